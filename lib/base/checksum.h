@@ -1,0 +1,19 @@
+/* The checksum of the map format, and the hash that identifies a frame. */
+#ifndef OBC_BASE_CHECKSUM_H
+#define OBC_BASE_CHECKSUM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* XXH32. It needs no table, costs little more than one instruction a byte on a Cortex-M33, and
+ * always changes when one byte does. */
+uint32_t obc_checksum(const uint8_t *bytes, size_t size, uint32_t seed);
+
+/* Spreads the bits of `value` evenly; no two values give the same result. */
+uint32_t obc_scramble(uint32_t value);
+
+/* A frame's hash starts from its size and then takes each row, top first, as 8-bit R, G, B. */
+uint64_t obc_frame_hash_start(uint32_t width_px, uint32_t height_px);
+uint64_t obc_frame_hash_row(uint64_t hash, const uint8_t *rgb, uint32_t width_px);
+
+#endif

@@ -1,0 +1,40 @@
+/* Styles hold RGB565; the panel shows RGB222; files and screens take 8 bits a channel. */
+#ifndef OBC_BASE_COLOR_H
+#define OBC_BASE_COLOR_H
+
+#include <stdint.h>
+
+typedef uint16_t obc_rgb565;
+
+/* 0b00RRGGBB. */
+typedef uint8_t obc_rgb222;
+
+/* 0xRRGGBB. */
+typedef uint32_t obc_rgb888;
+
+/* Narrowing keeps each channel's top bits. */
+static inline obc_rgb565 obc_rgb565_from_888(obc_rgb888 color)
+{
+    return (obc_rgb565)((color >> 8 & 0xF800U) | (color >> 5 & 0x07E0U) | (color >> 3 & 0x001FU));
+}
+
+static inline obc_rgb222 obc_rgb222_from_565(obc_rgb565 color)
+{
+    return (obc_rgb222)((color >> 10 & 0x30) | (color >> 7 & 0x0C) | (color >> 3 & 0x03));
+}
+
+/* Widening repeats them, so that white stays white. */
+static inline obc_rgb888 obc_rgb888_from_565(obc_rgb565 color)
+{
+    const uint32_t red = color >> 11;
+    const uint32_t green = color >> 5 & 0x3FU;
+    const uint32_t blue = color & 0x1FU;
+    return (red << 3 | red >> 2) << 16 | (green << 2 | green >> 4) << 8 | blue << 3 | blue >> 2;
+}
+
+static inline obc_rgb888 obc_rgb888_from_222(obc_rgb222 color)
+{
+    return ((color & 0x30U) << 12 | (color & 0x0CU) << 6 | (color & 0x03U)) * 0x55U;
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* Integer mathematics that gives the same bits on every target.
+ *
+ * A name ending in _qN is a fixed-point number with N fraction bits. The library relies on >> of a
+ * negative number rounding down, as it does in GCC and Clang. */
+#ifndef OBC_BASE_INTMATH_H
+#define OBC_BASE_INTMATH_H
+
+#include <stdint.h>
+
+_Static_assert((-3 >> 1) == -2, "right shifts must be arithmetic");
+
+#define OBC_ONE_Q30 (INT32_C(1) << 30)
+
+/* A full turn is 2^32, so angles wrap by themselves. */
+typedef uint32_t obc_angle;
+#define OBC_QUARTER_TURN (UINT32_C(1) << 30)
+
+static inline int32_t obc_min(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int32_t obc_max(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int32_t obc_clamp(int32_t value, int32_t low, int32_t high)
+{
+    return obc_min(obc_max(value, low), high);
+}
+
+static inline int64_t obc_clamp64(int64_t value, int64_t low, int64_t high)
+{
+    if (value < low)
+        return low;
+    return value > high ? high : value;
+}
+
+static inline uint32_t obc_magnitude(int32_t value)
+{
+    return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
+}
+
+/* |a - b|, which can need all 32 bits. */
+static inline uint32_t obc_separation(int32_t a, int32_t b)
+{
+    return a > b ? (uint32_t)a - (uint32_t)b : (uint32_t)b - (uint32_t)a;
+}
+
+/* The number of bits that `value` needs; 0 for 0. */
+static inline int32_t obc_bit_length(uint32_t value)
+{
+    return value ? 32 - __builtin_clz(value) : 0;
+}
+
+/* The length of (x, y), to within one. Both must be below 2^15, and not both 0. */
+static inline uint32_t obc_hypot15(uint32_t x, uint32_t y)
+{
+    const uint32_t square = x * x + y * y;
+    /* This guess is within 7 %, so two Newton steps are enough. */
+    uint32_t root = x > y ? x + (3 * y >> 3) : y + (3 * x >> 3);
+    root = (root + square / root + 1) >> 1;
+    return (root + square / root + 1) >> 1;
+}
+
+/* Exact at quarter turns, and within 2^-26 elsewhere. */
+int32_t obc_cos_q30(obc_angle angle);
+int32_t obc_sin_q30(obc_angle angle);
+
+/* log2 of a positive, normal float. */
+int32_t obc_log2_q16(float value);
+
+/* 2 to the power of `exponent_q16`, which must lie between -16 and 15. */
+uint32_t obc_exp2_q16(int32_t exponent_q16);
+
+#endif

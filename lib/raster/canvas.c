@@ -1,0 +1,42 @@
+#include "raster/canvas.h"
+
+/* Further out than any stroke reaches, so that the end of a clipped one is never seen. */
+enum { GUARD_PX = 128 };
+
+void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t frame_width_px,
+                     int32_t frame_height_px)
+{
+    const obc_box frame = {{0, 0}, {frame_width_px * OBC_SUBPX, frame_height_px * OBC_SUBPX}};
+    *canvas = (obc_canvas){
+        .pixels = surface->pixels,
+        .stride_bytes = surface->stride_bytes,
+        .pixel_bytes = obc_pixel_bytes(surface->format),
+        .left_px = surface->left_px,
+        .top_px = surface->top_px,
+        .right_px = obc_min(surface->left_px + surface->width_px, frame_width_px),
+        .bottom_px = obc_min(surface->top_px + surface->height_px, frame_height_px),
+        .guard = obc_box_grow(frame, GUARD_PX * OBC_SUBPX),
+        .surface = surface,
+    };
+}
+
+void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color)
+{
+    uint8_t first = (uint8_t)color;
+    uint8_t second = (uint8_t)(color >> 8);
+    if (canvas->surface->format == OBC_PIXELS_RGB222) {
+        first = second = obc_rgb222_from_565(color);
+    } else if (canvas->surface->format == OBC_PIXELS_RGB565_BE) {
+        first = (uint8_t)(color >> 8);
+        second = (uint8_t)color;
+    }
+    const uint8_t bytes[4] = {first, second, first, second};
+    __builtin_memcpy(&canvas->pattern, bytes, sizeof bytes);
+    canvas->color = color;
+}
+
+void obc_canvas_clear(const obc_canvas *canvas)
+{
+    for (int32_t row = canvas->top_px; row < canvas->bottom_px; row++)
+        obc_canvas_span(canvas, row, canvas->left_px, canvas->right_px);
+}

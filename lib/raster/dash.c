@@ -1,0 +1,120 @@
+#include "raster/dash.h"
+
+#include "raster/clip.h"
+#include "raster/fill.h"
+#include "raster/hairline.h"
+
+void obc_dash_init(obc_dasher *dasher, const obc_pen *pen, uint32_t on_px, uint32_t off_px)
+{
+    *dasher = (obc_dasher){
+        .pen = pen,
+        .on_subpx = on_px * OBC_SUBPX,
+        .period_subpx = (on_px + off_px) * OBC_SUBPX,
+    };
+}
+
+void obc_dash_move_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx)
+{
+    dasher->at = point;
+    dasher->along_subpx = along_subpx;
+    dasher->normal = (obc_point){0, 0};
+}
+
+static uint32_t phase_subpx(const obc_dasher *dasher, uint64_t along_subpx)
+{
+    /* The device divides 32 bits in hardware. */
+    if (along_subpx <= UINT32_MAX)
+        return (uint32_t)along_subpx % dasher->period_subpx;
+    return (uint32_t)(along_subpx % dasher->period_subpx);
+}
+
+void obc_dash_join_cut(const obc_dasher *dasher)
+{
+    const obc_pen *pen = dasher->pen;
+    const uint32_t phase = phase_subpx(dasher, dasher->along_subpx);
+    /* Nearer to the end of a dash, the disc would stick out of it. */
+    const uint32_t clearance = pen->width_px > 1 ? (uint32_t)pen->radius_subpx : 0;
+    if (phase >= clearance && phase + clearance < dasher->on_subpx)
+        obc_pen_disc(pen, dasher->at);
+}
+
+/* A bevel rather than a disc, which would round off a dash that ends near the bend. */
+static void join(const obc_dasher *dasher, obc_point normal)
+{
+    const obc_point at = dasher->at;
+    const obc_point before = dasher->normal;
+    if ((before.x | before.y) == 0 || !obc_box_holds(dasher->pen->reach, at) ||
+        phase_subpx(dasher, dasher->along_subpx) >= dasher->on_subpx)
+        return;
+    if (dasher->pen->width_px == 1)
+        obc_hairline_vertex(dasher->pen->canvas, at);
+    else
+        obc_fill_parallelogram(dasher->pen->canvas, (obc_point){at.x + before.x, at.y + before.y},
+                               (obc_point){normal.x - before.x, normal.y - before.y},
+                               (obc_point){-normal.x - before.x, -normal.y - before.y});
+}
+
+/* How much of the segment's length lies before `part_way`, a point on it. */
+static uint32_t share_of(uint32_t length, obc_point a, obc_point b, obc_point part_way)
+{
+    if (obc_point_equal(part_way, a))
+        return 0;
+    if (obc_point_equal(part_way, b))
+        return length;
+    const uint64_t part =
+        (uint64_t)obc_separation(a.x, part_way.x) + obc_separation(a.y, part_way.y);
+    const uint64_t whole = (uint64_t)obc_separation(a.x, b.x) + obc_separation(a.y, b.y);
+    return (uint32_t)(length * part / whole);
+}
+
+static void draw_dashes(const obc_dasher *dasher, obc_point a, obc_point b, obc_point normal,
+                        uint32_t phase, int32_t length)
+{
+    const int64_t x_q16 = obc_slope_q16(b.x - a.x, length);
+    const int64_t y_q16 = obc_slope_q16(b.y - a.y, length);
+    for (int64_t start = -(int64_t)phase; start < length; start += dasher->period_subpx) {
+        const int64_t end = start + dasher->on_subpx;
+        if (end <= 0)
+            continue;
+        obc_point from = a;
+        obc_point to = b;
+        if (start > 0)
+            from = (obc_point){a.x + (int32_t)((x_q16 * start + 0x8000) >> 16),
+                               a.y + (int32_t)((y_q16 * start + 0x8000) >> 16)};
+        if (end < length)
+            to = (obc_point){a.x + (int32_t)((x_q16 * end + 0x8000) >> 16),
+                             a.y + (int32_t)((y_q16 * end + 0x8000) >> 16)};
+        if (dasher->pen->width_px == 1)
+            obc_hairline_segment(dasher->pen->canvas, from, to);
+        else
+            obc_pen_bar(dasher->pen, from, to, normal);
+    }
+}
+
+void obc_dash_line_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx)
+{
+    const obc_pen *pen = dasher->pen;
+    if (obc_point_equal(point, dasher->at)) {
+        dasher->along_subpx = along_subpx;
+        return;
+    }
+    obc_point a = dasher->at;
+    obc_point b = point;
+    if (obc_outcode(pen->reach, a) & obc_outcode(pen->reach, b) ||
+        !obc_clip_segment(pen->canvas->guard, &a, &b) || obc_point_equal(a, b)) {
+        obc_dash_move_to(dasher, point, along_subpx);
+        return;
+    }
+
+    /* A hairline has no sides; it only needs to remember that a segment came before. */
+    const obc_point normal = pen->width_px > 1 ? obc_pen_normal(pen, a, b) : (obc_point){1, 0};
+    const uint64_t gained = along_subpx - dasher->along_subpx;
+    const uint32_t length = gained < INT32_MAX ? (uint32_t)gained : INT32_MAX;
+    const uint32_t skipped = share_of(length, dasher->at, point, a);
+    const uint32_t reached = share_of(length, dasher->at, point, b);
+    join(dasher, normal);
+    draw_dashes(dasher, a, b, normal, phase_subpx(dasher, dasher->along_subpx + skipped),
+                reached > skipped ? (int32_t)(reached - skipped) : 1);
+    obc_dash_move_to(dasher, point, along_subpx);
+    dasher->normal = normal;
+}

@@ -1,0 +1,68 @@
+#include "raster/pen.h"
+
+#include "raster/fill.h"
+#include "raster/hairline.h"
+
+void obc_pen_init(obc_pen *pen, const obc_canvas *canvas, int32_t width_px)
+{
+    const obc_box mask = {{canvas->left_px * OBC_SUBPX, canvas->top_px * OBC_SUBPX},
+                          {canvas->right_px * OBC_SUBPX, canvas->bottom_px * OBC_SUBPX}};
+    const int32_t radius = width_px * OBC_SUBPX / 2;
+    pen->canvas = canvas;
+    pen->width_px = width_px;
+    pen->radius_subpx = radius;
+    pen->reach = obc_box_grow(mask, radius);
+
+    int32_t half_chord = radius;
+    for (int32_t dy = 0; dy <= radius; dy++) {
+        while (half_chord * half_chord + dy * dy > radius * radius)
+            half_chord--;
+        pen->half_chord_subpx[dy] = (uint16_t)half_chord;
+    }
+}
+
+static int32_t with_sign_of(uint32_t magnitude, int32_t sign)
+{
+    return sign < 0 ? -(int32_t)magnitude : (int32_t)magnitude;
+}
+
+obc_point obc_pen_normal(const obc_pen *pen, obc_point a, obc_point b)
+{
+    uint32_t dx = obc_separation(a.x, b.x);
+    uint32_t dy = obc_separation(a.y, b.y);
+    /* Scaled to 15 bits, a segment of any length gives its direction equally well. */
+    const int32_t spare_bits = 32 - obc_bit_length(dx | dy | 1U);
+    dx = dx << spare_bits >> 17;
+    dy = dy << spare_bits >> 17;
+
+    const uint32_t length = obc_hypot15(dx, dy);
+    const uint32_t radius = (uint32_t)pen->radius_subpx;
+    return (obc_point){with_sign_of((dy * radius + length / 2) / length, a.y - b.y),
+                       with_sign_of((dx * radius + length / 2) / length, b.x - a.x)};
+}
+
+void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal)
+{
+    obc_fill_parallelogram(pen->canvas, (obc_point){a.x - normal.x, a.y - normal.y},
+                           (obc_point){b.x - a.x, b.y - a.y},
+                           (obc_point){2 * normal.x, 2 * normal.y});
+}
+
+void obc_pen_disc(const obc_pen *pen, obc_point centre)
+{
+    if (!obc_box_holds(pen->reach, centre))
+        return;
+    if (pen->width_px == 1) {
+        obc_hairline_vertex(pen->canvas, centre);
+        return;
+    }
+    const obc_canvas target = *pen->canvas;
+    const int32_t end_row =
+        obc_min(obc_first_centre(centre.y + pen->radius_subpx), target.bottom_px);
+    for (int32_t row = obc_max(obc_first_centre(centre.y - pen->radius_subpx), target.top_px);
+         row < end_row; row++) {
+        const int32_t half = pen->half_chord_subpx[obc_separation(obc_centre_subpx(row), centre.y)];
+        obc_canvas_span(&target, row, obc_first_centre(centre.x - half),
+                        obc_first_centre(centre.x + half));
+    }
+}

@@ -1,0 +1,17 @@
+/* Solid strokes: clip each segment, then fill it as a bar, with a disc at each bend. */
+#ifndef OBC_RASTER_STROKE_H
+#define OBC_RASTER_STROKE_H
+
+#include "raster/pen.h"
+
+typedef enum {
+    OBC_CAP_ROUND,
+    OBC_CAP_BUTT, /* an end marked as a cut stays round, since it is really a join */
+} obc_cap;
+
+void obc_stroke_line(const obc_pen *pen, obc_path line, obc_cap cap);
+
+/* A hairline round each ring, except along edges marked as cuts. */
+void obc_stroke_rings(const obc_pen *hairline, obc_path rings);
+
+#endif

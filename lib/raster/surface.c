@@ -1,0 +1,54 @@
+#include "raster/surface.h"
+
+#include <stddef.h>
+
+uint32_t obc_pixel_bytes(obc_pixel_format format)
+{
+    switch (format) {
+    case OBC_PIXELS_RGB222:
+        return 1;
+    case OBC_PIXELS_RGB565_LE:
+    case OBC_PIXELS_RGB565_BE:
+        return 2;
+    case OBC_PIXELS_SPANS:
+        break;
+    }
+    return 0;
+}
+
+void obc_surface_init(obc_surface *surface, obc_pixel_format format, void *pixels, int32_t width_px,
+                      int32_t height_px)
+{
+    *surface = (obc_surface){
+        .format = format,
+        .pixels = pixels,
+        .stride_bytes = (uint32_t)width_px * obc_pixel_bytes(format),
+        .width_px = width_px,
+        .height_px = height_px,
+    };
+}
+
+void obc_surface_init_spans(obc_surface *surface, obc_span_fn span, void *context, int32_t width_px,
+                            int32_t height_px)
+{
+    obc_surface_init(surface, OBC_PIXELS_SPANS, NULL, width_px, height_px);
+    surface->span = span;
+    surface->span_context = context;
+}
+
+static bool is_within(int32_t value_px, int32_t least_px)
+{
+    return value_px >= least_px && value_px <= OBC_MAX_FRAME_SIDE_PX;
+}
+
+bool obc_surface_is_valid(const obc_surface *surface)
+{
+    if (!is_within(surface->left_px, 0) || !is_within(surface->top_px, 0) ||
+        !is_within(surface->width_px, 1) || !is_within(surface->height_px, 1))
+        return false;
+    if (surface->format == OBC_PIXELS_SPANS)
+        return surface->span != NULL;
+
+    const uint32_t row_bytes = (uint32_t)surface->width_px * obc_pixel_bytes(surface->format);
+    return surface->pixels && row_bytes > 0 && surface->stride_bytes >= row_bytes;
+}

@@ -1,0 +1,31 @@
+/* Draws single features in one pass of their layer's style. */
+#ifndef OBC_RENDER_BRUSH_H
+#define OBC_RENDER_BRUSH_H
+
+#include "raster/fill.h"
+#include "raster/stroke.h"
+#include "render/viewport.h"
+#include "scene/paint_order.h"
+
+typedef enum { OBC_LOOK_FILL, OBC_LOOK_OUTLINE, OBC_LOOK_SOLID, OBC_LOOK_DASHED } obc_look;
+
+typedef struct {
+    obc_canvas canvas;
+    obc_look look;
+    obc_cap cap;
+    obc_dash_rhythm rhythm;
+    obc_pen pen;
+    obc_fill_scratch fill;
+} obc_brush;
+
+/* The canvas must have been set up. */
+void obc_brush_load(obc_brush *brush, const obc_style *style, obc_scale scale, obc_pass pass,
+                    int32_t bridge_level);
+
+/* For points in subpixels. Dashes need the ground, and cannot be drawn from these. */
+void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry);
+
+/* For points in microdegrees, which it may overwrite. */
+void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry *geometry);
+
+#endif

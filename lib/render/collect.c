@@ -1,0 +1,192 @@
+#include "render/collect.h"
+
+#include "base/checksum.h"
+#include "render/select.h"
+
+typedef struct {
+    obc_renderer *renderer;
+    obc_selector selector;
+    uint32_t near_limit_udeg; /* a visible box with width plus height below this is near */
+    uint32_t features_seen;
+    uint32_t points_seen;
+    obc_render_mode mode;
+    obc_paint_key direct;
+    bool is_brush_loaded;
+} collector;
+
+static uint32_t near_limit_udeg(const obc_renderer *renderer)
+{
+    const obc_viewport *view = &renderer->viewport;
+    const int32_t frame_px = obc_max(view->camera.width_px, view->camera.height_px);
+    const int64_t room_px = obc_max(OBC_NEAR_PX - frame_px / 2 - renderer->margin_px - 1, 0);
+    const int64_t room_udeg = (room_px * OBC_SUBPX << view->shift) / view->subpx_per_udeg;
+    return (uint32_t)obc_clamp64(room_udeg, 0, UINT32_MAX);
+}
+
+/* Also counts what a source should not have offered. */
+static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
+{
+    obc_faults *faults = &renderer->stats.faults;
+    if (candidate->layer >= renderer->scene->layer_count || candidate->point_count == 0 ||
+        candidate->bridge_level < OBC_MIN_BRIDGE_LEVEL ||
+        candidate->bridge_level > OBC_MAX_BRIDGE_LEVEL) {
+        faults->malformed_features++;
+        return false;
+    }
+    if (candidate->point_count > OBC_MAX_FEATURE_POINTS) {
+        faults->capacity_drops++;
+        return false;
+    }
+    return renderer->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP;
+}
+
+static void offer(collector *into, const obc_candidate *candidate, uint32_t rank)
+{
+    const obc_style *style = &into->renderer->scene->styles[candidate->layer];
+    const obc_box box = candidate->box;
+    const uint64_t size_udeg =
+        (uint64_t)obc_separation(box.min.x, box.max.x) + obc_separation(box.min.y, box.max.y);
+    const obc_slot stub = {
+        .token = candidate->token,
+        .rank = rank,
+        .point_count = candidate->point_count & 0xFFFU,
+        .layer = candidate->layer & 0x1FFU,
+        .storey = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
+        .on_ground = style->dashed || size_udeg >= into->near_limit_udeg,
+    };
+    obc_select_offer(&into->selector, &stub);
+}
+
+/* A feature that fails to decode is taken back out of the frame's totals. */
+static bool decode(obc_renderer *renderer, obc_token token, uint32_t point_count,
+                   obc_geometry *geometry)
+{
+    const obc_scene *scene = renderer->scene;
+    obc_render_stats *stats = &renderer->stats;
+    *geometry = obc_renderer_scratch(renderer);
+    obc_status status = scene->decode(scene->source, stats->lod, token, geometry);
+    if (status == OBC_OK && geometry->count != point_count)
+        status = OBC_ERR_MALFORMED;
+    if (status == OBC_OK)
+        return true;
+
+    obc_faults_count(&stats->faults, status);
+    if (stats->features_drawn > 0 && stats->points_drawn >= point_count) {
+        stats->features_drawn--;
+        stats->points_drawn -= point_count;
+    }
+    return false;
+}
+
+/* A stub that fails never becomes a record, so no part of it can reach the painter. */
+static void decode_winners(const collector *from)
+{
+    obc_renderer *renderer = from->renderer;
+    obc_store *store = &renderer->store;
+    obc_select_end(&from->selector);
+    obc_store_open(store, renderer->scene->layer_count);
+    for (uint32_t i = 0; i < store->slot_count; i++) {
+        obc_geometry geometry;
+        if (decode(renderer, store->slots[i].token, store->slots[i].point_count, &geometry))
+            obc_store_put(store, i, &geometry, &renderer->viewport);
+    }
+}
+
+static void walk(collector *into, obc_box area_px, void (*found)(void *, const obc_candidate *))
+{
+    obc_renderer *renderer = into->renderer;
+    const obc_box wider = obc_box_grow(area_px, renderer->margin_px);
+    const obc_box screen = {{wider.min.x * OBC_SUBPX, wider.min.y * OBC_SUBPX},
+                            {wider.max.x * OBC_SUBPX, wider.max.y * OBC_SUBPX}};
+    const obc_query query = {renderer->stats.lod, obc_viewport_region(&renderer->viewport, screen),
+                             found, into};
+    into->near_limit_udeg = near_limit_udeg(renderer);
+    obc_select_begin(&into->selector, &renderer->store);
+    renderer->scene->visit(renderer->scene->source, &query, &renderer->stats.faults);
+    renderer->stats.walks++;
+}
+
+static void found_for_frame(void *context, const obc_candidate *candidate)
+{
+    collector *into = context;
+    if (!is_drawable(into->renderer, candidate))
+        return;
+    into->features_seen++;
+    into->points_seen += candidate->point_count;
+
+    /* Equal ranks leave together, so in complete mode the first overflow ends the selection. */
+    uint32_t rank = 0;
+    if (into->mode == OBC_MODE_BUDGET) {
+        /* Within a priority, a hash spreads the loss over the view and keeps it from flickering. */
+        const uint32_t priority = into->renderer->scene->styles[candidate->layer].priority;
+        const uint32_t hash = obc_scramble((uint32_t)candidate->token +
+                                           (uint32_t)(candidate->token >> 32) * 0x9E3779B1U);
+        rank = priority << 29 | hash >> 3;
+    }
+    offer(into, candidate, rank);
+}
+
+void obc_collect_frame(obc_renderer *renderer, obc_render_mode mode)
+{
+    const obc_camera *camera = &renderer->viewport.camera;
+    const obc_store *store = &renderer->store;
+    obc_render_stats *stats = &renderer->stats;
+    collector frame = {.renderer = renderer, .mode = mode};
+    walk(&frame, (obc_box){{0, 0}, {camera->width_px, camera->height_px}}, found_for_frame);
+
+    const bool overflowed = frame.selector.cutoff != OBC_NO_CUTOFF;
+    renderer->is_streaming = overflowed && mode == OBC_MODE_COMPLETE;
+    stats->features_drawn = frame.features_seen;
+    stats->points_drawn = frame.points_seen;
+    if (overflowed && mode == OBC_MODE_BUDGET) {
+        stats->features_drawn = store->slot_count;
+        stats->features_dropped = frame.features_seen - store->slot_count;
+        stats->points_drawn = 0;
+        for (uint32_t i = 0; i < store->slot_count; i++)
+            stats->points_drawn += store->slots[i].point_count;
+    }
+    decode_winners(&frame);
+}
+
+static void draw_direct(collector *round, const obc_candidate *candidate, obc_pass pass)
+{
+    obc_renderer *renderer = round->renderer;
+    if (!round->is_brush_loaded)
+        obc_brush_load(&renderer->brush, &renderer->scene->styles[candidate->layer],
+                       renderer->scale, pass, candidate->bridge_level);
+    round->is_brush_loaded = true;
+
+    obc_geometry geometry;
+    if (decode(renderer, candidate->token, candidate->point_count, &geometry))
+        obc_brush_draw(&renderer->brush, &renderer->viewport, &geometry);
+}
+
+static void found_for_round(void *context, const obc_candidate *candidate)
+{
+    collector *round = context;
+    if (!is_drawable(round->renderer, candidate))
+        return;
+    const obc_layer_order *layer = &round->renderer->order.layers[candidate->layer];
+    obc_paint_key next = OBC_NO_CUTOFF;
+    for (obc_pass pass = OBC_PASS_MAIN; pass < OBC_PASS_COUNT; pass++) {
+        if (layer->steps[pass] == OBC_NO_STEP)
+            continue;
+        const obc_paint_key key = obc_paint_key_of(layer, candidate->bridge_level, pass);
+        if (key == round->direct)
+            draw_direct(round, candidate, pass);
+        else if (key > round->direct && key < next)
+            next = key;
+    }
+    offer(round, candidate, next);
+}
+
+obc_paint_key obc_collect_round(obc_renderer *renderer, obc_paint_key direct)
+{
+    /* Nothing is dropped here, so leaving out what misses the surface changes no pixel. */
+    const obc_canvas *canvas = &renderer->brush.canvas;
+    const obc_box mask = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}};
+    collector round = {.renderer = renderer, .mode = OBC_MODE_COMPLETE, .direct = direct};
+    walk(&round, mask, found_for_round);
+    decode_winners(&round);
+    return round.selector.cutoff;
+}

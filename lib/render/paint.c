@@ -1,0 +1,76 @@
+/* Records are already listed by layer, so painting needs no sort. */
+#include "render/paint.h"
+
+#include "render/collect.h"
+
+static bool reaches_mask(const obc_slot *record, const obc_canvas *canvas, int32_t margin_px)
+{
+    return record->extent.bottom_px + margin_px >= canvas->top_px &&
+           record->extent.top_px - margin_px < canvas->bottom_px &&
+           record->extent.right_px + margin_px >= canvas->left_px &&
+           record->extent.left_px - margin_px < canvas->right_px;
+}
+
+static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t storey)
+{
+    const obc_store *store = &renderer->store;
+    obc_brush *brush = &renderer->brush;
+    obc_geometry geometry = obc_renderer_scratch(renderer);
+    const int32_t margin_px = brush->pen.width_px / 2 + 1;
+    for (uint32_t at = store->layers[layer].first; at != OBC_NO_SLOT;
+         at = store->slots[at].link.next) {
+        const obc_slot *record = &store->slots[at];
+        if (record->storey != storey || !reaches_mask(record, &brush->canvas, margin_px))
+            continue;
+        obc_store_get(store, record, &renderer->viewport, &geometry);
+        if (record->on_ground)
+            obc_brush_draw(brush, &renderer->viewport, &geometry);
+        else
+            obc_brush_draw_projected(brush, &geometry);
+    }
+}
+
+typedef struct {
+    uint32_t first_step;
+    uint32_t end_step;
+    uint32_t storeys; /* a bit for each that has a record */
+} band;
+
+static band band_from(const obc_renderer *renderer, uint32_t first_step)
+{
+    const obc_paint_order *order = &renderer->order;
+    const uint16_t number = order->layers[order->step_layers[first_step]].band;
+    band found = {first_step, first_step, 0};
+    for (; found.end_step < order->step_count; found.end_step++) {
+        const uint32_t layer = order->step_layers[found.end_step];
+        if (order->layers[layer].band != number)
+            break;
+        found.storeys |= renderer->store.layers[layer].storeys;
+    }
+    return found;
+}
+
+void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key before)
+{
+    const obc_paint_order *order = &renderer->order;
+    for (band steps = {0}; steps.end_step < order->step_count;) {
+        steps = band_from(renderer, steps.end_step);
+        for (; steps.storeys != 0; steps.storeys &= steps.storeys - 1) {
+            const uint32_t storey = (uint32_t)__builtin_ctz(steps.storeys);
+            const int32_t bridge_level = (int32_t)storey + OBC_MIN_BRIDGE_LEVEL;
+            for (uint32_t step = steps.first_step; step < steps.end_step; step++) {
+                const uint32_t layer = order->step_layers[step];
+                const obc_layer_order *place = &order->layers[layer];
+                const obc_pass pass =
+                    place->steps[OBC_PASS_MAIN] == step ? OBC_PASS_MAIN : OBC_PASS_COLOR2;
+                const obc_paint_key key = obc_paint_key_of(place, bridge_level, pass);
+                if (key <= after || key >= before ||
+                    !(renderer->store.layers[layer].storeys & 1U << storey))
+                    continue;
+                obc_brush_load(&renderer->brush, &renderer->scene->styles[layer], renderer->scale,
+                               pass, bridge_level);
+                paint_layer(renderer, layer, storey);
+            }
+        }
+    }
+}

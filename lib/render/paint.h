@@ -1,0 +1,10 @@
+/* Paints the store's records in paint order. */
+#ifndef OBC_RENDER_PAINT_H
+#define OBC_RENDER_PAINT_H
+
+#include "render/renderer.h"
+
+/* Only the keys strictly between the two. */
+void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key before);
+
+#endif

@@ -1,0 +1,74 @@
+/* The frame's features, from their selection until they are painted.
+ *
+ * One array holds a slot for each feature, and after the slots their points. A slot starts as a
+ * stub, which has only what selection needs, and becomes a record when its points are stored. */
+#ifndef OBC_RENDER_STORE_H
+#define OBC_RENDER_STORE_H
+
+#include "render/capacity.h"
+#include "render/viewport.h"
+#include "scene/scene.h"
+
+#define OBC_NO_SLOT UINT16_MAX
+
+/* How far from the frame's centre a point can be and still fit one word. */
+#define OBC_NEAR_PX 1023
+
+typedef struct {
+    union {
+        obc_token token; /* of a stub */
+        struct {
+            int16_t left_px, top_px, right_px, bottom_px;
+        } extent; /* of a record */
+    };
+    union {
+        uint32_t rank; /* of a stub; the lower is kept */
+        struct {
+            uint16_t first_word;
+            uint16_t next; /* in the same layer */
+        } link;            /* of a record */
+    };
+    uint32_t point_count : 12;
+    uint32_t layer : 9;
+    uint32_t storey : 4;    /* the bridge level, counted from the lowest */
+    uint32_t on_ground : 1; /* points are kept as microdegrees, in two words */
+} obc_slot;
+
+_Static_assert(sizeof(obc_slot) == OBC_SLOT_WORDS * sizeof(uint32_t), "a slot has no padding");
+_Static_assert(OBC_MAX_FEATURE_POINTS < 1 << 12 && OBC_MAX_LAYERS <= 1 << 9, "slot fields fit");
+_Static_assert(OBC_FRAME_WORDS < OBC_NO_SLOT, "word and slot numbers fit 16 bits");
+
+typedef struct {
+    uint16_t first;   /* slot, or OBC_NO_SLOT */
+    uint16_t storeys; /* a bit for each that occurs */
+} obc_layer_list;
+
+typedef struct {
+    union {
+        /* The spare slot holds a newcomer while selection decides who leaves. */
+        obc_slot slots[OBC_FRAME_WORDS / OBC_SLOT_WORDS + 1];
+        uint32_t words[OBC_FRAME_WORDS];
+    };
+    obc_layer_list layers[OBC_MAX_LAYERS];
+    uint32_t slot_count;
+    uint32_t used_words; /* while selecting, what the stubs will need */
+} obc_store;
+
+static inline uint32_t obc_slot_cost_words(const obc_slot *slot)
+{
+    const uint32_t points = slot->point_count;
+    return OBC_SLOT_WORDS + (slot->on_ground ? 2 * points + 1 : points);
+}
+
+/* Ends selection: the stubs stay, and no layer has a record yet. */
+void obc_store_open(obc_store *store, uint32_t layer_count);
+
+/* Turns a stub into a record. The geometry must have as many points as the stub says. */
+void obc_store_put(obc_store *store, uint32_t index, const obc_geometry *geometry,
+                   const obc_viewport *viewport);
+
+/* Gives a record's points back: in microdegrees if it is `on_ground`, else in subpixels. */
+void obc_store_get(const obc_store *store, const obc_slot *record, const obc_viewport *viewport,
+                   obc_geometry *geometry);
+
+#endif

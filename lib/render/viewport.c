@@ -1,0 +1,175 @@
+#include "render/viewport.h"
+
+#include "base/ground.h"
+#include "scene/style.h"
+
+enum {
+    NDEG_PER_UDEG = 1000,
+    MDEG_PER_TURN = 360000,
+    MAX_SHIFT = 42, /* leaves room in 64 bits for any screen position */
+};
+
+#define SUBPX_PER_UDEG_AT_1_MPP (OBC_METRES_PER_UDEG * OBC_SUBPX)
+
+void obc_camera_init(obc_camera *camera, int32_t width_px, int32_t height_px)
+{
+    *camera = (obc_camera){
+        .mpp = 1.0F,
+        .width_px = width_px,
+        .height_px = height_px,
+        .anchor_x = 0.5F,
+        .anchor_y = 0.5F,
+    };
+}
+
+static bool is_within(int64_t value, int64_t low, int64_t high)
+{
+    return value >= low && value <= high;
+}
+
+static bool is_fraction(float value)
+{
+    return value >= 0.0F && value <= 1.0F;
+}
+
+static bool camera_is_valid(const obc_camera *camera)
+{
+    return is_within(camera->lat_ndeg, -90 * OBC_NDEG_PER_DEGREE, 90 * OBC_NDEG_PER_DEGREE) &&
+           is_within(camera->lon_ndeg, -540 * OBC_NDEG_PER_DEGREE, 540 * OBC_NDEG_PER_DEGREE) &&
+           is_within(camera->width_px, 1, OBC_MAX_FRAME_SIDE_PX) &&
+           is_within(camera->height_px, 1, OBC_MAX_FRAME_SIDE_PX) &&
+           obc_mpp_is_valid(camera->mpp) && is_fraction(camera->anchor_x) &&
+           is_fraction(camera->anchor_y);
+}
+
+/* mantissa / 2^shift, with the mantissa below 2^30. */
+typedef struct {
+    int32_t mantissa;
+    uint32_t shift;
+} ratio;
+
+static ratio to_ratio(float value)
+{
+    uint32_t shift = 0;
+    for (; value < (float)(1 << 29) && shift < MAX_SHIFT; shift++)
+        value *= 2.0F;
+    return (ratio){(int32_t)value, shift};
+}
+
+typedef struct {
+    int32_t cos_q30;
+    int32_t sin_q30;
+    int32_t aspect_q30;
+    obc_point anchor_subpx;
+} orientation;
+
+static orientation orient(const obc_camera *camera)
+{
+    const int64_t heading_mdeg = camera->heading_mdeg % MDEG_PER_TURN + MDEG_PER_TURN;
+    const obc_angle heading = (obc_angle)((heading_mdeg << 32) / MDEG_PER_TURN);
+    return (orientation){
+        obc_cos_q30(heading),
+        obc_sin_q30(heading),
+        obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / NDEG_PER_UDEG)),
+        {(int32_t)(camera->anchor_x * (float)(camera->width_px * OBC_SUBPX)),
+         (int32_t)(camera->anchor_y * (float)(camera->height_px * OBC_SUBPX))},
+    };
+}
+
+static int32_t times_q30(int32_t value, int32_t factor_q30)
+{
+    return (int32_t)((int64_t)value * factor_q30 >> 30);
+}
+
+static int64_t times_ndeg(int32_t per_udeg, int64_t ndeg)
+{
+    return per_udeg * (ndeg / NDEG_PER_UDEG) + per_udeg * (ndeg % NDEG_PER_UDEG) / NDEG_PER_UDEG;
+}
+
+static obc_axis make_axis(const obc_viewport *viewport, int32_t per_lon, int32_t per_lat,
+                          int32_t anchor_subpx)
+{
+    /* The extra half rounds to nearest, the same on both sides of the camera. */
+    const int64_t anchor = ((int64_t)anchor_subpx * 2 + 1) << (viewport->shift - 1);
+    return (obc_axis){per_lon, per_lat,
+                      anchor - times_ndeg(per_lon, viewport->camera.lon_ndeg) -
+                          times_ndeg(per_lat, viewport->camera.lat_ndeg)};
+}
+
+static int64_t nearest_turn_ndeg(int64_t lon_ndeg, int32_t map_lon_udeg)
+{
+    const int64_t half_turn = 180 * OBC_NDEG_PER_DEGREE;
+    const int64_t map_ndeg =
+        obc_clamp64((int64_t)map_lon_udeg * NDEG_PER_UDEG, -half_turn, 3 * half_turn);
+    while (lon_ndeg - map_ndeg > half_turn)
+        lon_ndeg -= 2 * half_turn;
+    while (map_ndeg - lon_ndeg > half_turn)
+        lon_ndeg += 2 * half_turn;
+    return lon_ndeg;
+}
+
+obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera, int32_t map_lon_udeg)
+{
+    if (!camera_is_valid(camera))
+        return OBC_ERR_ARGUMENT;
+    viewport->camera = *camera;
+    viewport->camera.lon_ndeg = nearest_turn_ndeg(camera->lon_ndeg, map_lon_udeg);
+
+    const orientation turn = orient(camera);
+    const ratio scale = to_ratio(SUBPX_PER_UDEG_AT_1_MPP / camera->mpp);
+    const int32_t north = scale.mantissa;
+    const int32_t east = times_q30(north, turn.aspect_q30);
+    viewport->shift = scale.shift;
+    viewport->subpx_per_udeg = (uint32_t)north;
+    viewport->x = make_axis(viewport, times_q30(east, turn.cos_q30),
+                            -times_q30(north, turn.sin_q30), turn.anchor_subpx.x);
+    viewport->y = make_axis(viewport, -times_q30(east, turn.sin_q30),
+                            -times_q30(north, turn.cos_q30), turn.anchor_subpx.y);
+    return OBC_OK;
+}
+
+static int32_t offset_position_udeg(int64_t origin_ndeg, int64_t offset, uint32_t shift)
+{
+    /* Eight fraction bits are kept until the end, so that there is only one rounding. */
+    const int64_t udeg_q8 = origin_ndeg * 256 / NDEG_PER_UDEG + (offset >> (shift - 8));
+    return (int32_t)obc_clamp64((udeg_q8 + 128) >> 8, -(1 << 30), 1 << 30);
+}
+
+obc_point obc_viewport_to_ground(const obc_viewport *viewport, obc_point screen)
+{
+    const obc_camera *camera = &viewport->camera;
+    const orientation turn = orient(camera);
+    const ratio scale = to_ratio(camera->mpp / SUBPX_PER_UDEG_AT_1_MPP);
+    const int64_t x = screen.x - turn.anchor_subpx.x;
+    const int64_t y = screen.y - turn.anchor_subpx.y;
+
+    /* The rotation, with its flip of y, is its own inverse. */
+    const int64_t cosine = (int64_t)scale.mantissa * turn.cos_q30;
+    const int64_t sine = (int64_t)scale.mantissa * turn.sin_q30;
+    const int64_t east = cosine / turn.aspect_q30 * x - sine / turn.aspect_q30 * y;
+    const int64_t north = -(sine >> 30) * x - (cosine >> 30) * y;
+    return (obc_point){offset_position_udeg(camera->lon_ndeg, east, scale.shift),
+                       offset_position_udeg(camera->lat_ndeg, north, scale.shift)};
+}
+
+static obc_slab make_slab(obc_axis axis, uint32_t shift, int32_t min_subpx, int32_t max_subpx)
+{
+    const int64_t unit = INT64_C(1) << shift;
+    return (obc_slab){axis.per_lon, axis.per_lat, min_subpx * unit - axis.offset,
+                      (max_subpx + INT64_C(1)) * unit - axis.offset};
+}
+
+obc_region obc_viewport_region(const obc_viewport *viewport, obc_box screen)
+{
+    /* The box only has to be no smaller than the slabs, so it allows for all rounding. */
+    const obc_box wider = obc_box_grow(screen, 2);
+    obc_box ground = obc_box_empty();
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const obc_point point = {corner & 1U ? wider.max.x : wider.min.x,
+                                 corner & 2U ? wider.max.y : wider.min.y};
+        ground = obc_box_add(ground, obc_viewport_to_ground(viewport, point));
+    }
+    return (obc_region){obc_box_grow(ground, 1),
+                        {make_slab(viewport->x, viewport->shift, screen.min.x, screen.max.x),
+                         make_slab(viewport->y, viewport->shift, screen.min.y, screen.max.y)}};
+}

@@ -1,0 +1,69 @@
+/* The camera, and the projection between ground and screen that it defines: equirectangular about
+ * the camera's position, in integers. */
+#ifndef OBC_RENDER_VIEWPORT_H
+#define OBC_RENDER_VIEWPORT_H
+
+#include "base/status.h"
+#include "raster/canvas.h"
+#include "scene/region.h"
+
+#define OBC_NDEG_PER_DEGREE INT64_C(1000000000)
+
+typedef struct {
+    int64_t lat_ndeg;     /* nanodegrees, within +-90 degrees */
+    int64_t lon_ndeg;     /* within +-540 degrees */
+    float mpp;            /* metres per pixel, OBC_MIN_MPP to OBC_MAX_MPP */
+    int32_t heading_mdeg; /* the compass direction that points up, in thousandths of a degree */
+    int32_t width_px;     /* of the whole frame, 1 to OBC_MAX_FRAME_SIDE_PX */
+    int32_t height_px;
+    float anchor_x; /* where in the frame the position lies, 0 to 1 from the top left */
+    float anchor_y;
+} obc_camera;
+
+/* North up at 0, 0 and 1 m/px, anchored in the centre. */
+void obc_camera_init(obc_camera *camera, int32_t width_px, int32_t height_px);
+
+/* One screen coordinate, in subpixels, is (per_lon * lon + per_lat * lat + offset) >> shift. */
+typedef struct {
+    int32_t per_lon;
+    int32_t per_lat;
+    int64_t offset;
+} obc_axis;
+
+typedef struct {
+    obc_axis x;
+    obc_axis y;
+    uint32_t shift;
+    uint32_t subpx_per_udeg; /* of latitude; scaled up by `shift` */
+    obc_camera camera;       /* with its longitude brought near the map */
+} obc_viewport;
+
+/* The camera is taken to the turn of the Earth that is within 180 degrees of `map_lon_udeg`.
+ * Fails with OBC_ERR_ARGUMENT if the camera is out of range. */
+obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera,
+                             int32_t map_lon_udeg);
+
+static inline int32_t obc_axis_project(obc_axis axis, uint32_t shift, obc_point ground)
+{
+    const int64_t sum = (int64_t)axis.per_lon * ground.x + (int64_t)axis.per_lat * ground.y;
+    return (int32_t)obc_clamp64((sum + axis.offset) >> shift, -OBC_MAX_SUBPX, OBC_MAX_SUBPX);
+}
+
+static inline obc_point obc_viewport_to_screen(const obc_viewport *viewport, obc_point ground)
+{
+    return (obc_point){obc_axis_project(viewport->x, viewport->shift, ground),
+                       obc_axis_project(viewport->y, viewport->shift, ground)};
+}
+
+/* For points within 2^23 subpixels of the frame. Results saturate far off the Earth. */
+obc_point obc_viewport_to_ground(const obc_viewport *viewport, obc_point screen);
+
+static inline uint64_t obc_viewport_length_subpx(const obc_viewport *viewport, uint32_t length_udeg)
+{
+    return (uint64_t)length_udeg * viewport->subpx_per_udeg >> viewport->shift;
+}
+
+/* The ground under a box on the screen, which must be within a frame's size of the frame. */
+obc_region obc_viewport_region(const obc_viewport *viewport, obc_box screen);
+
+#endif

@@ -1,0 +1,105 @@
+#include "scene/paint_order.h"
+
+typedef struct {
+    obc_paint_order *order;
+    const obc_style *styles;
+    float mpp;
+    bool is_finest_lod;
+} planner;
+
+/* Some layers, in rising order of z. */
+typedef struct {
+    const uint16_t *begin;
+    const uint16_t *end;
+} layer_run;
+
+typedef enum { ADD_MAIN, ADD_OUTLINES, ADD_CASINGS, ADD_STRIPE_BASES } addition;
+
+/* Within one z, areas go under lines. */
+static int32_t height(const obc_style *style)
+{
+    return style->z * 2 + (style->kind == OBC_LINE);
+}
+
+static uint32_t sort_by_height(const obc_scene *scene, uint16_t *sorted)
+{
+    uint32_t count = 0;
+    for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
+        const obc_style *style = &scene->styles[layer];
+        if (style->kind == OBC_POINT)
+            continue;
+        uint32_t at = count++;
+        for (; at > 0 && height(&scene->styles[sorted[at - 1]]) > height(style); at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = (uint16_t)layer;
+    }
+    return count;
+}
+
+static bool takes_part(const planner *plan, uint16_t layer, addition what)
+{
+    const obc_style *style = &plan->styles[layer];
+    if (what == ADD_MAIN)
+        return true;
+    if (!obc_style_shows_color2(style, plan->mpp, plan->is_finest_lod))
+        return false;
+    if (style->kind == OBC_AREA)
+        return what == ADD_OUTLINES;
+    return what == (style->dashed ? ADD_STRIPE_BASES : ADD_CASINGS);
+}
+
+static void add_steps(const planner *plan, layer_run run, addition what)
+{
+    obc_paint_order *order = plan->order;
+    const obc_pass pass = what == ADD_MAIN ? OBC_PASS_MAIN : OBC_PASS_COLOR2;
+    for (const uint16_t *layer = run.begin; layer < run.end; layer++) {
+        if (takes_part(plan, *layer, what)) {
+            order->layers[*layer].steps[pass] = (uint16_t)order->step_count;
+            order->step_layers[order->step_count++] = *layer;
+        }
+    }
+}
+
+static void plan_band(const planner *plan, layer_run band)
+{
+    bool casings_added = false;
+    for (layer_run same_z = {band.begin, band.begin}; same_z.end < band.end;) {
+        same_z.begin = same_z.end;
+        bool is_cased = false;
+        while (same_z.end < band.end &&
+               plan->styles[*same_z.end].z == plan->styles[*same_z.begin].z)
+            is_cased |= takes_part(plan, *same_z.end++, ADD_CASINGS);
+
+        if (is_cased && !casings_added) {
+            add_steps(plan, band, ADD_CASINGS);
+            casings_added = true;
+        }
+        add_steps(plan, same_z, ADD_STRIPE_BASES);
+        add_steps(plan, same_z, ADD_MAIN);
+        add_steps(plan, same_z, ADD_OUTLINES);
+    }
+}
+
+static bool share_a_band(const obc_style *a, const obc_style *b)
+{
+    return a->kind == b->kind && (a->kind == OBC_LINE || a->z == b->z);
+}
+
+void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float mpp)
+{
+    const planner plan = {order, scene->styles, mpp,
+                          obc_scene_pick_lod(scene, mpp) + 1 == scene->lod_count};
+    order->step_count = 0;
+    for (uint32_t layer = 0; layer < scene->layer_count; layer++)
+        order->layers[layer] = (obc_layer_order){0, {OBC_NO_STEP, OBC_NO_STEP}};
+
+    uint16_t sorted[OBC_MAX_LAYERS];
+    const uint32_t count = sort_by_height(scene, sorted);
+    uint16_t band = 0;
+    for (uint32_t begin = 0, end = 0; begin < count; begin = end, band++) {
+        const obc_style *first = &scene->styles[sorted[begin]];
+        while (end < count && share_a_band(first, &scene->styles[sorted[end]]))
+            order->layers[sorted[end++]].band = band;
+        plan_band(&plan, (layer_run){sorted + begin, sorted + end});
+    }
+}

@@ -1,0 +1,46 @@
+/* The order in which a scene's layers are painted, the same for every renderer.
+ *
+ * A step paints one pass of one layer in one colour, so the order of its features cannot change a
+ * pixel. Steps are grouped in bands: the areas of one z, or all the lines with no area between
+ * them. A band is painted once for each bridge level, lowest first, which lets a footbridge cross
+ * a motorway while a tunnel stays above the fields. */
+#ifndef OBC_SCENE_PAINT_ORDER_H
+#define OBC_SCENE_PAINT_ORDER_H
+
+#include "scene/scene.h"
+
+#define OBC_NO_STEP UINT16_MAX
+
+typedef enum {
+    OBC_PASS_MAIN,
+    /* Casings go under their band's lines from the lowest cased z up, stripe bases under the lines
+     * of their z, and outlines over the fills of their z. */
+    OBC_PASS_COLOR2,
+    OBC_PASS_COUNT,
+} obc_pass;
+
+typedef struct {
+    uint16_t band;
+    uint16_t steps[OBC_PASS_COUNT]; /* OBC_NO_STEP where the pass is not drawn */
+} obc_layer_order;
+
+typedef struct {
+    obc_layer_order layers[OBC_MAX_LAYERS];
+    uint16_t step_layers[OBC_MAX_LAYERS * OBC_PASS_COUNT];
+    uint32_t step_count;
+} obc_paint_order;
+
+/* Point layers get no step. */
+void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float mpp);
+
+/* Sorts as things are painted, and is never 0. */
+typedef uint32_t obc_paint_key;
+
+static inline obc_paint_key obc_paint_key_of(const obc_layer_order *layer, int32_t bridge_level,
+                                             obc_pass pass)
+{
+    const uint32_t storey = (uint32_t)(bridge_level - OBC_MIN_BRIDGE_LEVEL);
+    return (layer->band + 1U) << 20 | storey << 16 | layer->steps[pass];
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "scene/scene.h"
+
+#include "base/ground.h"
+
+void obc_scene_init(obc_scene *scene)
+{
+    *scene = (obc_scene){
+        .lod_count = 1,
+        .bounds = {{-OBC_HALF_TURN_UDEG, -OBC_POLE_UDEG}, {OBC_HALF_TURN_UDEG, OBC_POLE_UDEG}},
+        .background = 0xFFFF,
+    };
+}
+
+uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp)
+{
+    uint32_t lod = 0;
+    while (lod + 1 < scene->lod_count && scene->lod_max_mpp[lod + 1] >= mpp)
+        lod++;
+    return lod;
+}
+
+void obc_faults_count(obc_faults *faults, obc_status status)
+{
+    switch (status) {
+    case OBC_OK:
+        break;
+    case OBC_ERR_READ:
+        faults->read_failures++;
+        break;
+    case OBC_ERR_CAPACITY:
+        faults->capacity_drops++;
+        break;
+    case OBC_ERR_MALFORMED:
+        faults->malformed_features++;
+        break;
+    default:
+        faults->structural_failures++;
+        break;
+    }
+}
+
+obc_status obc_faults_status(const obc_faults *faults)
+{
+    if (faults->read_failures > 0)
+        return OBC_ERR_READ;
+    if (faults->structural_failures > 0)
+        return OBC_ERR_STRUCTURE;
+    if (faults->malformed_features > 0)
+        return OBC_ERR_MALFORMED;
+    return faults->capacity_drops > 0 ? OBC_ERR_CAPACITY : OBC_OK;
+}

@@ -1,0 +1,62 @@
+#include "scene/style.h"
+
+#include "base/intmath.h"
+
+#define REFERENCE_MPP 10.0F
+enum { MAX_RAMP_PX = 12, MIN_DASH_PX = 4, MAX_DASH_PX = 12 };
+
+void obc_style_init(obc_style *style, obc_kind kind, obc_rgb565 color)
+{
+    *style = (obc_style){.kind = kind, .color = color, .weight_q8 = 256, .priority = 3};
+}
+
+obc_scale obc_scale_at(float mpp)
+{
+    const int32_t log2_mpp_q16 = obc_log2_q16(mpp);
+    const int32_t exponent_q16 = (obc_log2_q16(REFERENCE_MPP) - log2_mpp_q16) * 3 / 5;
+    return (obc_scale){mpp, log2_mpp_q16, obc_exp2_q16(exponent_q16)};
+}
+
+static int32_t width_from_stops_q8(const obc_style *style, obc_scale scale)
+{
+    uint32_t finer = 0;
+    while (finer < style->stop_count && style->stops[finer].mpp > scale.mpp)
+        finer++;
+    if (finer == 0)
+        return style->stops[0].width_px_q8;
+    const obc_width_stop from = style->stops[finer - 1];
+    if (finer == style->stop_count)
+        return from.width_px_q8;
+
+    const obc_width_stop to = style->stops[finer];
+    const int32_t from_q16 = obc_log2_q16(from.mpp);
+    const int32_t whole = obc_max(from_q16 - obc_log2_q16(to.mpp), 1);
+    const int64_t part = from_q16 - scale.log2_mpp_q16;
+    return from.width_px_q8 + (int32_t)((to.width_px_q8 - from.width_px_q8) * part / whole);
+}
+
+int32_t obc_style_width_px(const obc_style *style, obc_scale scale)
+{
+    if (style->stop_count > 0)
+        return obc_clamp((width_from_stops_q8(style, scale) + 128) >> 8, 1, OBC_MAX_LINE_PX);
+
+    const uint64_t width_q24 = (uint64_t)style->weight_q8 * scale.ramp_q16;
+    return obc_clamp((int32_t)((width_q24 + (1U << 23)) >> 24), 1, MAX_RAMP_PX);
+}
+
+obc_dash_rhythm obc_style_rhythm(const obc_style *style, int32_t width_px)
+{
+    if (style->dash_on_px > 0)
+        return (obc_dash_rhythm){style->dash_on_px, style->dash_off_px};
+    const uint32_t length_px = (uint32_t)obc_clamp(3 * width_px, MIN_DASH_PX, MAX_DASH_PX);
+    return (obc_dash_rhythm){length_px, length_px};
+}
+
+bool obc_style_shows_color2(const obc_style *style, float mpp, bool is_finest_lod)
+{
+    if (!style->has_color2)
+        return false;
+    if (style->kind == OBC_LINE && style->dashed)
+        return true;
+    return style->color2_max_mpp > 0.0F ? mpp <= style->color2_max_mpp : is_finest_lod;
+}

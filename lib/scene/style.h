@@ -1,0 +1,74 @@
+/* How a layer looks. */
+#ifndef OBC_SCENE_STYLE_H
+#define OBC_SCENE_STYLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/color.h"
+
+#define OBC_MAX_LINE_PX 64
+#define OBC_CASING_PX 2 /* a casing is this much wider than its line */
+#define OBC_LOWEST_PRIORITY 4
+
+/* The scales that a camera or a style may name, in metres per pixel. */
+#define OBC_MIN_MPP 0.01F
+#define OBC_MAX_MPP 1000000.0F
+
+typedef enum { OBC_AREA, OBC_LINE, OBC_POINT } obc_kind;
+
+typedef struct {
+    float mpp;
+    uint16_t width_px_q8;
+} obc_width_stop;
+
+typedef struct {
+    /* Coarsest first. With any, they give the width instead of `weight_q8`. */
+    const obc_width_stop *stops;
+    /* Casings and outlines show at this scale and finer; 0 means in the finest level. */
+    float color2_max_mpp;
+    obc_kind kind;
+    obc_rgb565 color;
+    /* An area's outline, a solid line's casing, or the base under a dashed line. */
+    obc_rgb565 color2;
+    int16_t z;
+    uint16_t weight_q8; /* the width in pixels at 10 m/px */
+    uint8_t stop_count;
+    uint8_t priority;   /* 1 is kept longest, OBC_LOWEST_PRIORITY is dropped first */
+    uint8_t dash_on_px; /* 0 lets the rhythm follow the width */
+    uint8_t dash_off_px;
+    bool has_color2;
+    bool dashed;
+} obc_style;
+
+/* A solid style of weight 1, z 0 and priority 3. */
+void obc_style_init(obc_style *style, obc_kind kind, obc_rgb565 color);
+
+/* A scale, with what the width ramp needs to know of it. */
+typedef struct {
+    float mpp;
+    int32_t log2_mpp_q16;
+    uint32_t ramp_q16;
+} obc_scale;
+
+static inline bool obc_mpp_is_valid(float mpp)
+{
+    return mpp >= OBC_MIN_MPP && mpp <= OBC_MAX_MPP;
+}
+
+obc_scale obc_scale_at(float mpp);
+
+/* weight * (10 / mpp)^0.6, rounded and held to 1..12; or, between two stops, linear in log(mpp)
+ * and held to 1..OBC_MAX_LINE_PX. */
+int32_t obc_style_width_px(const obc_style *style, obc_scale scale);
+
+typedef struct {
+    uint32_t on_px;
+    uint32_t off_px;
+} obc_dash_rhythm;
+
+obc_dash_rhythm obc_style_rhythm(const obc_style *style, int32_t width_px);
+
+bool obc_style_shows_color2(const obc_style *style, float mpp, bool is_finest_lod);
+
+#endif
