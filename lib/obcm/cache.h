@@ -1,0 +1,74 @@
+/* The cache of index blocks and chunks, and the one place where a map's bytes are read. */
+#ifndef OBCM_CACHE_H
+#define OBCM_CACHE_H
+
+#include <stdbool.h>
+
+#include "base/status.h"
+#include "obcm/format.h"
+
+#define OBCM_MIN_CACHE_BYTES OBCM_MAX_TABLE_BYTES
+#define OBCM_DEVICE_CACHE_BYTES 65536
+#define OBCM_CACHE_ENTRIES 128
+#define OBCM_SECTOR_BYTES 512
+
+typedef struct {
+    /* Fills `buffer` with exactly `size` bytes from `offset`, or returns false. */
+    bool (*read)(void *context, uint64_t offset, void *buffer, uint32_t size);
+    void *context;
+    uint64_t size_bytes;
+} obcm_storage;
+
+/* These only rise; the caller may zero them. */
+typedef struct {
+    uint64_t bytes_read; /* whole sectors, as a card delivers them */
+    uint32_t reads;
+    uint32_t cache_hits;
+    uint32_t chunks_visited;
+} obcm_counters;
+
+typedef struct {
+    uint64_t offset;
+    uint32_t size;
+} obcm_block;
+
+/* An index is kept longer, since a walk comes back to it after each child. */
+typedef enum { OBCM_BLOCK_CHUNK, OBCM_BLOCK_INDEX } obcm_block_kind;
+
+typedef struct {
+    uint64_t offset;
+    uint64_t last_use;
+    uint32_t position; /* in the cache's memory */
+    uint16_t size;
+    bool is_index;
+} obcm_cache_entry;
+
+typedef struct {
+    obcm_storage storage;
+    obcm_counters counters;
+    uint8_t *memory;
+    uint32_t memory_bytes;
+    uint32_t count;
+    uint32_t latest; /* the entry used last */
+    uint64_t clock;  /* ticks at each use */
+    uint64_t this_walk_start;
+    uint64_t last_walk_start;
+    obcm_cache_entry entries[OBCM_CACHE_ENTRIES]; /* in order of position */
+} obcm_cache;
+
+/* `memory_bytes` is at least OBCM_MIN_CACHE_BYTES. */
+void obcm_cache_init(obcm_cache *cache, obcm_storage storage, void *memory, uint32_t memory_bytes);
+void obcm_cache_clear(obcm_cache *cache);
+
+/* Tells the cache that a new sweep over the view begins. */
+void obcm_cache_start_walk(obcm_cache *cache);
+
+/* A block whose checksum held when it was read. The bytes stay valid until another block is asked
+ * for. A failure is not remembered. */
+obc_status obcm_cache_get(obcm_cache *cache, obcm_block block, obcm_block_kind kind,
+                          const uint8_t **bytes);
+
+/* Reads past the cache, and verifies nothing but the range. */
+obc_status obcm_cache_read(obcm_cache *cache, obcm_block range, void *buffer);
+
+#endif

@@ -1,0 +1,43 @@
+/* The features in a chunk. A head can be read, and the rest skipped, without decoding a point. */
+#ifndef OBCM_CHUNK_H
+#define OBCM_CHUNK_H
+
+#include "base/bytes.h"
+#include "obcm/map.h"
+
+typedef struct {
+    const uint8_t *bytes;
+    obcm_grid grid;
+    obc_point origin_steps;
+    obc_cursor rest; /* what follows the feature that was read last */
+    uint32_t left_in_run;
+    uint16_t layer;
+    int8_t bridge_level;
+} obcm_chunk;
+
+typedef struct {
+    uint32_t offset; /* of the feature in its chunk */
+    obc_box box_udeg;
+    uint32_t point_count;
+    bool has_extras;
+    obc_cursor body;
+} obcm_feature;
+
+/* The bytes belong to the cache, and are lost when another block is asked for. */
+obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_map *map, uint32_t lod, obcm_block block);
+
+static inline bool obcm_chunk_has_more(const obcm_chunk *chunk)
+{
+    return chunk->left_in_run > 0 || chunk->rest.at < chunk->rest.end;
+}
+
+/* Reads the next feature's head; the chunk then has its layer and bridge level. After a malformed
+ * feature it goes on with the next, if that can be found. */
+obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature);
+
+/* Reads the head of the feature at an offset that obcm_chunk_next once gave. */
+obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *feature);
+
+obc_status obcm_feature_decode(const obcm_feature *feature, obcm_grid grid, obc_geometry *geometry);
+
+#endif

@@ -1,0 +1,78 @@
+#include "obcm/directory.h"
+
+#include "base/bytes.h"
+#include "base/checksum.h"
+
+obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index)
+{
+    const uint8_t *entry = buffer + OBCM_HEADER_BYTES + (size_t)index * OBCM_DIRECTORY_ENTRY_BYTES;
+    return (obcm_section){obc_load_u32(entry), obc_load_u32(entry + 4), obc_load_u64(entry + 8),
+                          obc_load_u64(entry + 16), obc_load_u32(entry + 24)};
+}
+
+static obc_status read_signature(obcm_cache *cache, uint8_t *buffer, obcm_header *header)
+{
+    enum { SIGNATURE_BYTES = 6 };
+    if (cache->storage.size_bytes < SIGNATURE_BYTES)
+        return OBC_ERR_NOT_A_MAP;
+    const obc_status status = obcm_cache_read(cache, (obcm_block){0, SIGNATURE_BYTES}, buffer);
+    if (status != OBC_OK)
+        return status;
+    if (obc_load_u32(buffer) != OBCM_MAGIC)
+        return OBC_ERR_NOT_A_MAP;
+
+    header->version = buffer[4];
+    header->section_count = buffer[5];
+    if (header->version != OBCM_VERSION)
+        return OBC_ERR_VERSION;
+    return header->section_count <= OBCM_MAX_SECTIONS ? OBC_OK : OBC_ERR_STRUCTURE;
+}
+
+obc_status obcm_header_read(obcm_cache *cache, uint8_t *buffer, obcm_header *header)
+{
+    *header = (obcm_header){0};
+    obc_status status = read_signature(cache, buffer, header);
+    if (status != OBC_OK)
+        return status;
+
+    const uint32_t summed = OBCM_HEADER_BYTES + header->section_count * OBCM_DIRECTORY_ENTRY_BYTES;
+    header->header_bytes = summed + OBCM_CHECKSUM_BYTES;
+    status = obcm_cache_read(cache, (obcm_block){0, header->header_bytes}, buffer);
+    if (status != OBC_OK)
+        return status;
+    if (obc_load_u32(buffer + summed) != obc_checksum(buffer, summed, 0))
+        return OBC_ERR_STRUCTURE;
+
+    header->file_bytes = obc_load_u64(buffer + 8);
+    if (header->file_bytes > cache->storage.size_bytes || header->file_bytes > OBCM_MAX_FILE_BYTES)
+        return OBC_ERR_STRUCTURE;
+    for (uint32_t i = 0; i < header->section_count; i++) {
+        const obcm_section section = obcm_header_section(buffer, i);
+        if (section.offset < header->header_bytes || section.offset > header->file_bytes ||
+            section.size > header->file_bytes - section.offset)
+            return OBC_ERR_STRUCTURE;
+    }
+    return OBC_OK;
+}
+
+uint32_t obcm_section_checksum(uint32_t running, const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += OBCM_MAX_BLOCK_BYTES) {
+        const size_t left = size - at;
+        running = obc_checksum(bytes + at,
+                               left < OBCM_MAX_BLOCK_BYTES ? left : OBCM_MAX_BLOCK_BYTES, running);
+    }
+    return running;
+}
+
+obc_status obcm_section_read(obcm_cache *cache, const obcm_section *section, uint8_t *buffer,
+                             uint32_t buffer_bytes)
+{
+    if (section->size > buffer_bytes)
+        return OBC_ERR_CAPACITY;
+    const uint32_t size = (uint32_t)section->size;
+    const obc_status status = obcm_cache_read(cache, (obcm_block){section->offset, size}, buffer);
+    if (status != OBC_OK)
+        return status;
+    return obcm_section_checksum(0, buffer, size) == section->checksum ? OBC_OK : OBC_ERR_STRUCTURE;
+}

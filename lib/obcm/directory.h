@@ -1,0 +1,38 @@
+/* The file's header and its list of sections. */
+#ifndef OBCM_DIRECTORY_H
+#define OBCM_DIRECTORY_H
+
+#include <stddef.h>
+
+#include "obcm/cache.h"
+
+typedef struct {
+    uint32_t tag;
+    uint32_t flags;
+    uint64_t offset;
+    uint64_t size;
+    uint32_t checksum;
+} obcm_section;
+
+typedef struct {
+    uint8_t version;     /* set as soon as the magic matches */
+    uint64_t file_bytes; /* as written; set as soon as the header's checksum holds */
+    uint32_t header_bytes;
+    uint32_t section_count;
+} obcm_header;
+
+/* Reads and verifies the header into `buffer`, which holds OBCM_MAX_BLOCK_BYTES. */
+obc_status obcm_header_read(obcm_cache *cache, uint8_t *buffer, obcm_header *header);
+
+/* `buffer` is what obcm_header_read filled. */
+obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index);
+
+/* A section's checksum takes OBCM_MAX_BLOCK_BYTES at a time, each seeded with the one before, so it
+ * can be made piecemeal. Start with a `running` of 0. */
+uint32_t obcm_section_checksum(uint32_t running, const uint8_t *bytes, size_t size);
+
+/* Reads and verifies a whole section. OBC_ERR_CAPACITY if it does not fit. */
+obc_status obcm_section_read(obcm_cache *cache, const obcm_section *section, uint8_t *buffer,
+                             uint32_t buffer_bytes);
+
+#endif

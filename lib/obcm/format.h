@@ -1,0 +1,85 @@
+/* The constants and limits of the OBCM format, shared by its writer and its reader.
+ * docs/format.md describes the bytes. */
+#ifndef OBCM_FORMAT_H
+#define OBCM_FORMAT_H
+
+#include <stdint.h>
+
+#define OBCM_TAG(a, b, c, d)                                                                       \
+    ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
+
+#define OBCM_MAGIC OBCM_TAG('O', 'B', 'C', 'M')
+#define OBCM_VERSION 0x81
+
+#define OBCM_MAX_FILE_BYTES (UINT64_C(1) << 40)
+#define OBCM_MAX_COORDINATE_UDEG (INT32_C(1) << 30)
+
+enum {
+    OBCM_MAX_SECTIONS = 64,
+    OBCM_MAX_LODS = 16,
+    OBCM_MAX_LAYERS = 256,
+    OBCM_MAX_WIDTH_STOPS = 512, /* of all layers together */
+    OBCM_MAX_GRID_SHIFT = 20,
+    OBCM_MAX_BLOCK_BYTES = 4096,
+    OBCM_MAX_TABLE_BYTES = 8192,
+    OBCM_MAX_TREE_DEPTH = 40,
+    OBCM_MAX_POINTS = 1024,
+    OBCM_MAX_OFFSET_STEPS = 1 << 28, /* for each number in a feature's box */
+};
+
+/* Sizes of the fixed parts. A table's records may be longer than these. */
+enum {
+    OBCM_HEADER_BYTES = 16,
+    OBCM_DIRECTORY_ENTRY_BYTES = 28,
+    OBCM_CHECKSUM_BYTES = 4,
+    OBCM_TABLE_HEADER_BYTES = 4,
+    OBCM_INFO_BYTES = 19,
+    OBCM_LOD_BYTES = 24,
+    OBCM_STYLE_BYTES = 20,
+    OBCM_WIDTH_STOP_BYTES = 6,
+    OBCM_INDEX_HEADER_BYTES = 21,
+    OBCM_INDEX_ENTRY_BYTES = 6,
+    OBCM_CHUNK_HEADER_BYTES = 12,
+    OBCM_RUN_HEADER_BYTES = 4,
+    OBCM_MASK_RUN_BYTES = 6,
+    OBCM_MASK_BLOCK_RUNS = 84,
+    OBCM_MASK_BLOCK_BYTES = OBCM_CHECKSUM_BYTES + OBCM_MASK_BLOCK_RUNS * OBCM_MASK_RUN_BYTES,
+};
+
+typedef enum {
+    OBCM_SECTION_INFO,
+    OBCM_SECTION_LODS,
+    OBCM_SECTION_STOPS,
+    OBCM_SECTION_STYLES,
+    OBCM_SECTION_NAMES,
+    OBCM_SECTION_CREDIT,
+    OBCM_SECTION_MASK,
+    OBCM_SECTION_TREES,
+    OBCM_SECTION_COUNT,
+} obcm_section_id;
+
+static inline uint32_t obcm_section_tag(obcm_section_id id)
+{
+    static const uint32_t tags[OBCM_SECTION_COUNT] = {
+        OBCM_TAG('I', 'N', 'F', 'O'), OBCM_TAG('L', 'O', 'D', 'S'), OBCM_TAG('S', 'T', 'O', 'P'),
+        OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('N', 'A', 'M', 'E'), OBCM_TAG('C', 'R', 'E', 'D'),
+        OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('T', 'R', 'E', 'E'),
+    };
+    return tags[id];
+}
+
+enum {
+    OBCM_SECTION_SKIPPABLE = 1, /* a reader that does not know the section may ignore it */
+
+    OBCM_STYLE_DASHED = 1,
+    OBCM_STYLE_HAS_COLOR2 = 2,
+
+    OBCM_ENTRY_IS_INDEX = 0x8000, /* in an index entry's size */
+
+    /* The optional parts of a feature, in the order in which they are stored. */
+    OBCM_EXTRA_ALONG = 1,
+    OBCM_EXTRA_RINGS = 2,
+    OBCM_EXTRA_CUTS = 4,
+};
+
+#endif
