@@ -1,0 +1,26 @@
+/* Camera scripts; docs/cameras.md describes them. */
+#ifndef OBC_HOST_CAMERA_SCRIPT_H
+#define OBC_HOST_CAMERA_SCRIPT_H
+
+#include "host/message.h"
+#include "host/shot.h"
+#include "host/vec.h"
+
+#define OBC_MAX_SHOTS 1000000
+
+typedef struct {
+    char *path;
+    char *map_path; /* NULL if the script names none */
+    VEC(obc_shot) shots;
+    GStringChunk *names;
+} obc_camera_script;
+
+bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error);
+
+/* The map that the script names, or else the only one beside it. */
+char *obc_camera_script_find_map(const obc_camera_script *script, GError **error);
+
+void obc_camera_script_clear(obc_camera_script *script);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_camera_script, obc_camera_script_clear)
+
+#endif

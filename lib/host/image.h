@@ -1,0 +1,49 @@
+/* Frames as 8-bit RGB, and as PNG files. */
+#ifndef OBC_HOST_IMAGE_H
+#define OBC_HOST_IMAGE_H
+
+#include <stdio.h>
+
+#include "host/message.h"
+#include "raster/surface.h"
+
+typedef struct {
+    uint32_t width_px;
+    uint32_t height_px;
+    uint8_t *rgb; /* rows follow each other without a gap */
+} obc_image;
+
+/* Keeps the memory where it can. The pixels are left unset. */
+void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px);
+void obc_image_clear(obc_image *image);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_image, obc_image_clear)
+
+static inline uint8_t *obc_image_row(const obc_image *image, uint32_t row)
+{
+    return image->rgb + (size_t)row * image->width_px * 3;
+}
+
+static inline obc_rgb888 obc_rgb_load(const uint8_t *pixel)
+{
+    return (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
+}
+
+static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
+{
+    pixel[0] = (uint8_t)(color >> 16);
+    pixel[1] = (uint8_t)(color >> 8);
+    pixel[2] = (uint8_t)color;
+}
+
+/* From an RGB222 or little-endian RGB565 surface. */
+void obc_image_from_surface(obc_image *image, const obc_surface *surface);
+
+uint64_t obc_image_hash(const obc_image *image);
+
+/* With a palette if there are at most 256 colours. */
+GBytes *obc_png_encode(const obc_image *image);
+
+/* Reads any opaque PNG of a frame's size, ignoring gamma and colour profiles. */
+bool obc_png_read(obc_image *image, const char *path, GError **error);
+
+#endif

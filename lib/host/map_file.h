@@ -1,0 +1,35 @@
+/* A map in a file, read through a cache of the device's size. */
+#ifndef OBC_HOST_MAP_FILE_H
+#define OBC_HOST_MAP_FILE_H
+
+#include "host/message.h"
+#include "obcm/map.h"
+
+typedef struct {
+    obcm_map map;
+    char *path;
+    int descriptor;
+    uint8_t cache[OBCM_DEVICE_CACHE_BYTES];
+} obc_map_file;
+
+obc_map_file *obc_map_file_open(const char *path, GError **error);
+
+/* Another reader of the very same file, for another thread. */
+obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error);
+
+void obc_map_file_close(obc_map_file *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
+
+/* A whole section, verified, with a NUL after it. */
+char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error);
+
+/* Fails, naming the kinds of damage, if any was counted. */
+bool obc_map_file_blame(const obc_map_file *file, const obc_faults *faults, GError **error);
+
+/* Between -180 and 180. */
+double obc_longitude_degrees(int32_t lon_udeg);
+
+/* "latitude 1 to 2, longitude 3 to 4". */
+char *obc_bounds_text(obc_box bounds_udeg);
+
+#endif

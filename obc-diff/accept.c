@@ -1,0 +1,110 @@
+#include "accept.h"
+
+#include <errno.h>
+
+#include "host/staging.h"
+
+static bool stage_picture(const comparison *work, const frame_pair *pair, obc_staging *staging,
+                          GError **error)
+{
+    g_auto(obc_image) image = {0};
+    if (!frame_set_load(&work->actual, pair->actual, &image, error))
+        return false;
+    if (!image.rgb)
+        return obc_fail(error,
+                        "%s: there is no picture of \"%s\" to accept; render it without --no-png",
+                        work->actual.path, pair->name);
+
+    const char *source = frame_set_file(&work->actual, pair->actual->name);
+    char *bytes = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(source, &bytes, &size, NULL))
+        return obc_fail_errno(error, source, "read");
+    g_autoptr(GBytes) contents = g_bytes_new_take(bytes, size);
+
+    const char *older = work->expected.kind == SET_PICTURE
+                            ? work->expected.path
+                            : frame_set_file(&work->expected, pair->name);
+    g_autofree char *name =
+        older ? g_path_get_basename(older) : g_strconcat(pair->name, ".png", NULL);
+    return obc_staging_write(staging, name, contents, error);
+}
+
+static void read_manifest_of(const frame_set *set, obc_manifest *manifest)
+{
+    g_autofree char *path = set->kind == SET_MANIFEST
+                                ? g_strdup(set->path)
+                                : g_build_filename(set->folder, OBC_MANIFEST_FILE, NULL);
+    g_autoptr(GError) ignored = NULL;
+    if (!obc_manifest_read(manifest, path, &ignored))
+        obc_manifest_clear(manifest);
+}
+
+static void add_record(obc_manifest *manifest, obc_frame_record frame)
+{
+    frame.name = g_strdup(frame.name);
+    vec_push(manifest, frame);
+}
+
+/* Records come from the actual manifest, and in its order, wherever it still tells the truth. */
+static bool stage_manifest(const comparison *work, obc_staging *staging, GError **error)
+{
+    g_auto(obc_manifest) older = {0};
+    g_auto(obc_manifest) newer = {0};
+    g_auto(obc_manifest) merged = {0};
+    read_manifest_of(&work->expected, &older);
+    read_manifest_of(&work->actual, &newer);
+    const bool is_manifest = work->expected.kind == SET_MANIFEST;
+    if (!is_manifest && older.count == 0 && (newer.count == 0 || work->expected.frames.count > 0))
+        return true;
+
+    g_autoptr(GHashTable) compared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < work->pairs.count; i++)
+        g_hash_table_insert(compared, (void *)work->pairs.items[i].name,
+                            work->pairs.items[i].actual);
+    for (size_t i = 0; i < older.count; i++) {
+        if (!g_hash_table_contains(compared, older.items[i].name))
+            add_record(&merged, older.items[i]);
+    }
+    for (size_t i = 0; i < newer.count; i++) {
+        const obc_frame_record *seen = g_hash_table_lookup(compared, newer.items[i].name);
+        if (seen && seen->hash == newer.items[i].hash) {
+            add_record(&merged, newer.items[i]);
+            g_hash_table_remove(compared, seen->name);
+        }
+    }
+    for (size_t i = 0; i < work->pairs.count; i++) {
+        if (g_hash_table_lookup(compared, work->pairs.items[i].name))
+            add_record(&merged, *work->pairs.items[i].actual);
+    }
+
+    g_autofree char *name =
+        g_path_get_basename(is_manifest ? work->expected.path : OBC_MANIFEST_FILE);
+    g_autofree char *path = g_build_filename(staging->aside, name, NULL);
+    return obc_manifest_write(&merged, path, error);
+}
+
+bool accept_changes(const comparison *work, GError **error)
+{
+    if (work->actual.frames.count == 0)
+        return obc_fail(error, "%s has no frames, so there is nothing to accept",
+                        work->actual.path);
+    if (work->expected.kind == SET_PICTURE &&
+        (work->pairs.count > 1 || !work->pairs.items[0].actual))
+        return obc_fail(error, "%s is one picture, and %s has no single frame to put there",
+                        work->expected.path, work->actual.path);
+
+    g_auto(obc_staging) staging = {0};
+    g_autoptr(GPtrArray) obsolete = g_ptr_array_new();
+    if (!obc_staging_open(&staging, work->expected.folder, error))
+        return false;
+    for (size_t i = 0; i < work->pairs.count && work->expected.kind != SET_MANIFEST; i++) {
+        const frame_pair *pair = &work->pairs.items[i];
+        if (pair->verdict == VERDICT_MISSING)
+            g_ptr_array_add(obsolete, (void *)frame_set_file(&work->expected, pair->name));
+        else if (pair->verdict != VERDICT_SAME && !stage_picture(work, pair, &staging, error))
+            return false;
+    }
+    return (work->expected.kind == SET_PICTURE || stage_manifest(work, &staging, error)) &&
+           obc_staging_commit(&staging, obsolete, error);
+}

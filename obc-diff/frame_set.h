@@ -1,0 +1,38 @@
+/* One side of a comparison. */
+#ifndef OBC_DIFF_FRAME_SET_H
+#define OBC_DIFF_FRAME_SET_H
+
+#include "host/image.h"
+#include "host/manifest.h"
+
+typedef enum {
+    SET_PICTURE,
+    SET_FOLDER,   /* its pictures are the truth, whatever a manifest beside them says */
+    SET_MANIFEST, /* its hashes are the truth; pictures beside it only add detail */
+} set_kind;
+
+typedef struct {
+    set_kind kind;
+    const char *path;
+    char *folder;        /* where the pictures are */
+    obc_manifest frames; /* sorted by name; of pictures, only the names are known */
+    GHashTable *files;   /* from a frame's name to the path of its picture */
+} frame_set;
+
+bool frame_set_open(frame_set *set, const char *path, GError **error);
+
+/* A set that is still to be made. Its name tells the kind. */
+void frame_set_init_absent(frame_set *set, const char *path);
+
+void frame_set_clear(frame_set *set);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(frame_set, frame_set_clear)
+
+/* NULL if there is no picture of that name. */
+const char *frame_set_file(const frame_set *set, const char *name);
+
+/* Reads the frame's picture and completes its record. The image stays empty for a manifest's frame
+ * whose picture is absent or out of date. */
+bool frame_set_load(const frame_set *set, obc_frame_record *frame, obc_image *image,
+                    GError **error);
+
+#endif
