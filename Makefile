@@ -1,0 +1,35 @@
+# make        the three programs, in bin/, and the library; never installs anything
+# make demo   builds the sample, or INPUT=region.osm.pbf, and draws it
+# make test   runs the tests; ONLY=suite picks some
+# make help   lists the rest
+
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+BUILD ?= build/host
+BIN ?= bin
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+
+# Targets that install packages first do the rest in a second make, which then finds them.
+AGAIN = $(MAKE) $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+
+.PHONY: all clean help
+all:
+
+include mk/packages.mk mk/host.mk mk/device.mk mk/demo.mk mk/test.mk mk/lint.mk
+
+clean:
+	rm -rf build bin
+
+help:
+	@echo 'make               build the programs into bin/'
+	@echo 'make demo          build and draw the sample, or INPUT=region.osm.pbf'
+	@echo 'make test          run the tests; ONLY=suite picks some'
+	@echo 'make sanitize      the same under ASan and UBSan'
+	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'
+	@echo 'make cortex-m33    build the library for the device, and check what it needs'
+	@echo 'make lint          clang-format, clang-tidy and ShellCheck; make format reformats'
+	@echo 'make bench         build times, map sizes and frame times'
+	@echo 'make deps          install every package that any target needs'
+	@echo 'make clean         remove all that was built'

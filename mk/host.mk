@@ -1,0 +1,91 @@
+# The library and the programs, for this machine.
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wformat=2 -Wundef $(if $(WERROR),-Werror)
+
+# Contraction would let a compiler round floats differently from the others.
+LANGUAGE := -std=c11 -ffp-contract=off -Ilib
+FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
+
+COMMON_MODULES := glib-2.0 libcjson libpng zlib expat
+BUILDER_MODULES := geos shapelib proj liblz4 libzip
+module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
+module_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
+HOSTED := -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
+	$(call module_flags,$(COMMON_MODULES) $(BUILDER_MODULES))
+HOST_LIBS := -Wl,--as-needed $(call module_libs,$(COMMON_MODULES)) -lbz2 -lm -pthread
+BUILDER_LIBS := $(call module_libs,$(BUILDER_MODULES))
+
+LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render,lib/$(part)/*.c)))
+HOST_SOURCES := $(sort $(wildcard lib/host/*.c))
+BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
+RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))
+DIFF_SOURCES := $(sort $(wildcard obc-diff/*.c))
+STYLES := $(sort $(wildcard styles/*.json))
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES)) $(BUILD)/styles.o
+ARCHIVES := $(BUILD)/libobc-host.a $(BUILD)/libobc.a
+PROGRAMS := $(BIN)/obcm-build $(BIN)/obc-render $(BIN)/obc-diff
+
+# V=1 shows the commands.
+Q := $(if $(V),,@)
+say = $(if $(V),,@echo '$(1) $@')
+
+all: $(PROGRAMS) $(BIN)/libobc.a
+
+$(BUILD)/%.o: PART_FLAGS = $(HOSTED)
+$(BUILDER_OBJECTS): PART_FLAGS = $(HOSTED) -Iobcm-build
+$(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING)
+
+define compile
+$(call say,CC)
+@mkdir -p $(@D)
+$(Q)$(CC) $(LANGUAGE) $(PART_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+endef
+
+define link
+$(call say,LD)
+@mkdir -p $(@D)
+$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) $(1) -o $@
+endef
+
+$(BUILD)/%.o: %.c $(BUILD)/settings
+	$(compile)
+
+$(BUILD)/styles.o: $(BUILD)/styles.c $(BUILD)/settings
+	$(compile)
+
+$(BUILD)/styles.c: mk/embed-styles.sh $(STYLES)
+	@mkdir -p $(@D)
+	$(Q)sh $^ >$@
+
+# Rewritten only when it would differ, so that other flags rebuild everything.
+SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR))
+.PHONY: FORCE
+$(BUILD)/settings: FORCE
+	@$(PACKAGES) require $(BUILD_PACKAGES)
+	@mkdir -p $(@D)
+	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
+
+$(BUILD)/libobc.a: $(call objects,$(LIB_SOURCES))
+$(BUILD)/libobc-host.a: $(call objects,$(HOST_SOURCES))
+$(ARCHIVES):
+	@rm -f $@
+	$(Q)$(AR) rcs $@ $^
+
+$(BIN)/libobc.a: $(BUILD)/libobc.a
+	@mkdir -p $(@D)
+	$(Q)cp $< $@
+
+$(BIN)/obcm-build: $(BUILDER_OBJECTS) $(ARCHIVES)
+	$(call link,$(BUILDER_LIBS))
+
+$(BIN)/obc-render: $(call objects,$(RENDER_SOURCES)) $(ARCHIVES)
+	$(link)
+
+$(BIN)/obc-diff: $(call objects,$(DIFF_SOURCES)) $(ARCHIVES)
+	$(link)
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

@@ -1,0 +1,18 @@
+# Debian packages, each as PACKAGE:SIGN. The sign shows on any system whether it is there: a
+# pkg-config module, a command!, a header.h, or else . to ask dpkg.
+
+BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-config! \
+	libglib2.0-dev:glib-2.0 libcjson-dev:libcjson libpng-dev:libpng zlib1g-dev:zlib \
+	libbz2-dev:bzlib.h liblz4-dev:liblz4 libzip-dev:libzip libexpat1-dev:expat \
+	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj
+TEST_PACKAGES := $(BUILD_PACKAGES) check:check libxxhash-dev:libxxhash osmium-tool:osmium! \
+	bzip2:bzip2! zip:zip!
+CLANG_PACKAGES := clang:clang! libclang-rt-dev:.
+DEVICE_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:.
+LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck!
+
+PACKAGES := CC='$(CC)' sh mk/packages.sh
+
+.PHONY: deps
+deps:
+	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(LINT_PACKAGES)

@@ -1,0 +1,308 @@
+#include "geometry/assemble.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "geometry/border.h"
+#include "geometry/geos.h"
+
+enum {
+    QUICK_CHECK_POINTS = 40,
+    MAX_OVERLAY_RINGS = 500,  /* repair by overlay takes quadratic time */
+    MAX_GAP_ENDS = 2000,      /* and so does pairing loose ends */
+    SLIP_UDEG = 20,           /* a gap of two metres is a slip of the mouse */
+    SHORT_SEGMENT_UDEG = 500, /* an absent node may be this far off, however fine the others are */
+};
+
+void area_parts_clear(area_parts *parts)
+{
+    path_list_clear(&parts->outer);
+    path_list_clear(&parts->inner);
+}
+
+/* The first repair is the one reported. */
+static void note(finding *result, const char *cause, obc_point place)
+{
+    if (result->outcome == OUTCOME_SOUND)
+        *result = (finding){OUTCOME_REPAIRED, cause, place};
+}
+
+/* Most areas are one small closed way, which needs no sorting. */
+static bool is_plain_ring(path line)
+{
+    if (line.count < 4 || line.count > QUICK_CHECK_POINTS ||
+        !obc_point_equal(line.points[0], path_last(line)))
+        return false;
+    const obc_point *p = line.points;
+    for (size_t i = 0; i + 1 < line.count; i++) {
+        for (size_t j = i + 2; j + 1 < line.count; j++) {
+            if (obc_point_equal(p[i], p[j]) ||
+                ((turn_of(p[i], p[i + 1], p[j]) > 0) != (turn_of(p[i], p[i + 1], p[j + 1]) > 0) &&
+                 (turn_of(p[j], p[j + 1], p[i]) > 0) != (turn_of(p[j], p[j + 1], p[i + 1]) > 0) &&
+                 (i > 0 || j + 2 < line.count)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Leaves out a line that repeats an earlier one, from whatever start and in either direction. */
+static void add_distinct(segment_list *list, paths lines, finding *result)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autofree uint64_t *hashes = g_new0(uint64_t, lines.count);
+    for (size_t i = 0; i < lines.count; i++) {
+        const path line = paths_at(lines, i);
+        for (size_t j = 1; j < line.count; j++)
+            hashes[i] += (point_hash(line.points[j - 1]) | 1U) * (point_hash(line.points[j]) | 1U);
+        if (g_hash_table_add(seen, &hashes[i]))
+            segments_add_line(list, line);
+        else
+            note(result, "a member is given twice", line.points[0]);
+    }
+}
+
+static void trace(segment_list *list, path_list *rings, path_list *chains, finding *result)
+{
+    segments_trace(list, TWINS_CANCEL, rings, chains);
+    if (chains->ends.count == 0 && rings->ends.count > 0)
+        return;
+
+    g_auto(path_list) merged = {0};
+    g_auto(path_list) left_over = {0};
+    segments_trace(list, TWINS_MERGE, &merged, &left_over);
+    if (left_over.ends.count == 0 && merged.ends.count > 0) {
+        note(result, "members overlap", merged.points.items[0]);
+        path_list_reset(rings);
+        path_list_reset(chains);
+        path_list_add_all(rings, path_list_view(&merged));
+    }
+}
+
+static obc_point end_of(paths chains, size_t end)
+{
+    const path chain = paths_at(chains, end / 2);
+    return end % 2 ? path_last(chain) : chain.points[0];
+}
+
+/* Joins loose ends that are each other's nearest and no further apart than the limit. */
+static bool bridge_gaps(segment_list *list, paths chains, double limit_udeg, finding *result)
+{
+    const size_t count = 2 * chains.count;
+    if (count > MAX_GAP_ENDS)
+        return false;
+    g_autofree size_t *nearest = g_new0(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        double least = limit_udeg;
+        nearest[i] = i;
+        for (size_t j = 0; j < count; j++) {
+            const double distance = obc_ground_distance_udeg(end_of(chains, i), end_of(chains, j));
+            if (j != i && distance <= least) {
+                least = distance;
+                nearest[i] = j;
+            }
+        }
+    }
+    bool has_bridged = false;
+    for (size_t i = 0; i < count; i++) {
+        if (nearest[i] > i && nearest[nearest[i]] == i) {
+            segments_add(list, end_of(chains, i), end_of(chains, nearest[i]));
+            note(result, "a small gap was closed", end_of(chains, i));
+            has_bridged = true;
+        }
+    }
+    return has_bridged;
+}
+
+static bool ends_at_border(paths chains, const extract_region *region)
+{
+    const obc_box box = region->box_udeg;
+    double reach_udeg = 2;
+    if (region->lacks_outside_nodes) {
+        double longest = SHORT_SEGMENT_UDEG;
+        for (size_t i = 0; i < chains.count; i++) {
+            const path chain = paths_at(chains, i);
+            for (size_t j = 1; j < chain.count; j++)
+                longest = fmax(longest, path_length_udeg((path){chain.points + j - 1, 2}));
+        }
+        const double side =
+            fmin(obc_separation(box.min.y, box.max.y),
+                 obc_ground_distance_udeg(box.min, (obc_point){box.max.x, box.min.y}));
+        reach_udeg = fmin(3 * longest, side / 5);
+    }
+    for (size_t i = 0; i < 2 * chains.count; i++) {
+        const obc_point end = end_of(chains, i);
+        if (obc_box_holds(box, end) &&
+            obc_ground_distance_udeg(end, border_nearest(box, end)) > reach_udeg)
+            return false;
+    }
+    return true;
+}
+
+/* The rings of one role, closed where that is safe. Returns false if loose ends remain. */
+static bool close_role(const area_parts *parts, paths lines, path_list *rings, finding *result,
+                       obc_point *loose_end)
+{
+    g_auto(segment_list) list = {0};
+    g_auto(path_list) chains = {0};
+    add_distinct(&list, lines, result);
+    trace(&list, rings, &chains, result);
+    if (chains.ends.count == 0)
+        return true;
+
+    const paths open = path_list_view(&chains);
+    double length_udeg = 0;
+    for (size_t i = 0; i < open.count; i++)
+        length_udeg += path_length_udeg(paths_at(open, i));
+    if (parts->is_incomplete && parts->region && ends_at_border(open, parts->region)) {
+        border_close(&list, open, obc_box_grow(parts->region->box_udeg, BORDER_MARGIN_UDEG),
+                     ROUND_SHORTER);
+        note(result, "cut by the extract, and closed outside the bounds", open.points[0]);
+    } else {
+        bridge_gaps(&list, open, fmax(SLIP_UDEG, parts->is_incomplete ? 0 : length_udeg / 100),
+                    result);
+    }
+    path_list_reset(rings);
+    path_list_reset(&chains);
+    segments_trace(&list, TWINS_CANCEL, rings, &chains);
+    if (chains.ends.count > 0)
+        *loose_end = chains.points.items[0];
+    return chains.ends.count == 0;
+}
+
+/* A hole whose outer ring is missing would otherwise be drawn as the area itself. */
+static void add_holes_inside(path_list *rings, paths holes, const extract_region *region)
+{
+    g_autoptr(GEOSGeometry) outer = holes.count > 0 ? geos_from_area(path_list_view(rings)) : NULL;
+    g_autoptr(geos_index) index = outer ? GEOSPrepare_r(geos(), outer) : NULL;
+    for (size_t i = 0; index && i < holes.count; i++) {
+        const path hole = paths_at(holes, i);
+        size_t balance = hole.count;
+        for (size_t j = 0; j < hole.count; j++) {
+            if (region && !obc_box_holds(region->box_udeg, hole.points[j]))
+                continue;
+            g_autoptr(GEOSGeometry) point = geos_from_point(hole.points[j]);
+            balance += GEOSPreparedIntersects_r(geos(), index, point) == 1 ? 1 : (size_t)-1;
+        }
+        if (balance > hole.count)
+            path_list_add(rings, hole);
+    }
+}
+
+static finding assemble_by_role(const area_parts *parts, path_list *rings, obc_point place)
+{
+    finding result = {OUTCOME_SOUND, NULL, place};
+    g_auto(path_list) holes = {0};
+    obc_point loose_end = place;
+    const bool is_outer_closed =
+        close_role(parts, path_list_view(&parts->outer), rings, &result, &loose_end);
+    if (rings->ends.count == 0) {
+        const char *cause = is_outer_closed ? "it encloses no area" : "its ring is not closed";
+        return (finding){OUTCOME_OMITTED,
+                         parts->is_incomplete ? "nodes or members are absent" : cause, loose_end};
+    }
+    if (!close_role(parts, path_list_view(&parts->inner), &holes, &result, &loose_end) ||
+        !is_outer_closed)
+        result = (finding){OUTCOME_REPAIRED, "an open ring was left out", loose_end};
+    add_holes_inside(rings, path_list_view(&holes), parts->region);
+    note(&result, "absent members were left out", place);
+    return result;
+}
+
+typedef struct {
+    GEOSGeometry *area;
+    double size;
+    size_t number;
+    bool is_inner;
+} overlay_step;
+
+static int compare_largest_first(const void *first, const void *second)
+{
+    const overlay_step *a = first;
+    const overlay_step *b = second;
+    return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->number, b->number);
+}
+
+/* Closed members are rings as they stand. Traced, two that overlap would mix at shared points. */
+static bool rings_of_role(paths lines, path_list *rings)
+{
+    g_auto(segment_list) open = {0};
+    g_auto(path_list) chains = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        const path line = paths_at(lines, i);
+        if (obc_point_equal(line.points[0], path_last(line)))
+            path_list_add(rings, (path){line.points, line.count - 1});
+        else
+            segments_add_line(&open, line);
+    }
+    segments_trace(&open, TWINS_MERGE, rings, &chains);
+    return chains.ends.count == 0;
+}
+
+/* Where rings overlap, the even-odd rule would cut out the overlap. What was meant is that outer
+ * rings add and inner ones take away, the larger first. */
+static void overlay_rings(const area_parts *parts, path_list *rings)
+{
+    g_auto(path_list) all = {0};
+    const bool is_outer_closed = rings_of_role(path_list_view(&parts->outer), &all);
+    const size_t outer_count = all.ends.count;
+    if (!is_outer_closed || !rings_of_role(path_list_view(&parts->inner), &all) ||
+        all.ends.count < 2 || all.ends.count > MAX_OVERLAY_RINGS)
+        return;
+
+    VEC(overlay_step) steps = {0};
+    for (size_t i = 0; i < all.ends.count; i++) {
+        const path ring = paths_at(path_list_view(&all), i);
+        GEOSGeometry *area =
+            geos_from_area((paths){ring.points, &(uint32_t){(uint32_t)ring.count}, 1});
+        vec_push(&steps, (overlay_step){area, geos_area(area), i, i >= outer_count});
+    }
+    vec_sort(&steps, compare_largest_first);
+
+    g_autoptr(GEOSGeometry) sum = GEOSGeom_createEmptyPolygon_r(geos());
+    for (size_t i = 0; i < steps.count; i++) {
+        g_autoptr(GEOSGeometry) area = steps.items[i].area;
+        if (!sum || !area)
+            continue;
+        const bool takes_away =
+            steps.items[i].is_inner ? i > 0 : GEOSCovers_r(geos(), sum, area) == 1;
+        g_autoptr(GEOSGeometry) before = sum;
+        sum =
+            takes_away ? GEOSDifference_r(geos(), before, area) : GEOSUnion_r(geos(), before, area);
+    }
+    vec_free(&steps);
+    if (geos_area(sum) > 0) {
+        path_list_reset(rings);
+        geos_to_rings(sum, rings);
+    }
+}
+
+finding assemble_area(const area_parts *parts, path_list *rings)
+{
+    const paths outer = path_list_view(&parts->outer);
+    const paths inner = path_list_view(&parts->inner);
+    const path first = paths_at(outer.count > 0 ? outer : inner, 0);
+    finding result = {OUTCOME_SOUND, NULL, first.points[0]};
+    if (parts->is_incomplete)
+        return assemble_by_role(parts, rings, first.points[0]);
+    if (outer.count + inner.count == 1 && is_plain_ring(first)) {
+        path_list_add(rings, (path){first.points, first.count - 1});
+        return result;
+    }
+
+    g_auto(segment_list) list = {0};
+    g_auto(path_list) chains = {0};
+    add_distinct(&list, outer, &result);
+    add_distinct(&list, inner, &result);
+    trace(&list, rings, &chains, &result);
+    if (chains.ends.count > 0 || rings->ends.count == 0) {
+        path_list_reset(rings);
+        return assemble_by_role(parts, rings, first.points[0]);
+    }
+    obc_point place;
+    if (rings_cross(path_list_view(rings), &place)) {
+        note(&result, "its outline crosses itself", place);
+        overlay_rings(parts, rings);
+    }
+    return result;
+}

@@ -1,0 +1,97 @@
+#include "geometry/corridor.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "geometry/geos.h"
+
+enum {
+    STRETCH_UDEG = 250000, /* short enough for one scale of longitude */
+    SMALL_UDEG = 3000,
+    ARC_SEGMENTS = 8,
+};
+
+static int scale_x(double *x, double *y, void *factor)
+{
+    *x *= *(const double *)factor;
+    *y = CLAMP(*y, -OBC_POLE_UDEG, OBC_POLE_UDEG);
+    return 1;
+}
+
+/* Widens the points in a frame where east and north have the same scale. */
+static GEOSGeometry *widen(const point_list *stretch, double radius_udeg)
+{
+    const uint32_t end = (uint32_t)stretch->count;
+    double aspect = (double)obc_ground_aspect_q30(stretch->items[end / 2].y) / OBC_ONE_Q30;
+    double inverse = 1 / aspect;
+    g_autoptr(GEOSGeometry) line = end > 1 ? geos_from_lines((paths){stretch->items, &end, 1})
+                                           : geos_from_point(stretch->items[0]);
+    g_autoptr(GEOSGeometry) square = GEOSGeom_transformXY_r(geos(), line, scale_x, &aspect);
+    g_autoptr(GEOSGeometry) wide = GEOSBuffer_r(geos(), square, radius_udeg, ARC_SEGMENTS);
+    return wide ? GEOSGeom_transformXY_r(geos(), wide, scale_x, &inverse) : NULL;
+}
+
+void corridor_make(const obc_gpx *tour, double radius_m, int32_t near_lon_udeg, path_list *rings)
+{
+    const double radius_udeg = radius_m / (double)OBC_METRES_PER_UDEG;
+    const double turns =
+        ((double)near_lon_udeg - tour->points.items[0].position_udeg.x) / OBC_TURN_UDEG;
+    const int32_t east_udeg = (int32_t)lround(turns) * OBC_TURN_UDEG;
+    geos_list parts = {0};
+    point_list stretch = {0};
+    for (size_t i = 0; i < tour->points.count; i++) {
+        obc_point point = tour->points.items[i].position_udeg;
+        point.x += east_udeg;
+        const bool is_last =
+            i + 1 == tour->points.count || tour->points.items[i + 1].starts_segment;
+        /* Points closer together than this hardly move the corridor's edge. */
+        if (stretch.count > 0 && !is_last &&
+            obc_ground_distance_udeg(vec_last(&stretch), point) < radius_udeg / 50)
+            continue;
+        vec_push(&stretch, point);
+        if (is_last || stretch.count == 200 ||
+            obc_ground_distance_udeg(stretch.items[0], point) > STRETCH_UDEG) {
+            /* Two percent more makes up for the points left out and for the arcs' chords. */
+            vec_push(&parts, widen(&stretch, radius_udeg * 1.02));
+            stretch.items[0] = point;
+            stretch.count = !is_last;
+        }
+    }
+    vec_free(&stretch);
+    g_autoptr(GEOSGeometry) all = geos_collect(&parts, GEOS_GEOMETRYCOLLECTION);
+    g_autoptr(GEOSGeometry) corridor = GEOSUnaryUnion_r(geos(), all);
+    geos_to_rings(corridor, rings);
+}
+
+/* Returns false if GEOS could not do it. */
+static bool add_clipped(shape_list *kept, const shape *item, const GEOSGeometry *corridor)
+{
+    const bool is_area = item->choice->kind == OBC_AREA;
+    g_autoptr(GEOSGeometry) whole =
+        is_area ? geos_from_area(shape_paths(item)) : geos_from_lines(shape_paths(item));
+    g_autoptr(GEOSGeometry) inside = whole ? GEOSIntersection_r(geos(), whole, corridor) : NULL;
+    g_auto(path_list) parts = {0};
+    (is_area ? geos_to_rings : geos_to_lines)(inside, &parts);
+    shape_list_add(kept, item->choice, path_list_view(&parts));
+    return inside != NULL;
+}
+
+void corridor_keep(paths corridor, shape_list *shapes)
+{
+    g_autoptr(GEOSGeometry) area = geos_from_area(corridor);
+    g_autoptr(geos_index) index = GEOSPrepare_r(geos(), area);
+    shape_list kept = {0};
+    for (size_t i = 0; i < shapes->count; i++) {
+        g_autofree shape *item = shapes->items[i];
+        const obc_box box = obc_box_grow(item->box, 1);
+        g_autoptr(GEOSGeometry) frame =
+            GEOSGeom_createRectangle_r(geos(), box.min.x, box.min.y, box.max.x, box.max.y);
+        if (GEOSPreparedIntersects_r(geos(), index, frame) == 0)
+            continue;
+        if (obc_ground_distance_udeg(box.min, box.max) < SMALL_UDEG ||
+            GEOSPreparedCovers_r(geos(), index, frame) == 1 || !add_clipped(&kept, item, area))
+            vec_push(&kept, g_steal_pointer(&item));
+    }
+    vec_free(shapes);
+    *shapes = kept;
+}

@@ -1,0 +1,67 @@
+#include "geometry/extent.h"
+
+#include "base/ground.h"
+
+extent extent_empty(void)
+{
+    return (extent){obc_box_empty(), obc_box_empty()};
+}
+
+void extent_add_point(extent *data, obc_point point_udeg)
+{
+    const int32_t lon = longitude_near(point_udeg.x, 0);
+    data->plain = obc_box_add(data->plain, (obc_point){lon, point_udeg.y});
+    data->pacific = obc_box_add(data->pacific,
+                                (obc_point){longitude_near(lon, OBC_HALF_TURN_UDEG), point_udeg.y});
+}
+
+void extent_add_box(extent *data, obc_box box_udeg)
+{
+    if (obc_box_is_empty(box_udeg))
+        return;
+    extent_add_point(data, box_udeg.min);
+    extent_add_point(data, box_udeg.max);
+    /* A box across either seam fills the view that has its edge there. */
+    for (int32_t seam = -OBC_TURN_UDEG; seam <= OBC_TURN_UDEG; seam += OBC_HALF_TURN_UDEG) {
+        if (box_udeg.min.x < seam && seam < box_udeg.max.x) {
+            extent_add_point(data, (obc_point){seam - 1, box_udeg.min.y});
+            extent_add_point(data, (obc_point){seam + 1, box_udeg.min.y});
+        }
+    }
+}
+
+void extent_add(extent *data, const extent *more)
+{
+    data->plain = obc_box_union(data->plain, more->plain);
+    data->pacific = obc_box_union(data->pacific, more->pacific);
+}
+
+obc_box extent_box(const extent *data)
+{
+    const uint32_t pacific_udeg = obc_separation(data->pacific.min.x, data->pacific.max.x);
+    const bool is_pacific = pacific_udeg < OBC_HALF_TURN_UDEG &&
+                            pacific_udeg < obc_separation(data->plain.min.x, data->plain.max.x);
+    return is_pacific ? data->pacific : data->plain;
+}
+
+obc_box box_from_sides(obc_point south_west_udeg, obc_point north_east_udeg)
+{
+    if (north_east_udeg.x < south_west_udeg.x)
+        north_east_udeg.x += OBC_TURN_UDEG;
+    return (obc_box){south_west_udeg, north_east_udeg};
+}
+
+int32_t longitude_near(int32_t lon_udeg, int32_t near_udeg)
+{
+    while (obc_separation(lon_udeg, near_udeg) > OBC_HALF_TURN_UDEG)
+        lon_udeg += lon_udeg < near_udeg ? OBC_TURN_UDEG : -OBC_TURN_UDEG;
+    return lon_udeg;
+}
+
+obc_box box_near(obc_box box_udeg, obc_box near_udeg)
+{
+    const int32_t centre = obc_box_centre(box_udeg).x;
+    const int32_t east = longitude_near(centre, obc_box_centre(near_udeg).x) - centre;
+    return (obc_box){{box_udeg.min.x + east, box_udeg.min.y},
+                     {box_udeg.max.x + east, box_udeg.max.y}};
+}

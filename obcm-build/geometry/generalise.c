@@ -1,0 +1,188 @@
+#include "geometry/generalise.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "geometry/geos.h"
+#include "geometry/patches.h"
+#include "geometry/stitch.h"
+#include "host/parallel.h"
+
+typedef struct {
+    VEC(shape *) sources; /* not owned */
+    VEC(shape *) kept;    /* not owned */
+    shape_list made;
+} layer_work;
+
+typedef struct {
+    const map_style *style;
+    const style_level *level;
+    obcm_grid grid;
+    bool is_finest;
+    bool keeps_bridges;
+    layer_work layers[OBCM_MAX_LAYERS];
+} level_work;
+
+/* Merging would erase an outline, and in the finest level it saves little. */
+static bool merges(const level_work *work, size_t layer)
+{
+    return work->style->layers.items[layer].look.kind == OBC_AREA && !work->is_finest &&
+           !layer_set_has(&work->level->outlined_or_cased, layer);
+}
+
+/* Without casings a flyover cannot be told from a junction, and its own feature would be wasted. */
+static bool has_casings(const map_style *style, const style_level *level)
+{
+    for (size_t i = 0; i < style->layers.count; i++) {
+        if (style->layers.items[i].look.kind == OBC_LINE &&
+            layer_set_has(&level->outlined_or_cased, i))
+            return true;
+    }
+    return false;
+}
+
+static double pixel_area_at(const style_level *level, obc_point place)
+{
+    const double side_udeg = level->detail_mpp / (double)OBC_METRES_PER_UDEG;
+    return side_udeg * side_udeg * OBC_ONE_Q30 / obc_ground_aspect_q30(place.y);
+}
+
+/* The two loops of a figure of eight cancel, so a ring that seems too small is measured again. */
+static bool is_large_enough(path ring, double least_area, double *area)
+{
+    *area = fabs(ring_area(ring));
+    if (*area >= least_area)
+        return true;
+    const obc_box box = path_box(ring);
+    const double box_area = ((double)box.max.x - box.min.x) * ((double)box.max.y - box.min.y);
+    if (*area * 20 > box_area || box_area < 4 * least_area)
+        return false;
+    g_autoptr(GEOSGeometry) valid =
+        geos_from_area((paths){ring.points, &(uint32_t){(uint32_t)ring.count}, 1});
+    return geos_area(valid) >= least_area;
+}
+
+/* Keeps the rings that are large enough. An area left with none goes to `raster`, if there is one.
+ */
+static void sift(layer_work *layer, shape *area, double least_area, patch_raster *raster)
+{
+    const paths rings = shape_paths(area);
+    g_auto(path_list) large = {0};
+    double largest = 0;
+    for (size_t i = 0; i < rings.count; i++) {
+        double size = 0;
+        const bool is_large = is_large_enough(paths_at(rings, i), least_area, &size);
+        if (is_large && rings.count == 1) {
+            vec_push(&layer->kept, area);
+            return;
+        }
+        if (is_large)
+            path_list_add(&large, paths_at(rings, i));
+        largest = fmax(largest, size);
+    }
+    if (large.ends.count == rings.count)
+        vec_push(&layer->kept, area);
+    else if (large.ends.count > 0)
+        shape_list_add(&layer->made, area->choice, path_list_view(&large));
+    else if (raster)
+        patches_add(raster, area->box, largest);
+}
+
+static void sift_areas(level_work *work, size_t index)
+{
+    layer_work *layer = &work->layers[index];
+    const double own_px = work->style->layers.items[index].min_area_px;
+    const double least_px = own_px >= 0 ? own_px : work->level->min_area_px;
+    patch_raster raster = {work->grid.x_shift + 1U, work->grid.y_shift + 1U, {0}};
+    for (size_t i = 0; i < layer->sources.count; i++) {
+        shape *area = layer->sources.items[i];
+        sift(layer, area, least_px * pixel_area_at(work->level, obc_box_centre(area->box)),
+             merges(work, index) ? &raster : NULL);
+    }
+
+    g_auto(path_list) patches = {0};
+    g_auto(path_list) large = {0};
+    patches_trace(&raster, &patches);
+    for (size_t i = 0; i < patches.ends.count; i++) {
+        const path ring = paths_at(path_list_view(&patches), i);
+        if (fabs(ring_area(ring)) >= least_px * pixel_area_at(work->level, ring.points[0]))
+            path_list_add(&large, ring);
+    }
+    shape_list_add(&layer->made, layer->sources.items[0]->choice, path_list_view(&large));
+}
+
+static void finish_layer(void *context, size_t index, uint32_t worker)
+{
+    (void)worker;
+    level_work *work = context;
+    layer_work *layer = &work->layers[index];
+    if (layer->sources.count == 0)
+        return;
+    if (work->style->layers.items[index].look.kind == OBC_AREA)
+        sift_areas(work, index);
+    else
+        stitch_lines(layer->sources.items, layer->sources.count,
+                     (stitch_rules){work->keeps_bridges, work->is_finest}, &layer->made);
+    vec_append(&layer->kept, layer->made.items, layer->made.count);
+}
+
+static void sort_into_layers(level_work *work, const shape_list *shapes, size_t lod)
+{
+    for (size_t i = 0; i < shapes->count; i++) {
+        const layer_set *set = &shapes->items[i]->choice->by_level[lod];
+        for (size_t word = 0; word < G_N_ELEMENTS(set->words); word++) {
+            for (uint64_t bits = set->words[word]; bits != 0; bits &= bits - 1) {
+                layer_work *layer = &work->layers[word * 64 + (size_t)__builtin_ctzll(bits)];
+                vec_push(&layer->sources, shapes->items[i]);
+            }
+        }
+    }
+}
+
+void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
+{
+    const map_style *style = work->style;
+    const style_level *level = &style->levels.items[lod];
+    g_autofree level_work *current = g_new(level_work, 1);
+    *current = (level_work){.style = style,
+                            .level = level,
+                            .grid = grid,
+                            .is_finest = lod + 1 == style->levels.count,
+                            .keeps_bridges = has_casings(style, level)};
+    work->items.count = 0;
+    shape_list_clear(&work->made);
+    sort_into_layers(current, work->shapes, lod);
+
+    for (size_t i = 0; i < style->layers.count; i++) {
+        layer_work *layer = &current->layers[i];
+        merged_areas *merged = &work->merged[i];
+        merge_areas(merged, layer->sources.items, merges(current, i) ? layer->sources.count : 0,
+                    work->jobs);
+        if (merges(current, i)) {
+            layer->sources.count = 0;
+            vec_append(&layer->sources, merged->areas.items, merged->areas.count);
+        }
+    }
+    obc_parallel_for(work->jobs, style->layers.count, finish_layer, current);
+
+    for (size_t i = 0; i < style->layers.count; i++) {
+        layer_work *layer = &current->layers[i];
+        for (size_t j = 0; j < layer->kept.count; j++) {
+            const shape *kept = layer->kept.items[j];
+            const int8_t bridge_level =
+                (int8_t)(current->keeps_bridges ? kept->choice->bridge_level : 0);
+            vec_push(&work->items, (level_item){kept, (uint16_t)i, bridge_level});
+        }
+        shape_list_take(&work->made, &layer->made);
+        vec_free(&layer->sources);
+        vec_free(&layer->kept);
+    }
+}
+
+void generaliser_clear(generaliser *work)
+{
+    for (size_t i = 0; i < OBCM_MAX_LAYERS; i++)
+        merged_areas_clear(&work->merged[i]);
+    vec_free(&work->items);
+    shape_list_clear(&work->made);
+}

@@ -1,0 +1,30 @@
+/* Decides what one level holds: it sorts the shapes into layers, stitches lines, merges fills, and
+ * drops or gathers what is too small. */
+#ifndef OBCM_BUILD_GENERALISE_H
+#define OBCM_BUILD_GENERALISE_H
+
+#include "geometry/merge.h"
+#include "obcm/map.h"
+
+typedef struct {
+    const shape *geometry;
+    uint16_t layer;
+    int8_t bridge_level;
+} level_item;
+
+typedef struct {
+    const map_style *style;
+    const shape_list *shapes;
+    uint32_t jobs;
+    merged_areas merged[OBCM_MAX_LAYERS]; /* kept from one level to the next */
+
+    VEC(level_item) items; /* of the current level */
+    shape_list made;
+} generaliser;
+
+/* Replaces the items with those of this level. */
+void generalise_level(generaliser *work, size_t lod, obcm_grid grid);
+
+void generaliser_clear(generaliser *work);
+
+#endif

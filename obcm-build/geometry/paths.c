@@ -1,0 +1,119 @@
+#include "geometry/paths.h"
+
+#include "base/ground.h"
+
+static size_t open_start(const path_list *list)
+{
+    return list->ends.count > 0 ? vec_last(&list->ends) : 0;
+}
+
+void path_list_add_point(path_list *list, obc_point point)
+{
+    if (list->points.count == open_start(list) || !obc_point_equal(vec_last(&list->points), point))
+        vec_push(&list->points, point);
+}
+
+static void end_path(path_list *list, size_t least_count)
+{
+    if (list->points.count - open_start(list) >= least_count)
+        vec_push(&list->ends, (uint32_t)list->points.count);
+    else
+        list->points.count = open_start(list);
+}
+
+void path_list_end_line(path_list *list)
+{
+    end_path(list, 2);
+}
+
+void path_list_end_ring(path_list *list)
+{
+    const size_t start = open_start(list);
+    if (list->points.count > start + 1 &&
+        obc_point_equal(list->points.items[start], vec_last(&list->points)))
+        list->points.count--;
+    end_path(list, 3);
+}
+
+void path_list_add(path_list *list, path whole)
+{
+    vec_append(&list->points, whole.points, whole.count);
+    end_path(list, 1);
+}
+
+void path_list_add_all(path_list *list, paths all)
+{
+    for (size_t i = 0; i < all.count; i++)
+        path_list_add(list, paths_at(all, i));
+}
+
+void path_list_reset(path_list *list)
+{
+    list->points.count = list->ends.count = 0;
+}
+
+void path_list_clear(path_list *list)
+{
+    vec_free(&list->points);
+    vec_free(&list->ends);
+}
+
+int point_compare(const void *a, const void *b)
+{
+    return point_order(*(const obc_point *)a, *(const obc_point *)b);
+}
+
+uint64_t point_hash(obc_point point)
+{
+    uint64_t hash = ((uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y) * 0x9E3779B97F4A7C15U;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
+    return hash ^ hash >> 32;
+}
+
+obc_box path_box(path line)
+{
+    obc_box box = obc_box_empty();
+    for (size_t i = 0; i < line.count; i++)
+        box = obc_box_add(box, line.points[i]);
+    return box;
+}
+
+double path_length_udeg(path line)
+{
+    double length = 0;
+    for (size_t i = 1; i < line.count; i++)
+        length += obc_ground_distance_udeg(line.points[i - 1], line.points[i]);
+    return length;
+}
+
+void points_reverse(obc_point *points, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        const obc_point kept = points[i];
+        points[i] = points[count - 1 - i];
+        points[count - 1 - i] = kept;
+    }
+}
+
+double ring_area(path ring)
+{
+    double twice = 0;
+    for (size_t i = 2; i < ring.count; i++)
+        twice += (double)turn_of(ring.points[0], ring.points[i - 1], ring.points[i]);
+    return twice / 2;
+}
+
+bool area_holds(paths rings, obc_point point)
+{
+    bool is_inside = false;
+    for (size_t i = 0; i < rings.count; i++) {
+        const path ring = paths_at(rings, i);
+        for (size_t j = 0; j < ring.count; j++) {
+            const obc_point a = ring.points[j];
+            const obc_point b = path_after(ring, j);
+            if ((a.y > point.y) != (b.y > point.y) && (turn_of(a, b, point) > 0) == (b.y > a.y))
+                is_inside = !is_inside;
+        }
+    }
+    return is_inside;
+}

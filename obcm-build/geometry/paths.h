@@ -1,0 +1,98 @@
+/* Lists of lines or rings, in microdegrees unless a function says otherwise. A ring does not repeat
+ * its first point, and an area is whatever its rings enclose an odd number of times. */
+#ifndef OBCM_BUILD_PATHS_H
+#define OBCM_BUILD_PATHS_H
+
+#include "base/geometry.h"
+#include "host/vec.h"
+
+typedef struct {
+    const obc_point *points;
+    size_t count;
+} path;
+
+/* A view of paths that lie end to end. */
+typedef struct {
+    const obc_point *points;
+    const uint32_t *ends;
+    size_t count;
+} paths;
+
+typedef VEC(obc_point) point_list;
+
+typedef struct {
+    point_list points;
+    VEC(uint32_t) ends;
+} path_list;
+
+static inline path paths_at(paths all, size_t index)
+{
+    const size_t start = index > 0 ? all.ends[index - 1] : 0;
+    return (path){all.points + start, all.ends[index] - start};
+}
+
+/* All the points together. */
+static inline path paths_points(paths all)
+{
+    return (path){all.points, all.count > 0 ? all.ends[all.count - 1] : 0};
+}
+
+static inline obc_point path_last(path line)
+{
+    return line.points[line.count - 1];
+}
+
+/* In a ring, the point after. */
+static inline obc_point path_after(path ring, size_t index)
+{
+    return ring.points[index + 1 < ring.count ? index + 1 : 0];
+}
+
+static inline paths path_list_view(const path_list *list)
+{
+    return (paths){list->points.items, list->ends.items, list->ends.count};
+}
+
+/* Adds to the path under way, unless the point repeats the one before. */
+void path_list_add_point(path_list *list, obc_point point);
+
+/* These end the path under way, and drop it if it is too short to be one. */
+void path_list_end_line(path_list *list);
+void path_list_end_ring(path_list *list);
+
+void path_list_add(path_list *list, path whole);
+void path_list_add_all(path_list *list, paths all);
+
+/* Keeps the memory. */
+void path_list_reset(path_list *list);
+
+void path_list_clear(path_list *list);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(path_list, path_list_clear)
+
+static inline int point_order(obc_point a, obc_point b)
+{
+    return a.x != b.x ? COMPARE(a.x, b.x) : COMPARE(a.y, b.y);
+}
+
+/* The same for qsort. It also sorts any struct that starts with a point. */
+int point_compare(const void *a, const void *b);
+
+uint64_t point_hash(obc_point point);
+
+/* Positive if c lies left of the line from a to b. */
+static inline int64_t turn_of(obc_point a, obc_point b, obc_point c)
+{
+    return ((int64_t)b.x - a.x) * ((int64_t)c.y - a.y) -
+           ((int64_t)b.y - a.y) * ((int64_t)c.x - a.x);
+}
+
+obc_box path_box(path line);
+double path_length_udeg(path line);
+void points_reverse(obc_point *points, size_t count);
+
+/* Positive if the ring runs anticlockwise. */
+double ring_area(path ring);
+
+bool area_holds(paths rings, obc_point point);
+
+#endif

@@ -1,0 +1,23 @@
+/* Derives the sea from coastlines.
+ *
+ * A mended coast divides the box into two alternating sets of faces. The direction of the coast
+ * says which set is water. A face of that set becomes sea only if its own shore agrees and no town
+ * lies in it; wherever the data disagrees with itself, land is left. */
+#ifndef OBCM_BUILD_SEA_H
+#define OBCM_BUILD_SEA_H
+
+#include "feedback/repairs.h"
+#include "geometry/paths.h"
+
+typedef struct {
+    path_list coastlines; /* with the land on their left */
+    point_list town;      /* a point of each building and street */
+} shore_evidence;
+
+void shore_evidence_clear(shore_evidence *evidence);
+
+/* Appends the sea's rings, which reach a little beyond the box. */
+void sea_derive(const shore_evidence *evidence, obc_box box_udeg, repair_log *repairs,
+                path_list *rings);
+
+#endif

@@ -1,0 +1,44 @@
+/* Geometry as a heap of segments, from which rings are traced anew. Whatever order, direction and
+ * division into ways the segments had makes no difference to the result. */
+#ifndef OBCM_BUILD_SEGMENTS_H
+#define OBCM_BUILD_SEGMENTS_H
+
+#include "geometry/paths.h"
+
+typedef struct {
+    obc_point a;
+    obc_point b;
+} segment;
+
+typedef VEC(segment) segment_list;
+
+/* A segment of no length is not added. */
+void segments_add(segment_list *list, obc_point a, obc_point b);
+void segments_add_line(segment_list *list, path line);
+void segments_add_lines(segment_list *list, paths lines);
+void segments_add_rings(segment_list *list, paths rings);
+
+void segments_clear(segment_list *list);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(segment_list, segments_clear)
+
+static inline segment segment_undirected(obc_point a, obc_point b)
+{
+    return point_order(a, b) < 0 ? (segment){a, b} : (segment){b, a};
+}
+
+int segment_compare(const void *first, const void *second);
+
+typedef enum {
+    TWINS_CANCEL, /* two rings that share an edge become one */
+    TWINS_MERGE,  /* a segment given twice counts once */
+} twin_rule;
+
+/* Appends rings that pass through no point twice, and what is left over as open chains. Sorts the
+ * list. `chains` may be NULL where the segments are known to close. */
+void segments_trace(segment_list *list, twin_rule rule, path_list *rings, path_list *chains);
+
+/* Finds two edges that cross, rather than touch, and gives a point of one. Gives up, with false,
+ * on a tangle that would take quadratic time. */
+bool rings_cross(paths rings, obc_point *place);
+
+#endif

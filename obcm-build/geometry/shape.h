@@ -1,0 +1,41 @@
+/* An object's geometry together with the layers that it goes into: what input hands to the rest of
+ * the build. */
+#ifndef OBCM_BUILD_SHAPE_H
+#define OBCM_BUILD_SHAPE_H
+
+#include "geometry/paths.h"
+#include "style/classify.h"
+
+/* One allocation, to be freed with g_free. A line has one path; an area has its rings. */
+typedef struct {
+    const layer_choice *choice;
+    obc_box box;
+    uint32_t path_count;
+    uint32_t ends[]; /* followed by the points */
+} shape;
+
+typedef VEC(shape *) shape_list;
+
+static inline paths shape_paths(const shape *item)
+{
+    return (paths){(const obc_point *)(item->ends + item->path_count), item->ends,
+                   item->path_count};
+}
+
+/* Adds one area, or a shape for each line. Adds nothing that no layer takes. */
+void shape_list_add(shape_list *list, const layer_choice *choice, paths geometry);
+
+/* Adds each ring as a closed line. */
+void shape_list_add_outlines(shape_list *list, const layer_choice *choice, paths rings);
+
+/* Leaves `from` empty. */
+void shape_list_take(shape_list *list, shape_list *from);
+
+/* Moves each shape by whole turns of the Earth to where it touches the bounds, which may be twice,
+ * and drops the rest. */
+void shape_list_place(shape_list *list, obc_box bounds_udeg);
+
+void shape_list_clear(shape_list *list);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(shape_list, shape_list_clear)
+
+#endif

@@ -1,0 +1,23 @@
+/* Douglas and Peucker's simplification, arc by arc between junctions, and rounding to a level's
+ * grid. An arc gives the same result in either direction, so every path that shares it agrees. */
+#ifndef OBCM_BUILD_SIMPLIFY_H
+#define OBCM_BUILD_SIMPLIFY_H
+
+#include "geometry/junctions.h"
+#include "obcm/map.h"
+
+/* One for each thread. */
+typedef struct {
+    double tolerance_udeg;
+    obcm_grid grid;
+    point_list arc;
+    VEC(bool) is_kept;
+} simplifier;
+
+/* Appends the path in grid steps, unless nothing is left of it. */
+void simplify_path(simplifier *tool, const junction_set *junctions, path line, bool is_ring,
+                   path_list *out);
+
+void simplifier_clear(simplifier *tool);
+
+#endif

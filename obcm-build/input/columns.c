@@ -1,0 +1,130 @@
+#include "input/columns.h"
+
+#include <stdint.h>
+
+/* dBASE's language driver ids. 87, "the system's own", is left to the default. */
+static const struct {
+    int id;
+    int code_page;
+} LANGUAGE_DRIVERS[] = {
+    {1, 437},    {2, 850},    {3, 1252},   {19, 932},   {38, 866},   {77, 936},   {78, 949},
+    {79, 950},   {80, 874},   {88, 1252},  {89, 1252},  {100, 852},  {101, 866},  {102, 865},
+    {106, 737},  {107, 857},  {120, 950},  {121, 949},  {122, 936},  {123, 932},  {124, 874},
+    {125, 1255}, {126, 1256}, {200, 1250}, {201, 1251}, {202, 1254}, {203, 1253}, {204, 1257},
+};
+
+/* From the way that a .cpg file or the table's header spells an encoding to the way iconv does. */
+static char *iconv_name(const char *declared)
+{
+    g_autofree char *copy = g_ascii_strup(declared ? declared : "", -1);
+    const char *name = g_strstrip(copy + strspn(copy, "\xEF\xBB\xBF"));
+    if (g_str_has_prefix(name, "LDID/")) {
+        for (size_t i = 0; i < G_N_ELEMENTS(LANGUAGE_DRIVERS); i++) {
+            if (LANGUAGE_DRIVERS[i].id == g_ascii_strtoll(name + 5, NULL, 10))
+                return g_strdup_printf("CP%d", LANGUAGE_DRIVERS[i].code_page);
+        }
+        name = "";
+    }
+    if (g_str_has_prefix(name, "ANSI ") || g_str_has_prefix(name, "OEM ") ||
+        g_str_has_prefix(name, "ISO 8859"))
+        name = strchr(name, ' ') + 1;
+    if (name[0] == '\0' || g_str_equal(name, "SYSTEM"))
+        return g_strdup("ISO-8859-1");
+    if (g_str_equal(name, "65001"))
+        return g_strdup("UTF-8");
+    if (g_str_has_prefix(name, "8859"))
+        return g_strconcat("ISO-8859-", name + 4 + (name[4] == '-'), NULL);
+    return g_strconcat(g_ascii_isdigit(name[0]) ? "CP" : "", name, NULL);
+}
+
+/* A field is often cut in the middle of a character, and the text before that is kept. */
+static char *to_utf8(const columns *table, const char *text)
+{
+    gsize good_bytes = 0;
+    char *converted = g_convert_with_iconv(text, -1, table->to_utf8, &good_bytes, NULL, NULL);
+    return converted
+               ? converted
+               : g_convert_with_iconv(text, (gssize)good_bytes, table->to_utf8, NULL, NULL, NULL);
+}
+
+bool columns_open(columns *table, const shapefile_source *source, const char *encoding,
+                  int32_t record_count, GError **error)
+{
+    *table = (columns){source->name, NULL, NULL, g_ptr_array_new_with_free_func(g_free),
+                       g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *path = shapefile_sibling(source->path, ".dbf");
+    if (!path) {
+        obc_warn("%s: no .dbf file is beside it, so its shapes have no tags but @layer",
+                 source->name);
+        return true;
+    }
+    SAHooks hooks = shapelib_hooks();
+    table->table = DBFOpenLL(path, "rb", &hooks);
+    if (!table->table || DBFGetRecordCount(table->table) != record_count)
+        return obc_fail(error,
+                        "%s: its .dbf file is damaged or belongs to other shapes; copy them again",
+                        source->name);
+
+    g_autofree char *name = iconv_name(encoding ? encoding : DBFGetCodePage(table->table));
+    GIConv converter = g_iconv_open("UTF-8", name);
+    if ((intptr_t)converter == -1)
+        return obc_fail(
+            error, "%s: unknown encoding \"%.40s\"; name one that iconv -l lists with --encoding",
+            source->name, name);
+    table->to_utf8 = converter;
+    for (int i = 0; i < DBFGetFieldCount(table->table); i++) {
+        char key[XBASE_FLDNAME_LEN_READ + 1];
+        DBFGetFieldInfo(table->table, i, key, NULL, NULL);
+        char *converted = to_utf8(table, key);
+        g_ptr_array_add(table->keys, converted ? converted : g_strdup(""));
+    }
+    return true;
+}
+
+bool columns_is_deleted(const columns *table, int32_t record)
+{
+    return table->table && DBFIsRecordDeleted(table->table, record);
+}
+
+/* So that "5" matches a column that holds 5.000. */
+static void trim_decimals(char *number)
+{
+    size_t length = strlen(number);
+    if (!strchr(number, '.') || strpbrk(number, "eE"))
+        return;
+    while (number[length - 1] == '0')
+        length--;
+    number[length - (number[length - 1] == '.')] = '\0';
+}
+
+bool columns_read(columns *table, int32_t record, const classifier *sorter, tag_list *tags,
+                  GError **error)
+{
+    g_ptr_array_set_size(table->values, 0);
+    for (int i = 0; i < (int)table->keys->len; i++) {
+        const char *key = table->keys->pdata[i];
+        if (!classifier_wants_key(sorter, key))
+            continue;
+        const char *raw = DBFReadStringAttribute(table->table, record, i);
+        if (!raw)
+            return obc_fail(error, "%s: its .dbf file is truncated; copy it again", table->name);
+        char *value = to_utf8(table, raw);
+        g_ptr_array_add(table->values, value);
+        if (!value || DBFIsAttributeNULL(table->table, record, i))
+            continue;
+        if (strchr("NF", DBFGetNativeFieldType(table->table, i)))
+            trim_decimals(value);
+        vec_push(tags, (tag){key, value});
+    }
+    return true;
+}
+
+void columns_clear(columns *table)
+{
+    if (table->table)
+        DBFClose(table->table);
+    if (table->to_utf8)
+        g_iconv_close(table->to_utf8);
+    g_clear_pointer(&table->keys, g_ptr_array_unref);
+    g_clear_pointer(&table->values, g_ptr_array_unref);
+}

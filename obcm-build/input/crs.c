@@ -1,0 +1,64 @@
+#include "input/crs.h"
+
+#include <errno.h>
+#include <math.h>
+
+/* Files that end at a pole or at 180 degrees often overshoot by a rounding error. */
+#define SLACK_DEG 1e-3
+
+static bool read_definition(const shapefile_source *source, char **definition, GError **error)
+{
+    g_autofree char *path = shapefile_sibling(source->path, ".prj");
+    g_autofree char *text = NULL;
+    if (path && !g_file_get_contents(path, &text, NULL, NULL))
+        return obc_fail_errno(error, source->name, "read its .prj file");
+    const char *trimmed = text ? g_strstrip(text + strspn(text, "\xEF\xBB\xBF")) : "";
+    *definition = trimmed[0] ? g_strdup(trimmed) : NULL;
+    return true;
+}
+
+bool projection_open(projection *system, const shapefile_source *source, const char *crs,
+                     GError **error)
+{
+    *system = (projection){0};
+    g_autofree char *definition = NULL;
+    if (crs)
+        definition = g_strconcat(g_ascii_isdigit(crs[0]) ? "EPSG:" : "", crs, NULL);
+    else if (!read_definition(source, &definition, error))
+        return false;
+    if (!definition)
+        return true;
+
+    system->context = proj_context_create();
+    proj_log_level(system->context, PJ_LOG_NONE);
+    PJ *official = proj_create_crs_to_crs(system->context, definition, "EPSG:4326", NULL);
+    if (official) {
+        /* Shapefiles have east first, whatever order the authority gives. */
+        system->to_degrees = proj_normalize_for_visualization(system->context, official);
+        proj_destroy(official);
+    }
+    if (system->to_degrees)
+        return true;
+    if (crs)
+        return obc_misuse(error, "--crs %s is not a coordinate system that PROJ knows", crs);
+    return obc_fail(error, "%s: its .prj file is not understood; " CRS_ADVICE, source->name);
+}
+
+size_t projection_apply(const projection *system, double *x, double *y, size_t count)
+{
+    if (system->to_degrees)
+        proj_trans_generic(system->to_degrees, PJ_FWD, x, sizeof *x, count, y, sizeof *y, count,
+                           NULL, 0, 0, NULL, 0, 0);
+    size_t good = 0;
+    while (good < count && fabs(x[good]) <= 360 + SLACK_DEG && fabs(y[good]) <= 90 + SLACK_DEG)
+        good++;
+    return good;
+}
+
+void projection_clear(projection *system)
+{
+    if (system->to_degrees)
+        proj_destroy(system->to_degrees);
+    if (system->context)
+        proj_context_destroy(system->context);
+}

@@ -1,0 +1,26 @@
+/* From a shapefile's coordinates to degrees. */
+#ifndef OBCM_BUILD_CRS_H
+#define OBCM_BUILD_CRS_H
+
+#include <proj.h>
+
+#include "input/shapefile_list.h"
+
+#define CRS_ADVICE "name its coordinate system with --crs, such as --crs EPSG:3857"
+
+typedef struct {
+    PJ_CONTEXT *context;
+    PJ *to_degrees; /* NULL if nothing says what the coordinates are */
+} projection;
+
+/* `crs` overrides the .prj file, and may be NULL. */
+bool projection_open(projection *system, const shapefile_source *source, const char *crs,
+                     GError **error);
+
+/* Converts in place. Returns the index of the first point that is not on the Earth, or `count`. */
+size_t projection_apply(const projection *system, double *x, double *y, size_t count);
+
+void projection_clear(projection *system);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(projection, projection_clear)
+
+#endif

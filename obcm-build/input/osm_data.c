@@ -1,0 +1,267 @@
+#include "input/osm_data.h"
+
+#include "base/checksum.h"
+
+#define NEW_IDS_PER_INPUT (INT64_C(1) << 44)
+
+osm_sink osm_sink_new(osm_data *data, classifier *sorter, uint16_t input)
+{
+    return (osm_sink){.data = data,
+                      .sorter = sorter,
+                      .input = input,
+                      .declared_udeg = obc_box_empty(),
+                      .positions = extent_empty()};
+}
+
+void osm_sink_clear(osm_sink *sink)
+{
+    vec_free(&sink->tags);
+    vec_free(&sink->refs);
+    vec_free(&sink->inner_refs);
+}
+
+int64_t osm_unique_id(const osm_sink *sink, int64_t id)
+{
+    return id < 0 && id > -NEW_IDS_PER_INPUT ? id - sink->input * NEW_IDS_PER_INPUT : id;
+}
+
+int64_t osm_given_id(const osm_object *object)
+{
+    return object->id < 0 ? object->id + object->input * NEW_IDS_PER_INPUT : object->id;
+}
+
+void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_east)
+{
+    south_west.x = longitude_near(south_west.x, 0);
+    north_east.x = longitude_near(north_east.x, 0);
+    /* Some programs write zeros when they have no bounds. */
+    if (south_west.y < north_east.y && south_west.x != north_east.x)
+        sink->declared_udeg =
+            obc_box_union(sink->declared_udeg, box_from_sides(south_west, north_east));
+}
+
+void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
+{
+    vec_push(&sink->data->nodes, (osm_node){osm_unique_id(sink, id), at});
+    vec_push(&sink->data->node_versions, version);
+    if (!obc_point_equal(at, OSM_NOWHERE))
+        extent_add_point(&sink->positions, at);
+}
+
+void osm_add_member(osm_sink *sink, int64_t way_id, const char *role)
+{
+    const osm_ref ref = {.id = osm_unique_id(sink, way_id)};
+    /* Boundaries also list ways that merely belong to them. */
+    if (g_str_equal(role, "inner") || g_str_equal(role, "enclave"))
+        vec_push(&sink->inner_refs, ref);
+    else if (!g_str_equal(role, "label") && !g_str_equal(role, "admin_centre") &&
+             !g_str_equal(role, "subarea"))
+        vec_push(&sink->refs, ref);
+}
+
+static uint32_t hash_tags(const tag_list *tags)
+{
+    static const char *const bookkeeping[] = {"type", "source", "created_by", "note", NULL};
+    uint32_t hash = 0;
+    for (size_t i = 0; i < tags->count; i++) {
+        const tag item = tags->items[i];
+        if (!g_strv_contains(bookkeeping, item.key))
+            hash += obc_scramble(obc_scramble(g_str_hash(item.key)) + g_str_hash(item.value));
+    }
+    return hash;
+}
+
+static void add_object(osm_sink *sink, osm_object_list *list, osm_object object,
+                       const osm_ref *refs, size_t count)
+{
+    osm_data *data = sink->data;
+    object.id = osm_unique_id(sink, object.id);
+    object.input = sink->input;
+    object.first_ref = data->refs.count;
+    if (object.class_of) {
+        object.ref_count = (uint32_t)count;
+        vec_append(&data->refs, refs, count);
+    }
+    for (size_t i = 0; object.has_positions && i < count; i++) {
+        if (!obc_point_equal(refs[i].at, OSM_NOWHERE))
+            extent_add_point(&sink->positions, refs[i].at);
+    }
+    vec_push(list, object);
+}
+
+void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, bool has_positions)
+{
+    osm_object way = {.id = id, .version = version, .has_positions = has_positions};
+    if (state == OSM_PRESENT) {
+        way.class_of = classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_WAY);
+        way.tag_hash = hash_tags(&sink->tags);
+    }
+    add_object(sink, &sink->data->ways, way, sink->refs.items, sink->refs.count);
+    sink->tags.count = sink->refs.count = 0;
+}
+
+void osm_add_stand_in(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count)
+{
+    add_object(sink, &sink->data->ways,
+               (osm_object){.id = id,
+                            .class_of = classify(sink->sorter, NULL, 0, SOURCE_WAY),
+                            .has_positions = true,
+                            .is_stand_in = true},
+               positions, count);
+}
+
+static bool is_area_relation(const tag_list *tags)
+{
+    for (size_t i = 0; i < tags->count; i++) {
+        const tag item = tags->items[i];
+        if (g_str_equal(item.key, "type"))
+            return g_str_equal(item.value, "multipolygon") || g_str_equal(item.value, "boundary");
+    }
+    return false;
+}
+
+void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state state)
+{
+    osm_object relation = {.id = id, .version = version, .tag_hash = hash_tags(&sink->tags)};
+    if (state == OSM_PRESENT && is_area_relation(&sink->tags)) {
+        relation.class_of = classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_AREA);
+        relation.inner_count = (uint32_t)sink->inner_refs.count;
+        vec_append(&sink->refs, sink->inner_refs.items, sink->inner_refs.count);
+    }
+    add_object(sink, &sink->data->relations, relation, sink->refs.items, sink->refs.count);
+    sink->tags.count = sink->refs.count = sink->inner_refs.count = 0;
+}
+
+static void take_objects(osm_object_list *list, osm_object_list *more, size_t refs_before)
+{
+    for (size_t i = 0; i < more->count; i++)
+        more->items[i].first_ref += refs_before;
+    vec_append(list, more->items, more->count);
+    more->count = 0;
+}
+
+void osm_data_take(osm_data *data, osm_data *more)
+{
+    take_objects(&data->ways, &more->ways, data->refs.count);
+    take_objects(&data->relations, &more->relations, data->refs.count);
+    vec_append(&data->nodes, more->nodes.items, more->nodes.count);
+    vec_append(&data->node_versions, more->node_versions.items, more->node_versions.count);
+    vec_append(&data->refs, more->refs.items, more->refs.count);
+    more->nodes.count = more->node_versions.count = more->refs.count = 0;
+}
+
+typedef struct {
+    int64_t id;
+    uint64_t rank;
+    size_t index;
+} contender;
+
+static int compare_contenders(const void *first, const void *second)
+{
+    const contender *a = first;
+    const contender *b = second;
+    if (a->id != b->id)
+        return COMPARE(a->id, b->id);
+    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->index, b->index);
+}
+
+/* Returns a new array of the winners, and frees the old one and the contenders. */
+static void *keep_winners(void *items, size_t item_bytes, contender *contenders, size_t *count)
+{
+    qsort(contenders, *count, sizeof *contenders, compare_contenders);
+    char *winners = g_malloc_n(*count, item_bytes);
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++) {
+        if (i + 1 == *count || contenders[i + 1].id != contenders[i].id)
+            memcpy(winners + kept++ * item_bytes, (char *)items + contenders[i].index * item_bytes,
+                   item_bytes);
+    }
+    g_free(items);
+    g_free(contenders);
+    *count = kept;
+    return winners;
+}
+
+/* Both kinds of item start with their id. */
+static bool is_settled(const void *items, size_t item_bytes, size_t count)
+{
+    const char *item = items;
+    for (size_t i = 1; i < count; i++, item += item_bytes) {
+        if (*(const int64_t *)item >= *(const int64_t *)(item + item_bytes))
+            return false;
+    }
+    return true;
+}
+
+static void settle_objects(osm_object_list *list)
+{
+    if (is_settled(list->items, sizeof *list->items, list->count))
+        return;
+    contender *contenders = g_new(contender, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        /* Overpass repeats an object without its tags when it is also another's member. */
+        const osm_object *object = &list->items[i];
+        const uint64_t rank =
+            (uint64_t)object->version << 32 | (object->input + 1U) << 1 | (object->tag_hash != 0);
+        contenders[i] = (contender){object->id, object->is_stand_in ? 0 : rank, i};
+    }
+    list->items = keep_winners(list->items, sizeof *list->items, contenders, &list->count);
+    list->capacity = list->count;
+}
+
+void osm_data_settle(osm_data *data)
+{
+    if (!is_settled(data->nodes.items, sizeof(osm_node), data->nodes.count)) {
+        contender *contenders = g_new(contender, data->nodes.count);
+        for (size_t i = 0; i < data->nodes.count; i++)
+            contenders[i] = (contender){data->nodes.items[i].id, data->node_versions.items[i], i};
+        data->nodes.items =
+            keep_winners(data->nodes.items, sizeof(osm_node), contenders, &data->nodes.count);
+        data->nodes.capacity = data->nodes.count;
+    }
+    vec_free(&data->node_versions);
+    settle_objects(&data->ways);
+    settle_objects(&data->relations);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+obc_point osm_find_node(const osm_data *data, int64_t id, size_t *hint)
+{
+    enum { NEARBY = 16 };
+    const osm_node *nodes = data->nodes.items;
+    if (data->nodes.count == 0)
+        return OSM_NOWHERE;
+    size_t low = *hint - MIN(*hint, NEARBY);
+    size_t high = MIN(*hint + NEARBY, data->nodes.count);
+    if (id < nodes[low].id || id > nodes[high - 1].id) {
+        low = 0;
+        high = data->nodes.count;
+    }
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *(nodes[middle].id <= id ? &low : &high) = middle;
+    }
+    *hint = low;
+    return nodes[low].id == id ? nodes[low].at : OSM_NOWHERE;
+}
+
+const osm_object *osm_find_way(const osm_data *data, int64_t id)
+{
+    const osm_object *way = data->ways.count > 0 ? bsearch(&id, data->ways.items, data->ways.count,
+                                                           sizeof *way, compare_ids)
+                                                 : NULL;
+    return way && way->class_of ? way : NULL;
+}
+
+void osm_data_clear(osm_data *data)
+{
+    vec_free(&data->nodes);
+    vec_free(&data->node_versions);
+    vec_free(&data->ways);
+    vec_free(&data->relations);
+    vec_free(&data->refs);
+}

@@ -1,0 +1,91 @@
+/* OSM objects, with their tags already reduced to classes. */
+#ifndef OBCM_BUILD_OSM_DATA_H
+#define OBCM_BUILD_OSM_DATA_H
+
+#include "geometry/extent.h"
+#include "style/classify.h"
+
+/* The position of a node that is deleted or absent. */
+#define OSM_NOWHERE ((obc_point){INT32_MIN, INT32_MIN})
+
+typedef struct {
+    int64_t id;
+    obc_point at;
+} osm_node;
+
+typedef union {
+    int64_t id;
+    obc_point at; /* where a way carries its own positions */
+} osm_ref;
+
+/* A way or a relation. */
+typedef struct {
+    int64_t id;
+    const object_class *class_of; /* NULL if it is deleted, or a relation that is no area */
+    size_t first_ref;
+    uint32_t ref_count;
+    uint32_t inner_count; /* a relation's last refs are its inner ways */
+    uint32_t version;
+    uint32_t tag_hash; /* of the tags that describe it; 0 if it has none */
+    uint16_t input;
+    bool has_positions;
+    bool is_stand_in; /* a member's geometry, written inside its relation */
+} osm_object;
+
+typedef VEC(osm_object) osm_object_list;
+
+typedef struct {
+    VEC(osm_node) nodes;
+    VEC(uint32_t) node_versions;
+    osm_object_list ways;
+    osm_object_list relations;
+    VEC(osm_ref) refs;
+} osm_data;
+
+/* What a reader fills: one file, or one block of it. */
+typedef struct {
+    osm_data *data;
+    classifier *sorter;
+    uint16_t input;
+    obc_box declared_udeg; /* empty if the file declares no bounds */
+    extent positions;
+
+    /* The object under way. */
+    tag_list tags;
+    VEC(osm_ref) refs;
+    VEC(osm_ref) inner_refs;
+} osm_sink;
+
+osm_sink osm_sink_new(osm_data *data, classifier *sorter, uint16_t input);
+void osm_sink_clear(osm_sink *sink);
+
+/* Editors number new objects from -1 in every file, so each input gets its own range of those. */
+int64_t osm_unique_id(const osm_sink *sink, int64_t id);
+int64_t osm_given_id(const osm_object *object);
+
+void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_east);
+void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at);
+void osm_add_member(osm_sink *sink, int64_t way_id, const char *role);
+
+typedef enum { OSM_PRESENT, OSM_DELETED } osm_state;
+
+/* These take the sink's tags and refs, and empty them. */
+void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, bool has_positions);
+void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state state);
+
+void osm_add_stand_in(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count);
+
+/* Appends `more`, and empties it but for its memory. */
+void osm_data_take(osm_data *data, osm_data *more);
+
+/* Sorts by id and keeps one of each object: the highest version, then the latest input. */
+void osm_data_settle(osm_data *data);
+
+/* For settled data. `hint` makes it quick to find nodes with nearby ids; start it at 0. */
+obc_point osm_find_node(const osm_data *data, int64_t id, size_t *hint);
+const osm_object *osm_find_way(const osm_data *data, int64_t id);
+
+void osm_data_clear(osm_data *data);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(osm_data, osm_data_clear)
+
+#endif

@@ -1,0 +1,256 @@
+#include "input/osm_shapes.h"
+
+#include <stdatomic.h>
+
+#include "base/ground.h"
+#include "feedback/progress.h"
+#include "host/parallel.h"
+
+enum { RELATION_BATCH = 16, WAY_BATCH = 1024 };
+
+/* What multipolygons say about a way. */
+enum { WAY_IS_MEMBER = 1, WAY_AREA_IS_TAKEN = 2 };
+
+typedef struct {
+    shape_list shapes;
+    shore_evidence shore;
+} batch;
+
+typedef struct {
+    const osm_conversion *source;
+    atomic_uchar *way_flags;
+    bool has_coast;
+    batch *batches;
+} converter;
+
+/* Appends the way's stretches of known nodes. Returns whether any node was absent. */
+static bool add_stretches(const osm_conversion *source, const osm_object *way, path_list *out)
+{
+    const osm_ref *refs = source->data->refs.items + way->first_ref;
+    int32_t near_lon = obc_box_centre(source->bounds_udeg).x;
+    size_t hint = 0;
+    bool has_gaps = false;
+    for (size_t i = 0; i < way->ref_count; i++) {
+        obc_point at =
+            way->has_positions ? refs[i].at : osm_find_node(source->data, refs[i].id, &hint);
+        if (obc_point_equal(at, OSM_NOWHERE)) {
+            path_list_end_line(out);
+            has_gaps = true;
+            continue;
+        }
+        /* A step across the 180th meridian is a short one. */
+        at.x = longitude_near(at.x, near_lon);
+        near_lon = obc_clamp(at.x, -OBC_TURN_UDEG, 2 * OBC_TURN_UDEG);
+        path_list_add_point(out, at);
+    }
+    path_list_end_line(out);
+    return has_gaps;
+}
+
+static obc_box parts_box(const area_parts *parts)
+{
+    return obc_box_union(path_box(paths_points(path_list_view(&parts->outer))),
+                         path_box(paths_points(path_list_view(&parts->inner))));
+}
+
+/* Returns whether there is an area. Those wholly outside the bounds are of no interest. */
+static bool add_area(const osm_conversion *source, area_parts *parts, bool has_absent_nodes,
+                     const layer_choice *choice, batch *out, finding *result)
+{
+    const obc_box box = parts_box(parts);
+    if (obc_box_is_empty(box) ||
+        !obc_box_touches(box_near(box, source->bounds_udeg), source->bounds_udeg))
+        return false;
+    extract_region region = {0};
+    for (size_t i = 0; i < source->regions->count && !parts->region; i++) {
+        region = source->regions->items[i];
+        region.lacks_outside_nodes &= has_absent_nodes;
+        if (obc_box_touches(box, region.box_udeg))
+            parts->region = &region;
+    }
+    g_auto(path_list) rings = {0};
+    *result = assemble_area(parts, &rings);
+    parts->region = NULL;
+    shape_list_add(&out->shapes, choice, path_list_view(&rings));
+    return rings.ends.count > 0;
+}
+
+static const osm_object *member_way(const osm_data *data, const osm_object *relation, size_t index)
+{
+    return osm_find_way(data, data->refs.items[relation->first_ref + index].id);
+}
+
+/* Until 2017 a multipolygon's tags could stand on its outer ways. Returns one of those if they
+ * agree, and otherwise the relation. */
+static const osm_object *tag_bearer(const osm_data *data, const osm_object *relation)
+{
+    const object_class *own = relation->class_of;
+    if (own->areas.is_anywhere || own->outlines.is_anywhere || own->traits.names_a_feature)
+        return relation;
+    const osm_object *bearer = NULL;
+    for (size_t i = 0; i < relation->ref_count - relation->inner_count; i++) {
+        const osm_object *way = member_way(data, relation, i);
+        if (!way || way->tag_hash == 0)
+            continue;
+        if (bearer && bearer->class_of != way->class_of)
+            return relation;
+        bearer = way;
+    }
+    return bearer ? bearer : relation;
+}
+
+/* A member that only repeats the relation's tags is no area of its own: an outer one would fill the
+ * holes, and an inner one is a hole. */
+static void flag_members(const converter *work, const osm_object *relation,
+                         const osm_object *bearer, bool has_area)
+{
+    const osm_data *data = work->source->data;
+    const layer_choice *areas = &bearer->class_of->areas;
+    for (size_t i = 0; i < relation->ref_count; i++) {
+        const osm_object *way = member_way(data, relation, i);
+        if (!way)
+            continue;
+        const bool repeats = i < relation->ref_count - relation->inner_count
+                                 ? memcmp(way->class_of->areas.by_level, areas->by_level,
+                                          sizeof areas->by_level) == 0
+                                 : way->tag_hash == bearer->tag_hash;
+        atomic_fetch_or(&work->way_flags[way - data->ways.items],
+                        WAY_IS_MEMBER | (has_area && repeats ? WAY_AREA_IS_TAKEN : 0));
+    }
+}
+
+static void convert_relation(const converter *work, const osm_object *relation, batch *out)
+{
+    const osm_conversion *source = work->source;
+    const osm_object *bearer = tag_bearer(source->data, relation);
+    const layer_choice *areas = &bearer->class_of->areas;
+    const layer_choice *outlines = &relation->class_of->outlines;
+    if (!areas->is_anywhere && !outlines->is_anywhere)
+        return;
+
+    g_auto(area_parts) parts = {0};
+    bool has_absent_nodes = false;
+    for (size_t i = 0; i < relation->ref_count; i++) {
+        const osm_object *way = member_way(source->data, relation, i);
+        const bool is_outer = i < relation->ref_count - relation->inner_count;
+        has_absent_nodes |=
+            way && add_stretches(source, way, is_outer ? &parts.outer : &parts.inner);
+        parts.is_incomplete |= !way || has_absent_nodes;
+    }
+    /* A border is worth drawing even where the extract has only a part of it. */
+    shape_list_add(&out->shapes, outlines, path_list_view(&parts.outer));
+    shape_list_add(&out->shapes, outlines, path_list_view(&parts.inner));
+    if (!areas->is_anywhere)
+        return;
+
+    finding result = {0};
+    flag_members(work, relation, bearer,
+                 add_area(source, &parts, has_absent_nodes, areas, out, &result));
+    repair_log_add(source->repairs, "relation", osm_given_id(relation), result);
+}
+
+static bool is_closed(const osm_data *data, const osm_object *way, paths stretches, bool has_gaps)
+{
+    const osm_ref *refs = data->refs.items + way->first_ref;
+    if (has_gaps)
+        return memcmp(&refs[0], &refs[way->ref_count - 1], sizeof *refs) == 0;
+    return obc_point_equal(stretches.points[0], path_last(paths_points(stretches)));
+}
+
+/* An open way is no area, unless it can be nothing else and was evidently meant to close. */
+static bool was_meant_to_close(const object_class *class_of, uint8_t flags)
+{
+    return !class_of->lines.is_anywhere && class_of->traits.form >= FORM_BOTH &&
+           !class_of->traits.is_coastline && !(flags & WAY_IS_MEMBER);
+}
+
+static void convert_way(const converter *work, const osm_object *way, area_parts *parts, batch *out)
+{
+    const osm_conversion *source = work->source;
+    const object_class *class_of = way->class_of;
+    const class_traits *traits = &class_of->traits;
+    const bool is_evidence = work->has_coast && (traits->is_coastline || traits->is_town);
+    if (!class_of->lines.is_anywhere && !class_of->areas.is_anywhere && !is_evidence)
+        return;
+    path_list_reset(&parts->outer);
+    const bool has_gaps = add_stretches(source, way, &parts->outer);
+    const paths stretches = path_list_view(&parts->outer);
+    if (stretches.count == 0)
+        return;
+    if (traits->is_coastline)
+        path_list_add_all(&out->shore.coastlines, stretches);
+    else if (is_evidence)
+        vec_push(&out->shore.town, paths_at(stretches, 0).points[paths_at(stretches, 0).count / 2]);
+
+    const bool closes = is_closed(source->data, way, stretches, has_gaps);
+    const layer_choice *lines =
+        closes && traits->form == FORM_AREA ? &class_of->outlines : &class_of->lines;
+    shape_list_add(&out->shapes, lines, stretches);
+    finding result = {0};
+    if (lines->is_anywhere && stretches.count > 1)
+        result = (finding){OUTCOME_REPAIRED, "split where nodes are absent",
+                           path_last(paths_at(stretches, 0))};
+
+    const uint8_t flags = work->way_flags[way - source->data->ways.items];
+    parts->is_incomplete = has_gaps;
+    if (class_of->areas.is_anywhere && !(flags & WAY_AREA_IS_TAKEN) &&
+        (closes || (!has_gaps && was_meant_to_close(class_of, flags))))
+        add_area(source, parts, has_gaps, &class_of->areas, out, &result);
+    repair_log_add(source->repairs, "way", osm_given_id(way), result);
+}
+
+static void convert_relations(void *context, size_t index, uint32_t worker)
+{
+    (void)worker;
+    const converter *work = context;
+    const osm_object_list *relations = &work->source->data->relations;
+    const size_t end = MIN((index + 1) * RELATION_BATCH, relations->count);
+    for (size_t i = index * RELATION_BATCH; i < end; i++) {
+        if (relations->items[i].class_of)
+            convert_relation(work, &relations->items[i], &work->batches[index]);
+    }
+    progress_set(0.3 * (double)end / (double)relations->count);
+}
+
+static void convert_ways(void *context, size_t index, uint32_t worker)
+{
+    (void)worker;
+    const converter *work = context;
+    const osm_object_list *ways = &work->source->data->ways;
+    const size_t end = MIN((index + 1) * WAY_BATCH, ways->count);
+    g_auto(area_parts) parts = {0};
+    for (size_t i = index * WAY_BATCH; i < end; i++) {
+        if (ways->items[i].class_of)
+            convert_way(work, &ways->items[i], &parts, &work->batches[index]);
+    }
+    progress_set(0.3 + 0.7 * (double)end / (double)ways->count);
+}
+
+static void run_batches(converter *work, size_t count, obc_task task, shape_list *shapes,
+                        shore_evidence *shore)
+{
+    g_autofree batch *batches = g_new0(batch, count);
+    work->batches = batches;
+    obc_parallel_for(work->source->jobs, count, task, work);
+    for (batch *part = batches; part < batches + count; part++) {
+        shape_list_take(shapes, &part->shapes);
+        path_list_add_all(&shore->coastlines, path_list_view(&part->shore.coastlines));
+        vec_append(&shore->town, part->shore.town.items, part->shore.town.count);
+        shore_evidence_clear(&part->shore);
+    }
+}
+
+void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evidence *shore)
+{
+    const osm_data *data = source->data;
+    g_autofree atomic_uchar *way_flags = g_new0(atomic_uchar, data->ways.count);
+    converter work = {source, way_flags, false, NULL};
+    for (size_t i = 0; i < data->ways.count && !work.has_coast; i++)
+        work.has_coast =
+            data->ways.items[i].class_of && data->ways.items[i].class_of->traits.is_coastline;
+
+    /* Relations go first, since they decide which ways are areas of their own. */
+    run_batches(&work, (data->relations.count + RELATION_BATCH - 1) / RELATION_BATCH,
+                convert_relations, shapes, shore);
+    run_batches(&work, (data->ways.count + WAY_BATCH - 1) / WAY_BATCH, convert_ways, shapes, shore);
+}

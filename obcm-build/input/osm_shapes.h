@@ -1,0 +1,23 @@
+/* Turns OSM's ways and multipolygons into shapes. */
+#ifndef OBCM_BUILD_OSM_SHAPES_H
+#define OBCM_BUILD_OSM_SHAPES_H
+
+#include "geometry/assemble.h"
+#include "geometry/sea.h"
+#include "geometry/shape.h"
+#include "input/osm_data.h"
+
+typedef VEC(extract_region) region_list;
+
+typedef struct {
+    const osm_data *data; /* settled */
+    obc_box bounds_udeg;
+    const region_list *regions;
+    uint32_t jobs;
+    repair_log *repairs;
+} osm_conversion;
+
+/* Appends in the order of the ids. The evidence stays empty if there is no coastline. */
+void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evidence *shore);
+
+#endif

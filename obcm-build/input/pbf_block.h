@@ -1,0 +1,13 @@
+/* The contents of a PBF file's blocks, once unpacked. Each function returns what is wrong, as a
+ * literal, or NULL. */
+#ifndef OBCM_BUILD_PBF_BLOCK_H
+#define OBCM_BUILD_PBF_BLOCK_H
+
+#include "input/osm_data.h"
+
+#define PBF_DAMAGED "the data is damaged; download it again"
+
+const char *pbf_read_header(const uint8_t *bytes, size_t size, osm_sink *sink);
+const char *pbf_read_objects(const uint8_t *bytes, size_t size, osm_sink *sink);
+
+#endif

@@ -1,0 +1,172 @@
+#include "input/shapefile.h"
+
+#include "base/ground.h"
+#include "feedback/progress.h"
+#include "geometry/assemble.h"
+#include "host/path.h"
+#include "host/position.h"
+#include "input/columns.h"
+#include "input/crs.h"
+
+/* Shapefiles are flat, so only a step of nearly a whole turn is taken to cross the meridian. */
+enum { MERIDIAN_JUMP_UDEG = 350000000, AT_MERIDIAN_UDEG = OBC_HALF_TURN_UDEG - 1000 };
+
+typedef struct {
+    const shapefile_source *source;
+    const shapefile_settings *settings;
+    const char *layer_name;
+    bool is_sea;
+    projection system;
+    columns table;
+    tag_list tags;
+    area_parts parts;
+    shape_list *shapes;
+    shapefile_totals *totals;
+} shapefile_reader;
+
+/* OpenStreetMap's water polygons and Natural Earth's ocean have no column that says what they are.
+ */
+static bool is_named_as_sea(const char *layer_name)
+{
+    return g_regex_match_simple("water[-_ ]polygons|(^|[-_ ])(oceans?|sea)$", layer_name,
+                                G_REGEX_CASELESS, 0);
+}
+
+static void unwrap(obc_point *points, size_t count, bool is_ring)
+{
+    g_autofree int32_t *turns = g_new0(int32_t, count);
+    for (size_t i = 1; i < count; i++) {
+        const int32_t from = points[i - 1].x;
+        const int32_t to = points[i].x;
+        const bool runs_along_edge = MIN(obc_magnitude(from), obc_magnitude(to)) > AT_MERIDIAN_UDEG;
+        turns[i] = turns[i - 1];
+        if (obc_separation(from, to) > MERIDIAN_JUMP_UDEG && !runs_along_edge)
+            turns[i] = obc_clamp(turns[i] + (to < from ? 1 : -1), -1, 1);
+    }
+    /* A ring round a pole would no longer close. */
+    for (size_t i = 1; i < count && !(is_ring && turns[count - 1] != 0); i++)
+        points[i].x += turns[i] * OBC_TURN_UDEG;
+}
+
+static bool read_parts(shapefile_reader *reader, SHPObject *object, bool is_area, GError **error)
+{
+    const size_t count = (size_t)object->nVertices;
+    const double first[] = {object->padfX[0], object->padfY[0]};
+    if (projection_apply(&reader->system, object->padfX, object->padfY, count) < count)
+        return obc_fail(error, "%s: shape %d, at %.10g, %.10g, %s; " CRS_ADVICE,
+                        reader->source->name, object->nShapeId, first[0], first[1],
+                        reader->system.to_degrees ? "is off the Earth in this coordinate system"
+                                                  : "is not in degrees, and there is no .prj file");
+
+    path_list *out = &reader->parts.outer;
+    path_list_reset(out);
+    for (int part = 0; part < object->nParts; part++) {
+        const int start = object->panPartStart[part];
+        const int end =
+            part + 1 < object->nParts ? object->panPartStart[part + 1] : object->nVertices;
+        const size_t before = out->points.count;
+        for (int i = start; i < end + (is_area && start < end); i++) {
+            const int at = i < end ? i : start;
+            path_list_add_point(out,
+                                obc_position_from_degrees(object->padfX[at], object->padfY[at]));
+        }
+        if (out->points.count > before)
+            unwrap(out->points.items + before, out->points.count - before, is_area);
+        path_list_end_line(out);
+    }
+    return true;
+}
+
+static void add_shapes(shapefile_reader *reader, const object_class *class_of, int32_t record,
+                       bool is_area)
+{
+    const shapefile_settings *settings = reader->settings;
+    const paths lines = path_list_view(&reader->parts.outer);
+    const layer_choice *sea = &classify_sea(settings->sorter)->areas;
+    const bool is_sea = is_area && sea->is_anywhere &&
+                        memcmp(class_of->areas.by_level, sea->by_level, sizeof sea->by_level) == 0;
+    const obc_box keep = is_sea ? settings->keep_sea_udeg : settings->keep_udeg;
+    const obc_box box = path_box(paths_points(lines));
+    if (lines.count == 0 ||
+        (!obc_box_is_empty(keep) && !obc_box_touches(box_near(box, keep), keep)))
+        return;
+
+    extent_add_box(is_sea ? &reader->totals->sea : &reader->totals->land, box);
+    if (!is_area) {
+        shape_list_add(reader->shapes, &class_of->lines, lines);
+        return;
+    }
+    g_auto(path_list) rings = {0};
+    repair_log_add(settings->repairs, reader->layer_name, record,
+                   assemble_area(&reader->parts, &rings));
+    shape_list_add(reader->shapes, &class_of->areas, path_list_view(&rings));
+    shape_list_add_outlines(reader->shapes, &class_of->outlines, path_list_view(&rings));
+}
+
+static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record, GError **error)
+{
+    g_autoptr(SHPObject) object = SHPReadObject(file, record);
+    if (!object)
+        return obc_fail(error, "%s: shape %d is damaged or truncated; copy the file again",
+                        reader->source->name, record);
+    /* The Z and M types are the plain ones plus 10 and 20. */
+    const bool is_area = object->nSHPType % 10 == SHPT_POLYGON;
+    const bool is_line = object->nSHPType % 10 == SHPT_ARC;
+    if ((!is_area && !is_line) || object->nVertices == 0 ||
+        columns_is_deleted(&reader->table, record))
+        return true;
+
+    reader->tags.count = 0;
+    vec_push(&reader->tags, (tag){"@layer", reader->layer_name});
+    if (is_area && reader->is_sea)
+        vec_push(&reader->tags, (tag){"natural", "sea"});
+    if (!columns_read(&reader->table, record, reader->settings->sorter, &reader->tags, error) ||
+        !read_parts(reader, object, is_area, error))
+        return false;
+    const object_class *class_of =
+        classify(reader->settings->sorter, reader->tags.items, reader->tags.count,
+                 is_area ? SOURCE_AREA : SOURCE_LINE);
+    if (is_area ? class_of->areas.is_anywhere || class_of->outlines.is_anywhere
+                : class_of->lines.is_anywhere)
+        add_shapes(reader, class_of, record, is_area);
+    return true;
+}
+
+bool shapefile_read(const shapefile_source *source, const shapefile_settings *settings,
+                    shape_list *shapes, shapefile_totals *totals, GError **error)
+{
+    g_autofree char *index_path = shapefile_sibling(source->path, ".shx");
+    if (!obc_path_has_ending(source->path, ".shp"))
+        return obc_fail(error, "%s: a shapefile's name must end in .shp", source->name);
+    if (!index_path)
+        return obc_fail(error, "%s: no .shx file is beside it; copy all the shapefile's parts",
+                        source->name);
+    SAHooks hooks = shapelib_hooks();
+    g_autoptr(SHPInfo) file = SHPOpenLL(source->path, "rb", &hooks);
+    if (!file)
+        return obc_fail(error, "%s: it or its .shx file is damaged or truncated; copy them again",
+                        source->name);
+
+    int count = 0;
+    SHPGetInfo(file, &count, NULL, NULL, NULL);
+    g_autofree char *layer_name = g_path_get_basename(source->path);
+    layer_name[strlen(layer_name) - strlen(".shp")] = '\0';
+    shapefile_reader reader = {.source = source,
+                               .settings = settings,
+                               .layer_name = layer_name,
+                               .is_sea = is_named_as_sea(layer_name),
+                               .shapes = shapes,
+                               .totals = totals};
+    if (projection_open(&reader.system, source, settings->crs, error))
+        columns_open(&reader.table, source, settings->encoding, count, error);
+    for (int32_t record = 0; record < count && !*error; record++) {
+        read_record(&reader, file, record, error);
+        progress_set((double)record / count);
+    }
+    totals->record_count += (size_t)count;
+    projection_clear(&reader.system);
+    columns_clear(&reader.table);
+    vec_free(&reader.tags);
+    area_parts_clear(&reader.parts);
+    return !*error;
+}

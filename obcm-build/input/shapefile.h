@@ -1,0 +1,28 @@
+/* Turns a shapefile's lines and polygons into shapes. */
+#ifndef OBCM_BUILD_SHAPEFILE_H
+#define OBCM_BUILD_SHAPEFILE_H
+
+#include "feedback/repairs.h"
+#include "geometry/extent.h"
+#include "geometry/shape.h"
+#include "input/shapefile_list.h"
+
+typedef struct {
+    const char *crs; /* these two may be NULL */
+    const char *encoding;
+    classifier *sorter;
+    repair_log *repairs;
+    obc_box keep_udeg;     /* shapes outside are skipped; empty to keep all */
+    obc_box keep_sea_udeg; /* the same for the sea */
+} shapefile_settings;
+
+typedef struct {
+    size_t record_count;
+    extent land; /* of the shapes that were kept */
+    extent sea;
+} shapefile_totals;
+
+bool shapefile_read(const shapefile_source *source, const shapefile_settings *settings,
+                    shape_list *shapes, shapefile_totals *totals, GError **error);
+
+#endif

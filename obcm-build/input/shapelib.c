@@ -1,0 +1,25 @@
+#include "input/shapelib.h"
+
+static SAFile open_in_any_case(const char *path, const char *access)
+{
+    SAHooks plain;
+    SASetupDefaultHooks(&plain);
+    const char *ending = strrchr(path, '.');
+    g_autofree char *found = ending ? shapefile_sibling(path, ending) : NULL;
+    return found ? plain.FOpen(found, access) : NULL;
+}
+
+/* Its callers see the failure, and name the file and the remedy. */
+static void ignore_message(const char *message)
+{
+    (void)message;
+}
+
+SAHooks shapelib_hooks(void)
+{
+    SAHooks hooks;
+    SASetupDefaultHooks(&hooks);
+    hooks.FOpen = open_in_any_case;
+    hooks.Error = ignore_message;
+    return hooks;
+}

@@ -1,0 +1,18 @@
+/* Tells a file's format from its first bytes. */
+#ifndef OBCM_BUILD_SNIFF_H
+#define OBCM_BUILD_SNIFF_H
+
+#include "host/stream.h"
+
+typedef enum {
+    FORMAT_OSM_XML,
+    FORMAT_OSM_PBF,
+    FORMAT_SHAPEFILE,
+    FORMAT_ZIP,
+    FORMAT_GPX
+} input_format;
+
+/* Anything else is refused, with what it is and what to do. */
+bool sniff_format(const obc_stream *stream, input_format *format, GError **error);
+
+#endif

@@ -1,0 +1,119 @@
+/* GeoJSON, written as it is read, since a level can hold millions of features. */
+#include "base/ground.h"
+#include "geometry/geos.h"
+#include "host/json.h"
+#include "inspect/inspect.h"
+#include "inspect/scan.h"
+
+typedef struct {
+    const obcm_map *map;
+    GStrv quoted_names;
+    FILE *out;
+    size_t feature_count;
+    size_t polygon_count; /* of the current feature */
+    double west_udeg;     /* how far the current feature is moved */
+} dumper;
+
+static void print_position(const dumper *work, size_t index, double x, double y)
+{
+    /* A point where GEOS had to mend an outline is no whole number of microdegrees. */
+    fprintf(work->out, "%s[%.13g,%.12g]", index > 0 ? "," : "", (x - work->west_udeg) / 1e6,
+            CLAMP(y / 1e6, -90, 90));
+}
+
+/* RFC 7946 wants shells anticlockwise and holes clockwise. */
+static void print_ring(const dumper *work, const GEOSGeometry *ring, bool is_shell)
+{
+    const GEOSCoordSequence *points = GEOSGeom_getCoordSeq_r(geos(), ring);
+    unsigned count = 0;
+    char is_anticlockwise = 0;
+    GEOSCoordSeq_getSize_r(geos(), points, &count);
+    GEOSCoordSeq_isCCW_r(geos(), points, &is_anticlockwise);
+    fputs(is_shell ? "[" : ",[", work->out);
+    for (unsigned i = 0; i < count; i++) {
+        double x = 0;
+        double y = 0;
+        GEOSCoordSeq_getXY_r(geos(), points, is_anticlockwise == is_shell ? i : count - 1 - i, &x,
+                             &y);
+        print_position(work, i, x, y);
+    }
+    fputc(']', work->out);
+}
+
+static void print_polygon(const GEOSGeometry *polygon, void *context)
+{
+    dumper *work = context;
+    fputs(work->polygon_count++ > 0 ? ",[" : "[", work->out);
+    print_ring(work, GEOSGetExteriorRing_r(geos(), polygon), true);
+    for (int i = 0; i < GEOSGetNumInteriorRings_r(geos(), polygon); i++)
+        print_ring(work, GEOSGetInteriorRingN_r(geos(), polygon, i), false);
+    fputc(']', work->out);
+}
+
+static void begin_feature(dumper *work, const scanned_feature *feature, const char *type)
+{
+    fprintf(work->out, "%s\n{\"type\":\"Feature\",\"properties\":{\"layer\":%s",
+            work->feature_count++ > 0 ? "," : "", work->quoted_names[feature->layer]);
+    if (feature->bridge_level != 0)
+        fprintf(work->out, ",\"bridge_level\":%d", feature->bridge_level);
+    fprintf(work->out, "},\"geometry\":{\"type\":\"%s\",\"coordinates\":", type);
+}
+
+static void print_area(dumper *work, const scanned_feature *feature)
+{
+    const obc_geometry *geometry = feature->geometry;
+    uint32_t ends[OBCM_MAX_POINTS];
+    paths rings = {geometry->points, ends, 0};
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        if (geometry->marks[i] & OBC_MARK_RING_END)
+            ends[rings.count++] = i + 1;
+    }
+    g_autoptr(GEOSGeometry) area = geos_from_area(rings);
+    if (geos_area(area) == 0)
+        return;
+    const bool is_multiple = GEOSGetNumGeometries_r(geos(), area) > 1;
+    begin_feature(work, feature, is_multiple ? "MultiPolygon" : "Polygon");
+    fputs(is_multiple ? "[" : "", work->out);
+    work->polygon_count = 0;
+    geos_each(area, GEOS_POLYGON, print_polygon, work);
+    fputs(is_multiple ? "]}}" : "}}", work->out);
+}
+
+static void print_feature(void *context, const scanned_feature *feature)
+{
+    dumper *work = context;
+    const path all = {feature->geometry->points, feature->geometry->count};
+    work->west_udeg = path_box(all).min.x >= OBC_HALF_TURN_UDEG ? OBC_TURN_UDEG : 0;
+    if (work->map->styles[feature->layer].kind == OBC_AREA) {
+        print_area(work, feature);
+        return;
+    }
+    begin_feature(work, feature, all.count > 1 ? "LineString" : "MultiPoint");
+    fputc('[', work->out);
+    for (size_t i = 0; i < all.count; i++)
+        print_position(work, i, all.points[i].x, all.points[i].y);
+    fputs("]}}", work->out);
+}
+
+bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
+{
+    const uint32_t finest = file->map.scene.lod_count - 1;
+    if (lod > finest)
+        return obc_misuse(error, "%s has levels 0 to %u, and no --lod %jd", file->path, finest,
+                          (intmax_t)lod);
+    g_auto(GStrv) names = scan_layer_names(file, error);
+    if (!names)
+        return false;
+    for (char **name = names; *name; name++) {
+        g_autoptr(cJSON) text = cJSON_CreateString(*name);
+        g_free(*name);
+        *name = cJSON_PrintUnformatted(text);
+    }
+
+    dumper work = {.map = &file->map, .quoted_names = names, .out = out};
+    fputs("{\"type\":\"FeatureCollection\",\"features\":[", out);
+    const bool is_sound =
+        scan_level(file, lod < 0 ? finest : (uint32_t)lod, print_feature, &work, error);
+    fputs("\n]}\n", out);
+    return is_sound;
+}

@@ -1,0 +1,125 @@
+#include <math.h>
+
+#include "host/json.h"
+#include "inspect/inspect.h"
+#include "inspect/scan.h"
+
+typedef struct {
+    size_t features;
+    size_t points;
+    size_t bytes;
+} tally;
+
+typedef struct {
+    const obc_map_file *file;
+    GStrv names;
+    char *attribution;
+    uint32_t lod; /* the one being counted */
+    tally levels[OBCM_MAX_LODS];
+    tally layers[OBCM_MAX_LAYERS];
+    tally total;
+} census;
+
+static const char *const KIND_NAMES[] = {"area", "line", "point"};
+
+static void count_feature(void *context, const scanned_feature *feature)
+{
+    census *counts = context;
+    tally *const tallies[] = {&counts->levels[counts->lod], &counts->layers[feature->layer],
+                              &counts->total};
+    for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++) {
+        tallies[i]->features++;
+        tallies[i]->points += feature->geometry->count;
+        tallies[i]->bytes += feature->stored_bytes;
+    }
+}
+
+/* The number that was typed, not the float nearest to it. */
+static double max_mpp_of(const obcm_map *map, uint32_t lod)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.7g", (double)map->lod_max_mpp[lod]),
+                          NULL);
+}
+
+static void add_tally(cJSON *object, tally counts)
+{
+    cJSON_AddNumberToObject(object, "features", (double)counts.features);
+    cJSON_AddNumberToObject(object, "points", (double)counts.points);
+    cJSON_AddNumberToObject(object, "bytes", (double)counts.bytes);
+}
+
+static void print_json(const census *counts, FILE *out)
+{
+    const obcm_map *map = &counts->file->map;
+    const obc_box box = map->scene.bounds;
+    const double bounds[] = {obc_longitude_degrees(box.min.x), box.min.y / 1e6,
+                             obc_longitude_degrees(box.max.x), box.max.y / 1e6};
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "format_version", map->header.version);
+    cJSON_AddItemToObject(json, "bounds", cJSON_CreateDoubleArray(bounds, 4));
+    cJSON_AddItemToObject(json, "attribution", obc_json_text(counts->attribution));
+    add_tally(json, counts->total);
+
+    cJSON *levels = cJSON_AddArrayToObject(json, "lods");
+    for (uint32_t lod = 0; lod < map->scene.lod_count; lod++) {
+        cJSON *level = cJSON_CreateObject();
+        const double max_mpp = max_mpp_of(map, lod);
+        cJSON_AddItemToObject(level, "max_mpp",
+                              isfinite(max_mpp) ? cJSON_CreateNumber(max_mpp) : cJSON_CreateNull());
+        add_tally(level, counts->levels[lod]);
+        cJSON_AddItemToArray(levels, level);
+    }
+    cJSON *layers = cJSON_AddArrayToObject(json, "layers");
+    for (uint32_t i = 0; i < map->scene.layer_count; i++) {
+        cJSON *layer = cJSON_CreateObject();
+        cJSON_AddStringToObject(layer, "name", counts->names[i]);
+        cJSON_AddStringToObject(layer, "geometry", KIND_NAMES[map->styles[i].kind]);
+        add_tally(layer, counts->layers[i]);
+        cJSON_AddItemToArray(layers, layer);
+    }
+    obc_json_print_line(json, out);
+}
+
+static void print_row(FILE *out, tally counts, const char *label)
+{
+    g_autofree char *safe = obc_printable(label);
+    fprintf(out, "%10zu %11zu %11zu  %s\n", counts.features, counts.points, counts.bytes, safe);
+}
+
+static void print_table(const census *counts, FILE *out)
+{
+    const obcm_map *map = &counts->file->map;
+    g_autofree char *bounds = obc_bounds_text(map->scene.bounds);
+    g_autofree char *attribution = obc_printable(counts->attribution);
+    g_autofree char *size = g_format_size_full(counts->total.bytes, G_FORMAT_SIZE_LONG_FORMAT);
+    fprintf(out, "Format       OBCM 0x%02X\nSize         %s\nBounds       %s\nAttribution  %s\n",
+            map->header.version, size, bounds, attribution[0] ? attribution : "none");
+
+    fprintf(out, "\n%10s %11s %11s  level\n", "features", "points", "bytes");
+    for (uint32_t lod = 0; lod < map->scene.lod_count; lod++) {
+        g_autofree char *label = lod == 0
+                                     ? g_strdup("0, at any scale")
+                                     : g_strdup_printf("%u, to %g m/px", lod, max_mpp_of(map, lod));
+        print_row(out, counts->levels[lod], label);
+    }
+    fprintf(out, "\n%10s %11s %11s  layer\n", "features", "points", "bytes");
+    for (uint32_t i = 0; i < map->scene.layer_count; i++)
+        print_row(out, counts->layers[i], counts->names[i]);
+}
+
+bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
+{
+    g_auto(GStrv) names = scan_layer_names(file, error);
+    g_autofree char *attribution = obc_map_file_section(file, OBCM_SECTION_CREDIT, error);
+    census counts = {.file = file, .names = names, .attribution = attribution};
+    for (; counts.lod < file->map.scene.lod_count && !*error; counts.lod++) {
+        scan_level(file, counts.lod, count_feature, &counts, error);
+        /* Unlike a layer's, a level's and the file's bytes include the index and the headers. */
+        counts.levels[counts.lod].bytes = file->map.levels[counts.lod].size;
+    }
+    counts.total.bytes = file->map.header.file_bytes;
+    if (!*error)
+        (as_json ? print_json : print_table)(&counts, out);
+    return !*error;
+}

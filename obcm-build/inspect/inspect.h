@@ -1,0 +1,20 @@
+/* Looking into a finished map. */
+#ifndef OBCM_BUILD_INSPECT_H
+#define OBCM_BUILD_INSPECT_H
+
+#include <stdio.h>
+
+#include "host/map_file.h"
+
+bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error);
+
+/* Verifies every byte, and that every feature can be decoded. */
+bool inspect_check(obc_map_file *file, FILE *out, GError **error);
+
+/* Lists the stretches of a route that the map does not cover, and fails if there are any. */
+bool inspect_route(obc_map_file *file, const char *route_path, FILE *out, GError **error);
+
+/* A negative `lod` is the finest. */
+bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error);
+
+#endif

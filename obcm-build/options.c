@@ -1,0 +1,200 @@
+#include "options.h"
+
+#include "geometry/extent.h"
+#include "host/cli.h"
+#include "host/position.h"
+#include "obcm/format.h"
+
+#define DEFAULT_RADIUS_KM 10
+
+static const char HELP[] =
+    "Compiles OpenStreetMap data and shapefiles into an OBCM map, or looks into one.\n"
+    "\n"
+    "Usage: obcm-build INPUT... [options]\n"
+    "       obcm-build --info MAP [--json]\n"
+    "       obcm-build --check MAP [--route GPX]\n"
+    "       obcm-build --dump MAP [--lod N] [-o FILE]\n"
+    "\n"
+    "An input is OSM XML (plain, gzip or bzip2), OSM PBF, or a .shp, a folder or a zip of\n"
+    "shapefiles. - is stdin.\n"
+    "\n"
+    "  -o, --output FILE       the map (default: the input's name, here); needed for several "
+    "inputs\n"
+    "      --style NAME|FILE   default, world, or a JSON file\n"
+    "      --bbox W,S,E,N      the bounds, in degrees (default: the files' own)\n"
+    "      --around GPX        keep only the corridor along a tour\n"
+    "      --radius-km KM      its reach to each side (default " G_STRINGIFY(
+        DEFAULT_RADIUS_KM) ")\n"
+                           "      --report FILE       list each repaired or omitted object\n"
+                           "      --crs CRS           the shapefiles' coordinate system, instead "
+                           "of their .prj\n"
+                           "      --encoding NAME     the shapefiles' text encoding, instead of "
+                           "what they declare\n"
+                           "      --attribution TEXT  the credit that the map carries\n"
+                           "  -j, --jobs N            threads (default: all cores)\n"
+                           "  -q, --quiet             print only warnings and errors\n"
+                           "  -h, --help              print this\n"
+                           "  -V, --version           print the version\n"
+                           "\n"
+                           "      --info              bounds, levels, and counts and bytes by "
+                           "level and by layer\n"
+                           "      --json              the same as JSON\n"
+                           "      --check             verify every byte\n"
+                           "      --route GPX         also list the kilometres of a route that the "
+                           "map lacks\n"
+                           "      --dump              the features as GeoJSON\n"
+                           "      --lod N             of this level; 0 is the coarsest (default: "
+                           "the finest)\n"
+                           "\n"
+                           "Examples:\n"
+                           "  obcm-build region.osm.pbf\n"
+                           "  obcm-build de.osm.pbf nl.osm.pbf --around tour.gpx --radius-km 15 -o "
+                           "tour.obcm\n"
+                           "  obcm-build natural-earth/ --style world\n"
+                           "\n"
+                           "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
+
+/* In the order of OPTIONS. Those before JSON are for building. */
+enum {
+    STYLE = OBC_FIRST_LONG_OPTION,
+    BBOX,
+    AROUND,
+    RADIUS,
+    REPORT,
+    CRS,
+    ENCODING,
+    ATTRIBUTION,
+    JSON,
+    ROUTE,
+    LOD,
+    INFO,
+    CHECK,
+    DUMP,
+};
+
+static const struct option OPTIONS[] = {
+    {"style", required_argument, NULL, STYLE},
+    {"bbox", required_argument, NULL, BBOX},
+    {"around", required_argument, NULL, AROUND},
+    {"radius-km", required_argument, NULL, RADIUS},
+    {"report", required_argument, NULL, REPORT},
+    {"crs", required_argument, NULL, CRS},
+    {"encoding", required_argument, NULL, ENCODING},
+    {"attribution", required_argument, NULL, ATTRIBUTION},
+    {"json", no_argument, NULL, JSON},
+    {"route", required_argument, NULL, ROUTE},
+    {"lod", required_argument, NULL, LOD},
+    {"info", no_argument, NULL, INFO},
+    {"check", no_argument, NULL, CHECK},
+    {"dump", no_argument, NULL, DUMP},
+    {"output", required_argument, NULL, 'o'},
+    OBC_COMMON_OPTIONS,
+};
+
+typedef struct {
+    build_options *options;
+    bool is_given[DUMP - STYLE + 1];
+} parser;
+
+static bool parse_bbox(obc_box *box, const char *text, GError **error)
+{
+    double sides[4];
+    if (!obc_parse_numbers(text, sides, 4))
+        return obc_misuse(error, "--bbox takes W,S,E,N, such as 6.0,50.7,6.2,50.8, not \"%s\"",
+                          text);
+    if (fabs(sides[0]) > 180 || fabs(sides[2]) > 180 || fabs(sides[1]) > 90 || fabs(sides[3]) > 90)
+        return obc_misuse(error, "--bbox %s is out of range; the order is west, south, east, north",
+                          text);
+    *box = box_from_sides(obc_position_from_degrees(sides[0], sides[1]),
+                          obc_position_from_degrees(sides[2], sides[3]));
+    if (box->min.y >= box->max.y || box->min.x == box->max.x)
+        return obc_misuse(error, "--bbox %s has no area; the order is west, south, east, north",
+                          text);
+    return true;
+}
+
+static const char **text_option(build_options *options, int code)
+{
+    switch (code) {
+    case STYLE:
+        return &options->style;
+    case AROUND:
+        return &options->tour_path;
+    case REPORT:
+        return &options->report_path;
+    case CRS:
+        return &options->crs;
+    case ENCODING:
+        return &options->encoding;
+    case ATTRIBUTION:
+        return &options->attribution;
+    case ROUTE:
+        return &options->route_path;
+    default:
+        return &options->output_path;
+    }
+}
+
+static bool take_option(void *context, int code, const char *value, GError **error)
+{
+    parser *state = context;
+    build_options *options = state->options;
+    if (code >= STYLE)
+        state->is_given[code - STYLE] = true;
+    if (code == BBOX)
+        return parse_bbox(&options->bbox_udeg, value, error);
+    if (code == RADIUS)
+        return obc_cli_number("--radius-km", value, 0.01, 1000, &options->radius_km, error);
+    if (code == LOD)
+        return obc_cli_integer("--lod", value, 0, INT32_MAX, &options->lod, error);
+    if (code >= INFO) {
+        const build_task task = (build_task)(TASK_INFO + code - INFO);
+        if (options->task != TASK_BUILD && options->task != task)
+            return obc_misuse(error, "give only one of --info, --check and --dump");
+        options->task = task;
+    } else if (code == JSON) {
+        options->prints_json = true;
+    } else {
+        *text_option(options, code) = value;
+    }
+    return true;
+}
+
+static bool options_suit_task(const parser *state, GError **error)
+{
+    const build_options *options = state->options;
+    for (int code = STYLE; code < INFO; code++) {
+        const build_task task = code < JSON ? TASK_BUILD : (build_task)(TASK_INFO + code - JSON);
+        const char *name = OPTIONS[code - STYLE].name;
+        if (!state->is_given[code - STYLE] || task == options->task)
+            continue;
+        if (task == TASK_BUILD)
+            return obc_misuse(error, "--%s is only for building a map", name);
+        return obc_misuse(error, "--%s goes with --%s", name,
+                          OPTIONS[code - JSON + INFO - STYLE].name);
+    }
+    if (state->is_given[RADIUS - STYLE] && !options->tour_path)
+        return obc_misuse(error, "--radius-km goes with --around");
+    return true;
+}
+
+bool build_options_parse(build_options *options, int argc, char **argv, GError **error)
+{
+    static const obc_program program = {"obcm-build", HELP, "o:", OPTIONS, take_option};
+    *options =
+        (build_options){.bbox_udeg = obc_box_empty(), .radius_km = DEFAULT_RADIUS_KM, .lod = -1};
+    parser state = {.options = options};
+    obc_arguments arguments;
+    if (!obc_cli_parse(&program, argc, argv, &state, &arguments, error) ||
+        !options_suit_task(&state, error))
+        return false;
+    options->inputs = arguments.operands;
+    options->input_count = arguments.operand_count;
+    options->jobs = arguments.jobs;
+
+    if (options->task != TASK_BUILD)
+        return options->input_count == 1 || obc_misuse(error, "name one map");
+    if (options->input_count == 0 || options->input_count > UINT16_MAX)
+        return obc_misuse(error, "name an OSM file or a shapefile");
+    return true;
+}

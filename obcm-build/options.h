@@ -1,0 +1,34 @@
+/* obcm-build's command line. */
+#ifndef OBCM_BUILD_OPTIONS_H
+#define OBCM_BUILD_OPTIONS_H
+
+#include "base/geometry.h"
+#include "host/message.h"
+
+typedef enum { TASK_BUILD, TASK_INFO, TASK_CHECK, TASK_DUMP } build_task;
+
+/* A string is NULL where its option was not given. */
+typedef struct {
+    build_task task;
+    char **inputs; /* for the other tasks, the one map */
+    size_t input_count;
+    uint32_t jobs;
+
+    const char *output_path;
+    const char *style;
+    obc_box bbox_udeg; /* empty if not given */
+    const char *tour_path;
+    double radius_km;
+    const char *report_path;
+    const char *crs;
+    const char *encoding;
+    const char *attribution;
+
+    bool prints_json;
+    const char *route_path;
+    int64_t lod; /* negative for the finest */
+} build_options;
+
+bool build_options_parse(build_options *options, int argc, char **argv, GError **error);
+
+#endif

@@ -1,0 +1,21 @@
+/* Turns a level's items into its features: simplified, cut and encoded, on all threads. */
+#ifndef OBCM_BUILD_PACK_LEVEL_H
+#define OBCM_BUILD_PACK_LEVEL_H
+
+#include "geometry/generalise.h"
+#include "pack/feature.h"
+
+typedef struct {
+    feature_list features;
+    VEC(byte_list) bodies; /* the memory that they point into */
+} level_features;
+
+/* The coarsest grid whose steps are under a pixel everywhere in the bounds. */
+obcm_grid level_grid(const style_level *level, obc_box bounds_udeg);
+
+level_features level_encode(const generaliser *content, const style_level *level, obcm_grid grid,
+                            obc_box bounds_udeg);
+
+void level_features_clear(level_features *level);
+
+#endif

@@ -1,0 +1,28 @@
+/* Writes a whole map. */
+#ifndef OBCM_BUILD_PACK_WRITER_H
+#define OBCM_BUILD_PACK_WRITER_H
+
+#include <stdio.h>
+
+#include "geometry/shape.h"
+
+/* The part of a build's progress that map_write reports. */
+#define MAP_WRITE_SHARE 0.6
+
+typedef struct {
+    const map_style *style;
+    const shape_list *shapes; /* placed within the bounds' turn of the Earth */
+    obc_box bounds_udeg;
+    const char *attribution;
+    uint32_t jobs;
+} map_content;
+
+typedef struct {
+    uint64_t file_bytes;
+    size_t feature_count;
+} map_totals;
+
+/* Write errors are left for the caller to find in `file`. */
+map_totals map_write(const map_content *content, FILE *file);
+
+#endif

@@ -1,0 +1,252 @@
+#include "style/classify.h"
+
+#include <stdatomic.h>
+
+#include "base/checksum.h"
+#include "base/intmath.h"
+
+enum { MAX_BRIDGE_LEVEL = 5, CENSUS_OBJECTS = 100000, CENSUS_SHOWN = 8 };
+
+typedef enum {
+    KEY_AREA,
+    KEY_BRIDGE,
+    KEY_TUNNEL,
+    KEY_LAYER,
+    KEY_ONEWAY,
+    KEY_JUNCTION,
+    KEY_FIRST_FEATURE,
+    KEY_HIGHWAY = KEY_FIRST_FEATURE,
+    KEY_RAILWAY,
+    KEY_BARRIER,
+    KEY_PUBLIC_TRANSPORT,
+    KEY_NATURAL,
+    KEY_BUILDING,
+    KEY_WATERWAY,
+} known_key;
+
+static const char *const KNOWN_KEYS[] = {
+    "area",     "bridge",  "tunnel",           "layer",   "oneway",   "junction", "highway",
+    "railway",  "barrier", "public_transport", "natural", "building", "waterway", "landuse",
+    "leisure",  "amenity", "boundary",         "place",   "man_made", "tourism",  "historic",
+    "military", "aeroway", "building:part",
+};
+
+struct classifier {
+    const map_style *style;
+    uint32_t known[G_N_ELEMENTS(KNOWN_KEYS)]; /* their numbers among the style's keys */
+    const object_class *sea;
+    GMutex lock;
+    GHashTable *classes; /* a set, by traits */
+    GHashTable *census;  /* from "key=value" to a count */
+    atomic_size_t census_objects;
+};
+
+static guint hash_traits(const void *traits)
+{
+    return obc_checksum(traits, sizeof(class_traits), 0);
+}
+
+static gboolean traits_are_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(class_traits)) == 0;
+}
+
+classifier *classifier_new(map_style *style)
+{
+    classifier *sorter = g_new0(classifier, 1);
+    sorter->style = style;
+    for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
+        sorter->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
+    sorter->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
+    sorter->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    sorter->sea = classify(sorter, &(tag){"natural", "sea"}, 1, SOURCE_AREA);
+    g_hash_table_remove_all(sorter->census);
+    return sorter;
+}
+
+void classifier_free(classifier *sorter)
+{
+    g_hash_table_unref(sorter->classes);
+    g_hash_table_unref(sorter->census);
+    g_free(sorter);
+}
+
+const object_class *classify_sea(const classifier *sorter)
+{
+    return sorter->sea;
+}
+
+bool classifier_wants_key(const classifier *sorter, const char *key)
+{
+    return sorter->census_objects < CENSUS_OBJECTS || tag_keys_find(&sorter->style->keys, key) >= 0;
+}
+
+static bool is(const char *value, const char *word)
+{
+    return value && strcmp(value, word) == 0;
+}
+
+/* Geofabrik's shapefiles write F for no and, in "oneway", B for both ways. */
+static bool is_set(const char *value)
+{
+    return value && !is(value, "no") && !is(value, "F") && !is(value, "0") && !is(value, "false");
+}
+
+static closed_form form_of(const char *const *known)
+{
+    if (is(known[KEY_AREA], "yes"))
+        return FORM_AREA;
+    if (is(known[KEY_AREA], "no"))
+        return FORM_LINE;
+    const bool is_platform = is(known[KEY_HIGHWAY], "platform") ||
+                             is(known[KEY_RAILWAY], "platform") ||
+                             is(known[KEY_PUBLIC_TRANSPORT], "platform");
+    const bool is_linear =
+        is_set(known[KEY_HIGHWAY]) || is_set(known[KEY_BARRIER]) || is_set(known[KEY_RAILWAY]);
+    return is_linear && !is_platform ? FORM_ENCLOSURE : FORM_BOTH;
+}
+
+static int8_t bridge_level_of(const char *const *known)
+{
+    double layer = 0;
+    if (known[KEY_LAYER])
+        tag_leading_number(known[KEY_LAYER], &layer);
+    const int32_t level = (int32_t)CLAMP(layer, -MAX_BRIDGE_LEVEL, MAX_BRIDGE_LEVEL);
+    if (is_set(known[KEY_BRIDGE]))
+        return (int8_t)obc_max(level, 1);
+    /* A passage through a building is at street level. */
+    if (is_set(known[KEY_TUNNEL]) && !is(known[KEY_TUNNEL], "building_passage"))
+        return (int8_t)obc_min(level, -1);
+    return 0;
+}
+
+static bool is_town(const char *const *known)
+{
+    const char *building = known[KEY_BUILDING];
+    if (is_set(building))
+        return !is(building, "houseboat") && !is(building, "ship");
+    const char *highway = known[KEY_HIGHWAY];
+    return is_set(highway) && !is(highway, "footway") && !is(highway, "path") &&
+           bridge_level_of(known) == 0;
+}
+
+static void read_traits(const classifier *sorter, const char *const *values,
+                        source_geometry geometry, class_traits *traits)
+{
+    /* The padding is hashed too. */
+    memset(traits, 0, sizeof *traits);
+    const char *known[G_N_ELEMENTS(KNOWN_KEYS)];
+    for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++) {
+        known[i] = values[sorter->known[i]];
+        traits->names_a_feature |= i >= KEY_FIRST_FEATURE && known[i];
+    }
+    for (size_t i = 0; i < sorter->style->layers.count; i++) {
+        if (tag_match_holds(&sorter->style->layers.items[i].match, values))
+            layer_set_add(&traits->matches, i);
+    }
+    traits->form = geometry == SOURCE_AREA ? FORM_AREA : FORM_LINE;
+    if (geometry == SOURCE_WAY)
+        traits->form = form_of(known);
+    traits->bridge_level = bridge_level_of(known);
+    traits->is_directed = (known[KEY_ONEWAY] && !is(known[KEY_ONEWAY], "B") &&
+                           (is_set(known[KEY_ONEWAY]) || is(known[KEY_ONEWAY], "F"))) ||
+                          is(known[KEY_JUNCTION], "roundabout") || is_set(known[KEY_WATERWAY]);
+    traits->is_coastline = is(known[KEY_NATURAL], "coastline");
+    traits->is_town = is_town(known);
+}
+
+typedef enum { AS_LINE, AS_AREA, AS_OUTLINE } offer;
+
+static bool takes(const style_layer *layer, closed_form form, offer as)
+{
+    if (as != AS_AREA)
+        return layer->look.kind == OBC_LINE && (as == AS_LINE || layer->takes_outlines);
+    return layer->look.kind == OBC_AREA &&
+           (form >= FORM_BOTH || (form == FORM_ENCLOSURE && layer->takes_enclosures));
+}
+
+static layer_choice choose_layers(const map_style *style, const class_traits *traits, offer as)
+{
+    layer_choice choice = {.kind = as == AS_AREA ? OBC_AREA : OBC_LINE};
+    if (as == AS_LINE) {
+        choice.bridge_level = traits->bridge_level;
+        choice.is_directed = traits->is_directed;
+    }
+    for (size_t level = 0; level < style->levels.count; level++) {
+        for (size_t i = 0; i < style->layers.count; i++) {
+            const style_layer *layer = &style->layers.items[i];
+            if (!layer_set_has(&traits->matches, i) ||
+                !layer_set_has(&style->levels.items[level].stored, i) ||
+                !takes(layer, traits->form, as))
+                continue;
+            layer_set_add(&choice.by_level[level], i);
+            choice.is_anywhere = true;
+            if (!layer->continues)
+                break;
+        }
+    }
+    return choice;
+}
+
+/* Only the first objects are counted: they are a fair sample, and mostly the census is not needed.
+ */
+static void count_tags(classifier *sorter, const tag *tags, size_t count)
+{
+    if (count == 0 || sorter->census_objects >= CENSUS_OBJECTS)
+        return;
+    sorter->census_objects++;
+    for (size_t i = 0; i < count; i++) {
+        char *text = g_strdup_printf("%.40s=%.40s", tags[i].key, tags[i].value);
+        const size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(sorter->census, text));
+        g_hash_table_replace(sorter->census, text, GSIZE_TO_POINTER(seen + 1));
+    }
+}
+
+const object_class *classify(classifier *sorter, const tag *tags, size_t count,
+                             source_geometry geometry)
+{
+    const map_style *style = sorter->style;
+    g_autofree const char **values = g_new0(const char *, style->keys.count);
+    for (size_t i = 0; i < count; i++) {
+        const int32_t key = tag_keys_find(&style->keys, tags[i].key);
+        if (key >= 0)
+            values[key] = tags[i].value;
+    }
+    class_traits traits;
+    read_traits(sorter, values, geometry, &traits);
+
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
+    object_class *found = g_hash_table_lookup(sorter->classes, &traits);
+    if (!found) {
+        found = g_new(object_class, 1);
+        memcpy(&found->traits, &traits, sizeof traits);
+        found->lines = choose_layers(style, &traits, AS_LINE);
+        found->areas = choose_layers(style, &traits, AS_AREA);
+        found->outlines = choose_layers(style, &traits, AS_OUTLINE);
+        g_hash_table_add(sorter->classes, found);
+    }
+    count_tags(sorter, tags, count);
+    /* After a few hundred matches the style evidently fits the data. */
+    if (found->lines.is_anywhere || found->areas.is_anywhere)
+        sorter->census_objects += CENSUS_OBJECTS / 500;
+    return found;
+}
+
+static int compare_commonest_first(const void *a, const void *b, void *census)
+{
+    const size_t first = GPOINTER_TO_SIZE(g_hash_table_lookup(census, a));
+    const size_t second = GPOINTER_TO_SIZE(g_hash_table_lookup(census, b));
+    return first == second ? strcmp(a, b) : COMPARE(second, first);
+}
+
+char *classifier_commonest_tags(classifier *sorter)
+{
+    g_autoptr(GList) tags = g_list_sort_with_data(g_hash_table_get_keys(sorter->census),
+                                                  compare_commonest_first, sorter->census);
+    GString *text = g_string_new(NULL);
+    const GList *entry = tags;
+    for (size_t i = 0; entry && i < CENSUS_SHOWN; i++, entry = entry->next)
+        g_string_append_printf(text, "%s%s (%zu)", i > 0 ? ", " : "", (const char *)entry->data,
+                               GPOINTER_TO_SIZE(g_hash_table_lookup(sorter->census, entry->data)));
+    return g_string_free(text, text->len == 0);
+}

@@ -1,0 +1,70 @@
+/* Reduces an object's tags, as they are read, to what the build needs to know of them. A region has
+ * millions of objects but only a few hundred such classes. */
+#ifndef OBCM_BUILD_CLASSIFY_H
+#define OBCM_BUILD_CLASSIFY_H
+
+#include "style/style.h"
+
+typedef struct {
+    const char *key;
+    const char *value;
+} tag;
+
+typedef VEC(tag) tag_list;
+
+/* The layers that one kind of geometry goes into. */
+typedef struct {
+    obc_kind kind;
+    int8_t bridge_level;
+    bool is_directed; /* a one-way street or a river, which must not be reversed */
+    bool is_anywhere;
+    layer_set by_level[OBCM_MAX_LODS];
+} layer_choice;
+
+/* What a closed way is. */
+typedef enum {
+    FORM_LINE,
+    FORM_ENCLOSURE, /* a line, but offered to area layers that say "enclosed" */
+    FORM_BOTH,
+    FORM_AREA,
+} closed_form;
+
+typedef struct {
+    layer_set matches;
+    closed_form form;
+    int8_t bridge_level;
+    bool is_directed;
+    bool is_coastline;
+    bool is_town;         /* a building or street: evidence of dry land */
+    bool names_a_feature; /* has a key such as "natural", whether or not the style draws it */
+} class_traits;
+
+typedef struct {
+    class_traits traits;
+    layer_choice lines;
+    layer_choice areas;
+    layer_choice outlines;
+} object_class;
+
+typedef struct classifier classifier;
+
+/* The style must outlive it. */
+classifier *classifier_new(map_style *style);
+void classifier_free(classifier *sorter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(classifier, classifier_free)
+
+typedef enum { SOURCE_WAY, SOURCE_AREA, SOURCE_LINE } source_geometry;
+
+/* Safe to call from several threads. The class lives as long as the classifier. */
+const object_class *classify(classifier *sorter, const tag *tags, size_t count,
+                             source_geometry geometry);
+
+const object_class *classify_sea(const classifier *sorter);
+
+/* False once a key can no longer make any difference, so that its values need not be read. */
+bool classifier_wants_key(const classifier *sorter, const char *key);
+
+/* For the error when nothing matches: "a=b (12), c=d (3)", or NULL if no tag was seen. */
+char *classifier_commonest_tags(classifier *sorter);
+
+#endif

@@ -1,0 +1,18 @@
+/* Reading one layer of a style. */
+#ifndef OBCM_BUILD_LAYER_H
+#define OBCM_BUILD_LAYER_H
+
+#include "style/style.h"
+
+#define STYLE_MIN_MPP 0.01
+#define STYLE_MAX_MPP 1e6
+#define STYLE_MAX_AREA_PX 1e6
+
+/* The layer needs clearing even after a failure. */
+bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *keys);
+void style_layer_clear(style_layer *layer);
+
+/* Reads "#RRGGBB" or "#RGB", like the other getters of obc_json_object. */
+bool style_color(obc_json_object object, const char *key, obc_rgb565 *color);
+
+#endif

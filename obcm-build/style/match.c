@@ -1,0 +1,176 @@
+#include "style/match.h"
+
+#include <float.h>
+
+void tag_keys_init(tag_keys *keys)
+{
+    *keys = (tag_keys){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
+}
+
+void tag_keys_clear(tag_keys *keys)
+{
+    g_clear_pointer(&keys->numbers, g_hash_table_unref);
+}
+
+int32_t tag_keys_find(const tag_keys *keys, const char *key)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(keys->numbers, key)) - 1;
+}
+
+uint32_t tag_keys_add(tag_keys *keys, const char *key)
+{
+    if (tag_keys_find(keys, key) < 0)
+        g_hash_table_insert(keys->numbers, g_strdup(key), GUINT_TO_POINTER(++keys->count));
+    return (uint32_t)tag_keys_find(keys, key);
+}
+
+/* Tags are text, but nobody means anything else by "admin_level": 2. */
+static bool add_value(GPtrArray *values, const cJSON *json)
+{
+    if (cJSON_IsString(json))
+        g_ptr_array_add(values, g_strdup(json->valuestring));
+    else if (cJSON_IsNumber(json))
+        g_ptr_array_add(values, cJSON_PrintUnformatted(json));
+    return cJSON_IsString(json) || cJSON_IsNumber(json);
+}
+
+/* NULL unless it is one value or an array of them. */
+static char **parse_values(const cJSON *json)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    if (cJSON_IsArray(json)) {
+        const cJSON *item = NULL;
+        cJSON_ArrayForEach (item, json) {
+            if (!add_value(values, item))
+                return NULL;
+        }
+    } else if (!add_value(values, json)) {
+        return NULL;
+    }
+    g_ptr_array_add(values, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&values), false);
+}
+
+static void parse_condition(tag_test *test, obc_json_object condition)
+{
+    static const char *const keys[] = {"not", "min", "max", NULL};
+    if (!obc_json_expect_keys(condition, keys))
+        return;
+    const bool has_min = obc_json_number(condition, "min", -DBL_MAX, DBL_MAX, &test->min);
+    const bool has_max = obc_json_number(condition, "max", -DBL_MAX, DBL_MAX, &test->max);
+    const cJSON *excluded = obc_json_get(condition, "not");
+    test->kind = excluded ? TEST_NONE_OF : TEST_RANGE;
+    if ((excluded != NULL) == (has_min || has_max))
+        obc_json_fail(condition, "%s", "give either \"not\", or \"min\" and \"max\"");
+    else if (test->min > test->max)
+        obc_json_fail(condition, "%s", "\"min\" is above \"max\", so nothing can match");
+    else if (excluded)
+        test->values = parse_values(excluded);
+    if (excluded && !test->values)
+        obc_json_reject(condition, "not", "an array of strings");
+}
+
+static tag_test parse_test(obc_json_object rule, const cJSON *json, tag_keys *keys)
+{
+    static const char *const our_keys[] = {"@layer", NULL};
+    const char *key = json->string;
+    tag_test test = {tag_keys_add(keys, key), TEST_ABSENT, NULL, -DBL_MAX, DBL_MAX};
+    if (key[0] == '@' && !g_strv_contains(our_keys, key)) {
+        g_autofree char *advice = obc_suggest(key, our_keys);
+        obc_json_fail(rule, "unknown key \"%.60s\"; %s", key, advice);
+    } else if (cJSON_IsObject(json)) {
+        g_autofree char *where = g_strdup_printf("%s: \"%.60s\"", rule.where, key);
+        parse_condition(&test, (obc_json_object){json, where, rule.error});
+    } else if (!cJSON_IsNull(json)) {
+        test.kind = TEST_ONE_OF;
+        test.values = parse_values(json);
+        if (!test.values)
+            obc_json_reject(rule, key, "a string, an array of strings, null or an object");
+    }
+    return test;
+}
+
+static void parse_rule(tag_match *match, obc_json_object object, tag_keys *keys)
+{
+    if (!obc_json_expect_keys(object, NULL))
+        return;
+    tag_rule rule = {0};
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, object.json)
+        vec_push(&rule, parse_test(object, member, keys));
+    vec_push(match, rule);
+}
+
+bool tag_match_parse(tag_match *match, obc_json_object layer, tag_keys *keys)
+{
+    g_autofree char *where = g_strconcat(layer.where, ": \"match\"", NULL);
+    const cJSON *json = obc_json_get(layer, "match");
+    const cJSON *rule = NULL;
+    if (!cJSON_IsArray(json))
+        parse_rule(match, (obc_json_object){json, where, layer.error}, keys);
+    else
+        cJSON_ArrayForEach (rule, json)
+            parse_rule(match, (obc_json_object){rule, where, layer.error}, keys);
+    return !*layer.error;
+}
+
+void tag_match_clear(tag_match *match)
+{
+    for (size_t i = 0; i < match->count; i++) {
+        for (size_t j = 0; j < match->items[i].count; j++)
+            g_strfreev(match->items[i].items[j].values);
+        vec_free(&match->items[i]);
+    }
+    vec_free(match);
+}
+
+bool tag_leading_number(const char *text, double *number)
+{
+    text += strspn(text, " ");
+    const char *digits = text + (*text == '-' || *text == '+');
+    if (!g_ascii_isdigit(digits[*digits == '.']))
+        return false;
+    /* "0x5" is a size, not hexadecimal. */
+    *number = g_ascii_strncasecmp(digits, "0x", 2) == 0 ? 0 : g_ascii_strtod(text, NULL);
+    return true;
+}
+
+static bool is_one_of(char *const *values, const char *value)
+{
+    for (; value && *values; values++) {
+        if (strcmp(*values, "*") == 0 ? strcmp(value, "no") != 0 : strcmp(*values, value) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool test_holds(const tag_test *test, const char *value)
+{
+    double number = 0;
+    switch (test->kind) {
+    case TEST_ONE_OF:
+        return is_one_of(test->values, value);
+    case TEST_NONE_OF:
+        return !is_one_of(test->values, value);
+    case TEST_RANGE:
+        return value && tag_leading_number(value, &number) && number >= test->min &&
+               number <= test->max;
+    case TEST_ABSENT:
+        break;
+    }
+    return !value;
+}
+
+bool tag_match_holds(const tag_match *match, const char *const *values)
+{
+    for (size_t i = 0; i < match->count; i++) {
+        const tag_rule *rule = &match->items[i];
+        size_t passed = 0;
+        while (passed < rule->count &&
+               test_holds(&rule->items[passed], values[rule->items[passed].key]))
+            passed++;
+        if (passed == rule->count)
+            return true;
+    }
+    return false;
+}

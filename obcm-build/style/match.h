@@ -1,0 +1,44 @@
+/* A layer's "match": tests on an object's tags. */
+#ifndef OBCM_BUILD_MATCH_H
+#define OBCM_BUILD_MATCH_H
+
+#include "host/json.h"
+#include "host/vec.h"
+
+/* Numbers the keys that matter, so that an object's tags become an array of values. */
+typedef struct {
+    GHashTable *numbers; /* from a key to its number plus one */
+    uint32_t count;
+} tag_keys;
+
+void tag_keys_init(tag_keys *keys);
+void tag_keys_clear(tag_keys *keys);
+uint32_t tag_keys_add(tag_keys *keys, const char *key);
+
+/* Negative if the key was never added. */
+int32_t tag_keys_find(const tag_keys *keys, const char *key);
+
+typedef enum { TEST_ONE_OF, TEST_NONE_OF, TEST_ABSENT, TEST_RANGE } test_kind;
+
+typedef struct {
+    uint32_t key;
+    test_kind kind;
+    char **values; /* "*" stands for anything but "no" */
+    double min;
+    double max;
+} tag_test;
+
+typedef VEC(tag_test) tag_rule;  /* holds if all its tests do */
+typedef VEC(tag_rule) tag_match; /* holds if any of its rules does */
+
+/* Reads the layer's "match". */
+bool tag_match_parse(tag_match *match, obc_json_object layer, tag_keys *keys);
+void tag_match_clear(tag_match *match);
+
+/* `values` has an entry for each key, NULL where the object lacks it. */
+bool tag_match_holds(const tag_match *match, const char *const *values);
+
+/* The 7 of "7%"; false if the text does not start with a number. */
+bool tag_leading_number(const char *text, double *number);
+
+#endif
