@@ -1,0 +1,17 @@
+# From nothing to pictures.
+
+DEMO := build/demo
+
+# Passed through the environment, where no character in a file's name means anything.
+override INPUT := $(value INPUT)
+export INPUT
+
+.PHONY: demo
+demo:
+	@$(PACKAGES) install $(BUILD_PACKAGES)
+	@$(AGAIN) all
+	@mkdir -p $(DEMO)
+	@case $$INPUT in "~/"*) INPUT=$$HOME/$${INPUT#??};; esac; \
+		$(BIN)/obcm-build -o $(DEMO)/map.obcm -- "$${INPUT:-examples/helsinki.osm.pbf}"
+	@$(BIN)/obc-render --cam examples/$(if $(INPUT),any-map,cams).json $(DEMO)/map.obcm -o $(DEMO)/frames
+	@echo "The pictures are in $(DEMO)/frames"

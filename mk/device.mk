@@ -1,0 +1,34 @@
+# The library for the Cortex-M33.
+
+ARM := arm-none-eabi-
+M33 := build/cortex-m33
+M33_FLAGS := -mcpu=cortex-m33 -mthumb -mfloat-abi=hard -mfpu=fpv5-sp-d16 -O2
+M33_OBJECTS := $(patsubst %.c,$(M33)/%.o,$(LIB_SOURCES))
+
+$(M33)/%.o: %.c
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(ARM)gcc $(LANGUAGE) $(FREESTANDING) $(WARNINGS) -Wstack-usage=2048 $(M33_FLAGS) -MMD -MP -c $< -o $@
+
+$(M33)/libobc.a: $(M33_OBJECTS)
+	@rm -f $@
+	$(Q)$(ARM)ar rcs $@ $^
+
+$(M33)/frames.elf: test/device/frames.c $(M33)/libobc.a
+	$(Q)$(ARM)gcc $(LANGUAGE) $(WARNINGS) $(M33_FLAGS) --specs=rdimon.specs $^ -o $@
+
+$(M33)/frames: $(call objects,test/device/frames.c) $(BUILD)/libobc.a
+	$(link)
+
+.PHONY: cortex-m33 check-cortex-m33
+cortex-m33:
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(DEVICE_PACKAGES)
+	@$(AGAIN) check-cortex-m33
+
+check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build
+	@sh test/device/freestanding.sh $(ARM) $(M33)/libobc.a
+	@$(BIN)/obcm-build -q examples/helsinki.osm.pbf -o $(M33)/sample.obcm
+	@cd $(M33) && ./frames >host.txt && qemu-arm -cpu max frames.elf >device.txt && diff host.txt device.txt && \
+		echo "$$(wc -l <device.txt) frames of the Cortex-M33 build, under QEMU, equal this machine's"
+
+-include $(M33_OBJECTS:.o=.d)

@@ -1,0 +1,22 @@
+# Formatting and static checks, of the tests too.
+
+C_FILES := $(shell find lib obcm-build obc-render-cli obc-diff test -name '*.[ch]' | sort)
+TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+.PHONY: lint tidy format
+lint:
+	@$(PACKAGES) install $(TEST_PACKAGES) $(LINT_PACKAGES)
+	@clang-format --dry-run -Werror $(C_FILES)
+	@shellcheck .ci/run mk/*.sh test/*.sh test/*/*.sh
+	@sh test/includes.sh
+	@$(AGAIN) -k tidy
+
+tidy: $(TIDY_STAMPS)
+
+build/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(HOSTED) $(TEST_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	@clang-format -i $(C_FILES)

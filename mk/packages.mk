@@ -8,7 +8,8 @@ BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-confi
 TEST_PACKAGES := $(BUILD_PACKAGES) check:check libxxhash-dev:libxxhash osmium-tool:osmium! \
 	bzip2:bzip2! zip:zip!
 CLANG_PACKAGES := clang:clang! libclang-rt-dev:.
-DEVICE_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:.
+DEVICE_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:. \
+	qemu-user:qemu-arm!
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck!
 
 PACKAGES := CC='$(CC)' sh mk/packages.sh

@@ -1,0 +1,47 @@
+# The tests and the benchmark. Those that need real extracts find them in OBC_DATA.
+
+export OBC_DATA ?= ../shared/data
+
+TEST_SOURCES := $(sort $(wildcard test/support/*.c test/unit/*.c test/cli/*.c))
+TEST_FLAGS := -Itest -Iobcm-build $(call module_flags,check libxxhash)
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+$(call objects,$(TEST_SOURCES)): PART_FLAGS = $(HOSTED) $(TEST_FLAGS)
+
+$(BUILD)/obc-test: $(call objects,$(TEST_SOURCES)) $(filter-out %/main.o,$(BUILDER_OBJECTS)) $(ARCHIVES)
+	$(call link,$(BUILDER_LIBS) $(call module_libs,check libxxhash))
+
+$(BUILD)/obc-bench: $(call objects,test/bench/bench.c) $(ARCHIVES)
+	$(link)
+
+.PHONY: test run-tests sanitize same-pixels golden bench
+test:
+	@$(PACKAGES) install $(TEST_PACKAGES)
+	@$(AGAIN) run-tests
+
+run-tests: all $(BUILD)/obc-test
+	@$(BUILD)/obc-test $(BIN) $(ONLY)
+
+# Without its slice allocator, GLib's memory is visible to the leak checker.
+sanitize:
+	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES)
+	@G_SLICE=always-malloc $(AGAIN) run-tests CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
+		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
+
+same-pixels:
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(CLANG_PACKAGES)
+	@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
+		$(AGAIN) -s all V=1 CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
+			BIN=build/$$variant/bin && \
+		printf '%s: ' $$variant && sh test/golden.sh build/$$variant/bin build/$$variant || exit 1; \
+	done
+
+# Leaves the pictures in build/golden/frames, to be looked at before any new hash is accepted.
+golden: all
+	@sh test/golden.sh $(BIN) build/golden
+
+bench:
+	@$(PACKAGES) install $(BUILD_PACKAGES)
+	@$(AGAIN) all $(BUILD)/obc-bench
+	@mkdir -p build/bench
+	@$(BUILD)/obc-bench $(BIN) build/bench

@@ -23,6 +23,8 @@ static const char *syntax_cause(const char *text, const char *end, const char **
         !strchr("\"{[", (*at)[-1]))
         (*at)--;
     const char before = *previous_mark(text, *at);
+    if (*at > text && (*at)[-1] == '"' && !strchr(*at, '"'))
+        return "the text ends too soon, inside quotes";
     const char found = **at;
     if (found == '/' || found == '#')
         return "JSON has no comments";

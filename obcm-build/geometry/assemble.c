@@ -154,7 +154,8 @@ static bool close_role(const area_parts *parts, paths lines, path_list *rings, f
     double length_udeg = 0;
     for (size_t i = 0; i < open.count; i++)
         length_udeg += path_length_udeg(paths_at(open, i));
-    if (parts->is_incomplete && parts->region && ends_at_border(open, parts->region)) {
+    if (parts->region && (parts->is_incomplete || parts->region->fills_box) &&
+        ends_at_border(open, parts->region)) {
         border_close(&list, open, obc_box_grow(parts->region->box_udeg, BORDER_MARGIN_UDEG),
                      ROUND_SHORTER);
         note(result, "cut by the extract, and closed outside the bounds", open.points[0]);

@@ -6,13 +6,7 @@
 #define OBCM_BUILD_ASSEMBLE_H
 
 #include "feedback/repairs.h"
-#include "geometry/paths.h"
-
-/* The box that an input was cut to. */
-typedef struct {
-    obc_box box_udeg;
-    bool lacks_outside_nodes; /* so a cut way ends just inside the box, not beyond it */
-} extract_region;
+#include "geometry/border.h"
 
 typedef struct {
     path_list outer; /* also those with no role; a closed line repeats its first point */

@@ -7,6 +7,13 @@
 /* Closures run this far outside the bounds, where they are clipped away and leave no outline. */
 #define BORDER_MARGIN_UDEG 100
 
+/* The box that an input was cut to. */
+typedef struct {
+    obc_box box_udeg;
+    bool lacks_outside_nodes; /* so a cut way ends just inside the box, not beyond it */
+    bool fills_box; /* to its very edges, so it was cut, even if no way names an absent node */
+} extract_region;
+
 typedef enum { SIDE_SOUTH, SIDE_EAST, SIDE_NORTH, SIDE_WEST, SIDE_COUNT } border_side;
 
 /* Straight out to one side. */

@@ -39,6 +39,7 @@ direction_votes coast_votes(const segment_list *sorted, path line, bool is_ring)
 typedef struct {
     mended_coast *coast;
     obc_box box;
+    bool is_cut_at_box;
     repair_log *repairs;
     size_t warnings;
 } mender;
@@ -122,6 +123,9 @@ static void bridge_gaps(mender *work, paths chains, loose_end *ends)
         const double own_udeg = path_length_udeg(paths_at(chains, head / 2));
         for (size_t tail = 0; ends[head].exit_udeg > 0 && tail < 2 * chains.count; tail += 2) {
             const double length = obc_ground_distance_udeg(ends[head].at, ends[tail].at);
+            if (work->is_cut_at_box &&
+                fmax(ends[head].exit_udeg, ends[tail].exit_udeg) < QUIET_GUESS_UDEG)
+                continue; /* the coast merely left the box and came back */
             /* A chain is closed on itself only if it is most of an island already. */
             if (ends[tail].exit_udeg > 0 && length < ends[head].exit_udeg + ends[tail].exit_udeg &&
                 (tail + 1 != head || 2 * length < own_udeg))
@@ -163,10 +167,10 @@ static void tie_loose_ends(mender *work, paths chains)
     }
 }
 
-void coast_mend(mended_coast *coast, paths coastlines, obc_box box_udeg, repair_log *repairs)
+void coast_mend(mended_coast *coast, paths coastlines, extract_region region, repair_log *repairs)
 {
     *coast = (mended_coast){0};
-    mender work = {coast, box_udeg, repairs, 0};
+    mender work = {coast, region.box_udeg, region.fills_box, repairs, 0};
     g_auto(segment_list) all = {0};
     g_auto(segment_list) drawn = {0};
     g_auto(path_list) rings = {0};
@@ -184,7 +188,7 @@ void coast_mend(mended_coast *coast, paths coastlines, obc_box box_udeg, repair_
     segments_add_lines(&all, path_list_view(&chains));
     for (size_t i = 0; i < all.count; i++) {
         segment piece = all.items[i];
-        if (obc_clip_segment(box_udeg, &piece.a, &piece.b))
+        if (obc_clip_segment(work.box, &piece.a, &piece.b))
             segments_add(&coast->shore, piece.a, piece.b);
     }
     vec_sort(&coast->shore, segment_compare);

@@ -3,7 +3,7 @@
 #define OBCM_BUILD_COAST_H
 
 #include "feedback/repairs.h"
-#include "geometry/segments.h"
+#include "geometry/border.h"
 
 typedef struct {
     segment_list shore;   /* what is known inside the box, sorted, with the land on its left */
@@ -12,7 +12,7 @@ typedef struct {
 } mended_coast;
 
 /* Warns where it has to guess far. */
-void coast_mend(mended_coast *coast, paths coastlines, obc_box box_udeg, repair_log *repairs);
+void coast_mend(mended_coast *coast, paths coastlines, extract_region region, repair_log *repairs);
 
 void coast_clear(mended_coast *coast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mended_coast, coast_clear)

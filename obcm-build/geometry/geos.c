@@ -130,6 +130,26 @@ static void add_clone(const GEOSGeometry *member, void *list)
     vec_push((geos_list *)list, GEOSGeom_clone_r(geos(), member));
 }
 
+/* The slow way, for rings that cross or overlap. GEOS's own repair would count an edge that two
+ * rings share only once, and so fill a hole that lies along its shell. */
+static GEOSGeometry *enclosed_oddly(const nested_ring *rings, size_t count)
+{
+    g_autoptr(GEOSGeometry) result = NULL;
+    if (count == 1) {
+        g_autoptr(GEOSGeometry) disc =
+            GEOSGeom_createPolygon_r(geos(), to_ring(rings->ring), NULL, 0);
+        result = GEOSMakeValid_r(geos(), disc);
+    } else {
+        g_autoptr(GEOSGeometry) first = enclosed_oddly(rings, count / 2);
+        g_autoptr(GEOSGeometry) second = enclosed_oddly(rings + count / 2, count - count / 2);
+        result = first && second ? GEOSSymDifference_r(geos(), first, second) : NULL;
+    }
+    /* Collapsed parts come back as lines. */
+    geos_list polygons = {0};
+    geos_each(result, GEOS_POLYGON, add_clone, &polygons);
+    return result ? geos_collect(&polygons, GEOS_MULTIPOLYGON) : NULL;
+}
+
 GEOSGeometry *geos_from_area(paths rings)
 {
     VEC(nested_ring) nested = {0};
@@ -153,15 +173,13 @@ GEOSGeometry *geos_from_area(paths rings)
                                               (unsigned)shell->holes.count));
         vec_free(&shell->holes);
     }
+    GEOSGeometry *area = geos_collect(&polygons, GEOS_MULTIPOLYGON);
+    if (area && nested.count > 0 && GEOSisValid_r(geos(), area) != 1) {
+        geos_free(area);
+        area = enclosed_oddly(nested.items, nested.count);
+    }
     vec_free(&nested);
-
-    g_autoptr(GEOSGeometry) area = geos_collect(&polygons, GEOS_MULTIPOLYGON);
-    if (!area || GEOSisValid_r(geos(), area) == 1)
-        return g_steal_pointer(&area);
-    /* The default method fills by the even-odd rule, and returns collapsed parts as lines. */
-    g_autoptr(GEOSGeometry) mended = GEOSMakeValid_r(geos(), area);
-    geos_each(mended, GEOS_POLYGON, add_clone, &polygons);
-    return mended ? geos_collect(&polygons, GEOS_MULTIPOLYGON) : NULL;
+    return area;
 }
 
 void geos_each(const GEOSGeometry *geometry, int type,

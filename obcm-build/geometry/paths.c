@@ -102,18 +102,3 @@ double ring_area(path ring)
         twice += (double)turn_of(ring.points[0], ring.points[i - 1], ring.points[i]);
     return twice / 2;
 }
-
-bool area_holds(paths rings, obc_point point)
-{
-    bool is_inside = false;
-    for (size_t i = 0; i < rings.count; i++) {
-        const path ring = paths_at(rings, i);
-        for (size_t j = 0; j < ring.count; j++) {
-            const obc_point a = ring.points[j];
-            const obc_point b = path_after(ring, j);
-            if ((a.y > point.y) != (b.y > point.y) && (turn_of(a, b, point) > 0) == (b.y > a.y))
-                is_inside = !is_inside;
-        }
-    }
-    return is_inside;
-}

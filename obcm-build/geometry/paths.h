@@ -93,6 +93,4 @@ void points_reverse(obc_point *points, size_t count);
 /* Positive if the ring runs anticlockwise. */
 double ring_area(path ring);
 
-bool area_holds(paths rings, obc_point point);
-
 #endif

@@ -181,12 +181,12 @@ static GEOSGeometry *choose_faces(survey *site, obc_box box)
     return is_shorter_wet ? g_steal_pointer(&shorter) : g_steal_pointer(&longer);
 }
 
-void sea_derive(const shore_evidence *evidence, obc_box box_udeg, repair_log *repairs,
+void sea_derive(const shore_evidence *evidence, extract_region region, repair_log *repairs,
                 path_list *rings)
 {
-    const obc_box box = obc_box_grow(box_udeg, BORDER_MARGIN_UDEG);
+    const obc_box box = region.box_udeg = obc_box_grow(region.box_udeg, BORDER_MARGIN_UDEG);
     g_auto(mended_coast) coast;
-    coast_mend(&coast, path_list_view(&evidence->coastlines), box, repairs);
+    coast_mend(&coast, path_list_view(&evidence->coastlines), region, repairs);
     if (coast.shore.count == 0)
         return;
 

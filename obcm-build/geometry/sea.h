@@ -7,7 +7,7 @@
 #define OBCM_BUILD_SEA_H
 
 #include "feedback/repairs.h"
-#include "geometry/paths.h"
+#include "geometry/border.h"
 
 typedef struct {
     path_list coastlines; /* with the land on their left */
@@ -17,7 +17,7 @@ typedef struct {
 void shore_evidence_clear(shore_evidence *evidence);
 
 /* Appends the sea's rings, which reach a little beyond the box. */
-void sea_derive(const shore_evidence *evidence, obc_box box_udeg, repair_log *repairs,
+void sea_derive(const shore_evidence *evidence, extract_region region, repair_log *repairs,
                 path_list *rings);
 
 #endif

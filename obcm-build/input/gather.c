@@ -13,7 +13,7 @@
 
 #define READING_SHARE (GATHER_SHARE * 0.6)
 
-enum { ROUNDING_UDEG = 10 };
+enum { ROUNDING_UDEG = 10, EDGE_UDEG = 100 };
 
 typedef struct {
     const input_settings *settings;
@@ -25,17 +25,25 @@ typedef struct {
     bool has_given_sea;
 } gatherer;
 
+static uint32_t sides_reached(obc_box box, obc_box data)
+{
+    const obc_box inner = obc_box_grow(box, -EDGE_UDEG);
+    return (uint32_t)(data.min.x < inner.min.x) + (data.min.y < inner.min.y) +
+           (data.max.x > inner.max.x) + (data.max.y > inner.max.y);
+}
+
 static void add_region(gatherer *work, const osm_sink *file)
 {
     const obc_box data = extent_box(&file->positions);
     obc_box box = file->declared_udeg;
+    const bool is_declared = !obc_box_is_empty(box) && obc_separation(box.min.x, box.max.x) <
+                                                           OBC_TURN_UDEG - OBC_UDEG_PER_DEGREE;
     work->input->data_udeg = obc_box_union(work->input->data_udeg, data);
     if (obc_box_is_empty(data) && obc_box_is_empty(box))
         return;
     /* An extract across the 180th meridian, or one cut from the planet, may declare every
      * longitude. */
-    if (!obc_box_is_empty(box) && !obc_box_is_empty(data) &&
-        obc_separation(box.min.x, box.max.x) > OBC_TURN_UDEG - OBC_UDEG_PER_DEGREE)
+    if (!is_declared && !obc_box_is_empty(box) && !obc_box_is_empty(data))
         box = (obc_box){{data.min.x, MAX(box.min.y, data.min.y)},
                         {data.max.x, MIN(box.max.y, data.max.y)}};
     if (obc_box_is_empty(box)) {
@@ -45,7 +53,9 @@ static void add_region(gatherer *work, const osm_sink *file)
     const bool lacks_outside_nodes =
         !obc_box_is_empty(data) &&
         obc_box_covers(obc_box_grow(box, ROUNDING_UDEG), box_near(data, box));
-    vec_push(&work->regions, (extract_region){box, lacks_outside_nodes});
+    const bool fills_box =
+        lacks_outside_nodes && is_declared && sides_reached(box, box_near(data, box)) >= 2;
+    vec_push(&work->regions, (extract_region){box, lacks_outside_nodes, fills_box});
 }
 
 static bool read_osm(gatherer *work, obc_stream *stream, input_format format, size_t number,
@@ -157,6 +167,7 @@ static void join_regions(region_list *regions, obc_box bounds_udeg)
                 continue;
             region->box_udeg = obc_box_union(region->box_udeg, other.box_udeg);
             region->lacks_outside_nodes |= other.lacks_outside_nodes;
+            region->fills_box |= other.fills_box;
             regions->items[j] = regions->items[--regions->count];
             j = i;
         }
@@ -171,13 +182,13 @@ static void derive_sea(const gatherer *work, const shore_evidence *shore)
     if (work->has_given_sea || !choice->is_anywhere || shore->coastlines.ends.count == 0)
         return;
     for (size_t i = 0; i < work->regions.count; i++) {
-        obc_box box = work->regions.items[i].box_udeg;
-        if (!obc_box_touches(box, work->input->bounds_udeg))
+        extract_region region = work->regions.items[i];
+        if (!obc_box_touches(region.box_udeg, work->input->bounds_udeg))
             continue;
         if (work->regions.count == 1)
-            box = obc_box_union(box, settings->bbox_udeg);
+            region.box_udeg = obc_box_union(region.box_udeg, settings->bbox_udeg);
         g_auto(path_list) rings = {0};
-        sea_derive(shore, box, settings->repairs, &rings);
+        sea_derive(shore, region, settings->repairs, &rings);
         shape_list_add(&work->input->shapes, choice, path_list_view(&rings));
     }
 }

@@ -64,7 +64,7 @@ static bool add_area(const osm_conversion *source, area_parts *parts, bool has_a
     extract_region region = {0};
     for (size_t i = 0; i < source->regions->count && !parts->region; i++) {
         region = source->regions->items[i];
-        region.lacks_outside_nodes &= has_absent_nodes;
+        region.lacks_outside_nodes &= has_absent_nodes || region.fills_box;
         if (obc_box_touches(box, region.box_udeg))
             parts->region = &region;
     }
@@ -157,11 +157,12 @@ static bool is_closed(const osm_data *data, const osm_object *way, paths stretch
     return obc_point_equal(stretches.points[0], path_last(paths_points(stretches)));
 }
 
-/* An open way is no area, unless it can be nothing else and was evidently meant to close. */
+/* An open way is no area, unless it can be nothing else. Some extracts drop the references to
+ * absent nodes, and their cut areas look like this. */
 static bool was_meant_to_close(const object_class *class_of, uint8_t flags)
 {
-    return !class_of->lines.is_anywhere && class_of->traits.form >= FORM_BOTH &&
-           !class_of->traits.is_coastline && !(flags & WAY_IS_MEMBER);
+    return class_of->traits.is_always_area && !class_of->lines.is_anywhere &&
+           !(flags & WAY_IS_MEMBER);
 }
 
 static void convert_way(const converter *work, const osm_object *way, area_parts *parts, batch *out)

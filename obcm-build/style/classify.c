@@ -22,6 +22,9 @@ typedef enum {
     KEY_NATURAL,
     KEY_BUILDING,
     KEY_WATERWAY,
+    KEY_LANDUSE,
+    KEY_LEISURE,
+    KEY_AMENITY,
 } known_key;
 
 static const char *const KNOWN_KEYS[] = {
@@ -130,6 +133,21 @@ static bool is_town(const char *const *known)
            bridge_level_of(known) == 0;
 }
 
+static bool is_always_area(const char *const *known)
+{
+    static const char *const natural_areas[] = {"water",   "wood",      "wetland",   "scrub",
+                                                "heath",   "grassland", "beach",     "sand",
+                                                "glacier", "scree",     "bare_rock", NULL};
+    static const char *const leisure_lines[] = {"track", "slipway", NULL};
+    const char *natural = known[KEY_NATURAL];
+    const char *leisure = known[KEY_LEISURE];
+    return is(known[KEY_AREA], "yes") || is_set(known[KEY_BUILDING]) ||
+           is_set(known[KEY_LANDUSE]) || is(known[KEY_AMENITY], "parking") ||
+           is(known[KEY_WATERWAY], "riverbank") ||
+           (natural && g_strv_contains(natural_areas, natural)) ||
+           (leisure && !g_strv_contains(leisure_lines, leisure));
+}
+
 static void read_traits(const classifier *sorter, const char *const *values,
                         source_geometry geometry, class_traits *traits)
 {
@@ -152,6 +170,7 @@ static void read_traits(const classifier *sorter, const char *const *values,
                            (is_set(known[KEY_ONEWAY]) || is(known[KEY_ONEWAY], "F"))) ||
                           is(known[KEY_JUNCTION], "roundabout") || is_set(known[KEY_WATERWAY]);
     traits->is_coastline = is(known[KEY_NATURAL], "coastline");
+    traits->is_always_area = traits->form != FORM_LINE && is_always_area(known);
     traits->is_town = is_town(known);
 }
 

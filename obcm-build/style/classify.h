@@ -35,6 +35,7 @@ typedef struct {
     int8_t bridge_level;
     bool is_directed;
     bool is_coastline;
+    bool is_always_area;  /* a building, a wood and so on, even if the way is not closed */
     bool is_town;         /* a building or street: evidence of dry land */
     bool names_a_feature; /* has a key such as "natural", whether or not the style draws it */
 } class_traits;

@@ -1,0 +1,50 @@
+/* Prints the hashes and counters of a sweep of cameras. The same source runs on this machine and,
+ * under QEMU, on a Cortex-M33, and the two outputs must be equal. */
+#include <stdio.h>
+
+#include "base/checksum.h"
+#include "obcm/map.h"
+#include "render/renderer.h"
+
+enum { WIDTH_PX = 240, HEIGHT_PX = 320, FRAMES = 60 };
+
+static bool read_file(void *file, uint64_t offset, void *buffer, uint32_t size)
+{
+    return fseek(file, (long)offset, SEEK_SET) == 0 && fread(buffer, 1, size, file) == size;
+}
+
+int main(void)
+{
+    static obcm_map map;
+    static obc_renderer renderer;
+    static uint8_t cache[OBCM_DEVICE_CACHE_BYTES];
+    static uint8_t pixels[WIDTH_PX * HEIGHT_PX];
+    FILE *file = fopen("sample.obcm", "rb");
+    if (!file || fseek(file, 0, SEEK_END) != 0 ||
+        obcm_open(&map, (obcm_storage){read_file, file, (uint64_t)ftell(file)}, cache,
+                  sizeof cache) != OBC_OK)
+        return 1;
+
+    obc_surface surface;
+    obc_surface_init(&surface, OBC_PIXELS_RGB222, pixels, WIDTH_PX, HEIGHT_PX);
+    obc_camera camera;
+    obc_camera_init(&camera, WIDTH_PX, HEIGHT_PX);
+    camera.mpp = 0.15F;
+    for (int32_t i = 0; i < FRAMES; i++) {
+        camera.lat_ndeg = obc_box_centre(map.scene.bounds).y * INT64_C(1000) + i * INT64_C(50021);
+        camera.lon_ndeg = obc_box_centre(map.scene.bounds).x * INT64_C(1000) - i * INT64_C(70001);
+        camera.mpp *= 1.1F;
+        camera.heading_mdeg = i * 37013;
+        /* Every fifth is the corner of a frame large enough to overflow the buffers. */
+        camera.width_px = camera.height_px = i % 5 == 0 ? 1000 : HEIGHT_PX;
+        if (obc_render(&renderer, &map.scene, &camera, i % 2 ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET,
+                       &surface) != OBC_OK)
+            return 1;
+        printf("%08lx drawn %lu dropped %lu read %lu\n",
+               (unsigned long)obc_checksum(pixels, sizeof pixels, 0),
+               (unsigned long)renderer.stats.features_drawn,
+               (unsigned long)renderer.stats.features_dropped,
+               (unsigned long)map.cache.counters.bytes_read);
+    }
+    return fclose(file) != 0;
+}

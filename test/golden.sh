@@ -1,0 +1,15 @@
+#!/bin/sh
+# golden.sh PROGRAMS FOLDER
+# Builds and draws the sample with one thread and with eight, and compares the golden hashes.
+set -eu
+root=$(dirname "$0")/..
+mkdir -p "$2"
+for jobs in 1 8; do
+    "$1/obcm-build" -q -j "$jobs" "$root/examples/helsinki.osm.pbf" -o "$2/sample-$jobs.obcm"
+    "$1/obc-render" -q -j "$jobs" --cam "$root/test/data/golden-cameras.json" \
+        "$2/sample-$jobs.obcm" -o "$2/frames"
+    cp "$2/frames/manifest.json" "$2/manifest-$jobs.json"
+done
+cmp "$2/sample-1.obcm" "$2/sample-8.obcm"
+cmp "$2/manifest-1.json" "$2/manifest-8.json"
+"$1/obc-diff" "$root/test/data/golden.json" "$2/frames"

@@ -1,0 +1,127 @@
+/* The builder's cutter, on tangles that no simplifier would be so kind as to avoid. */
+#include "base/ground.h"
+#include "geometry/cut.h"
+#include "support/drawing.h"
+
+static void add_piece(void *made, obc_path piece, uint32_t along_udeg)
+{
+    require(piece.count <= CUT_MAX_POINTS, "a piece of %u points", piece.count);
+    test_feature *feature = scene_add(made, 0, piece.points, piece.count);
+    memcpy(feature->marks, piece.marks, piece.count);
+    feature->along_udeg = along_udeg;
+}
+
+static cutter cutter_for(test_scene *made, int32_t bounds)
+{
+    return (cutter){{{-bounds, -bounds}, {bounds, bounds}}, {0, 0}, add_piece, made};
+}
+
+static void add_wander(path_list *list, size_t count, int32_t reach, int32_t lattice)
+{
+    obc_point at = {random_in(-reach, reach), random_in(-reach, reach)};
+    for (size_t i = 0; i < count; i++) {
+        at.x = obc_clamp(at.x + random_in(-reach, reach) / 6, -reach, reach);
+        at.y = obc_clamp(at.y + random_in(-reach, reach) / 6, -reach, reach);
+        path_list_add_point(list, (obc_point){at.x / lattice * lattice, at.y / lattice * lattice});
+    }
+}
+
+static bool is_near_an_edge(paths rings, obc_point point)
+{
+    for (size_t i = 0; i < rings.count; i++) {
+        const path ring = paths_at(rings, i);
+        for (size_t j = 0; j < ring.count; j++) {
+            const obc_point a = ring.points[j];
+            const obc_point b = path_after(ring, j);
+            if (obc_box_holds(obc_box_grow(obc_box_add((obc_box){a, a}, b), 2), point) &&
+                fabs((double)turn_of(a, b, point)) <= 2 * hypot(b.x - a.x, b.y - a.y))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool area_holds(paths rings, obc_point point)
+{
+    bool is_inside = false;
+    for (size_t i = 0; i < rings.count; i++) {
+        const path ring = paths_at(rings, i);
+        for (size_t j = 0; j < ring.count; j++) {
+            const obc_point a = ring.points[j];
+            const obc_point b = path_after(ring, j);
+            if ((a.y > point.y) != (b.y > point.y) &&
+                turn_of(a, b, point) * (b.y > a.y ? 1 : -1) > 0)
+                is_inside = !is_inside;
+        }
+    }
+    return is_inside;
+}
+
+static bool piece_holds(const test_feature *piece, obc_point point)
+{
+    uint32_t ends[CUT_MAX_POINTS];
+    paths rings = {piece->points, ends, 0};
+    for (uint32_t i = 0;
+         obc_box_holds(piece->candidate.box, point) && i < piece->candidate.point_count; i++) {
+        if (piece->marks[i] & OBC_MARK_RING_END)
+            ends[rings.count++] = i + 1;
+    }
+    return area_holds(rings, point);
+}
+
+TEST(the_pieces_of_any_area_cover_it_exactly_once)
+{
+    for (int32_t round = 0; round < 60; round++) {
+        test_scene *made = scene_new();
+        g_auto(path_list) area = {0};
+        for (int32_t i = random_in(1, 4); i > 0; i--) {
+            /* On a coarse lattice, vertices and whole edges fall on the cuts. */
+            add_wander(&area, (size_t)random_in(100, 400), 5000, round % 2 ? 256 : 1);
+            path_list_end_ring(&area);
+        }
+        const cutter knife = cutter_for(made, 4096);
+        cut_area(&knife, path_list_view(&area));
+        ck_assert_uint_gt(made->features.count, 1);
+        for (size_t i = 0; i < 1500; i++) {
+            const obc_point point = {random_in(-4500, 4500), random_in(-4500, 4500)};
+            if (is_near_an_edge(path_list_view(&area), point) ||
+                MAX(abs(point.x), abs(point.y)) == 4096)
+                continue;
+            int holders = 0;
+            for (size_t j = 0; j < made->features.count; j++)
+                holders += piece_holds(&made->features.items[j], point);
+            require(holders == (obc_box_holds(knife.bounds_steps, point) &&
+                                area_holds(path_list_view(&area), point)),
+                    "round %d: %d pieces hold %d, %d", round, holders, point.x, point.y);
+        }
+    }
+}
+
+TEST(cutting_a_line_changes_no_pixel)
+{
+    frame uncut = frame_new(300, 300);
+    frame pieced = frame_new(300, 300);
+    for (int32_t round = 0; round < 60; round++) {
+        g_auto(path_list) line = {0};
+        add_wander(&line, 120, 3000, 1);
+        test_scene *scenes[] = {scene_new(), scene_new()};
+        for (size_t i = 0; i < 2; i++) {
+            obc_style *style = scene_add_layer(scenes[i], OBC_LINE, 1, 0);
+            style->weight_q8 = (uint16_t)(round % 5 * 128);
+            style->color2 = 2;
+            style->has_color2 = round % 3 == 0;
+            style->dashed = round % 2;
+        }
+        scene_add(scenes[0], 0, line.points.items, (uint32_t)line.points.count);
+        const cutter knife = cutter_for(scenes[1], 4000);
+        cut_line(&knife, (path){line.points.items, line.points.count});
+        ck_assert_uint_gt(scenes[1]->features.count, 3);
+
+        const obc_camera camera = camera_at(0, 0, 2.2F, round * 7, &uncut);
+        draw(&uncut, &scenes[0]->scene, camera, OBC_MODE_BUDGET);
+        draw(&pieced, &scenes[1]->scene, camera, OBC_MODE_BUDGET);
+        /* Within a dash, the bend at a cut is rounded where another is bevelled. */
+        ck_assert_uint_le(count_differences(&uncut, &pieced),
+                          round % 2 ? 2 * scenes[1]->features.count : 0);
+    }
+}
