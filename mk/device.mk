@@ -3,6 +3,8 @@
 ARM := arm-none-eabi-
 M33 := build/cortex-m33
 M33_FLAGS := -mcpu=cortex-m33 -mthumb -mfloat-abi=hard -mfpu=fpv5-sp-d16 -O2
+QEMU := timeout 120 qemu-system-arm -M mps2-an505 -display none -monitor none -serial none \
+	-nic none -semihosting-config enable=on,target=native -kernel
 M33_OBJECTS := $(patsubst %.c,$(M33)/%.o,$(LIB_SOURCES))
 
 $(M33)/%.o: %.c
@@ -14,8 +16,9 @@ $(M33)/libobc.a: $(M33_OBJECTS)
 	@rm -f $@
 	$(Q)$(ARM)ar rcs $@ $^
 
-$(M33)/frames.elf: test/device/frames.c $(M33)/libobc.a
-	$(Q)$(ARM)gcc $(LANGUAGE) $(WARNINGS) $(M33_FLAGS) --specs=rdimon.specs $^ -o $@
+$(M33)/frames.elf: test/device/frames.c test/device/startup.c $(M33)/libobc.a
+	$(Q)$(ARM)gcc $(LANGUAGE) $(WARNINGS) $(M33_FLAGS) --specs=rdimon.specs $^ -o $@ \
+		-Wl,--section-start=.vectors=0x10000000,-Ttext-segment=0x10010000,-Tdata=0x38000000
 
 $(M33)/frames: $(call objects,test/device/frames.c) $(BUILD)/libobc.a
 	$(link)
@@ -28,7 +31,8 @@ cortex-m33:
 check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build
 	@sh test/device/freestanding.sh $(ARM) $(M33)/libobc.a
 	@$(BIN)/obcm-build -q examples/helsinki.osm.pbf -o $(M33)/sample.obcm
-	@cd $(M33) && ./frames >host.txt && qemu-arm -cpu max frames.elf >device.txt && diff host.txt device.txt && \
+	@cd $(M33) && ./frames >host.txt && $(QEMU) frames.elf >device.txt && \
+		diff host.txt device.txt && \
 		echo "$$(wc -l <device.txt) frames of the Cortex-M33 build, under QEMU, equal this machine's"
 
 -include $(M33_OBJECTS:.o=.d)

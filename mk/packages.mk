@@ -9,7 +9,7 @@ TEST_PACKAGES := $(BUILD_PACKAGES) check:check libxxhash-dev:libxxhash osmium-to
 	bzip2:bzip2! zip:zip!
 CLANG_PACKAGES := clang:clang! libclang-rt-dev:.
 DEVICE_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:. \
-	qemu-user:qemu-arm!
+	qemu-system-arm:qemu-system-arm!
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck!
 
 PACKAGES := CC='$(CC)' sh mk/packages.sh

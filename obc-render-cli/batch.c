@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const batch *work;
+    png_sink sink;
     worker_state *workers;
     obc_frame_record *frames;
     bool *saw_the_map;
@@ -46,7 +47,7 @@ static bool draw_shot(batch_state *state, size_t index, worker_state *worker)
     if (!work->options->writes_png)
         return true;
     g_autoptr(GBytes) png = obc_png_encode(&worker->studio->image);
-    return work->store_png(work->context, frame->name, png, &worker->error);
+    return state->sink.store(state->sink.context, frame->name, png, &worker->error);
 }
 
 static void run_task(void *context, size_t index, uint32_t worker)
@@ -74,14 +75,15 @@ static void warn_of_misses(const batch *work, const bool *saw_the_map)
         obc_warn("in all, %zu cameras see none of the map", misses);
 }
 
-bool batch_draw(const batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
+bool batch_draw(const batch *work, png_sink sink, obc_manifest *frames, obc_faults *faults,
+                GError **error)
 {
     const uint32_t jobs = work->options->jobs;
     g_autofree worker_state *workers = g_new0(worker_state, jobs);
     g_autofree bool *saw_the_map = g_new0(bool, work->shot_count);
     *frames = (obc_manifest){g_new0(obc_frame_record, work->shot_count), work->shot_count,
                              work->shot_count};
-    batch_state state = {work, workers, frames->items, saw_the_map, false};
+    batch_state state = {work, sink, workers, frames->items, saw_the_map, false};
     obc_parallel_for(jobs, work->shot_count, run_task, &state);
 
     for (uint32_t i = 0; i < jobs; i++) {

@@ -12,12 +12,16 @@ typedef struct {
     const obc_shot *shots;
     size_t shot_count;
     FILE *stats_file; /* may be NULL */
-    /* Called from any thread, unless no PNGs are wanted. */
-    bool (*store_png)(void *context, const char *name, GBytes *png, GError **error);
-    void *context;
 } batch;
 
+/* Called from any thread, unless no PNGs are wanted. */
+typedef struct {
+    bool (*store)(void *context, const char *name, GBytes *png, GError **error);
+    void *context;
+} png_sink;
+
 /* Warns of cameras that miss the map. Damage to the map is added to `faults` and is no error. */
-bool batch_draw(const batch *work, obc_manifest *frames, obc_faults *faults, GError **error);
+bool batch_draw(const batch *work, png_sink sink, obc_manifest *frames, obc_faults *faults,
+                GError **error);
 
 #endif

@@ -52,16 +52,16 @@ static GPtrArray *obsolete_pictures(const char *folder, const obc_manifest *prev
     return paths;
 }
 
-static bool draw_script(batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
+static bool draw_script(const batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
 {
     const render_options *options = work->options;
     const char *folder = options->output_path ? options->output_path : "frames";
     g_auto(obc_manifest) previous = {0};
     g_auto(obc_staging) staging = {0};
-    work->store_png = store_in_folder;
-    work->context = &staging;
+    const png_sink sink = {store_in_folder, &staging};
     if (!read_previous_manifest(&previous, folder, error) ||
-        !obc_staging_open(&staging, folder, error) || !batch_draw(work, frames, faults, error))
+        !obc_staging_open(&staging, folder, error) ||
+        !batch_draw(work, sink, frames, faults, error))
         return false;
 
     g_autofree char *manifest_path = g_build_filename(staging.aside, OBC_MANIFEST_FILE, NULL);
@@ -83,20 +83,19 @@ static bool is_safe_output(const batch *work, const char *path, GError **error)
     return true;
 }
 
-static bool draw_single(batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
+static bool draw_single(const batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
 {
     const render_options *options = work->options;
     if (!options->writes_png)
-        return batch_draw(work, frames, faults, error);
+        return batch_draw(work, (png_sink){0}, frames, faults, error);
 
     g_autofree char *usual_path = g_strconcat(work->shots[0].name, ".png", NULL);
     const char *path = options->output_path ? options->output_path : usual_path;
     g_auto(obc_output) picture = {0};
     if (!is_safe_output(work, path, error) || !obc_output_open(&picture, path, error))
         return false;
-    work->store_png = store_in_file;
-    work->context = picture.file;
-    if (!batch_draw(work, frames, faults, error) || !obc_output_commit(&picture, error))
+    const png_sink sink = {store_in_file, picture.file};
+    if (!batch_draw(work, sink, frames, faults, error) || !obc_output_commit(&picture, error))
         return false;
     obc_note("Wrote %s", path);
     return true;

@@ -8,7 +8,7 @@
 
 #include "host/message.h"
 
-#define OBC_MAX_JSON_BYTES (256 * 1024 * 1024)
+#define OBC_MAX_JSON_BYTES (256 << 20)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 

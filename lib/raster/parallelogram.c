@@ -37,7 +37,7 @@ void obc_fill_parallelogram(const obc_canvas *canvas, obc_point corner, obc_poin
         masked_row(canvas, corner.y + tall.y),
         masked_row(canvas, corner.y + low.y + tall.y),
     };
-    if (rows[0] >= rows[3])
+    if (tall.y == 0 || rows[0] >= rows[3])
         return;
 
     const int64_t low_q16 = low.y > 0 ? obc_slope_q16(low.x, low.y) : 0;

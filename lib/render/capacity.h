@@ -11,6 +11,6 @@
 #define OBC_FRAME_WORDS 22528
 #define OBC_SLOT_WORDS 4
 
-#define OBC_MAX_RENDERER_BYTES (128 * 1024)
+#define OBC_MAX_RENDERER_BYTES (128 << 10)
 
 #endif

@@ -197,7 +197,8 @@ static void emit(const cutter *tool, const area_piece *piece)
         }
         if (!(vertex->marks & OBC_MARK_RING_END))
             continue;
-        if (has_real_edge || ring_area((path){points + ring_first, count - ring_first}) != 0)
+        if (count > ring_first &&
+            (has_real_edge || ring_area((path){points + ring_first, count - ring_first}) != 0))
             marks[count - 1] |= OBC_MARK_RING_END;
         else
             count = ring_first;

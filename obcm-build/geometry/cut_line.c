@@ -2,8 +2,6 @@
 #include "geometry/cut.h"
 #include "raster/clip.h"
 
-enum { SIMPLE_POINTS = 12 };
-
 typedef struct {
     const cutter *tool;
     obc_point points[CUT_TARGET_POINTS];
@@ -44,12 +42,11 @@ static void extend(line_piece *piece, obc_point point)
     const obc_point last = piece->points[piece->count - 1];
     if (obc_point_equal(last, point))
         return;
-    /* A few points cost less to read than another piece costs to store. */
-    const uint32_t limit_steps = CUT_TARGET_STEPS * (piece->count < SIMPLE_POINTS ? 4 : 1);
+
     /* Starting afresh well before the count runs out costs one odd dash in 200,000 km. */
     const bool is_count_full = piece->along_udeg > INT32_MAX;
     if (piece->count == CUT_TARGET_POINTS || is_count_full ||
-        (piece->count > 1 && box_longer_side(obc_box_add(piece->box, point)) > limit_steps)) {
+        (piece->count > 1 && box_longer_side(obc_box_add(piece->box, point)) > CUT_TARGET_STEPS)) {
         finish_piece(piece, true);
         piece->along_udeg = is_count_full ? 0 : piece->along_udeg;
         start_piece(piece, last, true);

@@ -98,7 +98,7 @@ static void trace_side(halver *work, size_t side, area_piece *half)
 
 void halve_area(const area_piece *whole, axis across, int32_t line, area_piece halves[2])
 {
-    g_autofree vertex_links *links = g_new(vertex_links, whole->count);
+    g_autofree vertex_links *links = g_new0(vertex_links, whole->count);
     halver work = {whole->items, links, {0}, across, line};
     size_t crossings_before_ring = 0;
     for (size_t i = 0, ring_start = 0; i < whole->count; i++) {

@@ -39,7 +39,7 @@ static int compare_members(const void *first, const void *second)
  * only put two strangers in one cluster, which does no harm. */
 static membership *find_clusters(shape *const *areas, size_t count)
 {
-    membership *members = g_new(membership, count);
+    membership *members = g_new0(membership, count);
     size_t edge_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         members[i] = (membership){i, i};

@@ -131,7 +131,7 @@ static void add_chain(stitcher *work, uint32_t line, path_list *chain)
 
 void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_list *out)
 {
-    g_autofree uint32_t *partners = g_new(uint32_t, 2 * count);
+    g_autofree uint32_t *partners = g_new0(uint32_t, 2 * count);
     g_autofree bool *is_done = g_new0(bool, count);
     stitcher work = {lines, {0}, partners, is_done};
     for (uint32_t end = 0; end < 2 * count; end++) {

@@ -17,7 +17,7 @@ TEST(info_gives_bounds_levels_and_layers)
     const cJSON *info = parse_json(run("obcm-build --info sketch.obcm --json"));
     ck_assert_str_eq(keep(cJSON_PrintUnformatted(member(info, "bounds")), g_free),
                      "[0,0,0.004,0.003]");
-    ck_assert(number(info, "bytes") == (double)size && number(info, "features") == 6);
+    ck_assert(number(info, "bytes") == (double)size && number(info, "features") == 7);
     ck_assert(number(cJSON_GetArrayItem(member(info, "lods"), 1), "max_mpp") == 30);
     ck_assert(number(cJSON_GetArrayItem(member(info, "layers"), 2), "points") == 12);
     assert_has(run("obcm-build --info sketch.obcm"), "© OpenStreetMap contributors");
