@@ -9,7 +9,7 @@ export INPUT
 .PHONY: demo
 demo:
 	@$(PACKAGES) install $(BUILD_PACKAGES)
-	@$(AGAIN) all
+	+@$(AGAIN) all
 	@mkdir -p $(DEMO)
 	@case $$INPUT in "~/"*) INPUT=$$HOME/$${INPUT#??};; esac; \
 		$(BIN)/obcm-build -o $(DEMO)/map.obcm -- "$${INPUT:-examples/helsinki.osm.pbf}"

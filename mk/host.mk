@@ -17,7 +17,7 @@ HOSTED := -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
 HOST_LIBS := -Wl,--as-needed $(call module_libs,$(COMMON_MODULES)) -lbz2 -lm -pthread
 BUILDER_LIBS := $(call module_libs,$(BUILDER_MODULES))
 
-LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render,lib/$(part)/*.c)))
+LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display,lib/$(part)/*.c)))
 HOST_SOURCES := $(sort $(wildcard lib/host/*.c))
 BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))

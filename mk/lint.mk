@@ -9,7 +9,7 @@ lint:
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck .ci/run mk/*.sh test/*.sh test/*/*.sh
 	@sh test/includes.sh
-	@$(AGAIN) -k tidy
+	+@$(AGAIN) -k tidy
 
 tidy: $(TIDY_STAMPS)
 

@@ -17,7 +17,7 @@ $(BUILD)/obc-bench: $(call objects,test/bench/bench.c) $(ARCHIVES)
 .PHONY: test run-tests sanitize same-pixels golden bench
 test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
-	@$(AGAIN) run-tests
+	+@$(AGAIN) run-tests
 
 run-tests: all $(BUILD)/obc-test
 	@$(BUILD)/obc-test $(BIN) $(ONLY)
@@ -25,12 +25,12 @@ run-tests: all $(BUILD)/obc-test
 # Without its slice allocator, GLib's memory is visible to the leak checker.
 sanitize:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES)
-	@G_SLICE=always-malloc $(AGAIN) run-tests CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
+	+@G_SLICE=always-malloc $(AGAIN) run-tests CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
 		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
 
 same-pixels:
 	@$(PACKAGES) install $(BUILD_PACKAGES) $(CLANG_PACKAGES)
-	@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
+	+@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
 		$(AGAIN) -s all V=1 CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
 			BIN=build/$$variant/bin && \
 		printf '%s: ' $$variant && sh test/golden.sh build/$$variant/bin build/$$variant || exit 1; \
@@ -42,6 +42,6 @@ golden: all
 
 bench:
 	@$(PACKAGES) install $(BUILD_PACKAGES)
-	@$(AGAIN) all $(BUILD)/obc-bench
+	+@$(AGAIN) all $(BUILD)/obc-bench
 	@mkdir -p build/bench
 	@$(BUILD)/obc-bench $(BIN) build/bench

@@ -30,14 +30,10 @@ static bool stage_picture(const comparison *work, const frame_pair *pair, obc_st
     return obc_staging_write(staging, name, contents, error);
 }
 
-static void read_manifest_of(const frame_set *set, obc_manifest *manifest)
+static char *manifest_path(const frame_set *set)
 {
-    g_autofree char *path = set->kind == SET_MANIFEST
-                                ? g_strdup(set->path)
-                                : g_build_filename(set->folder, OBC_MANIFEST_FILE, NULL);
-    g_autoptr(GError) ignored = NULL;
-    if (!obc_manifest_read(manifest, path, &ignored))
-        obc_manifest_clear(manifest);
+    return set->kind == SET_MANIFEST ? g_strdup(set->path)
+                                     : g_build_filename(set->folder, OBC_MANIFEST_FILE, NULL);
 }
 
 static void add_record(obc_manifest *manifest, obc_frame_record frame)
@@ -52,8 +48,13 @@ static bool stage_manifest(const comparison *work, obc_staging *staging, GError 
     g_auto(obc_manifest) older = {0};
     g_auto(obc_manifest) newer = {0};
     g_auto(obc_manifest) merged = {0};
-    read_manifest_of(&work->expected, &older);
-    read_manifest_of(&work->actual, &newer);
+    g_autofree char *older_path = manifest_path(&work->expected);
+    g_autofree char *newer_path = manifest_path(&work->actual);
+    g_autoptr(GError) absent = NULL;
+    if (!obc_manifest_read_previous(&older, older_path, error))
+        return false;
+    if (!obc_manifest_read(&newer, newer_path, &absent))
+        obc_manifest_clear(&newer);
     const bool is_manifest = work->expected.kind == SET_MANIFEST;
     if (!is_manifest && older.count == 0 && (newer.count == 0 || work->expected.frames.count > 0))
         return true;
@@ -78,8 +79,7 @@ static bool stage_manifest(const comparison *work, obc_staging *staging, GError 
             add_record(&merged, *work->pairs.items[i].actual);
     }
 
-    g_autofree char *name =
-        g_path_get_basename(is_manifest ? work->expected.path : OBC_MANIFEST_FILE);
+    g_autofree char *name = g_path_get_basename(older_path);
     g_autofree char *path = g_build_filename(staging->aside, name, NULL);
     return obc_manifest_write(&merged, path, error);
 }
@@ -98,11 +98,16 @@ bool accept_changes(const comparison *work, GError **error)
     g_autoptr(GPtrArray) obsolete = g_ptr_array_new();
     if (!obc_staging_open(&staging, work->expected.folder, error))
         return false;
-    for (size_t i = 0; i < work->pairs.count && work->expected.kind != SET_MANIFEST; i++) {
+    /* A manifest's pictures follow it, if it has any. */
+    const bool has_pictures =
+        work->expected.kind != SET_MANIFEST || g_hash_table_size(work->expected.files) > 0;
+    for (size_t i = 0; i < work->pairs.count && has_pictures; i++) {
         const frame_pair *pair = &work->pairs.items[i];
-        if (pair->verdict == VERDICT_MISSING)
-            g_ptr_array_add(obsolete, (void *)frame_set_file(&work->expected, pair->name));
-        else if (pair->verdict != VERDICT_SAME && !stage_picture(work, pair, &staging, error))
+        const char *older = frame_set_file(&work->expected, pair->name);
+        if (!pair->actual && older)
+            g_ptr_array_add(obsolete, (void *)older);
+        else if (pair->actual && pair->verdict != VERDICT_SAME &&
+                 !stage_picture(work, pair, &staging, error))
             return false;
     }
     return (work->expected.kind == SET_PICTURE || stage_manifest(work, &staging, error)) &&

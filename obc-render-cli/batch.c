@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "base/ground.h"
 #include "host/parallel.h"
 #include "studio.h"
 
@@ -9,52 +10,67 @@ enum { MAX_NAMED_MISSES = 5 };
 
 typedef struct {
     studio *studio;
-    obc_faults faults;
     GError *error;
+    GError *damage; /* of this thread's first damaged frame */
+    size_t damaged_index;
 } worker_state;
 
 typedef struct {
     const batch *work;
-    png_sink sink;
     worker_state *workers;
     obc_frame_record *frames;
     bool *saw_the_map;
     atomic_bool has_failed;
 } batch_state;
 
-static void add_faults(obc_faults *total, const obc_faults *more)
-{
-    total->capacity_drops += more->capacity_drops;
-    total->malformed_features += more->malformed_features;
-    total->structural_failures += more->structural_failures;
-    total->read_failures += more->read_failures;
-}
-
-static bool draw_shot(batch_state *state, size_t index, worker_state *worker)
+/* Returns the picture, if one is wanted. */
+static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
 {
     const batch *work = state->work;
+    const obc_shot *shot = &work->shots[index];
     if (!worker->studio)
-        worker->studio = studio_new(work->map, &worker->error);
+        worker->studio = studio_new(work->map, work->stats_file != NULL, &worker->error);
     if (!worker->studio)
-        return false;
+        return NULL;
 
     obc_frame_record *frame = &state->frames[index];
-    *frame = studio_draw(worker->studio, &work->shots[index], work->options->is_cold);
+    *frame = studio_draw(worker->studio, shot, work->options->is_cold);
     state->saw_the_map[index] = studio_saw_the_map(worker->studio);
-    add_faults(&worker->faults, &worker->studio->renderer.stats.faults);
+    if (!worker->damage && !studio_blame_damage(worker->studio, shot, &worker->damage))
+        worker->damaged_index = index;
     if (work->stats_file)
-        studio_print_stats(worker->studio, frame, work->stats_file);
-    if (!work->options->writes_png)
-        return true;
-    g_autoptr(GBytes) png = obc_png_encode(&worker->studio->image);
-    return state->sink.store(state->sink.context, frame->name, png, &worker->error);
+        studio_print_stats(worker->studio, shot, frame, work->stats_file);
+    return work->options->writes_png ? obc_png_encode(&worker->studio->image) : NULL;
 }
 
-static void run_task(void *context, size_t index, uint32_t worker)
+static void run_task(void *context, size_t index, uint32_t worker_number)
 {
     batch_state *state = context;
-    if (!state->has_failed && !draw_shot(state, index, &state->workers[worker]))
+    worker_state *worker = &state->workers[worker_number];
+    g_autoptr(GBytes) png = state->has_failed ? NULL : draw_shot(state, index, worker);
+    delivery_add(state->work->out, index, state->work->shots[index].name, png, &worker->error);
+    if (worker->error)
         state->has_failed = true;
+}
+
+static void warn_of_stray_routes(const batch *work)
+{
+    const obc_box bounds = work->map->map.scene.bounds;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < work->shot_count; i++) {
+        const obc_ride *ride = &work->shots[i].ride;
+        obc_route_file *const files[] = {ride->route, ride->detour, ride->trail};
+        for (size_t j = 0; j < G_N_ELEMENTS(files); j++) {
+            if (!files[j] || !g_hash_table_add(seen, files[j]))
+                continue;
+            const obc_box box = obc_route_of(files[j])->bounds;
+            g_autofree char *there = obc_bounds_text(box);
+            g_autofree char *here = obc_bounds_text(bounds);
+            if (!obc_box_touches(obc_box_near(box, bounds), bounds))
+                obc_warn("%s, at %s, lies outside %s, whose bounds are %s", files[j]->path, there,
+                         work->map->path, here);
+        }
+    }
 }
 
 static void warn_of_misses(const batch *work, const bool *saw_the_map)
@@ -64,7 +80,7 @@ static void warn_of_misses(const batch *work, const bool *saw_the_map)
     size_t misses = 0;
     for (size_t i = 0; i < work->shot_count; i++) {
         const obc_shot *shot = &work->shots[i];
-        if (saw_the_map[i] || ++misses > MAX_NAMED_MISSES)
+        if (saw_the_map[i] || shot->aim == OBC_AIM_ROUTE || ++misses > MAX_NAMED_MISSES)
             continue;
         const obc_point swapped = {(int32_t)(shot->lat_deg * 1e6), (int32_t)(shot->lon_deg * 1e6)};
         obc_warn("camera \"%s\" at %.5f, %.5f sees none of %s, whose bounds are %s%s", shot->name,
@@ -75,25 +91,32 @@ static void warn_of_misses(const batch *work, const bool *saw_the_map)
         obc_warn("in all, %zu cameras see none of the map", misses);
 }
 
-bool batch_draw(const batch *work, png_sink sink, obc_manifest *frames, obc_faults *faults,
-                GError **error)
+bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError **error)
 {
     const uint32_t jobs = work->options->jobs;
     g_autofree worker_state *workers = g_new0(worker_state, jobs);
     g_autofree bool *saw_the_map = g_new0(bool, work->shot_count);
     *frames = (obc_manifest){g_new0(obc_frame_record, work->shot_count), work->shot_count,
                              work->shot_count};
-    batch_state state = {work, sink, workers, frames->items, saw_the_map, false};
+    batch_state state = {work, workers, frames->items, saw_the_map, false};
     obc_parallel_for(jobs, work->shot_count, run_task, &state);
 
+    size_t first_damaged = SIZE_MAX;
     for (uint32_t i = 0; i < jobs; i++) {
-        add_faults(faults, &workers[i].faults);
+        if (workers[i].damage && workers[i].damaged_index < first_damaged) {
+            first_damaged = workers[i].damaged_index;
+            g_clear_error(damage);
+            *damage = g_steal_pointer(&workers[i].damage);
+        }
+        g_clear_error(&workers[i].damage);
         if (workers[i].error)
             obc_fail(error, "%s", workers[i].error->message);
         g_clear_error(&workers[i].error);
         g_clear_pointer(&workers[i].studio, studio_free);
     }
-    if (!*error)
-        warn_of_misses(work, saw_the_map);
-    return !*error;
+    if (*error)
+        return false;
+    warn_of_stray_routes(work);
+    warn_of_misses(work, saw_the_map);
+    return true;
 }

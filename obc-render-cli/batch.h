@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_CLI_BATCH_H
 #define OBC_RENDER_CLI_BATCH_H
 
-#include "host/manifest.h"
+#include "delivery.h"
 #include "host/map_file.h"
 #include "options.h"
 
@@ -12,16 +12,11 @@ typedef struct {
     const obc_shot *shots;
     size_t shot_count;
     FILE *stats_file; /* may be NULL */
+    delivery *out;
 } batch;
 
-/* Called from any thread, unless no PNGs are wanted. */
-typedef struct {
-    bool (*store)(void *context, const char *name, GBytes *png, GError **error);
-    void *context;
-} png_sink;
-
-/* Warns of cameras that miss the map. Damage to the map is added to `faults` and is no error. */
-bool batch_draw(const batch *work, png_sink sink, obc_manifest *frames, obc_faults *faults,
-                GError **error);
+/* Warns of cameras and routes that miss the map. Damage to the map or a route does not stop the
+ * work, and is described in `damage`. */
+bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError **error);
 
 #endif

@@ -3,116 +3,92 @@
 #include "batch.h"
 #include "host/camera_script.h"
 #include "host/cli.h"
-#include "host/output.h"
 #include "host/path.h"
-#include "host/staging.h"
 
-static bool store_in_folder(void *staging, const char *name, GBytes *png, GError **error)
+typedef struct {
+    const render_options *options;
+    obc_camera_script script; /* for a single frame, one shot and no path */
+    obc_map_file *map;
+    delivery_kind output_kind;
+    char *output_path;
+} job;
+
+static void job_clear(job *work)
 {
-    g_autofree char *file = g_strconcat(name, ".png", NULL);
-    return obc_staging_write(staging, file, png, error);
+    obc_camera_script_clear(&work->script);
+    g_clear_pointer(&work->map, obc_map_file_close);
+    g_free(work->output_path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
+
+static bool script_single_frame(job *work, GError **error)
+{
+    const render_options *options = work->options;
+    g_autofree char *name = obc_path_stem(options->map_path);
+    obc_shot shot = options->shot;
+    obc_camera_script_init(&work->script, NULL);
+    shot.name = g_string_chunk_insert(work->script.names, name);
+    if (options->route_path)
+        shot.ride.route = obc_camera_script_open_route(&work->script, options->route_path, error);
+    if (options->route_path && shot.aim == OBC_AIM_MAP)
+        shot.aim = OBC_AIM_ROUTE;
+    vec_push(&work->script.shots, shot);
+    return !*error;
 }
 
-static bool store_in_file(void *file, const char *name, GBytes *png, GError **error)
+static void choose_output(job *work)
 {
-    (void)name;
-    (void)error; /* the commit reports it */
-    fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), file);
-    return true;
+    const render_options *options = work->options;
+    work->output_path = g_strdup(options->output_path);
+    if (!work->output_path)
+        work->output_path = options->script_path
+                                ? g_strdup("frames")
+                                : g_strconcat(work->script.shots.items[0].name, ".png", NULL);
+    work->output_kind = options->writes_png ? DELIVER_STREAM : DELIVER_NOTHING;
+    if (options->script_path && !g_str_equal(work->output_path, "-"))
+        work->output_kind = DELIVER_FOLDER;
 }
 
-static bool read_previous_manifest(obc_manifest *previous, const char *folder, GError **error)
+static bool spares_inputs(const job *work, const char *path, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, OBC_MANIFEST_FILE, NULL);
-    g_autoptr(GError) unreadable = NULL;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) || obc_manifest_read(previous, path, &unreadable))
+    bool is_input = obc_is_same_file(path, work->map->path) ||
+                    (work->script.path && obc_is_same_file(path, work->script.path));
+    g_autoptr(GList) routes = g_hash_table_get_keys(work->script.routes);
+    for (const GList *route = routes; route && !g_str_equal(path, "-"); route = route->next)
+        is_input |= obc_is_same_file(path, route->data);
+    return !is_input || obc_misuse(error, "%s is an input, and would be overwritten", path);
+}
+
+static bool outputs_are_safe(const job *work, GError **error)
+{
+    const char *stats = work->options->stats_path;
+    if (work->output_kind == DELIVER_STREAM && !spares_inputs(work, work->output_path, error))
+        return false;
+    if (!stats)
         return true;
-    obc_manifest_clear(previous);
-
-    g_autoptr(cJSON) json = obc_json_load(path, NULL);
-    if (json && !cJSON_HasObjectItem(json, "frames"))
-        return obc_fail(error, "%s: belongs to something else; choose another folder with -o",
-                        path);
-    obc_warn("%s; it will be replaced, and no older frame removed", unreadable->message);
-    return true;
+    g_autofree char *manifest = g_build_filename(work->output_path, OBC_MANIFEST_FILE, NULL);
+    if (obc_path_has_ending(stats, ".png") || obc_is_same_file(stats, manifest) ||
+        (work->output_kind == DELIVER_STREAM && obc_is_same_file(stats, work->output_path)))
+        return obc_misuse(error, "--stats %s would overwrite the frames' own output", stats);
+    return spares_inputs(work, stats, error);
 }
 
-/* A picture that this run does not write is kept only if it still shows the frame. */
-static GPtrArray *obsolete_pictures(const char *folder, const obc_manifest *previous,
-                                    const obc_manifest *frames, bool writes_png)
-{
-    g_autoptr(GHashTable) index = obc_manifest_index(frames);
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < previous->count; i++) {
-        const obc_frame_record *older = &previous->items[i];
-        const obc_frame_record *newer = g_hash_table_lookup(index, older->name);
-        if (!newer || (!writes_png && newer->hash != older->hash))
-            g_ptr_array_add(paths, obc_frame_path(folder, older->name));
-    }
-    return paths;
-}
-
-static bool draw_script(const batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
+static bool draw(const job *work, GError **error)
 {
     const render_options *options = work->options;
-    const char *folder = options->output_path ? options->output_path : "frames";
-    g_auto(obc_manifest) previous = {0};
-    g_auto(obc_staging) staging = {0};
-    const png_sink sink = {store_in_folder, &staging};
-    if (!read_previous_manifest(&previous, folder, error) ||
-        !obc_staging_open(&staging, folder, error) ||
-        !batch_draw(work, sink, frames, faults, error))
-        return false;
-
-    g_autofree char *manifest_path = g_build_filename(staging.aside, OBC_MANIFEST_FILE, NULL);
-    g_autoptr(GPtrArray) obsolete =
-        obsolete_pictures(folder, &previous, frames, options->writes_png);
-    if (!obc_manifest_write(frames, manifest_path, error) ||
-        !obc_staging_commit(&staging, obsolete, error))
-        return false;
-    g_autofree char *count = obc_count_text(frames->count, "frame");
-    obc_note("Wrote %s%s to %s", options->writes_png ? "" : "the hashes of ", count, folder);
-    return true;
-}
-
-static bool is_safe_output(const batch *work, const char *path, GError **error)
-{
-    const char *script = work->options->script_path;
-    if (obc_is_same_file(path, work->map->path) || (script && obc_is_same_file(path, script)))
-        return obc_misuse(error, "%s is an input, and would be overwritten", path);
-    return true;
-}
-
-static bool draw_single(const batch *work, obc_manifest *frames, obc_faults *faults, GError **error)
-{
-    const render_options *options = work->options;
-    if (!options->writes_png)
-        return batch_draw(work, (png_sink){0}, frames, faults, error);
-
-    g_autofree char *usual_path = g_strconcat(work->shots[0].name, ".png", NULL);
-    const char *path = options->output_path ? options->output_path : usual_path;
-    g_auto(obc_output) picture = {0};
-    if (!is_safe_output(work, path, error) || !obc_output_open(&picture, path, error))
-        return false;
-    const png_sink sink = {store_in_file, picture.file};
-    if (!batch_draw(work, sink, frames, faults, error) || !obc_output_commit(&picture, error))
-        return false;
-    obc_note("Wrote %s", path);
-    return true;
-}
-
-static bool draw(batch *work, GError **error)
-{
-    const render_options *options = work->options;
+    g_auto(delivery) out = {0};
     g_auto(obc_output) stats = {0};
-    if (options->stats_path && (!is_safe_output(work, options->stats_path, error) ||
-                                !obc_output_open(&stats, options->stats_path, error)))
+    if (!outputs_are_safe(work, error) ||
+        !delivery_open(&out, work->output_kind, work->output_path, error) ||
+        (options->stats_path && !obc_output_open(&stats, options->stats_path, error)))
         return false;
-    work->stats_file = stats.file;
 
+    const batch shots = {options,    work->map, work->script.shots.items, work->script.shots.count,
+                         stats.file, &out};
     g_auto(obc_manifest) frames = {0};
-    obc_faults faults = {0};
-    if (!(options->script_path ? draw_script : draw_single)(work, &frames, &faults, error) ||
+    g_autoptr(GError) damage = NULL;
+    if (!batch_draw(&shots, &frames, &damage, error) ||
+        !delivery_commit(&out, &frames, options->writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)))
         return false;
     for (size_t i = 0; !options->writes_png && !options->stats_path && i < frames.count; i++) {
@@ -120,27 +96,24 @@ static bool draw(batch *work, GError **error)
         printf("%016" PRIx64 "  %s\n", frames.items[i].hash, name);
     }
     /* The one failure that leaves output: what could be read has been drawn. */
-    return obc_map_file_blame(work->map, &faults, error);
+    return !damage || obc_fail(error, "%s", damage->message);
 }
 
-static bool run(render_options *options, GError **error)
+static bool run(const render_options *options, GError **error)
 {
-    g_auto(obc_camera_script) script = {0};
-    if (options->script_path && !obc_camera_script_read(&script, options->script_path, error))
+    g_auto(job) work = {.options = options};
+    if (options->script_path ? !obc_camera_script_read(&work.script, options->script_path, error)
+                             : !script_single_frame(&work, error))
         return false;
     g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
-                                                  : obc_camera_script_find_map(&script, error);
-    g_autoptr(obc_map_file) map = map_path ? obc_map_file_open(map_path, error) : NULL;
-    if (!map)
+                                                  : obc_camera_script_find_map(&work.script, error);
+    if (map_path && (obc_path_has_ending(map_path, ".gpx") || obc_is_route_file(map_path)))
+        return obc_misuse(error, "%s is a route; name a map, and give the route with --route",
+                          map_path);
+    work.map = map_path ? obc_map_file_open(map_path, error) : NULL;
+    if (!work.map)
         return false;
-
-    g_autofree char *name = obc_path_stem(map_path);
-    options->shot.name = name;
-    batch work = {.options = options, .map = map, .shots = &options->shot, .shot_count = 1};
-    if (options->script_path) {
-        work.shots = script.shots.items;
-        work.shot_count = script.shots.count;
-    }
+    choose_output(&work);
     return draw(&work, error);
 }
 

@@ -13,7 +13,8 @@ static const char HELP[] =
     "       obc-render MAP [camera options] [-o FILE.png]\n"
     "\n"
     "      --cam SCRIPT    draw each camera of a JSON script, as DIR/NAME.png\n"
-    "  -o, --output PATH   the folder (default frames), or the picture (default MAP's name)\n"
+    "  -o, --output PATH   the folder (default frames), or the picture (default MAP's name);\n"
+    "                      - streams the PNGs to stdout\n"
     "      --no-png        print and record hashes only\n"
     "      --stats FILE    a JSON line of counters per frame; uses one thread; - is stdout\n"
     "      --cold          empty the cache before each frame\n"
@@ -28,28 +29,25 @@ static const char HELP[] =
     "      --heading DEG   the compass direction that points up\n"
     "      --size WxH      in pixels (default 240x320)\n"
     "      --color C       true (the default), or device: 64 colours and the device's drops\n"
+    "      --route FILE    draw a GPX or a route file, and without --at frame it\n"
     "\n"
     "Examples:\n"
     "  obc-render region.obcm --size 1200x1600\n"
     "  obc-render region.obcm --at 50.775,6.085 --mpp 1 --heading 35 --color device\n"
+    "  obc-render --cam ride.json -o - | ffmpeg -f image2pipe -i - ride.mp4\n"
     "  obc-render --cam cams.json && obc-diff expected frames\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum { CAM = OBC_FIRST_LONG_OPTION, NO_PNG, STATS, COLD, AT, MPP, HEADING, SIZE, COLOR };
+enum { CAM = OBC_FIRST_LONG_OPTION, NO_PNG, STATS, COLD, AT, MPP, HEADING, SIZE, COLOR, ROUTE };
 
 static const struct option OPTIONS[] = {
-    {"cam", required_argument, NULL, CAM},
-    {"no-png", no_argument, NULL, NO_PNG},
-    {"stats", required_argument, NULL, STATS},
-    {"cold", no_argument, NULL, COLD},
-    {"at", required_argument, NULL, AT},
-    {"mpp", required_argument, NULL, MPP},
-    {"heading", required_argument, NULL, HEADING},
-    {"size", required_argument, NULL, SIZE},
-    {"color", required_argument, NULL, COLOR},
-    {"output", required_argument, NULL, 'o'},
-    OBC_COMMON_OPTIONS,
+    {"cam", required_argument, NULL, CAM},         {"no-png", no_argument, NULL, NO_PNG},
+    {"stats", required_argument, NULL, STATS},     {"cold", no_argument, NULL, COLD},
+    {"at", required_argument, NULL, AT},           {"mpp", required_argument, NULL, MPP},
+    {"heading", required_argument, NULL, HEADING}, {"size", required_argument, NULL, SIZE},
+    {"color", required_argument, NULL, COLOR},     {"route", required_argument, NULL, ROUTE},
+    {"output", required_argument, NULL, 'o'},      OBC_COMMON_OPTIONS,
 };
 
 static bool parse_position(obc_shot *shot, const char *text, GError **error)
@@ -117,6 +115,9 @@ static bool take_option(void *context, int code, const char *value, GError **err
     case CAM:
         options->script_path = value;
         break;
+    case ROUTE:
+        options->route_path = value;
+        break;
     case NO_PNG:
         options->writes_png = false;
         break;
@@ -157,7 +158,7 @@ bool render_options_parse(render_options *options, int argc, char **argv, GError
     if (options->script_path && options->shot_option)
         return obc_misuse(error, "--%s is for a single frame; with --cam, set it in the script",
                           options->shot_option);
-    if (options->script_path && options->output_path && g_str_equal(options->output_path, "-"))
-        return obc_misuse(error, "with --cam, -o names a folder");
+    if (!options->writes_png && g_strcmp0(options->output_path, "-") == 0)
+        return obc_misuse(error, "-o - streams pictures, and --no-png makes none");
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const char *map_path;
     const char *output_path;
     const char *stats_path;
+    const char *route_path;
     uint32_t jobs;
     bool writes_png;
     bool is_cold;

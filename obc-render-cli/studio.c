@@ -2,13 +2,16 @@
 
 #include <time.h>
 
-studio *studio_new(const obc_map_file *map, GError **error)
+#include "display/glass.h"
+
+studio *studio_new(const obc_map_file *map, bool counts_rows, GError **error)
 {
     obc_map_file *file = obc_map_file_reopen(map, error);
     if (!file)
         return NULL;
     studio *place = g_new0(studio, 1);
     place->file = file;
+    place->counts_rows = counts_rows;
     return place;
 }
 
@@ -16,6 +19,8 @@ void studio_free(studio *place)
 {
     obc_map_file_close(place->file);
     vec_free(&place->pixels);
+    vec_free(&place->rows);
+    vec_free(&place->glass_pixels);
     obc_image_clear(&place->image);
     g_free(place);
 }
@@ -25,6 +30,52 @@ static int64_t now_ns(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void start_counting(obcm_cache *cache, bool is_cold)
+{
+    if (is_cold)
+        obcm_cache_clear(cache);
+    cache->counters = (obcm_counters){0};
+}
+
+static const obc_route *use_route(route_slot *slot, const obc_route_file *source, bool is_cold)
+{
+    if (source && source != slot->source) {
+        obc_route_reader_open(&slot->reader, source);
+        slot->source = source;
+    }
+    start_counting(&slot->reader.file.cache, is_cold);
+    return source ? &slot->reader.file.route : NULL;
+}
+
+static obc_overlay overlay_for(studio *place, const obc_ride *ride, bool is_cold)
+{
+    obc_overlay overlay = ride->overlay;
+    overlay.route = use_route(&place->route, ride->route, is_cold);
+    overlay.detour = use_route(&place->detour, ride->detour, is_cold);
+    if (ride->trail)
+        overlay.trail =
+            obc_trail_replay_until(&place->trail, &ride->trail->track, ride->trail_until_cm);
+    return overlay;
+}
+
+/* Takes the frame through the device's display path, and returns the glass. */
+static const obc_frame *present(studio *place, const obc_frame *frame, uint32_t held_ms)
+{
+    const obc_frame *before = &place->display.frame;
+    if (!place->counts_rows || before->format != frame->format ||
+        before->width_px != frame->width_px || before->height_px != frame->height_px) {
+        vec_resize(&place->rows, (size_t)frame->height_px);
+        vec_resize(&place->glass_pixels, place->pixels.count);
+        obc_surface_init(&place->glass, frame->format, place->glass_pixels.items, frame->width_px,
+                         frame->height_px);
+        obc_display_init(&place->display, frame, place->rows.items,
+                         obc_glass_presenter(&place->glass),
+                         place->file->map.scene.inks.colors[OBC_INK_BULGE]);
+    }
+    obc_display_present(&place->display, held_ms);
+    return &place->glass;
 }
 
 obc_frame_record studio_draw(studio *place, const obc_shot *shot, bool is_cold)
@@ -37,17 +88,20 @@ obc_frame_record studio_draw(studio *place, const obc_shot *shot, bool is_cold)
                (size_t)camera.width_px * (size_t)camera.height_px * obc_pixel_bytes(format));
     obc_surface surface;
     obc_surface_init(&surface, format, place->pixels.items, camera.width_px, camera.height_px);
-    if (is_cold)
-        obcm_cache_clear(&map->cache);
-    map->cache.counters = (obcm_counters){0};
+    start_counting(&map->cache, is_cold);
+    const obc_overlay overlay = overlay_for(place, &shot->ride, is_cold);
 
     const int64_t start_ns = now_ns();
     const obc_status status =
         obc_render(&place->renderer, &map->scene, &camera, obc_shot_mode(shot), &surface);
+    place->map_faults = place->renderer.stats.faults;
+    obc_overlay_draw(&place->renderer, &overlay, &surface);
     place->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
 
-    obc_image_from_surface(&place->image, &surface);
+    const bool needs_glass = place->counts_rows || shot->ride.held_ms > 0;
+    obc_image_from_surface(&place->image,
+                           needs_glass ? present(place, &surface, shot->ride.held_ms) : &surface);
     const obc_render_stats *stats = &place->renderer.stats;
     return (obc_frame_record){
         .name = g_strdup(shot->name),
@@ -69,10 +123,23 @@ bool studio_saw_the_map(const studio *place)
     return obc_region_touches(&region, place->file->map.scene.bounds);
 }
 
-void studio_print_stats(const studio *place, const obc_frame_record *frame, FILE *file)
+bool studio_blame_damage(const studio *place, const obc_shot *shot, GError **error)
+{
+    const obc_route_file *route = shot->ride.route;
+    const obc_route_file *detour = shot->ride.detour;
+    g_autofree char *routes = g_strconcat(route ? route->path : "", route && detour ? " or " : "",
+                                          detour ? detour->path : "", NULL);
+    return obc_blame_damage(place->file->path, &place->map_faults, error) &&
+           obc_blame_damage(routes, &place->renderer.stats.faults, error);
+}
+
+void studio_print_stats(const studio *place, const obc_shot *shot, const obc_frame_record *frame,
+                        FILE *file)
 {
     const obc_render_stats *stats = &place->renderer.stats;
     const obcm_counters *counters = &place->file->map.cache.counters;
+    const uint64_t route_bytes = place->route.reader.file.cache.counters.bytes_read +
+                                 place->detour.reader.file.cache.counters.bytes_read;
     cJSON *json = obc_frame_record_json(frame);
     cJSON_DeleteItemFromObjectCaseSensitive(json, "file");
     cJSON_AddNumberToObject(json, "points_drawn", stats->points_drawn);
@@ -84,7 +151,13 @@ void studio_print_stats(const studio *place, const obc_frame_record *frame, FILE
     cJSON_AddNumberToObject(json, "chunks_visited", counters->chunks_visited);
     cJSON_AddNumberToObject(json, "cache_hits", counters->cache_hits);
     cJSON_AddNumberToObject(json, "reads", counters->reads);
-    cJSON_AddNumberToObject(json, "bytes_read", (double)counters->bytes_read);
+    cJSON_AddNumberToObject(json, "bytes_read", (double)(counters->bytes_read + route_bytes));
+    cJSON_AddNumberToObject(json, "route_bytes_read", (double)route_bytes);
+    cJSON_AddNumberToObject(json, "rows_changed", place->display.rows_sent);
+    if (shot->ride.has_progress) {
+        cJSON_AddNumberToObject(json, "progress_m", shot->ride.progress_cm / 100.0);
+        cJSON_AddNumberToObject(json, "off_route_m", shot->ride.overlay.off_route_cm / 100.0);
+    }
     cJSON_AddNumberToObject(json, "render_us", place->render_us);
     obc_json_print_line(json, file);
 }

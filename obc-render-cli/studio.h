@@ -2,20 +2,37 @@
 #ifndef OBC_RENDER_CLI_STUDIO_H
 #define OBC_RENDER_CLI_STUDIO_H
 
+#include "display/display.h"
 #include "host/image.h"
 #include "host/manifest.h"
 #include "host/map_file.h"
 #include "host/shot.h"
 
 typedef struct {
+    const obc_route_file *source; /* NULL until it is first used */
+    obc_route_reader reader;
+} route_slot;
+
+typedef struct {
     obc_map_file *file;
+    route_slot route;
+    route_slot detour;
+    obc_trail_replay trail;
     obc_renderer renderer;
     VEC(uint8_t) pixels;
+
+    bool counts_rows; /* each frame is presented after the one before */
+    obc_display display;
+    VEC(obc_row_state) rows;
+    VEC(uint8_t) glass_pixels;
+    obc_frame glass;
+
     obc_image image; /* the last frame */
+    obc_faults map_faults;
     double render_us;
 } studio;
 
-studio *studio_new(const obc_map_file *map, GError **error);
+studio *studio_new(const obc_map_file *map, bool counts_rows, GError **error);
 void studio_free(studio *place);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(studio, studio_free)
 
@@ -24,6 +41,8 @@ obc_frame_record studio_draw(studio *place, const obc_shot *shot, bool is_cold);
 
 /* These speak of the last frame. */
 bool studio_saw_the_map(const studio *place);
-void studio_print_stats(const studio *place, const obc_frame_record *frame, FILE *file);
+bool studio_blame_damage(const studio *place, const obc_shot *shot, GError **error);
+void studio_print_stats(const studio *place, const obc_shot *shot, const obc_frame_record *frame,
+                        FILE *file);
 
 #endif

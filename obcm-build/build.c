@@ -15,7 +15,7 @@ typedef struct {
     char *output_path;
     map_style style;
     classifier *sorter;
-    obc_gpx tour;
+    obc_route_file *tour;
     repair_log repairs;
     gathered_input input;
     obc_output map;
@@ -28,7 +28,7 @@ static void build_clear(build *work)
     obc_output_clear(&work->report);
     shape_list_clear(&work->input.shapes);
     repair_log_clear(&work->repairs);
-    obc_gpx_clear(&work->tour);
+    g_clear_pointer(&work->tour, obc_route_file_close);
     g_clear_pointer(&work->sorter, classifier_free);
     style_clear(&work->style);
     g_free(work->output_path);
@@ -41,7 +41,8 @@ static bool is_safe_output(const build_options *options, const char *file, GErro
                     (options->tour_path && obc_is_same_file(file, options->tour_path));
     for (size_t i = 0; i < options->input_count; i++)
         is_input |= obc_is_same_file(file, options->inputs[i]);
-    return !is_input || obc_misuse(error, "%s is an input, and would be overwritten", file);
+    return !is_input || g_str_equal(file, "-") ||
+           obc_misuse(error, "%s is an input, and would be overwritten", file);
 }
 
 /* Outputs are opened before the long work, so that a wrong path is found at once. */
@@ -56,11 +57,12 @@ static bool prepare(build *work, GError **error)
     g_autofree char *stem = obc_path_stem(options->inputs[0]);
     work->output_path =
         options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcm", NULL);
-    if (g_strcmp0(options->report_path, work->output_path) == 0)
+    if (options->report_path && obc_is_same_file(options->report_path, work->output_path))
         return obc_misuse(error, "the map and the report need different names");
 
-    if (!style_load(&work->style, options->style ? options->style : "default", error) ||
-        (options->tour_path && !obc_gpx_read(&work->tour, options->tour_path, error)))
+    work->tour = options->tour_path ? obc_route_file_open(options->tour_path, error) : NULL;
+    if (*error || (work->tour && !obc_route_file_load_track(work->tour, error)) ||
+        !style_load(&work->style, options->style ? options->style : "default", error))
         return false;
     work->sorter = classifier_new(&work->style);
     return is_safe_output(options, work->output_path, error) &&
@@ -104,7 +106,7 @@ static bool keep_corridor(build *work, GError **error)
 {
     gathered_input *input = &work->input;
     g_auto(path_list) corridor = {0};
-    corridor_make(&work->tour, work->options->radius_km * 1000,
+    corridor_make(&work->tour->track, work->options->radius_km * 1000,
                   obc_box_centre(input->bounds_udeg).x, &corridor);
     g_autofree char *bounds = obc_bounds_text(input->bounds_udeg);
     input->bounds_udeg =
@@ -191,7 +193,7 @@ bool build_map(const build_options *options, GError **error)
 
     /* Readers expect the west side to be a plain longitude. */
     obc_box *bounds = &work.input.bounds_udeg;
-    const int32_t east = longitude_near(bounds->min.x, 0) - bounds->min.x;
+    const int32_t east = obc_longitude_near(bounds->min.x, 0) - bounds->min.x;
     if (east != 0) {
         *bounds =
             (obc_box){{bounds->min.x + east, bounds->min.y}, {bounds->max.x + east, bounds->max.y}};

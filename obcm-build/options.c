@@ -8,9 +8,10 @@
 #define DEFAULT_RADIUS_KM 10
 
 static const char HELP[] =
-    "Compiles OpenStreetMap data and shapefiles into an OBCM map, or looks into one.\n"
+    "Compiles OpenStreetMap data and shapefiles into a map, or a GPX into a route.\n"
     "\n"
     "Usage: obcm-build INPUT... [options]\n"
+    "       obcm-build RIDE.gpx [-o RIDE.obcr]\n"
     "       obcm-build --info MAP [--json]\n"
     "       obcm-build --check MAP [--route GPX]\n"
     "       obcm-build --dump MAP [--lod N] [-o FILE]\n"
@@ -141,6 +142,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
     build_options *options = state->options;
     if (code >= STYLE)
         state->is_given[code - STYLE] = true;
+    options->has_map_options |= code >= STYLE && code < JSON;
     if (code == BBOX)
         return parse_bbox(&options->bbox_udeg, value, error);
     if (code == RADIUS)

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t jobs;
 
     const char *output_path;
+    bool has_map_options; /* any of the group below */
+
     const char *style;
     obc_box bbox_udeg; /* empty if not given */
     const char *tour_path;

@@ -12,5 +12,6 @@ allow raster base
 allow scene base
 allow obcm 'base|scene'
 allow render 'base|raster|scene'
-allow host 'base|raster|scene|obcm|render'
+allow display 'base|raster'
+allow host 'base|raster|scene|obcm|render|display'
 exit $status

@@ -7,10 +7,25 @@
 #include "base/geometry.h"
 
 #define OBC_METRES_PER_UDEG 0.11132F
+#define OBC_CM_PER_1000_UDEG 11132
 #define OBC_UDEG_PER_DEGREE 1000000
 #define OBC_HALF_TURN_UDEG 180000000
 #define OBC_TURN_UDEG 360000000
 #define OBC_POLE_UDEG 90000000
+
+/* Stored longitudes run on to 540 degrees instead of wrapping. */
+static inline bool obc_is_on_earth(obc_box box_udeg)
+{
+    const obc_box earth = {{-OBC_HALF_TURN_UDEG, -OBC_POLE_UDEG},
+                           {3 * OBC_HALF_TURN_UDEG, OBC_POLE_UDEG}};
+    return !obc_box_is_empty(box_udeg) && obc_box_covers(earth, box_udeg);
+}
+
+/* The same meridian, within 180 degrees of another. Both must be within 2^30. */
+int32_t obc_longitude_near(int32_t lon_udeg, int32_t near_udeg);
+
+/* The same box, on the turn of the Earth nearest to another. */
+obc_box obc_box_near(obc_box box_udeg, obc_box near_udeg);
 
 /* How much shorter a degree of longitude is than one of latitude. Beyond 85 degrees it is held
  * constant, so that the poles can be drawn. */

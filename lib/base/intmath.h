@@ -64,6 +64,18 @@ static inline uint32_t obc_hypot15(uint32_t x, uint32_t y)
     return (root + square / root + 1) >> 1;
 }
 
+/* The length of (x, y), to 14 bits. */
+static inline uint32_t obc_hypot(uint32_t x, uint32_t y)
+{
+    const int32_t shift = obc_max(obc_bit_length(x | y) - 15, 0);
+    return x | y ? obc_hypot15(x >> shift, y >> shift) << shift : 0;
+}
+
+static inline obc_angle obc_angle_from_mdeg(int32_t mdeg)
+{
+    return (obc_angle)(((int64_t)(mdeg % 360000 + 360000) << 32) / 360000);
+}
+
 /* Exact at quarter turns, and within 2^-26 elsewhere. */
 int32_t obc_cos_q30(obc_angle angle);
 int32_t obc_sin_q30(obc_angle angle);

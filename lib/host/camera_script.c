@@ -2,119 +2,126 @@
 
 #include <math.h>
 
-#include "host/json.h"
+#include "host/camera_keys.h"
 #include "host/manifest.h"
+#include "host/map_file.h"
 #include "host/path.h"
 
-static const char *const SCRIPT_KEYS[] = {"map", "defaults", "cameras", "$schema", NULL};
+typedef struct {
+    obc_camera_script *script;
+    obc_camera_settings defaults;
+    size_t number;               /* of the camera being read, from 1 */
+    GHashTable *numbers_by_name; /* of the camera that made each shot */
+} script_reader;
 
-/* The defaults take all but the first. */
-static const char *const CAMERA_KEYS[] = {"name",   "lat",  "lon",   "mpp",      "heading", "fit",
-                                          "anchor", "size", "color", "complete", NULL};
-
-static char *path_beside(const obc_camera_script *script, const char *name)
+void obc_camera_script_init(obc_camera_script *script, const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(script->path);
-    if (g_path_is_absolute(name) || g_str_equal(folder, "."))
-        return g_strdup(name);
-    return g_build_filename(folder, name, NULL);
+    *script = (obc_camera_script){
+        .path = g_strdup(path),
+        .names = g_string_chunk_new(4096),
+        .routes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                        (GDestroyNotify)obc_route_file_close),
+    };
 }
 
-static void read_aim(obc_json_object camera, obc_shot *shot)
+obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const char *path,
+                                             GError **error)
 {
-    static const char *const targets[] = {"map", NULL};
-    const bool has_lat = obc_json_number(camera, "lat", -90, 90, &shot->lat_deg);
-    const bool has_lon = obc_json_number(camera, "lon", -180, 180, &shot->lon_deg);
-    int32_t target = 0;
-    if (obc_json_choice(camera, "fit", targets, &target)) {
-        if (has_lat || has_lon)
-            obc_json_fail(camera, "%s", "give either \"fit\" or \"lat\" and \"lon\", not both");
-        shot->aim = OBC_AIM_MAP;
-        shot->mpp = 0; /* a default scale would spoil the fit */
-    } else if (has_lat || has_lon) {
-        shot->aim = OBC_AIM_POSITION;
+    obc_route_file *route = g_hash_table_lookup(script->routes, path);
+    if (!route) {
+        route = obc_route_file_open(path, error);
+        if (route)
+            g_hash_table_insert(script->routes, route->path, route);
     }
-    obc_json_number(camera, "mpp", OBC_SHOT_MIN_MPP, OBC_SHOT_MAX_MPP, &shot->mpp);
-    obc_json_number(camera, "heading", -OBC_SHOT_MAX_HEADING_DEG, OBC_SHOT_MAX_HEADING_DEG,
-                    &shot->heading_deg);
-    const cJSON *anchor = obc_json_get(camera, "anchor");
-    if (anchor && !obc_json_is_pair(anchor, 0, 1, shot->anchor))
-        obc_json_reject(camera, "anchor", "two numbers from 0 to 1, such as [0.5, 0.67]");
+    return route;
 }
 
-static void read_picture(obc_json_object camera, obc_shot *shot)
+static bool add_shot(script_reader *reader, obc_json_object camera, obc_shot shot, const char *name)
 {
-    const cJSON *size = obc_json_get(camera, "size");
-    double sides[2] = {shot->width_px, shot->height_px};
-    if (size && (!obc_json_is_pair(size, 1, OBC_MAX_FRAME_SIDE_PX, sides) ||
-                 sides[0] != floor(sides[0]) || sides[1] != floor(sides[1])))
-        obc_json_reject(camera, "size",
-                        "[width, height], in pixels from 1 to " G_STRINGIFY(OBC_MAX_FRAME_SIDE_PX));
-    shot->width_px = (int32_t)sides[0];
-    shot->height_px = (int32_t)sides[1];
-
-    int32_t color = 0;
-    if (obc_json_choice(camera, "color", OBC_COLOR_DEPTH_NAMES, &color))
-        shot->color = (obc_color_depth)color;
-    bool is_complete = false;
-    if (obc_json_bool(camera, "complete", &is_complete))
-        shot->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
-}
-
-static bool read_settings(obc_json_object camera, const char *const *keys, obc_shot *shot)
-{
-    if (!obc_json_expect_keys(camera, keys))
-        return false;
-    read_aim(camera, shot);
-    read_picture(camera, shot);
-    return !*camera.error;
-}
-
-static bool read_camera(obc_camera_script *script, const cJSON *json, obc_shot shot,
-                        GHashTable *numbers_by_name, GError **error)
-{
-    const size_t number = script->shots.count + 1;
-    const char *given = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "name"));
-    g_autofree char *where =
-        given ? g_strdup_printf("%s: camera %zu (\"%.60s\")", script->path, number, given)
-              : g_strdup_printf("%s: camera %zu", script->path, number);
-    const obc_json_object camera = {json, where, error};
-    g_autofree char *fallback = g_strdup_printf("camera-%06zu", number);
-    const char *name = fallback;
-    if (!read_settings(camera, CAMERA_KEYS, &shot))
-        return false;
-    obc_json_string(camera, "name", &name);
-
-    if (shot.aim != OBC_AIM_MAP && (isnan(shot.lat_deg) || isnan(shot.lon_deg)))
-        return obc_json_fail(camera, "%s",
-                             "no position; give both \"lat\" and \"lon\", or \"fit\": \"map\"");
     if (obc_frame_name_fault(name))
         return obc_json_fail(camera, "this name cannot be used: %s", obc_frame_name_fault(name));
-    const size_t twin = GPOINTER_TO_SIZE(g_hash_table_lookup(numbers_by_name, name));
+    const size_t twin = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->numbers_by_name, name));
     if (twin > 0)
-        return obc_json_fail(camera, "camera %zu has the same name; rename one of them", twin);
-
-    char *kept = g_string_chunk_insert(script->names, name);
-    g_hash_table_insert(numbers_by_name, kept, GSIZE_TO_POINTER(number));
+        return obc_json_fail(camera, "camera %zu has the same name, %s; rename one of them", twin,
+                             name);
+    char *kept = g_string_chunk_insert(reader->script->names, name);
+    g_hash_table_insert(reader->numbers_by_name, kept, GSIZE_TO_POINTER(reader->number));
     shot.name = kept;
-    vec_push(&script->shots, shot);
-    return !*error;
+    vec_push(&reader->script->shots, shot);
+    return true;
+}
+
+static bool add_followed_shots(script_reader *reader, obc_json_object camera,
+                               const obc_camera_settings *settings, const char *name)
+{
+    const uint32_t length_cm = obc_route_of(settings->followed)->length_cm;
+    const double count = floor(length_cm / (settings->every_m * 100)) + 1;
+    if (count + (double)reader->script->shots.count > OBC_MAX_SHOTS)
+        return obc_json_fail(camera, "%.0f frames are more than a script's %d; raise \"every_m\"",
+                             count, OBC_MAX_SHOTS);
+
+    obc_follower follower;
+    obc_follower_init(&follower, 0);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const uint32_t along_cm =
+            (uint32_t)fmin((double)i * settings->every_m * 100 + 0.5, length_cm);
+        const obc_pose pose = obc_track_pose(&settings->followed->track, along_cm);
+        obc_shot shot = settings->shot;
+        shot.lat_deg = pose.at.y / 1e6;
+        shot.lon_deg = obc_longitude_degrees(pose.at.x);
+        if (!settings->has_heading)
+            shot.heading_deg = pose.course_mdeg / 1e3;
+        if (settings->has_rider_at_camera)
+            shot.ride.overlay.rider = (obc_rider){OBC_RIDER_MOVING, pose.at, pose.course_mdeg};
+        if (settings->shows_followed_trail)
+            shot.ride.trail_until_cm = along_cm;
+        obc_ride_follow(&shot.ride, &follower);
+        g_autofree char *numbered = g_strdup_printf("%s-%06zu", name, i);
+        if (!add_shot(reader, camera, shot, numbered))
+            return false;
+    }
+    return true;
+}
+
+static bool read_camera(script_reader *reader, const cJSON *json, GError **error)
+{
+    const char *path = reader->script->path;
+    const char *given = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "name"));
+    g_autofree char *where =
+        given ? g_strdup_printf("%s: camera %zu (\"%.60s\")", path, reader->number, given)
+              : g_strdup_printf("%s: camera %zu", path, reader->number);
+    const obc_json_object camera = {json, where, error};
+    g_autofree char *fallback = g_strdup_printf("camera-%06zu", reader->number);
+    const char *name = fallback;
+    obc_camera_settings settings = reader->defaults;
+    if (!obc_camera_settings_read(&settings, camera, true, reader->script) ||
+        !obc_camera_settings_finish(&settings, camera))
+        return false;
+    obc_json_string(camera, "name", &name);
+    if (settings.followed)
+        return add_followed_shots(reader, camera, &settings, name) && !*error;
+
+    obc_follower follower;
+    obc_follower_init(&follower, 0);
+    obc_ride_follow(&settings.shot.ride, &follower);
+    return add_shot(reader, camera, settings.shot, name) && !*error;
 }
 
 /* Returns the cameras. */
-static const cJSON *read_preamble(obc_camera_script *script, obc_json_object top,
-                                  obc_shot *defaults)
+static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
 {
-    if (!obc_json_expect_keys(top, SCRIPT_KEYS))
+    static const char *const keys[] = {"map", "defaults", "cameras", "$schema", NULL};
+    obc_camera_script *script = reader->script;
+    if (!obc_json_expect_keys(top, keys))
         return NULL;
     const char *map = NULL;
     if (obc_json_string(top, "map", &map))
-        script->map_path = path_beside(script, map);
+        script->map_path = obc_camera_script_resolve(script, map);
 
     g_autofree char *where = g_strconcat(script->path, ": \"defaults\"", NULL);
-    const obc_json_object settings = {obc_json_get(top, "defaults"), where, top.error};
-    if (settings.json)
-        read_settings(settings, CAMERA_KEYS + 1, defaults);
+    const obc_json_object defaults = {obc_json_get(top, "defaults"), where, top.error};
+    if (defaults.json)
+        obc_camera_settings_read(&reader->defaults, defaults, false, script);
 
     const cJSON *cameras = obc_json_get(top, "cameras");
     if (obc_json_require(top, "cameras", "[{\"name\": \"all\", \"fit\": \"map\"}]") &&
@@ -125,18 +132,16 @@ static const cJSON *read_preamble(obc_camera_script *script, obc_json_object top
 
 bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error)
 {
-    *script = (obc_camera_script){.path = g_strdup(path), .names = g_string_chunk_new(4096)};
+    obc_camera_script_init(script, path);
     g_autoptr(cJSON) json = obc_json_load(path, error);
     if (!json)
         return false;
 
-    obc_shot defaults;
-    obc_shot_init(&defaults);
-    defaults.lat_deg = defaults.lon_deg = NAN;
+    g_autoptr(GHashTable) numbers_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    script_reader reader = {.script = script, .numbers_by_name = numbers_by_name};
+    obc_camera_settings_init(&reader.defaults);
     const cJSON *cameras =
-        cJSON_IsArray(json)
-            ? json
-            : read_preamble(script, (obc_json_object){json, path, error}, &defaults);
+        cJSON_IsArray(json) ? json : read_preamble(&reader, (obc_json_object){json, path, error});
     if (*error)
         return false;
     const int count = cJSON_GetArraySize(cameras);
@@ -144,10 +149,10 @@ bool obc_camera_script_read(obc_camera_script *script, const char *path, GError 
         return obc_fail(error, "%s: has %d cameras; a script needs 1 to %d", path, count,
                         OBC_MAX_SHOTS);
 
-    g_autoptr(GHashTable) numbers_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     const cJSON *camera = NULL;
     cJSON_ArrayForEach (camera, cameras) {
-        if (!read_camera(script, camera, defaults, numbers_by_name, error))
+        reader.number++;
+        if (!read_camera(&reader, camera, error))
             return false;
     }
     return true;
@@ -160,7 +165,7 @@ char *obc_camera_script_find_map(const obc_camera_script *script, GError **error
     g_autofree char *folder = g_path_get_dirname(script->path);
     g_autoptr(GPtrArray) maps = obc_folder_list(folder, ".obcm", error);
     if (maps && maps->len == 1)
-        return path_beside(script, maps->pdata[0]);
+        return obc_camera_script_resolve(script, maps->pdata[0]);
     if (maps && maps->len == 0)
         obc_fail(error,
                  "%s: names no map, and no .obcm file is beside it; build one with obcm-build, or "
@@ -179,6 +184,7 @@ void obc_camera_script_clear(obc_camera_script *script)
     g_free(script->path);
     g_free(script->map_path);
     vec_free(&script->shots);
+    g_clear_pointer(&script->routes, g_hash_table_unref);
     if (script->names)
         g_string_chunk_free(script->names);
     *script = (obc_camera_script){0};

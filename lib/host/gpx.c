@@ -6,26 +6,26 @@
 #define REMEDY "export it as GPX, or convert it with gpsbabel"
 
 typedef struct {
-    obc_gpx tracks;
-    obc_gpx routes;
+    obc_gpx *gpx;
+    obc_gpx_line routes;
+    bool is_in_waypoint;
     bool is_new_segment;
 } gpx_reader;
 
-static void add_point(obc_xml *xml, obc_gpx *line, const char **attributes)
+static void add_point(obc_xml *xml, obc_gpx_line *line, const char **attributes)
 {
     gpx_reader *reader = xml->context;
-    obc_gpx_point point = {.starts_segment = reader->is_new_segment || line->points.count == 0};
+    obc_gpx_point point = {.starts_segment = reader->is_new_segment || line->count == 0};
     if (!obc_xml_position(xml, attributes, "lon", "lat", &point.position_udeg))
         return;
-    if (line->points.count > 0) {
-        const obc_point before = vec_last(&line->points).position_udeg;
-        int32_t *lon = &point.position_udeg.x;
-        if (obc_separation(*lon, before.x) > OBC_HALF_TURN_UDEG)
-            *lon += *lon < before.x ? OBC_TURN_UDEG : -OBC_TURN_UDEG;
+    if (line->count > 0) {
+        const obc_point before = vec_last(line).position_udeg;
+        point.position_udeg.x = obc_longitude_near(
+            point.position_udeg.x, obc_clamp(before.x, -2 * OBC_TURN_UDEG, 2 * OBC_TURN_UDEG));
         if (!point.starts_segment && obc_point_equal(before, point.position_udeg))
             return;
     }
-    vec_push(&line->points, point);
+    vec_push(line, point);
     reader->is_new_segment = false;
 }
 
@@ -39,8 +39,13 @@ static void on_start(obc_xml *xml, const char *name, const char **attributes)
     } else if (g_str_equal(name, "trkseg") || g_str_equal(name, "trk") ||
                g_str_equal(name, "rte")) {
         reader->is_new_segment = true;
+    } else if (xml->depth == 1 && g_str_equal(name, "wpt")) {
+        obc_point at;
+        reader->is_in_waypoint = obc_xml_position(xml, attributes, "lon", "lat", &at);
+        if (reader->is_in_waypoint)
+            vec_push(&reader->gpx->waypoints, (obc_gpx_waypoint){at, g_strdup("")});
     } else if (g_str_equal(name, "trkpt")) {
-        add_point(xml, &reader->tracks, attributes);
+        add_point(xml, &reader->gpx->points, attributes);
     } else if (g_str_equal(name, "rtept") || g_str_equal(name, "rpt")) {
         /* Garmin's planners put the road between two turns in <gpxx:rpt>. */
         add_point(xml, &reader->routes, attributes);
@@ -49,29 +54,32 @@ static void on_start(obc_xml *xml, const char *name, const char **attributes)
 
 static void on_end(obc_xml *xml, const char *name)
 {
-    (void)xml;
-    (void)name;
+    gpx_reader *reader = xml->context;
+    reader->is_in_waypoint &= xml->depth > 1;
+    if (reader->is_in_waypoint && xml->depth == 2 && g_str_equal(name, "name")) {
+        obc_gpx_waypoint *waypoint = &vec_last(&reader->gpx->waypoints);
+        g_free(waypoint->name);
+        waypoint->name = g_strstrip(g_utf8_make_valid(xml->text->str, -1));
+    }
 }
 
-bool obc_gpx_read(obc_gpx *gpx, const char *path, GError **error)
+bool obc_gpx_read(obc_gpx *gpx, obc_stream *stream, GError **error)
 {
     static const obc_xml_handlers handlers = {on_start, on_end, NULL};
     *gpx = (obc_gpx){0};
-    g_autoptr(obc_stream) stream = obc_stream_open(path, error);
-    if (!stream)
-        return false;
+    const char *path = obc_stream_path(stream);
     size_t size = 0;
     const char *head = obc_stream_head(stream, &size);
     if (size >= 12 && memcmp(head + 8, ".FIT", 4) == 0)
         return obc_fail(error, "%s: this is a FIT file, not GPX; " REMEDY, path);
-    if (!memchr(head, '<', size) || g_str_has_prefix(head, "PK"))
+    if (!memchr(head, '<', size) || g_str_has_prefix(head, "PK") || g_str_has_prefix(head, "OBCM"))
         return obc_fail(error, "%s: this is not a GPX file; " REMEDY, path);
 
-    gpx_reader reader = {0};
+    gpx_reader reader = {.gpx = gpx};
     obc_xml_parse(stream, &handlers, &reader, error);
-    const bool has_tracks = reader.tracks.points.count > 0;
-    *gpx = has_tracks ? reader.tracks : reader.routes;
-    obc_gpx_clear(has_tracks ? &reader.routes : &reader.tracks);
+    if (gpx->points.count == 0)
+        vec_append(&gpx->points, reader.routes.items, reader.routes.count);
+    vec_free(&reader.routes);
     if (gpx->points.count == 0)
         obc_fail(error, "%s: has no track or route points; export it as a track", path);
     return !*error;
@@ -79,5 +87,8 @@ bool obc_gpx_read(obc_gpx *gpx, const char *path, GError **error)
 
 void obc_gpx_clear(obc_gpx *gpx)
 {
+    for (size_t i = 0; i < gpx->waypoints.count; i++)
+        g_free(gpx->waypoints.items[i].name);
+    vec_free(&gpx->waypoints);
     vec_free(&gpx->points);
 }

@@ -91,6 +91,22 @@ bool obc_manifest_read(obc_manifest *manifest, const char *path, GError **error)
     return true;
 }
 
+bool obc_manifest_read_previous(obc_manifest *manifest, const char *path, GError **error)
+{
+    g_autoptr(GError) unreadable = NULL;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) || obc_manifest_read(manifest, path, &unreadable))
+        return true;
+    obc_manifest_clear(manifest);
+
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL) ||
+        (text[0] && !g_regex_match_simple("\"frames\"\\s*:\\s*\\[", text, G_REGEX_RAW, 0)))
+        return obc_fail(error, "%s: belongs to something else; move it, or choose another folder",
+                        path);
+    obc_warn("%s; it will be replaced", unreadable->message);
+    return true;
+}
+
 GHashTable *obc_manifest_index(const obc_manifest *manifest)
 {
     GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);

@@ -24,6 +24,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_manifest, obc_manifest_clear)
 
 /* Unknown keys are ignored, so that newer manifests can be read. */
 bool obc_manifest_read(obc_manifest *manifest, const char *path, GError **error);
+
+/* For a manifest that is about to be replaced. An absent or damaged one counts as empty, but
+ * another program's file of that name is an error. */
+bool obc_manifest_read_previous(obc_manifest *manifest, const char *path, GError **error);
+
 bool obc_manifest_write(const obc_manifest *manifest, const char *path, GError **error);
 
 /* From each name to its record, for as long as the manifest is unchanged. */

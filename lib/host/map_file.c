@@ -7,8 +7,7 @@
 #include <unistd.h>
 
 #include "base/ground.h"
-
-#define REMEDY "copy or build it again"
+#include "host/container.h"
 
 static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
 {
@@ -18,23 +17,13 @@ static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
 
 static bool explain(const obc_map_file *file, obc_status status, uint64_t size, GError **error)
 {
-    const obcm_header *header = &file->map.header;
+
     const char *path = file->path;
     if (size == 0)
-        return obc_fail(error, "%s: the file is empty; " REMEDY, path);
+        return obc_fail(error, "%s: the file is empty; " OBC_REMEDY_FOR_DAMAGE, path);
     if (status == OBC_ERR_NOT_A_MAP)
         return obc_fail(error, "%s: not an OBCM map; obcm-build makes one from OSM data", path);
-    if (status == OBC_ERR_VERSION && header->version != OBCM_VERSION)
-        return obc_fail(error, "%s: map format version %u (0x%02X) cannot be read, only 0x%02X",
-                        path, header->version, header->version, OBCM_VERSION);
-    if (status == OBC_ERR_VERSION || status == OBC_ERR_CAPACITY)
-        return obc_fail(error, "%s: this map needs a newer version of %s", path, g_get_prgname());
-    if (status == OBC_ERR_READ)
-        return obc_fail_errno(error, path, "read");
-    if (header->file_bytes > size)
-        return obc_fail(error, "%s: truncated, with %" PRIu64 " of its %" PRIu64 " bytes; " REMEDY,
-                        path, size, header->file_bytes);
-    return obc_fail(error, "%s: its header or tables are damaged or truncated; " REMEDY, path);
+    return obc_container_explain(path, status, &file->map.header, size, error);
 }
 
 /* Takes over the descriptor. */
@@ -85,12 +74,12 @@ char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **erro
     g_autofree char *text = g_malloc0((size_t)size + 1);
     if (obcm_section_read(&file->map.cache, section, (uint8_t *)text, size) == OBC_OK)
         return g_steal_pointer(&text);
-    obc_fail(error, "%s: the section at byte %" PRIu64 " is damaged; " REMEDY, file->path,
-             section->offset);
+    obc_fail(error, "%s: the section at byte %" PRIu64 " is damaged; " OBC_REMEDY_FOR_DAMAGE,
+             file->path, section->offset);
     return NULL;
 }
 
-bool obc_map_file_blame(const obc_map_file *file, const obc_faults *faults, GError **error)
+bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error)
 {
     const struct {
         uint32_t count;
@@ -108,17 +97,12 @@ bool obc_map_file_blame(const obc_map_file *file, const obc_faults *faults, GErr
             g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", text);
     }
     return list->len == 0 ||
-           obc_fail(error, "%s: the map is damaged (%s); " REMEDY, file->path, list->str);
+           obc_fail(error, "%s: the file is damaged (%s); " OBC_REMEDY_FOR_DAMAGE, path, list->str);
 }
 
 double obc_longitude_degrees(int32_t lon_udeg)
 {
-    int64_t wrapped = lon_udeg;
-    while (wrapped > OBC_HALF_TURN_UDEG)
-        wrapped -= OBC_TURN_UDEG;
-    while (wrapped < -OBC_HALF_TURN_UDEG)
-        wrapped += OBC_TURN_UDEG;
-    return (double)wrapped / OBC_UDEG_PER_DEGREE;
+    return (double)obc_longitude_near(lon_udeg, 0) / OBC_UDEG_PER_DEGREE;
 }
 
 char *obc_bounds_text(obc_box bounds_udeg)
@@ -126,4 +110,11 @@ char *obc_bounds_text(obc_box bounds_udeg)
     return g_strdup_printf("latitude %.4f to %.4f, longitude %.4f to %.4f", bounds_udeg.min.y / 1e6,
                            bounds_udeg.max.y / 1e6, obc_longitude_degrees(bounds_udeg.min.x),
                            obc_longitude_degrees(bounds_udeg.max.x));
+}
+
+cJSON *obc_bounds_json(obc_box bounds_udeg)
+{
+    const double sides[] = {obc_longitude_degrees(bounds_udeg.min.x), bounds_udeg.min.y / 1e6,
+                            obc_longitude_degrees(bounds_udeg.max.x), bounds_udeg.max.y / 1e6};
+    return cJSON_CreateDoubleArray(sides, 4);
 }

@@ -2,7 +2,7 @@
 #ifndef OBC_HOST_MAP_FILE_H
 #define OBC_HOST_MAP_FILE_H
 
-#include "host/message.h"
+#include "host/json.h"
 #include "obcm/map.h"
 
 typedef struct {
@@ -24,10 +24,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error);
 
 /* Fails, naming the kinds of damage, if any was counted. */
-bool obc_map_file_blame(const obc_map_file *file, const obc_faults *faults, GError **error);
+bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error);
 
 /* Between -180 and 180. */
 double obc_longitude_degrees(int32_t lon_udeg);
+
+/* West, south, east and north, in degrees. */
+cJSON *obc_bounds_json(obc_box bounds_udeg);
 
 /* "latitude 1 to 2, longitude 3 to 4". */
 char *obc_bounds_text(obc_box bounds_udeg);

@@ -46,7 +46,7 @@ char *obc_printable(const char *text)
 static void print_line(const char *kind, const char *text)
 {
     g_autofree char *safe = obc_printable(text);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&terminal_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&terminal_lock);
     if (is_status_shown)
         fputs("\r\033[K", stderr);
     is_status_shown = false;
@@ -58,7 +58,7 @@ static void print_line(const char *kind, const char *text)
 
 void obc_show_status(const char *text)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&terminal_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&terminal_lock);
     if (is_status_shown || *text)
         fprintf(stderr, "\r%s\033[K", text);
     is_status_shown = *text != '\0';

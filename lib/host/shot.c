@@ -5,6 +5,8 @@
 #include "base/ground.h"
 
 #define DEFAULT_MPP 2.0
+#define ROUTE_MARGIN_PX 16
+#define ROUTE_LEAST_MPP 0.3F
 
 const char *const OBC_COLOR_DEPTH_NAMES[] = {"true", "device", NULL};
 
@@ -12,27 +14,31 @@ void obc_shot_init(obc_shot *shot)
 {
     *shot = (obc_shot){
         .anchor = {0.5, 0.5},
+        .ride = {.trail_until_cm = UINT32_MAX},
         .width_px = OBC_PANEL_WIDTH_PX,
         .height_px = OBC_PANEL_HEIGHT_PX,
     };
 }
 
 /* Uses the renderer's own trigonometry, so that the scale does not depend on the C library. */
-static void fit(obc_camera *camera, obc_box box)
+static void fit(obc_camera *camera, obc_box box, int32_t margin_px, float least_mpp)
 {
     const obc_point centre = obc_box_centre(box);
-    const obc_angle heading = (obc_angle)(((uint64_t)camera->heading_mdeg << 32) / 360000);
+    const obc_angle heading = obc_angle_from_mdeg(camera->heading_mdeg);
     const double cosine = (double)obc_magnitude(obc_cos_q30(heading)) / OBC_ONE_Q30;
     const double sine = (double)obc_magnitude(obc_sin_q30(heading)) / OBC_ONE_Q30;
     const double aspect = (double)obc_ground_aspect_q30(centre.y) / OBC_ONE_Q30;
     const double east = obc_separation(box.min.x, box.max.x) * aspect;
     const double north = obc_separation(box.min.y, box.max.y);
-    const double udeg_per_px = fmax((east * cosine + north * sine) / camera->width_px,
-                                    (east * sine + north * cosine) / camera->height_px);
+    const double udeg_per_px =
+        fmax((east * cosine + north * sine) /
+                 obc_max(camera->width_px - 2 * margin_px, (camera->width_px + 1) / 2),
+             (east * sine + north * cosine) /
+                 obc_max(camera->height_px - 2 * margin_px, (camera->height_px + 1) / 2));
 
     camera->lon_ndeg = centre.x * INT64_C(1000);
     camera->lat_ndeg = centre.y * INT64_C(1000);
-    camera->mpp = fminf(fmaxf((float)udeg_per_px * OBC_METRES_PER_UDEG, OBC_MIN_MPP), OBC_MAX_MPP);
+    camera->mpp = fminf(fmaxf((float)udeg_per_px * OBC_METRES_PER_UDEG, least_mpp), OBC_MAX_MPP);
 }
 
 obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg)
@@ -41,7 +47,9 @@ obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg)
     obc_camera_init(&camera, shot->width_px, shot->height_px);
     camera.heading_mdeg = (int32_t)((llround(shot->heading_deg * 1000) % 360000 + 360000) % 360000);
     if (shot->aim == OBC_AIM_MAP) {
-        fit(&camera, map_bounds_udeg);
+        fit(&camera, map_bounds_udeg, 0, OBC_MIN_MPP);
+    } else if (shot->aim == OBC_AIM_ROUTE) {
+        fit(&camera, obc_route_of(shot->ride.route)->bounds, ROUTE_MARGIN_PX, ROUTE_LEAST_MPP);
     } else {
         camera.lat_ndeg = llround(shot->lat_deg * OBC_NDEG_PER_DEGREE);
         camera.lon_ndeg = llround(shot->lon_deg * OBC_NDEG_PER_DEGREE);

@@ -2,7 +2,7 @@
 #ifndef OBC_HOST_SHOT_H
 #define OBC_HOST_SHOT_H
 
-#include "render/renderer.h"
+#include "host/ride.h"
 
 #define OBC_PANEL_WIDTH_PX 240
 #define OBC_PANEL_HEIGHT_PX 320
@@ -17,7 +17,7 @@ typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE } obc_color_depth;
 /* The words for them, NULL-terminated. */
 extern const char *const OBC_COLOR_DEPTH_NAMES[];
 
-typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP } obc_aim;
+typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP, OBC_AIM_ROUTE } obc_aim;
 
 /* Unless a shot says, true colour is complete and the panel's colours are not. */
 typedef enum { OBC_COMPLETE_BY_COLOR, OBC_COMPLETE_NO, OBC_COMPLETE_YES } obc_completeness;
@@ -27,13 +27,14 @@ typedef struct {
     obc_aim aim;
     double lat_deg;
     double lon_deg;
-    double mpp; /* 0 for the default: the map's fit, or 2 */
+    double mpp; /* 0 for the default: the fit, or 2 */
     double heading_deg;
     double anchor[2];
     int32_t width_px;
     int32_t height_px;
     obc_color_depth color;
     obc_completeness completeness;
+    obc_ride ride;
 } obc_shot;
 
 void obc_shot_init(obc_shot *shot);

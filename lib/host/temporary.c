@@ -66,7 +66,7 @@ void obc_temporary_guard_signals(void)
 static char *create(const char *parent, int *descriptor)
 {
     g_autofree char *path = g_build_filename(parent, ".obc-XXXXXX", NULL);
-    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&lock);
     if (descriptor)
         *descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0666);
     if (descriptor ? *descriptor < 0 : !g_mkdtemp(path))
@@ -89,7 +89,7 @@ void obc_temporary_remove(char *path)
 {
     if (!path)
         return;
-    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&lock);
     remove_path(path);
     paths = g_slist_remove(paths, path);
     g_free(path);

@@ -1,6 +1,5 @@
 #include "obcm/directory.h"
 
-#include "base/bytes.h"
 #include "base/checksum.h"
 
 obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index)
@@ -10,7 +9,8 @@ obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index)
                           obc_load_u64(entry + 16), obc_load_u32(entry + 24)};
 }
 
-static obc_status read_signature(obcm_cache *cache, uint8_t *buffer, obcm_header *header)
+static obc_status read_signature(obcm_cache *cache, uint32_t magic, uint8_t *buffer,
+                                 obcm_header *header)
 {
     enum { SIGNATURE_BYTES = 6 };
     if (cache->storage.size_bytes < SIGNATURE_BYTES)
@@ -18,7 +18,7 @@ static obc_status read_signature(obcm_cache *cache, uint8_t *buffer, obcm_header
     const obc_status status = obcm_cache_read(cache, (obcm_block){0, SIGNATURE_BYTES}, buffer);
     if (status != OBC_OK)
         return status;
-    if (obc_load_u32(buffer) != OBCM_MAGIC)
+    if (obc_load_u32(buffer) != magic)
         return OBC_ERR_NOT_A_MAP;
 
     header->version = buffer[4];
@@ -28,10 +28,10 @@ static obc_status read_signature(obcm_cache *cache, uint8_t *buffer, obcm_header
     return header->section_count <= OBCM_MAX_SECTIONS ? OBC_OK : OBC_ERR_STRUCTURE;
 }
 
-obc_status obcm_header_read(obcm_cache *cache, uint8_t *buffer, obcm_header *header)
+obc_status obcm_header_read(obcm_cache *cache, uint32_t magic, uint8_t *buffer, obcm_header *header)
 {
     *header = (obcm_header){0};
-    obc_status status = read_signature(cache, buffer, header);
+    obc_status status = read_signature(cache, magic, buffer, header);
     if (status != OBC_OK)
         return status;
 
@@ -75,4 +75,49 @@ obc_status obcm_section_read(obcm_cache *cache, const obcm_section *section, uin
     if (status != OBC_OK)
         return status;
     return obcm_section_checksum(0, buffer, size) == section->checksum ? OBC_OK : OBC_ERR_STRUCTURE;
+}
+
+obc_status obcm_directory_read(obcm_cache *cache, uint32_t magic, obcm_header *header,
+                               const uint32_t *tags, obcm_section *sections, uint32_t count)
+{
+    const obc_status status = obcm_header_read(cache, magic, cache->memory, header);
+    if (status != OBC_OK)
+        return status;
+
+    __builtin_memset(sections, 0, count * sizeof *sections);
+    for (uint32_t i = 0; i < header->section_count; i++) {
+        const obcm_section section = obcm_header_section(cache->memory, i);
+        uint32_t known = 0;
+        while (known < count && tags[known] != section.tag)
+            known++;
+        if (known < count)
+            sections[known] = section;
+        else if (!(section.flags & OBCM_SECTION_SKIPPABLE))
+            return OBC_ERR_VERSION;
+    }
+    return OBC_OK;
+}
+
+obc_status obcm_table_read(obcm_cache *cache, const obcm_section *section,
+                           const obcm_table_layout *layout, void *context)
+{
+    uint8_t *bytes = cache->memory;
+    if (section->size < OBCM_TABLE_HEADER_BYTES)
+        return OBC_ERR_STRUCTURE;
+    const obc_status status = obcm_section_read(cache, section, bytes, OBCM_MAX_TABLE_BYTES);
+    if (status != OBC_OK)
+        return status;
+
+    const uint32_t count = obc_load_u16(bytes);
+    const uint32_t record_bytes = obc_load_u16(bytes + 2);
+    if (count > layout->most_count)
+        return OBC_ERR_CAPACITY;
+    if (count < layout->least_count || record_bytes < layout->record_bytes ||
+        OBCM_TABLE_HEADER_BYTES + count * record_bytes != section->size)
+        return OBC_ERR_STRUCTURE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!layout->parse(context, i, bytes + OBCM_TABLE_HEADER_BYTES + (size_t)i * record_bytes))
+            return OBC_ERR_STRUCTURE;
+    }
+    return OBC_OK;
 }

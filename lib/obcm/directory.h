@@ -1,9 +1,11 @@
-/* The file's header and its list of sections. */
+/* The container that maps and routes share: a header, a list of sections, and tables. */
 #ifndef OBCM_DIRECTORY_H
 #define OBCM_DIRECTORY_H
 
 #include <stddef.h>
 
+#include "base/bytes.h"
+#include "base/geometry.h"
 #include "obcm/cache.h"
 
 typedef struct {
@@ -22,7 +24,8 @@ typedef struct {
 } obcm_header;
 
 /* Reads and verifies the header into `buffer`, which holds OBCM_MAX_BLOCK_BYTES. */
-obc_status obcm_header_read(obcm_cache *cache, uint8_t *buffer, obcm_header *header);
+obc_status obcm_header_read(obcm_cache *cache, uint32_t magic, uint8_t *buffer,
+                            obcm_header *header);
 
 /* `buffer` is what obcm_header_read filled. */
 obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index);
@@ -34,5 +37,28 @@ uint32_t obcm_section_checksum(uint32_t running, const uint8_t *bytes, size_t si
 /* Reads and verifies a whole section. OBC_ERR_CAPACITY if it does not fit. */
 obc_status obcm_section_read(obcm_cache *cache, const obcm_section *section, uint8_t *buffer,
                              uint32_t buffer_bytes);
+
+/* Reads the header through the cache's memory, which must hold no blocks, and finds the section for
+ * each tag; an absent one is all zero. OBC_ERR_VERSION if another section may not be skipped. */
+obc_status obcm_directory_read(obcm_cache *cache, uint32_t magic, obcm_header *header,
+                               const uint32_t *tags, obcm_section *sections, uint32_t count);
+
+typedef struct {
+    uint32_t record_bytes;
+    uint32_t least_count;
+    uint32_t most_count;
+    /* Returns false if the record is impossible. */
+    bool (*parse)(void *context, uint32_t index, const uint8_t *record);
+} obcm_table_layout;
+
+/* Reads through the cache's memory, which must hold no blocks. */
+obc_status obcm_table_read(obcm_cache *cache, const obcm_section *section,
+                           const obcm_table_layout *layout, void *context);
+
+static inline obc_box obcm_load_box(const uint8_t *at)
+{
+    return (obc_box){{obc_load_i32(at), obc_load_i32(at + 4)},
+                     {obc_load_i32(at + 8), obc_load_i32(at + 12)}};
+}
 
 #endif

@@ -51,6 +51,7 @@ typedef enum {
     OBCM_SECTION_LODS,
     OBCM_SECTION_STOPS,
     OBCM_SECTION_STYLES,
+    OBCM_SECTION_INKS,
     OBCM_SECTION_NAMES,
     OBCM_SECTION_CREDIT,
     OBCM_SECTION_MASK,
@@ -58,15 +59,11 @@ typedef enum {
     OBCM_SECTION_COUNT,
 } obcm_section_id;
 
-static inline uint32_t obcm_section_tag(obcm_section_id id)
-{
-    static const uint32_t tags[OBCM_SECTION_COUNT] = {
-        OBCM_TAG('I', 'N', 'F', 'O'), OBCM_TAG('L', 'O', 'D', 'S'), OBCM_TAG('S', 'T', 'O', 'P'),
-        OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('N', 'A', 'M', 'E'), OBCM_TAG('C', 'R', 'E', 'D'),
-        OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('T', 'R', 'E', 'E'),
-    };
-    return tags[id];
-}
+static const uint32_t OBCM_SECTION_TAGS[OBCM_SECTION_COUNT] = {
+    OBCM_TAG('I', 'N', 'F', 'O'), OBCM_TAG('L', 'O', 'D', 'S'), OBCM_TAG('S', 'T', 'O', 'P'),
+    OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('I', 'N', 'K', 'S'), OBCM_TAG('N', 'A', 'M', 'E'),
+    OBCM_TAG('C', 'R', 'E', 'D'), OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('T', 'R', 'E', 'E'),
+};
 
 enum {
     OBCM_SECTION_SKIPPABLE = 1, /* a reader that does not know the section may ignore it */

@@ -35,8 +35,15 @@ void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color)
     canvas->color = color;
 }
 
+void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top_px,
+                          int32_t width_px, int32_t height_px)
+{
+    const int32_t end_row = obc_min(top_px + height_px, canvas->bottom_px);
+    for (int32_t row = obc_max(top_px, canvas->top_px); row < end_row; row++)
+        obc_canvas_span(canvas, row, left_px, left_px + width_px);
+}
+
 void obc_canvas_clear(const obc_canvas *canvas)
 {
-    for (int32_t row = canvas->top_px; row < canvas->bottom_px; row++)
-        obc_canvas_span(canvas, row, canvas->left_px, canvas->right_px);
+    obc_canvas_rectangle(canvas, 0, 0, canvas->right_px, canvas->bottom_px);
 }

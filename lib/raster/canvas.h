@@ -36,6 +36,8 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
                      int32_t frame_height_px);
 void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color);
 void obc_canvas_clear(const obc_canvas *canvas);
+void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top_px,
+                          int32_t width_px, int32_t height_px);
 
 /* The first row or column whose centre is at or after `subpx`. */
 static inline int32_t obc_first_centre(int32_t subpx)

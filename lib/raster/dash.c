@@ -84,10 +84,14 @@ static void draw_dashes(const obc_dasher *dasher, obc_point a, obc_point b, obc_
         if (end < length)
             to = (obc_point){a.x + (int32_t)((x_q16 * end + 0x8000) >> 16),
                              a.y + (int32_t)((y_q16 * end + 0x8000) >> 16)};
-        if (dasher->pen->width_px == 1)
-            obc_hairline_segment(dasher->pen->canvas, from, to);
-        else
+        /* On a diagonal, a dot of one pixel could slip between the pixels' centres. */
+        if (dasher->pen->width_px > 1)
             obc_pen_bar(dasher->pen, from, to, normal);
+        else if (dasher->on_subpx > OBC_SUBPX)
+            obc_hairline_segment(dasher->pen->canvas, from, to);
+        else if (start >= 0)
+            obc_canvas_pixel(dasher->pen->canvas, from.x >> OBC_SUBPX_BITS,
+                             from.y >> OBC_SUBPX_BITS);
     }
 }
 

@@ -21,7 +21,7 @@ static inline void add_edge(gatherer *into, obc_point top, obc_point bottom)
 {
     const int32_t first_row = obc_max(obc_first_centre(top.y), into->top_row);
     const int32_t end_row = obc_min(obc_first_centre(bottom.y), into->end_row);
-    if (first_row >= end_row)
+    if (bottom.y - top.y <= 0 || first_row >= end_row)
         return;
 
     const int64_t slope_q16 = obc_slope_q16(bottom.x - top.x, bottom.y - top.y);

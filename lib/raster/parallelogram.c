@@ -37,11 +37,11 @@ void obc_fill_parallelogram(const obc_canvas *canvas, obc_point corner, obc_poin
         masked_row(canvas, corner.y + tall.y),
         masked_row(canvas, corner.y + low.y + tall.y),
     };
-    if (tall.y == 0 || rows[0] >= rows[3])
+    if (rows[0] >= rows[3])
         return;
 
     const int64_t low_q16 = low.y > 0 ? obc_slope_q16(low.x, low.y) : 0;
-    const int64_t tall_q16 = obc_slope_q16(tall.x, tall.y);
+    const int64_t tall_q16 = tall.y > 0 ? obc_slope_q16(tall.x, tall.y) : 0;
     for (uint32_t i = 0; i < 3; i++) {
         if (rows[i] == rows[i + 1])
             continue;

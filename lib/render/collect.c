@@ -180,13 +180,26 @@ static void found_for_round(void *context, const obc_candidate *candidate)
     offer(round, candidate, next);
 }
 
+static uint32_t greater(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 obc_paint_key obc_collect_round(obc_renderer *renderer, obc_paint_key direct)
 {
     /* Nothing is dropped here, so leaving out what misses the surface changes no pixel. */
     const obc_canvas *canvas = &renderer->brush.canvas;
     const obc_box mask = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}};
     collector round = {.renderer = renderer, .mode = OBC_MODE_COMPLETE, .direct = direct};
+    /* Each round meets the same damage again, so only the worst round counts. */
+    obc_faults *faults = &renderer->stats.faults;
+    const obc_faults before = *faults;
+    *faults = (obc_faults){0};
     walk(&round, mask, found_for_round);
     decode_winners(&round);
+    *faults = (obc_faults){greater(before.capacity_drops, faults->capacity_drops),
+                           greater(before.malformed_features, faults->malformed_features),
+                           greater(before.structural_failures, faults->structural_failures),
+                           greater(before.read_failures, faults->read_failures)};
     return round.selector.cutoff;
 }

@@ -17,8 +17,8 @@ typedef struct {
     uint32_t features_drawn;
     uint32_t features_dropped; /* for lack of room in the frame's budget */
     uint32_t points_drawn;
-    uint32_t walks;    /* visits to the scene */
-    obc_faults faults; /* one that several walks meet is counted each time */
+    uint32_t walks; /* visits to the scene */
+    obc_faults faults;
 } obc_render_stats;
 
 /* About 120 KiB, and needs no initialising. Callers read `stats` and `viewport` after

@@ -5,7 +5,7 @@
 
 enum {
     NDEG_PER_UDEG = 1000,
-    MDEG_PER_TURN = 360000,
+
     MAX_SHIFT = 42, /* leaves room in 64 bits for any screen position */
 };
 
@@ -65,8 +65,7 @@ typedef struct {
 
 static orientation orient(const obc_camera *camera)
 {
-    const int64_t heading_mdeg = camera->heading_mdeg % MDEG_PER_TURN + MDEG_PER_TURN;
-    const obc_angle heading = (obc_angle)((heading_mdeg << 32) / MDEG_PER_TURN);
+    const obc_angle heading = obc_angle_from_mdeg(camera->heading_mdeg);
     return (orientation){
         obc_cos_q30(heading),
         obc_sin_q30(heading),

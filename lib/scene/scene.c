@@ -8,6 +8,7 @@ void obc_scene_init(obc_scene *scene)
         .lod_count = 1,
         .bounds = {{-OBC_HALF_TURN_UDEG, -OBC_POLE_UDEG}, {OBC_HALF_TURN_UDEG, OBC_POLE_UDEG}},
         .background = 0xFFFF,
+        .inks = obc_default_inks(),
     };
 }
 

@@ -7,6 +7,7 @@
 #define OBC_SCENE_SCENE_H
 
 #include "base/status.h"
+#include "scene/inks.h"
 #include "scene/region.h"
 #include "scene/style.h"
 
@@ -66,9 +67,10 @@ typedef struct {
     uint32_t lod_count;
     obc_box bounds;
     obc_rgb565 background;
+    obc_inks inks;
 } obc_scene;
 
-/* One level, no layers, the whole Earth, a white background and no callbacks. */
+/* One level, no layers, the whole Earth, a white background, the usual inks and no callbacks. */
 void obc_scene_init(obc_scene *scene);
 
 /* The finest level that still serves this scale. */

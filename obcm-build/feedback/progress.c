@@ -49,7 +49,7 @@ void progress_set(double fraction)
 {
     if (!bar.is_shown)
         return;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&bar.lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&bar.lock);
     bar.done = CLAMP(bar.before_stage + bar.share * fraction, bar.done, 1);
     const gint64 now_us = g_get_monotonic_time();
     if (now_us - bar.drawn_us >= REDRAW_US)

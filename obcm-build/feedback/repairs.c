@@ -8,7 +8,7 @@ void repair_log_add(repair_log *log, const char *type, int64_t id, finding what)
 {
     if (what.outcome == OUTCOME_SOUND)
         return;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&log->lock);
     vec_push(&log->entries, (repair){g_intern_string(type), id, what});
 }
 

@@ -31,19 +31,17 @@ static GEOSGeometry *widen(const point_list *stretch, double radius_udeg)
     return wide ? GEOSGeom_transformXY_r(geos(), wide, scale_x, &inverse) : NULL;
 }
 
-void corridor_make(const obc_gpx *tour, double radius_m, int32_t near_lon_udeg, path_list *rings)
+void corridor_make(const obc_track *tour, double radius_m, int32_t near_lon_udeg, path_list *rings)
 {
     const double radius_udeg = radius_m / (double)OBC_METRES_PER_UDEG;
-    const double turns =
-        ((double)near_lon_udeg - tour->points.items[0].position_udeg.x) / OBC_TURN_UDEG;
+    const double turns = ((double)near_lon_udeg - tour->items[0].point.at.x) / OBC_TURN_UDEG;
     const int32_t east_udeg = (int32_t)lround(turns) * OBC_TURN_UDEG;
     geos_list parts = {0};
     point_list stretch = {0};
-    for (size_t i = 0; i < tour->points.count; i++) {
-        obc_point point = tour->points.items[i].position_udeg;
+    for (size_t i = 0; i < tour->count; i++) {
+        obc_point point = tour->items[i].point.at;
         point.x += east_udeg;
-        const bool is_last =
-            i + 1 == tour->points.count || tour->points.items[i + 1].starts_segment;
+        const bool is_last = i + 1 == tour->count || tour->items[i + 1].starts_segment;
         /* Points closer together than this hardly move the corridor's edge. */
         if (stretch.count > 0 && !is_last &&
             obc_ground_distance_udeg(vec_last(&stretch), point) < radius_udeg / 50)

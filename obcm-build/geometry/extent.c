@@ -1,7 +1,5 @@
 #include "geometry/extent.h"
 
-#include "base/ground.h"
-
 extent extent_empty(void)
 {
     return (extent){obc_box_empty(), obc_box_empty()};
@@ -9,10 +7,10 @@ extent extent_empty(void)
 
 void extent_add_point(extent *data, obc_point point_udeg)
 {
-    const int32_t lon = longitude_near(point_udeg.x, 0);
+    const int32_t lon = obc_longitude_near(point_udeg.x, 0);
     data->plain = obc_box_add(data->plain, (obc_point){lon, point_udeg.y});
-    data->pacific = obc_box_add(data->pacific,
-                                (obc_point){longitude_near(lon, OBC_HALF_TURN_UDEG), point_udeg.y});
+    data->pacific = obc_box_add(
+        data->pacific, (obc_point){obc_longitude_near(lon, OBC_HALF_TURN_UDEG), point_udeg.y});
 }
 
 void extent_add_box(extent *data, obc_box box_udeg)
@@ -49,19 +47,4 @@ obc_box box_from_sides(obc_point south_west_udeg, obc_point north_east_udeg)
     if (north_east_udeg.x < south_west_udeg.x)
         north_east_udeg.x += OBC_TURN_UDEG;
     return (obc_box){south_west_udeg, north_east_udeg};
-}
-
-int32_t longitude_near(int32_t lon_udeg, int32_t near_udeg)
-{
-    while (obc_separation(lon_udeg, near_udeg) > OBC_HALF_TURN_UDEG)
-        lon_udeg += lon_udeg < near_udeg ? OBC_TURN_UDEG : -OBC_TURN_UDEG;
-    return lon_udeg;
-}
-
-obc_box box_near(obc_box box_udeg, obc_box near_udeg)
-{
-    const int32_t centre = obc_box_centre(box_udeg).x;
-    const int32_t east = longitude_near(centre, obc_box_centre(near_udeg).x) - centre;
-    return (obc_box){{box_udeg.min.x + east, box_udeg.min.y},
-                     {box_udeg.max.x + east, box_udeg.max.y}};
 }

@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_EXTENT_H
 #define OBCM_BUILD_EXTENT_H
 
-#include "base/geometry.h"
+#include "base/ground.h"
 
 typedef struct {
     obc_box plain;   /* with longitudes from -180 to 180 */
@@ -19,11 +19,5 @@ obc_box extent_box(const extent *data);
 
 /* A box given as west, south, east and north, where east may be less than west. */
 obc_box box_from_sides(obc_point south_west_udeg, obc_point north_east_udeg);
-
-/* The same meridian, within 180 degrees of another. */
-int32_t longitude_near(int32_t lon_udeg, int32_t near_udeg);
-
-/* The same box on the turn of the Earth nearest to another. */
-obc_box box_near(obc_box box_udeg, obc_box near_udeg);
 
 #endif

@@ -30,7 +30,8 @@ static bool merges(const level_work *work, size_t layer)
            !layer_set_has(&work->level->outlined_or_cased, layer);
 }
 
-/* Without casings a flyover cannot be told from a junction, and its own feature would be wasted. */
+/* Without casings a flyover cannot be told from a junction, and its own feature
+ * would be wasted. */
 static bool has_casings(const map_style *style, const style_level *level)
 {
     for (size_t i = 0; i < style->layers.count; i++) {

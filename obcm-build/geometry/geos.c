@@ -13,7 +13,7 @@ GEOSContextHandle_t geos(void)
     static GMutex creation_lock;
     if (!g_private_get(&context)) {
         /* GEOS_init_r also resets a global flag. */
-        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&creation_lock);
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&creation_lock);
         g_private_set(&context, GEOS_init_r());
     }
     return g_private_get(&context);

@@ -1,50 +1,6 @@
 #include "geometry/simplify.h"
 
-#include "base/ground.h"
-
-/* Deeper than this, a stretch is halved instead: a zigzag would otherwise take quadratic time. */
-enum { MAX_UNEVEN_DEPTH = 32 };
-
-/* The point of the stretch that is furthest from its chord, or 0 if all are within the tolerance.
- */
-static size_t furthest_point(const simplifier *tool, size_t first, size_t last)
-{
-    const obc_point *points = tool->arc.items;
-    const obc_point a = points[first];
-    const obc_point b = points[last];
-    const double aspect = (double)obc_ground_aspect_q30(a.y / 2 + b.y / 2) / OBC_ONE_Q30;
-    const double chord_x = ((double)b.x - a.x) * aspect;
-    const double chord_y = (double)b.y - a.y;
-    const double chord_squared = chord_x * chord_x + chord_y * chord_y;
-    const double inverse = chord_squared > 0 ? 1 / chord_squared : 0;
-
-    double most = tool->tolerance_udeg * tool->tolerance_udeg;
-    size_t furthest = 0;
-    for (size_t i = first + 1; i < last; i++) {
-        const double x = ((double)points[i].x - a.x) * aspect;
-        const double y = (double)points[i].y - a.y;
-        const double along = CLAMP((x * chord_x + y * chord_y) * inverse, 0, 1);
-        const double off_x = x - along * chord_x;
-        const double off_y = y - along * chord_y;
-        if (off_x * off_x + off_y * off_y > most) {
-            most = off_x * off_x + off_y * off_y;
-            furthest = i;
-        }
-    }
-    return furthest;
-}
-
-static void mark_kept(simplifier *tool, size_t first, size_t last, uint32_t depth)
-{
-    size_t split = last > first + 1 ? furthest_point(tool, first, last) : 0;
-    if (split == 0)
-        return;
-    if (depth > MAX_UNEVEN_DEPTH)
-        split = (first + last) / 2;
-    tool->is_kept.items[split] = true;
-    mark_kept(tool, first, split, depth + 1);
-    mark_kept(tool, split, last, depth + 1);
-}
+#include "host/thin.h"
 
 static int32_t to_steps(int32_t udeg, uint32_t shift)
 {
@@ -64,9 +20,7 @@ static void flush_arc(simplifier *tool, path_list *out)
         points_reverse(points, last + 1);
 
     vec_resize(&tool->is_kept, last + 1);
-    memset(tool->is_kept.items, 0, last + 1);
-    tool->is_kept.items[0] = tool->is_kept.items[last] = true;
-    mark_kept(tool, 0, last, 0);
+    obc_thin_line(points, last + 1, tool->tolerance_udeg, tool->is_kept.items);
     for (size_t i = 0; i <= last; i++) {
         const size_t at = order > 0 ? last - i : i;
         if (tool->is_kept.items[at])

@@ -1,4 +1,4 @@
-/* Douglas and Peucker's simplification, arc by arc between junctions, and rounding to a level's
+/* Simplification arc by arc between junctions, and rounding to a level's
  * grid. An arc gives the same result in either direction, so every path that shares it agrees. */
 #ifndef OBCM_BUILD_SIMPLIFY_H
 #define OBCM_BUILD_SIMPLIFY_H

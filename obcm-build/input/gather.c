@@ -52,9 +52,9 @@ static void add_region(gatherer *work, const osm_sink *file)
     }
     const bool lacks_outside_nodes =
         !obc_box_is_empty(data) &&
-        obc_box_covers(obc_box_grow(box, ROUNDING_UDEG), box_near(data, box));
+        obc_box_covers(obc_box_grow(box, ROUNDING_UDEG), obc_box_near(data, box));
     const bool fills_box =
-        lacks_outside_nodes && is_declared && sides_reached(box, box_near(data, box)) >= 2;
+        lacks_outside_nodes && is_declared && sides_reached(box, obc_box_near(data, box)) >= 2;
     vec_push(&work->regions, (extract_region){box, lacks_outside_nodes, fills_box});
 }
 
@@ -157,7 +157,7 @@ static void join_regions(region_list *regions, obc_box bounds_udeg)
 {
     for (size_t i = 0; i < regions->count; i++) {
         extract_region *region = &regions->items[i];
-        region->box_udeg = box_near(region->box_udeg, bounds_udeg);
+        region->box_udeg = obc_box_near(region->box_udeg, bounds_udeg);
     }
     for (size_t i = 0; i < regions->count; i++) {
         extract_region *region = &regions->items[i];

@@ -32,8 +32,8 @@ int64_t osm_given_id(const osm_object *object)
 
 void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_east)
 {
-    south_west.x = longitude_near(south_west.x, 0);
-    north_east.x = longitude_near(north_east.x, 0);
+    south_west.x = obc_longitude_near(south_west.x, 0);
+    north_east.x = obc_longitude_near(north_east.x, 0);
     /* Some programs write zeros when they have no bounds. */
     if (south_west.y < north_east.y && south_west.x != north_east.x)
         sink->declared_udeg =

@@ -39,7 +39,7 @@ static bool add_stretches(const osm_conversion *source, const osm_object *way, p
             continue;
         }
         /* A step across the 180th meridian is a short one. */
-        at.x = longitude_near(at.x, near_lon);
+        at.x = obc_longitude_near(at.x, near_lon);
         near_lon = obc_clamp(at.x, -OBC_TURN_UDEG, 2 * OBC_TURN_UDEG);
         path_list_add_point(out, at);
     }
@@ -59,7 +59,7 @@ static bool add_area(const osm_conversion *source, area_parts *parts, bool has_a
 {
     const obc_box box = parts_box(parts);
     if (obc_box_is_empty(box) ||
-        !obc_box_touches(box_near(box, source->bounds_udeg), source->bounds_udeg))
+        !obc_box_touches(obc_box_near(box, source->bounds_udeg), source->bounds_udeg))
         return false;
     extract_region region = {0};
     for (size_t i = 0; i < source->regions->count && !parts->region; i++) {

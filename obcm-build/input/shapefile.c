@@ -88,7 +88,7 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
     const obc_box keep = is_sea ? settings->keep_sea_udeg : settings->keep_udeg;
     const obc_box box = path_box(paths_points(lines));
     if (lines.count == 0 ||
-        (!obc_box_is_empty(keep) && !obc_box_touches(box_near(box, keep), keep)))
+        (!obc_box_is_empty(keep) && !obc_box_touches(obc_box_near(box, keep), keep)))
         return;
 
     extent_add_box(is_sea ? &reader->totals->sea : &reader->totals->land, box);

@@ -11,6 +11,7 @@ typedef struct {
 } stranger;
 
 static const stranger STRANGERS[] = {
+    {"OBCR", "this is a route already; draw it with obc-render --route, or give it with --around"},
     {"OBCM", "this is a map already; draw it with obc-render, or look into it with --info"},
     {"\xFF\xE0\x04o5", "this is an o5m file; convert it to PBF with osmium cat"},
     {"\xFD"

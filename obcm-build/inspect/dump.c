@@ -114,6 +114,7 @@ bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
     fputs("{\"type\":\"FeatureCollection\",\"features\":[", out);
     const bool is_sound =
         scan_level(file, lod < 0 ? finest : (uint32_t)lod, print_feature, &work, error);
-    fputs("\n]}\n", out);
+    /* After damage it is left unclosed, so that no reader takes it for the whole level. */
+    fputs(is_sound ? "\n]}\n" : "\n", out);
     return is_sound;
 }

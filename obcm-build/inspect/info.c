@@ -52,12 +52,9 @@ static void add_tally(cJSON *object, tally counts)
 static void print_json(const census *counts, FILE *out)
 {
     const obcm_map *map = &counts->file->map;
-    const obc_box box = map->scene.bounds;
-    const double bounds[] = {obc_longitude_degrees(box.min.x), box.min.y / 1e6,
-                             obc_longitude_degrees(box.max.x), box.max.y / 1e6};
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format_version", map->header.version);
-    cJSON_AddItemToObject(json, "bounds", cJSON_CreateDoubleArray(bounds, 4));
+    cJSON_AddItemToObject(json, "bounds", obc_bounds_json(map->scene.bounds));
     cJSON_AddItemToObject(json, "attribution", obc_json_text(counts->attribution));
     add_tally(json, counts->total);
 

@@ -51,7 +51,7 @@ bool scan_level(obc_map_file *file, uint32_t lod, feature_visitor visit, void *c
         scan_chunk(&work, &leaf);
     if (walk.unvisited_bytes > 0 && obc_faults_status(&work.faults) == OBC_OK)
         work.faults.structural_failures++;
-    return obc_map_file_blame(file, &work.faults, error);
+    return obc_blame_damage(file->path, &work.faults, error);
 }
 
 GStrv scan_layer_names(obc_map_file *file, GError **error)

@@ -3,7 +3,7 @@
 #define OBCM_BUILD_PACK_FEATURE_H
 
 #include "base/geometry.h"
-#include "pack/bytes.h"
+#include "host/bytes.h"
 
 typedef struct {
     obc_box box_steps;

@@ -1,34 +1,15 @@
 #include "pack/writer.h"
 
-#include "base/bytes.h"
 #include "feedback/progress.h"
+#include "host/container.h"
 #include "pack/level.h"
 #include "pack/mask.h"
 #include "pack/tree.h"
 
-enum {
-    HEADER_BYTES =
-        OBCM_HEADER_BYTES + OBCM_SECTION_COUNT * OBCM_DIRECTORY_ENTRY_BYTES + OBCM_CHECKSUM_BYTES,
-};
-
-static void begin_table(byte_list *section, size_t count, size_t record_bytes)
-{
-    put_uint(section, count, 2);
-    put_uint(section, record_bytes, 2);
-}
-
-static void put_f32(byte_list *out, float value)
-{
-    put_uint(out, obc_float_bits(value), 4);
-}
-
 static void put_info(byte_list *section, const map_content *content, uint8_t mask_shift)
 {
     begin_table(section, 1, OBCM_INFO_BYTES);
-    put_i32(section, content->bounds_udeg.min.x);
-    put_i32(section, content->bounds_udeg.min.y);
-    put_i32(section, content->bounds_udeg.max.x);
-    put_i32(section, content->bounds_udeg.max.y);
+    put_box(section, content->bounds_udeg);
     put_uint(section, content->style->background, 2);
     put_uint(section, mask_shift, 1);
 }
@@ -89,7 +70,8 @@ static size_t put_levels(byte_list *sections, const map_content *content)
     byte_list *table = &sections[OBCM_SECTION_LODS];
     byte_list *trees = &sections[OBCM_SECTION_TREES];
     begin_table(table, style->levels.count, OBCM_LOD_BYTES);
-    uint64_t trees_offset = HEADER_BYTES + style->levels.count * OBCM_LOD_BYTES;
+    uint64_t trees_offset =
+        obc_container_header_bytes(OBCM_SECTION_COUNT) + style->levels.count * OBCM_LOD_BYTES;
     for (size_t i = 0; i < OBCM_SECTION_TREES; i++)
         trees_offset += sections[i].count;
     double all_layers = 0;
@@ -121,53 +103,29 @@ static size_t put_levels(byte_list *sections, const map_content *content)
     return feature_count;
 }
 
-/* Returns the file's size. */
-static uint64_t put_header(byte_list *header, const byte_list *sections)
+static void put_overlay_colors(byte_list *section, const map_style *style)
 {
-    uint64_t file_bytes = HEADER_BYTES;
-    for (size_t i = 0; i < OBCM_SECTION_COUNT; i++)
-        file_bytes += sections[i].count;
-    put_uint(header, OBCM_MAGIC, 4);
-    put_uint(header, OBCM_VERSION, 1);
-    put_uint(header, OBCM_SECTION_COUNT, 1);
-    put_uint(header, 0, 2);
-    put_uint(header, file_bytes, 8);
-
-    uint64_t offset = HEADER_BYTES;
-    for (obcm_section_id id = OBCM_SECTION_INFO; id < OBCM_SECTION_COUNT; id++) {
-        const bool is_skippable =
-            id == OBCM_SECTION_NAMES || id == OBCM_SECTION_CREDIT || id == OBCM_SECTION_MASK;
-        put_uint(header, obcm_section_tag(id), 4);
-        put_uint(header, is_skippable ? OBCM_SECTION_SKIPPABLE : 0, 4);
-        put_uint(header, offset, 8);
-        put_uint(header, sections[id].count, 8);
-        put_uint(header, obcm_section_checksum(0, sections[id].items, sections[id].count), 4);
-        offset += sections[id].count;
-    }
-    put_uint(header, obc_checksum(header->items, header->count, 0), 4);
-    return file_bytes;
-}
-
-static void write_and_free(byte_list *bytes, FILE *file)
-{
-    if (bytes->count > 0)
-        fwrite(bytes->items, 1, bytes->count, file);
-    vec_free(bytes);
+    begin_table(section, OBC_INK_COUNT, sizeof(obc_rgb565));
+    for (size_t i = 0; i < OBC_INK_COUNT; i++)
+        put_uint(section, style->inks.colors[i], sizeof(obc_rgb565));
 }
 
 map_totals map_write(const map_content *content, FILE *file)
 {
-    byte_list header = {0};
+
     byte_list sections[OBCM_SECTION_COUNT] = {{0}};
     put_info(&sections[OBCM_SECTION_INFO], content,
              mask_pack(content->shapes, content->bounds_udeg, &sections[OBCM_SECTION_MASK]));
     put_layers(sections, content->style);
+    put_overlay_colors(&sections[OBCM_SECTION_INKS], content->style);
     vec_append(&sections[OBCM_SECTION_CREDIT], content->attribution, strlen(content->attribution));
 
     map_totals totals = {.feature_count = put_levels(sections, content)};
-    totals.file_bytes = put_header(&header, sections);
-    write_and_free(&header, file);
-    for (size_t i = 0; i < OBCM_SECTION_COUNT; i++)
-        write_and_free(&sections[i], file);
+    obc_container_section parts[OBCM_SECTION_COUNT];
+    for (obcm_section_id id = OBCM_SECTION_INFO; id < OBCM_SECTION_COUNT; id++)
+        parts[id] = (obc_container_section){OBCM_SECTION_TAGS[id],
+                                            id > OBCM_SECTION_INKS && id < OBCM_SECTION_TREES,
+                                            &sections[id]};
+    totals.file_bytes = obc_container_write(OBCM_MAGIC, parts, OBCM_SECTION_COUNT, file);
     return totals;
 }

@@ -234,7 +234,7 @@ const object_class *classify(classifier *sorter, const tag *tags, size_t count,
     class_traits traits;
     read_traits(sorter, values, geometry, &traits);
 
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
     object_class *found = g_hash_table_lookup(sorter->classes, &traits);
     if (!found) {
         found = g_new(object_class, 1);

@@ -81,6 +81,21 @@ static bool parse_layers(map_style *style, obc_json_object top)
                          stop_count, OBCM_MAX_WIDTH_STOPS);
 }
 
+static void parse_overlays(map_style *style, obc_json_object top)
+{
+    /* In the order of obc_ink. */
+    static const char *const keys[OBC_INK_COUNT + 1] = {
+        "route",    "chevron", "skipped", "detour",         "trail",
+        "waypoint", "rider",   "hud",     "hud_background", "bulge"};
+    g_autofree char *where = g_strconcat(top.where, ": \"overlays\"", NULL);
+    const obc_json_object overlays = {obc_json_get(top, "overlays"), where, top.error};
+    style->inks = obc_default_inks();
+    if (!overlays.json || !obc_json_expect_keys(overlays, keys))
+        return;
+    for (size_t i = 0; i < OBC_INK_COUNT; i++)
+        style_color(overlays, keys[i], &style->inks.colors[i]);
+}
+
 static void settle_levels(map_style *style)
 {
     layer_set stored_anywhere = {0};
@@ -126,7 +141,8 @@ static cJSON *load_json(const char *name, GError **error)
 
 bool style_load(map_style *style, const char *name, GError **error)
 {
-    static const char *const keys[] = {"background", "lods", "layers", "comment", "$schema", NULL};
+    static const char *const keys[] = {"background", "lods",    "layers", "overlays",
+                                       "comment",    "$schema", NULL};
     *style = (map_style){.name = g_strdup(name), .background = obc_rgb565_from_888(0xFFFFFF)};
     tag_keys_init(&style->keys);
     g_autoptr(cJSON) json = load_json(name, error);
@@ -134,7 +150,8 @@ bool style_load(map_style *style, const char *name, GError **error)
     if (!json || !obc_json_expect_keys(top, keys))
         return false;
     style_color(top, "background", &style->background);
-    if (!parse_levels(style, top) || !parse_layers(style, top))
+    parse_overlays(style, top);
+    if (*error || !parse_levels(style, top) || !parse_layers(style, top))
         return false;
     settle_levels(style);
     return true;

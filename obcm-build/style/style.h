@@ -6,6 +6,7 @@
 #include "host/message.h"
 #include "host/vec.h"
 #include "obcm/format.h"
+#include "scene/inks.h"
 #include "scene/style.h"
 #include "style/match.h"
 
@@ -50,6 +51,7 @@ typedef struct {
 typedef struct {
     char *name; /* for messages */
     obc_rgb565 background;
+    obc_inks inks;
     VEC(style_level) levels;
     VEC(style_layer) layers;
     tag_keys keys;

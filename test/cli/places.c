@@ -55,7 +55,7 @@ TEST(two_towns_far_apart_make_a_small_map)
     sketch_write("east.osm");
     run("obcm-build west.osm east.osm -o both.obcm");
     test_map *both = map_load("both.obcm");
-    ck_assert_uint_lt(both->size, 6000);
+    ck_assert_uint_lt(both->storage.size, 6000);
     assert_near(dump_layer("both.obcm", "sea").area, 50, 5);
     bool is_covered = false;
     ck_assert(obcm_covers(&both->map, (obc_point){24940000, 60165000}, &is_covered) == OBC_OK &&
@@ -119,7 +119,8 @@ DATA_TEST(a_real_tour_is_covered_by_its_corridor)
         "&&"
         " obcm-build andorra.osm.pbf --around gpx/andorra-short.gpx --radius-km 1 -o tour.obcm &&"
         " obcm-build --check tour.obcm --route gpx/andorra-short.gpx");
-    ck_assert_uint_lt(map_load("tour.obcm")->size, map_load("andorra.obcm")->size / 5);
+    ck_assert_uint_lt(map_load("tour.obcm")->storage.size,
+                      map_load("andorra.obcm")->storage.size / 5);
     assert_has(shell("obcm-build --check tour.obcm --route gpx/leipzig-rte-and-trk.gpx").out,
                "not covered: km 0.0 to");
 }

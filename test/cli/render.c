@@ -72,14 +72,19 @@ TEST(a_run_removes_only_its_own_stale_frames)
     write_text("one.json", "[{'name': 'a', " CAMERA ", 'mpp': 3}]");
     run("obc-render --cam both.json && touch frames/mine.png && obc-render --cam one.json");
     ck_assert_str_eq(run("ls -A frames"), "a.png\nmanifest.json\nmine.png\n");
-    run("obc-render --cam one.json --no-png && [ -e frames/a.png ] && obc-render --cam both.json "
-        "--no-png");
-    ck_assert(!exists("frames/a.png"));
+    assert_has(run("obc-render --cam both.json --no-png 2>&1"),
+               "1 of its older pictures no longer");
+    ck_assert(exists("frames/a.png"));
 
     write_text("frames/manifest.json", "{'frames': [{'name': '../sketch', 'hash': '0'}]}");
     run("touch sketch.png && obc-render --cam one.json && [ -e sketch.png ]");
     write_text("frames/manifest.json", "{'name': 'a web app'}");
     refuse(1, "belongs to something else", "obc-render --cam one.json");
+    refuse(2, "belongs to something else",
+           "obc-render -q --cam one.json -o new && obc-diff frames new --accept");
+    refuse(2, "would overwrite",
+           "obc-render --cam one.json -o new --stats new/../new/manifest.json");
+    run("obc-render --cam one.json -o fresh --stats fresh/stats.jsonl");
 }
 
 TEST(stats_count_sectors_and_cold_frames_read_again)

@@ -4,7 +4,9 @@
 
 #include "base/checksum.h"
 #include "obcm/map.h"
-#include "render/renderer.h"
+#include "obcm/route.h"
+#include "render/overlay.h"
+#include "scene/follow.h"
 
 enum { WIDTH_PX = 240, HEIGHT_PX = 320, FRAMES = 60 };
 
@@ -13,16 +15,46 @@ static bool read_file(void *file, uint64_t offset, void *buffer, uint32_t size)
     return fseek(file, (long)offset, SEEK_SET) == 0 && fread(buffer, 1, size, file) == size;
 }
 
+static obcm_storage storage_of(const char *name)
+{
+    FILE *file = fopen(name, "rb");
+    if (!file || fseek(file, 0, SEEK_END) != 0)
+        return (obcm_storage){0};
+    return (obcm_storage){read_file, file, (uint64_t)ftell(file)};
+}
+
+static obc_status draw_ride(obc_renderer *renderer, const obc_route *route, int32_t frame,
+                            const obc_surface *surface)
+{
+    static obc_trail trail;
+    static obc_follower follower;
+    const obc_camera *camera = &renderer->viewport.camera;
+    const obc_point at = {(int32_t)(camera->lon_ndeg / 1000), (int32_t)(camera->lat_ndeg / 1000)};
+    if (frame == 0)
+        obc_trail_init(&trail);
+    obc_trail_add(&trail, at);
+    obc_follower_update(&follower, route, at);
+    const obc_overlay overlay = {
+        .route = route,
+        .skip_to_cm = frame % 3 == 0 ? follower.progress_cm : 0,
+        .trail = &trail,
+        .rider = {OBC_RIDER_MOVING, at, frame * 11000},
+        .shows_hud = true,
+        .off_route_cm = follower.off_route_cm,
+    };
+    return obc_overlay_draw(renderer, &overlay, surface);
+}
+
 int main(void)
 {
     static obcm_map map;
     static obc_renderer renderer;
     static uint8_t cache[OBCM_DEVICE_CACHE_BYTES];
     static uint8_t pixels[WIDTH_PX * HEIGHT_PX];
-    FILE *file = fopen("sample.obcm", "rb");
-    if (!file || fseek(file, 0, SEEK_END) != 0 ||
-        obcm_open(&map, (obcm_storage){read_file, file, (uint64_t)ftell(file)}, cache,
-                  sizeof cache) != OBC_OK)
+    static obcr_file ride;
+    static uint8_t route_cache[OBCM_MIN_CACHE_BYTES];
+    if (obcm_open(&map, storage_of("sample.obcm"), cache, sizeof cache) != OBC_OK ||
+        obcr_open(&ride, storage_of("ride.obcr"), route_cache, sizeof route_cache) != OBC_OK)
         return 1;
 
     obc_surface surface;
@@ -38,7 +70,8 @@ int main(void)
         /* Every fifth is the corner of a frame large enough to overflow the buffers. */
         camera.width_px = camera.height_px = i % 5 == 0 ? 1000 : HEIGHT_PX;
         if (obc_render(&renderer, &map.scene, &camera, i % 2 ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET,
-                       &surface) != OBC_OK)
+                       &surface) != OBC_OK ||
+            draw_ride(&renderer, &ride.route, i, &surface) != OBC_OK)
             return 1;
         printf("%08lx drawn %lu dropped %lu read %lu\n",
                (unsigned long)obc_checksum(pixels, sizeof pixels, 0),
@@ -46,5 +79,5 @@ int main(void)
                (unsigned long)renderer.stats.features_dropped,
                (unsigned long)map.cache.counters.bytes_read);
     }
-    return fclose(file) != 0;
+    return 0;
 }

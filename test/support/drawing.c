@@ -1,5 +1,8 @@
 #include "support/drawing.h"
 
+#include "base/ground.h"
+#include "host/route_writer.h"
+
 static void visit(void *source, const obc_query *query, obc_faults *faults)
 {
     (void)faults;
@@ -77,11 +80,11 @@ test_feature *scene_add_box(test_scene *made, uint16_t layer, obc_box box)
 
 static bool read_memory(void *context, uint64_t offset, void *buffer, uint32_t size)
 {
-    test_map *loaded = context;
-    const uint32_t read = loaded->reads++;
-    require(offset + size <= loaded->size, "a read past the end");
-    const bool fails = read >= loaded->fail_from && read < loaded->fail_to;
-    memcpy(buffer, loaded->bytes + offset, fails ? size / 2 : size);
+    test_storage *card = context;
+    const uint32_t read = card->reads++;
+    require(offset + size <= card->size, "a read past the end");
+    const bool fails = read >= card->fail_from && read < card->fail_to;
+    memcpy(buffer, card->bytes + offset, fails ? size / 2 : size);
     return !fails;
 }
 
@@ -90,14 +93,15 @@ obc_status map_reopen(test_map *loaded, uint32_t cache_bytes)
     void *cache = loaded->map.cache.memory;
     if (cache_bytes != loaded->map.cache.memory_bytes)
         cache = keep(g_malloc(cache_bytes), g_free);
-    return obcm_open(&loaded->map, (obcm_storage){read_memory, loaded, loaded->size}, cache,
+    return obcm_open(&loaded->map,
+                     (obcm_storage){read_memory, &loaded->storage, loaded->storage.size}, cache,
                      cache_bytes);
 }
 
 test_map *map_load(const char *name)
 {
     test_map *loaded = keep(g_new0(test_map, 1), g_free);
-    loaded->bytes = (uint8_t *)read_bytes(name, &loaded->size);
+    loaded->storage.bytes = (uint8_t *)read_bytes(name, &loaded->storage.size);
     ck_assert_int_eq(map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES), OBC_OK);
     return loaded;
 }
@@ -106,6 +110,34 @@ test_map *map_of_sample(void)
 {
     run("obcm-build \"$ROOT\"/examples/helsinki.osm.pbf -o sample.obcm");
     return map_load("sample.obcm");
+}
+
+test_route *route_of(obc_gpx *gpx)
+{
+    test_route *made = keep(g_new0(test_route, 1), g_free);
+    made->storage.bytes = keep(
+        g_bytes_unref_to_data(obc_route_compile(gpx, "test", NULL), &made->storage.size), g_free);
+    obc_gpx_clear(gpx);
+    ck_assert_int_eq(obcr_open(&made->file,
+                               (obcm_storage){read_memory, &made->storage, made->storage.size},
+                               made->cache, sizeof made->cache),
+                     OBC_OK);
+    return made;
+}
+
+test_route *route_through(const obc_point *corners, size_t count, int32_t step_udeg)
+{
+    obc_gpx gpx = {0};
+    vec_push(&gpx.points, (obc_gpx_point){corners[0], true});
+    for (size_t i = 1; i < count; i++) {
+        const int64_t steps =
+            MAX(obc_ground_distance_udeg(corners[i - 1], corners[i]) / (uint32_t)step_udeg, 1);
+        for (int64_t j = 1; j <= steps; j++)
+            vec_push(
+                &gpx.points,
+                (obc_gpx_point){obc_point_between(corners[i - 1], corners[i], j, steps), false});
+    }
+    return route_of(&gpx);
 }
 
 frame frame_new(int32_t width, int32_t height)

@@ -2,7 +2,9 @@
 #ifndef TEST_DRAWING_H
 #define TEST_DRAWING_H
 
+#include "host/gpx.h"
 #include "obcm/map.h"
+#include "obcm/route.h"
 #include "render/renderer.h"
 #include "support/harness.h"
 
@@ -33,12 +35,16 @@ test_feature *scene_add(test_scene *made, uint16_t layer, const obc_point *point
 test_feature *scene_add_box(test_scene *made, uint16_t layer, obc_box box);
 
 typedef struct {
-    obcm_map map;
     uint8_t *bytes;
     size_t size;
     uint32_t reads;
     uint32_t fail_from; /* the reads with these numbers fail */
     uint32_t fail_to;
+} test_storage;
+
+typedef struct {
+    obcm_map map;
+    test_storage storage;
 } test_map;
 
 test_map *map_load(const char *name);
@@ -46,6 +52,18 @@ obc_status map_reopen(test_map *loaded, uint32_t cache_bytes);
 
 /* The Helsinki sample in the default style, as sample.obcm. */
 test_map *map_of_sample(void);
+
+typedef struct {
+    obcr_file file;
+    test_storage storage;
+    uint8_t cache[OBCM_MIN_CACHE_BYTES];
+} test_route;
+
+/* Compiles a GPX's points, and frees them. */
+test_route *route_of(obc_gpx *gpx);
+
+/* One segment through these points, with a further one every `step_udeg`. */
+test_route *route_through(const obc_point *corners, size_t count, int32_t step_udeg);
 
 typedef struct {
     int32_t width;

@@ -186,6 +186,19 @@ TEST(dashes_have_their_rhythm_and_butt_ends)
     }
 }
 
+TEST(dots_on_a_diagonal_are_all_there)
+{
+    frame target = frame_new(SIDE, SIDE);
+    const obc_canvas canvas = blank(&target);
+    obc_pen pen;
+    obc_dasher dasher;
+    obc_pen_init(&pen, &canvas, 1);
+    obc_dash_init(&dasher, &pen, 1, 2);
+    obc_dash_move_to(&dasher, (obc_point){0, 0}, 0);
+    obc_dash_line_to(&dasher, (obc_point){679, 679}, 960);
+    ck_assert_uint_eq(count_color(&target, INK), 20);
+}
+
 static void store_span(void *context, int32_t x_px, int32_t y_px, int32_t length_px,
                        obc_rgb565 color)
 {

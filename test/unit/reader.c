@@ -16,12 +16,13 @@ static void store_u32(uint8_t *at, uint32_t value)
 
 static void reseal_header(test_map *loaded, uint32_t header_bytes)
 {
-    store_u32(loaded->bytes + header_bytes - 4, obc_checksum(loaded->bytes, header_bytes - 4, 0));
+    store_u32(loaded->storage.bytes + header_bytes - 4,
+              obc_checksum(loaded->storage.bytes, header_bytes - 4, 0));
 }
 
 static void reseal_block(test_map *loaded, obcm_block block)
 {
-    uint8_t *bytes = loaded->bytes + block.offset;
+    uint8_t *bytes = loaded->storage.bytes + block.offset;
     store_u32(bytes, obc_checksum(bytes + 4, block.size - 4, 0));
 }
 
@@ -66,14 +67,14 @@ TEST(each_failed_read_is_counted_and_the_next_frame_is_right)
     frame seen = frame_new(240, 320);
     const obc_camera camera = over_helsinki(&good, 1);
     map_reopen(loaded, OBCM_MIN_CACHE_BYTES);
-    loaded->reads = 0;
+    loaded->storage.reads = 0;
     draw(&good, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-    const uint32_t reads = loaded->reads;
+    const uint32_t reads = loaded->storage.reads;
     for (uint32_t round = 0; round < 2 * reads; round++) {
         obcm_cache_clear(&loaded->map.cache);
-        loaded->reads = 0;
-        loaded->fail_from = round / 2;
-        loaded->fail_to = round % 2 ? UINT32_MAX : round / 2 + 1;
+        loaded->storage.reads = 0;
+        loaded->storage.fail_from = round / 2;
+        loaded->storage.fail_to = round % 2 ? UINT32_MAX : round / 2 + 1;
         draw(&seen, &loaded->map.scene, camera, OBC_MODE_BUDGET);
         ck_assert_int_eq(seen.status, OBC_ERR_READ);
         ck_assert_uint_eq(
@@ -81,7 +82,7 @@ TEST(each_failed_read_is_counted_and_the_next_frame_is_right)
         ck_assert(seen.stats.features_drawn < good.stats.features_drawn ||
                   count_differences(&good, &seen) == 0);
 
-        loaded->fail_to = 0;
+        loaded->storage.fail_to = 0;
         draw(&seen, &loaded->map.scene, camera, OBC_MODE_BUDGET);
         ck_assert_int_eq(seen.status, OBC_OK);
         ck_assert_uint_eq(count_differences(&good, &seen), 0);
@@ -99,7 +100,7 @@ TEST(any_bytes_in_a_block_are_safe)
     obc_faults total = {0};
     for (int32_t round = 0; round < 3000; round++) {
         const obcm_cache_entry entry = used.entries[random_in(0, (int32_t)used.count - 1)];
-        uint8_t *bytes = loaded->bytes + entry.offset;
+        uint8_t *bytes = loaded->storage.bytes + entry.offset;
         g_autofree uint8_t *before = g_memdup2(bytes, entry.size);
         for (int32_t i = random_in(1, 6); i > 0; i--)
             bytes[random_in(4, round % 4 ? entry.size - 1 : MIN(entry.size - 1, 24))] =
@@ -120,18 +121,18 @@ TEST(any_bytes_in_the_tables_are_safe)
     test_map *loaded = map_of_sample();
     frame seen = frame_new(60, 80);
     const uint32_t header_bytes = loaded->map.header.header_bytes;
-    const uint8_t *pristine = keep(g_memdup2(loaded->bytes, loaded->size), g_free);
+    const uint8_t *pristine = keep(g_memdup2(loaded->storage.bytes, loaded->storage.size), g_free);
     size_t refusals = 0;
     for (int32_t round = 0; round < 3000; round++) {
-        memcpy(loaded->bytes, pristine, loaded->size);
+        memcpy(loaded->storage.bytes, pristine, loaded->storage.size);
         const uint32_t index = (uint32_t)random_in(OBCM_SECTION_INFO, OBCM_SECTION_STYLES);
         const obcm_section table = obcm_header_section(pristine, index);
         for (size_t i = 0; i < 3; i++)
-            loaded->bytes[table.offset + (size_t)random_in(0, (int32_t)table.size - 1)] =
+            loaded->storage.bytes[table.offset + (size_t)random_in(0, (int32_t)table.size - 1)] =
                 (uint8_t)random_in(0, 255);
-        store_u32(loaded->bytes + OBCM_HEADER_BYTES + (size_t)index * OBCM_DIRECTORY_ENTRY_BYTES +
-                      24,
-                  obcm_section_checksum(0, loaded->bytes + table.offset, table.size));
+        store_u32(loaded->storage.bytes + OBCM_HEADER_BYTES +
+                      (size_t)index * OBCM_DIRECTORY_ENTRY_BYTES + 24,
+                  obcm_section_checksum(0, loaded->storage.bytes + table.offset, table.size));
         reseal_header(loaded, header_bytes);
         if (map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES) != OBC_OK) {
             refusals++;
@@ -149,7 +150,7 @@ TEST(an_index_that_points_to_itself_ends_the_walk)
     test_map *loaded = map_of_sample();
     const obcm_level *level = &loaded->map.levels[loaded->map.scene.lod_count - 1];
     const obcm_block root = {level->offset + level->size - level->root_bytes, level->root_bytes};
-    uint8_t *bytes = loaded->bytes + root.offset;
+    uint8_t *bytes = loaded->storage.bytes + root.offset;
     store_u32(bytes + 13, (uint32_t)root.offset);
     store_u32(bytes + 21, 0xFFFF0000);
     bytes[25] = (uint8_t)root.size;
@@ -164,7 +165,7 @@ TEST(unknown_sections_are_skipped_only_if_they_allow_it)
 {
     test_map *loaded = map_of_sample();
     const uint32_t header_bytes = loaded->map.header.header_bytes;
-    uint8_t *entry = loaded->bytes + OBCM_HEADER_BYTES +
+    uint8_t *entry = loaded->storage.bytes + OBCM_HEADER_BYTES +
                      (size_t)OBCM_SECTION_CREDIT * OBCM_DIRECTORY_ENTRY_BYTES;
     store_u32(entry, OBCM_TAG('N', 'E', 'W', '!'));
     ck_assert_int_eq(map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES), OBC_ERR_STRUCTURE);

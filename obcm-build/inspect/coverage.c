@@ -1,6 +1,5 @@
 #include "base/ground.h"
-#include "geometry/extent.h"
-#include "host/gpx.h"
+#include "host/route_file.h"
 #include "inspect/inspect.h"
 
 enum { SAMPLE_UDEG = 450 }; /* 50 m */
@@ -31,7 +30,7 @@ static void end_gap(follower *state)
 static void sample(follower *state, obc_point point)
 {
     bool is_covered = false;
-    point.x = longitude_near(point.x, 0);
+    point.x = obc_longitude_near(point.x, 0);
     obc_faults_count(&state->faults, obcm_covers(&state->file->map, point, &is_covered));
     if (is_covered) {
         end_gap(state);
@@ -54,19 +53,19 @@ static void follow(follower *state, obc_point a, obc_point b)
 
 bool inspect_route(obc_map_file *file, const char *route_path, FILE *out, GError **error)
 {
-    g_auto(obc_gpx) route;
-    if (!obc_gpx_read(&route, route_path, error))
+    g_autoptr(obc_route_file) route = obc_route_file_open(route_path, error);
+    if (!route || !obc_route_file_load_track(route, error))
         return false;
     follower state = {.file = file, .out = out};
-    for (size_t i = 0; i < route.points.count; i++) {
-        const obc_gpx_point *point = &route.points.items[i];
+    for (size_t i = 0; i < route->track.count; i++) {
+        const obc_track_point *point = &route->track.items[i];
         if (point->starts_segment)
-            sample(&state, point->position_udeg);
+            sample(&state, point->point.at);
         else
-            follow(&state, point[-1].position_udeg, point->position_udeg);
+            follow(&state, point[-1].point.at, point->point.at);
     }
     end_gap(&state);
-    if (!obc_map_file_blame(file, &state.faults, error))
+    if (!obc_blame_damage(file->path, &state.faults, error))
         return false;
     if (state.gap_count > 0)
         return obc_fail(error,

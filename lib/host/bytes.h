@@ -1,8 +1,10 @@
 /* Appending the format's fields to a buffer. */
-#ifndef OBCM_BUILD_PACK_BYTES_H
-#define OBCM_BUILD_PACK_BYTES_H
+#ifndef OBC_HOST_BYTES_H
+#define OBC_HOST_BYTES_H
 
+#include "base/bytes.h"
 #include "base/checksum.h"
+#include "base/geometry.h"
 #include "host/vec.h"
 #include "obcm/format.h"
 
@@ -18,6 +20,25 @@ static inline void put_uint(byte_list *out, uint64_t value, size_t size)
 static inline void put_i32(byte_list *out, int32_t value)
 {
     put_uint(out, (uint32_t)value, 4);
+}
+
+static inline void put_f32(byte_list *out, float value)
+{
+    put_uint(out, obc_float_bits(value), 4);
+}
+
+static inline void put_box(byte_list *out, obc_box box)
+{
+    put_i32(out, box.min.x);
+    put_i32(out, box.min.y);
+    put_i32(out, box.max.x);
+    put_i32(out, box.max.y);
+}
+
+static inline void begin_table(byte_list *section, size_t count, size_t record_bytes)
+{
+    put_uint(section, count, 2);
+    put_uint(section, record_bytes, 2);
 }
 
 static inline void put_varint(byte_list *out, uint32_t value)

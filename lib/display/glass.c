@@ -1,0 +1,25 @@
+#include "display/glass.h"
+
+#include <stddef.h>
+
+static bool copy_rows(void *context, const obc_push *push)
+{
+    const obc_frame *glass = context;
+    const obc_frame *frame = push->frame;
+    if (glass->format != frame->format || glass->width_px != frame->width_px ||
+        glass->height_px != frame->height_px)
+        return false;
+    for (obc_row_span span = {0, 0}; obc_push_next_span(push, &span);) {
+        for (int32_t row = span.first_row; row < span.first_row + span.row_count; row++) {
+            uint8_t *shown = glass->pixels + (size_t)row * glass->stride_bytes;
+            __builtin_memmove(shown, obc_push_row(push, row, shown),
+                              (size_t)frame->width_px * obc_pixel_bytes(frame->format));
+        }
+    }
+    return true;
+}
+
+obc_presenter obc_glass_presenter(obc_frame *glass)
+{
+    return (obc_presenter){copy_rows, glass};
+}

@@ -1,0 +1,158 @@
+#include "obcm/route.h"
+
+#include "base/ground.h"
+
+static obcm_block load_link(const uint8_t *at)
+{
+    return (obcm_block){obc_load_u32(at), obc_load_u16(at + 4)};
+}
+
+static bool point_is_on_earth(obc_point point)
+{
+    return obc_is_on_earth((obc_box){point, point});
+}
+
+/* Decoded whole before any of it is reported, so that a bad stretch is not partly drawn. */
+static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query)
+{
+    obc_route_point points[OBC_MAX_STRETCH_POINTS];
+    obc_route_point point = {{0, 0}, 0};
+    uint32_t count = 0;
+    while (body.at < body.end && count < OBC_MAX_STRETCH_POINTS) {
+        if (__builtin_add_overflow(point.at.x, obc_unzigzag(obc_cursor_varint(&body)),
+                                   &point.at.x) ||
+            __builtin_add_overflow(point.at.y, obc_unzigzag(obc_cursor_varint(&body)),
+                                   &point.at.y) ||
+            __builtin_add_overflow(point.along_cm, obc_cursor_varint(&body), &point.along_cm) ||
+            !point_is_on_earth(point.at))
+            return OBC_ERR_MALFORMED;
+        points[count++] = point;
+    }
+    if (count == 0 || body.overrun || body.at < body.end)
+        return OBC_ERR_MALFORMED;
+    if (query->stretch)
+        query->stretch(query->context, (obc_stretch){points, count, starts_segment});
+    return OBC_OK;
+}
+
+static obc_status visit_waypoints(obc_cursor body, const obc_route_query *query)
+{
+    while (body.at < body.end) {
+        const uint8_t *record = body.at;
+        const ptrdiff_t room = body.end - record - OBCR_WAYPOINT_HEADER_BYTES;
+        if (room < 0 || room < record[8])
+            return OBC_ERR_MALFORMED;
+        const obc_waypoint found = {{obc_load_i32(record), obc_load_i32(record + 4)},
+                                    (const char *)record + OBCR_WAYPOINT_HEADER_BYTES,
+                                    record[8]};
+        if (!point_is_on_earth(found.at))
+            return OBC_ERR_MALFORMED;
+        if (query->waypoint)
+            query->waypoint(query->context, found);
+        body.at += OBCR_WAYPOINT_HEADER_BYTES + found.name_bytes;
+    }
+    return OBC_OK;
+}
+
+typedef struct {
+    obcm_block block;
+    uint32_t next_entry_at;
+} open_block;
+
+/* Reports a leaf, or finds an index's next child that the query wants. */
+static obc_status step(obcr_file *file, open_block *here, const obc_route_query *query,
+                       obcm_block *child)
+{
+    const uint8_t *bytes = NULL;
+    const obc_status status = obcm_cache_get(&file->cache, here->block, OBCM_BLOCK_CHUNK, &bytes);
+    if (status != OBC_OK)
+        return status;
+    if (here->block.size < OBCR_BLOCK_HEADER_BYTES)
+        return OBC_ERR_STRUCTURE;
+    const uint8_t type = bytes[OBCM_CHECKSUM_BYTES];
+    const obc_cursor body = {bytes + OBCR_BLOCK_HEADER_BYTES, bytes + here->block.size, false};
+    if (type == OBCR_BLOCK_FIRST_STRETCH || type == OBCR_BLOCK_STRETCH)
+        return visit_stretch(body, type == OBCR_BLOCK_FIRST_STRETCH, query);
+    if (type != OBCR_BLOCK_INDEX)
+        return type == OBCR_BLOCK_WAYPOINTS ? visit_waypoints(body, query) : OBC_ERR_STRUCTURE;
+
+    while (child->size == 0 && here->next_entry_at + OBCR_INDEX_ENTRY_BYTES <= here->block.size) {
+        const uint8_t *entry = bytes + here->next_entry_at;
+        here->next_entry_at += OBCR_INDEX_ENTRY_BYTES;
+        if (obc_load_u32(entry + 16) <= query->to_cm &&
+            obc_load_u32(entry + 20) >= query->from_cm &&
+            obc_region_touches(&query->region, obcm_load_box(entry)))
+            *child = load_link(entry + 24);
+    }
+    return OBC_OK;
+}
+
+static void walk(obcr_file *file, obcm_block root, const obc_route_query *query, obc_faults *faults)
+{
+    open_block path[OBCR_MAX_TREE_DEPTH] = {{root, OBCR_BLOCK_HEADER_BYTES}};
+    /* Runs out only if damage makes the tree share blocks. */
+    uint64_t unvisited_bytes = file->header.file_bytes;
+    for (uint32_t depth = root.size > 0; depth > 0;) {
+        obcm_block child = {0, 0};
+        obc_faults_count(faults, step(file, &path[depth - 1], query, &child));
+        if (child.size == 0) {
+            depth--;
+        } else if (depth == OBCR_MAX_TREE_DEPTH || child.size > unvisited_bytes) {
+            faults->structural_failures++;
+            return;
+        } else {
+            unvisited_bytes -= child.size;
+            path[depth++] = (open_block){child, OBCR_BLOCK_HEADER_BYTES};
+        }
+    }
+}
+
+static void visit(void *source, const obc_route_query *query, obc_faults *faults)
+{
+    obcr_file *file = source;
+    uint32_t level = 0;
+    while (level + 1 < file->level_count && file->levels[level + 1].min_mpp <= query->mpp)
+        level++;
+    obcm_cache_start_walk(&file->cache);
+    if (query->stretch)
+        walk(file, file->levels[level].root, query, faults);
+    if (query->waypoint)
+        walk(file, file->waypoints, query, faults);
+}
+
+static bool parse_info(void *context, uint32_t index, const uint8_t *record)
+{
+    (void)index;
+    obcr_file *file = context;
+    file->route = (obc_route){file, visit, obcm_load_box(record), obc_load_u32(record + 16)};
+    file->waypoints = load_link(record + 20);
+    return obc_is_on_earth(file->route.bounds);
+}
+
+static bool parse_level(void *context, uint32_t index, const uint8_t *record)
+{
+    obcr_file *file = context;
+    file->levels[index] = (obcr_level){obc_load_f32(record), load_link(record + 4)};
+    file->level_count = index + 1;
+    return file->levels[index].root.size > 0;
+}
+
+obc_status obcr_open(obcr_file *file, obcm_storage storage, void *cache_memory,
+                     uint32_t cache_bytes)
+{
+    static const obcm_table_layout tables[] = {
+        [OBCR_SECTION_INFO] = {OBCR_INFO_BYTES, 1, 1, parse_info},
+        [OBCR_SECTION_LODS] = {OBCR_LOD_BYTES, 1, OBCR_MAX_LODS, parse_level},
+    };
+    file->header = (obcm_header){0};
+    if (!storage.read || !cache_memory || cache_bytes < OBCM_MIN_CACHE_BYTES)
+        return OBC_ERR_ARGUMENT;
+    obcm_cache_init(&file->cache, storage, cache_memory, cache_bytes);
+
+    obcm_section sections[OBCR_SECTION_COUNT];
+    obc_status status = obcm_directory_read(&file->cache, OBCR_MAGIC, &file->header,
+                                            OBCR_SECTION_TAGS, sections, OBCR_SECTION_COUNT);
+    for (size_t i = 0; status == OBC_OK && i < sizeof tables / sizeof *tables; i++)
+        status = obcm_table_read(&file->cache, &sections[i], &tables[i], file);
+    return status;
+}

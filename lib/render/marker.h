@@ -1,0 +1,34 @@
+/* Small shapes of a fixed size on the screen, for the overlays and the HUD. */
+#ifndef OBC_RENDER_MARKER_H
+#define OBC_RENDER_MARKER_H
+
+#include "render/renderer.h"
+
+#define OBC_MARKER_POINTS 4
+
+/* In subpixels about its anchor, pointing up. A triangle repeats its last point. */
+typedef struct {
+    obc_point points[OBC_MARKER_POINTS];
+} obc_marker;
+
+static inline obc_marker obc_marker_diamond(int32_t radius_px)
+{
+    const int32_t radius = radius_px * OBC_SUBPX;
+    return (obc_marker){{{0, -radius}, {radius, 0}, {0, radius}, {-radius, 0}}};
+}
+
+/* The direction on the screen of an angle clockwise from up. */
+obc_point obc_direction_of(obc_angle angle);
+
+/* Sets the brush's colour and its pen. */
+void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px);
+
+/* `direction` may have any length but 0. */
+void obc_marker_fill(obc_brush *brush, const obc_marker *marker, obc_point anchor,
+                     obc_point direction);
+
+/* With the brush's pen, round the outline. */
+void obc_marker_stroke(const obc_brush *brush, const obc_marker *marker, obc_point anchor,
+                       obc_point direction);
+
+#endif

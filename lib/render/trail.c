@@ -1,0 +1,72 @@
+#include "render/trail.h"
+
+#include "base/ground.h"
+
+enum { SPACING_UDEG = 36 }; /* 4 m */
+
+void obc_trail_init(obc_trail *trail)
+{
+    trail->count = 0;
+    trail->is_broken = true;
+}
+
+void obc_trail_break(obc_trail *trail)
+{
+    trail->is_broken = true;
+}
+
+/* Visvalingam's measure, the triangle with its neighbours. At a hairpin, such as the far end of an
+ * out-and-back, that is nothing, so the square of how far it overshoots them counts too. */
+static uint64_t significance(const obc_point *point)
+{
+    const int64_t ax = (int64_t)point[-1].x - point->x;
+    const int64_t ay = (int64_t)point[-1].y - point->y;
+    const int64_t bx = (int64_t)point[1].x - point->x;
+    const int64_t by = (int64_t)point[1].y - point->y;
+    const int64_t cross = ax * by - ay * bx;
+    const int64_t dot = ax * bx + ay * by;
+    return (uint64_t)(cross < 0 ? -cross : cross) + (uint64_t)(dot > 0 ? dot : 0);
+}
+
+/* The ends of segments go only if there is nothing else, and then the oldest. */
+static void thin_spine(obc_trail *trail)
+{
+    uint32_t victim = 0;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 1; i < OBC_TRAIL_SPINE_POINTS; i++) {
+        if (trail->follows_gap[i] || trail->follows_gap[i + 1])
+            continue;
+        const uint64_t worth = significance(&trail->points[i]);
+        if (worth < least) {
+            least = worth;
+            victim = i;
+        }
+    }
+    const uint32_t later = --trail->count - victim;
+    __builtin_memmove(&trail->points[victim], &trail->points[victim + 1],
+                      later * sizeof(obc_point));
+    __builtin_memmove(&trail->follows_gap[victim], &trail->follows_gap[victim + 1],
+                      later * sizeof(bool));
+    trail->follows_gap[0] = true;
+}
+
+void obc_trail_add(obc_trail *trail, obc_point position_udeg)
+{
+    if (!obc_is_on_earth((obc_box){position_udeg, position_udeg}))
+        return;
+    if (trail->count > 0) {
+        /* Held to two turns of the Earth, the products above cannot overflow. */
+        const int32_t near_udeg = obc_clamp(trail->latest.x, -OBC_TURN_UDEG, OBC_TURN_UDEG);
+        position_udeg.x = obc_longitude_near(position_udeg.x, near_udeg);
+        trail->is_broken |= obc_separation(position_udeg.x, trail->latest.x) > OBC_HALF_TURN_UDEG;
+    }
+    trail->latest = position_udeg;
+    if (!trail->is_broken &&
+        obc_ground_distance_udeg(trail->points[trail->count - 1], position_udeg) < SPACING_UDEG)
+        return;
+    if (trail->count == OBC_TRAIL_POINTS)
+        thin_spine(trail);
+    trail->points[trail->count] = position_udeg;
+    trail->follows_gap[trail->count++] = trail->is_broken;
+    trail->is_broken = false;
+}

@@ -1,0 +1,48 @@
+#include "scene/route.h"
+
+void obc_route_query_init(obc_route_query *query, void *context)
+{
+    *query = (obc_route_query){
+        .region = obc_region_from_box((obc_box){{INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX}}),
+        .to_cm = UINT32_MAX,
+        .context = context,
+    };
+}
+
+obc_point obc_route_between(obc_route_point a, obc_route_point b, uint32_t along_cm)
+{
+    if (along_cm <= a.along_cm)
+        return a.at;
+    if (along_cm >= b.along_cm)
+        return b.at;
+    return obc_point_between(a.at, b.at, along_cm - a.along_cm, b.along_cm - a.along_cm);
+}
+
+typedef struct {
+    uint32_t along_cm;
+    obc_point at;
+    bool is_found;
+} search;
+
+static void look_in(void *context, obc_stretch stretch)
+{
+    search *wanted = context;
+    for (uint32_t i = 0; i < stretch.count && !wanted->is_found; i++) {
+        const obc_route_point before = stretch.points[i > 0 ? i - 1 : 0];
+        wanted->is_found =
+            before.along_cm <= wanted->along_cm && wanted->along_cm <= stretch.points[i].along_cm;
+        wanted->at = obc_route_between(before, stretch.points[i], wanted->along_cm);
+    }
+}
+
+bool obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *at, obc_faults *faults)
+{
+    search wanted = {.along_cm = along_cm};
+    obc_route_query query;
+    obc_route_query_init(&query, &wanted);
+    query.from_cm = query.to_cm = along_cm;
+    query.stretch = look_in;
+    route->visit(route->source, &query, faults);
+    *at = wanted.at;
+    return wanted.is_found;
+}

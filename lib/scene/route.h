@@ -1,0 +1,56 @@
+/* The contract between a source of a route and those who draw or follow it. */
+#ifndef OBC_SCENE_ROUTE_H
+#define OBC_SCENE_ROUTE_H
+
+#include "scene/scene.h"
+
+#define OBC_MAX_STRETCH_POINTS 64
+
+typedef struct {
+    obc_point at;      /* microdegrees */
+    uint32_t along_cm; /* the same in every level of detail; a gap adds nothing */
+} obc_route_point;
+
+/* Stretches of one segment share their end points. */
+typedef struct {
+    const obc_route_point *points;
+    uint32_t count; /* 1 to OBC_MAX_STRETCH_POINTS */
+    bool starts_segment;
+} obc_stretch;
+
+typedef struct {
+    obc_point at;
+    const char *name; /* UTF-8, not terminated */
+    uint32_t name_bytes;
+} obc_waypoint;
+
+/* What the callbacks get lasts only for the call, and they must not use the route themselves. */
+typedef struct {
+    float mpp; /* the line need only be right to half a pixel of this; 0 for all its detail */
+    obc_region region;
+    uint32_t from_cm;
+    uint32_t to_cm;
+    void (*stretch)(void *context, obc_stretch found);   /* in the route's order; may be NULL */
+    void (*waypoint)(void *context, obc_waypoint found); /* may be NULL */
+    void *context;
+} obc_route_query;
+
+typedef struct {
+    void *source;
+    /* Reports at least what touches both the region and the interval. What it cannot read is added
+     * to `faults` and left out. */
+    void (*visit)(void *source, const obc_route_query *query, obc_faults *faults);
+    obc_box bounds; /* of the line */
+    uint32_t length_cm;
+} obc_route;
+
+/* All of the route, in all its detail, with no callbacks. */
+void obc_route_query_init(obc_route_query *query, void *context);
+
+/* The point of a segment that is this far along, held to its ends. */
+obc_point obc_route_between(obc_route_point a, obc_route_point b, uint32_t along_cm);
+
+/* False if that part of the route could not be read, or is beyond its end. */
+bool obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *at, obc_faults *faults);
+
+#endif

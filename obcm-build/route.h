@@ -1,0 +1,17 @@
+/* Route files: making one from a GPX, and looking into one. */
+#ifndef OBCM_BUILD_ROUTE_H
+#define OBCM_BUILD_ROUTE_H
+
+#include <stdio.h>
+
+#include "options.h"
+
+/* Whether the command line asks for a route rather than a map. */
+bool route_is_wanted(const build_options *options);
+
+bool route_build(const build_options *options, GError **error);
+
+/* --info, --check or --dump. */
+bool route_inspect(const build_options *options, FILE *out, GError **error);
+
+#endif

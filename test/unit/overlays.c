@@ -1,0 +1,220 @@
+/* Over an empty map, with 10 microdegrees to the pixel. */
+#include "base/checksum.h"
+#include "raster/text.h"
+#include "render/overlay.h"
+#include "support/drawing.h"
+
+enum {
+    GROUND = 0x0841,
+    MAGENTA = 0xF81F,
+    WHITE = 0xFFFF,
+    ORANGE = 0xFAA0,
+    BLUE = 0x02BF,
+    NAVY = 0x0015,
+    RED = 0xF800
+};
+
+static obc_renderer renderer;
+static const obc_point EASTWARD[] = {{-9000, 0}, {9000, 0}};
+
+static obc_status begin(const obc_camera *camera)
+{
+    test_scene *made = scene_new();
+    made->scene.background = GROUND;
+    return obc_render_begin(&renderer, &made->scene, camera, OBC_MODE_BUDGET);
+}
+
+static frame picture(const obc_overlay *overlay, double lon, float mpp, double heading)
+{
+    frame seen = frame_new(240, 320);
+    const obc_camera camera = camera_at(0, lon, mpp, heading, &seen);
+    begin(&camera);
+    obc_render_draw(&renderer, &seen.surface);
+    seen.status = obc_overlay_draw(&renderer, overlay, &seen.surface);
+    seen.stats = renderer.stats;
+    return seen;
+}
+
+TEST(chevrons_point_ahead_and_stay_on_the_ground)
+{
+    const obc_overlay overlay = {.route = &route_through(EASTWARD, 2, 130)->file.route};
+    const frame first = picture(&overlay, 0, TEN_UDEG_MPP, 0);
+    ck_assert_uint_eq(count_color(&first, MAGENTA) + count_color(&first, WHITE), (size_t)240 * 11);
+    /* Their anchors are 33 px from the start at -780, and then every 66. */
+    for (int32_t x = 45; x < 230; x += 66) {
+        ck_assert(pixel(&first, x - 2, 157) == WHITE && pixel(&first, x + 2, 160) == WHITE);
+        ck_assert(pixel(&first, x + 2, 157) == MAGENTA && pixel(&first, x + 20, 160) == MAGENTA);
+    }
+    for (int32_t pan = 1; pan < 70; pan++) {
+        const frame panned = picture(&overlay, pan * 1e-5, TEN_UDEG_MPP, 0);
+        for (int32_t y = 150; y < 170; y++)
+            require(memcmp(&panned.pixels[(size_t)y * 240], &first.pixels[y * 240 + pan],
+                           sizeof(obc_rgb565) * (size_t)(240 - pan)) == 0,
+                    "pan %d", pan);
+    }
+    const frame close = picture(&overlay, 0, 4, 0);
+    const frame far = picture(&overlay, 0, 4.1F, 0);
+    ck_assert(count_color(&close, WHITE) > 0 && count_color(&far, WHITE) == 0);
+}
+
+TEST(the_overlays_stack_in_their_order)
+{
+    static obc_trail trail;
+    obc_trail_init(&trail);
+    obc_trail_add(&trail, (obc_point){-300, -900});
+    obc_trail_add(&trail, (obc_point){-300, 300});
+    obc_trail_break(&trail);
+    obc_trail_add(&trail, (obc_point){-300, 900});
+    const obc_overlay overlay = {
+        .route = &route_through(EASTWARD, 2, 7000)->file.route,
+        .skip_from_cm = (uint32_t)(8200 * 11.132),
+        .skip_to_cm = (uint32_t)(9800 * 11.132),
+        .detour = &route_through((obc_point[]){{-300, -500}, {-300, 500}}, 2, 100)->file.route,
+        .trail = &trail,
+        .rider = {OBC_RIDER_MOVING, {-300, 0}, 90000},
+    };
+    const frame seen = picture(&overlay, 0, TEN_UDEG_MPP, 0);
+    static const int32_t expected[][3] = {
+        {30, 160, MAGENTA}, {50, 160, ORANGE}, {50, 155, MAGENTA}, {230, 160, MAGENTA},
+        {94, 130, BLUE},    {90, 140, NAVY},   {90, 90, GROUND},   {98, 160, RED},
+        {80, 160, ORANGE},  {200, 160, 0},     {200, 165, ORANGE}, {200, 168, WHITE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        require(pixel(&seen, expected[i][0], expected[i][1]) == expected[i][2], "row %zu is %04x",
+                i, pixel(&seen, expected[i][0], expected[i][1]));
+    for (int32_t x = 110; x < 188; x++)
+        ck_assert_uint_eq(pixel(&seen, x, 160), ORANGE); /* no chevrons */
+}
+
+TEST(the_rider_turns_with_the_course_and_the_map)
+{
+    obc_overlay overlay = {.rider = {OBC_RIDER_MOVING, {0, 0}, 200000}};
+    const frame up = picture(&overlay, 0, 3, 200);
+    const frame left = picture(&overlay, 0, 3, 290);
+    ck_assert(pixel(&up, 120, 151) == RED && pixel(&up, 120, 166) == GROUND);
+    ck_assert(pixel(&left, 111, 160) == RED && pixel(&left, 126, 160) == GROUND);
+    overlay.rider.state = OBC_RIDER_STATIONARY;
+    const frame still = picture(&overlay, 0, 3, 30);
+    ck_assert_uint_eq(count_color(&still, RED), (size_t)2 * 7 * 7);
+}
+
+TEST(the_scale_bar_is_as_long_as_it_says)
+{
+    static const double bars[][2] = {{0.3, 20}, {1, 50}, {1.3, 100}, {14, 1000}, {900, 50000}};
+    for (size_t i = 0; i < G_N_ELEMENTS(bars); i++) {
+        const frame seen =
+            picture(&(obc_overlay){.shows_hud = true, .off_route_cm = OBC_OFF_ROUTE_CM - 1}, 0,
+                    (float)bars[i][0], 0);
+        int32_t length = 0;
+        while (pixel(&seen, 6 + length, 313) == 0)
+            length++;
+        assert_near(length, bars[i][1] / bars[i][0], 0.5);
+        ck_assert_uint_eq(count_color(&seen, RED), 0);
+    }
+    const frame astray =
+        picture(&(obc_overlay){.shows_hud = true, .off_route_cm = OBC_OFF_ROUTE_CM}, 0, 1, 90);
+    ck_assert(count_color(&astray, RED) > 0 && pixel(&astray, 211, 20) == 0 &&
+              pixel(&astray, 220, 11) == WHITE);
+}
+
+TEST(every_character_has_a_glyph_of_its_own)
+{
+    uint32_t hashes[95];
+    for (size_t i = 0; i < 95; i++) {
+        frame seen = frame_new(8, 8);
+        obc_canvas canvas;
+        obc_canvas_init(&canvas, &seen.surface, 8, 8);
+        obc_canvas_set_color(&canvas, 1);
+        obc_text_draw(&canvas, (char[]){(char)(' ' + i), '\0'}, (obc_point){0, 0}, 1);
+        hashes[i] = obc_checksum(seen.surface.pixels, 128, 0);
+        for (size_t j = 0; j < i; j++)
+            require(hashes[i] != hashes[j], "%c looks like %c", (int)(' ' + i), (int)(' ' + j));
+    }
+}
+
+static test_route *tangle(void)
+{
+    obc_point corners[40];
+    for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
+        corners[i] = (obc_point){random_in(-1500, 1500), random_in(-1500, 1500)};
+    return route_through(corners, G_N_ELEMENTS(corners), 40);
+}
+
+TEST(overlays_in_bands_equal_the_whole_frame)
+{
+    for (uint32_t round = 0; round < 20; round++) {
+        const obc_overlay overlay = {.route = &tangle()->file.route,
+                                     .skip_to_cm = round % 2 * 40000,
+                                     .rider = {OBC_RIDER_MOVING, {9, 9}, 5000},
+                                     .shows_hud = true,
+                                     .is_panning = true,
+                                     .off_route_cm = 123456};
+        const frame whole = picture(&overlay, 0, 0.9F, round * 19.0);
+        frame banded = frame_new(240, 320);
+        obc_surface band = banded.surface;
+        for (band.height_px = 7; band.top_px < 320; band.top_px += 7) {
+            band.pixels = (uint8_t *)&banded.pixels[(size_t)band.top_px * 240];
+            obc_render_draw(&renderer, &band);
+            obc_overlay_draw(&renderer, &overlay, &band);
+        }
+        ck_assert_uint_eq(count_differences(&whole, &banded), 0);
+    }
+}
+
+TEST(a_failed_read_loses_one_stretch_for_one_frame)
+{
+    test_route *made = route_through(EASTWARD, 2, 10);
+    const obc_overlay overlay = {.route = &made->file.route};
+    const frame good = picture(&overlay, 0, 0.9F, 0);
+    const uint32_t reads = made->storage.reads;
+    size_t losses = 0;
+    for (uint32_t read = 0; read < reads; read++) {
+        obcm_cache_clear(&made->file.cache);
+        made->storage = (test_storage){made->storage.bytes, made->storage.size, 0, read, read + 1};
+        const frame seen = picture(&overlay, 0, 0.9F, 0);
+        ck_assert_uint_eq(seen.stats.faults.read_failures, made->storage.reads > read);
+        losses += seen.status == OBC_ERR_READ && count_differences(&good, &seen) > 0;
+        made->storage.fail_to = 0;
+        const frame next = picture(&overlay, 0, 0.9F, 0);
+        ck_assert_uint_eq(count_differences(&good, &next), 0);
+    }
+    ck_assert_uint_gt(losses, 0);
+}
+
+TEST(a_long_route_is_read_only_where_it_shows)
+{
+    obc_gpx gpx = {0};
+    for (int32_t i = -100000; i < 100000; i++)
+        vec_push(&gpx.points,
+                 (obc_gpx_point){{i * 130, (int32_t)(300 * sin(i / 7.0) + 2e6 * sin(i / 2e4))},
+                                 i == -100000});
+    test_route *made = route_of(&gpx);
+    static const float scales[] = {1, 30, 15000};
+    for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
+        made->file.cache.counters.bytes_read = 0;
+        const frame seen = picture(&(obc_overlay){.route = &made->file.route}, 0, scales[i], 0);
+        ck_assert_uint_gt(count_color(&seen, MAGENTA), 2000);
+        ck_assert_uint_lt(made->file.cache.counters.bytes_read, 16000);
+    }
+}
+
+TEST(any_bytes_in_a_route_are_safe)
+{
+    test_route *made = tangle();
+    const obc_overlay overlay = {.route = &made->file.route, .detour = &made->file.route};
+    frame seen = picture(&overlay, 0, 0.9F, 0);
+    const obcm_cache used = made->file.cache;
+    for (int32_t round = 0; round < 1500; round++) {
+        const obcm_cache_entry entry = used.entries[random_in(0, (int32_t)used.count - 1)];
+        uint8_t *bytes = made->storage.bytes + entry.offset;
+        g_autofree uint8_t *before = g_memdup2(bytes, entry.size);
+        for (size_t i = 0; i < 4; i++)
+            bytes[random_in(4, entry.size - 1)] = (uint8_t)random_in(0, 255);
+        const uint32_t checksum = GUINT32_TO_LE(obc_checksum(bytes + 4, entry.size - 4U, 0));
+        memcpy(bytes, &checksum, 4);
+        obcm_cache_clear(&made->file.cache);
+        obc_overlay_draw(&renderer, &overlay, &seen.surface);
+        memcpy(bytes, before, entry.size);
+    }
+    ck_assert_uint_gt(renderer.stats.faults.malformed_features, 100);
+}
