@@ -109,8 +109,14 @@ static bool keep_corridor(build *work, GError **error)
     corridor_make(&work->tour->track, work->options->radius_km * 1000,
                   obc_box_centre(input->bounds_udeg).x, &corridor);
     g_autofree char *bounds = obc_bounds_text(input->bounds_udeg);
-    input->bounds_udeg =
-        obc_box_intersection(input->bounds_udeg, path_box(paths_points(path_list_view(&corridor))));
+    const obc_box reach = path_box(paths_points(path_list_view(&corridor)));
+    /* Data that goes all round the Earth has no western or eastern edge. */
+    if (obc_separation(input->bounds_udeg.min.x, input->bounds_udeg.max.x) >
+        OBC_TURN_UDEG - OBC_UDEG_PER_DEGREE) {
+        input->bounds_udeg.min.x = reach.min.x;
+        input->bounds_udeg.max.x = reach.max.x;
+    }
+    input->bounds_udeg = obc_box_intersection(input->bounds_udeg, reach);
     if (!obc_box_is_empty(input->bounds_udeg)) {
         shape_list_place(&input->shapes, input->bounds_udeg);
         corridor_keep(path_list_view(&corridor), &input->shapes);
@@ -135,6 +141,8 @@ static bool read_inputs(build *work, GError **error)
         shape_list_place(&input->shapes, input->bounds_udeg);
     if (input->shapes.count == 0)
         return explain_no_match(work, error);
+    if (input->has_natural_earth && input->way_count == 0 && !options->style)
+        obc_warn("the default style draws little of Natural Earth; use --style world");
     return !options->tour_path || keep_corridor(work, error);
 }
 

@@ -10,6 +10,7 @@ enum {
     QUICK_CHECK_POINTS = 40,
     MAX_OVERLAY_RINGS = 500,  /* repair by overlay takes quadratic time */
     MAX_GAP_ENDS = 2000,      /* and so does pairing loose ends */
+    WOODLAND_OBJECTS = 10,    /* a wood may well hold fewer */
     SLIP_UDEG = 20,           /* a gap of two metres is a slip of the mouse */
     SHORT_SEGMENT_UDEG = 500, /* an absent node may be this far off, however fine the others are */
 };
@@ -139,6 +140,45 @@ static bool ends_at_border(paths chains, const extract_region *region)
     return true;
 }
 
+/* How many of the points in the box lie outside the area, and how many inside. */
+static void count_sides(geos_index *area, obc_box box, path points, size_t counts[2])
+{
+    for (size_t i = 0; i < points.count; i++) {
+        g_autoptr(GEOSGeometry) point =
+            obc_box_holds(box, points.points[i]) ? geos_from_point(points.points[i]) : NULL;
+        if (point)
+            counts[GEOSPreparedIntersects_r(geos(), area, point) == 1]++;
+    }
+}
+
+/* The shorter way round the border is mostly right. It is wrong if it leaves the holes outside, or
+ * puts the town in a lake or a wood and nothing on the other side. */
+static border_way way_round(const area_parts *parts, const segment_list *known, paths open,
+                            obc_box box)
+{
+    const path holes = paths_points(path_list_view(&parts->inner));
+    if (holes.count == 0 && parts->cover == COVER_OTHER)
+        return ROUND_SHORTER;
+    g_auto(segment_list) list = {0};
+    g_auto(path_list) rings = {0};
+    vec_append(&list, known->items, known->count);
+    border_close(&list, open, box, ROUND_SHORTER);
+    segments_trace(&list, TWINS_CANCEL, &rings, NULL);
+    g_autoptr(GEOSGeometry) area = geos_from_area(path_list_view(&rings));
+    g_autoptr(geos_index) index = area ? GEOSPrepare_r(geos(), area) : NULL;
+    if (!index)
+        return ROUND_SHORTER;
+
+    size_t counts[2] = {0, 0};
+    count_sides(index, box, holes, counts);
+    if (counts[0] + counts[1] > 0)
+        return counts[0] > 4 * counts[1] ? ROUND_LONGER : ROUND_SHORTER;
+    if (parts->cover != COVER_OTHER)
+        count_sides(index, box, parts->town, counts);
+    const size_t least = parts->cover == COVER_WATER ? 1 : WOODLAND_OBJECTS;
+    return counts[1] >= least && counts[1] > 4 * counts[0] ? ROUND_LONGER : ROUND_SHORTER;
+}
+
 /* The rings of one role, closed where that is safe. Returns false if loose ends remain. */
 static bool close_role(const area_parts *parts, paths lines, path_list *rings, finding *result,
                        obc_point *loose_end)
@@ -156,8 +196,10 @@ static bool close_role(const area_parts *parts, paths lines, path_list *rings, f
         length_udeg += path_length_udeg(paths_at(open, i));
     if (parts->region && (parts->is_incomplete || parts->region->fills_box) &&
         ends_at_border(open, parts->region)) {
-        border_close(&list, open, obc_box_grow(parts->region->box_udeg, BORDER_MARGIN_UDEG),
-                     ROUND_SHORTER);
+        const obc_box box = obc_box_grow(parts->region->box_udeg, BORDER_MARGIN_UDEG);
+        const bool is_outer = lines.points == parts->outer.points.items;
+        border_close(&list, open, box,
+                     is_outer ? way_round(parts, &list, open, box) : ROUND_SHORTER);
         note(result, "cut by the extract, and closed outside the bounds", open.points[0]);
     } else {
         bridge_gaps(&list, open, fmax(SLIP_UDEG, parts->is_incomplete ? 0 : length_udeg / 100),
@@ -178,14 +220,9 @@ static void add_holes_inside(path_list *rings, paths holes, const extract_region
     g_autoptr(geos_index) index = outer ? GEOSPrepare_r(geos(), outer) : NULL;
     for (size_t i = 0; index && i < holes.count; i++) {
         const path hole = paths_at(holes, i);
-        size_t balance = hole.count;
-        for (size_t j = 0; j < hole.count; j++) {
-            if (region && !obc_box_holds(region->box_udeg, hole.points[j]))
-                continue;
-            g_autoptr(GEOSGeometry) point = geos_from_point(hole.points[j]);
-            balance += GEOSPreparedIntersects_r(geos(), index, point) == 1 ? 1 : (size_t)-1;
-        }
-        if (balance > hole.count)
+        size_t counts[2] = {0, 0};
+        count_sides(index, region ? region->box_udeg : path_box(hole), hole, counts);
+        if (counts[1] > counts[0])
             path_list_add(rings, hole);
     }
 }

@@ -7,12 +7,15 @@
 
 #include "feedback/repairs.h"
 #include "geometry/border.h"
+#include "style/classify.h"
 
 typedef struct {
     path_list outer; /* also those with no role; a closed line repeats its first point */
     path_list inner;
     bool is_incomplete;           /* nodes or members are absent */
     const extract_region *region; /* may be NULL */
+    cover_kind cover;
+    path town; /* a sample of the buildings and streets; may be empty */
 } area_parts;
 
 void area_parts_clear(area_parts *parts);

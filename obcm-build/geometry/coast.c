@@ -39,6 +39,7 @@ direction_votes coast_votes(const segment_list *sorted, path line, bool is_ring)
 typedef struct {
     mended_coast *coast;
     obc_box box;
+    obc_box core;
     bool is_cut_at_box;
     repair_log *repairs;
     size_t warnings;
@@ -77,9 +78,16 @@ typedef struct {
     double exit_udeg; /* how far that is; 0 once it needs no guess */
 } loose_end;
 
-/* Prefers a side that the coast was heading for. `before` is some way back along it. */
-static loose_end find_exit(obc_box box, obc_point at, obc_point before)
+static bool invades_core(const mender *work, obc_point from, obc_point to)
 {
+    return !obc_box_is_empty(work->core) && !obc_box_holds(work->core, from) &&
+           obc_clip_segment(work->core, &from, &to);
+}
+
+/* Prefers a side that the coast was heading for. `before` is some way back along it. */
+static loose_end find_exit(const mender *work, obc_point at, obc_point before)
+{
+    const obc_box box = work->box;
     static const obc_point outward[SIDE_COUNT] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     loose_end end = {at, at, 0};
     const double east = ((double)at.x - before.x) * obc_ground_aspect_q30(at.y) / OBC_ONE_Q30;
@@ -91,7 +99,7 @@ static loose_end find_exit(obc_box box, obc_point at, obc_point before)
         const double ahead = (east * outward[side].x + north * outward[side].y) /
                              fmax(sqrt(east * east + north * north), 1);
         const double cost = distance / (0.25 + fmax(ahead, 0));
-        if (cost < least) {
+        if (cost < least && !invades_core(work, at, foot)) {
             least = cost;
             end = (loose_end){at, foot, obc_point_equal(at, foot) ? 0 : fmax(distance, 1)};
         }
@@ -120,15 +128,18 @@ static void bridge_gaps(mender *work, paths chains, loose_end *ends)
 {
     VEC(gap) gaps = {0};
     for (size_t head = 1; head < 2 * chains.count; head += 2) {
-        const double own_udeg = path_length_udeg(paths_at(chains, head / 2));
+        const obc_box own = path_box(paths_at(chains, head / 2));
         for (size_t tail = 0; ends[head].exit_udeg > 0 && tail < 2 * chains.count; tail += 2) {
             const double length = obc_ground_distance_udeg(ends[head].at, ends[tail].at);
             if (work->is_cut_at_box &&
                 fmax(ends[head].exit_udeg, ends[tail].exit_udeg) < QUIET_GUESS_UDEG)
                 continue; /* the coast merely left the box and came back */
+            if (invades_core(work, ends[head].at, ends[tail].at) &&
+                invades_core(work, ends[tail].at, ends[head].at))
+                continue;
             /* A chain is closed on itself only if it is most of an island already. */
             if (ends[tail].exit_udeg > 0 && length < ends[head].exit_udeg + ends[tail].exit_udeg &&
-                (tail + 1 != head || 2 * length < own_udeg))
+                (tail + 1 != head || 2 * length < obc_ground_distance_udeg(own.min, own.max)))
                 vec_push(&gaps, (gap){length, head, tail});
         }
     }
@@ -152,9 +163,8 @@ static void tie_loose_ends(mender *work, paths chains)
     for (size_t i = 0; i < chains.count; i++) {
         const path chain = paths_at(chains, i);
         const size_t back = MAX(chain.count / 3, 1);
-        ends[2 * i] = find_exit(work->box, chain.points[0], chain.points[back]);
-        ends[2 * i + 1] =
-            find_exit(work->box, path_last(chain), chain.points[chain.count - 1 - back]);
+        ends[2 * i] = find_exit(work, chain.points[0], chain.points[back]);
+        ends[2 * i + 1] = find_exit(work, path_last(chain), chain.points[chain.count - 1 - back]);
     }
     if (chains.count <= MAX_JOINED_CHAINS)
         bridge_gaps(work, chains, ends);
@@ -167,10 +177,11 @@ static void tie_loose_ends(mender *work, paths chains)
     }
 }
 
-void coast_mend(mended_coast *coast, paths coastlines, extract_region region, repair_log *repairs)
+void coast_mend(mended_coast *coast, paths coastlines, extract_region region, obc_box core_udeg,
+                repair_log *repairs)
 {
     *coast = (mended_coast){0};
-    mender work = {coast, region.box_udeg, region.fills_box, repairs, 0};
+    mender work = {coast, region.box_udeg, core_udeg, region.fills_box, repairs, 0};
     g_auto(segment_list) all = {0};
     g_auto(segment_list) drawn = {0};
     g_auto(path_list) rings = {0};

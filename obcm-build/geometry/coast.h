@@ -11,8 +11,10 @@ typedef struct {
     bool had_reversed_pieces;
 } mended_coast;
 
-/* Warns where it has to guess far. */
-void coast_mend(mended_coast *coast, paths coastlines, extract_region region, repair_log *repairs);
+/* The coast is taken to be complete within the core, which may be empty, so no guess leads through
+ * it from outside. Warns where it has to guess far. */
+void coast_mend(mended_coast *coast, paths coastlines, extract_region region, obc_box core_udeg,
+                repair_log *repairs);
 
 void coast_clear(mended_coast *coast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mended_coast, coast_clear)

@@ -10,6 +10,11 @@ enum {
     VILLAGE_OBJECTS = 5, /* fewer are a lighthouse or a fort */
 };
 
+void shore_evidence_add_town(shore_evidence *evidence, path line, obc_box box_udeg)
+{
+    vec_push(&evidence->town, (town_object){line.points[line.count / 2], box_udeg});
+}
+
 void shore_evidence_clear(shore_evidence *evidence)
 {
     path_list_clear(&evidence->coastlines);
@@ -19,7 +24,8 @@ void shore_evidence_clear(shore_evidence *evidence)
 typedef struct {
     const mended_coast *coast;
     geos_index *shore;
-    point_list town; /* those inside the box */
+    geos_index *guesses; /* NULL if there are none */
+    point_list town;     /* those inside the box */
     bool trusts_direction;
     path_list *rings;
 } survey;
@@ -78,12 +84,22 @@ static point_list town_inside(const survey *site, const GEOSGeometry *faces)
     return inside;
 }
 
+/* A pier explains a building near the shore, but not one that is nearer still to a guess. */
+static bool is_on_a_pier(const survey *site, obc_point place)
+{
+    g_autoptr(GEOSGeometry) point = geos_from_point(place);
+    double distance = 0;
+    return GEOSPreparedDistance_r(geos(), site->shore, point, &distance) &&
+           distance < PIER_REACH_UDEG &&
+           (!site->guesses ||
+            GEOSPreparedDistanceWithin_r(geos(), site->guesses, point, distance) != 1);
+}
+
 static void keep_offshore(const survey *site, point_list *points)
 {
     size_t kept = 0;
     for (size_t i = 0; i < points->count; i++) {
-        g_autoptr(GEOSGeometry) point = geos_from_point(points->items[i]);
-        if (GEOSPreparedDistanceWithin_r(geos(), site->shore, point, PIER_REACH_UDEG) == 0)
+        if (!is_on_a_pier(site, points->items[i]))
             points->items[kept++] = points->items[i];
     }
     points->count = kept;
@@ -105,7 +121,7 @@ static void keep_if_village(const GEOSGeometry *patch, void *context)
         return;
     if (search->villages.count == 0)
         coast_warn(obc_box_centre(box),
-                   "buildings stand far out at sea, so land was left round them");
+                   "buildings would stand in the sea, so land was left round them");
     vec_push(&search->villages, GEOSGeom_clone_r(geos(), patch));
 }
 
@@ -153,11 +169,11 @@ static void flood_if_sure(const GEOSGeometry *face, void *context)
     vec_free(&wet);
 }
 
-static GEOSGeometry *shore_lines(const mended_coast *coast)
+static GEOSGeometry *lines_of(const segment_list *list)
 {
     g_auto(path_list) lines = {0};
-    for (size_t i = 0; i < coast->shore.count; i++) {
-        const segment piece = coast->shore.items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const segment piece = list->items[i];
         path_list_add(&lines, (path){(obc_point[]){piece.a, piece.b}, 2});
     }
     return geos_from_lines(path_list_view(&lines));
@@ -181,21 +197,38 @@ static GEOSGeometry *choose_faces(survey *site, obc_box box)
     return is_shorter_wet ? g_steal_pointer(&shorter) : g_steal_pointer(&longer);
 }
 
+/* An extract has whole the ways that touch the box that it was cut to, and they may run far beyond
+ * it. The smallest box that touches every building and street is therefore within that box. */
+static obc_box core_of(const shore_evidence *evidence, obc_box box)
+{
+    obc_box core = obc_box_empty();
+    for (size_t i = 0; i < evidence->town.count; i++) {
+        const obc_box object = evidence->town.items[i].box;
+        if (obc_box_touches(box, object))
+            core = obc_box_union(core, (obc_box){object.max, object.min});
+    }
+    return core;
+}
+
 void sea_derive(const shore_evidence *evidence, extract_region region, repair_log *repairs,
                 path_list *rings)
 {
     const obc_box box = region.box_udeg = obc_box_grow(region.box_udeg, BORDER_MARGIN_UDEG);
     g_auto(mended_coast) coast;
-    coast_mend(&coast, path_list_view(&evidence->coastlines), region, repairs);
+    coast_mend(&coast, path_list_view(&evidence->coastlines), region, core_of(evidence, box),
+               repairs);
     if (coast.shore.count == 0)
         return;
 
-    g_autoptr(GEOSGeometry) shore = shore_lines(&coast);
+    g_autoptr(GEOSGeometry) shore = lines_of(&coast.shore);
     g_autoptr(geos_index) shore_index = GEOSPrepare_r(geos(), shore);
-    survey site = {&coast, shore_index, {0}, true, rings};
+    g_autoptr(GEOSGeometry) guesses = lines_of(&coast.guesses);
+    g_autoptr(geos_index) guess_index =
+        coast.guesses.count > 0 ? GEOSPrepare_r(geos(), guesses) : NULL;
+    survey site = {&coast, shore_index, guess_index, {0}, true, rings};
     for (size_t i = 0; i < evidence->town.count; i++) {
-        if (obc_box_holds(box, evidence->town.items[i]))
-            vec_push(&site.town, evidence->town.items[i]);
+        if (obc_box_holds(box, evidence->town.items[i].middle))
+            vec_push(&site.town, evidence->town.items[i].middle);
     }
     g_autoptr(GEOSGeometry) faces = choose_faces(&site, box);
     if (!faces)

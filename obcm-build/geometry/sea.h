@@ -10,10 +10,16 @@
 #include "geometry/border.h"
 
 typedef struct {
-    path_list coastlines; /* with the land on their left */
-    point_list town;      /* a point of each building and street */
+    obc_point middle;
+    obc_box box;
+} town_object;
+
+typedef struct {
+    path_list coastlines;  /* with the land on their left */
+    VEC(town_object) town; /* buildings and streets */
 } shore_evidence;
 
+void shore_evidence_add_town(shore_evidence *evidence, path line, obc_box box_udeg);
 void shore_evidence_clear(shore_evidence *evidence);
 
 /* Appends the sea's rings, which reach a little beyond the box. */

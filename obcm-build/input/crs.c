@@ -44,13 +44,28 @@ bool projection_open(projection *system, const shapefile_source *source, const c
     return obc_fail(error, "%s: its .prj file is not understood; " CRS_ADVICE, source->name);
 }
 
+/* World projections often refuse their own rim, so a point that fails is tried a little further in.
+ */
+static bool convert(const projection *system, double *x, double *y)
+{
+    static const double factors[] = {1, 1 - 1e-9, 1 - 1e-6, 1 - 1e-4};
+    for (size_t i = 0; i < (system->to_degrees ? G_N_ELEMENTS(factors) : 1); i++) {
+        PJ_COORD point = proj_coord(*x * factors[i], *y * factors[i], 0, HUGE_VAL);
+        if (system->to_degrees)
+            point = proj_trans(system->to_degrees, PJ_FWD, point);
+        if (fabs(point.xy.x) <= 360 + SLACK_DEG && fabs(point.xy.y) <= 90 + SLACK_DEG) {
+            *x = point.xy.x;
+            *y = point.xy.y;
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t projection_apply(const projection *system, double *x, double *y, size_t count)
 {
-    if (system->to_degrees)
-        proj_trans_generic(system->to_degrees, PJ_FWD, x, sizeof *x, count, y, sizeof *y, count,
-                           NULL, 0, 0, NULL, 0, 0);
     size_t good = 0;
-    while (good < count && fabs(x[good]) <= 360 + SLACK_DEG && fabs(y[good]) <= 90 + SLACK_DEG)
+    while (good < count && convert(system, &x[good], &y[good]))
         good++;
     return good;
 }

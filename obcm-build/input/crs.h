@@ -17,7 +17,8 @@ typedef struct {
 bool projection_open(projection *system, const shapefile_source *source, const char *crs,
                      GError **error);
 
-/* Converts in place. Returns the index of the first point that is not on the Earth, or `count`. */
+/* Converts in place. Returns the index of the first point that is not on the Earth, which is left
+ * as it was, or `count`. */
 size_t projection_apply(const projection *system, double *x, double *y, size_t count);
 
 void projection_clear(projection *system);

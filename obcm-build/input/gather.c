@@ -22,7 +22,8 @@ typedef struct {
     shapefile_list shapefiles;
     region_list regions; /* one for each OSM file, at first */
     bool has_undeclared_bounds;
-    bool has_given_sea;
+    size_t shapefile_shapes; /* they come first */
+
 } gatherer;
 
 static uint32_t sides_reached(obc_box box, obc_box data)
@@ -81,10 +82,26 @@ static bool refuse_gpx(const char *name, GError **error)
                       name, name);
 }
 
+/* A shell pattern names a shapefile's other parts too. */
+static bool is_companion(const input_settings *settings, const char *name)
+{
+    static const char *const endings[] = {".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx"};
+    g_autofree char *main_part = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(endings) && !main_part; i++)
+        main_part = obc_path_has_ending(name, endings[i]) ? shapefile_sibling(name, ".shp") : NULL;
+    for (size_t i = 0; main_part && i < settings->path_count; i++) {
+        if (obc_is_same_file(main_part, settings->paths[i]))
+            return true;
+    }
+    return false;
+}
+
 /* OSM files are read at once. Shapefiles wait until the bounds are known. */
 static bool open_input(gatherer *work, size_t number, GError **error)
 {
     const char *name = work->settings->paths[number];
+    if (is_companion(work->settings, name))
+        return true;
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
         return shapefile_list_add_folder(&work->shapefiles, name, error);
     g_autoptr(obc_stream) stream = obc_stream_open(name, error);
@@ -93,6 +110,9 @@ static bool open_input(gatherer *work, size_t number, GError **error)
         return false;
     if (format == FORMAT_GPX)
         return refuse_gpx(name, error);
+    if (format >= FORMAT_SHAPEFILE && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
+        return obc_fail(error, "%s: a shapefile or a zip cannot be read from a pipe; name the file",
+                        name);
     if (format == FORMAT_ZIP)
         return shapefile_list_add_zip(&work->shapefiles, name, error);
     if (format != FORMAT_SHAPEFILE)
@@ -139,12 +159,13 @@ static bool read_shapefiles_and_bounds(gatherer *work, GError **error)
             return false;
         if (work->input->shapes.count > before)
             credit_shapefile(work->input, source->path);
-        else if (work->regions.count > 0)
+        else if (settings->path_count > 1)
             obc_warn("%s: nothing in it both matches a layer and lies within the bounds",
                      source->name);
     }
+    work->shapefile_shapes = work->input->shapes.count;
     work->input->record_count = totals.record_count;
-    work->has_given_sea = !obc_box_is_empty(totals.sea.plain);
+
     extent_add(&all, &totals.land);
     if (obc_box_is_empty(all.plain))
         all = totals.sea;
@@ -174,18 +195,32 @@ static void join_regions(region_list *regions, obc_box bounds_udeg)
     }
 }
 
-/* A region may be larger than the bounds, and its coast then still says where the sea is. */
+static bool has_given_sea(const gatherer *work, obc_box box)
+{
+    const layer_choice *sea = &classify_sea(work->settings->sorter)->areas;
+    for (size_t i = 0; i < work->shapefile_shapes; i++) {
+        const shape *item = work->input->shapes.items[i];
+        if (layer_choices_agree(item->choice, sea) &&
+            obc_box_touches(obc_box_near(item->box, box), box))
+            return true;
+    }
+    return false;
+}
+
+/* A region may be larger than the bounds, and its coast then still says where the sea is. Beyond
+ * the bounds that a file declares, nothing is known. */
 static void derive_sea(const gatherer *work, const shore_evidence *shore)
 {
     const input_settings *settings = work->settings;
     const layer_choice *choice = &classify_sea(settings->sorter)->areas;
-    if (work->has_given_sea || !choice->is_anywhere || shore->coastlines.ends.count == 0)
+    if (!choice->is_anywhere || shore->coastlines.ends.count == 0)
         return;
     for (size_t i = 0; i < work->regions.count; i++) {
         extract_region region = work->regions.items[i];
-        if (!obc_box_touches(region.box_udeg, work->input->bounds_udeg))
+        if (!obc_box_touches(region.box_udeg, work->input->bounds_udeg) ||
+            has_given_sea(work, region.box_udeg))
             continue;
-        if (work->regions.count == 1)
+        if (work->regions.count == 1 && work->has_undeclared_bounds)
             region.box_udeg = obc_box_union(region.box_udeg, settings->bbox_udeg);
         g_auto(path_list) rings = {0};
         sea_derive(shore, region, settings->repairs, &rings);

@@ -6,7 +6,7 @@
 #include "feedback/progress.h"
 #include "host/parallel.h"
 
-enum { RELATION_BATCH = 16, WAY_BATCH = 1024 };
+enum { RELATION_BATCH = 16, WAY_BATCH = 1024, TOWN_SAMPLES = 500 };
 
 /* What multipolygons say about a way. */
 enum { WAY_IS_MEMBER = 1, WAY_AREA_IS_TAKEN = 2 };
@@ -20,6 +20,7 @@ typedef struct {
     const osm_conversion *source;
     atomic_uchar *way_flags;
     bool has_coast;
+    point_list town_sample;
     batch *batches;
 } converter;
 
@@ -54,9 +55,10 @@ static obc_box parts_box(const area_parts *parts)
 }
 
 /* Returns whether there is an area. Those wholly outside the bounds are of no interest. */
-static bool add_area(const osm_conversion *source, area_parts *parts, bool has_absent_nodes,
-                     const layer_choice *choice, batch *out, finding *result)
+static bool add_area(const converter *work, area_parts *parts, bool has_absent_nodes,
+                     const object_class *class_of, batch *out, finding *result)
 {
+    const osm_conversion *source = work->source;
     const obc_box box = parts_box(parts);
     if (obc_box_is_empty(box) ||
         !obc_box_touches(obc_box_near(box, source->bounds_udeg), source->bounds_udeg))
@@ -69,9 +71,11 @@ static bool add_area(const osm_conversion *source, area_parts *parts, bool has_a
             parts->region = &region;
     }
     g_auto(path_list) rings = {0};
+    parts->cover = class_of->traits.cover;
+    parts->town = (path){work->town_sample.items, work->town_sample.count};
     *result = assemble_area(parts, &rings);
     parts->region = NULL;
-    shape_list_add(&out->shapes, choice, path_list_view(&rings));
+    shape_list_add(&out->shapes, &class_of->areas, path_list_view(&rings));
     return rings.ends.count > 0;
 }
 
@@ -111,8 +115,7 @@ static void flag_members(const converter *work, const osm_object *relation,
         if (!way)
             continue;
         const bool repeats = i < relation->ref_count - relation->inner_count
-                                 ? memcmp(way->class_of->areas.by_level, areas->by_level,
-                                          sizeof areas->by_level) == 0
+                                 ? layer_choices_agree(&way->class_of->areas, areas)
                                  : way->tag_hash == bearer->tag_hash;
         atomic_fetch_or(&work->way_flags[way - data->ways.items],
                         WAY_IS_MEMBER | (has_area && repeats ? WAY_AREA_IS_TAKEN : 0));
@@ -145,7 +148,7 @@ static void convert_relation(const converter *work, const osm_object *relation, 
 
     finding result = {0};
     flag_members(work, relation, bearer,
-                 add_area(source, &parts, has_absent_nodes, areas, out, &result));
+                 add_area(work, &parts, has_absent_nodes, bearer->class_of, out, &result));
     repair_log_add(source->repairs, "relation", osm_given_id(relation), result);
 }
 
@@ -181,7 +184,8 @@ static void convert_way(const converter *work, const osm_object *way, area_parts
     if (traits->is_coastline)
         path_list_add_all(&out->shore.coastlines, stretches);
     else if (is_evidence)
-        vec_push(&out->shore.town, paths_at(stretches, 0).points[paths_at(stretches, 0).count / 2]);
+        shore_evidence_add_town(&out->shore, paths_at(stretches, 0),
+                                path_box(paths_points(stretches)));
 
     const bool closes = is_closed(source->data, way, stretches, has_gaps);
     const layer_choice *lines =
@@ -196,7 +200,7 @@ static void convert_way(const converter *work, const osm_object *way, area_parts
     parts->is_incomplete = has_gaps;
     if (class_of->areas.is_anywhere && !(flags & WAY_AREA_IS_TAKEN) &&
         (closes || (!has_gaps && was_meant_to_close(class_of, flags))))
-        add_area(source, parts, has_gaps, &class_of->areas, out, &result);
+        add_area(work, parts, has_gaps, class_of, out, &result);
     repair_log_add(source->repairs, "way", osm_given_id(way), result);
 }
 
@@ -241,17 +245,39 @@ static void run_batches(converter *work, size_t count, obc_task task, shape_list
     }
 }
 
+static void survey_ways(converter *work)
+{
+    const osm_object_list *ways = &work->source->data->ways;
+    size_t town_count = 0;
+    for (size_t i = 0; i < ways->count; i++) {
+        const osm_object *way = &ways->items[i];
+        work->has_coast |= way->class_of && way->class_of->traits.is_coastline;
+        town_count += way->class_of && way->class_of->traits.is_town;
+    }
+
+    g_auto(path_list) line = {0};
+    for (size_t i = 0, seen = 0; i < ways->count; i++) {
+        const osm_object *way = &ways->items[i];
+        if (!way->class_of || !way->class_of->traits.is_town ||
+            seen++ % (town_count / TOWN_SAMPLES + 1) != 0)
+            continue;
+        path_list_reset(&line);
+        add_stretches(work->source, way, &line);
+        if (line.points.count > 0)
+            vec_push(&work->town_sample, line.points.items[line.points.count / 2]);
+    }
+}
+
 void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evidence *shore)
 {
     const osm_data *data = source->data;
     g_autofree atomic_uchar *way_flags = g_new0(atomic_uchar, data->ways.count);
-    converter work = {source, way_flags, false, NULL};
-    for (size_t i = 0; i < data->ways.count && !work.has_coast; i++)
-        work.has_coast =
-            data->ways.items[i].class_of && data->ways.items[i].class_of->traits.is_coastline;
+    converter work = {.source = source, .way_flags = way_flags};
+    survey_ways(&work);
 
     /* Relations go first, since they decide which ways are areas of their own. */
     run_batches(&work, (data->relations.count + RELATION_BATCH - 1) / RELATION_BATCH,
                 convert_relations, shapes, shore);
     run_batches(&work, (data->ways.count + WAY_BATCH - 1) / WAY_BATCH, convert_ways, shapes, shore);
+    vec_free(&work.town_sample);
 }

@@ -32,47 +32,59 @@ static bool is_named_as_sea(const char *layer_name)
                                 G_REGEX_CASELESS, 0);
 }
 
-static void unwrap(obc_point *points, size_t count, bool is_ring)
+/* A step of half a turn is no real one if it was short before it was reprojected. */
+static bool crosses_meridian(int32_t from_udeg, int32_t to_udeg, bool was_short)
 {
+    const bool runs_along_edge =
+        MIN(obc_magnitude(from_udeg), obc_magnitude(to_udeg)) > AT_MERIDIAN_UDEG;
+    const uint32_t step_udeg = obc_separation(from_udeg, to_udeg);
+    return was_short ? step_udeg > OBC_HALF_TURN_UDEG
+                     : step_udeg > MERIDIAN_JUMP_UDEG && !runs_along_edge;
+}
+
+static void add_part(path_list *out, const SHPObject *object, const double *given_x, int start,
+                     int end, bool is_ring)
+{
+    const size_t count = (size_t)(end - start) + is_ring;
+    g_autofree obc_point *points = g_new0(obc_point, count);
     g_autofree int32_t *turns = g_new0(int32_t, count);
-    for (size_t i = 1; i < count; i++) {
-        const int32_t from = points[i - 1].x;
-        const int32_t to = points[i].x;
-        const bool runs_along_edge = MIN(obc_magnitude(from), obc_magnitude(to)) > AT_MERIDIAN_UDEG;
-        turns[i] = turns[i - 1];
-        if (obc_separation(from, to) > MERIDIAN_JUMP_UDEG && !runs_along_edge)
-            turns[i] = obc_clamp(turns[i] + (to < from ? 1 : -1), -1, 1);
+    for (size_t i = 0, before = 0; i < count; i++) {
+        const size_t at = (size_t)start + i % (size_t)(end - start);
+        points[i] = obc_position_from_degrees(object->padfX[at], object->padfY[at]);
+        const bool was_short =
+            2 * fabs(given_x[at] - given_x[before]) < object->dfXMax - object->dfXMin;
+        if (i > 0 && crosses_meridian(points[i - 1].x, points[i].x, was_short))
+            turns[i] = obc_clamp(turns[i - 1] + (points[i].x < points[i - 1].x ? 1 : -1), -1, 1);
+        else if (i > 0)
+            turns[i] = turns[i - 1];
+        before = at;
     }
     /* A ring round a pole would no longer close. */
-    for (size_t i = 1; i < count && !(is_ring && turns[count - 1] != 0); i++)
-        points[i].x += turns[i] * OBC_TURN_UDEG;
+    const int32_t turn_udeg = is_ring && turns[count - 1] != 0 ? 0 : OBC_TURN_UDEG;
+    for (size_t i = 0; i < count; i++)
+        path_list_add_point(out, (obc_point){points[i].x + turns[i] * turn_udeg, points[i].y});
+    path_list_end_line(out);
 }
 
 static bool read_parts(shapefile_reader *reader, SHPObject *object, bool is_area, GError **error)
 {
     const size_t count = (size_t)object->nVertices;
-    const double first[] = {object->padfX[0], object->padfY[0]};
-    if (projection_apply(&reader->system, object->padfX, object->padfY, count) < count)
+    g_autofree double *given_x = g_memdup2(object->padfX, count * sizeof *given_x);
+    const size_t bad = projection_apply(&reader->system, object->padfX, object->padfY, count);
+    if (bad < count)
         return obc_fail(error, "%s: shape %d, at %.10g, %.10g, %s; " CRS_ADVICE,
-                        reader->source->name, object->nShapeId, first[0], first[1],
+                        reader->source->name, object->nShapeId, object->padfX[bad],
+                        object->padfY[bad],
                         reader->system.to_degrees ? "is off the Earth in this coordinate system"
                                                   : "is not in degrees, and there is no .prj file");
 
-    path_list *out = &reader->parts.outer;
-    path_list_reset(out);
+    path_list_reset(&reader->parts.outer);
     for (int part = 0; part < object->nParts; part++) {
         const int start = object->panPartStart[part];
         const int end =
             part + 1 < object->nParts ? object->panPartStart[part + 1] : object->nVertices;
-        const size_t before = out->points.count;
-        for (int i = start; i < end + (is_area && start < end); i++) {
-            const int at = i < end ? i : start;
-            path_list_add_point(out,
-                                obc_position_from_degrees(object->padfX[at], object->padfY[at]));
-        }
-        if (out->points.count > before)
-            unwrap(out->points.items + before, out->points.count - before, is_area);
-        path_list_end_line(out);
+        if (start < end)
+            add_part(&reader->parts.outer, object, given_x, start, end, is_area);
     }
     return true;
 }
@@ -83,8 +95,7 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
     const shapefile_settings *settings = reader->settings;
     const paths lines = path_list_view(&reader->parts.outer);
     const layer_choice *sea = &classify_sea(settings->sorter)->areas;
-    const bool is_sea = is_area && sea->is_anywhere &&
-                        memcmp(class_of->areas.by_level, sea->by_level, sizeof sea->by_level) == 0;
+    const bool is_sea = is_area && sea->is_anywhere && layer_choices_agree(&class_of->areas, sea);
     const obc_box keep = is_sea ? settings->keep_sea_udeg : settings->keep_udeg;
     const obc_box box = path_box(paths_points(lines));
     if (lines.count == 0 ||

@@ -130,7 +130,7 @@ static bool is_town(const char *const *known)
         return !is(building, "houseboat") && !is(building, "ship");
     const char *highway = known[KEY_HIGHWAY];
     return is_set(highway) && !is(highway, "footway") && !is(highway, "path") &&
-           bridge_level_of(known) == 0;
+           !is(highway, "track") && bridge_level_of(known) == 0;
 }
 
 static bool is_always_area(const char *const *known)
@@ -172,6 +172,11 @@ static void read_traits(const classifier *sorter, const char *const *values,
     traits->is_coastline = is(known[KEY_NATURAL], "coastline");
     traits->is_always_area = traits->form != FORM_LINE && is_always_area(known);
     traits->is_town = is_town(known);
+    if (is(known[KEY_NATURAL], "water") || is(known[KEY_WATERWAY], "riverbank") ||
+        is(known[KEY_LANDUSE], "reservoir"))
+        traits->cover = COVER_WATER;
+    else if (is(known[KEY_NATURAL], "wood") || is(known[KEY_LANDUSE], "forest"))
+        traits->cover = COVER_WOOD;
 }
 
 typedef enum { AS_LINE, AS_AREA, AS_OUTLINE } offer;

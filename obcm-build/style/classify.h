@@ -21,6 +21,11 @@ typedef struct {
     layer_set by_level[OBCM_MAX_LODS];
 } layer_choice;
 
+static inline bool layer_choices_agree(const layer_choice *a, const layer_choice *b)
+{
+    return memcmp(a->by_level, b->by_level, sizeof a->by_level) == 0;
+}
+
 /* What a closed way is. */
 typedef enum {
     FORM_LINE,
@@ -29,9 +34,13 @@ typedef enum {
     FORM_AREA,
 } closed_form;
 
+/* What an area says about the buildings and streets that it is likely to hold. */
+typedef enum { COVER_OTHER, COVER_WOOD, COVER_WATER } cover_kind;
+
 typedef struct {
     layer_set matches;
     closed_form form;
+    cover_kind cover;
     int8_t bridge_level;
     bool is_directed;
     bool is_coastline;

@@ -39,6 +39,11 @@ static const multipolygon_case CASES[] = {
      19,
      "closed outside the bounds"},
     {{"12 5, 5 5, 5 12, ?, ?, 12 5"}, "outer=1", 25, "closed outside the bounds"},
+    {{"12 5, 5 5, 5 12", "0 0, 1 0, 1 1, 0 1, 0 0"},
+     "outer=1 outer=77 inner=2",
+     374,
+     "closed outside the bounds"},
+    {{"-12 -5, -5 -5, -5 -12"}, "outer=1 outer=77", 375, "closed outside the bounds"},
     {{"-12 1, 12 1", "12 3, -12 3"},
      "outer=1 outer=77 outer=2 outer=78",
      40,
@@ -52,7 +57,7 @@ TEST_EACH(multipolygons_are_assembled_repaired_or_left_out, CASES)
     for (size_t i = 0; i < G_N_ELEMENTS(row->ways) && row->ways[i]; i++)
         sketch_way("", row->ways[i]);
     sketch_multipolygon("natural=water", row->members);
-    sketch_way("highway=path", "-9 -9, -15 -15");
+    sketch_way("highway=residential", "-9 -9, -8 -8, -15 -15");
     sketch_build(PLAIN_STYLE);
     assert_near(dump_layer("sketch.obcm", "water").area, row->area, 0.05);
     if (row->report)

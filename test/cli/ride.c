@@ -114,7 +114,7 @@ TEST(stats_give_progress_and_the_rows_that_changed)
     assert_near(number(first, "progress_m"), 111.32, 0.2);
     assert_near(number(first, "off_route_m"), 55.66, 0.2);
     ck_assert_str_eq(run("grep -o 'rows_changed\":[0-9]*' s | cut -d: -f2 | tr '\\n' ' '"),
-                     "320 0 16 106 106 ");
+                     "320 0 17 108 108 ");
 }
 
 TEST(a_style_may_recolour_the_overlays_and_the_bulge)

@@ -63,9 +63,55 @@ TEST(a_village_whose_island_is_missing_stays_dry)
     add_town(0, -30, 6);
     add_town(20, -30, 1);
     add_town(30, -11, 8);
-    assert_has(sketch_build(PLAIN_STYLE), "far out at sea");
+    assert_has(sketch_build(PLAIN_STYLE), "would stand in the sea");
     const layer_dump sea = dump_layer("sketch.obcm", "sea");
     ck_assert(!covers(sea, 0, -30) && covers(sea, 20, -30) && covers(sea, 30, -11));
+}
+
+/* The coast's ends are near each other and far from the bounds, but it is no island. */
+TEST(a_guess_never_leads_through_the_town)
+{
+    sketch_begin("-90 -90 90 90");
+    sketch_way("natural=coastline", "-8 8, -30 -30, 30 -30, 8 8");
+    add_town(-3, 5, 1);
+    add_town(3, 12, 1);
+    sketch_build(PLAIN_STYLE);
+    const layer_dump sea = dump_layer("sketch.obcm", "sea");
+    ck_assert(covers(sea, 0, -50) && !covers(sea, 3, 12) && !covers(sea, -3, 5));
+}
+
+TEST(no_sea_is_invented_beyond_the_declared_bounds)
+{
+    sketch_begin("-50 -50 50 50");
+    sketch_way("natural=coastline", ISLAND);
+    sketch_build(PLAIN_STYLE " --bbox -1,-1,1,1");
+    assert_near(dump_layer("sketch.obcm", "sea").area, 8400, 50);
+}
+
+/* Cut as osmium does by default: ways run on past the box, and no bounds are declared. */
+static const char *const CUTS[][2] = {
+    {"copenhagen", "12.5786,55.673,12.5999,55.6893"},
+    {"malta", "14.4894,35.8701,14.5245,35.8971"},
+    {"san-francisco-downtown", "-122.402,37.775,-122.383,37.796"},
+};
+
+DATA_TEST_EACH(an_extract_without_bounds_has_the_sea_of_the_whole_file, CUTS)
+{
+    const char *whole = format("\"$OBC_DATA\"/osm/%s.osm.pbf", CUTS[_i][0]);
+    run(format("osmium extract -b %s %s -o cut.osm.pbf", CUTS[_i][1], whole));
+    run(format("obcm-build %s --bbox %s -o whole.obcm " PLAIN_STYLE, whole, CUTS[_i][1]));
+    run(format("obcm-build cut.osm.pbf --bbox %s " PLAIN_STYLE, CUTS[_i][1]));
+    const layer_dump sea = dump_layer("whole.obcm", "sea");
+    const GEOSGeometry *differs =
+        keep_geometry(GEOSSymDifference_r(test_geos(), sea.all, dump_layer("cut.obcm", "sea").all));
+    assert_near(area_of(differs) / sea.area, 0, 0.02);
+}
+
+DATA_TEST(a_sea_file_replaces_the_derived_sea_only_where_it_has_some)
+{
+    run("ln -s \"$OBC_DATA\"/* . && obcm-build osm/{monaco,malta}.osm.pbf shp/web-mercator-water "
+        "-o two.obcm " PLAIN_STYLE);
+    ck_assert(covers(dump_layer("two.obcm --lod 0", "sea"), 14550, 35950));
 }
 
 TEST(a_box_inside_the_extract_may_be_all_sea)

@@ -56,6 +56,7 @@ static void write_style(const char *match)
 
 static const char *const PACKAGINGS[] = {
     "obcm-build lakes.shp",
+    "obcm-build lakes.*",
     "mkdir -p all/inner && mv lakes.* all/inner && touch all/._x.shp && obcm-build all/",
     "for e in shp dbf; do mv lakes.$e lakes.${e^^}; done; mv lakes.shx LAKES.Shx; obcm-build "
     "lakes.SHP",
@@ -112,6 +113,18 @@ TEST(metres_need_a_prj_or_crs)
            "echo 'PROJCS[' >lakes.prj; obcm-build lakes.shp --style style.json");
 }
 
+/* In a Mercator centred on 180 degrees, with vertices on that meridian. */
+TEST(a_reprojected_shape_may_cross_the_180th_meridian)
+{
+    const record island = {SHPT_POLYGON,          1,       {0}, 7, {-3, 0, 3, 3, 0, -3, -3},
+                           {0, 0, 0, 2, 2, 2, 0}, "island"};
+    write_shapefile("island", &island, 1, 111.3195);
+    write_style("{}");
+    run("obcm-build island.shp --style style.json --crs '+proj=merc +lon_0=180 +a=6378137 "
+        "+b=6378137'");
+    assert_near(dump_layer("island.obcm", "a").area, 12, 0.05);
+}
+
 static const char *const ENCODINGS[][4] = {
     {"S\xE3o", "São", "", ""},
     {"S\xC3\xA3o", "São", "UTF-8\r\n", ""},
@@ -155,6 +168,11 @@ DATA_TEST(real_shapefiles_build)
     const layer_dump land = dump_layer("natural-earth.obcm --lod 0", "land");
     ck_assert(covers(land, 10000, 50000) && covers(land, 0, -85000) &&
               !covers(land, -30000, 30000));
+    write_text(
+        "fiji.gpx",
+        "<gpx><rte><rtept lat='-16.8' lon='179.9'/><rtept lat='-16.8' lon='-179.9'/></rte></gpx>");
+    run("obcm-build \"$OBC_DATA\"/shp/natural-earth/ne_50m_{land,ocean}.shp --style world --around "
+        "fiji.gpx -o fiji.obcm && obcm-build --check fiji.obcm --route fiji.gpx");
     refuse(1, "--style world", "obcm-build \"$OBC_DATA\"/shp/natural-earth/ne_50m_land.shp");
 
     write_style("{'NM_BAIR': 'Jardim Atlântico'}");

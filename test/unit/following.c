@@ -104,8 +104,12 @@ TEST(a_long_trail_keeps_its_start_its_shape_and_its_last_metres)
         gaps += trail.follows_gap[i];
         require(!trail.follows_gap[i] || obc_point_equal(trail.points[i], spiral(9000)),
                 "the gap moved");
-        require(i <= OBC_TRAIL_SPINE_POINTS ? step_udeg < 3000 : step_udeg >= 36 && step_udeg < 72,
-                "%u at %u", step_udeg, i);
+        /* How far a chord strays from the arc. */
+        const double stray_udeg =
+            pow(step_udeg, 2) / 8 / (1600 + hypot(trail.points[i].x, trail.points[i].y));
+        require(stray_udeg < 5 * UDEG_PER_M, "strays %g at %u", stray_udeg, i);
+        require(i <= OBC_TRAIL_SPINE_POINTS || (step_udeg >= 36 && step_udeg < 72), "%u at %u",
+                step_udeg, i);
     }
     ck_assert_uint_eq(gaps, 1);
 }
