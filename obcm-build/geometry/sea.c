@@ -6,7 +6,7 @@
 
 enum {
     PIER_REACH_UDEG = 4000, /* buildings nearer to the shore may stand on a pier */
-    VILLAGE_RADIUS_UDEG = 2000,
+    VILLAGE_RADIUS_UDEG = 1200,
     VILLAGE_OBJECTS = 5, /* fewer are a lighthouse or a fort */
 };
 
@@ -84,25 +84,24 @@ static point_list town_inside(const survey *site, const GEOSGeometry *faces)
     return inside;
 }
 
-/* A pier explains a building near the shore, but not one that is nearer still to a guess. */
-static bool is_on_a_pier(const survey *site, obc_point place)
-{
-    g_autoptr(GEOSGeometry) point = geos_from_point(place);
-    double distance = 0;
-    return GEOSPreparedDistance_r(geos(), site->shore, point, &distance) &&
-           distance < PIER_REACH_UDEG &&
-           (!site->guesses ||
-            GEOSPreparedDistanceWithin_r(geos(), site->guesses, point, distance) != 1);
-}
-
-static void keep_offshore(const survey *site, point_list *points)
+/* A pier explains a building near the shore, but not one that is nearer still to a guess. Keeps the
+ * unexplained ones, and returns how many of them are far from any shore. */
+static size_t keep_unexplained(const survey *site, point_list *points)
 {
     size_t kept = 0;
+    size_t far_out = 0;
     for (size_t i = 0; i < points->count; i++) {
-        if (!is_on_a_pier(site, points->items[i]))
+        g_autoptr(GEOSGeometry) point = geos_from_point(points->items[i]);
+        double distance = 0;
+        GEOSPreparedDistance_r(geos(), site->shore, point, &distance);
+        far_out += distance > PIER_REACH_UDEG;
+        if (distance > PIER_REACH_UDEG ||
+            (site->guesses &&
+             GEOSPreparedDistanceWithin_r(geos(), site->guesses, point, distance) == 1))
             points->items[kept++] = points->items[i];
     }
     points->count = kept;
+    return far_out;
 }
 
 typedef struct {
@@ -156,8 +155,8 @@ static void flood_if_sure(const GEOSGeometry *face, void *context)
     point_list wet = town_inside(site, face);
     bool is_town = 2 * wet.count > site->town.count;
     if (!is_town) {
-        keep_offshore(site, &wet);
-        is_town = wet.count >= VILLAGE_OBJECTS && 10 * wet.count > site->town.count;
+        const size_t far_out = keep_unexplained(site, &wet);
+        is_town = far_out >= VILLAGE_OBJECTS && 10 * far_out > site->town.count;
     }
     if (is_town) {
         coast_warn(wet.items[0], "the coastline would put a town under water, so land was left");
