@@ -237,7 +237,8 @@ static void run_batches(converter *work, size_t count, obc_task task, shape_list
     g_autofree batch *batches = g_new0(batch, count);
     work->batches = batches;
     obc_parallel_for(work->source->jobs, count, task, work);
-    for (batch *part = batches; part < batches + count; part++) {
+    for (size_t i = 0; i < count; i++) {
+        batch *part = &batches[i];
         shape_list_take(shapes, &part->shapes);
         path_list_add_all(&shore->coastlines, path_list_view(&part->shore.coastlines));
         vec_append(&shore->town, part->shore.town.items, part->shore.town.count);

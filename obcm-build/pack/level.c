@@ -123,7 +123,8 @@ level_features level_encode(const generaliser *content, const style_level *level
     junctions_clear(&work.junctions[OBC_LINE]);
 
     level_features all = {0};
-    for (batch *part = batches; part < batches + batch_count; part++) {
+    for (size_t index = 0; index < batch_count; index++) {
+        batch *part = &batches[index];
         const uint8_t *body = part->bodies.items;
         for (size_t i = 0; i < part->features.count; i++) {
             packed_feature feature = part->features.items[i];
