@@ -97,6 +97,31 @@ TEST(the_pieces_of_any_area_cover_it_exactly_once)
     }
 }
 
+/* Otherwise a sliver would open beside a neighbour that was not cut. */
+TEST(cutting_never_takes_anything_from_an_area)
+{
+    test_scene *made = scene_new();
+    g_auto(path_list) star = {0};
+    for (int32_t i = 0; i < 400; i++) {
+        const double radius = random_in(4000, 6000);
+        path_list_add_point(&star, (obc_point){(int32_t)(radius * cos(i * G_PI / 200)),
+                                               (int32_t)(radius * sin(i * G_PI / 200))});
+    }
+    path_list_end_ring(&star);
+    const cutter knife = cutter_for(made, 9000);
+    const path ring = paths_at(path_list_view(&star), 0);
+    cut_area(&knife, path_list_view(&star));
+    for (size_t i = 0; i < 20000; i++) {
+        const obc_point point = obc_point_between(ring.points[i % 400], path_after(ring, i % 400),
+                                                  random_in(1, 999), 1000);
+        bool is_held = turn_of(ring.points[i % 400], path_after(ring, i % 400), point) == 0 ||
+                       !area_holds(path_list_view(&star), point);
+        for (size_t j = 0; j < made->features.count && !is_held; j++)
+            is_held = piece_holds(&made->features.items[j], point);
+        require(is_held, "%d, %d was lost", point.x, point.y);
+    }
+}
+
 TEST(cutting_a_line_changes_no_pixel)
 {
     frame uncut = frame_new(300, 300);
