@@ -75,8 +75,9 @@ static bool stage_manifest(const comparison *work, obc_staging *staging, GError 
         }
     }
     for (size_t i = 0; i < work->pairs.count; i++) {
-        if (g_hash_table_lookup(compared, work->pairs.items[i].name))
-            add_record(&merged, *work->pairs.items[i].actual);
+        const obc_frame_record *unlisted = g_hash_table_lookup(compared, work->pairs.items[i].name);
+        if (unlisted)
+            add_record(&merged, *unlisted);
     }
 
     g_autofree char *name = g_path_get_basename(older_path);

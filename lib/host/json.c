@@ -34,6 +34,8 @@ static const char *syntax_cause(const char *text, const char *end, const char **
         return "JSON allows no comma after the last item";
     if (g_ascii_isdigit(found) && before == ',')
         return "a number needs a decimal point, not a comma";
+    if (found == '`')
+        return "this is a Markdown fence; remove it";
     if (found == '\\')
         return "a backslash must be doubled; in a path, use /";
     if (strspn(*at + (*at < end), " \t\r\n") + 1 >= (size_t)(end - *at))
