@@ -113,11 +113,12 @@ obc_status obcm_cache_get(obcm_cache *cache, obcm_block block, obcm_block_kind k
 {
     /* Decoding asks for one chunk many times running, which counts as one use. */
     if (!holds(cache, cache->latest, block)) {
-        uint32_t entry = 0;
-        while (entry < cache->count && !holds(cache, entry, block))
-            entry++;
-        if (entry < cache->count) {
-            cache->latest = entry;
+        /* The newest blocks are those of the current view. */
+        uint32_t after = cache->count;
+        while (after > 0 && !holds(cache, after - 1, block))
+            after--;
+        if (after > 0) {
+            cache->latest = after - 1;
             cache->counters.cache_hits++;
         } else {
             const obc_status status = load(cache, block, kind);

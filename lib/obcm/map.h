@@ -18,7 +18,7 @@ typedef struct {
     uint64_t size;
 } obcm_level;
 
-/* About 16 KiB. It points into itself, so it must not be moved or copied while open, and it serves
+/* About 14 KiB. It points into itself, so it must not be moved or copied while open, and it serves
  * one thread at a time. There is nothing to close. */
 typedef struct {
     obc_scene scene; /* hand this to a renderer */
