@@ -17,7 +17,7 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .PHONY: all clean help
 all:
 
-include mk/packages.mk mk/host.mk mk/device.mk mk/demo.mk mk/test.mk mk/lint.mk
+include mk/packages.mk mk/host.mk mk/device.mk mk/firmware.mk mk/demo.mk mk/test.mk mk/lint.mk
 
 clean:
 	rm -rf build bin
@@ -25,7 +25,10 @@ clean:
 help:
 	@echo 'make               build the programs into bin/'
 	@echo 'make demo          build and draw the sample, or INPUT=region.osm.pbf'
+	@echo 'make fw            build the firmware; make flash writes it to the kit'
+	@echo 'make board         build it and obc-board, the model that runs it'
 	@echo 'make test          run the tests; ONLY=suite picks some'
+	@echo 'make test-board    run the firmware'"'"'s tests on that model'
 	@echo 'make sanitize      the same under ASan and UBSan'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'
 	@echo 'make cortex-m33    build the library for the device, and check what it needs'

@@ -2,7 +2,8 @@
 
 ARM := arm-none-eabi-
 M33 := build/cortex-m33
-M33_FLAGS := -mcpu=cortex-m33 -mthumb -mfloat-abi=hard -mfpu=fpv5-sp-d16 -O2
+M33_FLAGS := -mcpu=cortex-m33 -mthumb -mfloat-abi=hard -mfpu=fpv5-sp-d16 -O2 -g \
+	-ffunction-sections -fdata-sections
 QEMU := timeout 120 qemu-system-arm -M mps2-an505 -display none -monitor none -serial none \
 	-nic none -semihosting-config enable=on,target=native -kernel
 M33_OBJECTS := $(patsubst %.c,$(M33)/%.o,$(LIB_SOURCES))
@@ -10,7 +11,8 @@ M33_OBJECTS := $(patsubst %.c,$(M33)/%.o,$(LIB_SOURCES))
 $(M33)/%.o: %.c
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)$(ARM)gcc $(LANGUAGE) $(FREESTANDING) $(WARNINGS) -Wstack-usage=2048 $(M33_FLAGS) -MMD -MP -c $< -o $@
+	$(Q)$(ARM)gcc $(LANGUAGE) -Ifw $(FREESTANDING) $(WARNINGS) -Wstack-usage=2048 $(M33_FLAGS) \
+		-MMD -MP -c $< -o $@
 
 $(M33)/libobc.a: $(M33_OBJECTS)
 	@rm -f $@

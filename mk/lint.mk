@@ -1,6 +1,6 @@
 # Formatting and static checks, of the tests too.
 
-C_FILES := $(shell find lib obcm-build obc-render-cli obc-diff test -name '*.[ch]' | sort)
+C_FILES := $(shell find lib fw obcm-build obc-render-cli obc-diff obc-board test -name '*.[ch]' | sort)
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint tidy format

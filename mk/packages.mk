@@ -5,15 +5,20 @@ BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-confi
 	libglib2.0-dev:glib-2.0 libcjson-dev:libcjson libpng-dev:libpng zlib1g-dev:zlib \
 	libbz2-dev:bzlib.h liblz4-dev:liblz4 libzip-dev:libzip libexpat1-dev:expat \
 	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj
-TEST_PACKAGES := $(BUILD_PACKAGES) check:check libxxhash-dev:libxxhash osmium-tool:osmium! \
+CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
+TEST_PACKAGES := $(BUILD_PACKAGES) $(CARD_PACKAGES) check:check libxxhash-dev:libxxhash osmium-tool:osmium! \
 	bzip2:bzip2! zip:zip!
 CLANG_PACKAGES := clang:clang! libclang-rt-dev:.
-DEVICE_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:. \
-	qemu-system-arm:qemu-system-arm!
+ARM_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:.
+DEVICE_PACKAGES := $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm!
+FIRMWARE_PACKAGES := $(ARM_PACKAGES) gcc-riscv64-unknown-elf:riscv64-unknown-elf-gcc!
+BOARD_PACKAGES := $(BUILD_PACKAGES) $(FIRMWARE_PACKAGES) $(CARD_PACKAGES) libunicorn-dev:unicorn \
+	libelf-dev:libelf
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck!
 
 PACKAGES := CC='$(CC)' sh mk/packages.sh
 
 .PHONY: deps
 deps:
-	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(LINT_PACKAGES)
+	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(BOARD_PACKAGES) \
+		$(LINT_PACKAGES)

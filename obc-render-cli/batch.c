@@ -4,12 +4,12 @@
 
 #include "base/ground.h"
 #include "host/parallel.h"
-#include "studio.h"
+#include "host/studio.h"
 
 enum { MAX_NAMED_MISSES = 5 };
 
 typedef struct {
-    studio *studio;
+    obc_studio *studio;
     GError *error;
     GError *damage; /* of this thread's first damaged frame */
     size_t damaged_index;
@@ -29,17 +29,17 @@ static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
     const batch *work = state->work;
     const obc_shot *shot = &work->shots[index];
     if (!worker->studio)
-        worker->studio = studio_new(work->map, work->stats_file != NULL, &worker->error);
+        worker->studio = obc_studio_new(work->map, work->stats_file != NULL, &worker->error);
     if (!worker->studio)
         return NULL;
 
     obc_frame_record *frame = &state->frames[index];
-    *frame = studio_draw(worker->studio, shot, work->options->is_cold);
-    state->saw_the_map[index] = studio_saw_the_map(worker->studio);
-    if (!worker->damage && !studio_blame_damage(worker->studio, shot, &worker->damage))
+    *frame = obc_studio_draw(worker->studio, shot, work->options->is_cold);
+    state->saw_the_map[index] = obc_studio_saw_the_map(worker->studio);
+    if (!worker->damage && !obc_studio_blame_damage(worker->studio, shot, &worker->damage))
         worker->damaged_index = index;
     if (work->stats_file)
-        studio_print_stats(worker->studio, shot, frame, work->stats_file);
+        obc_studio_print_stats(worker->studio, shot, frame, work->stats_file);
     return work->options->writes_png ? obc_png_encode(&worker->studio->image) : NULL;
 }
 
@@ -48,7 +48,7 @@ static void run_task(void *context, size_t index, uint32_t worker_number)
     batch_state *state = context;
     worker_state *worker = &state->workers[worker_number];
     g_autoptr(GBytes) png = state->has_failed ? NULL : draw_shot(state, index, worker);
-    delivery_add(state->work->out, index, state->work->shots[index].name, png, &worker->error);
+    obc_delivery_add(state->work->out, index, state->work->shots[index].name, png, &worker->error);
     if (worker->error)
         state->has_failed = true;
 }
@@ -112,7 +112,7 @@ bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError
         if (workers[i].error)
             obc_fail(error, "%s", workers[i].error->message);
         g_clear_error(&workers[i].error);
-        g_clear_pointer(&workers[i].studio, studio_free);
+        g_clear_pointer(&workers[i].studio, obc_studio_free);
     }
     if (*error)
         return false;

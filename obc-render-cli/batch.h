@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_CLI_BATCH_H
 #define OBC_RENDER_CLI_BATCH_H
 
-#include "delivery.h"
+#include "host/delivery.h"
 #include "host/map_file.h"
 #include "options.h"
 
@@ -12,7 +12,7 @@ typedef struct {
     const obc_shot *shots;
     size_t shot_count;
     FILE *stats_file; /* may be NULL */
-    delivery *out;
+    obc_delivery *out;
 } batch;
 
 /* Warns of cameras and routes that miss the map. Damage to the map or a route does not stop the

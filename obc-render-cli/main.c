@@ -9,7 +9,7 @@ typedef struct {
     const render_options *options;
     obc_camera_script script; /* for a single frame, one shot and no path */
     obc_map_file *map;
-    delivery_kind output_kind;
+    obc_delivery_kind output_kind;
     char *output_path;
 } job;
 
@@ -44,43 +44,25 @@ static void choose_output(job *work)
         work->output_path = options->script_path
                                 ? g_strdup("frames")
                                 : g_strconcat(work->script.shots.items[0].name, ".png", NULL);
-    work->output_kind = options->writes_png ? DELIVER_STREAM : DELIVER_NOTHING;
+    work->output_kind = options->writes_png ? OBC_DELIVER_STREAM : OBC_DELIVER_NOTHING;
     if (options->script_path && !g_str_equal(work->output_path, "-"))
-        work->output_kind = DELIVER_FOLDER;
-}
-
-static bool spares_inputs(const job *work, const char *path, GError **error)
-{
-    bool is_input = obc_is_same_file(path, work->map->path) ||
-                    (work->script.path && obc_is_same_file(path, work->script.path));
-    g_autoptr(GList) routes = g_hash_table_get_keys(work->script.routes);
-    for (const GList *route = routes; route && !g_str_equal(path, "-"); route = route->next)
-        is_input |= obc_is_same_file(path, route->data);
-    return !is_input || obc_misuse(error, "%s is an input, and would be overwritten", path);
-}
-
-static bool outputs_are_safe(const job *work, GError **error)
-{
-    const char *stats = work->options->stats_path;
-    if (work->output_kind == DELIVER_STREAM && !spares_inputs(work, work->output_path, error))
-        return false;
-    if (!stats)
-        return true;
-    g_autofree char *manifest = g_build_filename(work->output_path, OBC_MANIFEST_FILE, NULL);
-    if (obc_path_has_ending(stats, ".png") || obc_is_same_file(stats, manifest) ||
-        (work->output_kind == DELIVER_STREAM && obc_is_same_file(stats, work->output_path)))
-        return obc_misuse(error, "--stats %s would overwrite the frames' own output", stats);
-    return spares_inputs(work, stats, error);
+        work->output_kind = OBC_DELIVER_FOLDER;
 }
 
 static bool draw(const job *work, GError **error)
 {
     const render_options *options = work->options;
-    g_auto(delivery) out = {0};
+    g_auto(obc_delivery) out = {0};
     g_auto(obc_output) stats = {0};
-    if (!outputs_are_safe(work, error) ||
-        !delivery_open(&out, work->output_kind, work->output_path, error) ||
-        (options->stats_path && !obc_output_open(&stats, options->stats_path, error)))
+    const char *const outputs[] = {
+        work->output_kind == OBC_DELIVER_STREAM ? work->output_path : NULL, options->stats_path};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        if (outputs[i] &&
+            !obc_camera_script_spares(&work->script, work->map->path, outputs[i], error))
+            return false;
+    }
+    if (!obc_delivery_open(&out, work->output_kind, work->output_path, error) ||
+        (options->stats_path && !obc_delivery_open_stats(&out, &stats, options->stats_path, error)))
         return false;
 
     const batch shots = {options,    work->map, work->script.shots.items, work->script.shots.count,
@@ -88,7 +70,7 @@ static bool draw(const job *work, GError **error)
     g_auto(obc_manifest) frames = {0};
     g_autoptr(GError) damage = NULL;
     if (!batch_draw(&shots, &frames, &damage, error) ||
-        !delivery_commit(&out, &frames, options->writes_png, error) ||
+        !obc_delivery_commit(&out, &frames, options->writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)))
         return false;
     for (size_t i = 0; !options->writes_png && !options->stats_path && i < frames.count; i++) {

@@ -74,3 +74,9 @@ bool obc_display_present(obc_display *display, uint32_t held_ms)
     }
     return obc_display_hold(display, held_ms);
 }
+
+void obc_display_invalidate(obc_display *display)
+{
+    for (int32_t row = 0; row < display->frame.height_px; row++)
+        display->rows[row].is_stale = true;
+}

@@ -30,6 +30,9 @@ bool obc_display_present(obc_display *display, uint32_t held_ms);
 /* The same for a frame that has not been drawn into since, without hashing it. */
 bool obc_display_hold(obc_display *display, uint32_t held_ms);
 
+/* Forgets what the glass shows, so that the next call sends every row. */
+void obc_display_invalidate(obc_display *display);
+
 /* Changes whenever one pixel of the row does. */
 uint32_t obc_row_hash(const obc_frame *frame, int32_t row);
 

@@ -38,7 +38,8 @@ bool obc_push_next_span(const obc_push *push, obc_row_span *span);
 const uint8_t *obc_push_row(const obc_push *push, int32_t row, uint8_t *buffer);
 
 typedef struct {
-    /* Returns when it is done with the frame; false if the rows may not have arrived. */
+    /* False if the rows may not have arrived. It may go on reading the frame after it returns, if
+     * its owner waits for it before drawing again. */
     bool (*push)(void *context, const obc_push *push);
     void *context;
 } obc_presenter;

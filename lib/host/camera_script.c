@@ -179,6 +179,17 @@ char *obc_camera_script_find_map(const obc_camera_script *script, GError **error
     return NULL;
 }
 
+bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,
+                              const char *output, GError **error)
+{
+    bool is_input = obc_is_same_file(output, other_input) ||
+                    (script->path && obc_is_same_file(output, script->path));
+    g_autoptr(GList) routes = g_hash_table_get_keys(script->routes);
+    for (const GList *route = routes; route && !g_str_equal(output, "-"); route = route->next)
+        is_input |= obc_is_same_file(output, route->data);
+    return !is_input || obc_misuse(error, "%s is an input, and would be overwritten", output);
+}
+
 void obc_camera_script_clear(obc_camera_script *script)
 {
     g_free(script->path);

@@ -17,6 +17,14 @@ void obc_ride_follow(obc_ride *ride, obc_follower *follower)
     ride->overlay.off_route_cm = ride->has_progress ? follower->off_route_cm : 0;
 }
 
+void obc_ride_add_progress(const obc_ride *ride, cJSON *stats)
+{
+    if (ride->has_progress) {
+        cJSON_AddNumberToObject(stats, "progress_m", ride->progress_cm / 100.0);
+        cJSON_AddNumberToObject(stats, "off_route_m", ride->overlay.off_route_cm / 100.0);
+    }
+}
+
 /* The last point that is no further than this. */
 static size_t point_before(const obc_track *track, uint32_t along_cm)
 {

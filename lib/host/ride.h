@@ -2,6 +2,7 @@
 #ifndef OBC_HOST_RIDE_H
 #define OBC_HOST_RIDE_H
 
+#include "host/json.h"
 #include "host/route_file.h"
 #include "render/overlay.h"
 #include "scene/follow.h"
@@ -20,6 +21,9 @@ typedef struct {
 
 /* Measures the rider against the route, if there are both. */
 void obc_ride_follow(obc_ride *ride, obc_follower *follower);
+
+/* For a line of stats. */
+void obc_ride_add_progress(const obc_ride *ride, cJSON *stats);
 
 typedef struct {
     obc_point at;

@@ -16,7 +16,7 @@ typedef VEC(obc_track_point) obc_track;
 /* One for each thread. */
 typedef struct {
     obcr_file file;
-    uint8_t cache[2 * OBCM_MIN_CACHE_BYTES];
+    uint8_t cache[OBCR_MIN_CACHE_BYTES];
 } obc_route_reader;
 
 typedef struct {

@@ -30,7 +30,7 @@ static void visit_chunk(obcm_map *map, obcm_block block, const obc_query *query,
     }
 }
 
-static void visit(void *source, const obc_query *query, obc_faults *faults)
+static void visit_map(void *source, const obc_query *query, obc_faults *faults)
 {
     obcm_map *map = source;
     if (query->lod >= map->scene.lod_count)
@@ -42,7 +42,8 @@ static void visit(void *source, const obc_query *query, obc_faults *faults)
         visit_chunk(map, leaf.block, query, faults);
 }
 
-static obc_status decode(void *source, uint32_t lod, obc_token token, obc_geometry *geometry)
+static obc_status decode_feature(void *source, uint32_t lod, obc_token token,
+                                 obc_geometry *geometry)
 {
     obcm_map *map = source;
     if (lod >= map->scene.lod_count)
@@ -60,8 +61,8 @@ static obc_status decode(void *source, uint32_t lod, obc_token token, obc_geomet
 void obcm_connect_scene(obcm_map *map)
 {
     map->scene.source = map;
-    map->scene.visit = visit;
-    map->scene.decode = decode;
+    map->scene.visit = visit_map;
+    map->scene.decode = decode_feature;
     map->scene.styles = map->styles;
     map->scene.lod_max_mpp = map->lod_max_mpp;
 }

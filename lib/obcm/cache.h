@@ -56,7 +56,7 @@ typedef struct {
     obcm_cache_entry entries[OBCM_CACHE_ENTRIES]; /* in order of position */
 } obcm_cache;
 
-/* `memory_bytes` is at least OBCM_MIN_CACHE_BYTES. */
+/* `memory_bytes` is at least OBCM_MAX_BLOCK_BYTES. */
 void obcm_cache_init(obcm_cache *cache, obcm_storage storage, void *memory, uint32_t memory_bytes);
 void obcm_cache_clear(obcm_cache *cache);
 

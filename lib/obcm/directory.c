@@ -40,7 +40,8 @@ obc_status obcm_header_read(obcm_cache *cache, uint32_t magic, uint8_t *buffer, 
     status = obcm_cache_read(cache, (obcm_block){0, header->header_bytes}, buffer);
     if (status != OBC_OK)
         return status;
-    if (obc_load_u32(buffer + summed) != obc_checksum(buffer, summed, 0))
+    header->checksum = obc_load_u32(buffer + summed);
+    if (header->checksum != obc_checksum(buffer, summed, 0))
         return OBC_ERR_STRUCTURE;
 
     header->file_bytes = obc_load_u64(buffer + 8);
@@ -104,7 +105,9 @@ obc_status obcm_table_read(obcm_cache *cache, const obcm_section *section,
     uint8_t *bytes = cache->memory;
     if (section->size < OBCM_TABLE_HEADER_BYTES)
         return OBC_ERR_STRUCTURE;
-    const obc_status status = obcm_section_read(cache, section, bytes, OBCM_MAX_TABLE_BYTES);
+    const obc_status status = obcm_section_read(
+        cache, section, bytes,
+        cache->memory_bytes < OBCM_MAX_TABLE_BYTES ? cache->memory_bytes : OBCM_MAX_TABLE_BYTES);
     if (status != OBC_OK)
         return status;
 

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     uint8_t version;     /* set as soon as the magic matches */
     uint64_t file_bytes; /* as written; set as soon as the header's checksum holds */
+    uint32_t checksum;   /* covers those of the sections, and so tells one file from another */
     uint32_t header_bytes;
     uint32_t section_count;
 } obcm_header;

@@ -107,7 +107,7 @@ static void walk(obcr_file *file, obcm_block root, const obc_route_query *query,
     }
 }
 
-static void visit(void *source, const obc_route_query *query, obc_faults *faults)
+static void visit_route(void *source, const obc_route_query *query, obc_faults *faults)
 {
     obcr_file *file = source;
     uint32_t level = 0;
@@ -124,7 +124,7 @@ static bool parse_info(void *context, uint32_t index, const uint8_t *record)
 {
     (void)index;
     obcr_file *file = context;
-    file->route = (obc_route){file, visit, obcm_load_box(record), obc_load_u32(record + 16)};
+    file->route = (obc_route){file, visit_route, obcm_load_box(record), obc_load_u32(record + 16)};
     file->waypoints = load_link(record + 20);
     return obc_is_on_earth(file->route.bounds);
 }
@@ -145,7 +145,7 @@ obc_status obcr_open(obcr_file *file, obcm_storage storage, void *cache_memory,
         [OBCR_SECTION_LODS] = {OBCR_LOD_BYTES, 1, OBCR_MAX_LODS, parse_level},
     };
     file->header = (obcm_header){0};
-    if (!storage.read || !cache_memory || cache_bytes < OBCM_MIN_CACHE_BYTES)
+    if (!storage.read || !cache_memory || cache_bytes < OBCR_MIN_CACHE_BYTES)
         return OBC_ERR_ARGUMENT;
     obcm_cache_init(&file->cache, storage, cache_memory, cache_bytes);
 

@@ -6,6 +6,8 @@
 #include "obcm/route_format.h"
 #include "scene/route.h"
 
+#define OBCR_MIN_CACHE_BYTES OBCM_MAX_BLOCK_BYTES
+
 typedef struct {
     float min_mpp; /* it is exact enough from this scale on */
     obcm_block root;
@@ -21,7 +23,7 @@ typedef struct {
     uint32_t level_count;
 } obcr_file;
 
-/* As obcm_open. OBCM_MIN_CACHE_BYTES is plenty for a route. */
+/* As obcm_open, with a cache of at least OBCR_MIN_CACHE_BYTES. */
 obc_status obcr_open(obcr_file *file, obcm_storage storage, void *cache_memory,
                      uint32_t cache_bytes);
 

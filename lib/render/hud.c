@@ -1,5 +1,6 @@
 #include "render/hud.h"
 
+#include "base/phrase.h"
 #include "raster/text.h"
 #include "render/marker.h"
 
@@ -15,43 +16,22 @@ enum {
 
 typedef struct {
     char text[32];
-    uint32_t length;
 } line;
 
-static void add_text(line *to, const char *text)
+static line text_line(const char *text)
 {
-    while (*text && to->length + 1 < sizeof to->text)
-        to->text[to->length++] = *text++;
-    to->text[to->length] = '\0';
+    line made;
+    obc_phrase phrase = obc_phrase_in(made.text, sizeof made.text);
+    obc_phrase_add(&phrase, text);
+    return made;
 }
 
-static void add_number(line *to, uint32_t number)
-{
-    char digits[11] = {0};
-    uint32_t first = sizeof digits - 1;
-    do {
-        digits[--first] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    add_text(to, digits + first);
-}
-
-/* "850 m", "1.2 km", "2 km" or "35 km". */
 static line distance_line(const char *label, uint32_t metres)
 {
-    line made = {.length = 0};
-    const uint32_t tenths_km = (metres + 50) / 100;
-    add_text(&made, label);
-    if (metres < 1000) {
-        add_number(&made, metres);
-    } else if (tenths_km < 100 && tenths_km % 10 != 0) {
-        add_number(&made, tenths_km / 10);
-        add_text(&made, ".");
-        add_number(&made, tenths_km % 10);
-    } else {
-        add_number(&made, (metres + 500) / 1000);
-    }
-    add_text(&made, metres < 1000 ? " m" : " km");
+    line made;
+    obc_phrase phrase = obc_phrase_in(made.text, sizeof made.text);
+    obc_phrase_add(&phrase, label);
+    obc_phrase_add_distance(&phrase, metres);
     return made;
 }
 
@@ -166,16 +146,25 @@ static void draw_pan_arrows(obc_renderer *renderer)
     }
 }
 
+static void draw_warnings(obc_renderer *renderer, const obc_overlay *overlay)
+{
+    line lines[2];
+    uint32_t count = 0;
+    if (overlay->notice)
+        lines[count++] = text_line(overlay->notice);
+    if (overlay->off_route_cm >= OBC_OFF_ROUTE_CM)
+        lines[count++] = distance_line("Off by ", to_metres(overlay->off_route_cm));
+    /* Below the pan arrow, if there is one. */
+    if (count > 0)
+        draw_panel(renderer, lines, count, overlay->is_panning ? 2 * PAN_ARROW_INSET_PX : MARGIN_PX,
+                   OBC_INK_RIDER);
+}
+
 void obc_hud_draw(obc_renderer *renderer, const obc_overlay *overlay)
 {
     if (overlay->is_panning)
         draw_pan_arrows(renderer);
-    if (overlay->off_route_cm >= OBC_OFF_ROUTE_CM) {
-        const line warning = distance_line("Off by ", to_metres(overlay->off_route_cm));
-        /* Below the pan arrow, if there is one. */
-        draw_panel(renderer, &warning, 1, overlay->is_panning ? 2 * PAN_ARROW_INSET_PX : MARGIN_PX,
-                   OBC_INK_RIDER);
-    }
+    draw_warnings(renderer, overlay);
     const int32_t bar_top_px = draw_scale_bar(renderer);
     if (overlay->skip_to_cm > overlay->skip_from_cm)
         draw_detour_panel(renderer, overlay, bar_top_px - MARGIN_PX);

@@ -28,9 +28,10 @@ typedef struct {
     const obc_trail *trail;
     obc_rider rider;
 
-    bool shows_hud; /* the scale bar and north arrow, the detour's panel, and the two below */
+    bool shows_hud; /* the scale bar and north arrow, the detour's panel, and the three below */
     bool is_panning;
     uint32_t off_route_cm;
+    const char *notice; /* a warning in ASCII; 15 characters fit a panel of 240 px */
 } obc_overlay;
 
 /* Shows nothing. */

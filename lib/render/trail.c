@@ -70,3 +70,36 @@ void obc_trail_add(obc_trail *trail, obc_point position_udeg)
     trail->follows_gap[trail->count++] = trail->is_broken;
     trail->is_broken = false;
 }
+
+typedef struct {
+    obc_trail *trail;
+    uint32_t until_cm;
+} retracing;
+
+static void retrace_stretch(void *context, obc_stretch stretch)
+{
+    const retracing *way = context;
+    const obc_route_point *points = stretch.points;
+    if (points[0].along_cm > way->until_cm)
+        return;
+    if (stretch.starts_segment) {
+        obc_trail_break(way->trail);
+        obc_trail_add(way->trail, points[0].at);
+    }
+    for (uint32_t i = 1; i < stretch.count && points[i - 1].along_cm <= way->until_cm; i++)
+        obc_trail_add(way->trail, points[i].along_cm <= way->until_cm
+                                      ? points[i].at
+                                      : obc_route_between(points[i - 1], points[i], way->until_cm));
+}
+
+void obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm,
+                       obc_faults *faults)
+{
+    retracing way = {trail, until_cm};
+    obc_route_query query;
+    obc_route_query_init(&query, &way);
+    query.to_cm = until_cm;
+    query.stretch = retrace_stretch;
+    obc_trail_init(trail);
+    route->visit(route->source, &query, faults);
+}

@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_TRAIL_H
 #define OBC_RENDER_TRAIL_H
 
-#include "base/geometry.h"
+#include "scene/route.h"
 
 #define OBC_TRAIL_RECENT_POINTS 256
 #define OBC_TRAIL_SPINE_POINTS 1024
@@ -25,5 +25,9 @@ void obc_trail_add(obc_trail *trail, obc_point position_udeg);
 
 /* The next position is not joined to the last, as after a lost fix. */
 void obc_trail_break(obc_trail *trail);
+
+/* Replaces the trail with that of a rider who has come this far along a route. */
+void obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm,
+                       obc_faults *faults);
 
 #endif

@@ -1,22 +1,35 @@
-#include "delivery.h"
+#include "host/delivery.h"
+
+#include "host/path.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-bool delivery_open(delivery *out, delivery_kind kind, const char *path, GError **error)
+bool obc_delivery_open(obc_delivery *out, obc_delivery_kind kind, const char *path, GError **error)
 {
     out->kind = kind;
-    if (kind == DELIVER_STREAM && g_str_equal(path, "-") && isatty(STDOUT_FILENO))
+    if (kind == OBC_DELIVER_STREAM && g_str_equal(path, "-") && isatty(STDOUT_FILENO))
         return obc_misuse(error, "-o - would write PNGs to the terminal; pipe them into a program");
-    if (kind != DELIVER_FOLDER)
-        return kind == DELIVER_NOTHING || obc_output_open(&out->stream, path, error);
+    if (kind != OBC_DELIVER_FOLDER)
+        return kind == OBC_DELIVER_NOTHING || obc_output_open(&out->stream, path, error);
     g_autofree char *manifest = g_build_filename(path, OBC_MANIFEST_FILE, NULL);
     return obc_manifest_read_previous(&out->previous, manifest, error) &&
            obc_staging_open(&out->folder, path, error);
 }
 
+bool obc_delivery_open_stats(const obc_delivery *out, obc_output *stats, const char *path,
+                             GError **error)
+{
+    g_autofree char *taken = out->kind == OBC_DELIVER_FOLDER
+                                 ? g_build_filename(out->folder.folder, OBC_MANIFEST_FILE, NULL)
+                                 : g_strdup(out->stream.path);
+    if (obc_path_has_ending(path, ".png") || (taken && obc_is_same_file(path, taken)))
+        return obc_misuse(error, "--stats %s would overwrite the frames' own output", path);
+    return obc_output_open(stats, path, error);
+}
+
 /* Frames are started in order, so the one whose turn it is never waits for a thread. */
-static bool add_in_turn(delivery *out, size_t index, GBytes *png, GError **error)
+static bool add_in_turn(obc_delivery *out, size_t index, GBytes *png, GError **error)
 {
     g_mutex_lock(&out->lock);
     while (out->turn != index)
@@ -31,15 +44,16 @@ static bool add_in_turn(delivery *out, size_t index, GBytes *png, GError **error
     return is_written;
 }
 
-bool delivery_add(delivery *out, size_t index, const char *name, GBytes *png, GError **error)
+bool obc_delivery_add(obc_delivery *out, size_t index, const char *name, GBytes *png,
+                      GError **error)
 {
-    if (out->kind == DELIVER_STREAM)
+    if (out->kind == OBC_DELIVER_STREAM)
         return add_in_turn(out, index, png, error);
     g_autofree char *file = g_strconcat(name, ".png", NULL);
     return !png || obc_staging_write(&out->folder, file, png, error);
 }
 
-static bool commit_folder(delivery *out, const obc_manifest *frames, bool has_pictures,
+static bool commit_folder(obc_delivery *out, const obc_manifest *frames, bool has_pictures,
                           GError **error)
 {
     const char *folder = out->folder.folder;
@@ -64,11 +78,12 @@ static bool commit_folder(delivery *out, const obc_manifest *frames, bool has_pi
     return true;
 }
 
-bool delivery_commit(delivery *out, const obc_manifest *frames, bool has_pictures, GError **error)
+bool obc_delivery_commit(obc_delivery *out, const obc_manifest *frames, bool has_pictures,
+                         GError **error)
 {
-    if (out->kind == DELIVER_NOTHING)
+    if (out->kind == OBC_DELIVER_NOTHING)
         return true;
-    const bool is_folder = out->kind == DELIVER_FOLDER;
+    const bool is_folder = out->kind == OBC_DELIVER_FOLDER;
     if (is_folder ? !commit_folder(out, frames, has_pictures, error)
                   : !obc_output_commit(&out->stream, error))
         return false;
@@ -79,7 +94,7 @@ bool delivery_commit(delivery *out, const obc_manifest *frames, bool has_picture
     return true;
 }
 
-void delivery_clear(delivery *out)
+void obc_delivery_clear(obc_delivery *out)
 {
     obc_staging_clear(&out->folder);
     obc_manifest_clear(&out->previous);

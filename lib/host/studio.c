@@ -1,21 +1,21 @@
-#include "studio.h"
+#include "host/studio.h"
 
 #include <time.h>
 
 #include "display/glass.h"
 
-studio *studio_new(const obc_map_file *map, bool counts_rows, GError **error)
+obc_studio *obc_studio_new(const obc_map_file *map, bool counts_rows, GError **error)
 {
     obc_map_file *file = obc_map_file_reopen(map, error);
     if (!file)
         return NULL;
-    studio *place = g_new0(studio, 1);
+    obc_studio *place = g_new0(obc_studio, 1);
     place->file = file;
     place->counts_rows = counts_rows;
     return place;
 }
 
-void studio_free(studio *place)
+void obc_studio_free(obc_studio *place)
 {
     obc_map_file_close(place->file);
     vec_free(&place->pixels);
@@ -39,7 +39,7 @@ static void start_counting(obcm_cache *cache, bool is_cold)
     cache->counters = (obcm_counters){0};
 }
 
-static const obc_route *use_route(route_slot *slot, const obc_route_file *source, bool is_cold)
+static const obc_route *use_route(obc_route_slot *slot, const obc_route_file *source, bool is_cold)
 {
     if (source && source != slot->source) {
         obc_route_reader_open(&slot->reader, source);
@@ -49,7 +49,7 @@ static const obc_route *use_route(route_slot *slot, const obc_route_file *source
     return source ? &slot->reader.file.route : NULL;
 }
 
-static obc_overlay overlay_for(studio *place, const obc_ride *ride, bool is_cold)
+static obc_overlay overlay_for(obc_studio *place, const obc_ride *ride, bool is_cold)
 {
     obc_overlay overlay = ride->overlay;
     overlay.route = use_route(&place->route, ride->route, is_cold);
@@ -61,7 +61,7 @@ static obc_overlay overlay_for(studio *place, const obc_ride *ride, bool is_cold
 }
 
 /* Takes the frame through the device's display path, and returns the glass. */
-static const obc_frame *present(studio *place, const obc_frame *frame, uint32_t held_ms)
+static const obc_frame *present(obc_studio *place, const obc_frame *frame, uint32_t held_ms)
 {
     const obc_frame *before = &place->display.frame;
     if (!place->counts_rows || before->format != frame->format ||
@@ -78,7 +78,7 @@ static const obc_frame *present(studio *place, const obc_frame *frame, uint32_t 
     return &place->glass;
 }
 
-obc_frame_record studio_draw(studio *place, const obc_shot *shot, bool is_cold)
+obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold)
 {
     obcm_map *map = &place->file->map;
     const obc_camera camera = obc_shot_camera(shot, map->scene.bounds);
@@ -114,7 +114,7 @@ obc_frame_record studio_draw(studio *place, const obc_shot *shot, bool is_cold)
     };
 }
 
-bool studio_saw_the_map(const studio *place)
+bool obc_studio_saw_the_map(const obc_studio *place)
 {
     const obc_viewport *view = &place->renderer.viewport;
     const obc_box frame = {{0, 0},
@@ -123,7 +123,7 @@ bool studio_saw_the_map(const studio *place)
     return obc_region_touches(&region, place->file->map.scene.bounds);
 }
 
-bool studio_blame_damage(const studio *place, const obc_shot *shot, GError **error)
+bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error)
 {
     const obc_route_file *route = shot->ride.route;
     const obc_route_file *detour = shot->ride.detour;
@@ -133,8 +133,8 @@ bool studio_blame_damage(const studio *place, const obc_shot *shot, GError **err
            obc_blame_damage(routes, &place->renderer.stats.faults, error);
 }
 
-void studio_print_stats(const studio *place, const obc_shot *shot, const obc_frame_record *frame,
-                        FILE *file)
+void obc_studio_print_stats(const obc_studio *place, const obc_shot *shot,
+                            const obc_frame_record *frame, FILE *file)
 {
     const obc_render_stats *stats = &place->renderer.stats;
     const obcm_counters *counters = &place->file->map.cache.counters;
@@ -154,10 +154,7 @@ void studio_print_stats(const studio *place, const obc_shot *shot, const obc_fra
     cJSON_AddNumberToObject(json, "bytes_read", (double)(counters->bytes_read + route_bytes));
     cJSON_AddNumberToObject(json, "route_bytes_read", (double)route_bytes);
     cJSON_AddNumberToObject(json, "rows_changed", place->display.rows_sent);
-    if (shot->ride.has_progress) {
-        cJSON_AddNumberToObject(json, "progress_m", shot->ride.progress_cm / 100.0);
-        cJSON_AddNumberToObject(json, "off_route_m", shot->ride.overlay.off_route_cm / 100.0);
-    }
+    obc_ride_add_progress(&shot->ride, json);
     cJSON_AddNumberToObject(json, "render_us", place->render_us);
     obc_json_print_line(json, file);
 }

@@ -1,6 +1,6 @@
 /* Everything one thread needs to turn shots into pictures. */
-#ifndef OBC_RENDER_CLI_STUDIO_H
-#define OBC_RENDER_CLI_STUDIO_H
+#ifndef OBC_HOST_STUDIO_H
+#define OBC_HOST_STUDIO_H
 
 #include "display/display.h"
 #include "host/image.h"
@@ -11,12 +11,12 @@
 typedef struct {
     const obc_route_file *source; /* NULL until it is first used */
     obc_route_reader reader;
-} route_slot;
+} obc_route_slot;
 
 typedef struct {
     obc_map_file *file;
-    route_slot route;
-    route_slot detour;
+    obc_route_slot route;
+    obc_route_slot detour;
     obc_trail_replay trail;
     obc_renderer renderer;
     VEC(uint8_t) pixels;
@@ -30,19 +30,19 @@ typedef struct {
     obc_image image; /* the last frame */
     obc_faults map_faults;
     double render_us;
-} studio;
+} obc_studio;
 
-studio *studio_new(const obc_map_file *map, bool counts_rows, GError **error);
-void studio_free(studio *place);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(studio, studio_free)
+obc_studio *obc_studio_new(const obc_map_file *map, bool counts_rows, GError **error);
+void obc_studio_free(obc_studio *place);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_studio, obc_studio_free)
 
 /* Faults are in the renderer's stats. The record's name is a copy. */
-obc_frame_record studio_draw(studio *place, const obc_shot *shot, bool is_cold);
+obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold);
 
 /* These speak of the last frame. */
-bool studio_saw_the_map(const studio *place);
-bool studio_blame_damage(const studio *place, const obc_shot *shot, GError **error);
-void studio_print_stats(const studio *place, const obc_shot *shot, const obc_frame_record *frame,
-                        FILE *file);
+bool obc_studio_saw_the_map(const obc_studio *place);
+bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error);
+void obc_studio_print_stats(const obc_studio *place, const obc_shot *shot,
+                            const obc_frame_record *frame, FILE *file);
 
 #endif

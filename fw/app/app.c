@@ -1,0 +1,227 @@
+#include "app/app.h"
+
+#include "app/console.h"
+#include "app/screens.h"
+
+#define REWRITE_US (UINT64_C(24) * 3600 * 1000000) /* the panel needs it every two days */
+
+enum {
+    CARD_CHECK_US = 1000000,
+    WELCOME_US = 3000000,
+    NEW_MAP_AFTER_UDEG = 9000, /* a kilometre, which is as fine as a map's coverage is known */
+    MOST_RETRIES = 3,
+};
+
+void app_start(app *device, const app_port *port)
+{
+    obc_frame frame;
+    obc_surface_init(&frame, OBC_PIXELS_RGB222, device->pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
+    obc_display_init(&device->display, &frame, device->rows, port->presenter,
+                     obc_default_inks().colors[OBC_INK_BULGE]);
+    device->port = *port;
+    device->next_rewrite_us = port->now_us() + REWRITE_US;
+    shelf_init(&device->files, port->card);
+    journey_init(&device->trip);
+}
+
+static bool has_map(const app *device)
+{
+    return device->files.state == SHELF_READY;
+}
+
+static void check_coverage(app *device)
+{
+    const obc_point *rider_udeg = journey_position(&device->trip);
+    bool is_covered = true;
+    if (rider_udeg && has_map(device) &&
+        obcm_covers(&device->files.map, *rider_udeg, &is_covered) != OBC_OK)
+        is_covered = true;
+    device->is_off_the_map = !is_covered;
+}
+
+/* After the card has changed, or the console has had the files. */
+static void take_up_files(app *device)
+{
+    device->needs_drawing = true;
+    if (has_map(device))
+        controls_restore_route(&device->controls, &device->files, &device->trip);
+    check_coverage(device);
+}
+
+static void check_card(app *device)
+{
+    const uint32_t map_before = device->files.map.header.checksum;
+    const bool has_changed = shelf_check_card(&device->files, journey_position(&device->trip));
+    device->next_card_check_us = device->port.now_us() + CARD_CHECK_US;
+    device->needs_drawing |= device->failed_frames - 1 < MOST_RETRIES;
+    if (!has_changed)
+        return;
+    take_up_files(device);
+    if (has_map(device) && device->files.map.header.checksum != map_before) {
+        device->welcome_ends_us = device->port.now_us() + WELCOME_US;
+        controls_reset_zoom(&device->controls, &device->files, &device->trip);
+    }
+}
+
+void app_resume(app *device)
+{
+    if (!device->console.has_the_screen)
+        return;
+    if (device->console.has_the_trail)
+        obc_trail_init(&device->trip.trail);
+    device->console.has_the_screen = device->console.has_the_trail = false;
+    shelf_choose_map(&device->files, journey_position(&device->trip));
+    take_up_files(device);
+}
+
+static void apply(app *device, gesture made)
+{
+    if (made.kind == GESTURE_NONE)
+        return;
+    if (device->console.has_the_screen)
+        app_resume(device);
+    else if (device->welcome_ends_us != 0)
+        device->welcome_ends_us = 0;
+    else if (has_map(device))
+        controls_apply(&device->controls, made, &device->files, &device->trip);
+    device->needs_drawing = true;
+}
+
+void app_take_button(app *device, uint32_t button, bool is_down, uint64_t at_us)
+{
+    if (button < APP_BUTTON_COUNT)
+        apply(device, gesture_take(&device->buttons, button, is_down, at_us));
+}
+
+void app_take_fix(app *device, const gps_fix *fix)
+{
+    journey *trip = &device->trip;
+    const bool is_first = !journey_position(trip);
+    if (device->console.has_the_screen ||
+        !journey_take_fix(trip, fix, shelf_route_of(&device->files.route), device->port.now_us()))
+        return;
+    if (!has_map(device))
+        return;
+    device->needs_drawing |= device->controls.mode != MODE_ROUTES && device->welcome_ends_us == 0;
+    if (is_first)
+        controls_reset_zoom(&device->controls, &device->files, trip);
+
+    const obc_point at = trip->rider.position_udeg;
+    const bool was_off_the_map = device->is_off_the_map;
+    check_coverage(device);
+    if (device->files.map_count > 1 &&
+        (is_first || (device->is_off_the_map && !was_off_the_map) ||
+         journey_distance_udeg(device->map_chosen_at_udeg, at) > NEW_MAP_AFTER_UDEG)) {
+        device->map_chosen_at_udeg = at;
+        shelf_choose_map(&device->files, &at);
+        check_coverage(device);
+    }
+}
+
+static const char *notice(const app *device, obc_status drawn)
+{
+    if (drawn != OBC_OK)
+        return drawn == OBC_ERR_READ ? "Card error" : "Map damaged";
+    if (!device->trip.has_fix)
+        return "No GPS fix";
+    if (device->is_off_the_map)
+        return "Off the map";
+    return device->controls.chosen_route.stem[0] && !device->files.route.is_open ? "Route damaged"
+                                                                                 : NULL;
+}
+
+/* Returns false if a read failed. */
+static bool draw_map(app *device)
+{
+    const obc_surface *frame = &device->display.frame;
+    const obc_scene *scene = &device->files.map.scene;
+    const obc_camera camera = controls_camera(&device->controls, &device->files, &device->trip);
+    obc_overlay overlay = controls_overlay(&device->controls, &device->files, &device->trip);
+    obc_render_begin(&device->renderer, scene, &camera, OBC_MODE_BUDGET);
+    overlay.notice = notice(device, obc_render_draw(&device->renderer, frame));
+    device->display.bulge_color = scene->inks.colors[OBC_INK_BULGE];
+    return obc_overlay_draw(&device->renderer, &overlay, frame) != OBC_ERR_READ;
+}
+
+static bool draw_screen(app *device)
+{
+    const obc_surface *frame = &device->display.frame;
+    if (!has_map(device))
+        screen_draw_trouble(frame, &device->files);
+    else if (device->welcome_ends_us != 0)
+        screen_draw_welcome(frame, &device->files);
+    else if (device->controls.mode == MODE_ROUTES)
+        screen_draw_routes(frame, &device->files, device->controls.list_position);
+    else
+        return draw_map(device);
+    return true;
+}
+
+static void draw(app *device)
+{
+    device->needs_drawing = false;
+    device->frames_drawn++;
+    if (draw_screen(device)) {
+        device->failed_frames = 0;
+        return;
+    }
+    /* If the card has been pulled, half a map is not shown. */
+    device->failed_frames++;
+    if (!device->port.card.is_still_in(device->port.card.context)) {
+        check_card(device);
+        draw_screen(device);
+    }
+}
+
+static void check_time(app *device, uint64_t now_us)
+{
+    apply(device, gesture_check_time(&device->buttons, now_us));
+    if (now_us >= device->next_card_check_us)
+        check_card(device);
+    if (journey_check_time(&device->trip, now_us) && has_map(device))
+        device->needs_drawing = true;
+    if (device->welcome_ends_us != 0 && now_us >= device->welcome_ends_us) {
+        device->welcome_ends_us = 0;
+        device->needs_drawing = true;
+    }
+}
+
+/* Returns whether the frame is free to be drawn into. */
+static bool check_panel(app *device)
+{
+    const panel_state state = device->port.poll_panel();
+    if (state == PANEL_BUSY)
+        return false;
+    if (state == PANEL_FAILED && !device->has_panel_failed)
+        console_note(device, "the panel's processor does not answer; trying again");
+    device->has_panel_failed = state == PANEL_FAILED;
+    if (device->console.state == CONSOLE_SHOWING)
+        console_report_frame(device);
+    if (device->has_panel_failed || device->port.now_us() >= device->next_rewrite_us) {
+        device->next_rewrite_us = device->port.now_us() + REWRITE_US;
+        obc_display_invalidate(&device->display);
+        device->needs_rewriting = true;
+    }
+    return true;
+}
+
+void app_step(app *device)
+{
+    check_time(device, device->port.now_us());
+    if (!check_panel(device))
+        return;
+    if (device->console.state == CONSOLE_HAS_LINE)
+        console_run(device);
+
+    const bool is_ours = !device->console.has_the_screen;
+    const uint32_t held_ms =
+        is_ours ? gesture_held_ms(&device->buttons, device->port.now_us()) : device->held_ms;
+    if (is_ours && device->needs_drawing) {
+        draw(device);
+        obc_display_present(&device->display, held_ms);
+    } else if (held_ms != device->held_ms || device->needs_rewriting) {
+        obc_display_hold(&device->display, held_ms);
+    }
+    device->held_ms = held_ms;
+    device->needs_rewriting = false;
+}

@@ -1,0 +1,31 @@
+/* Tells presses from holds. One button counts at a time: the first that went down. */
+#ifndef FW_APP_GESTURE_H
+#define FW_APP_GESTURE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { GESTURE_NONE, GESTURE_PRESS, GESTURE_HOLD } gesture_kind;
+
+typedef struct {
+    gesture_kind kind;
+    uint32_t button;
+} gesture;
+
+/* Starts as all zero. */
+typedef struct {
+    bool is_waiting; /* a button is down, and has not yet counted as held */
+    uint32_t button;
+    uint64_t down_at_us;
+} gesture_tracker;
+
+/* Takes the time of the change itself, so that a slow frame cannot turn a press into a hold. */
+gesture gesture_take(gesture_tracker *tracker, uint32_t button, bool is_down, uint64_t at_us);
+
+/* A hold counts as soon as it is long enough. */
+gesture gesture_check_time(gesture_tracker *tracker, uint64_t now_us);
+
+/* For the bulge; 0 while it may still be a quick press. */
+uint32_t gesture_held_ms(const gesture_tracker *tracker, uint64_t now_us);
+
+#endif

@@ -1,0 +1,112 @@
+#include "app/journey.h"
+
+#include "base/ground.h"
+
+enum {
+    WALKING_MM_S = 800, /* below this a receiver's course is noise */
+    JITTER_UDEG = 45,   /* 5 m; a parked bicycle must not cause frames */
+    STOPPED_AFTER_US = 2500000,
+    LOST_AFTER_US = 5000000,
+};
+
+void journey_init(journey *trip)
+{
+    trip->has_fix = false;
+    trip->fixed_at_us = trip->moved_at_us = 0;
+    trip->rider = (obc_rider){.state = OBC_RIDER_HIDDEN};
+    obc_trail_init(&trip->trail);
+    journey_start_route(trip, NULL);
+}
+
+uint32_t journey_distance_udeg(obc_point from, obc_point to)
+{
+    return obc_ground_distance_udeg(from, (obc_point){obc_longitude_near(to.x, from.x), to.y});
+}
+
+/* For receivers that give no course: a binary search for the direction that has the step on
+ * neither side. */
+static int32_t bearing_mdeg(obc_point from, obc_point to)
+{
+    const int64_t east =
+        (int64_t)(obc_longitude_near(to.x, from.x) - from.x) * obc_ground_aspect_q30(to.y) >> 30;
+    const int64_t north = to.y - from.y;
+    int32_t mdeg = east >= 0 ? 90000 : 270000;
+    for (int32_t step = 45000; step > 100; step /= 2) {
+        const obc_angle angle = obc_angle_from_mdeg(mdeg);
+        mdeg += east * obc_cos_q30(angle) >= north * obc_sin_q30(angle) ? step : -step;
+    }
+    return mdeg;
+}
+
+static void follow(journey *trip, const obc_route *route)
+{
+    const obc_follower *follower = &trip->follower;
+    if (!route || !journey_position(trip) ||
+        obc_follower_update(&trip->follower, route, trip->rider.position_udeg) != OBC_OK)
+        return;
+    if (follower->off_route_cm < OBC_OFF_ROUTE_CM &&
+        follower->progress_cm + OBC_OFF_ROUTE_CM >= trip->skip_to_cm)
+        trip->skip_from_cm = trip->skip_to_cm = 0;
+}
+
+void journey_start_route(journey *trip, const obc_route *route)
+{
+    obc_follower_init(&trip->follower, 0);
+    trip->skip_from_cm = trip->skip_to_cm = 0;
+    follow(trip, route);
+}
+
+void journey_skip(journey *trip, uint32_t from_cm, uint32_t to_cm)
+{
+    trip->skip_from_cm = from_cm;
+    trip->skip_to_cm = to_cm;
+    if (to_cm > from_cm)
+        obc_follower_init(&trip->follower, to_cm);
+}
+
+static bool lose_fix(journey *trip)
+{
+    if (!trip->has_fix)
+        return false;
+    trip->has_fix = false;
+    trip->rider.state = OBC_RIDER_STATIONARY;
+    obc_trail_break(&trip->trail);
+    return true;
+}
+
+bool journey_take_fix(journey *trip, const gps_fix *fix, const obc_route *route, uint64_t now_us)
+{
+    if (!fix->is_valid)
+        return lose_fix(trip);
+    obc_rider *rider = &trip->rider;
+    const bool is_first = !trip->has_fix;
+    const bool is_under_way = fix->speed_mm_s >= WALKING_MM_S;
+    const bool has_strayed =
+        journey_distance_udeg(rider->position_udeg, fix->position_udeg) >= JITTER_UDEG;
+    trip->has_fix = true;
+    trip->fixed_at_us = now_us;
+    if (!is_first && !has_strayed && !(is_under_way && fix->has_course))
+        return false;
+
+    if (is_under_way && fix->has_course)
+        *rider = (obc_rider){OBC_RIDER_MOVING, fix->position_udeg, fix->course_mdeg};
+    else if (!is_first && (is_under_way || fix->speed_mm_s == 0))
+        *rider = (obc_rider){OBC_RIDER_MOVING, fix->position_udeg,
+                             bearing_mdeg(rider->position_udeg, fix->position_udeg)};
+    else
+        *rider = (obc_rider){OBC_RIDER_STATIONARY, fix->position_udeg, rider->course_mdeg};
+    trip->moved_at_us = now_us;
+    obc_trail_add(&trip->trail, fix->position_udeg);
+    follow(trip, route);
+    return true;
+}
+
+bool journey_check_time(journey *trip, uint64_t now_us)
+{
+    if (now_us - trip->fixed_at_us > LOST_AFTER_US)
+        return lose_fix(trip);
+    if (trip->rider.state != OBC_RIDER_MOVING || now_us - trip->moved_at_us <= STOPPED_AFTER_US)
+        return false;
+    trip->rider.state = OBC_RIDER_STATIONARY;
+    return true;
+}

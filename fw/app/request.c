@@ -1,0 +1,185 @@
+#include "app/request.h"
+
+#include "app/port.h"
+#include "app/words.h"
+#include "base/bytes.h"
+#include "base/decimal.h"
+
+typedef enum {
+    KEY_LAT,
+    KEY_LON,
+    KEY_MPP,
+    KEY_HEADING,
+    KEY_ANCHOR_X,
+    KEY_ANCHOR_Y,
+    KEY_COMPLETE,
+    KEY_COLD,
+    KEY_MAP,
+    KEY_ROUTE,
+    KEY_DETOUR,
+    KEY_TRAIL,
+    KEY_TRAIL_M,
+    KEY_SKIP_FROM_M,
+    KEY_SKIP_TO_M,
+    KEY_RIDER_LAT,
+    KEY_RIDER_LON,
+    KEY_COURSE,
+    KEY_OFF_ROUTE_M,
+    KEY_HUD,
+    KEY_PAN,
+    KEY_HOLD_MS,
+    KEY_COUNT,
+} key;
+
+/* A float may be given by its bits, as 0x..., since no short decimal is exact. */
+typedef enum { AS_SIGNED, AS_UNSIGNED, AS_FLOAT, AS_ID } notation;
+
+static const struct {
+    const char *name;
+    notation kind;
+    uint8_t places;
+    int64_t most; /* in units of the last place */
+} KEYS[KEY_COUNT] = {
+    [KEY_LAT] = {"lat", AS_SIGNED, 9, 90 * OBC_NDEG_PER_DEGREE},
+    [KEY_LON] = {"lon", AS_SIGNED, 9, 540 * OBC_NDEG_PER_DEGREE},
+    [KEY_MPP] = {"mpp", AS_FLOAT, 3, 1000000000},
+    [KEY_HEADING] = {"heading", AS_SIGNED, 3, INT32_MAX},
+    [KEY_ANCHOR_X] = {"anchor_x", AS_FLOAT, 3, 1000},
+    [KEY_ANCHOR_Y] = {"anchor_y", AS_FLOAT, 3, 1000},
+    [KEY_COMPLETE] = {"complete", AS_UNSIGNED, 0, 1},
+    [KEY_COLD] = {"cold", AS_UNSIGNED, 0, 1},
+    [KEY_MAP] = {"map", AS_ID, 0, 0},
+    [KEY_ROUTE] = {"route", AS_ID, 0, 0},
+    [KEY_DETOUR] = {"detour", AS_ID, 0, 0},
+    [KEY_TRAIL] = {"trail", AS_ID, 0, 0},
+    [KEY_TRAIL_M] = {"trail_m", AS_UNSIGNED, 2, UINT32_MAX},
+    [KEY_SKIP_FROM_M] = {"skip_from_m", AS_UNSIGNED, 2, UINT32_MAX},
+    [KEY_SKIP_TO_M] = {"skip_to_m", AS_UNSIGNED, 2, UINT32_MAX},
+    [KEY_RIDER_LAT] = {"rider_lat", AS_SIGNED, 6, 90000000},
+    [KEY_RIDER_LON] = {"rider_lon", AS_SIGNED, 6, 540000000},
+    [KEY_COURSE] = {"course", AS_SIGNED, 3, INT32_MAX},
+    [KEY_OFF_ROUTE_M] = {"off_route_m", AS_UNSIGNED, 2, UINT32_MAX},
+    [KEY_HUD] = {"hud", AS_UNSIGNED, 0, 1},
+    [KEY_PAN] = {"pan", AS_UNSIGNED, 0, 1},
+    [KEY_HOLD_MS] = {"hold_ms", AS_UNSIGNED, 0, UINT32_MAX},
+};
+
+typedef struct {
+    int64_t values[KEY_COUNT]; /* a float's are its bits */
+    bool is_given[KEY_COUNT];
+} settings;
+
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t';
+}
+
+char *request_take_word(char **text)
+{
+    char *word = *text;
+    while (is_blank(*word))
+        word++;
+    char *end = word;
+    while (*end && !is_blank(*end))
+        end++;
+    *text = *end ? end + 1 : end;
+    *end = '\0';
+    return word;
+}
+
+static bool read_hex(const char *text, int64_t *value)
+{
+    uint32_t digits = 0;
+    for (*value = 0; digits < 8 && obc_hex_digit(text[digits]) >= 0; digits++)
+        *value = *value * 16 + obc_hex_digit(text[digits]);
+    return digits > 0 && text[digits] == '\0';
+}
+
+static bool read_value(key which, const char *text, int64_t *value)
+{
+    const notation kind = KEYS[which].kind;
+    if (kind == AS_ID)
+        return read_hex(text, value);
+    if (kind == AS_FLOAT && text[0] == '0' && text[1] == 'x')
+        return read_hex(text + 2, value);
+    if (!obc_decimal_read(&text, KEYS[which].places, value) || *text != '\0' ||
+        *value > KEYS[which].most || *value < (kind == AS_SIGNED ? -KEYS[which].most : 0))
+        return false;
+    if (kind == AS_FLOAT)
+        *value = obc_float_bits((float)(int32_t)*value / 1000.0F);
+    return true;
+}
+
+static bool read_word(settings *given, char *word)
+{
+    char *value = word;
+    while (*value && *value != '=')
+        value++;
+    if (*value)
+        *value++ = '\0';
+    for (key which = 0; which < KEY_COUNT; which++) {
+        if (words_equal(word, KEYS[which].name)) {
+            given->is_given[which] = true;
+            return read_value(which, value, &given->values[which]);
+        }
+    }
+    return false;
+}
+
+static float float_or(const settings *given, key which, float otherwise)
+{
+    return given->is_given[which] ? (obc_float_pun){.bits = (uint32_t)given->values[which]}.value
+                                  : otherwise;
+}
+
+static obc_overlay overlay_of(const settings *given)
+{
+    const int64_t *values = given->values;
+    obc_overlay overlay;
+    obc_overlay_init(&overlay);
+    overlay.skip_from_cm = (uint32_t)values[KEY_SKIP_FROM_M];
+    overlay.skip_to_cm = (uint32_t)values[KEY_SKIP_TO_M];
+    overlay.off_route_cm = (uint32_t)values[KEY_OFF_ROUTE_M];
+    overlay.shows_hud = values[KEY_HUD] || values[KEY_PAN];
+    overlay.is_panning = values[KEY_PAN];
+    if (given->is_given[KEY_RIDER_LAT])
+        overlay.rider =
+            (obc_rider){given->is_given[KEY_COURSE] ? OBC_RIDER_MOVING : OBC_RIDER_STATIONARY,
+                        {(int32_t)values[KEY_RIDER_LON], (int32_t)values[KEY_RIDER_LAT]},
+                        (int32_t)values[KEY_COURSE]};
+    return overlay;
+}
+
+const char *request_parse(frame_request *request, char *text)
+{
+    settings given = {.values[KEY_TRAIL_M] = UINT32_MAX};
+    for (char *word = request_take_word(&text); *word; word = request_take_word(&text)) {
+        if (!read_word(&given, word))
+            return word;
+    }
+    const int64_t *values = given.values;
+    *request = (frame_request){
+        .mode = values[KEY_COMPLETE] ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET,
+        .overlay = overlay_of(&given),
+        .held_ms = (uint32_t)values[KEY_HOLD_MS],
+        .is_cold = values[KEY_COLD],
+        .map_id = (uint32_t)values[KEY_MAP],
+        .route_id = (uint32_t)values[KEY_ROUTE],
+        .detour_id = (uint32_t)values[KEY_DETOUR],
+        .trail_id = (uint32_t)values[KEY_TRAIL],
+        .trail_until_cm = (uint32_t)values[KEY_TRAIL_M],
+    };
+    obc_camera *camera = &request->camera;
+    obc_camera_init(camera, APP_WIDTH_PX, APP_HEIGHT_PX);
+    camera->lat_ndeg = values[KEY_LAT];
+    camera->lon_ndeg = values[KEY_LON];
+    camera->heading_mdeg = (int32_t)values[KEY_HEADING];
+    camera->mpp = float_or(&given, KEY_MPP, 2);
+    camera->anchor_x = float_or(&given, KEY_ANCHOR_X, camera->anchor_x);
+    camera->anchor_y = float_or(&given, KEY_ANCHOR_Y, camera->anchor_y);
+    if (!given.is_given[KEY_LAT] || !given.is_given[KEY_LON])
+        return KEYS[given.is_given[KEY_LAT] ? KEY_LON : KEY_LAT].name;
+    if (given.is_given[KEY_RIDER_LAT] != given.is_given[KEY_RIDER_LON])
+        return KEYS[given.is_given[KEY_RIDER_LAT] ? KEY_RIDER_LON : KEY_RIDER_LAT].name;
+    return NULL;
+}

@@ -1,0 +1,198 @@
+#include "drivers/fat_walk.h"
+
+#include "base/bytes.h"
+#include "drivers/fat_file.h"
+#include "drivers/fat_name.h"
+
+enum {
+    RECORD_BYTES = 32,
+    MOST_RECORDS = 65536,
+    ATTRIBUTE_HIDDEN = 0x02,
+    ATTRIBUTE_LABEL = 0x08,
+    ATTRIBUTE_FOLDER = 0x10,
+    ATTRIBUTES_OF_LONG_NAME = 0x0F,
+    FAT_32_DELETED = 0xE5,
+    FAT_32_LAST_PART = 0x40,
+    FAT_32_PART_UNITS = 13,
+    EXFAT_FILE = 0x85,
+    EXFAT_STREAM = 0xC0,
+    EXFAT_NAME = 0xC1,
+    EXFAT_NO_CHAIN = 0x02,
+    EXFAT_PART_UNITS = 15,
+};
+
+/* A file or a folder, gathered from several records. */
+typedef struct {
+    fat_name name;
+    uint32_t attributes;
+    uint64_t place;
+    uint64_t size_bytes;
+} item;
+
+void fat_walk_start(fat_walk *walk, fat_volume *volume)
+{
+    *walk = (fat_walk){volume, 1, MOST_RECORDS, {{volume->root_cluster, 0, 0}}};
+}
+
+static card_status read_record(fat_walk *walk, uint8_t *record)
+{
+    fat_volume *volume = walk->volume;
+    fat_folder *folder = &walk->path[walk->depth - 1];
+    const uint32_t within = folder->position & ((1U << volume->cluster_shift) - 1);
+    card_status status = CARD_OK;
+    if (within == 0 && folder->position > 0) {
+        if (folder->contiguous_bytes == 0)
+            status = fat_next_cluster(volume, &folder->cluster);
+        else if (folder->position < folder->contiguous_bytes)
+            folder->cluster++;
+        else
+            status = CARD_END;
+    }
+    if (status != CARD_OK)
+        return status;
+    if (walk->records_left == 0 || !fat_has_cluster(volume, folder->cluster) ||
+        !volume->disk.read(volume->disk.context,
+                           fat_cluster_offset(volume, folder->cluster) + within, record,
+                           RECORD_BYTES))
+        return CARD_DAMAGED;
+    walk->records_left--;
+    folder->position += RECORD_BYTES;
+    return record[0] == 0 ? CARD_END : CARD_OK;
+}
+
+static uint8_t short_name_checksum(const uint8_t *record)
+{
+    uint8_t sum = 0;
+    for (uint32_t i = 0; i < 11; i++)
+        sum = (uint8_t)((sum << 7 | sum >> 1) + record[i]);
+    return sum;
+}
+
+/* The parts of a long name come last first, each with the checksum of the short name after them. */
+typedef struct {
+    uint32_t number; /* of the part before; 0 if no name is under way */
+    uint8_t checksum;
+} long_name_state;
+
+static void add_long_part(long_name_state *state, fat_name *name, const uint8_t *record)
+{
+    const uint32_t number = record[0] & (FAT_32_LAST_PART - 1U);
+    if (record[0] & FAT_32_LAST_PART) {
+        *state = (long_name_state){number + 1, record[13]};
+        name->length = number * FAT_32_PART_UNITS;
+    }
+    const bool follows = number > 0 && number + 1 == state->number &&
+                         record[13] == state->checksum && name->length <= FAT_NAME_UNITS;
+    state->number = follows ? number : 0;
+    if (!follows)
+        return;
+    const uint32_t start = (number - 1) * FAT_32_PART_UNITS;
+    fat_name_put(name, start, record + 1, 5);
+    fat_name_put(name, start + 5, record + 14, 6);
+    fat_name_put(name, start + 11, record + 28, 2);
+    for (uint32_t i = start + FAT_32_PART_UNITS; i-- > start;) {
+        if (name->units[i] == 0)
+            name->length = i;
+    }
+}
+
+static card_status read_fat32_item(fat_walk *walk, item *found)
+{
+    long_name_state state = {0, 0};
+    uint8_t record[RECORD_BYTES];
+    card_status status = CARD_OK;
+    while ((status = read_record(walk, record)) == CARD_OK) {
+        const bool is_deleted = record[0] == FAT_32_DELETED;
+        if (!is_deleted && (record[11] & 0x3FU) == ATTRIBUTES_OF_LONG_NAME) {
+            add_long_part(&state, &found->name, record);
+        } else if (is_deleted || record[11] & ATTRIBUTE_LABEL) {
+            state.number = 0;
+        } else {
+            if (state.number != 1 || state.checksum != short_name_checksum(record))
+                fat_name_from_short(&found->name, record);
+            found->attributes = record[11];
+            found->place = (uint32_t)obc_load_u16(record + 20) << 16 | obc_load_u16(record + 26);
+            found->size_bytes = obc_load_u32(record + 28);
+            break;
+        }
+    }
+    return status;
+}
+
+static uint16_t add_to_checksum(uint16_t sum, const uint8_t *record, bool is_first)
+{
+    for (uint32_t i = 0; i < RECORD_BYTES; i++) {
+        if (!is_first || i / 2 != 1)
+            sum = (uint16_t)((sum << 15 | sum >> 1) + record[i]);
+    }
+    return sum;
+}
+
+/* Reads the records after a file's first. A set that is damaged gets an empty name. */
+static card_status read_exfat_set(fat_walk *walk, const uint8_t *first, item *found)
+{
+    uint16_t sum = add_to_checksum(0, first, true);
+    uint32_t units = 0;
+    found->attributes = first[4];
+    found->name.length = 0;
+    for (uint32_t i = 0; i < first[1]; i++) {
+        uint8_t record[RECORD_BYTES];
+        const card_status status = read_record(walk, record);
+        if (status != CARD_OK)
+            return CARD_DAMAGED;
+        sum = add_to_checksum(sum, record, false);
+        if (record[0] == EXFAT_STREAM) {
+            found->name.length = record[3];
+            found->place = obc_load_u32(record + 20) |
+                           (record[1] & EXFAT_NO_CHAIN ? FAT_PLACE_IS_CONTIGUOUS : 0);
+            found->size_bytes = obc_load_u64(record + 8);
+        } else if (record[0] == EXFAT_NAME) {
+            fat_name_put(&found->name, units, record + 2, EXFAT_PART_UNITS);
+            units += EXFAT_PART_UNITS;
+        }
+    }
+    if (sum != obc_load_u16(first + 2) || units < found->name.length)
+        found->name.length = 0;
+    return CARD_OK;
+}
+
+static card_status read_exfat_item(fat_walk *walk, item *found)
+{
+    uint8_t record[RECORD_BYTES];
+    card_status status = CARD_OK;
+    while ((status = read_record(walk, record)) == CARD_OK && record[0] != EXFAT_FILE) {
+    }
+    return status == CARD_OK ? read_exfat_set(walk, record, found) : status;
+}
+
+static void enter_folder(fat_walk *walk, const item *folder)
+{
+    const bool is_contiguous = folder->place & FAT_PLACE_IS_CONTIGUOUS;
+    if (walk->depth < FAT_WALK_DEPTH)
+        walk->path[walk->depth++] = (fat_folder){(uint32_t)folder->place, 0,
+                                                 is_contiguous ? (uint32_t)folder->size_bytes : 0};
+}
+
+card_status fat_walk_next(fat_walk *walk, card_entry *entry)
+{
+    item found;
+    while (walk->depth > 0) {
+        const card_status status = walk->volume->kind == FAT_32 ? read_fat32_item(walk, &found)
+                                                                : read_exfat_item(walk, &found);
+        if (status != CARD_OK)
+            walk->depth--;
+        if (status == CARD_DAMAGED || (status == CARD_OK && found.name.length == 0))
+            return CARD_DAMAGED;
+        if (status == CARD_END || found.attributes & ATTRIBUTE_HIDDEN || found.name.units[0] == '.')
+            continue;
+        if (found.attributes & ATTRIBUTE_FOLDER) {
+            enter_folder(walk, &found);
+            continue;
+        }
+        fat_name_split(&found.name, entry);
+        entry->place = found.place;
+        entry->size_bytes = found.size_bytes;
+        return CARD_OK;
+    }
+    return CARD_END;
+}

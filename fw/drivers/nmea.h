@@ -1,0 +1,34 @@
+/* NMEA 0183 from a satellite receiver of any make: RMC, or GGA from one that sends no RMC. */
+#ifndef FW_DRIVERS_NMEA_H
+#define FW_DRIVERS_NMEA_H
+
+#include "base/geometry.h"
+
+/* The standard allows 82, which precise receivers exceed. */
+#define NMEA_SENTENCE_BYTES 120
+
+typedef struct {
+    bool is_valid; /* otherwise the receiver says that it has no position */
+    obc_point position_udeg;
+    bool has_course;
+    int32_t course_mdeg;
+    uint32_t speed_mm_s;
+} gps_fix;
+
+typedef enum {
+    NMEA_NOTHING,
+    NMEA_SENTENCE, /* one with a good checksum, and no news of the position */
+    NMEA_FIX,
+} nmea_result;
+
+/* Starts as all zero. */
+typedef struct {
+    char sentence[NMEA_SENTENCE_BYTES];
+    uint32_t length; /* 0 between sentences */
+    uint32_t gga_to_ignore;
+} nmea_parser;
+
+/* Sets `fix` when it returns NMEA_FIX. Anything but a whole sentence is passed over. */
+nmea_result nmea_take(nmea_parser *parser, uint8_t byte, gps_fix *fix);
+
+#endif

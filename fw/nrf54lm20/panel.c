@@ -1,0 +1,137 @@
+#include "nrf54lm20/panel.h"
+
+#include <stddef.h>
+
+#include "nrf54lm20/clock.h"
+#include "nrf54lm20/cpu.h"
+#include "nrf54lm20/flpr/mailbox.h"
+#include "nrf54lm20/pins.h"
+#include "nrf54lm20/startup.h"
+
+#define VPR00_PERMISSIONS 0x50040530U
+
+enum {
+    SECURE = 0x30,
+    ALIVE_WITHIN_US = 2000,
+    SCAN_WITHIN_US = 1000000, /* ten times what it should take */
+};
+
+_Static_assert(FLPR_COLUMNS == APP_WIDTH_PX && FLPR_ROWS == APP_HEIGHT_PX, "the frame fits");
+
+extern const uint8_t flpr_image[], flpr_image_end[];
+extern uint8_t flpr_memory[];
+
+static bool is_scanning;
+static uint64_t scan_deadline_us;
+
+static void lower_lines(void)
+{
+    static const pin lines[] = {PIN_GEN, PIN_BCK, PIN_BSP, PIN_GCK, PIN_GSP, PIN_INTB};
+    for (uint32_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        pin_set_up(lines[i], PIN_OUTPUT, false);
+    for (uint32_t i = 0; i < PIXEL_PIN_COUNT; i++)
+        pin_set_up(PIN_R0 + i, PIN_OUTPUT, false);
+}
+
+/* Clearing CPURUN alone does not stop it, and an old program can outlive a debugger's reset. */
+static void stop_flpr(void)
+{
+    *reg(VPR00_PERMISSIONS) = SECURE;
+    *reg(VPR00 + VPR_CPURUN) = 0;
+    *reg(VPR00 + VPR_DMCONTROL) = 3;
+    *reg(VPR00 + VPR_DMCONTROL) = 0;
+    lower_lines();
+    mailbox.alive = mailbox.asked = mailbox.done = 0;
+}
+
+static void launch_flpr(void)
+{
+    __builtin_memcpy(flpr_memory, flpr_image, address_of(flpr_image_end) - address_of(flpr_image));
+    cpu_finish_stores();
+    *reg(VPR00 + VPR_INITPC) = address_of(flpr_memory);
+    *reg(VPR00 + VPR_CPURUN) = 1;
+    const uint64_t deadline_us = clock_now_us() + ALIVE_WITHIN_US;
+    while (mailbox.alive != FLPR_ALIVE && clock_now_us() < deadline_us) {
+    }
+}
+
+static void clear_plan(void)
+{
+    for (uint32_t row = 0; row < FLPR_ROWS; row++)
+        mailbox.plan[row] = FLPR_ROW_CLEAN;
+    mailbox.end_row = 0;
+}
+
+void panel_set_up(void)
+{
+    stop_flpr();
+    clear_plan();
+    pin_set_up(PIN_PANEL_FAULT_LED, PIN_OUTPUT, false);
+    interrupt_on_event(IRQ_EGU20, EGU20, EGU_TRIGGERED);
+}
+
+/* Waking the main loop is all that is needed. */
+void on_scan_done(void)
+{
+    clear_event(EGU20, EGU_TRIGGERED);
+}
+
+static bool add_to_plan(void *context, const obc_push *push)
+{
+    (void)context;
+    mailbox.pixels = push->frame->pixels;
+    mailbox.bulge_color = obc_rgb222_from_565(push->bulge_color);
+    for (obc_row_span span = {0, 0}; obc_push_next_span(push, &span);) {
+        const uint32_t end_row = (uint32_t)(span.first_row + span.row_count);
+        for (uint32_t row = (uint32_t)span.first_row; row < end_row; row++)
+            mailbox.plan[row] = push->rows[row].bulge_px + 1U;
+        if (end_row > mailbox.end_row)
+            mailbox.end_row = end_row;
+    }
+    return true;
+}
+
+obc_presenter panel_presenter(void)
+{
+    return (obc_presenter){add_to_plan, NULL};
+}
+
+/* One that did not come alive is given the job all the same, and fails by the one deadline. */
+void panel_flush(void)
+{
+    if (is_scanning || mailbox.end_row == 0)
+        return;
+    if (mailbox.alive != FLPR_ALIVE)
+        launch_flpr();
+    is_scanning = true;
+    scan_deadline_us = clock_now_us() + SCAN_WITHIN_US;
+    cpu_finish_stores();
+    mailbox.asked++;
+}
+
+panel_state panel_poll(void)
+{
+    panel_flush();
+    if (!is_scanning)
+        return PANEL_IDLE;
+    const bool is_late = clock_now_us() >= scan_deadline_us;
+    const bool is_done = mailbox.done == mailbox.asked;
+    if (!is_done && !is_late)
+        return PANEL_BUSY;
+    if (!is_done)
+        stop_flpr();
+    pin_write(PIN_PANEL_FAULT_LED, !is_done);
+    is_scanning = false;
+    clear_plan();
+    return is_done ? PANEL_IDLE : PANEL_FAILED;
+}
+
+void panel_blacken(const uint8_t *zeros)
+{
+    mailbox.pixels = zeros;
+    mailbox.end_row = FLPR_ROWS;
+    for (uint32_t row = 0; row < FLPR_ROWS; row++)
+        mailbox.plan[row] = 1;
+    while (panel_poll() == PANEL_BUSY)
+        cpu_sleep();
+}

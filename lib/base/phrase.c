@@ -1,0 +1,50 @@
+#include "base/phrase.h"
+
+obc_phrase obc_phrase_in(char *buffer, uint32_t capacity)
+{
+    buffer[0] = '\0';
+    return (obc_phrase){buffer, capacity, 0};
+}
+
+void obc_phrase_add_char(obc_phrase *phrase, char character)
+{
+    if (phrase->length + 1 < phrase->capacity) {
+        phrase->text[phrase->length++] = character;
+        phrase->text[phrase->length] = '\0';
+    }
+}
+
+void obc_phrase_add(obc_phrase *phrase, const char *text)
+{
+    for (; *text; text++)
+        obc_phrase_add_char(phrase, *text);
+}
+
+void obc_phrase_add_digits(obc_phrase *phrase, uint32_t number, uint32_t base, uint32_t width)
+{
+    uint32_t place = 1;
+    for (uint32_t count = 1; count < width || number / place >= base; count++)
+        place *= base;
+    for (; place > 0; place /= base)
+        obc_phrase_add_char(phrase, "0123456789abcdef"[number / place % base]);
+}
+
+void obc_phrase_add_number(obc_phrase *phrase, uint32_t number)
+{
+    obc_phrase_add_digits(phrase, number, 10, 1);
+}
+
+void obc_phrase_add_distance(obc_phrase *phrase, uint32_t metres)
+{
+    const uint32_t tenths_km = (metres + 50) / 100;
+    if (metres < 1000) {
+        obc_phrase_add_number(phrase, metres);
+    } else if (tenths_km < 100 && tenths_km % 10 != 0) {
+        obc_phrase_add_number(phrase, tenths_km / 10);
+        obc_phrase_add_char(phrase, '.');
+        obc_phrase_add_number(phrase, tenths_km % 10);
+    } else {
+        obc_phrase_add_number(phrase, (metres + 500) / 1000);
+    }
+    obc_phrase_add(phrase, metres < 1000 ? " m" : " km");
+}

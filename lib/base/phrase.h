@@ -1,0 +1,26 @@
+/* Builds short texts in the caller's memory, without stdio. What does not fit is left off. */
+#ifndef OBC_BASE_PHRASE_H
+#define OBC_BASE_PHRASE_H
+
+#include <stdint.h>
+
+typedef struct {
+    char *text; /* always terminated */
+    uint32_t capacity;
+    uint32_t length;
+} obc_phrase;
+
+/* `capacity` counts the terminator, and is at least 1. */
+obc_phrase obc_phrase_in(char *buffer, uint32_t capacity);
+
+void obc_phrase_add(obc_phrase *phrase, const char *text);
+void obc_phrase_add_char(obc_phrase *phrase, char character);
+void obc_phrase_add_number(obc_phrase *phrase, uint32_t number);
+
+/* With leading zeros up to `width`; the base is 10 or 16. */
+void obc_phrase_add_digits(obc_phrase *phrase, uint32_t number, uint32_t base, uint32_t width);
+
+/* "850 m", "1.2 km", "2 km" or "35 km". */
+void obc_phrase_add_distance(obc_phrase *phrase, uint32_t metres);
+
+#endif

@@ -1,0 +1,75 @@
+#include "card_image.h"
+
+#include "host/message.h"
+#include "host/temporary.h"
+
+/* FAT32 needs 65,525 clusters. The file is sparse, so this much costs nothing. */
+#define SPARE_KIB (UINT64_C(2200) << 10)
+
+static bool run_tool(const char *const *arguments, GError **error)
+{
+    /* mkfs.fat is in /usr/sbin, which is not on every user's path. */
+    g_autofree char *path =
+        g_strconcat(g_getenv("PATH") ? g_getenv("PATH") : "", ":/usr/sbin:/sbin", NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, true);
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, (char **)arguments, environment,
+                      G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                      &complaint, &status, NULL))
+        return obc_fail(error, "cannot run %s; install dosfstools and mtools", arguments[0]);
+    return status == 0 || obc_fail(error, "%s failed: %s", arguments[0], g_strchomp(complaint));
+}
+
+static bool copy_in(const char *image, const char *file, const char *name, GError **error)
+{
+    g_autofree char *absolute = g_canonicalize_filename(file, NULL);
+    return run_tool((const char *[]){"mcopy", "-i", image, absolute, name, NULL}, error);
+}
+
+static bool fill(const char *folder, const char *image, const obc_map_file *map,
+                 const obc_camera_script *script, GError **error)
+{
+    if (map->map.header.file_bytes > UINT32_MAX)
+        return obc_fail(error, "%s: too large for FAT32; give an exFAT image with --card",
+                        map->path);
+    g_autofree char *size_kib =
+        g_strdup_printf("%" G_GUINT64_FORMAT, (map->map.header.file_bytes >> 10) + SPARE_KIB);
+    if (!run_tool((const char *[]){"mkfs.fat", "-F32", "-s64", "-C", image, size_kib, NULL},
+                  error) ||
+        !copy_in(image, map->path, "::map.obcm", error))
+        return false;
+
+    g_autofree char *compiled = g_build_filename(folder, "route", NULL);
+    g_autoptr(GList) routes = g_hash_table_get_values(script->routes);
+    uint32_t count = 0;
+    for (const GList *item = routes; item; item = item->next) {
+        size_t size = 0;
+        const char *bytes = g_bytes_get_data(((const obc_route_file *)item->data)->bytes, &size);
+        g_autofree char *name = g_strdup_printf("::%u.obcr", ++count);
+        if (!g_file_set_contents_full(compiled, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
+                                      error) ||
+            !copy_in(image, compiled, name, error))
+            return false;
+    }
+    return true;
+}
+
+GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script, GError **error)
+{
+    char *folder = obc_temporary_folder(g_get_tmp_dir());
+    if (!folder) {
+        obc_fail_errno(error, g_get_tmp_dir(), "make a folder");
+        return NULL;
+    }
+    g_autofree char *image = g_build_filename(folder, "card", NULL);
+    GBytes *bytes = fill(folder, image, map, script, error) ? card_image_load(image, error) : NULL;
+    obc_temporary_remove(folder);
+    return bytes;
+}
+
+GBytes *card_image_load(const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}

@@ -1,0 +1,13 @@
+/* The card that the model is given. */
+#ifndef OBC_BOARD_CARD_IMAGE_H
+#define OBC_BOARD_CARD_IMAGE_H
+
+#include "host/camera_script.h"
+#include "host/map_file.h"
+
+/* A FAT32 volume with the map and the script's routes, made by mkfs.fat and mcopy. */
+GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script, GError **error);
+
+GBytes *card_image_load(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,86 @@
+/* obc-board: the firmware's frames, from the modelled glass or from a real board. */
+#include "host/cli.h"
+#include "host/delivery.h"
+#include "host/message.h"
+#include "host/path.h"
+#include "rig.h"
+
+static bool fit_to_panel(obc_camera_script *script, GError **error)
+{
+    for (size_t i = 0; i < script->shots.count; i++) {
+        obc_shot *shot = &script->shots.items[i];
+        if (shot->width_px != GLASS_COLUMNS || shot->height_px != GLASS_ROWS)
+            return obc_fail(error, "%s: camera \"%s\" is %dx%d, and the panel is %dx%d",
+                            script->path, shot->name, shot->width_px, shot->height_px,
+                            GLASS_COLUMNS, GLASS_ROWS);
+        shot->color = OBC_COLOR_DEVICE;
+    }
+    return true;
+}
+
+static bool draw_all(rig *work, const obc_camera_script *script, obc_delivery *out,
+                     obc_manifest *frames, FILE *stats_file, GError **error)
+{
+    for (size_t i = 0; i < script->shots.count; i++) {
+        obc_frame_record frame;
+        if (!rig_draw(work, &script->shots.items[i], &frame, stats_file, error))
+            return false;
+        vec_push(frames, frame);
+        g_autoptr(GBytes) png = work->options->writes_png ? obc_png_encode(&work->image) : NULL;
+        if (!obc_delivery_add(out, i, frame.name, png, error))
+            return false;
+    }
+    g_auto(GStrv) reply = link_ask(&work->link, "resume", error);
+    return reply != NULL;
+}
+
+static bool draw(const board_options *options, const obc_camera_script *script,
+                 const obc_map_file *map, GError **error)
+{
+    g_auto(obc_delivery) out = {0};
+    g_auto(obc_output) stats = {0};
+    g_auto(obc_manifest) frames = {0};
+    g_auto(rig) work = {0};
+    const char *const other_inputs[] = {map->path, options->firmware_path, options->card_path};
+    for (size_t i = 0; options->stats_path && i < G_N_ELEMENTS(other_inputs); i++) {
+        if (other_inputs[i] &&
+            !obc_camera_script_spares(script, other_inputs[i], options->stats_path, error))
+            return false;
+    }
+    if (!obc_delivery_open(&out, OBC_DELIVER_FOLDER, options->output_path, error) ||
+        (options->stats_path &&
+         !obc_delivery_open_stats(&out, &stats, options->stats_path, error)) ||
+        !rig_open(&work, options, map, script, error) ||
+        !draw_all(&work, script, &out, &frames, stats.file, error) ||
+        !obc_delivery_commit(&out, &frames, options->writes_png, error) ||
+        (stats.file && !obc_output_commit(&stats, error)) ||
+        !obc_blame_damage(options->port ? "the board's card" : map->path, &work.faults, error))
+        return false;
+    if (work.mismatches > 0)
+        return obc_fail(error, "%zu of the board's %zu frames differ from this computer's",
+                        work.mismatches, frames.count);
+    if (options->port)
+        obc_note("Every hash equals this computer's");
+    return true;
+}
+
+static bool run(const board_options *options, GError **error)
+{
+    g_auto(obc_camera_script) script = {0};
+    if (!obc_camera_script_read(&script, options->script_path, error) ||
+        !fit_to_panel(&script, error))
+        return false;
+    g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
+                                                  : obc_camera_script_find_map(&script, error);
+    g_autoptr(obc_map_file) map = map_path ? obc_map_file_open(map_path, error) : NULL;
+    return map && draw(options, &script, map, error);
+}
+
+int main(int argc, char **argv)
+{
+    GError *error = NULL;
+    board_options options;
+    if (board_options_parse(&options, argc, argv, &error))
+        run(&options, &error);
+    return obc_cli_finish(error);
+}

@@ -1,0 +1,143 @@
+#include "model/glass.h"
+
+#include "base/checksum.h"
+#include "host/message.h"
+#include "model/cycles.h"
+
+enum { EDGES_PER_PLANE = 124, LEADING_PERIODS = 2, TRAILING_PERIODS = 6, NO_ROW = -1000 };
+
+typedef struct {
+    glass *panel;
+    uint64_t now;
+    GError **error;
+} moment;
+
+void glass_power_on(glass *panel)
+{
+    *panel = (glass){.row = NO_ROW};
+    for (uint32_t i = 0; i < sizeof panel->pixels; i++)
+        panel->pixels[i] = obc_scramble(i) & 0x3FU;
+}
+
+void glass_abandon_scan(glass *panel)
+{
+    panel->is_abandoned = true;
+}
+
+static void expect(moment at, bool holds, const char *otherwise)
+{
+    if (!holds)
+        obc_fail(at.error, "panel, row %d: %s", at.panel->row, otherwise);
+}
+
+static void expect_time(moment at, uint64_t since, double least_ns, const char *what)
+{
+    if (cycles_to_ns(at.now - since) < least_ns)
+        obc_fail(at.error, "panel, row %d: %s was %.0f ns, and must be at least %.0f",
+                 at.panel->row, what, cycles_to_ns(at.now - since), least_ns);
+}
+
+static void on_intb(moment at, bool is_high)
+{
+    glass *panel = at.panel;
+    expect(at, (panel->levels & ~(uint32_t)GLASS_INTB) == 0, "a line was not low between scans");
+    if (is_high) {
+        panel->row = panel->last_written_row = NO_ROW;
+        panel->rows_written = panel->planes_written = 0;
+        panel->intb_at = at.now;
+        return;
+    }
+    expect(at, panel->row - panel->last_written_row >= TRAILING_PERIODS,
+           "INTB fell before the trailing periods of GCK");
+    panel->scans++;
+    panel->rows_passed = (uint32_t)MAX(panel->row + 1 - TRAILING_PERIODS, 0);
+    panel->scan_cycles = at.now - panel->intb_at;
+    panel->scan_ended_at = at.now;
+    panel->holds_picture = false;
+    for (size_t i = 0; i < sizeof panel->pixels; i++)
+        panel->holds_picture |= panel->pixels[i] != 0;
+    panel->has_been_black |= !panel->holds_picture;
+}
+
+static void on_gck(moment at, bool is_high)
+{
+    glass *panel = at.panel;
+    expect(at, !(panel->levels & GLASS_GEN), "GCK changed while GEN was high");
+    expect_time(at, panel->gck_at, 1000, "half a period of GCK");
+    expect_time(at, panel->gen_at, 16370, "the time from GEN to GCK");
+    panel->gck_at = at.now;
+    if (!is_high)
+        return;
+    expect(at, panel->planes_written % 2 == 0, "only one of its two planes was written");
+    expect(at, panel->row != NO_ROW || panel->levels & GLASS_GSP, "GCK ran without GSP");
+    panel->planes_written = 0;
+    panel->row = panel->levels & GLASS_GSP ? -LEADING_PERIODS : panel->row + 1;
+}
+
+static void on_bck(moment at, bool is_high)
+{
+    glass *panel = at.panel;
+    expect(at, !(panel->levels & GLASS_GEN), "BCK changed while GEN was high");
+    expect_time(at, panel->bck_at, 660, "half a period of BCK");
+    expect_time(at, panel->data_at, 335, "the data's set-up time");
+    panel->bck_at = at.now;
+    if (is_high && panel->levels & GLASS_BSP)
+        panel->edges = 0;
+    if (panel->edges < sizeof panel->shifted)
+        panel->shifted[panel->edges] = panel->levels & GLASS_DATA;
+    panel->edges++;
+}
+
+static void write_plane(glass *panel)
+{
+    const uint32_t plane = panel->levels & GLASS_GCK ? 1 : 0;
+    uint8_t *row = panel->pixels + (size_t)panel->row * GLASS_COLUMNS;
+    for (uint32_t x = 0; x < GLASS_COLUMNS; x++) {
+        const uint32_t lines = panel->shifted[x / 2] >> x % 2;
+        const uint32_t bits = (lines & 1U) << 4 | (lines & 4U) | (lines & 16U) >> 4;
+        row[x] = (uint8_t)((row[x] & ~(0x15U << plane)) | bits << plane);
+    }
+    panel->rows_written += plane;
+    panel->planes_written++;
+    panel->last_written_row = panel->row;
+    panel->edges = EDGES_PER_PLANE + 1;
+}
+
+static void on_gen(moment at, bool is_high)
+{
+    glass *panel = at.panel;
+    const bool has_row = panel->row >= 0 && panel->row < GLASS_ROWS;
+    if (is_high) {
+        expect(at, has_row, "GEN rose with no row selected");
+        expect(at, panel->edges == EDGES_PER_PLANE, "a plane did not have 124 edges of BCK");
+        expect_time(at, panel->gck_at, 16370, "the time from GCK to GEN");
+    } else if (has_row) {
+        expect_time(at, panel->gen_at, 24560, "the pulse of GEN");
+        write_plane(panel);
+    }
+    panel->gen_at = at.now;
+}
+
+void glass_sense(glass *panel, uint32_t levels, uint64_t now, GError **error)
+{
+    const moment at = {panel, now, error};
+    const uint32_t changed = levels ^ panel->levels;
+    panel->levels = levels;
+    if (changed & levels & GLASS_INTB)
+        panel->is_abandoned = false;
+    if (!changed || panel->is_abandoned)
+        return;
+    expect(at, (levels | changed) & GLASS_INTB, "a line changed while INTB was low");
+    if (changed & GLASS_DATA) {
+        expect_time(at, panel->bck_at, 335, "the data's hold time");
+        panel->data_at = now;
+    }
+    if (changed & GLASS_INTB)
+        on_intb(at, levels & GLASS_INTB);
+    if (changed & GLASS_GCK)
+        on_gck(at, levels & GLASS_GCK);
+    if (changed & GLASS_BCK)
+        on_bck(at, levels & GLASS_BCK);
+    if (changed & GLASS_GEN)
+        on_gen(at, levels & GLASS_GEN);
+}

@@ -1,0 +1,31 @@
+/* One board, from power-on to its last frame. */
+#ifndef OBC_BOARD_RIG_H
+#define OBC_BOARD_RIG_H
+
+#include "host/manifest.h"
+#include "host/studio.h"
+#include "options.h"
+#include "remote.h"
+
+typedef struct {
+    const board_options *options;
+    const obc_map_file *map;
+    board *model;
+    obc_studio *desktop; /* for a real board, which is checked against it */
+    console_link link;
+    obc_image image;   /* the last frame */
+    obc_faults faults; /* of all frames */
+    size_t mismatches;
+} rig;
+
+bool rig_open(rig *work, const board_options *options, const obc_map_file *map,
+              const obc_camera_script *script, GError **error);
+
+/* `stats_file` may be NULL. */
+bool rig_draw(rig *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
+              GError **error);
+
+void rig_clear(rig *work);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rig, rig_clear)
+
+#endif
