@@ -14,7 +14,7 @@ with_nrfutil() {
         --options chip_erase_mode=ERASE_ALL,verify=VERIFY_READ,reset=RESET_SYSTEM
 }
 
-# Its flash command does not verify, and its commander exits with 0 whatever it finds.
+# It has no option to verify, so the image is read back.
 with_pyocd() {
     "$tool" flash -t nrf54lm20a "$hex" &&
         "$tool" commander -t nrf54lm20a -c "savemem 0 $(wc -c <"$image") '$work/read.bin'" &&

@@ -5,7 +5,7 @@ TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint tidy format
 lint:
-	@$(PACKAGES) install $(TEST_PACKAGES) $(LINT_PACKAGES)
+	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck .ci/run mk/*.sh test/*.sh test/*/*.sh
 	@sh test/includes.sh
@@ -13,9 +13,13 @@ lint:
 
 tidy: $(TIDY_STAMPS)
 
+TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS)
+build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf
+build/tidy/$(CHIP)/flpr/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=riscv32
+
 build/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(HOSTED) $(TEST_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format:

@@ -2,25 +2,40 @@
 
 export OBC_DATA ?= ../shared/data
 
-TEST_SOURCES := $(sort $(wildcard test/support/*.c test/unit/*.c test/cli/*.c))
-TEST_FLAGS := -Itest -Iobcm-build $(call module_flags,check libxxhash)
+SUPPORT_SOURCES := $(sort $(wildcard test/support/*.c))
+TEST_SOURCES := $(sort $(wildcard test/unit/*.c test/cli/*.c))
+BOARD_TEST_SOURCES := $(sort $(wildcard test/board/*.c))
+TEST_FLAGS := -Itest -Iobcm-build -Ifw -Iobc-board $(call module_flags,check libxxhash)
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-$(call objects,$(TEST_SOURCES)): PART_FLAGS = $(HOSTED) $(TEST_FLAGS)
+$(call objects,$(SUPPORT_SOURCES) $(TEST_SOURCES) $(BOARD_TEST_SOURCES)): \
+	PART_FLAGS = $(HOSTED) $(TEST_FLAGS)
 
-$(BUILD)/obc-test: $(call objects,$(TEST_SOURCES)) $(filter-out %/main.o,$(BUILDER_OBJECTS)) $(ARCHIVES)
+SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES)) $(filter-out %/main.o,$(BUILDER_OBJECTS))
+
+$(BUILD)/obc-test: $(call objects,$(TEST_SOURCES) $(APP_SOURCES) obc-board/model/sd_card.c) \
+		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check libxxhash))
+
+$(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) obc-board/link.c) \
+		$(SUPPORT_OBJECTS) $(ARCHIVES)
+	$(call link,$(BUILDER_LIBS) $(call module_libs,check $(BOARD_MODULES)))
 
 $(BUILD)/obc-bench: $(call objects,test/bench/bench.c) $(ARCHIVES)
 	$(link)
 
-.PHONY: test run-tests sanitize same-pixels golden bench
+.PHONY: test run-tests test-board sanitize same-pixels golden bench
 test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
 	+@$(AGAIN) run-tests
 
 run-tests: all $(BUILD)/obc-test
 	@$(BUILD)/obc-test $(BIN) $(ONLY)
+
+test-board:
+	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES)
+	+@$(AGAIN) all firmware $(BIN)/obc-board $(BUILD)/obc-test-board
+	@$(BUILD)/obc-test-board $(BIN) $(ONLY)
 
 # Without its slice allocator, GLib's memory is visible to the leak checker.
 sanitize:

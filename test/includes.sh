@@ -1,17 +1,23 @@
 #!/bin/sh
-# Includes point one way: each folder of lib/ may use only the folders listed for it.
+# Includes point one way: each folder may use only itself and the folders listed for it.
 status=0
 allow() {
-    if grep -n '#include "' lib/"$1"/*.[ch] | grep -vE "#include \"($1|$2)/"; then
-        echo "lib/$1 may include only $2" >&2
+    if grep -rn --include='*.[ch]' '#include ".*/' "$1" | grep -vE "#include \"(${1##*/}|$2)/"; then
+        echo "$1 may include only $2" >&2
         status=1
     fi
 }
-allow base base
-allow raster base
-allow scene base
-allow obcm 'base|scene'
-allow render 'base|raster|scene'
-allow display 'base|raster'
-allow host 'base|raster|scene|obcm|render|display'
+device='base|raster|scene|obcm|render|display'
+allow lib/base base
+allow lib/raster base
+allow lib/scene base
+allow lib/obcm 'base|scene'
+allow lib/render 'base|raster|scene'
+allow lib/display 'base|raster'
+allow lib/host "$device"
+allow fw/drivers 'base|obcm'
+allow fw/app "$device|drivers"
+allow fw/nrf54lm20 "$device|drivers|app"
+# The model must not take its addresses and limits from the firmware that it checks.
+allow obc-board "$device|host|model"
 exit $status

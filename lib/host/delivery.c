@@ -1,9 +1,9 @@
 #include "host/delivery.h"
 
-#include "host/path.h"
-
 #include <errno.h>
 #include <unistd.h>
+
+#include "host/path.h"
 
 bool obc_delivery_open(obc_delivery *out, obc_delivery_kind kind, const char *path, GError **error)
 {

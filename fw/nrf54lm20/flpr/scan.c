@@ -42,7 +42,8 @@ static void wait(uint32_t cycles)
         SPEND(TURN_CYCLES - 2);
 }
 
-static inline void put_data(uint32_t pins)
+/* A call would make each edge later than it need be. */
+__attribute__((always_inline)) static inline void put_data(uint32_t pins)
 {
     *reg(PORT2 + GPIO_OUTSET) = pins;
     *reg(PORT2 + GPIO_OUTCLR) = pins ^ PIXEL_PINS;

@@ -1,0 +1,15 @@
+/* The SD driver's bus, wired to the card's model, with a clock that the bytes drive. */
+#ifndef TEST_UNIT_SLOT_H
+#define TEST_UNIT_SLOT_H
+
+#include "drivers/sd_files.h"
+#include "model/sd_card.h"
+#include "support/cards.h"
+
+extern sd_card_model slot_card;
+extern uint64_t slot_now_us;
+
+/* Puts card.img in. */
+card_reader slot_open(void);
+
+#endif
