@@ -58,7 +58,7 @@ void app_take_console_byte(app *device, uint8_t byte)
         input->length -= input->length > 0 && input->length < APP_LINE_BYTES;
     } else if (input->length < APP_LINE_BYTES) {
         input->line[input->length++] =
-            byte == '\t' || (byte >= ' ' && byte < DELETE) ? (char)byte : '?';
+            (char)(byte == '\t' || (byte >= ' ' && byte < DELETE) ? byte : '?');
     }
 }
 

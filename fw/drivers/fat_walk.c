@@ -183,7 +183,7 @@ card_status fat_walk_next(fat_walk *walk, card_entry *entry)
             walk->depth--;
         if (status == CARD_DAMAGED || (status == CARD_OK && found.name.length == 0))
             return CARD_DAMAGED;
-        if (status == CARD_END || found.attributes & ATTRIBUTE_HIDDEN || found.name.units[0] == '.')
+        if (status != CARD_OK || found.attributes & ATTRIBUTE_HIDDEN || found.name.units[0] == '.')
             continue;
         if (found.attributes & ATTRIBUTE_FOLDER) {
             enter_folder(walk, &found);

@@ -160,7 +160,8 @@ void spim_on_done(board *kit, alarm_id alarm)
     peripheral *spim = &kit->blocks[SPIM_00];
     const uint8_t *send = dma_buffer(kit, spim, TX_PTR);
     uint8_t *receive = dma_buffer(kit, spim, RX_PTR);
-    const double clock_hz = (double)CYCLES_PER_SECOND / REG(spim, SPIM_PRESCALER);
+    const uint32_t divisor = REG(spim, SPIM_PRESCALER);
+    const double clock_hz = (double)CYCLES_PER_SECOND / divisor;
     for (uint32_t i = 0; send && receive && i < transfer_bytes(spim); i++) {
         const uint8_t answer = sd_card_output(&kit->card);
         sd_card_input(&kit->card, i < REG(spim, TX_MAXCNT) ? send[i] : (uint8_t)REG(spim, SPIM_ORC),

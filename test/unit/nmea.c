@@ -68,7 +68,8 @@ TEST(noise_costs_only_the_sentence_that_it_hits)
                     "noise gave a fix");
         require(count_fixes(sentence) == 1 && obc_point_equal(fix.position_udeg, at), "%s",
                 sentence);
-        sentence[random_in(0, (int32_t)strlen(sentence) - 5)] ^= (char)(1 << random_in(0, 4));
+        ((uint8_t *)sentence)[random_in(0, (int32_t)strlen(sentence) - 5)] ^=
+            (uint8_t)(1 << random_in(0, 4));
         require(count_fixes(sentence) == 0, "%s", sentence);
     }
 }
