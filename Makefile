@@ -34,5 +34,6 @@ help:
 	@echo 'make cortex-m33    build the library for the device, and check what it needs'
 	@echo 'make lint          clang-format, clang-tidy and ShellCheck; make format reformats'
 	@echo 'make bench         build times, map sizes and frame times'
+	@echo 'make gallery       draw the pictures in the docs again'
 	@echo 'make deps          install every package that any target needs'
 	@echo 'make clean         remove all that was built'

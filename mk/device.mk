@@ -27,7 +27,7 @@ $(M33)/frames: $(call objects,test/device/frames.c) $(BUILD)/libobc.a
 
 .PHONY: cortex-m33 check-cortex-m33
 cortex-m33:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(DEVICE_PACKAGES)
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(DEVICE_PACKAGES)
 	+@$(AGAIN) check-cortex-m33
 
 check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build

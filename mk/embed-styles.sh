@@ -2,7 +2,7 @@
 # Prints the C source of the built-in styles, from their files.
 set -eu
 
-echo '#include "style/builtin.h"'
+echo '#include "host/style/builtin.h"'
 echo 'const char *const BUILTIN_STYLE_NAMES[] = {'
 for file; do
     echo "\"$(basename "$file" .json)\","

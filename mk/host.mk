@@ -9,7 +9,7 @@ LANGUAGE := -std=c11 -ffp-contract=off -Ilib
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
 COMMON_MODULES := glib-2.0 libcjson libpng zlib expat
-BUILDER_MODULES := geos shapelib proj liblz4 libzip
+BUILDER_MODULES := geos shapelib proj liblz4 libzip harfbuzz fribidi fontconfig
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 module_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
 HOSTED := -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
@@ -18,14 +18,14 @@ HOST_LIBS := -Wl,--as-needed $(call module_libs,$(COMMON_MODULES)) -lbz2 -lm -pt
 BUILDER_LIBS := $(call module_libs,$(BUILDER_MODULES))
 
 LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display,lib/$(part)/*.c)))
-HOST_SOURCES := $(sort $(wildcard lib/host/*.c))
+HOST_SOURCES := $(sort $(wildcard lib/host/*.c lib/host/*/*.c))
 BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))
 DIFF_SOURCES := $(sort $(wildcard obc-diff/*.c))
 STYLES := $(sort $(wildcard styles/*.json))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES)) $(BUILD)/styles.o
+BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES))
 ARCHIVES := $(BUILD)/libobc-host.a $(BUILD)/libobc.a
 PROGRAMS := $(BIN)/obcm-build $(BIN)/obc-render $(BIN)/obc-diff
 
@@ -70,7 +70,7 @@ $(BUILD)/settings: FORCE
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 $(BUILD)/libobc.a: $(call objects,$(LIB_SOURCES))
-$(BUILD)/libobc-host.a: $(call objects,$(HOST_SOURCES))
+$(BUILD)/libobc-host.a: $(call objects,$(HOST_SOURCES)) $(BUILD)/styles.o
 $(ARCHIVES):
 	@rm -f $@
 	$(Q)$(AR) rcs $@ $^
@@ -88,4 +88,4 @@ $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES)) $(ARCHIVES)
 $(BIN)/obc-diff: $(call objects,$(DIFF_SOURCES)) $(ARCHIVES)
 	$(link)
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -4,10 +4,17 @@
 BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-config! \
 	libglib2.0-dev:glib-2.0 libcjson-dev:libcjson libpng-dev:libpng zlib1g-dev:zlib \
 	libbz2-dev:bzlib.h liblz4-dev:liblz4 libzip-dev:libzip libexpat1-dev:expat \
-	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj
+	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj libharfbuzz-dev:harfbuzz \
+	libfribidi-dev:fribidi libfontconfig-dev:fontconfig
+FONT_PACKAGES := fonts-noto-core:. fonts-noto-cjk:.
+export OBC_DATA ?= ../shared/data
 CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
-TEST_PACKAGES := $(BUILD_PACKAGES) $(CARD_PACKAGES) check:check libxxhash-dev:libxxhash osmium-tool:osmium! \
-	bzip2:bzip2! zip:zip!
+TEST_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CARD_PACKAGES) check:check \
+	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view!
+# Only the tests on real extracts use these.
+DATA_TEST_PACKAGES := gdal-bin:gdal_contour! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
+	tesseract-ocr-ell:. tesseract-ocr-rus:.
+TEST_PACKAGES += $(if $(wildcard $(OBC_DATA)),$(DATA_TEST_PACKAGES))
 CLANG_PACKAGES := clang:clang! libclang-rt-dev:.
 ARM_PACKAGES := gcc-arm-none-eabi:arm-none-eabi-gcc! libnewlib-arm-none-eabi:.
 DEVICE_PACKAGES := $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm!

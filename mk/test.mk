@@ -1,7 +1,5 @@
 # The tests and the benchmark. Those that need real extracts find them in OBC_DATA.
 
-export OBC_DATA ?= ../shared/data
-
 SUPPORT_SOURCES := $(sort $(wildcard test/support/*.c))
 TEST_SOURCES := $(sort $(wildcard test/unit/*.c test/cli/*.c))
 BOARD_TEST_SOURCES := $(sort $(wildcard test/board/*.c))
@@ -44,7 +42,7 @@ sanitize:
 		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
 
 same-pixels:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(CLANG_PACKAGES)
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CLANG_PACKAGES)
 	+@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
 		$(AGAIN) -s all V=1 CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
 			BIN=build/$$variant/bin && \

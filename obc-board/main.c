@@ -14,6 +14,7 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
                             script->path, shot->name, shot->width_px, shot->height_px,
                             GLASS_COLUMNS, GLASS_ROWS);
         shot->color = OBC_COLOR_DEVICE;
+        shot->supersample = 1;
     }
     return true;
 }
@@ -73,7 +74,10 @@ static bool run(const board_options *options, GError **error)
     g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
                                                   : obc_camera_script_find_map(&script, error);
     g_autoptr(obc_map_file) map = map_path ? obc_map_file_open(map_path, error) : NULL;
-    return map && draw(options, &script, map, error);
+    g_auto(GStrv) themes = map ? obc_map_file_theme_names(map, error) : NULL;
+    return themes &&
+           obc_camera_script_find_themes(&script, (const char *const *)themes, map_path, error) &&
+           draw(options, &script, map, error);
 }
 
 int main(int argc, char **argv)

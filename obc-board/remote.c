@@ -70,8 +70,8 @@ static void add_ride(GString *command, const obc_ride *ride)
     }
     if (overlay->rider.state == OBC_RIDER_MOVING)
         add_decimal(command, "course", overlay->rider.course_mdeg, 3);
-    g_string_append_printf(command, " hud=%d pan=%d hold_ms=%u", overlay->shows_hud,
-                           overlay->is_panning, ride->held_ms);
+    g_string_append_printf(command, " labels=%d hud=%d pan=%d hold_ms=%u", overlay->shows_labels,
+                           overlay->shows_hud, overlay->is_panning, ride->held_ms);
 }
 
 cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_shot *shot, bool is_cold,
@@ -87,6 +87,7 @@ cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_shot *
     add_decimal(command, "lat", camera.lat_ndeg, 9);
     add_decimal(command, "lon", camera.lon_ndeg, 9);
     add_decimal(command, "heading", camera.heading_mdeg, 3);
+    g_string_append_printf(command, " theme=%u", shot->theme);
     add_ride(command, &shot->ride);
 
     g_auto(GStrv) lines = link_ask(link, command->str, error);

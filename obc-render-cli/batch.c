@@ -33,6 +33,7 @@ static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
     if (!worker->studio)
         return NULL;
 
+    worker->studio->restyle = work->restyle;
     obc_frame_record *frame = &state->frames[index];
     *frame = obc_studio_draw(worker->studio, shot, work->options->is_cold);
     state->saw_the_map[index] = obc_studio_saw_the_map(worker->studio);

@@ -3,12 +3,13 @@
 #define OBC_RENDER_CLI_BATCH_H
 
 #include "host/delivery.h"
-#include "host/map_file.h"
+#include "host/style/restyle.h"
 #include "options.h"
 
 typedef struct {
     const render_options *options;
     const obc_map_file *map;
+    const obc_restyle *restyle; /* may be NULL */
     const obc_shot *shots;
     size_t shot_count;
     FILE *stats_file; /* may be NULL */

@@ -9,6 +9,7 @@ typedef struct {
     const render_options *options;
     obc_camera_script script; /* for a single frame, one shot and no path */
     obc_map_file *map;
+    obc_restyle restyle; /* with --style */
     obc_delivery_kind output_kind;
     char *output_path;
 } job;
@@ -17,6 +18,7 @@ static void job_clear(job *work)
 {
     obc_camera_script_clear(&work->script);
     g_clear_pointer(&work->map, obc_map_file_close);
+    style_clear(&work->restyle.style);
     g_free(work->output_path);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
@@ -34,6 +36,22 @@ static bool script_single_frame(job *work, GError **error)
         shot.aim = OBC_AIM_ROUTE;
     vec_push(&work->script.shots, shot);
     return !*error;
+}
+
+static bool choose_colors(job *work, GError **error)
+{
+    const char *style = work->options->style;
+    if (!style) {
+        g_auto(GStrv) themes = obc_map_file_theme_names(work->map, error);
+        return themes && obc_camera_script_find_themes(&work->script, (const char *const *)themes,
+                                                       work->map->path, error);
+    }
+    if (!obc_restyle_open(&work->restyle, style, work->map, error))
+        return false;
+    const char *themes[OBCM_MAX_THEMES + 1] = {NULL};
+    for (size_t i = 0; i < work->restyle.style.themes.count; i++)
+        themes[i] = work->restyle.style.themes.items[i].name;
+    return obc_camera_script_find_themes(&work->script, themes, style, error);
 }
 
 static void choose_output(job *work)
@@ -58,15 +76,22 @@ static bool draw(const job *work, GError **error)
         work->output_kind == OBC_DELIVER_STREAM ? work->output_path : NULL, options->stats_path};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         if (outputs[i] &&
-            !obc_camera_script_spares(&work->script, work->map->path, outputs[i], error))
+            (!obc_camera_script_spares(&work->script, work->map->path, outputs[i], error) ||
+             (options->style &&
+              !obc_camera_script_spares(&work->script, options->style, outputs[i], error))))
             return false;
     }
     if (!obc_delivery_open(&out, work->output_kind, work->output_path, error) ||
         (options->stats_path && !obc_delivery_open_stats(&out, &stats, options->stats_path, error)))
         return false;
 
-    const batch shots = {options,    work->map, work->script.shots.items, work->script.shots.count,
-                         stats.file, &out};
+    const batch shots = {options,
+                         work->map,
+                         options->style ? &work->restyle : NULL,
+                         work->script.shots.items,
+                         work->script.shots.count,
+                         stats.file,
+                         &out};
     g_auto(obc_manifest) frames = {0};
     g_autoptr(GError) damage = NULL;
     if (!batch_draw(&shots, &frames, &damage, error) ||
@@ -93,7 +118,7 @@ static bool run(const render_options *options, GError **error)
         return obc_misuse(error, "%s is a route; name a map, and give the route with --route",
                           map_path);
     work.map = map_path ? obc_map_file_open(map_path, error) : NULL;
-    if (!work.map)
+    if (!work.map || !choose_colors(&work, error))
         return false;
     choose_output(&work);
     return draw(&work, error);

@@ -18,6 +18,7 @@ static const char HELP[] =
     "      --no-png        print and record hashes only\n"
     "      --stats FILE    a JSON line of counters per frame; uses one thread; - is stdout\n"
     "      --cold          empty the cache before each frame\n"
+    "      --style FILE    try a style's colours, widths and z without building again\n"
     "  -j, --jobs N        threads (default: all cores)\n"
     "  -q, --quiet         print only warnings and errors\n"
     "  -h, --help          print this\n"
@@ -30,6 +31,7 @@ static const char HELP[] =
     "      --size WxH      in pixels (default 240x320)\n"
     "      --color C       true (the default), or device: 64 colours and the device's drops\n"
     "      --route FILE    draw a GPX or a route file, and without --at frame it\n"
+    "      --theme NAME    one of the map's palettes, such as night\n"
     "\n"
     "Examples:\n"
     "  obc-render region.obcm --size 1200x1600\n"
@@ -39,15 +41,29 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum { CAM = OBC_FIRST_LONG_OPTION, NO_PNG, STATS, COLD, AT, MPP, HEADING, SIZE, COLOR, ROUTE };
+enum {
+    CAM = OBC_FIRST_LONG_OPTION,
+    NO_PNG,
+    STATS,
+    COLD,
+    STYLE,
+    AT,
+    MPP,
+    HEADING,
+    SIZE,
+    COLOR,
+    ROUTE,
+    THEME
+};
 
 static const struct option OPTIONS[] = {
-    {"cam", required_argument, NULL, CAM},         {"no-png", no_argument, NULL, NO_PNG},
-    {"stats", required_argument, NULL, STATS},     {"cold", no_argument, NULL, COLD},
-    {"at", required_argument, NULL, AT},           {"mpp", required_argument, NULL, MPP},
-    {"heading", required_argument, NULL, HEADING}, {"size", required_argument, NULL, SIZE},
-    {"color", required_argument, NULL, COLOR},     {"route", required_argument, NULL, ROUTE},
-    {"output", required_argument, NULL, 'o'},      OBC_COMMON_OPTIONS,
+    {"cam", required_argument, NULL, CAM},     {"no-png", no_argument, NULL, NO_PNG},
+    {"stats", required_argument, NULL, STATS}, {"cold", no_argument, NULL, COLD},
+    {"style", required_argument, NULL, STYLE}, {"at", required_argument, NULL, AT},
+    {"mpp", required_argument, NULL, MPP},     {"heading", required_argument, NULL, HEADING},
+    {"size", required_argument, NULL, SIZE},   {"color", required_argument, NULL, COLOR},
+    {"route", required_argument, NULL, ROUTE}, {"theme", required_argument, NULL, THEME},
+    {"output", required_argument, NULL, 'o'},  OBC_COMMON_OPTIONS,
 };
 
 static bool parse_position(obc_shot *shot, const char *text, GError **error)
@@ -114,6 +130,12 @@ static bool take_option(void *context, int code, const char *value, GError **err
         return parse_color(shot, value, error);
     case CAM:
         options->script_path = value;
+        break;
+    case STYLE:
+        options->style = value;
+        break;
+    case THEME:
+        shot->theme_name = value;
         break;
     case ROUTE:
         options->route_path = value;

@@ -11,6 +11,7 @@ typedef struct {
     const char *output_path;
     const char *stats_path;
     const char *route_path;
+    const char *style;
     uint32_t jobs;
     bool writes_png;
     bool is_cold;

@@ -7,6 +7,7 @@
 #include "host/map_file.h"
 #include "host/output.h"
 #include "host/path.h"
+#include "input/elevation.h"
 #include "input/gather.h"
 #include "pack/writer.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     char *output_path;
     map_style style;
     classifier *sorter;
+    font_library *fonts; /* until the typesetter takes them */
     obc_route_file *tour;
     repair_log repairs;
     gathered_input input;
@@ -29,6 +31,7 @@ static void build_clear(build *work)
     shape_list_clear(&work->input.shapes);
     repair_log_clear(&work->repairs);
     g_clear_pointer(&work->tour, obc_route_file_close);
+    g_clear_pointer(&work->fonts, fonts_free);
     g_clear_pointer(&work->sorter, classifier_free);
     style_clear(&work->style);
     g_free(work->output_path);
@@ -41,22 +44,39 @@ static bool is_safe_output(const build_options *options, const char *file, GErro
                     (options->tour_path && obc_is_same_file(file, options->tour_path));
     for (size_t i = 0; i < options->input_count; i++)
         is_input |= obc_is_same_file(file, options->inputs[i]);
+    for (char *const *font = options->fonts; *font; font++)
+        is_input |= obc_is_same_file(file, *font);
     return !is_input || g_str_equal(file, "-") ||
            obc_misuse(error, "%s is an input, and would be overwritten", file);
+}
+
+/* Heights do not count, beside anything else. */
+static bool name_output(build *work, GError **error)
+{
+    const build_options *options = work->options;
+    const char *input = options->inputs[0];
+    size_t count = 0;
+    for (size_t i = 0; !options->output_path && i < options->input_count; i++) {
+        if (!elevation_is_input(options->inputs[i]) && count++ == 0)
+            input = options->inputs[i];
+    }
+    count = count > 0 ? count : options->input_count;
+    if (!options->output_path && (count > 1 || g_str_equal(input, "-")))
+        return obc_misuse(error, "%s, name the map with -o",
+                          count > 1 ? "with several inputs" : "when reading stdin");
+    g_autofree char *stem = obc_path_stem(input);
+    work->output_path =
+        options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcm", NULL);
+    return true;
 }
 
 /* Outputs are opened before the long work, so that a wrong path is found at once. */
 static bool prepare(build *work, GError **error)
 {
     const build_options *options = work->options;
-    if (!gather_check_paths(options->inputs, options->input_count, error))
+    if (!gather_check_paths(options->inputs, options->input_count, error) ||
+        !name_output(work, error))
         return false;
-    if (!options->output_path && (options->input_count > 1 || g_str_equal(options->inputs[0], "-")))
-        return obc_misuse(error, "%s, name the map with -o",
-                          options->input_count > 1 ? "with several inputs" : "when reading stdin");
-    g_autofree char *stem = obc_path_stem(options->inputs[0]);
-    work->output_path =
-        options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcm", NULL);
     if (options->report_path && obc_is_same_file(options->report_path, work->output_path))
         return obc_misuse(error, "the map and the report need different names");
 
@@ -64,8 +84,9 @@ static bool prepare(build *work, GError **error)
     if (*error || (work->tour && !obc_route_file_load_track(work->tour, error)) ||
         !style_load(&work->style, options->style ? options->style : "default", error))
         return false;
-    work->sorter = classifier_new(&work->style);
-    return is_safe_output(options, work->output_path, error) &&
+    work->sorter = classifier_new(&work->style, options->language);
+    work->fonts = fonts_open(options->fonts, error);
+    return work->fonts && is_safe_output(options, work->output_path, error) &&
            obc_output_open(&work->map, work->output_path, error) &&
            (!options->report_path || (is_safe_output(options, options->report_path, error) &&
                                       obc_output_open(&work->report, options->report_path, error)));
@@ -151,9 +172,15 @@ static char *attribution_of(const build *work)
     if (work->options->attribution)
         return g_utf8_make_valid(work->options->attribution, -1);
     const gathered_input *input = &work->input;
-    return g_strconcat(input->has_openstreetmap ? "© OpenStreetMap contributors, ODbL" : "",
-                       input->has_openstreetmap && input->has_natural_earth ? "; " : "",
-                       input->has_natural_earth ? "Made with Natural Earth" : "", NULL);
+    const char *credits[4] = {NULL};
+    size_t count = 0;
+    if (input->has_openstreetmap)
+        credits[count++] = "© OpenStreetMap contributors, ODbL";
+    if (input->has_natural_earth)
+        credits[count++] = "Made with Natural Earth";
+    if (input->tile_count > 0)
+        credits[count] = "Heights from SRTM";
+    return g_strjoinv("; ", (char **)credits);
 }
 
 static void add_count(GString *line, size_t count, const char *noun)
@@ -171,25 +198,30 @@ static void print_summary(const build *work, map_totals totals)
     add_count(line, input->way_count, "way");
     add_count(line, input->relation_count, "relation");
     add_count(line, input->record_count, "shape");
-    obc_note("Read   %s", line->str);
+    add_count(line, input->tile_count, "elevation tile");
+    obc_note("Read %s", line->str);
 
-    size_t areas = 0;
+    size_t kinds[OBC_POINT + 1] = {0};
     for (size_t i = 0; i < input->shapes.count; i++)
-        areas += input->shapes.items[i]->choice->kind == OBC_AREA;
+        kinds[input->shapes.items[i]->choice->kind]++;
     const size_t repaired = repair_log_count(&work->repairs, OUTCOME_REPAIRED);
     const size_t omitted = repair_log_count(&work->repairs, OUTCOME_OMITTED);
     g_string_truncate(line, 0);
-    add_count(line, areas, "area");
-    add_count(line, input->shapes.count - areas, "line");
+    add_count(line, kinds[OBC_AREA], "area");
+    add_count(line, kinds[OBC_LINE], "line");
+    add_count(line, kinds[OBC_POINT], "place");
     obc_note("Kept   %s; repaired %zu, left out %zu%s", line->str, repaired, omitted,
              repaired + omitted > 0 && !work->options->report_path ? " (--report FILE lists them)"
                                                                    : "");
 
     g_autofree char *size = g_format_size(totals.file_bytes);
-    g_autofree char *features = obc_count_text(totals.feature_count, "feature");
+    g_string_truncate(line, 0);
+    add_count(line, totals.feature_count, "feature");
+    add_count(line, totals.label_count, "label");
     g_autofree char *levels = obc_count_text(work->style.levels.count, "level");
     g_autofree char *word = obc_shell_word(work->output_path);
-    obc_note("Wrote  %s: %s, %s in %s", work->output_path, size, features, levels);
+    obc_note("Wrote  %s: %s, %s in %s", work->output_path, size,
+             line->len > 0 ? line->str : "nothing", levels);
     obc_note("Draw it with: obc-render %s%s", work->output_path[0] == '-' ? "./" : "", word);
 }
 
@@ -208,10 +240,14 @@ bool build_map(const build_options *options, GError **error)
         shape_list_place(&work.input.shapes, *bounds);
     }
     g_autofree char *attribution = attribution_of(&work);
+    typesetter *setter =
+        typesetter_new(g_steal_pointer(&work.fonts), options->language, obc_box_centre(*bounds));
     const map_content content = {&work.style, &work.input.shapes, *bounds, attribution,
-                                 options->jobs};
+                                 setter,      options->jobs};
     const map_totals totals = map_write(&content, work.map.file);
     progress_finish();
+    typesetter_warn(setter);
+    typesetter_free(setter);
     if (work.report.file) {
         repair_log_print(&work.repairs, work.report.file);
         if (!obc_output_commit(&work.report, error))

@@ -7,6 +7,7 @@
 
 #define DEFAULT_RADIUS_KM 10
 
+/* clang-format off */
 static const char HELP[] =
     "Compiles OpenStreetMap data and shapefiles into a map, or a GPX into a route.\n"
     "\n"
@@ -16,44 +17,39 @@ static const char HELP[] =
     "       obcm-build --check MAP [--route GPX]\n"
     "       obcm-build --dump MAP [--lod N] [-o FILE]\n"
     "\n"
-    "An input is OSM XML (plain, gzip or bzip2), OSM PBF, or a .shp, a folder or a zip of\n"
-    "shapefiles. - is stdin.\n"
+    "An input is OSM XML (plain, gzip or bzip2), OSM PBF, a .shp, a folder or a zip of\n"
+    "shapefiles, or SRTM .hgt tiles for contours. - is stdin.\n"
     "\n"
-    "  -o, --output FILE       the map (default: the input's name, here); needed for several "
-    "inputs\n"
-    "      --style NAME|FILE   default, world, or a JSON file\n"
+    "  -o, --output FILE       the map (default: the input's name, here); needed for several\n"
+    "      --style NAME|FILE   default, road, offroad, world, or a JSON file\n"
     "      --bbox W,S,E,N      the bounds, in degrees (default: the files' own)\n"
     "      --around GPX        keep only the corridor along a tour\n"
-    "      --radius-km KM      its reach to each side (default " G_STRINGIFY(
-        DEFAULT_RADIUS_KM) ")\n"
-                           "      --report FILE       list each repaired or omitted object\n"
-                           "      --crs CRS           the shapefiles' coordinate system, instead "
-                           "of their .prj\n"
-                           "      --encoding NAME     the shapefiles' text encoding, instead of "
-                           "what they declare\n"
-                           "      --attribution TEXT  the credit that the map carries\n"
-                           "  -j, --jobs N            threads (default: all cores)\n"
-                           "  -q, --quiet             print only warnings and errors\n"
-                           "  -h, --help              print this\n"
-                           "  -V, --version           print the version\n"
-                           "\n"
-                           "      --info              bounds, levels, and counts and bytes by "
-                           "level and by layer\n"
-                           "      --json              the same as JSON\n"
-                           "      --check             verify every byte\n"
-                           "      --route GPX         also list the kilometres of a route that the "
-                           "map lacks\n"
-                           "      --dump              the features as GeoJSON\n"
-                           "      --lod N             of this level; 0 is the coarsest (default: "
-                           "the finest)\n"
-                           "\n"
-                           "Examples:\n"
-                           "  obcm-build region.osm.pbf\n"
-                           "  obcm-build de.osm.pbf nl.osm.pbf --around tour.gpx --radius-km 15 -o "
-                           "tour.obcm\n"
-                           "  obcm-build natural-earth/ --style world\n"
-                           "\n"
-                           "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
+    "      --radius-km KM      its reach to each side (default " G_STRINGIFY(DEFAULT_RADIUS_KM) ")\n"
+    "      --lang CODE         prefer names in this language, such as de\n"
+    "      --font FILE         set names in these fonts alone; may be repeated\n"
+    "      --report FILE       list each repaired or omitted object\n"
+    "      --crs CRS           the shapefiles' coordinate system, instead of their .prj\n"
+    "      --encoding NAME     the shapefiles' text encoding, instead of what they declare\n"
+    "      --attribution TEXT  the credit that the map carries\n"
+    "  -j, --jobs N            threads (default: all cores)\n"
+    "  -q, --quiet             print only warnings and errors\n"
+    "  -h, --help              print this\n"
+    "  -V, --version           print the version\n"
+    "\n"
+    "      --info              bounds, levels, and counts and bytes by level and by layer\n"
+    "      --json              the same as JSON\n"
+    "      --check             verify every byte\n"
+    "      --route GPX         also list the kilometres of a route that the map lacks\n"
+    "      --dump              the features as GeoJSON\n"
+    "      --lod N             of this level; 0 is the coarsest (default: the finest)\n"
+    "\n"
+    "Examples:\n"
+    "  obcm-build region.osm.pbf N42E001.hgt.zip\n"
+    "  obcm-build de.osm.pbf nl.osm.pbf --around tour.gpx --radius-km 15 -o tour.obcm\n"
+    "  obcm-build natural-earth/ --style world\n"
+    "\n"
+    "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
+/* clang-format on */
 
 /* In the order of OPTIONS. Those before JSON are for building. */
 enum {
@@ -65,6 +61,8 @@ enum {
     CRS,
     ENCODING,
     ATTRIBUTION,
+    LANG,
+    FONT,
     JSON,
     ROUTE,
     LOD,
@@ -82,6 +80,8 @@ static const struct option OPTIONS[] = {
     {"crs", required_argument, NULL, CRS},
     {"encoding", required_argument, NULL, ENCODING},
     {"attribution", required_argument, NULL, ATTRIBUTION},
+    {"lang", required_argument, NULL, LANG},
+    {"font", required_argument, NULL, FONT},
     {"json", no_argument, NULL, JSON},
     {"route", required_argument, NULL, ROUTE},
     {"lod", required_argument, NULL, LOD},
@@ -129,6 +129,8 @@ static const char **text_option(build_options *options, int code)
         return &options->encoding;
     case ATTRIBUTION:
         return &options->attribution;
+    case LANG:
+        return &options->language;
     case ROUTE:
         return &options->route_path;
     default:
@@ -145,6 +147,11 @@ static bool take_option(void *context, int code, const char *value, GError **err
     options->has_map_options |= code >= STYLE && code < JSON;
     if (code == BBOX)
         return parse_bbox(&options->bbox_udeg, value, error);
+    if (code == LANG && !g_regex_match_simple("^[a-z]{2,3}([-_]\\w+)*$", value, G_REGEX_RAW, 0))
+        return obc_misuse(
+            error, "--lang takes a code as in OSM's name:de or name:zh-Hant, not \"%s\"", value);
+    if (code == FONT && options->fonts[OPTIONS_MAX_FONTS - 1])
+        return obc_misuse(error, "--font may be given up to %d times", OPTIONS_MAX_FONTS);
     if (code == RADIUS)
         return obc_cli_number("--radius-km", value, 0.01, 1000, &options->radius_km, error);
     if (code == LOD)
@@ -154,6 +161,8 @@ static bool take_option(void *context, int code, const char *value, GError **err
         if (options->task != TASK_BUILD && options->task != task)
             return obc_misuse(error, "give only one of --info, --check and --dump");
         options->task = task;
+    } else if (code == FONT) {
+        options->fonts[g_strv_length(options->fonts)] = (char *)value;
     } else if (code == JSON) {
         options->prints_json = true;
     } else {

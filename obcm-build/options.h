@@ -5,6 +5,8 @@
 #include "base/geometry.h"
 #include "host/message.h"
 
+#define OPTIONS_MAX_FONTS 64
+
 typedef enum { TASK_BUILD, TASK_INFO, TASK_CHECK, TASK_DUMP } build_task;
 
 /* A string is NULL where its option was not given. */
@@ -25,6 +27,8 @@ typedef struct {
     const char *crs;
     const char *encoding;
     const char *attribution;
+    const char *language;
+    char *fonts[OPTIONS_MAX_FONTS + 1]; /* ends with NULL */
 
     bool prints_json;
     const char *route_path;

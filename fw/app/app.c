@@ -137,6 +137,10 @@ static bool draw_map(app *device)
     const obc_scene *scene = &device->files.map.scene;
     const obc_camera camera = controls_camera(&device->controls, &device->files, &device->trip);
     obc_overlay overlay = controls_overlay(&device->controls, &device->files, &device->trip);
+    obcm_map *map = &device->files.map;
+    const uint32_t theme = device->controls.theme < map->theme_count ? device->controls.theme : 0;
+    if (theme != map->theme && obcm_use_theme(map, theme) == OBC_ERR_READ)
+        return false;
     obc_render_begin(&device->renderer, scene, &camera, OBC_MODE_BUDGET);
     overlay.notice = notice(device, obc_render_draw(&device->renderer, frame));
     device->display.bulge_color = scene->inks.colors[OBC_INK_BULGE];

@@ -146,6 +146,7 @@ void console_report_frame(app *device)
 {
     const shelf *files = &device->files;
     const obc_render_stats *stats = &device->renderer.stats;
+    const obc_faults faults = obc_faults_sum(stats->faults, stats->route_faults);
     const obcm_counters *counters = &files->map.cache.counters;
     const uint32_t route_bytes = (uint32_t)(files->route.file.cache.counters.bytes_read +
                                             files->detour.file.cache.counters.bytes_read);
@@ -161,10 +162,11 @@ void console_report_frame(app *device)
     say_number(device, " features_drawn=", stats->features_drawn);
     say_number(device, " features_dropped=", stats->features_dropped);
     say_number(device, " points_drawn=", stats->points_drawn);
-    say_number(device, " capacity_drops=", stats->faults.capacity_drops);
-    say_number(device, " malformed_features=", stats->faults.malformed_features);
-    say_number(device, " structural_failures=", stats->faults.structural_failures);
-    say_number(device, " read_failures=", stats->faults.read_failures);
+    say_number(device, " capacity_drops=", faults.capacity_drops);
+    say_number(device, " malformed_features=", faults.malformed_features);
+    say_number(device, " structural_failures=", faults.structural_failures);
+    say_number(device, " read_failures=", faults.read_failures);
+    say_number(device, " labels_drawn=", stats->labels_drawn);
     say_number(device, " walks=", stats->walks);
     say_number(device, " chunks_visited=", counters->chunks_visited);
     say_number(device, " cache_hits=", counters->cache_hits);
@@ -183,6 +185,8 @@ static const char *open_files(app *device, const frame_request *request, obc_ove
     if (request->map_id ? !shelf_open_id(files, CARD_SLOT_MAP, request->map_id)
                         : files->state != SHELF_READY)
         return "map";
+    if (request->theme != files->map.theme && obcm_use_theme(&files->map, request->theme) != OBC_OK)
+        return "theme";
     if (request->route_id) {
         if (!shelf_open_id(files, CARD_SLOT_ROUTE, request->route_id))
             return "route";

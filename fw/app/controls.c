@@ -118,7 +118,9 @@ static void apply_to_following(controls *state, gesture made, const shelf *files
                                const journey *trip)
 {
     const bool is_hold = made.kind == GESTURE_HOLD;
-    if (made.button < 2) {
+    if (made.button == 0 && is_hold) {
+        state->theme = (files->map.theme + 1U) % files->map.theme_count;
+    } else if (made.button < 2) {
         state->zoom = stepped(state->zoom, made.button == 1, COUNT(ZOOM_MPP));
     } else if (made.button == 2 && !is_hold) {
         start_panning(state, files, trip);

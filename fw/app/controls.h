@@ -11,7 +11,8 @@ typedef enum { MODE_FOLLOW, MODE_PAN, MODE_DETOUR, MODE_ROUTES } control_mode;
 /* Starts as all zero, and then needs controls_reset_zoom. */
 typedef struct {
     control_mode mode;
-    uint32_t zoom; /* a step of the ladder */
+    uint32_t zoom;  /* a step of the ladder */
+    uint32_t theme; /* of the map's, if it has that many */
     bool is_heading_up;
     obc_camera panned;
     uint32_t skip_step;      /* in the detour chooser */

@@ -28,6 +28,8 @@ typedef enum {
     KEY_HUD,
     KEY_PAN,
     KEY_HOLD_MS,
+    KEY_LABELS,
+    KEY_THEME,
     KEY_COUNT,
 } key;
 
@@ -61,6 +63,8 @@ static const struct {
     [KEY_OFF_ROUTE_M] = {"off_route_m", AS_UNSIGNED, 2, UINT32_MAX},
     [KEY_HUD] = {"hud", AS_UNSIGNED, 0, 1},
     [KEY_PAN] = {"pan", AS_UNSIGNED, 0, 1},
+    [KEY_LABELS] = {"labels", AS_UNSIGNED, 0, 1},
+    [KEY_THEME] = {"theme", AS_UNSIGNED, 0, OBCM_MAX_THEMES},
     [KEY_HOLD_MS] = {"hold_ms", AS_UNSIGNED, 0, UINT32_MAX},
 };
 
@@ -141,6 +145,7 @@ static obc_overlay overlay_of(const settings *given)
     overlay.skip_to_cm = (uint32_t)values[KEY_SKIP_TO_M];
     overlay.off_route_cm = (uint32_t)values[KEY_OFF_ROUTE_M];
     overlay.shows_hud = values[KEY_HUD] || values[KEY_PAN];
+    overlay.shows_labels = values[KEY_LABELS];
     overlay.is_panning = values[KEY_PAN];
     if (given->is_given[KEY_RIDER_LAT])
         overlay.rider =
@@ -152,7 +157,7 @@ static obc_overlay overlay_of(const settings *given)
 
 const char *request_parse(frame_request *request, char *text)
 {
-    settings given = {.values[KEY_TRAIL_M] = UINT32_MAX};
+    settings given = {.values = {[KEY_TRAIL_M] = UINT32_MAX, [KEY_LABELS] = 1}};
     for (char *word = request_take_word(&text); *word; word = request_take_word(&text)) {
         if (!read_word(&given, word))
             return word;
@@ -162,6 +167,7 @@ const char *request_parse(frame_request *request, char *text)
         .mode = values[KEY_COMPLETE] ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET,
         .overlay = overlay_of(&given),
         .held_ms = (uint32_t)values[KEY_HOLD_MS],
+        .theme = (uint32_t)values[KEY_THEME],
         .is_cold = values[KEY_COLD],
         .map_id = (uint32_t)values[KEY_MAP],
         .route_id = (uint32_t)values[KEY_ROUTE],

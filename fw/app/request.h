@@ -10,6 +10,7 @@ typedef struct {
     obc_render_mode mode;
     obc_overlay overlay; /* without its pointers */
     uint32_t held_ms;
+    uint32_t theme;
     bool is_cold;
     uint32_t map_id;   /* 0 for the open map */
     uint32_t route_id; /* 0 for none, as below */

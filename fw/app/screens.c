@@ -107,7 +107,7 @@ void screen_draw_welcome(const obc_surface *frame, shelf *files)
     sheet.top_px = obc_max(sheet.top_px, frame->height_px - 6 * LINE_PX);
     add_paragraph(&sheet,
                   "   Press             Hold\n"
-                  "0  zoom in\n"
+                  "0  zoom in           theme\n"
                   "1  zoom out\n"
                   "2  pan               detour\n"
                   "3  north/heading up  routes",

@@ -37,4 +37,17 @@ static inline obc_rgb888 obc_rgb888_from_222(obc_rgb222 color)
     return ((color & 0x30U) << 12 | (color & 0x0CU) << 6 | (color & 0x03U)) * 0x55U;
 }
 
+/* `part` in 32 of the way from one to the other. */
+static inline obc_rgb565 obc_rgb565_mix(obc_rgb565 from, obc_rgb565 to, uint32_t part)
+{
+    /* With green moved to the upper half, one product mixes all three. */
+    const uint32_t channels = 0x07E0F81FU;
+    const uint32_t halves = 0x02008010U;
+    const uint32_t mixed = (((from * 0x10001U & channels) * (32 - part) +
+                             (to * 0x10001U & channels) * part + halves) >>
+                            5) &
+                           channels;
+    return (obc_rgb565)(mixed | mixed >> 16);
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "display/display.h"
+#include "host/path.h"
 #include "host/position.h"
 #include "host/route_writer.h"
 
@@ -13,14 +14,6 @@ void obc_camera_settings_init(obc_camera_settings *settings)
     *settings = (obc_camera_settings){.every_m = DEFAULT_EVERY_M};
     obc_shot_init(&settings->shot);
     settings->shot.lat_deg = settings->shot.lon_deg = NAN;
-}
-
-char *obc_camera_script_resolve(const obc_camera_script *script, const char *name)
-{
-    g_autofree char *folder = g_path_get_dirname(script->path);
-    if (g_path_is_absolute(name) || g_str_equal(folder, "."))
-        return g_strdup(name);
-    return g_build_filename(folder, name, NULL);
 }
 
 /* Reads a file's name or, if there is an `is_true`, a boolean; false and null undo a default. */
@@ -39,7 +32,7 @@ static void read_file(obc_json_object object, const char *key, obc_camera_script
         obc_json_reject(object, key, "the name of a GPX or route file");
         return;
     }
-    g_autofree char *path = obc_camera_script_resolve(script, json->valuestring);
+    g_autofree char *path = obc_path_beside(script->path, json->valuestring);
     *file = obc_camera_script_open_route(script, path, object.error);
 }
 
@@ -150,10 +143,10 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera,
 bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named,
                               obc_camera_script *script)
 {
-    static const char *const keys[] = {"name",   "lat",      "lon",     "mpp",    "heading",
-                                       "fit",    "follow",   "every_m", "anchor", "size",
-                                       "color",  "complete", "route",   "trail",  "rider",
-                                       "detour", "hud",      "pan",     "hold",   NULL};
+    static const char *const keys[] = {
+        "name",   "lat",  "lon",   "mpp",      "heading", "fit",         "follow", "every_m",
+        "anchor", "size", "color", "complete", "route",   "trail",       "rider",  "detour",
+        "hud",    "pan",  "hold",  "labels",   "theme",   "supersample", NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->shot.ride;
@@ -163,6 +156,11 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
     read_file(camera, "trail", script, &ride->trail, &settings->shows_followed_trail);
     read_rider(settings, camera);
     read_detour(settings, camera, script);
+    obc_json_bool(camera, "labels", &ride->overlay.shows_labels);
+    obc_json_integer(camera, "supersample", 1, OBC_MAX_PIXEL_RATIO, &settings->shot.supersample);
+    const char *theme = NULL;
+    if (obc_json_string(camera, "theme", &theme))
+        settings->shot.theme_name = g_string_chunk_insert_const(script->names, theme);
     obc_json_bool(camera, "hud", &ride->overlay.shows_hud);
     obc_json_bool(camera, "pan", &ride->overlay.is_panning);
     double hold = 0;
@@ -205,6 +203,11 @@ bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object c
     if (shot->aim == OBC_AIM_ROUTE && !ride->route)
         return obc_json_fail(camera, "%s", "\"fit\": \"route\" needs a \"route\"");
 
+    if (shot->supersample > 1 && (shot->color != OBC_COLOR_TRUE || ride->held_ms > 0))
+        return obc_json_fail(camera, "%s", "\"supersample\" is for true colour, without \"hold\"");
+    if (MAX(shot->width_px, shot->height_px) * shot->supersample > OBC_MAX_FRAME_SIDE_PX)
+        return obc_json_fail(camera, "with this \"supersample\", a side has at most %d pixels",
+                             OBC_MAX_FRAME_SIDE_PX / shot->supersample);
     if (settings->shows_followed_route)
         ride->route = settings->followed;
     if (settings->shows_followed_trail)

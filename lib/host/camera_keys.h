@@ -27,7 +27,4 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
 /* Checks that the keys, with the defaults under them, make sense together. */
 bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object camera);
 
-/* A path from the script, as seen from the current folder. */
-char *obc_camera_script_resolve(const obc_camera_script *script, const char *name);
-
 #endif

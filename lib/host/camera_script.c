@@ -116,7 +116,7 @@ static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
         return NULL;
     const char *map = NULL;
     if (obc_json_string(top, "map", &map))
-        script->map_path = obc_camera_script_resolve(script, map);
+        script->map_path = obc_path_beside(script->path, map);
 
     g_autofree char *where = g_strconcat(script->path, ": \"defaults\"", NULL);
     const obc_json_object defaults = {obc_json_get(top, "defaults"), where, top.error};
@@ -165,7 +165,7 @@ char *obc_camera_script_find_map(const obc_camera_script *script, GError **error
     g_autofree char *folder = g_path_get_dirname(script->path);
     g_autoptr(GPtrArray) maps = obc_folder_list(folder, ".obcm", error);
     if (maps && maps->len == 1)
-        return obc_camera_script_resolve(script, maps->pdata[0]);
+        return obc_path_beside(script->path, maps->pdata[0]);
     if (maps && maps->len == 0)
         obc_fail(error,
                  "%s: names no map, and no .obcm file is beside it; build one with obcm-build, or "
@@ -177,6 +177,23 @@ char *obc_camera_script_find_map(const obc_camera_script *script, GError **error
                  "command line or as \"map\"",
                  script->path, maps->len, (char *)maps->pdata[0], (char *)maps->pdata[1]);
     return NULL;
+}
+
+bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
+                                   const char *owner, GError **error)
+{
+    for (obc_shot *shot = script->shots.items; shot < script->shots.items + script->shots.count;
+         shot++) {
+        while (shot->theme_name && themes[shot->theme] &&
+               !g_str_equal(themes[shot->theme], shot->theme_name))
+            shot->theme++;
+        if (!themes[shot->theme]) {
+            g_autofree char *advice = obc_suggest(shot->theme_name, themes);
+            return obc_fail(error, "camera \"%s\": %s has no theme \"%.60s\"; %s", shot->name,
+                            owner, shot->theme_name, advice);
+        }
+    }
+    return true;
 }
 
 bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,

@@ -28,6 +28,10 @@ obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const ch
 /* The map that the script names, or else the only one beside it. */
 char *obc_camera_script_find_map(const obc_camera_script *script, GError **error);
 
+/* Gives each shot the number of its theme. */
+bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
+                                   const char *owner, GError **error);
+
 /* Fails if `output` is the script, one of its routes, or another input. */
 bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,
                               const char *output, GError **error);

@@ -32,6 +32,23 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
     }
 }
 
+void obc_image_shrink(obc_image *image, uint32_t factor)
+{
+    const uint32_t count = factor * factor;
+    uint8_t *to = image->rgb;
+    for (uint32_t row = 0; row < image->height_px; row += factor) {
+        for (size_t at = 0; at < (size_t)image->width_px / factor * 3; at++) {
+            uint32_t sum = count / 2;
+            for (uint32_t i = 0; i < count; i++)
+                sum += obc_image_row(image,
+                                     row + i / factor)[(at / 3 * factor + i % factor) * 3 + at % 3];
+            *to++ = (uint8_t)(sum / count);
+        }
+    }
+    image->width_px /= factor;
+    image->height_px /= factor;
+}
+
 uint64_t obc_image_hash(const obc_image *image)
 {
     uint64_t hash = obc_frame_hash_start(image->width_px, image->height_px);

@@ -38,6 +38,9 @@ static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
 /* From an RGB222 or little-endian RGB565 surface. */
 void obc_image_from_surface(obc_image *image, const obc_surface *surface);
 
+/* Averages squares of this many pixels a side, which must divide both of the image's. */
+void obc_image_shrink(obc_image *image, uint32_t factor);
+
 uint64_t obc_image_hash(const obc_image *image);
 
 /* With a palette if there are at most 256 colours. */
@@ -45,5 +48,8 @@ GBytes *obc_png_encode(const obc_image *image);
 
 /* Reads any opaque PNG of a frame's size, ignoring gamma and colour profiles. */
 bool obc_png_read(obc_image *image, const char *path, GError **error);
+
+/* The same with transparency, so that the image has four bytes a pixel. */
+bool obc_png_read_rgba(obc_image *image, const char *path, uint32_t most_side_px, GError **error);
 
 #endif

@@ -79,6 +79,37 @@ char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **erro
     return NULL;
 }
 
+GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
+{
+    g_autofree char *text = obc_map_file_section(file, OBCM_SECTION_NAMES, error);
+    if (!text)
+        return NULL;
+    const size_t size = file->map.sections[OBCM_SECTION_NAMES].size;
+    GStrv names = g_new0(char *, file->map.scene.layer_count + 1);
+    for (size_t layer = 0, at = 0; layer < file->map.scene.layer_count; layer++) {
+        names[layer] = at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
+        at += at < size ? strlen(text + at) + 1 : 0;
+    }
+    return names;
+}
+
+GStrv obc_map_file_theme_names(obc_map_file *file, GError **error)
+{
+    g_auto(GStrv) names = g_new0(char *, file->map.theme_count + 1U);
+    obc_faults faults = {0};
+    for (uint32_t i = 0; i < file->map.theme_count; i++) {
+        char name[OBCM_THEME_NAME_BYTES + 1];
+        obc_faults_count(&faults, obcm_theme_name(&file->map, i, name));
+        names[i] = g_utf8_make_valid(name, -1);
+    }
+    return obc_blame_damage(file->path, &faults, error) ? g_steal_pointer(&names) : NULL;
+}
+
+const char *obc_label_text(const obcm_map *map, const char *texts, uint32_t text_id)
+{
+    return text_id < MIN(map->sections[OBCM_SECTION_TEXTS].size, INT32_MAX) ? texts + text_id : "";
+}
+
 bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error)
 {
     const struct {

@@ -23,6 +23,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
 /* A whole section, verified, with a NUL after it. */
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error);
 
+/* One name for each layer or theme, as valid UTF-8. */
+GStrv obc_map_file_layer_names(obc_map_file *file, GError **error);
+GStrv obc_map_file_theme_names(obc_map_file *file, GError **error);
+
+/* `texts` is that section, as read above. Empty for an icon alone. */
+const char *obc_label_text(const obcm_map *map, const char *texts, uint32_t text_id);
+
 /* Fails, naming the kinds of damage, if any was counted. */
 bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error);
 

@@ -92,22 +92,26 @@ void obc_print_error(const GError *error)
     print_line("error", text);
 }
 
-/* Levenshtein's distance, ignoring case. */
+/* The fewest letters to add, drop, change or swap with the next, ignoring case. */
 static size_t edit_distance(const char *a, const char *b)
 {
-    const size_t length = strlen(b);
-    g_autofree size_t *row = g_new(size_t, length + 1);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+    const size_t columns = strlen(b) + 1;
+    g_autofree size_t *rows = g_new0(size_t, 3 * columns);
+    for (size_t i = 0;; i++) {
+        size_t *row = rows + i % 3 * columns;
+        const size_t *above = rows + (i + 2) % 3 * columns;
+        for (size_t j = 0; j < columns; j++) {
+            row[j] = i + j;
+            if (i > 0 && j > 0)
+                row[j] =
+                    MIN(above[j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1])),
+                        MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], rows[(i + 1) % 3 * columns + j - 2] + 1);
         }
+        if (a[i] == '\0')
+            return row[columns - 1];
     }
-    return row[length];
 }
 
 const char *obc_nearest_word(const char *word, const char *const *known)

@@ -27,7 +27,7 @@ bool obc_path_has_ending(const char *path, const char *ending)
 char *obc_path_stem(const char *path)
 {
     /* Outermost first. */
-    static const char *const endings[] = {".gz",  ".bz2", ".zip", ".pbf",  ".xml",
+    static const char *const endings[] = {".gz",  ".bz2", ".hgt", ".zip",  ".pbf", ".xml",
                                           ".osm", ".shp", ".gpx", ".obcm", ".png"};
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     char *name = g_path_get_basename(whole);
@@ -63,4 +63,12 @@ char *obc_shell_word(const char *text)
 {
     static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./+,=:@";
     return *text && text[strspn(text, plain)] == '\0' ? g_strdup(text) : g_shell_quote(text);
+}
+
+char *obc_path_beside(const char *file, const char *name)
+{
+    g_autofree char *folder = g_path_get_dirname(file);
+    if (g_path_is_absolute(name) || g_str_equal(folder, "."))
+        return g_strdup(name);
+    return g_build_filename(folder, name, NULL);
 }

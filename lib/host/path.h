@@ -10,6 +10,9 @@ bool obc_is_same_file(const char *a, const char *b);
 /* The name without its folder and without the endings of known formats: "a/b.osm.pbf" gives "b". */
 char *obc_path_stem(const char *path);
 
+/* A path that a file gives, as seen from the current folder. */
+char *obc_path_beside(const char *file, const char *name);
+
 /* Compares the ending, such as ".png", in either case. */
 bool obc_path_has_ending(const char *path, const char *ending);
 

@@ -81,6 +81,8 @@ GBytes *obc_png_encode(const obc_image *image)
 
 typedef struct {
     const char *path;
+    uint32_t most_side_px;
+    bool has_alpha;
     GError **error;
 } reading;
 
@@ -115,8 +117,12 @@ static bool decode(png_structp png, png_infop info, obc_image *image)
     png_read_info(png, info);
     const uint32_t width_px = png_get_image_width(png, info);
     const uint32_t height_px = png_get_image_height(png, info);
-    if (width_px > OBC_MAX_FRAME_SIDE_PX || height_px > OBC_MAX_FRAME_SIDE_PX)
-        png_error(png, "a side is longer than " G_STRINGIFY(OBC_MAX_FRAME_SIDE_PX) " pixels");
+    const reading *file = png_get_error_ptr(png);
+    if (MAX(width_px, height_px) > file->most_side_px)
+        return obc_fail(file->error, "%s: not a usable PNG: a side is longer than %u pixels",
+                        file->path, file->most_side_px);
+    if (file->has_alpha)
+        png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
 
     png_set_expand(png);
     png_set_scale_16(png);
@@ -130,17 +136,19 @@ static bool decode(png_structp png, png_infop info, obc_image *image)
             png_read_row(png, image->rgb + row * row_bytes, NULL);
     }
     png_read_end(png, NULL);
-    if (png_get_channels(png, info) == 4)
+    if (png_get_channels(png, info) == 4 && !file->has_alpha)
         drop_alpha(png, image);
     return true;
 }
 
-bool obc_png_read(obc_image *image, const char *path, GError **error)
+static bool read_file(obc_image *image, reading context)
 {
+    const char *path = context.path;
+    GError **error = context.error;
     FILE *file = fopen(path, "rb");
     if (!file)
         return obc_fail_errno(error, path, "open");
-    reading context = {path, error};
+
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &context, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
@@ -148,4 +156,14 @@ bool obc_png_read(obc_image *image, const char *path, GError **error)
     png_destroy_read_struct(&png, &info, NULL);
     fclose(file);
     return decoded;
+}
+
+bool obc_png_read(obc_image *image, const char *path, GError **error)
+{
+    return read_file(image, (reading){path, OBC_MAX_FRAME_SIDE_PX, false, error});
+}
+
+bool obc_png_read_rgba(obc_image *image, const char *path, uint32_t most_side_px, GError **error)
+{
+    return read_file(image, (reading){path, most_side_px, true, error});
 }

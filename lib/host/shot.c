@@ -14,7 +14,8 @@ void obc_shot_init(obc_shot *shot)
 {
     *shot = (obc_shot){
         .anchor = {0.5, 0.5},
-        .ride = {.trail_until_cm = UINT32_MAX},
+        .supersample = 1,
+        .ride = {.trail_until_cm = UINT32_MAX, .overlay.shows_labels = true},
         .width_px = OBC_PANEL_WIDTH_PX,
         .height_px = OBC_PANEL_HEIGHT_PX,
     };
@@ -59,6 +60,10 @@ obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg)
     }
     if (shot->mpp > 0)
         camera.mpp = (float)shot->mpp;
+    camera.width_px *= shot->supersample;
+    camera.height_px *= shot->supersample;
+    camera.pixel_ratio = (float)shot->supersample;
+    camera.mpp = fmaxf(camera.mpp / camera.pixel_ratio, OBC_MIN_MPP);
     return camera;
 }
 

@@ -34,11 +34,15 @@ typedef struct {
     int32_t height_px;
     obc_color_depth color;
     obc_completeness completeness;
+    int32_t supersample;
+    const char *theme_name; /* NULL for the map's own colours */
+    uint32_t theme;         /* its number, once the map is known */
     obc_ride ride;
 } obc_shot;
 
 void obc_shot_init(obc_shot *shot);
 
+/* Of the frame that is drawn, which may be a multiple of the picture. */
 obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg);
 obc_render_mode obc_shot_mode(const obc_shot *shot);
 

@@ -18,6 +18,9 @@ obc_studio *obc_studio_new(const obc_map_file *map, bool counts_rows, GError **e
 void obc_studio_free(obc_studio *place)
 {
     obc_map_file_close(place->file);
+    g_free(place->texts);
+    g_strfreev(place->layer_names);
+    vec_free(&place->labels);
     vec_free(&place->pixels);
     vec_free(&place->rows);
     vec_free(&place->glass_pixels);
@@ -49,9 +52,26 @@ static const obc_route *use_route(obc_route_slot *slot, const obc_route_file *so
     return source ? &slot->reader.file.route : NULL;
 }
 
+static void note_label(void *context, const obc_label *label, obc_box box_px)
+{
+    obc_studio *place = context;
+    vec_push(&place->labels,
+             (obc_shown_label){label->text_id, label->layer, label->point_count == 1, box_px});
+}
+
+static obc_status use_theme(obc_studio *place, uint32_t theme)
+{
+    obcm_map *map = &place->file->map;
+    if (place->restyle)
+        obc_restyle_apply(place->restyle, theme, map);
+    return place->restyle || theme == map->theme ? OBC_OK : obcm_use_theme(map, theme);
+}
+
 static obc_overlay overlay_for(obc_studio *place, const obc_ride *ride, bool is_cold)
 {
     obc_overlay overlay = ride->overlay;
+    overlay.label_listener = (obc_label_listener){note_label, place};
+    place->labels.count = 0;
     overlay.route = use_route(&place->route, ride->route, is_cold);
     overlay.detour = use_route(&place->detour, ride->detour, is_cold);
     if (ride->trail)
@@ -71,9 +91,9 @@ static const obc_frame *present(obc_studio *place, const obc_frame *frame, uint3
         obc_surface_init(&place->glass, frame->format, place->glass_pixels.items, frame->width_px,
                          frame->height_px);
         obc_display_init(&place->display, frame, place->rows.items,
-                         obc_glass_presenter(&place->glass),
-                         place->file->map.scene.inks.colors[OBC_INK_BULGE]);
+                         obc_glass_presenter(&place->glass), 0);
     }
+    place->display.bulge_color = place->file->map.scene.inks.colors[OBC_INK_BULGE];
     obc_display_present(&place->display, held_ms);
     return &place->glass;
 }
@@ -88,20 +108,24 @@ obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool i
                (size_t)camera.width_px * (size_t)camera.height_px * obc_pixel_bytes(format));
     obc_surface surface;
     obc_surface_init(&surface, format, place->pixels.items, camera.width_px, camera.height_px);
+    const obc_status themed = use_theme(place, shot->theme);
     start_counting(&map->cache, is_cold);
     const obc_overlay overlay = overlay_for(place, &shot->ride, is_cold);
 
     const int64_t start_ns = now_ns();
     const obc_status status =
-        obc_render(&place->renderer, &map->scene, &camera, obc_shot_mode(shot), &surface);
-    place->map_faults = place->renderer.stats.faults;
+        obc_render_begin(&place->renderer, &map->scene, &camera, obc_shot_mode(shot));
+    obc_render_draw(&place->renderer, &surface);
     obc_overlay_draw(&place->renderer, &overlay, &surface);
     place->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
+    obc_faults_count(&place->renderer.stats.faults, themed);
 
     const bool needs_glass = place->counts_rows || shot->ride.held_ms > 0;
     obc_image_from_surface(&place->image,
                            needs_glass ? present(place, &surface, shot->ride.held_ms) : &surface);
+    if (shot->supersample > 1)
+        obc_image_shrink(&place->image, (uint32_t)shot->supersample);
     const obc_render_stats *stats = &place->renderer.stats;
     return (obc_frame_record){
         .name = g_strdup(shot->name),
@@ -129,24 +153,62 @@ bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GErr
     const obc_route_file *detour = shot->ride.detour;
     g_autofree char *routes = g_strconcat(route ? route->path : "", route && detour ? " or " : "",
                                           detour ? detour->path : "", NULL);
-    return obc_blame_damage(place->file->path, &place->map_faults, error) &&
-           obc_blame_damage(routes, &place->renderer.stats.faults, error);
+    return obc_blame_damage(place->file->path, &place->renderer.stats.faults, error) &&
+           obc_blame_damage(routes, &place->renderer.stats.route_faults, error);
 }
 
-void obc_studio_print_stats(const obc_studio *place, const obc_shot *shot,
-                            const obc_frame_record *frame, FILE *file)
+/* Drawing needs neither section, so damage to them only empties these names. */
+static cJSON *labels_json(obc_studio *place, int32_t supersample)
+{
+    if (!place->texts && place->labels.count > 0) {
+        const obcm_counters counted = place->file->map.cache.counters;
+        place->texts = obc_map_file_section(place->file, OBCM_SECTION_TEXTS, NULL);
+        g_strfreev(place->layer_names);
+        place->layer_names = obc_map_file_layer_names(place->file, NULL);
+        place->file->map.cache.counters = counted;
+    }
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; i < place->labels.count; i++) {
+        const obc_shown_label *label = &place->labels.items[i];
+        const obc_point min = {label->box_px.min.x / supersample,
+                               label->box_px.min.y / supersample};
+        const obc_point max = {(label->box_px.max.x + supersample - 1) / supersample,
+                               (label->box_px.max.y + supersample - 1) / supersample};
+        cJSON *json = cJSON_CreateObject();
+        cJSON_AddItemToObject(
+            json, "text",
+            obc_json_text(place->texts
+                              ? obc_label_text(&place->file->map, place->texts, label->text_id)
+                              : ""));
+        cJSON_AddItemToObject(
+            json, "box",
+            cJSON_CreateIntArray((const int[]){min.x, min.y, max.x - min.x, max.y - min.y}, 4));
+        cJSON_AddStringToObject(json, "layer",
+                                place->layer_names ? place->layer_names[label->layer] : "");
+        cJSON_AddBoolToObject(json, "upright", label->is_upright);
+        if (label->text_id != 0)
+            cJSON_AddItemToArray(list, json);
+        else
+            cJSON_Delete(json);
+    }
+    return list;
+}
+
+void obc_studio_print_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame,
+                            FILE *file)
 {
     const obc_render_stats *stats = &place->renderer.stats;
     const obcm_counters *counters = &place->file->map.cache.counters;
     const uint64_t route_bytes = place->route.reader.file.cache.counters.bytes_read +
                                  place->detour.reader.file.cache.counters.bytes_read;
+    const obc_faults faults = obc_faults_sum(stats->faults, stats->route_faults);
     cJSON *json = obc_frame_record_json(frame);
     cJSON_DeleteItemFromObjectCaseSensitive(json, "file");
     cJSON_AddNumberToObject(json, "points_drawn", stats->points_drawn);
-    cJSON_AddNumberToObject(json, "capacity_drops", stats->faults.capacity_drops);
-    cJSON_AddNumberToObject(json, "malformed_features", stats->faults.malformed_features);
-    cJSON_AddNumberToObject(json, "structural_failures", stats->faults.structural_failures);
-    cJSON_AddNumberToObject(json, "read_failures", stats->faults.read_failures);
+    cJSON_AddNumberToObject(json, "capacity_drops", faults.capacity_drops);
+    cJSON_AddNumberToObject(json, "malformed_features", faults.malformed_features);
+    cJSON_AddNumberToObject(json, "structural_failures", faults.structural_failures);
+    cJSON_AddNumberToObject(json, "read_failures", faults.read_failures);
     cJSON_AddNumberToObject(json, "walks", stats->walks);
     cJSON_AddNumberToObject(json, "chunks_visited", counters->chunks_visited);
     cJSON_AddNumberToObject(json, "cache_hits", counters->cache_hits);
@@ -156,5 +218,7 @@ void obc_studio_print_stats(const obc_studio *place, const obc_shot *shot,
     cJSON_AddNumberToObject(json, "rows_changed", place->display.rows_sent);
     obc_ride_add_progress(&shot->ride, json);
     cJSON_AddNumberToObject(json, "render_us", place->render_us);
+    cJSON_AddNumberToObject(json, "labels_drawn", stats->labels_drawn);
+    cJSON_AddItemToObject(json, "labels", labels_json(place, shot->supersample));
     obc_json_print_line(json, file);
 }

@@ -7,6 +7,7 @@
 #include "host/manifest.h"
 #include "host/map_file.h"
 #include "host/shot.h"
+#include "host/style/restyle.h"
 
 typedef struct {
     const obc_route_file *source; /* NULL until it is first used */
@@ -14,7 +15,19 @@ typedef struct {
 } obc_route_slot;
 
 typedef struct {
+    uint32_t text_id;
+    uint16_t layer;
+    bool is_upright;
+    obc_box box_px;
+} obc_shown_label;
+
+typedef struct {
     obc_map_file *file;
+    const obc_restyle *restyle; /* NULL, unless the owner sets one */
+
+    char *texts; /* these two once stats have needed them */
+    GStrv layer_names;
+    VEC(obc_shown_label) labels;
     obc_route_slot route;
     obc_route_slot detour;
     obc_trail_replay trail;
@@ -28,7 +41,7 @@ typedef struct {
     obc_frame glass;
 
     obc_image image; /* the last frame */
-    obc_faults map_faults;
+
     double render_us;
 } obc_studio;
 
@@ -42,7 +55,7 @@ obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool i
 /* These speak of the last frame. */
 bool obc_studio_saw_the_map(const obc_studio *place);
 bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error);
-void obc_studio_print_stats(const obc_studio *place, const obc_shot *shot,
-                            const obc_frame_record *frame, FILE *file);
+void obc_studio_print_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame,
+                            FILE *file);
 
 #endif

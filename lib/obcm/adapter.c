@@ -1,6 +1,7 @@
 #include "obcm/adapter.h"
 
 #include "obcm/chunk.h"
+#include "obcm/labels.h"
 #include "obcm/tree.h"
 
 /* A token is the chunk's offset, its size less one, and the feature's offset in it. That is all
@@ -37,7 +38,7 @@ static void visit_map(void *source, const obc_query *query, obc_faults *faults)
         return;
     obcm_walk walk;
     obcm_leaf leaf;
-    obcm_walk_start(&walk, map, query->lod, &query->region);
+    obcm_walk_start(&walk, map, query->lod, OBCM_TREE_FEATURES, &query->region);
     while (obcm_walk_next(&walk, &leaf, faults))
         visit_chunk(map, leaf.block, query, faults);
 }
@@ -63,6 +64,8 @@ void obcm_connect_scene(obcm_map *map)
     map->scene.source = map;
     map->scene.visit = visit_map;
     map->scene.decode = decode_feature;
+    map->scene.visit_labels = obcm_visit_labels;
+    map->scene.symbol = obcm_load_symbol;
     map->scene.styles = map->styles;
     map->scene.lod_max_mpp = map->lod_max_mpp;
 }

@@ -124,7 +124,7 @@ static bool read_extras(obc_cursor *body, obc_geometry *geometry)
            (!(extras & OBCM_EXTRA_CUTS) || read_cuts(body, geometry));
 }
 
-obc_status obcm_feature_decode(const obcm_feature *feature, obcm_grid grid, obc_geometry *geometry)
+obc_status obcm_feature_decode(obcm_feature *feature, obcm_grid grid, obc_geometry *geometry)
 {
     const uint32_t count = feature->point_count;
     if (count > geometry->capacity)
@@ -150,8 +150,10 @@ obc_status obcm_feature_decode(const obcm_feature *feature, obcm_grid grid, obc_
             return OBC_ERR_MALFORMED;
         points[i] = (obc_point){box.min.x + (int32_t)(x << grid.x_shift),
                                 box.min.y + (int32_t)(y << grid.y_shift)};
-        if (++i == count)
+        if (++i == count) {
+            feature->body = body;
             return body.overrun ? OBC_ERR_MALFORMED : OBC_OK;
+        }
         x += (uint32_t)obc_unzigzag(obc_cursor_varint(&body));
         y += (uint32_t)obc_unzigzag(obc_cursor_varint(&body));
     }

@@ -38,6 +38,7 @@ obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature);
 /* Reads the head of the feature at an offset that obcm_chunk_next once gave. */
 obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *feature);
 
-obc_status obcm_feature_decode(const obcm_feature *feature, obcm_grid grid, obc_geometry *geometry);
+/* Leaves in the feature's `body` what follows its points. */
+obc_status obcm_feature_decode(obcm_feature *feature, obcm_grid grid, obc_geometry *geometry);
 
 #endif

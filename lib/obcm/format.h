@@ -19,6 +19,7 @@ enum {
     OBCM_MAX_LODS = 16,
     OBCM_MAX_LAYERS = 256,
     OBCM_MAX_WIDTH_STOPS = 512, /* of all layers together */
+    OBCM_MAX_THEMES = 16,
     OBCM_MAX_GRID_SHIFT = 20,
     OBCM_MAX_BLOCK_BYTES = 4096,
     OBCM_MAX_TABLE_BYTES = 8192,
@@ -33,9 +34,16 @@ enum {
     OBCM_DIRECTORY_ENTRY_BYTES = 28,
     OBCM_CHECKSUM_BYTES = 4,
     OBCM_TABLE_HEADER_BYTES = 4,
-    OBCM_INFO_BYTES = 19,
-    OBCM_LOD_BYTES = 24,
-    OBCM_STYLE_BYTES = 20,
+    OBCM_INFO_BYTES = 20,
+    OBCM_TREE_BYTES = 18,
+    OBCM_LOD_BYTES = 6 + 2 * OBCM_TREE_BYTES,
+    OBCM_STYLE_BYTES = 22,
+    OBCM_THEME_NAME_BYTES = 24,
+    OBCM_THEME_HEADER_BYTES = OBCM_CHECKSUM_BYTES + OBCM_THEME_NAME_BYTES + 4,
+    OBCM_BLOCK_SYMBOLS = 16,
+    OBCM_SYMBOLS_HEADER_BYTES = OBCM_CHECKSUM_BYTES + 2 * OBCM_BLOCK_SYMBOLS,
+    OBCM_GLYPH_HEADER_BYTES = 6,
+    OBCM_ICON_HEADER_BYTES = 3,
     OBCM_WIDTH_STOP_BYTES = 6,
     OBCM_INDEX_HEADER_BYTES = 21,
     OBCM_INDEX_ENTRY_BYTES = 6,
@@ -51,25 +59,36 @@ typedef enum {
     OBCM_SECTION_LODS,
     OBCM_SECTION_STOPS,
     OBCM_SECTION_STYLES,
-    OBCM_SECTION_INKS,
+    OBCM_SECTION_THEMES,
     OBCM_SECTION_NAMES,
     OBCM_SECTION_CREDIT,
     OBCM_SECTION_MASK,
+    OBCM_SECTION_RULES,
+    OBCM_SECTION_TEXTS,
+    OBCM_SECTION_SYMBOLS,
     OBCM_SECTION_TREES,
     OBCM_SECTION_COUNT,
 } obcm_section_id;
 
 static const uint32_t OBCM_SECTION_TAGS[OBCM_SECTION_COUNT] = {
     OBCM_TAG('I', 'N', 'F', 'O'), OBCM_TAG('L', 'O', 'D', 'S'), OBCM_TAG('S', 'T', 'O', 'P'),
-    OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('I', 'N', 'K', 'S'), OBCM_TAG('N', 'A', 'M', 'E'),
-    OBCM_TAG('C', 'R', 'E', 'D'), OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('T', 'R', 'E', 'E'),
+    OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('T', 'H', 'E', 'M'), OBCM_TAG('N', 'A', 'M', 'E'),
+    OBCM_TAG('C', 'R', 'E', 'D'), OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('R', 'U', 'L', 'E'),
+    OBCM_TAG('T', 'E', 'X', 'T'), OBCM_TAG('S', 'Y', 'M', 'B'), OBCM_TAG('T', 'R', 'E', 'E'),
 };
+
+typedef enum { OBCM_TREE_FEATURES, OBCM_TREE_LABELS, OBCM_TREE_COUNT } obcm_tree_id;
 
 enum {
     OBCM_SECTION_SKIPPABLE = 1, /* a reader that does not know the section may ignore it */
 
     OBCM_STYLE_DASHED = 1,
     OBCM_STYLE_HAS_COLOR2 = 2,
+    OBCM_STYLE_HAS_BRIDGE_COLOR = 4,
+    OBCM_STYLE_HAS_ARROWS = 8,
+    OBCM_STYLE_HAS_SHIELD = 16,
+    OBCM_STYLE_IS_LABEL_ONLY = 32,
+    OBCM_SYMBOL_IS_ICON = 0x80, /* its first byte; a glyph's is its shift */
 
     OBCM_ENTRY_IS_INDEX = 0x8000, /* in an index entry's size */
 

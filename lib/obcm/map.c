@@ -10,35 +10,42 @@ static bool parse_info(void *context, uint32_t index, const uint8_t *record)
     (void)index;
 
     map->scene.bounds = obcm_load_box(record);
-    map->scene.background = obc_load_u16(record + 16);
-    map->mask_shift = record[18];
-    return obc_is_on_earth(map->scene.bounds) && map->mask_shift < 31;
+    map->mask_shift = record[16];
+    map->theme_count = record[17];
+    map->symbol_block_bytes = obc_load_u16(record + 18);
+    return obc_is_on_earth(map->scene.bounds) && map->mask_shift < 31 && map->theme_count > 0 &&
+           map->symbol_block_bytes >= OBCM_SYMBOLS_HEADER_BYTES;
+}
+
+static bool parse_tree(const obcm_section *section, const uint8_t *record, obcm_tree *tree)
+{
+    const uint64_t end = section->offset + section->size;
+    *tree = (obcm_tree){obc_load_u64(record), obc_load_u64(record + 8), obc_load_u16(record + 16)};
+    return tree->offset >= section->offset && tree->offset <= end &&
+           tree->size <= end - tree->offset && tree->root_bytes <= tree->size;
 }
 
 static bool parse_level(void *context, uint32_t index, const uint8_t *record)
 {
     obcm_map *map = context;
     const float max_mpp = obc_load_f32(record);
-    const obcm_level level = {{record[4], record[5]},
-                              obc_load_u16(record + 6),
-                              obc_load_u64(record + 8),
-                              obc_load_u64(record + 16)};
+    obcm_level *level = &map->levels[index];
+    level->grid = (obcm_grid){record[4], record[5]};
     map->lod_max_mpp[index] = max_mpp;
-    map->levels[index] = level;
     map->scene.lod_count = index + 1;
-
-    const obcm_section *trees = &map->sections[OBCM_SECTION_TREES];
-    const uint64_t trees_end = trees->offset + trees->size;
+    for (size_t i = 0; i < OBCM_TREE_COUNT; i++) {
+        if (!parse_tree(&map->sections[OBCM_SECTION_TREES], record + 6 + i * OBCM_TREE_BYTES,
+                        &level->trees[i]))
+            return false;
+    }
     return (index == 0 || (obc_mpp_is_valid(max_mpp) && max_mpp < map->lod_max_mpp[index - 1])) &&
-           level.grid.x_shift <= OBCM_MAX_GRID_SHIFT && level.grid.y_shift <= OBCM_MAX_GRID_SHIFT &&
-           level.offset >= trees->offset && level.offset <= trees_end &&
-           level.size <= trees_end - level.offset && level.root_bytes <= level.size;
+           level->grid.x_shift <= OBCM_MAX_GRID_SHIFT && level->grid.y_shift <= OBCM_MAX_GRID_SHIFT;
 }
 
 static bool parse_stop(void *context, uint32_t index, const uint8_t *record)
 {
     obcm_map *map = context;
-    map->stops[index] = (obc_width_stop){obc_load_f32(record), obc_load_u16(record + 4)};
+    map->stops[index] = (obc_width_stop){obc_load_f32(record), (int16_t)obc_load_u16(record + 4)};
     map->stop_count = index + 1;
     return obc_mpp_is_valid(map->stops[index].mpp);
 }
@@ -46,36 +53,35 @@ static bool parse_stop(void *context, uint32_t index, const uint8_t *record)
 static bool parse_style(void *context, uint32_t index, const uint8_t *record)
 {
     obcm_map *map = context;
-    const uint32_t first_stop = obc_load_u16(record + 4);
-    if (record[0] > OBC_POINT || record[2] < 1 || record[2] > OBC_LOWEST_PRIORITY ||
-        first_stop + record[3] > map->stop_count)
+    const uint32_t first_stop = obc_load_u16(record + 5);
+    const uint32_t flags = record[1];
+    if (first_stop + record[3] + record[4] > map->stop_count)
         return false;
-    map->styles[index] = (obc_style){
+    obc_style *style = &map->styles[index];
+    *style = (obc_style){
         .kind = (obc_kind)record[0],
-        .dashed = record[1] & OBCM_STYLE_DASHED,
-        .has_color2 = record[1] & OBCM_STYLE_HAS_COLOR2,
+        .dashed = flags & (OBCM_STYLE_DASHED | OBCM_STYLE_HAS_ARROWS),
+        .has_color2 = flags & OBCM_STYLE_HAS_COLOR2,
+        .has_bridge_color = flags & OBCM_STYLE_HAS_BRIDGE_COLOR,
+        .has_arrows = flags & OBCM_STYLE_HAS_ARROWS,
+        .has_shield = flags & OBCM_STYLE_HAS_SHIELD,
+        .is_label_only = flags & OBCM_STYLE_IS_LABEL_ONLY,
         .priority = record[2],
         .stop_count = record[3],
+        .offset_stop_count = record[4],
         .stops = map->stops + first_stop,
-        .color = obc_load_u16(record + 6),
-        .color2 = obc_load_u16(record + 8),
-        .z = (int16_t)obc_load_u16(record + 10),
-        .weight_q8 = obc_load_u16(record + 12),
-        .dash_on_px = record[14],
-        .dash_off_px = record[15],
-        .color2_max_mpp = obc_load_f32(record + 16),
+        .z = (int16_t)obc_load_u16(record + 7),
+        .weight_q8 = obc_load_u16(record + 9),
+        .dash_on_px = record[11],
+        .dash_off_px = record[12],
+        .color2_max_mpp = obc_load_f32(record + 13),
+        .label_px_q4 = obc_load_u16(record + 17),
+        .icon = obc_load_u16(record + 19),
+        .icon_px = record[21],
     };
     map->scene.layer_count = index + 1;
-    return true;
-}
-
-/* Colours that a newer writer added are passed over. */
-static bool parse_ink(void *context, uint32_t index, const uint8_t *record)
-{
-    obcm_map *map = context;
-    if (index < OBC_INK_COUNT)
-        map->scene.inks.colors[index] = obc_load_u16(record);
-    return true;
+    return record[0] <= OBC_POINT && style->priority >= 1 &&
+           style->priority <= OBC_LOWEST_PRIORITY && style->label_px_q4 <= OBC_MAX_LABEL_PX * 16;
 }
 
 obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, uint32_t cache_bytes)
@@ -85,7 +91,7 @@ obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, ui
         [OBCM_SECTION_LODS] = {OBCM_LOD_BYTES, 1, OBCM_MAX_LODS, parse_level},
         [OBCM_SECTION_STOPS] = {OBCM_WIDTH_STOP_BYTES, 0, OBCM_MAX_WIDTH_STOPS, parse_stop},
         [OBCM_SECTION_STYLES] = {OBCM_STYLE_BYTES, 0, OBCM_MAX_LAYERS, parse_style},
-        [OBCM_SECTION_INKS] = {sizeof(obc_rgb565), 0, UINT16_MAX, parse_ink},
+
     };
     map->header = (obcm_header){0};
     map->stop_count = 0;
@@ -98,6 +104,8 @@ obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, ui
                                             OBCM_SECTION_TAGS, map->sections, OBCM_SECTION_COUNT);
     for (size_t i = 0; status == OBC_OK && i < sizeof tables / sizeof *tables; i++)
         status = obcm_table_read(&map->cache, &map->sections[i], &tables[i], map);
+    if (status == OBC_OK)
+        status = obcm_use_theme(map, 0);
     if (status == OBC_OK)
         obcm_connect_scene(map);
     return status;

@@ -2,17 +2,21 @@
 
 #include "base/bytes.h"
 
-void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, const obc_region *region)
+void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id which,
+                     const obc_region *region)
 {
-    const obcm_level *level = &map->levels[lod];
+    const obcm_tree *tree = &map->levels[lod].trees[which];
     walk->cache = &map->cache;
-    walk->level = level;
+    walk->grid = map->levels[lod].grid;
+    walk->tree_offset = tree->offset;
     walk->region = region;
-    walk->unvisited_bytes = level->size - level->root_bytes;
-    walk->depth = level->root_bytes > 0;
+    walk->unvisited_bytes = tree->size - tree->root_bytes;
+    walk->depth = tree->root_bytes > 0;
     walk->path[0] =
-        (obcm_open_index){{level->offset + walk->unvisited_bytes, level->root_bytes}, 0, 0};
-    obcm_cache_start_walk(walk->cache);
+        (obcm_open_index){{tree->offset + walk->unvisited_bytes, tree->root_bytes}, 0, 0};
+    /* To the cache, the labels are the end of the same sweep over the view. */
+    if (which == OBCM_TREE_FEATURES)
+        obcm_cache_start_walk(walk->cache);
 }
 
 /* One axis of the lattice on which an index block gives its children's boxes. */
@@ -41,7 +45,7 @@ static obc_status next_child(obcm_walk *walk, obcm_open_index *index, obcm_leaf 
     if (index->next_entry == 0)
         index->next_child_offset = obc_load_u64(bytes + 13);
 
-    const obcm_grid grid = walk->level->grid;
+    const obcm_grid grid = walk->grid;
     const lattice x = {obc_load_i32(bytes + 4) * (INT64_C(1) << grid.x_shift),
                        INT64_C(1) << (bytes[12] + grid.x_shift)};
     const lattice y = {obc_load_i32(bytes + 8) * (INT64_C(1) << grid.y_shift),
@@ -53,7 +57,7 @@ static obc_status next_child(obcm_walk *walk, obcm_open_index *index, obcm_leaf 
         const uint32_t size_and_kind = obc_load_u16(entry + 4);
         const obcm_block block = {index->next_child_offset, size_and_kind % OBCM_ENTRY_IS_INDEX};
         /* Children come before their parent, so no block can be its own descendant. */
-        if (block.size == 0 || block.offset < walk->level->offset ||
+        if (block.size == 0 || block.offset < walk->tree_offset ||
             block.offset > index->block.offset || block.size > index->block.offset - block.offset)
             return OBC_ERR_STRUCTURE;
         index->next_child_offset += block.size;

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     obcm_cache *cache;
-    const obcm_level *level;
+    obcm_grid grid;
+    uint64_t tree_offset;
     const obc_region *region;
     uint64_t unvisited_bytes; /* runs out only if damage makes the tree share blocks */
     uint32_t depth;
@@ -25,7 +26,8 @@ typedef struct {
     obc_box box_udeg; /* holds all its features */
 } obcm_leaf;
 
-void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, const obc_region *region);
+void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id which,
+                     const obc_region *region);
 
 /* Finds the next chunk that touches the region; false at the end. An index block that cannot be
  * used is counted and passed over. */

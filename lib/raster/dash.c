@@ -122,3 +122,49 @@ void obc_dash_line_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx)
     obc_dash_move_to(dasher, point, along_subpx);
     dasher->normal = normal;
 }
+
+/* `half` leads from its middle to its tip. */
+static void draw_arrow(const obc_pen *pen, obc_point middle, obc_point half, obc_point normal)
+{
+    const obc_canvas *canvas = pen->canvas;
+    const obc_point tip = {middle.x + half.x, middle.y + half.y};
+    const obc_point tail = {middle.x - half.x, middle.y - half.y};
+    if (!obc_box_holds(canvas->guard, tip) || !obc_box_holds(canvas->guard, tail))
+        return;
+    const obc_point back = {-normal.y * 3 / 2, normal.x * 3 / 2};
+    const obc_point ends[] = {tail,
+                              {tip.x + back.x + normal.x, tip.y + back.y + normal.y},
+                              {tip.x + back.x - normal.x, tip.y + back.y - normal.y}};
+    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++) {
+        if (pen->width_px < 8) {
+            obc_hairline_segment(canvas, ends[i], tip);
+        } else if (!obc_point_equal(ends[i], tip)) {
+            const obc_point side = obc_pen_normal(pen, ends[i], tip);
+            obc_pen_bar(pen, ends[i], tip, (obc_point){side.x / 4, side.y / 4});
+        }
+    }
+}
+
+void obc_dash_arrows_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx)
+{
+    const obc_dasher start = *dasher;
+    obc_point a = start.at;
+    obc_point b = point;
+    obc_dash_move_to(dasher, point, along_subpx);
+    if (!obc_clip_segment(start.pen->canvas->guard, &a, &b) || obc_point_equal(a, b))
+        return;
+    const uint64_t gained = along_subpx - start.along_subpx;
+    const uint32_t whole = gained < INT32_MAX ? (uint32_t)gained : INT32_MAX;
+    const uint32_t skipped = share_of(whole, start.at, point, a);
+    const int64_t length = (int64_t)share_of(whole, start.at, point, b) - skipped;
+    /* The first comes half a period in, clear of the junction where its line starts. */
+    const uint32_t phase =
+        phase_subpx(&start, start.along_subpx + skipped + start.period_subpx / 2);
+    const int32_t drawn = (int32_t)obc_hypot(obc_separation(a.x, b.x), obc_separation(a.y, b.y));
+    const obc_point half = obc_point_between((obc_point){0, 0}, (obc_point){b.x - a.x, b.y - a.y},
+                                             start.on_subpx / 2, drawn);
+    for (int64_t at = phase > 0 ? start.period_subpx - phase : 0; at < length;
+         at += start.period_subpx)
+        draw_arrow(start.pen, obc_point_between(a, b, at, length), half,
+                   obc_pen_normal(start.pen, a, b));
+}

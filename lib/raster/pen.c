@@ -26,7 +26,7 @@ static int32_t with_sign_of(uint32_t magnitude, int32_t sign)
     return sign < 0 ? -(int32_t)magnitude : (int32_t)magnitude;
 }
 
-obc_point obc_pen_normal(const obc_pen *pen, obc_point a, obc_point b)
+static obc_point normal_of(obc_point a, obc_point b, uint32_t radius)
 {
     uint32_t dx = obc_separation(a.x, b.x);
     uint32_t dy = obc_separation(a.y, b.y);
@@ -36,9 +36,34 @@ obc_point obc_pen_normal(const obc_pen *pen, obc_point a, obc_point b)
     dy = dy << spare_bits >> 17;
 
     const uint32_t length = obc_hypot15(dx, dy);
-    const uint32_t radius = (uint32_t)pen->radius_subpx;
+
     return (obc_point){with_sign_of((dy * radius + length / 2) / length, a.y - b.y),
                        with_sign_of((dx * radius + length / 2) / length, b.x - a.x)};
+}
+
+obc_point obc_pen_normal(const obc_pen *pen, obc_point a, obc_point b)
+{
+    return normal_of(a, b, (uint32_t)pen->radius_subpx);
+}
+
+obc_point obc_offset_vertex(obc_point before, obc_point vertex, obc_point after,
+                            int32_t offset_subpx)
+{
+    const bool is_first = obc_point_equal(before, vertex);
+    const bool is_last = obc_point_equal(vertex, after);
+    if (is_first && is_last)
+        return vertex;
+    const uint32_t radius = obc_magnitude(offset_subpx);
+    const obc_point in =
+        is_first ? normal_of(vertex, after, radius) : normal_of(before, vertex, radius);
+    const obc_point out = is_last ? in : normal_of(vertex, after, radius);
+    const int32_t square = (int32_t)(radius * radius);
+    const int32_t divisor = obc_max(square + in.x * out.x + in.y * out.y, (square + 1) / 2);
+    const int64_t factor = (int64_t)offset_subpx * (int32_t)radius;
+    return (obc_point){obc_clamp(vertex.x + (int32_t)((in.x + out.x) * factor / divisor),
+                                 -OBC_MAX_SUBPX, OBC_MAX_SUBPX),
+                       obc_clamp(vertex.y + (int32_t)((in.y + out.y) * factor / divisor),
+                                 -OBC_MAX_SUBPX, OBC_MAX_SUBPX)};
 }
 
 void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal)

@@ -20,6 +20,11 @@ void obc_pen_init(obc_pen *pen, const obc_canvas *canvas, int32_t width_px);
 /* From the centre line to one side of a stroke from `a` to `b`, which must differ. */
 obc_point obc_pen_normal(const obc_pen *pen, obc_point a, obc_point b);
 
+/* The corner of a line that runs this far to the right, which must not be 0. At an end, the missing
+ * neighbour is the vertex itself. A sharp corner stays within twice the offset. */
+obc_point obc_offset_vertex(obc_point before, obc_point vertex, obc_point after,
+                            int32_t offset_subpx);
+
 /* A straight stretch with square ends, inside the guard. */
 void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal);
 

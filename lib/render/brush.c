@@ -5,26 +5,37 @@
 
 _Static_assert(OBC_MAX_LINE_PX + OBC_CASING_PX <= OBC_MAX_PEN_PX, "the pen can draw any casing");
 
-void obc_brush_load(obc_brush *brush, const obc_style *style, obc_scale scale, obc_pass pass,
-                    int32_t bridge_level)
+static void choose_line(obc_brush *brush, const obc_style *style, obc_scale scale, obc_pass pass,
+                        int32_t bridge_level)
 {
     const bool is_main = pass == OBC_PASS_MAIN;
-    int32_t width_px = 1;
-    brush->cap = OBC_CAP_ROUND;
-    if (style->kind == OBC_AREA) {
-        brush->look = is_main ? OBC_LOOK_FILL : OBC_LOOK_OUTLINE;
-    } else {
-        width_px = obc_style_width_px(style, scale);
-        brush->look = is_main && style->dashed ? OBC_LOOK_DASHED : OBC_LOOK_SOLID;
-        brush->rhythm = obc_style_rhythm(style, width_px);
-        if (!is_main && !style->dashed)
-            width_px += OBC_CASING_PX;
-        /* A round end would draw a bridge's casing across the road that leads onto it. */
-        if (!is_main && bridge_level > 0)
-            brush->cap = OBC_CAP_BUTT;
+    const int32_t width_px = obc_style_width_px(style, scale);
+    const obc_dash_rhythm rhythm = obc_style_rhythm(style, width_px);
+    brush->look = is_main && style->dashed ? OBC_LOOK_DASHED : OBC_LOOK_SOLID;
+    if (is_main && style->has_arrows)
+        brush->look = OBC_LOOK_ARROWS;
+    brush->rhythm = (obc_dash_rhythm){(uint32_t)obc_scale_px(scale, (int32_t)rhythm.on_px),
+                                      (uint32_t)obc_scale_px(scale, (int32_t)rhythm.off_px)};
+    brush->offset_subpx = obc_style_offset_q8(style, scale) * OBC_SUBPX / 256;
+    /* A round end would draw a bridge's casing across the road that leads onto it. */
+    brush->cap = !is_main && bridge_level > 0 ? OBC_CAP_BUTT : OBC_CAP_ROUND;
+    const int32_t casing_px = is_main || style->dashed ? 0 : OBC_CASING_PX;
+    obc_pen_init(&brush->pen, &brush->canvas,
+                 obc_min(obc_scale_px(scale, width_px + casing_px), OBC_MAX_PEN_PX));
+}
+
+void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, obc_scale scale,
+                    obc_pass pass, int32_t bridge_level)
+{
+    const obc_style *style = &scene->styles[layer];
+    obc_canvas_set_color(&brush->canvas, obc_pass_color(scene, layer, pass, bridge_level));
+    if (style->kind == OBC_LINE) {
+        choose_line(brush, style, scale, pass, bridge_level);
+        return;
     }
-    obc_canvas_set_color(&brush->canvas, is_main ? style->color : style->color2);
-    obc_pen_init(&brush->pen, &brush->canvas, width_px);
+    brush->look = pass == OBC_PASS_MAIN ? OBC_LOOK_FILL : OBC_LOOK_OUTLINE;
+    brush->offset_subpx = 0;
+    obc_pen_init(&brush->pen, &brush->canvas, obc_scale_px(scale, 1));
 }
 
 void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry)
@@ -38,35 +49,60 @@ void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry)
         obc_stroke_line(&brush->pen, path, brush->cap);
 }
 
-static void draw_dashed(const obc_brush *brush, const obc_viewport *viewport,
-                        const obc_geometry *line)
+/* Projects a line's points in turn, each moved by the brush's offset. */
+typedef struct {
+    const obc_viewport *viewport;
+    const obc_geometry *line;
+    int32_t offset_subpx;
+    obc_point before;
+} projector;
+
+static inline obc_point project(projector *work, uint32_t index)
 {
+    const obc_point *points = work->line->points;
+    const obc_point here = obc_viewport_to_screen(work->viewport, points[index]);
+    if (work->offset_subpx == 0)
+        return here;
+    const obc_point before = index > 0 ? work->before : here;
+    const obc_point after = index + 1 < work->line->count
+                                ? obc_viewport_to_screen(work->viewport, points[index + 1])
+                                : here;
+    work->before = here;
+    return obc_offset_vertex(before, here, after, work->offset_subpx);
+}
+
+static void draw_dashed(const obc_brush *brush, projector *work)
+{
+    const obc_geometry *line = work->line;
     obc_dasher dasher;
     obc_dash_init(&dasher, &brush->pen, brush->rhythm.on_px, brush->rhythm.off_px);
     uint32_t along_udeg = line->along_udeg;
     for (uint32_t i = 0; i < line->count; i++) {
-        const obc_point point = obc_viewport_to_screen(viewport, line->points[i]);
-        if (i == 0) {
-            obc_dash_move_to(&dasher, point, obc_viewport_length_subpx(viewport, along_udeg));
-        } else {
-            if (__builtin_add_overflow(
-                    along_udeg, obc_ground_distance_udeg(line->points[i - 1], line->points[i]),
-                    &along_udeg))
-                along_udeg = UINT32_MAX;
-            obc_dash_line_to(&dasher, point, obc_viewport_length_subpx(viewport, along_udeg));
-        }
-        if (line->marks[i] & OBC_MARK_CUT)
+        if (i > 0 && __builtin_add_overflow(
+                         along_udeg, obc_ground_distance_udeg(line->points[i - 1], line->points[i]),
+                         &along_udeg))
+            along_udeg = UINT32_MAX;
+        const obc_point point = project(work, i);
+        const uint64_t along_subpx = obc_viewport_length_subpx(work->viewport, along_udeg);
+        if (i == 0)
+            obc_dash_move_to(&dasher, point, along_subpx);
+        else if (brush->look == OBC_LOOK_ARROWS)
+            obc_dash_arrows_to(&dasher, point, along_subpx);
+        else
+            obc_dash_line_to(&dasher, point, along_subpx);
+        if (line->marks[i] & OBC_MARK_CUT && brush->look == OBC_LOOK_DASHED)
             obc_dash_join_cut(&dasher);
     }
 }
 
 void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry *geometry)
 {
-    if (brush->look == OBC_LOOK_DASHED) {
-        draw_dashed(brush, viewport, geometry);
+    projector work = {viewport, geometry, brush->offset_subpx, {0, 0}};
+    if (brush->look >= OBC_LOOK_DASHED) {
+        draw_dashed(brush, &work);
         return;
     }
     for (uint32_t i = 0; i < geometry->count; i++)
-        geometry->points[i] = obc_viewport_to_screen(viewport, geometry->points[i]);
+        geometry->points[i] = project(&work, i);
     obc_brush_draw_projected(brush, geometry);
 }

@@ -7,22 +7,29 @@
 #include "render/viewport.h"
 #include "scene/paint_order.h"
 
-typedef enum { OBC_LOOK_FILL, OBC_LOOK_OUTLINE, OBC_LOOK_SOLID, OBC_LOOK_DASHED } obc_look;
+typedef enum {
+    OBC_LOOK_FILL,
+    OBC_LOOK_OUTLINE,
+    OBC_LOOK_SOLID,
+    OBC_LOOK_DASHED,
+    OBC_LOOK_ARROWS
+} obc_look;
 
 typedef struct {
     obc_canvas canvas;
     obc_look look;
     obc_cap cap;
     obc_dash_rhythm rhythm;
+    int32_t offset_subpx;
     obc_pen pen;
     obc_fill_scratch fill;
 } obc_brush;
 
 /* The canvas must have been set up. */
-void obc_brush_load(obc_brush *brush, const obc_style *style, obc_scale scale, obc_pass pass,
-                    int32_t bridge_level);
+void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, obc_scale scale,
+                    obc_pass pass, int32_t bridge_level);
 
-/* For points in subpixels. Dashes need the ground, and cannot be drawn from these. */
+/* For points in subpixels. Dashes and offsets need the ground, and cannot be drawn from these. */
 void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry);
 
 /* For points in microdegrees, which it may overwrite. */

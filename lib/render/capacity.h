@@ -7,7 +7,8 @@
 #define OBC_MAX_FEATURE_POINTS 2048
 
 /* The frame's budget, in 32-bit words. A feature costs OBC_SLOT_WORDS, and one word a point. A
- * point costs two in a dashed line, and in a feature that reaches far beyond the frame. */
+ * point costs two in a dashed or offset line, and in a feature that reaches far beyond the frame.
+ */
 #define OBC_FRAME_WORDS 22528
 #define OBC_SLOT_WORDS 4
 

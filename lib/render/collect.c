@@ -52,7 +52,8 @@ static void offer(collector *into, const obc_candidate *candidate, uint32_t rank
         .point_count = candidate->point_count & 0xFFFU,
         .layer = candidate->layer & 0x1FFU,
         .storey = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
-        .on_ground = style->dashed || size_udeg >= into->near_limit_udeg,
+        .on_ground =
+            style->dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
     };
     obc_select_offer(&into->selector, &stub);
 }
@@ -152,8 +153,8 @@ static void draw_direct(collector *round, const obc_candidate *candidate, obc_pa
 {
     obc_renderer *renderer = round->renderer;
     if (!round->is_brush_loaded)
-        obc_brush_load(&renderer->brush, &renderer->scene->styles[candidate->layer],
-                       renderer->scale, pass, candidate->bridge_level);
+        obc_brush_load(&renderer->brush, renderer->scene, candidate->layer, renderer->scale, pass,
+                       candidate->bridge_level);
     round->is_brush_loaded = true;
 
     obc_geometry geometry;

@@ -40,10 +40,52 @@ static uint32_t to_metres(uint32_t cm)
     return cm / 100 + (cm % 100 >= 50);
 }
 
-static const obc_canvas *canvas_in(obc_renderer *renderer, obc_ink ink)
+/* Laid out in the style's pixels, and scaled as it is drawn. */
+typedef struct {
+    obc_renderer *renderer;
+    obc_point size_px;
+    obc_box *boxes_px; /* if there are these, nothing is drawn */
+    uint32_t box_count;
+} hud;
+
+static obc_point to_frame(const hud *work, obc_point point_px)
 {
+    const obc_scale scale = work->renderer->scale;
+    return (obc_point){obc_scale_px(scale, point_px.x), obc_scale_px(scale, point_px.y)};
+}
+
+static obc_box box_of(int32_t left_px, int32_t top_px, int32_t width_px, int32_t height_px)
+{
+    return (obc_box){{left_px, top_px}, {left_px + width_px, top_px + height_px}};
+}
+
+/* Each part starts with this. Returns whether it is to be drawn. */
+static bool claim(hud *work, obc_box box_px)
+{
+    if (work->boxes_px)
+        work->boxes_px[work->box_count++] =
+            (obc_box){to_frame(work, box_px.min), to_frame(work, box_px.max)};
+    return !work->boxes_px;
+}
+
+static const obc_canvas *canvas_in(const hud *work, obc_ink ink)
+{
+    obc_renderer *renderer = work->renderer;
     obc_canvas_set_color(&renderer->brush.canvas, renderer->scene->inks.colors[ink]);
     return &renderer->brush.canvas;
+}
+
+static void fill(const hud *work, obc_ink ink, obc_box box_px)
+{
+    const obc_point min = to_frame(work, box_px.min);
+    const obc_point max = to_frame(work, box_px.max);
+    obc_canvas_rectangle(canvas_in(work, ink), min.x, min.y, max.x - min.x, max.y - min.y);
+}
+
+static void write_text(const hud *work, const char *text, obc_point corner_px, int32_t scale)
+{
+    obc_text_draw(canvas_in(work, OBC_INK_HUD), text, to_frame(work, corner_px),
+                  scale * work->renderer->scale.ratio_q8 / 256);
 }
 
 static int32_t panel_height_px(uint32_t line_count)
@@ -51,24 +93,23 @@ static int32_t panel_height_px(uint32_t line_count)
     return (int32_t)line_count * LINE_PX - 2 * LARGE + 2 * PADDING_PX;
 }
 
-static void draw_panel(obc_renderer *renderer, const line *lines, uint32_t count, int32_t top_px,
-                       obc_ink border)
+static void draw_panel(hud *work, const line *lines, uint32_t count, int32_t top_px, obc_ink border)
 {
     int32_t width_px = 0;
     for (uint32_t i = 0; i < count; i++)
         width_px = obc_max(width_px, obc_text_width_px(lines[i].text, LARGE) + 2 * PADDING_PX);
-    const int32_t height_px = panel_height_px(count);
-    obc_canvas_rectangle(canvas_in(renderer, border), MARGIN_PX - 2, top_px - 2, width_px + 4,
-                         height_px + 4);
-    obc_canvas_rectangle(canvas_in(renderer, OBC_INK_HUD_BACKGROUND), MARGIN_PX, top_px, width_px,
-                         height_px);
+    const obc_box inside = box_of(MARGIN_PX, top_px, width_px, panel_height_px(count));
+    if (!claim(work, obc_box_grow(inside, 2)))
+        return;
+    fill(work, border, obc_box_grow(inside, 2));
+    fill(work, OBC_INK_HUD_BACKGROUND, inside);
     for (uint32_t i = 0; i < count; i++)
-        obc_text_draw(
-            canvas_in(renderer, OBC_INK_HUD), lines[i].text,
-            (obc_point){MARGIN_PX + PADDING_PX, top_px + PADDING_PX + (int32_t)i * LINE_PX}, LARGE);
+        write_text(work, lines[i].text,
+                   (obc_point){MARGIN_PX + PADDING_PX, top_px + PADDING_PX + (int32_t)i * LINE_PX},
+                   LARGE);
 }
 
-static void draw_detour_panel(obc_renderer *renderer, const obc_overlay *overlay, int32_t bottom_px)
+static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bottom_px)
 {
     const uint32_t skipped_m = to_metres(overlay->skip_to_cm - overlay->skip_from_cm);
     line lines[2] = {distance_line("Skip ", skipped_m)};
@@ -78,13 +119,13 @@ static void draw_detour_panel(obc_renderer *renderer, const obc_overlay *overlay
                                          : distance_line("Detour -", skipped_m - detour_m);
     }
     const uint32_t count = overlay->detour ? 2 : 1;
-    draw_panel(renderer, lines, count, bottom_px - panel_height_px(count), OBC_INK_SKIPPED);
+    draw_panel(work, lines, count, bottom_px - panel_height_px(count), OBC_INK_SKIPPED);
 }
 
 /* The longest of 1, 2, 5, 10, 20... metres that fits. Returns its top. */
-static int32_t draw_scale_bar(obc_renderer *renderer)
+static int32_t draw_scale_bar(hud *work)
 {
-    const float mpp = renderer->scale.mpp;
+    const float mpp = work->renderer->scale.mpp;
     uint32_t metres = 1;
     for (uint32_t step = 0, next = 2; (float)next <= mpp * MAX_BAR_PX; step++) {
         metres = next;
@@ -92,61 +133,66 @@ static int32_t draw_scale_bar(obc_renderer *renderer)
     }
     const line label = distance_line("", metres);
     const int32_t bar_px = (int32_t)((float)metres / mpp + 0.5F);
-    const int32_t bar_top_px = renderer->viewport.camera.height_px - MARGIN_PX - 2;
+    const int32_t bar_top_px = work->size_px.y - MARGIN_PX - 2;
     const int32_t text_top_px = bar_top_px - 3 - OBC_TEXT_HEIGHT_PX;
-
-    const obc_canvas *canvas = canvas_in(renderer, OBC_INK_HUD_BACKGROUND);
-    obc_canvas_rectangle(canvas, MARGIN_PX - 2, text_top_px - 2,
-                         obc_max(bar_px, obc_text_width_px(label.text, 1) + 3) + 4,
-                         bar_top_px - text_top_px + 6);
-    canvas = canvas_in(renderer, OBC_INK_HUD);
-    obc_canvas_rectangle(canvas, MARGIN_PX, bar_top_px, bar_px, 2);
-    obc_canvas_rectangle(canvas, MARGIN_PX, bar_top_px - 3, 1, 3);
-    obc_canvas_rectangle(canvas, MARGIN_PX + bar_px - 1, bar_top_px - 3, 1, 3);
-    obc_text_draw(canvas, label.text, (obc_point){MARGIN_PX + 3, text_top_px}, 1);
-    return text_top_px - 2;
+    const obc_box plate = box_of(MARGIN_PX - 2, text_top_px - 2,
+                                 obc_max(bar_px, obc_text_width_px(label.text, 1) + 3) + 4,
+                                 bar_top_px - text_top_px + 6);
+    if (claim(work, plate)) {
+        fill(work, OBC_INK_HUD_BACKGROUND, plate);
+        fill(work, OBC_INK_HUD, box_of(MARGIN_PX, bar_top_px, bar_px, 2));
+        fill(work, OBC_INK_HUD, box_of(MARGIN_PX, bar_top_px - 3, 1, 3));
+        fill(work, OBC_INK_HUD, box_of(MARGIN_PX + bar_px - 1, bar_top_px - 3, 1, 3));
+        write_text(work, label.text, (obc_point){MARGIN_PX + 3, text_top_px}, 1);
+    }
+    return plate.min.y;
 }
 
-static void draw_north_arrow(obc_renderer *renderer)
+static void draw_north_arrow(hud *work)
 {
     static const obc_marker arrow = {{{0, -13 * OBC_SUBPX},
                                       {5 * OBC_SUBPX, -5 * OBC_SUBPX},
                                       {-5 * OBC_SUBPX, -5 * OBC_SUBPX},
                                       {-5 * OBC_SUBPX, -5 * OBC_SUBPX}}};
-    const obc_camera *camera = &renderer->viewport.camera;
-    const obc_point centre_px = {camera->width_px - MARGIN_PX - COMPASS_RADIUS_PX,
+    obc_renderer *renderer = work->renderer;
+    const obc_point centre_px = {work->size_px.x - MARGIN_PX - COMPASS_RADIUS_PX,
                                  MARGIN_PX + COMPASS_RADIUS_PX};
-    const obc_point centre = {obc_centre_subpx(centre_px.x), obc_centre_subpx(centre_px.y)};
+    if (!claim(work, obc_box_grow(box_of(centre_px.x, centre_px.y, 1, 1), COMPASS_RADIUS_PX)))
+        return;
+    const obc_point centre =
+        to_frame(work, (obc_point){obc_centre_subpx(centre_px.x), obc_centre_subpx(centre_px.y)});
     obc_use_ink(renderer, OBC_INK_HUD, 2 * COMPASS_RADIUS_PX + 1);
     obc_pen_disc(&renderer->brush.pen, centre);
     obc_use_ink(renderer, OBC_INK_HUD_BACKGROUND, 2 * COMPASS_RADIUS_PX - 1);
     obc_pen_disc(&renderer->brush.pen, centre);
-    obc_text_draw(canvas_in(renderer, OBC_INK_HUD), "N",
-                  (obc_point){centre_px.x - 2, centre_px.y - OBC_TEXT_HEIGHT_PX / 2}, 1);
-    obc_marker_fill(&renderer->brush, &arrow, centre,
-                    obc_direction_of(0U - obc_angle_from_mdeg(camera->heading_mdeg)));
+    write_text(work, "N", (obc_point){centre_px.x - 2, centre_px.y - OBC_TEXT_HEIGHT_PX / 2}, 1);
+    obc_marker_fill(
+        renderer, &arrow, centre,
+        obc_direction_of(0U - obc_angle_from_mdeg(renderer->viewport.camera.heading_mdeg)));
 }
 
-static void draw_pan_arrows(obc_renderer *renderer)
+static void draw_pan_arrows(hud *work)
 {
     static const obc_marker arrow = {{{0, -6 * OBC_SUBPX},
                                       {9 * OBC_SUBPX, 4 * OBC_SUBPX},
                                       {-9 * OBC_SUBPX, 4 * OBC_SUBPX},
                                       {-9 * OBC_SUBPX, 4 * OBC_SUBPX}}};
     static const obc_point directions[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-    const obc_camera *camera = &renderer->viewport.camera;
-    const obc_point half = {camera->width_px * OBC_SUBPX / 2, camera->height_px * OBC_SUBPX / 2};
+    const obc_point half = {work->size_px.x * OBC_SUBPX / 2, work->size_px.y * OBC_SUBPX / 2};
     for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
         const obc_point at = {half.x + directions[i].x * (half.x - PAN_ARROW_INSET_PX * OBC_SUBPX),
                               half.y + directions[i].y * (half.y - PAN_ARROW_INSET_PX * OBC_SUBPX)};
-        obc_use_ink(renderer, OBC_INK_HUD_BACKGROUND, 4);
-        obc_marker_stroke(&renderer->brush, &arrow, at, directions[i]);
-        obc_use_ink(renderer, OBC_INK_HUD, 1);
-        obc_marker_fill(&renderer->brush, &arrow, at, directions[i]);
+        if (!claim(work, obc_box_grow(box_of(at.x / OBC_SUBPX, at.y / OBC_SUBPX, 0, 0),
+                                      PAN_ARROW_INSET_PX)))
+            continue;
+        obc_use_ink(work->renderer, OBC_INK_HUD_BACKGROUND, 4);
+        obc_marker_stroke(work->renderer, &arrow, to_frame(work, at), directions[i]);
+        obc_use_ink(work->renderer, OBC_INK_HUD, 1);
+        obc_marker_fill(work->renderer, &arrow, to_frame(work, at), directions[i]);
     }
 }
 
-static void draw_warnings(obc_renderer *renderer, const obc_overlay *overlay)
+static void draw_warnings(hud *work, const obc_overlay *overlay)
 {
     line lines[2];
     uint32_t count = 0;
@@ -156,17 +202,35 @@ static void draw_warnings(obc_renderer *renderer, const obc_overlay *overlay)
         lines[count++] = distance_line("Off by ", to_metres(overlay->off_route_cm));
     /* Below the pan arrow, if there is one. */
     if (count > 0)
-        draw_panel(renderer, lines, count, overlay->is_panning ? 2 * PAN_ARROW_INSET_PX : MARGIN_PX,
+        draw_panel(work, lines, count, overlay->is_panning ? 2 * PAN_ARROW_INSET_PX : MARGIN_PX,
                    OBC_INK_RIDER);
+}
+
+static uint32_t lay_out(obc_renderer *renderer, const obc_overlay *overlay, obc_box *boxes_px)
+{
+    const obc_camera *camera = &renderer->viewport.camera;
+    const int32_t ratio_q8 = renderer->scale.ratio_q8;
+    hud work = {renderer,
+                {camera->width_px * 256 / ratio_q8, camera->height_px * 256 / ratio_q8},
+                boxes_px,
+                0};
+    if (overlay->is_panning)
+        draw_pan_arrows(&work);
+    draw_warnings(&work, overlay);
+    const int32_t bar_top_px = draw_scale_bar(&work);
+    if (overlay->skip_to_cm > overlay->skip_from_cm)
+        draw_detour_panel(&work, overlay, bar_top_px - MARGIN_PX);
+    draw_north_arrow(&work);
+    return work.box_count;
+}
+
+uint32_t obc_hud_measure(obc_renderer *renderer, const obc_overlay *overlay,
+                         obc_box boxes_px[OBC_HUD_PARTS])
+{
+    return lay_out(renderer, overlay, boxes_px);
 }
 
 void obc_hud_draw(obc_renderer *renderer, const obc_overlay *overlay)
 {
-    if (overlay->is_panning)
-        draw_pan_arrows(renderer);
-    draw_warnings(renderer, overlay);
-    const int32_t bar_top_px = draw_scale_bar(renderer);
-    if (overlay->skip_to_cm > overlay->skip_from_cm)
-        draw_detour_panel(renderer, overlay, bar_top_px - MARGIN_PX);
-    draw_north_arrow(renderer);
+    lay_out(renderer, overlay, NULL);
 }

@@ -11,14 +11,15 @@ void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px)
 {
     obc_brush *brush = &renderer->brush;
     obc_canvas_set_color(&brush->canvas, renderer->scene->inks.colors[ink]);
-    obc_pen_init(&brush->pen, &brush->canvas, width_px);
+    obc_pen_init(&brush->pen, &brush->canvas,
+                 obc_min(obc_scale_px(renderer->scale, width_px), OBC_MAX_PEN_PX));
 }
 
 /* Gives the closed outline; false if it is nowhere near the frame. */
-static bool place(const obc_brush *brush, const obc_marker *marker, obc_point anchor,
+static bool place(const obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                   obc_point direction, obc_point *outline)
 {
-    if (!obc_box_holds(brush->canvas.guard, anchor))
+    if (!obc_box_holds(renderer->brush.canvas.guard, anchor))
         return false;
     const int32_t spare_bits =
         15 - obc_bit_length(obc_magnitude(direction.x) | obc_magnitude(direction.y));
@@ -28,27 +29,29 @@ static bool place(const obc_brush *brush, const obc_marker *marker, obc_point an
             : (obc_point){direction.x >> -spare_bits, direction.y >> -spare_bits};
     const int32_t length = obc_max((int32_t)obc_hypot(obc_magnitude(up.x), obc_magnitude(up.y)), 1);
     for (uint32_t i = 0; i <= OBC_MARKER_POINTS; i++) {
-        const obc_point point = marker->points[i % OBC_MARKER_POINTS];
+        const obc_point own = marker->points[i % OBC_MARKER_POINTS];
+        const obc_point point = {obc_scale_px(renderer->scale, own.x),
+                                 obc_scale_px(renderer->scale, own.y)};
         outline[i] = (obc_point){anchor.x + (-point.x * up.y - point.y * up.x) / length,
                                  anchor.y + (point.x * up.x - point.y * up.y) / length};
     }
     return true;
 }
 
-void obc_marker_fill(obc_brush *brush, const obc_marker *marker, obc_point anchor,
+void obc_marker_fill(obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                      obc_point direction)
 {
     obc_point outline[OBC_MARKER_POINTS + 1];
-    if (place(brush, marker, anchor, direction, outline))
-        obc_fill_polygon(&brush->canvas, &brush->fill,
+    if (place(renderer, marker, anchor, direction, outline))
+        obc_fill_polygon(&renderer->brush.canvas, &renderer->brush.fill,
                          (obc_path){outline, NO_MARKS, OBC_MARKER_POINTS});
 }
 
-void obc_marker_stroke(const obc_brush *brush, const obc_marker *marker, obc_point anchor,
+void obc_marker_stroke(const obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                        obc_point direction)
 {
     obc_point outline[OBC_MARKER_POINTS + 1];
-    if (place(brush, marker, anchor, direction, outline))
-        obc_stroke_line(&brush->pen, (obc_path){outline, NO_MARKS, OBC_MARKER_POINTS + 1},
+    if (place(renderer, marker, anchor, direction, outline))
+        obc_stroke_line(&renderer->brush.pen, (obc_path){outline, NO_MARKS, OBC_MARKER_POINTS + 1},
                         OBC_CAP_ROUND);
 }

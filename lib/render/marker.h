@@ -20,15 +20,15 @@ static inline obc_marker obc_marker_diamond(int32_t radius_px)
 /* The direction on the screen of an angle clockwise from up. */
 obc_point obc_direction_of(obc_angle angle);
 
-/* Sets the brush's colour and its pen. */
+/* Sets the brush's colour and its pen. Widths and markers grow with the pixel ratio. */
 void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px);
 
 /* `direction` may have any length but 0. */
-void obc_marker_fill(obc_brush *brush, const obc_marker *marker, obc_point anchor,
+void obc_marker_fill(obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                      obc_point direction);
 
 /* With the brush's pen, round the outline. */
-void obc_marker_stroke(const obc_brush *brush, const obc_marker *marker, obc_point anchor,
+void obc_marker_stroke(const obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                        obc_point direction);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "raster/clip.h"
 #include "render/hud.h"
+#include "render/labels.h"
 #include "render/marker.h"
 
 #define CHEVRON_MAX_MPP 4.0F
@@ -13,6 +14,7 @@ enum {
     CHEVRON_SPACING_PX = 66,
     WAYPOINT_RADIUS_PX = 4,
     RIDER_RADIUS_PX = 7,
+    RIDER_REACH_PX = 13,
     RIDER_RIM_PX = 3, /* half of it is under the rider */
     REACH_PX = 8,     /* of anything drawn along a route, from its line */
 };
@@ -34,7 +36,7 @@ typedef struct {
 
 void obc_overlay_init(obc_overlay *overlay)
 {
-    *overlay = (obc_overlay){0};
+    *overlay = (obc_overlay){.shows_labels = true};
 }
 
 /* A route or a rider may be given on another turn of the Earth than the map. */
@@ -60,12 +62,13 @@ static void begin_sweep(sweep *pass, obc_renderer *renderer, const obc_route *ro
     pass->view = view_near(renderer, obc_box_centre(route->bounds).x);
     obc_route_query_init(&pass->query, pass);
     pass->query.mpp = pass->view.camera.mpp;
-    pass->query.region = obc_viewport_region(&pass->view, obc_box_grow(mask, REACH_PX * OBC_SUBPX));
+    pass->query.region = obc_viewport_region(
+        &pass->view, obc_box_grow(mask, obc_scale_px(renderer->scale, REACH_PX) * OBC_SUBPX));
 }
 
 static void run_sweep(const sweep *pass, const obc_route *route)
 {
-    route->visit(route->source, &pass->query, &pass->renderer->stats.faults);
+    route->visit(route->source, &pass->query, &pass->renderer->stats.route_faults);
 }
 
 static void stroke_stretch(void *context, obc_stretch stretch)
@@ -114,7 +117,7 @@ static int64_t steps_between(obc_point a, obc_point b)
 static void draw_chevrons_on(const sweep *pass, obc_route_point from, obc_route_point to)
 {
     obc_brush *brush = &pass->renderer->brush;
-    const int64_t spacing_cm = (int32_t)(pass->query.mpp * (CHEVRON_SPACING_PX * 100));
+    const int64_t spacing_cm = (int32_t)(pass->renderer->scale.mpp * (CHEVRON_SPACING_PX * 100));
     const obc_point a = obc_viewport_to_screen(&pass->view, from.at);
     const obc_point b = obc_viewport_to_screen(&pass->view, to.at);
     obc_point enters = a;
@@ -133,7 +136,8 @@ static void draw_chevrons_on(const sweep *pass, obc_route_point from, obc_route_
     for (int64_t at_cm =
              (first_cm + (spacing_cm - 1) / 2) / spacing_cm * spacing_cm + spacing_cm / 2;
          at_cm < end_cm && room-- > 0; at_cm += spacing_cm)
-        obc_marker_fill(brush, &CHEVRON, obc_point_between(a, b, at_cm - from.along_cm, length_cm),
+        obc_marker_fill(pass->renderer, &CHEVRON,
+                        obc_point_between(a, b, at_cm - from.along_cm, length_cm),
                         (obc_point){b.x - a.x, b.y - a.y});
 }
 
@@ -181,8 +185,7 @@ static void draw_waypoint(void *context, obc_waypoint waypoint)
 {
     const sweep *pass = context;
     const obc_marker diamond = obc_marker_diamond(WAYPOINT_RADIUS_PX);
-    obc_marker_fill(&pass->renderer->brush, &diamond,
-                    obc_viewport_to_screen(&pass->view, waypoint.at), UP);
+    obc_marker_fill(pass->renderer, &diamond, obc_viewport_to_screen(&pass->view, waypoint.at), UP);
 }
 
 static void draw_waypoints(obc_renderer *renderer, const obc_route *route)
@@ -204,9 +207,9 @@ static void draw_rider(obc_renderer *renderer, obc_rider rider)
     const obc_point direction = is_moving ? obc_direction_of(turn) : UP;
     /* Red on the route's magenta would hardly show without a rim. */
     obc_use_ink(renderer, OBC_INK_CHEVRON, RIDER_RIM_PX);
-    obc_marker_stroke(&renderer->brush, &shape, at, direction);
+    obc_marker_stroke(renderer, &shape, at, direction);
     obc_use_ink(renderer, OBC_INK_RIDER, 1);
-    obc_marker_fill(&renderer->brush, &shape, at, direction);
+    obc_marker_fill(renderer, &shape, at, direction);
 }
 
 static void draw_rejoin_ring(obc_renderer *renderer, const obc_overlay *overlay)
@@ -216,12 +219,25 @@ static void draw_rejoin_ring(obc_renderer *renderer, const obc_overlay *overlay)
         int32_t radius_px;
     } discs[] = {{OBC_INK_HUD_BACKGROUND, 10}, {OBC_INK_SKIPPED, 7}, {OBC_INK_HUD, 3}};
     obc_point at;
-    if (!obc_route_locate(overlay->route, overlay->skip_to_cm, &at, &renderer->stats.faults))
+    if (!obc_route_locate(overlay->route, overlay->skip_to_cm, &at, &renderer->stats.route_faults))
         return;
     for (size_t i = 0; i < sizeof discs / sizeof *discs; i++) {
         obc_use_ink(renderer, discs[i].ink, 2 * discs[i].radius_px);
         obc_pen_disc(&renderer->brush.pen, to_screen(renderer, at));
     }
+}
+
+static void draw_labels(obc_renderer *renderer, const obc_overlay *overlay)
+{
+    obc_box obstacles[OBC_HUD_PARTS + 1];
+    uint32_t count = overlay->shows_hud ? obc_hud_measure(renderer, overlay, obstacles) : 0;
+    if (overlay->rider.state != OBC_RIDER_HIDDEN) {
+        const obc_point at = to_screen(renderer, overlay->rider.position_udeg);
+        const obc_point at_px = {at.x >> OBC_SUBPX_BITS, at.y >> OBC_SUBPX_BITS};
+        obstacles[count++] =
+            obc_box_grow((obc_box){at_px, at_px}, obc_scale_px(renderer->scale, RIDER_REACH_PX));
+    }
+    obc_labels_draw(renderer, &(obc_label_options){obstacles, count, overlay->label_listener});
 }
 
 obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
@@ -240,6 +256,8 @@ obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
     }
     if (overlay->trail && overlay->trail->count > 0)
         draw_trail(renderer, overlay->trail);
+    if (overlay->shows_labels)
+        draw_labels(renderer, overlay);
     if (overlay->route)
         draw_waypoints(renderer, overlay->route);
     if (overlay->rider.state != OBC_RIDER_HIDDEN)
@@ -248,5 +266,6 @@ obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
         draw_rejoin_ring(renderer, overlay);
     if (overlay->shows_hud)
         obc_hud_draw(renderer, overlay);
-    return obc_faults_status(&renderer->stats.faults);
+    const obc_faults all = obc_faults_sum(renderer->stats.faults, renderer->stats.route_faults);
+    return obc_faults_status(&all);
 }

@@ -26,6 +26,8 @@ typedef struct {
     uint32_t skip_to_cm;
     const obc_route *detour;
     const obc_trail *trail;
+    bool shows_labels; /* the scene's; they keep clear of the rider and the HUD */
+    obc_label_listener label_listener;
     obc_rider rider;
 
     bool shows_hud; /* the scale bar and north arrow, the detour's panel, and the three below */
@@ -34,7 +36,7 @@ typedef struct {
     const char *notice; /* a warning in ASCII; 15 characters fit a panel of 240 px */
 } obc_overlay;
 
-/* Shows nothing. */
+/* Shows the labels alone. */
 void obc_overlay_init(obc_overlay *overlay);
 
 /* Call it after each obc_render_draw, with the same surface. A stretch of a route that cannot be

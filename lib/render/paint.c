@@ -67,8 +67,8 @@ void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key 
                 if (key <= after || key >= before ||
                     !(renderer->store.layers[layer].storeys & 1U << storey))
                     continue;
-                obc_brush_load(&renderer->brush, &renderer->scene->styles[layer], renderer->scale,
-                               pass, bridge_level);
+                obc_brush_load(&renderer->brush, renderer->scene, layer, renderer->scale, pass,
+                               bridge_level);
                 paint_layer(renderer, layer, storey);
             }
         }

@@ -1,31 +1,33 @@
 #include "render/renderer.h"
 
 #include "render/collect.h"
+#include "render/labels.h"
 #include "render/paint.h"
 #include "render/select.h"
 
 static bool scene_is_valid(const obc_scene *scene)
 {
     if (!scene->visit || !scene->decode || scene->lod_count == 0 ||
-        scene->layer_count > OBC_MAX_LAYERS)
+        scene->layer_count > OBC_MAX_LAYERS || (scene->visit_labels && !scene->symbol))
         return false;
     for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
         const obc_style *style = &scene->styles[layer];
-        if (style->kind > OBC_POINT || style->priority < 1 || style->priority > OBC_LOWEST_PRIORITY)
+        if (style->kind > OBC_POINT || style->priority < 1 ||
+            style->priority > OBC_LOWEST_PRIORITY || style->label_px_q4 > OBC_MAX_LABEL_PX * 16)
             return false;
     }
     return true;
 }
 
-static int32_t widest_stroke_px(const obc_scene *scene, obc_scale scale)
+static int32_t furthest_reach_px(const obc_scene *scene, obc_scale scale)
 {
-    int32_t widest_px = 1;
+    int32_t reach_px = obc_scale_px(scale, 1);
     for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
         const obc_style *style = &scene->styles[layer];
-        if (style->kind == OBC_LINE)
-            widest_px = obc_max(widest_px, obc_style_width_px(style, scale) + OBC_CASING_PX);
+        if (style->kind == OBC_LINE && !style->is_label_only)
+            reach_px = obc_max(reach_px, obc_style_reach_px(style, scale));
     }
-    return widest_px;
+    return reach_px;
 }
 
 obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
@@ -38,10 +40,11 @@ obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
         return OBC_ERR_ARGUMENT;
 
     renderer->scene = scene;
-    renderer->stats.lod = obc_scene_pick_lod(scene, camera->mpp);
-    renderer->scale = obc_scale_at(camera->mpp);
-    renderer->margin_px = widest_stroke_px(scene, renderer->scale) / 2 + 1;
-    obc_paint_order_plan(&renderer->order, scene, camera->mpp);
+    renderer->scale = obc_scale_at(camera->mpp * camera->pixel_ratio);
+    renderer->scale.ratio_q8 = (int32_t)(camera->pixel_ratio * 256.0F);
+    renderer->stats.lod = obc_scene_pick_lod(scene, renderer->scale.mpp);
+    renderer->margin_px = furthest_reach_px(scene, renderer->scale);
+    obc_paint_order_plan(&renderer->order, scene, renderer->scale.mpp);
     obc_collect_frame(renderer, mode);
     return obc_faults_status(&renderer->stats.faults);
 }
@@ -79,6 +82,10 @@ obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
 obc_status obc_render(obc_renderer *renderer, const obc_scene *scene, const obc_camera *camera,
                       obc_render_mode mode, const obc_surface *surface)
 {
-    const obc_status status = obc_render_begin(renderer, scene, camera, mode);
-    return status == OBC_ERR_ARGUMENT ? status : obc_render_draw(renderer, surface);
+    if (obc_render_begin(renderer, scene, camera, mode) == OBC_ERR_ARGUMENT ||
+        obc_render_draw(renderer, surface) == OBC_ERR_ARGUMENT)
+        return OBC_ERR_ARGUMENT;
+    obc_canvas_init(&renderer->brush.canvas, surface, camera->width_px, camera->height_px);
+    obc_labels_draw(renderer, &(obc_label_options){0});
+    return obc_faults_status(&renderer->stats.faults);
 }

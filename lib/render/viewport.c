@@ -19,6 +19,7 @@ void obc_camera_init(obc_camera *camera, int32_t width_px, int32_t height_px)
         .height_px = height_px,
         .anchor_x = 0.5F,
         .anchor_y = 0.5F,
+        .pixel_ratio = 1.0F,
     };
 }
 
@@ -39,7 +40,8 @@ static bool camera_is_valid(const obc_camera *camera)
            is_within(camera->width_px, 1, OBC_MAX_FRAME_SIDE_PX) &&
            is_within(camera->height_px, 1, OBC_MAX_FRAME_SIDE_PX) &&
            obc_mpp_is_valid(camera->mpp) && is_fraction(camera->anchor_x) &&
-           is_fraction(camera->anchor_y);
+           is_fraction(camera->anchor_y) && camera->pixel_ratio >= 1.0F &&
+           camera->pixel_ratio <= OBC_MAX_PIXEL_RATIO;
 }
 
 /* mantissa / 2^shift, with the mantissa below 2^30. */

@@ -18,6 +18,9 @@ typedef struct {
     int32_t height_px;
     float anchor_x; /* where in the frame the position lies, 0 to 1 from the top left */
     float anchor_y;
+    /* For a dense frame: lines, text and markers are this many times as large, from 1 to
+     * OBC_MAX_PIXEL_RATIO, and the map is chosen and styled as for so much coarser a scale. */
+    float pixel_ratio;
 } obc_camera;
 
 /* North up at 0, 0 and 1 m/px, anchored in the centre. */

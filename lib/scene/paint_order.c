@@ -26,7 +26,7 @@ static uint32_t sort_by_height(const obc_scene *scene, uint16_t *sorted)
     uint32_t count = 0;
     for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
         const obc_style *style = &scene->styles[layer];
-        if (style->kind == OBC_POINT)
+        if (style->kind == OBC_POINT || style->is_label_only)
             continue;
         uint32_t at = count++;
         for (; at > 0 && height(&scene->styles[sorted[at - 1]]) > height(style); at--)
@@ -102,4 +102,14 @@ void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float 
             order->layers[sorted[end++]].band = band;
         plan_band(&plan, (layer_run){sorted + begin, sorted + end});
     }
+}
+
+obc_rgb565 obc_pass_color(const obc_scene *scene, uint32_t layer, obc_pass pass,
+                          int32_t bridge_level)
+{
+    const obc_style *style = &scene->styles[layer];
+    const obc_rgb565 second =
+        bridge_level > 0 && style->has_bridge_color ? style->bridge_color : style->color2;
+    const obc_rgb565 color = pass == OBC_PASS_MAIN ? style->color : second;
+    return bridge_level < 0 ? obc_rgb565_mix(color, scene->background, 16) : color;
 }

@@ -30,8 +30,12 @@ typedef struct {
     uint32_t step_count;
 } obc_paint_order;
 
-/* Point layers get no step. */
+/* Layers of points or of labels alone get no step. */
 void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float mpp);
+
+/* A tunnel's colours go half way to the background. */
+obc_rgb565 obc_pass_color(const obc_scene *scene, uint32_t layer, obc_pass pass,
+                          int32_t bridge_level);
 
 /* Sorts as things are painted, and is never 0. */
 typedef uint32_t obc_paint_key;

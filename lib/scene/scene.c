@@ -40,6 +40,13 @@ void obc_faults_count(obc_faults *faults, obc_status status)
     }
 }
 
+obc_faults obc_faults_sum(obc_faults a, obc_faults b)
+{
+    return (obc_faults){
+        a.capacity_drops + b.capacity_drops, a.malformed_features + b.malformed_features,
+        a.structural_failures + b.structural_failures, a.read_failures + b.read_failures};
+}
+
 obc_status obc_faults_status(const obc_faults *faults)
 {
     if (faults->read_failures > 0)

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "scene/inks.h"
+#include "scene/label.h"
 #include "scene/region.h"
 #include "scene/style.h"
 
@@ -54,12 +55,27 @@ typedef struct {
 } obc_query;
 
 typedef struct {
+    uint32_t lod;
+    obc_region region;
+    int32_t scale_mark; /* labels that are not clear at this scale are left out */
+    obc_label *scratch;
+    /* May ask for symbols, and for nothing else. */
+    void (*found)(void *context, const obc_label *label);
+    void *context;
+} obc_label_query;
+
+typedef struct {
     void *source;
     /* Reports each feature whose box touches the region, once. Adds what it cannot read to
      * `faults`, and goes on with the rest. */
     void (*visit)(void *source, const obc_query *query, obc_faults *faults);
     /* On failure the scratch holds nothing of use. */
     obc_status (*decode)(void *source, uint32_t lod, obc_token token, obc_geometry *geometry);
+
+    /* As `visit`. Both are NULL in a scene without labels. */
+    void (*visit_labels)(void *source, const obc_label_query *query, obc_faults *faults);
+    /* What a symbol points to lasts until the source is next used. */
+    obc_status (*symbol)(void *source, uint32_t id, obc_symbol *symbol);
 
     const obc_style *styles;
     uint32_t layer_count;
@@ -77,6 +93,8 @@ void obc_scene_init(obc_scene *scene);
 uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp);
 
 void obc_faults_count(obc_faults *faults, obc_status status);
+
+obc_faults obc_faults_sum(obc_faults a, obc_faults b);
 
 /* The gravest kind of fault that was counted, or OBC_OK. */
 obc_status obc_faults_status(const obc_faults *faults);

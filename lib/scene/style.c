@@ -14,34 +14,53 @@ obc_scale obc_scale_at(float mpp)
 {
     const int32_t log2_mpp_q16 = obc_log2_q16(mpp);
     const int32_t exponent_q16 = (obc_log2_q16(REFERENCE_MPP) - log2_mpp_q16) * 3 / 5;
-    return (obc_scale){mpp, log2_mpp_q16, obc_exp2_q16(exponent_q16)};
+    return (obc_scale){mpp, log2_mpp_q16, obc_exp2_q16(exponent_q16), 256};
 }
 
-static int32_t width_from_stops_q8(const obc_style *style, obc_scale scale)
+static int32_t between_stops_q8(const obc_width_stop *stops, uint32_t count, obc_scale scale)
 {
     uint32_t finer = 0;
-    while (finer < style->stop_count && style->stops[finer].mpp > scale.mpp)
+    while (finer < count && stops[finer].mpp > scale.mpp)
         finer++;
-    if (finer == 0)
-        return style->stops[0].width_px_q8;
-    const obc_width_stop from = style->stops[finer - 1];
-    if (finer == style->stop_count)
-        return from.width_px_q8;
+    if (finer == 0 || finer == count)
+        return stops[finer - (finer > 0)].px_q8;
 
-    const obc_width_stop to = style->stops[finer];
+    const obc_width_stop from = stops[finer - 1];
+    const obc_width_stop to = stops[finer];
     const int32_t from_q16 = obc_log2_q16(from.mpp);
     const int32_t whole = obc_max(from_q16 - obc_log2_q16(to.mpp), 1);
     const int64_t part = from_q16 - scale.log2_mpp_q16;
-    return from.width_px_q8 + (int32_t)((to.width_px_q8 - from.width_px_q8) * part / whole);
+    return from.px_q8 + (int32_t)((to.px_q8 - from.px_q8) * part / whole);
 }
 
 int32_t obc_style_width_px(const obc_style *style, obc_scale scale)
 {
     if (style->stop_count > 0)
-        return obc_clamp((width_from_stops_q8(style, scale) + 128) >> 8, 1, OBC_MAX_LINE_PX);
+        return obc_clamp((between_stops_q8(style->stops, style->stop_count, scale) + 128) >> 8, 1,
+                         OBC_MAX_LINE_PX);
 
     const uint64_t width_q24 = (uint64_t)style->weight_q8 * scale.ramp_q16;
     return obc_clamp((int32_t)((width_q24 + (1U << 23)) >> 24), 1, MAX_RAMP_PX);
+}
+
+int32_t obc_style_offset_q8(const obc_style *style, obc_scale scale)
+{
+    if (style->offset_stop_count == 0)
+        return 0;
+    const int32_t most_q8 = OBC_MAX_LINE_PX * 256;
+    return obc_clamp(obc_scale_px(scale, between_stops_q8(style->stops + style->stop_count,
+                                                          style->offset_stop_count, scale)),
+                     -most_q8, most_q8);
+}
+
+int32_t obc_style_reach_px(const obc_style *style, obc_scale scale)
+{
+    const int32_t width_px = obc_style_width_px(style, scale);
+    const int32_t length_px =
+        style->has_arrows ? (int32_t)obc_style_rhythm(style, width_px).on_px : 0;
+    /* At a bend an offset line stands up to twice as far off. */
+    return obc_scale_px(scale, width_px + OBC_CASING_PX + length_px) / 2 + 1 +
+           (int32_t)(obc_magnitude(obc_style_offset_q8(style, scale)) + 127) / 128;
 }
 
 obc_dash_rhythm obc_style_rhythm(const obc_style *style, int32_t width_px)

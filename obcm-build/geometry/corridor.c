@@ -70,7 +70,7 @@ static bool add_clipped(shape_list *kept, const shape *item, const GEOSGeometry 
     g_autoptr(GEOSGeometry) inside = whole ? GEOSIntersection_r(geos(), whole, corridor) : NULL;
     g_auto(path_list) parts = {0};
     (is_area ? geos_to_rings : geos_to_lines)(inside, &parts);
-    shape_list_add(kept, item->choice, path_list_view(&parts));
+    shape_list_add_named(kept, item->choice, item->captions, path_list_view(&parts));
     return inside != NULL;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     obcm_grid grid;
     void (*take)(void *context, obc_path piece, uint32_t along_udeg);
     void *context;
+    bool avoids_bends; /* for an offset line, whose pieces would not meet at one */
 } cutter;
 
 /* Lines are cut at their own vertices, so cutting changes no pixel. */

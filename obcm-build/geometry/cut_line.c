@@ -37,24 +37,33 @@ static obc_point to_udeg(obc_point steps, obcm_grid grid)
     return (obc_point){steps.x * (1 << grid.x_shift), steps.y * (1 << grid.y_shift)};
 }
 
+static void add_point(line_piece *piece, obc_point point)
+{
+    const obcm_grid grid = piece->tool->grid;
+    piece->along_udeg += obc_ground_distance_udeg(to_udeg(piece->points[piece->count - 1], grid),
+                                                  to_udeg(point, grid));
+    piece->points[piece->count++] = point;
+    piece->box = obc_box_add(piece->box, point);
+}
+
 static void extend(line_piece *piece, obc_point point)
 {
-    const obc_point last = piece->points[piece->count - 1];
-    if (obc_point_equal(last, point))
+    if (obc_point_equal(piece->points[piece->count - 1], point))
         return;
 
     /* Starting afresh well before the count runs out costs one odd dash in 200,000 km. */
     const bool is_count_full = piece->along_udeg > INT32_MAX;
-    if (piece->count == CUT_TARGET_POINTS || is_count_full ||
+    if (piece->count + piece->tool->avoids_bends == CUT_TARGET_POINTS || is_count_full ||
         (piece->count > 1 && box_longer_side(obc_box_add(piece->box, point)) > CUT_TARGET_STEPS)) {
+        const obc_point middle = obc_point_between(piece->points[piece->count - 1], point, 1, 2);
+        if (piece->tool->avoids_bends && !obc_point_equal(middle, piece->points[piece->count - 1]))
+            add_point(piece, middle);
+        const obc_point last = piece->points[piece->count - 1];
         finish_piece(piece, true);
         piece->along_udeg = is_count_full ? 0 : piece->along_udeg;
         start_piece(piece, last, true);
     }
-    const obcm_grid grid = piece->tool->grid;
-    piece->along_udeg += obc_ground_distance_udeg(to_udeg(last, grid), to_udeg(point, grid));
-    piece->points[piece->count++] = point;
-    piece->box = obc_box_add(piece->box, point);
+    add_point(piece, point);
 }
 
 static void add_segment(line_piece *piece, obc_point a, obc_point b)

@@ -19,7 +19,6 @@ typedef struct {
     const style_level *level;
     obcm_grid grid;
     bool is_finest;
-    bool keeps_bridges;
     layer_work layers[OBCM_MAX_LAYERS];
 } level_work;
 
@@ -30,16 +29,15 @@ static bool merges(const level_work *work, size_t layer)
            !layer_set_has(&work->level->outlined_or_cased, layer);
 }
 
-/* Without casings a flyover cannot be told from a junction, and its own feature
- * would be wasted. */
-static bool has_casings(const map_style *style, const style_level *level)
+/* Without casings a flyover cannot be told from a junction, and its own feature would be wasted. */
+static stitch_rules rules_for(const level_work *work, size_t layer)
 {
-    for (size_t i = 0; i < style->layers.count; i++) {
-        if (style->layers.items[i].look.kind == OBC_LINE &&
-            layer_set_has(&level->outlined_or_cased, i))
-            return true;
-    }
-    return false;
+    return (stitch_rules){
+        .keeps_tunnels = true,
+        .keeps_bridges = work->level->has_casings,
+        .keeps_direction = work->is_finest,
+        .is_all_directed = style_layer_has_sides(&work->style->layers.items[layer]),
+    };
 }
 
 static double pixel_area_at(const style_level *level, obc_point place)
@@ -122,8 +120,8 @@ static void finish_layer(void *context, size_t index, uint32_t worker)
     if (work->style->layers.items[index].look.kind == OBC_AREA)
         sift_areas(work, index);
     else
-        stitch_lines(layer->sources.items, layer->sources.count,
-                     (stitch_rules){work->keeps_bridges, work->is_finest}, &layer->made);
+        stitch_lines(layer->sources.items, layer->sources.count, rules_for(work, index),
+                     &layer->made);
     vec_append(&layer->kept, layer->made.items, layer->made.count);
 }
 
@@ -131,11 +129,10 @@ static void sort_into_layers(level_work *work, const shape_list *shapes, size_t 
 {
     for (size_t i = 0; i < shapes->count; i++) {
         const layer_set *set = &shapes->items[i]->choice->by_level[lod];
-        for (size_t word = 0; word < G_N_ELEMENTS(set->words); word++) {
-            for (uint64_t bits = set->words[word]; bits != 0; bits &= bits - 1) {
-                layer_work *layer = &work->layers[word * 64 + (size_t)__builtin_ctzll(bits)];
-                vec_push(&layer->sources, shapes->items[i]);
-            }
+        for (size_t layer = 0; layer_set_next(set, &layer); layer++) {
+            const obc_style *look = &work->style->layers.items[layer].look;
+            if (look->kind != OBC_POINT && !look->is_label_only)
+                vec_push(&work->layers[layer].sources, shapes->items[i]);
         }
     }
 }
@@ -145,11 +142,8 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
     const map_style *style = work->style;
     const style_level *level = &style->levels.items[lod];
     g_autofree level_work *current = g_new(level_work, 1);
-    *current = (level_work){.style = style,
-                            .level = level,
-                            .grid = grid,
-                            .is_finest = lod + 1 == style->levels.count,
-                            .keeps_bridges = has_casings(style, level)};
+    *current = (level_work){
+        .style = style, .level = level, .grid = grid, .is_finest = lod + 1 == style->levels.count};
     work->items.count = 0;
     shape_list_clear(&work->made);
     sort_into_layers(current, work->shapes, lod);
@@ -170,8 +164,7 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
         layer_work *layer = &current->layers[i];
         for (size_t j = 0; j < layer->kept.count; j++) {
             const shape *kept = layer->kept.items[j];
-            const int8_t bridge_level =
-                (int8_t)(current->keeps_bridges ? kept->choice->bridge_level : 0);
+            const int8_t bridge_level = stitch_level(rules_for(current, i), kept->choice);
             vec_push(&work->items, (level_item){kept, (uint16_t)i, bridge_level});
         }
         shape_list_take(&work->made, &layer->made);

@@ -2,12 +2,14 @@
 
 #include "base/ground.h"
 
-static shape *shape_new(const layer_choice *choice, paths geometry, int32_t east_udeg)
+static shape *shape_new(const layer_choice *choice, const caption *captions, paths geometry,
+                        int32_t east_udeg)
 {
     const path all = paths_points(geometry);
     shape *item = g_malloc(sizeof *item + geometry.count * sizeof *item->ends +
                            all.count * sizeof *all.points);
     item->choice = choice;
+    item->captions = captions;
     item->path_count = (uint32_t)geometry.count;
     memcpy(item->ends, geometry.ends, geometry.count * sizeof *item->ends);
     obc_point *points = (obc_point *)(item->ends + geometry.count);
@@ -19,20 +21,33 @@ static shape *shape_new(const layer_choice *choice, paths geometry, int32_t east
 
 void shape_list_add(shape_list *list, const layer_choice *choice, paths geometry)
 {
+    shape_list_add_named(list, choice, NULL, geometry);
+}
+
+void shape_list_add_point(shape_list *list, const layer_choice *choice, const caption *captions,
+                          obc_point at)
+{
+    shape_list_add_named(list, choice, captions, (paths){&at, &(uint32_t){1}, 1});
+}
+
+void shape_list_add_named(shape_list *list, const layer_choice *choice, const caption *captions,
+                          paths geometry)
+{
     if (!choice->is_anywhere || geometry.count == 0)
         return;
     if (choice->kind == OBC_AREA) {
-        vec_push(list, shape_new(choice, geometry, 0));
+        vec_push(list, shape_new(choice, captions, geometry, 0));
         return;
     }
     for (size_t i = 0; i < geometry.count; i++) {
         const path line = paths_at(geometry, i);
         const uint32_t end = (uint32_t)line.count;
-        vec_push(list, shape_new(choice, (paths){line.points, &end, 1}, 0));
+        vec_push(list, shape_new(choice, captions, (paths){line.points, &end, 1}, 0));
     }
 }
 
-void shape_list_add_outlines(shape_list *list, const layer_choice *choice, paths rings)
+void shape_list_add_outlines(shape_list *list, const layer_choice *choice, const caption *captions,
+                             paths rings)
 {
     g_auto(path_list) lines = {0};
     for (size_t i = 0; choice->is_anywhere && i < rings.count; i++) {
@@ -41,7 +56,7 @@ void shape_list_add_outlines(shape_list *list, const layer_choice *choice, paths
         path_list_add_point(&lines, ring.points[0]);
         path_list_end_line(&lines);
     }
-    shape_list_add(list, choice, path_list_view(&lines));
+    shape_list_add_named(list, choice, captions, path_list_view(&lines));
 }
 
 void shape_list_take(shape_list *list, shape_list *from)
@@ -60,7 +75,7 @@ void shape_list_place(shape_list *list, obc_box bounds_udeg)
                                    {item->box.max.x + east, item->box.max.y}};
             /* Merely touching, as the two edges of a world map do, is not enough. */
             if (obc_box_touches(obc_box_grow(bounds_udeg, -1), moved))
-                vec_push(&placed, shape_new(item->choice, shape_paths(item), east));
+                vec_push(&placed, shape_new(item->choice, item->captions, shape_paths(item), east));
         }
         if (obc_box_touches(bounds_udeg, item->box))
             vec_push(&placed, item);

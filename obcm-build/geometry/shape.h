@@ -6,9 +6,11 @@
 #include "geometry/paths.h"
 #include "style/classify.h"
 
-/* One allocation, to be freed with g_free. A line has one path; an area has its rings. */
+/* One allocation, to be freed with g_free. A line or a point has one path; an area has its rings.
+ */
 typedef struct {
     const layer_choice *choice;
+    const caption *captions;
     obc_box box;
     uint32_t path_count;
     uint32_t ends[]; /* followed by the points */
@@ -25,8 +27,15 @@ static inline paths shape_paths(const shape *item)
 /* Adds one area, or a shape for each line. Adds nothing that no layer takes. */
 void shape_list_add(shape_list *list, const layer_choice *choice, paths geometry);
 
+void shape_list_add_named(shape_list *list, const layer_choice *choice, const caption *captions,
+                          paths geometry);
+
+void shape_list_add_point(shape_list *list, const layer_choice *choice, const caption *captions,
+                          obc_point at);
+
 /* Adds each ring as a closed line. */
-void shape_list_add_outlines(shape_list *list, const layer_choice *choice, paths rings);
+void shape_list_add_outlines(shape_list *list, const layer_choice *choice, const caption *captions,
+                             paths rings);
 
 /* Leaves `from` empty. */
 void shape_list_take(shape_list *list, shape_list *from);

@@ -2,11 +2,6 @@
 
 #include "host/thin.h"
 
-static int32_t to_steps(int32_t udeg, uint32_t shift)
-{
-    return (udeg + (1 << shift >> 1)) >> shift;
-}
-
 /* Leaves the arc's last point in place, as the start of the next. */
 static void flush_arc(simplifier *tool, path_list *out)
 {
@@ -24,8 +19,7 @@ static void flush_arc(simplifier *tool, path_list *out)
     for (size_t i = 0; i <= last; i++) {
         const size_t at = order > 0 ? last - i : i;
         if (tool->is_kept.items[at])
-            path_list_add_point(out, (obc_point){to_steps(points[at].x, tool->grid.x_shift),
-                                                 to_steps(points[at].y, tool->grid.y_shift)});
+            path_list_add_point(out, grid_round(points[at], tool->grid));
     }
     points[0] = end;
     tool->arc.count = 1;

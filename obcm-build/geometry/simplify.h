@@ -6,6 +6,12 @@
 #include "geometry/junctions.h"
 #include "obcm/map.h"
 
+static inline obc_point grid_round(obc_point udeg, obcm_grid grid)
+{
+    return (obc_point){(udeg.x + (1 << grid.x_shift >> 1)) >> grid.x_shift,
+                       (udeg.y + (1 << grid.y_shift >> 1)) >> grid.y_shift};
+}
+
 /* One for each thread. */
 typedef struct {
     double tolerance_udeg;

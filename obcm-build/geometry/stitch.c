@@ -139,8 +139,9 @@ void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_l
         const path line = line_of(&work, end);
         partners[end] = NO_END;
         vec_push(&work.ends, (line_end){point_from(line, end, 0), point_from(line, end, 1), end,
-                                        (int8_t)(rules.keeps_bridges ? choice->bridge_level : 0),
-                                        rules.keeps_direction && choice->is_directed});
+                                        stitch_level(rules, choice),
+                                        rules.is_all_directed ||
+                                            (rules.keeps_direction && choice->is_directed)});
     }
     vec_sort(&work.ends, compare_ends);
     pair_ends(&work);

@@ -5,8 +5,11 @@
 
 #include "base/ground.h"
 #include "feedback/progress.h"
+#include "host/map_file.h"
 #include "host/path.h"
+#include "input/elevation.h"
 #include "input/osm_read.h"
+#include "input/osm_routes.h"
 #include "input/osm_shapes.h"
 #include "input/shapefile.h"
 #include "input/sniff.h"
@@ -20,6 +23,7 @@ typedef struct {
     gathered_input *input;
     osm_data osm;
     shapefile_list shapefiles;
+    tile_list tiles;
     region_list regions; /* one for each OSM file, at first */
     bool has_undeclared_bounds;
     size_t shapefile_shapes; /* they come first */
@@ -102,6 +106,8 @@ static bool open_input(gatherer *work, size_t number, GError **error)
     const char *name = work->settings->paths[number];
     if (is_companion(work->settings, name))
         return true;
+    if (elevation_is_input(name))
+        return elevation_list(&work->tiles, name, error);
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
         return shapefile_list_add_folder(&work->shapefiles, name, error);
     g_autoptr(obc_stream) stream = obc_stream_open(name, error);
@@ -169,6 +175,9 @@ static bool read_shapefiles_and_bounds(gatherer *work, GError **error)
     extent_add(&all, &totals.land);
     if (obc_box_is_empty(all.plain))
         all = totals.sea;
+    const bool has_only_heights = obc_box_is_empty(all.plain);
+    for (size_t i = 0; has_only_heights && i < work->tiles.count; i++)
+        extent_add_box(&all, work->tiles.items[i].box_udeg);
     work->input->bounds_udeg = is_final ? known : extent_box(&all);
     return true;
 }
@@ -233,6 +242,7 @@ static void convert_osm(gatherer *work)
     gathered_input *input = work->input;
     progress_stage("assembling", GATHER_SHARE - READING_SHARE);
     osm_data_settle(&work->osm);
+    osm_apply_routes(&work->osm, work->settings->sorter);
     input->node_count = work->osm.nodes.count;
     input->way_count = work->osm.ways.count;
     input->relation_count = work->osm.relations.count;
@@ -258,6 +268,42 @@ static void convert_osm(gatherer *work)
     vec_free(&visible);
 }
 
+static bool is_repeated(const tile_list *tiles, size_t index)
+{
+    for (size_t later = index + 1; later < tiles->count; later++) {
+        if (obc_point_equal(tiles->items[later].box_udeg.min, tiles->items[index].box_udeg.min))
+            return true;
+    }
+    return false;
+}
+
+static void add_contours(gatherer *work, GError **error)
+{
+    gathered_input *input = work->input;
+    const size_t before = input->shapes.count;
+    for (size_t i = 0; i < work->tiles.count; i++) {
+        elevation_tile *tile = &work->tiles.items[i];
+        tile->box_udeg = obc_box_near(tile->box_udeg, input->bounds_udeg);
+    }
+    for (size_t i = 0; i < work->tiles.count && !*error; i++) {
+        const elevation_tile *tile = &work->tiles.items[i];
+        g_autofree char *bounds = obc_bounds_text(input->bounds_udeg);
+        height_grid grid;
+        if (!obc_box_touches(obc_box_grow(tile->box_udeg, -1), input->bounds_udeg)) {
+            obc_warn("%s: this elevation tile lies outside the map, which is at %s", tile->name,
+                     bounds);
+        } else if (!is_repeated(&work->tiles, i) && elevation_read(tile, &grid, error)) {
+            contours_trace(&grid, input->bounds_udeg, work->settings->sorter, work->settings->jobs,
+                           &input->shapes);
+            g_free(grid.heights_m);
+            input->tile_count++;
+        }
+    }
+    if (input->tile_count > 0 && input->shapes.count == before)
+        obc_warn("the heights give no contours: the land is flat, or no layer matches "
+                 "contour=elevation");
+}
+
 bool gather_check_paths(char *const *names, size_t count, GError **error)
 {
     for (size_t i = 0; i < count; i++) {
@@ -279,6 +325,9 @@ bool gather_inputs(const input_settings *settings, gathered_input *input, GError
         open_input(&work, i, error);
     if (!*error && read_shapefiles_and_bounds(&work, error))
         convert_osm(&work);
+    if (!*error && !obc_box_is_empty(input->bounds_udeg))
+        add_contours(&work, error);
+    elevation_list_clear(&work.tiles);
     osm_data_clear(&work.osm);
     shapefile_list_clear(&work.shapefiles);
     vec_free(&work.regions);

@@ -29,6 +29,7 @@ typedef struct {
     size_t record_count;
     bool has_openstreetmap;
     bool has_natural_earth;
+    size_t tile_count; /* of heights, within the bounds */
 } gathered_input;
 
 /* A quick look at the names, so that a slip in the last does not wait for the first to be read. */

@@ -46,6 +46,14 @@ void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
     vec_push(&sink->data->node_versions, version);
     if (!obc_point_equal(at, OSM_NOWHERE))
         extent_add_point(&sink->positions, at);
+    if (sink->tags.count == 0)
+        return;
+    osm_object place = {.id = osm_unique_id(sink, id), .version = version, .input = sink->input};
+    place.class_of =
+        classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_POINT, &place.captions);
+    if (place.class_of)
+        vec_push(&sink->data->places, place);
+    sink->tags.count = 0;
 }
 
 void osm_add_member(osm_sink *sink, int64_t way_id, const char *role)
@@ -93,7 +101,8 @@ void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, 
 {
     osm_object way = {.id = id, .version = version, .has_positions = has_positions};
     if (state == OSM_PRESENT) {
-        way.class_of = classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_WAY);
+        way.class_of =
+            classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_WAY, &way.captions);
         way.tag_hash = hash_tags(&sink->tags);
     }
     add_object(sink, &sink->data->ways, way, sink->refs.items, sink->refs.count);
@@ -104,7 +113,8 @@ void osm_add_stand_in(osm_sink *sink, int64_t id, const osm_ref *positions, size
 {
     add_object(sink, &sink->data->ways,
                (osm_object){.id = id,
-                            .class_of = classify(sink->sorter, NULL, 0, SOURCE_WAY),
+                            .class_of = classify(sink->sorter, NULL, 0, SOURCE_WAY,
+                                                 &(const caption *){NULL}),
                             .has_positions = true,
                             .is_stand_in = true},
                positions, count);
@@ -123,8 +133,12 @@ static bool is_area_relation(const tag_list *tags)
 void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state state)
 {
     osm_object relation = {.id = id, .version = version, .tag_hash = hash_tags(&sink->tags)};
-    if (state == OSM_PRESENT && is_area_relation(&sink->tags)) {
-        relation.class_of = classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_AREA);
+    if (state == OSM_PRESENT) {
+        relation.is_area_relation = is_area_relation(&sink->tags);
+        relation.class_of =
+            classify(sink->sorter, sink->tags.items, sink->tags.count,
+                     relation.is_area_relation ? SOURCE_AREA_RELATION : SOURCE_OTHER_RELATION,
+                     &relation.captions);
         relation.inner_count = (uint32_t)sink->inner_refs.count;
         vec_append(&sink->refs, sink->inner_refs.items, sink->inner_refs.count);
     }
@@ -142,6 +156,7 @@ static void take_objects(osm_object_list *list, osm_object_list *more, size_t re
 
 void osm_data_take(osm_data *data, osm_data *more)
 {
+    take_objects(&data->places, &more->places, 0);
     take_objects(&data->ways, &more->ways, data->refs.count);
     take_objects(&data->relations, &more->relations, data->refs.count);
     vec_append(&data->nodes, more->nodes.items, more->nodes.count);
@@ -209,9 +224,27 @@ static void settle_objects(osm_object_list *list)
     list->capacity = list->count;
 }
 
+static int compare_ids(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* A later version of a node may have lost its tags. */
+static void drop_outdated_places(osm_data *data)
+{
+    for (size_t i = 0; i < data->nodes.count && data->places.count > 0; i++) {
+        osm_object *place = bsearch(&data->nodes.items[i].id, data->places.items,
+                                    data->places.count, sizeof *place, compare_ids);
+        if (place && place->version < data->node_versions.items[i])
+            place->class_of = NULL;
+    }
+}
+
 void osm_data_settle(osm_data *data)
 {
+    settle_objects(&data->places);
     if (!is_settled(data->nodes.items, sizeof(osm_node), data->nodes.count)) {
+        drop_outdated_places(data);
         contender *contenders = g_new(contender, data->nodes.count);
         for (size_t i = 0; i < data->nodes.count; i++)
             contenders[i] = (contender){data->nodes.items[i].id, data->node_versions.items[i], i};
@@ -222,11 +255,6 @@ void osm_data_settle(osm_data *data)
     vec_free(&data->node_versions);
     settle_objects(&data->ways);
     settle_objects(&data->relations);
-}
-
-static int compare_ids(const void *a, const void *b)
-{
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
 obc_point osm_find_node(const osm_data *data, int64_t id, size_t *hint)
@@ -261,6 +289,7 @@ void osm_data_clear(osm_data *data)
 {
     vec_free(&data->nodes);
     vec_free(&data->node_versions);
+    vec_free(&data->places);
     vec_free(&data->ways);
     vec_free(&data->relations);
     vec_free(&data->refs);

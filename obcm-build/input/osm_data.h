@@ -18,16 +18,18 @@ typedef union {
     obc_point at; /* where a way carries its own positions */
 } osm_ref;
 
-/* A way or a relation. */
+/* A way, a relation, or a node that a layer takes. */
 typedef struct {
     int64_t id;
-    const object_class *class_of; /* NULL if it is deleted, or a relation that is no area */
+    const object_class *class_of; /* NULL if it is deleted, or a relation of no interest */
+    const caption *captions;
     size_t first_ref;
     uint32_t ref_count;
     uint32_t inner_count; /* a relation's last refs are its inner ways */
     uint32_t version;
     uint32_t tag_hash; /* of the tags that describe it; 0 if it has none */
     uint16_t input;
+    bool is_area_relation;
     bool has_positions;
     bool is_stand_in; /* a member's geometry, written inside its relation */
 } osm_object;
@@ -37,6 +39,7 @@ typedef VEC(osm_object) osm_object_list;
 typedef struct {
     VEC(osm_node) nodes;
     VEC(uint32_t) node_versions;
+    osm_object_list places;
     osm_object_list ways;
     osm_object_list relations;
     VEC(osm_ref) refs;
@@ -64,6 +67,7 @@ int64_t osm_unique_id(const osm_sink *sink, int64_t id);
 int64_t osm_given_id(const osm_object *object);
 
 void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_east);
+/* Takes the sink's tags, and empties them. */
 void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at);
 void osm_add_member(osm_sink *sink, int64_t way_id, const char *role);
 

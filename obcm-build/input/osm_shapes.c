@@ -4,6 +4,7 @@
 
 #include "base/ground.h"
 #include "feedback/progress.h"
+#include "geometry/middle.h"
 #include "host/parallel.h"
 
 enum { RELATION_BATCH = 16, WAY_BATCH = 1024, TOWN_SAMPLES = 500 };
@@ -56,8 +57,9 @@ static obc_box parts_box(const area_parts *parts)
 
 /* Returns whether there is an area. Those wholly outside the bounds are of no interest. */
 static bool add_area(const converter *work, area_parts *parts, bool has_absent_nodes,
-                     const object_class *class_of, batch *out, finding *result)
+                     const osm_object *bearer, batch *out, finding *result)
 {
+    const object_class *class_of = bearer->class_of;
     const osm_conversion *source = work->source;
     const obc_box box = parts_box(parts);
     if (obc_box_is_empty(box) ||
@@ -75,7 +77,11 @@ static bool add_area(const converter *work, area_parts *parts, bool has_absent_n
     parts->town = (path){work->town_sample.items, work->town_sample.count};
     *result = assemble_area(parts, &rings);
     parts->region = NULL;
-    shape_list_add(&out->shapes, &class_of->areas, path_list_view(&rings));
+    shape_list_add_named(&out->shapes, &class_of->areas, bearer->captions, path_list_view(&rings));
+    obc_point middle;
+    if (class_of->points.is_anywhere && rings.ends.count > 0 &&
+        area_middle(path_list_view(&rings), source->bounds_udeg, &middle, &(double){0}))
+        shape_list_add_point(&out->shapes, &class_of->points, bearer->captions, middle);
     return rings.ends.count > 0;
 }
 
@@ -89,7 +95,8 @@ static const osm_object *member_way(const osm_data *data, const osm_object *rela
 static const osm_object *tag_bearer(const osm_data *data, const osm_object *relation)
 {
     const object_class *own = relation->class_of;
-    if (own->areas.is_anywhere || own->outlines.is_anywhere || own->traits.names_a_feature)
+    if (own->areas.is_anywhere || own->outlines.is_anywhere || own->points.is_anywhere ||
+        own->traits.names_a_feature)
         return relation;
     const osm_object *bearer = NULL;
     for (size_t i = 0; i < relation->ref_count - relation->inner_count; i++) {
@@ -114,21 +121,27 @@ static void flag_members(const converter *work, const osm_object *relation,
         const osm_object *way = member_way(data, relation, i);
         if (!way)
             continue;
-        const bool repeats = i < relation->ref_count - relation->inner_count
-                                 ? layer_choices_agree(&way->class_of->areas, areas)
-                                 : way->tag_hash == bearer->tag_hash;
+        const bool repeats =
+            i < relation->ref_count - relation->inner_count
+                ? areas->is_anywhere && layer_choices_agree(&way->class_of->areas, areas)
+                : way->tag_hash == bearer->tag_hash;
         atomic_fetch_or(&work->way_flags[way - data->ways.items],
                         WAY_IS_MEMBER | (has_area && repeats ? WAY_AREA_IS_TAKEN : 0));
     }
+}
+
+static bool wants_area(const object_class *class_of)
+{
+    return class_of->areas.is_anywhere || class_of->points.is_anywhere;
 }
 
 static void convert_relation(const converter *work, const osm_object *relation, batch *out)
 {
     const osm_conversion *source = work->source;
     const osm_object *bearer = tag_bearer(source->data, relation);
-    const layer_choice *areas = &bearer->class_of->areas;
+    const bool needs_area = wants_area(bearer->class_of);
     const layer_choice *outlines = &relation->class_of->outlines;
-    if (!areas->is_anywhere && !outlines->is_anywhere)
+    if (!needs_area && !outlines->is_anywhere)
         return;
 
     g_auto(area_parts) parts = {0};
@@ -141,14 +154,14 @@ static void convert_relation(const converter *work, const osm_object *relation, 
         parts.is_incomplete |= !way || has_absent_nodes;
     }
     /* A border is worth drawing even where the extract has only a part of it. */
-    shape_list_add(&out->shapes, outlines, path_list_view(&parts.outer));
-    shape_list_add(&out->shapes, outlines, path_list_view(&parts.inner));
-    if (!areas->is_anywhere)
+    shape_list_add_named(&out->shapes, outlines, relation->captions, path_list_view(&parts.outer));
+    shape_list_add_named(&out->shapes, outlines, relation->captions, path_list_view(&parts.inner));
+    if (!needs_area)
         return;
 
     finding result = {0};
     flag_members(work, relation, bearer,
-                 add_area(work, &parts, has_absent_nodes, bearer->class_of, out, &result));
+                 add_area(work, &parts, has_absent_nodes, bearer, out, &result));
     repair_log_add(source->repairs, "relation", osm_given_id(relation), result);
 }
 
@@ -174,7 +187,7 @@ static void convert_way(const converter *work, const osm_object *way, area_parts
     const object_class *class_of = way->class_of;
     const class_traits *traits = &class_of->traits;
     const bool is_evidence = work->has_coast && (traits->is_coastline || traits->is_town);
-    if (!class_of->lines.is_anywhere && !class_of->areas.is_anywhere && !is_evidence)
+    if (!class_of->lines.is_anywhere && !wants_area(class_of) && !is_evidence)
         return;
     path_list_reset(&parts->outer);
     const bool has_gaps = add_stretches(source, way, &parts->outer);
@@ -190,7 +203,7 @@ static void convert_way(const converter *work, const osm_object *way, area_parts
     const bool closes = is_closed(source->data, way, stretches, has_gaps);
     const layer_choice *lines =
         closes && traits->form == FORM_AREA ? &class_of->outlines : &class_of->lines;
-    shape_list_add(&out->shapes, lines, stretches);
+    shape_list_add_named(&out->shapes, lines, way->captions, stretches);
     finding result = {0};
     if (lines->is_anywhere && stretches.count > 1)
         result = (finding){OUTCOME_REPAIRED, "split where nodes are absent",
@@ -198,9 +211,9 @@ static void convert_way(const converter *work, const osm_object *way, area_parts
 
     const uint8_t flags = work->way_flags[way - source->data->ways.items];
     parts->is_incomplete = has_gaps;
-    if (class_of->areas.is_anywhere && !(flags & WAY_AREA_IS_TAKEN) &&
+    if (wants_area(class_of) && !(flags & WAY_AREA_IS_TAKEN) &&
         (closes || (!has_gaps && was_meant_to_close(class_of, flags))))
-        add_area(work, parts, has_gaps, class_of, out, &result);
+        add_area(work, parts, has_gaps, way, out, &result);
     repair_log_add(source->repairs, "way", osm_given_id(way), result);
 }
 
@@ -211,7 +224,7 @@ static void convert_relations(void *context, size_t index, uint32_t worker)
     const osm_object_list *relations = &work->source->data->relations;
     const size_t end = MIN((index + 1) * RELATION_BATCH, relations->count);
     for (size_t i = index * RELATION_BATCH; i < end; i++) {
-        if (relations->items[i].class_of)
+        if (relations->items[i].is_area_relation)
             convert_relation(work, &relations->items[i], &work->batches[index]);
     }
     progress_set(0.3 * (double)end / (double)relations->count);
@@ -269,12 +282,24 @@ static void survey_ways(converter *work)
     }
 }
 
+static void convert_places(const osm_data *data, shape_list *shapes)
+{
+    size_t hint = 0;
+    for (size_t i = 0; i < data->places.count; i++) {
+        const osm_object *place = &data->places.items[i];
+        const obc_point at = osm_find_node(data, place->id, &hint);
+        if (place->class_of && !obc_point_equal(at, OSM_NOWHERE))
+            shape_list_add_point(shapes, &place->class_of->points, place->captions, at);
+    }
+}
+
 void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evidence *shore)
 {
     const osm_data *data = source->data;
     g_autofree atomic_uchar *way_flags = g_new0(atomic_uchar, data->ways.count);
     converter work = {.source = source, .way_flags = way_flags};
     survey_ways(&work);
+    convert_places(data, shapes);
 
     /* Relations go first, since they decide which ways are areas of their own. */
     run_batches(&work, (data->relations.count + RELATION_BATCH - 1) / RELATION_BATCH,

@@ -12,10 +12,12 @@ typedef enum { IN_NOTHING, IN_NODE, IN_WAY, IN_RELATION, IN_OTHER } element;
 typedef struct {
     osm_sink *sink;
     GStringChunk *text; /* of the current object's tags */
+    bool has_text;
     element inside;
     int64_t id;
     uint32_t version;
     osm_state state;
+    obc_point at;           /* of a node */
     VEC(osm_ref) positions; /* written into a way's or a member's <nd> */
     bool has_positions;
     int64_t member_way_id; /* 0 unless the current member is a way */
@@ -90,10 +92,9 @@ static void start_object(obc_xml *xml, element kind, const char **attributes)
                             attribute_is(attributes, "visible", "false");
     reader->state = is_deleted ? OSM_DELETED : OSM_PRESENT;
 
-    obc_point at = OSM_NOWHERE;
-    if (kind == IN_NODE && (is_deleted || (has_position(attributes) &&
-                                           obc_xml_position(xml, attributes, "lon", "lat", &at))))
-        osm_add_node(reader->sink, id, version, at);
+    reader->at = OSM_NOWHERE;
+    if (kind == IN_NODE && !is_deleted && has_position(attributes))
+        obc_xml_position(xml, attributes, "lon", "lat", &reader->at);
 }
 
 static void start_top_level(obc_xml *xml, const char *name, const char **attributes)
@@ -121,9 +122,10 @@ static void read_tag(obc_xml *xml, const char **attributes)
     xml_reader *reader = xml->context;
     const char *key = obc_xml_attribute(attributes, "k");
     const char *value = obc_xml_attribute(attributes, "v");
+    reader->has_text = true;
     if (!key || !value)
         obc_xml_fail(xml, "a <tag> needs both k and v");
-    else if (reader->inside != IN_NODE)
+    else
         vec_push(&reader->sink->tags, (tag){g_string_chunk_insert(reader->text, key),
                                             g_string_chunk_insert(reader->text, value)});
 }
@@ -210,6 +212,10 @@ static void on_end(obc_xml *xml, const char *name)
                              reader->positions.count);
     } else if (xml->depth != 1) {
         return;
+    } else if (reader->inside == IN_NODE) {
+        if (reader->state == OSM_DELETED || !obc_point_equal(reader->at, OSM_NOWHERE))
+            osm_add_node(reader->sink, reader->id, reader->version, reader->at);
+        reader->sink->tags.count = 0;
     } else if (reader->inside == IN_WAY) {
         end_way(reader);
     } else if (reader->inside == IN_RELATION) {
@@ -219,8 +225,10 @@ static void on_end(obc_xml *xml, const char *name)
     }
     reader->positions.count = 0;
     reader->has_positions = false;
-    if (xml->depth == 1 && reader->inside != IN_NODE)
+    if (xml->depth == 1 && reader->has_text) {
         g_string_chunk_clear(reader->text);
+        reader->has_text = false;
+    }
 }
 
 static void on_progress(obc_xml *xml, double fraction)

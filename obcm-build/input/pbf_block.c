@@ -17,7 +17,7 @@ enum {
 };
 enum { GROUP_NODE = 1, GROUP_DENSE, GROUP_WAY, GROUP_RELATION };
 enum { OBJECT_ID = 1, OBJECT_KEYS, OBJECT_VALUES, OBJECT_INFO, OBJECT_FIELDS = 11 };
-enum { DENSE_INFO = 5, NODE_LAT = 8, NODE_LON };
+enum { DENSE_INFO = 5, NODE_LAT = 8, NODE_LON, DENSE_TAGS };
 enum { WAY_REFS = 8, WAY_LATS, WAY_LONS };
 enum { RELATION_ROLES = 8, RELATION_MEMBERS, RELATION_TYPES };
 enum { INFO_VERSION = 1, INFO_VISIBLE = 6, INFO_FIELDS };
@@ -85,6 +85,16 @@ static uint32_t version_of(uint64_t value)
     return value > INT32_MAX ? 0 : (uint32_t)value; /* -1 stands for none */
 }
 
+/* Each node's keys and values end with a 0. */
+static void read_dense_tags(block_reader *reader, pb_bytes *indices)
+{
+    while (pb_has_more(indices) && *indices->at != 0) {
+        const char *key = next_string(reader, indices);
+        vec_push(&reader->sink->tags, (tag){key, next_string(reader, indices)});
+    }
+    indices->at += pb_has_more(indices);
+}
+
 static void read_dense_nodes(block_reader *reader, pb_field *fields)
 {
     pb_field info[INFO_FIELDS];
@@ -97,6 +107,7 @@ static void read_dense_nodes(block_reader *reader, pb_field *fields)
         pb_add_delta(&fields[OBJECT_ID].bytes, &id);
         pb_add_delta(&fields[NODE_LAT].bytes, &lat);
         pb_add_delta(&fields[NODE_LON].bytes, &lon);
+        read_dense_tags(reader, &fields[DENSE_TAGS].bytes);
         osm_add_node(reader->sink, id, pb_has_more(versions) ? version_of(pb_varint(versions)) : 0,
                      position_of(reader, lon, lat));
     }
@@ -154,13 +165,13 @@ static void read_object(block_reader *reader, const pb_field *object)
     const bool is_deleted = info[INFO_VISIBLE].number != 0 && info[INFO_VISIBLE].value == 0;
     const osm_state state = is_deleted ? OSM_DELETED : OSM_PRESENT;
     const uint64_t id = fields[OBJECT_ID].value;
+    read_tags(reader, fields);
     if (object->number == GROUP_NODE) {
         const obc_point at = position_of(reader, pb_unzigzag(fields[NODE_LON].value),
                                          pb_unzigzag(fields[NODE_LAT].value));
         osm_add_node(reader->sink, pb_unzigzag(id), version, is_deleted ? OSM_NOWHERE : at);
         return;
     }
-    read_tags(reader, fields);
     if (object->number == GROUP_WAY) {
         osm_add_way(reader->sink, (int64_t)id, version, state, read_way_nodes(reader, fields));
     } else {

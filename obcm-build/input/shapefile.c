@@ -3,6 +3,7 @@
 #include "base/ground.h"
 #include "feedback/progress.h"
 #include "geometry/assemble.h"
+#include "geometry/middle.h"
 #include "host/path.h"
 #include "host/position.h"
 #include "input/columns.h"
@@ -19,6 +20,7 @@ typedef struct {
     projection system;
     columns table;
     tag_list tags;
+    const caption *captions;
     area_parts parts;
     shape_list *shapes;
     shapefile_totals *totals;
@@ -79,6 +81,11 @@ static bool read_parts(shapefile_reader *reader, SHPObject *object, bool is_area
                                                   : "is not in degrees, and there is no .prj file");
 
     path_list_reset(&reader->parts.outer);
+    /* Points have no parts. */
+    for (size_t i = 0; object->nParts == 0 && i < count; i++)
+        path_list_add(&reader->parts.outer, (path){(const obc_point[]){obc_position_from_degrees(
+                                                       object->padfX[i], object->padfY[i])},
+                                                   1});
     for (int part = 0; part < object->nParts; part++) {
         const int start = object->panPartStart[part];
         const int end =
@@ -104,14 +111,24 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
 
     extent_add_box(is_sea ? &reader->totals->sea : &reader->totals->land, box);
     if (!is_area) {
-        shape_list_add(reader->shapes, &class_of->lines, lines);
+        shape_list_add_named(reader->shapes,
+                             class_of->traits.form == FORM_LINE ? &class_of->lines
+                                                                : &class_of->points,
+                             reader->captions, lines);
         return;
     }
     g_auto(path_list) rings = {0};
     repair_log_add(settings->repairs, reader->layer_name, record,
                    assemble_area(&reader->parts, &rings));
-    shape_list_add(reader->shapes, &class_of->areas, path_list_view(&rings));
-    shape_list_add_outlines(reader->shapes, &class_of->outlines, path_list_view(&rings));
+    shape_list_add_named(reader->shapes, &class_of->areas, reader->captions,
+                         path_list_view(&rings));
+    shape_list_add_outlines(reader->shapes, &class_of->outlines, reader->captions,
+                            path_list_view(&rings));
+    obc_point middle;
+    if (class_of->points.is_anywhere && rings.ends.count > 0 &&
+        area_middle(path_list_view(&rings), obc_box_is_empty(keep) ? box : keep, &middle,
+                    &(double){0}))
+        shape_list_add_point(reader->shapes, &class_of->points, reader->captions, middle);
 }
 
 static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record, GError **error)
@@ -123,8 +140,11 @@ static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record
     /* The Z and M types are the plain ones plus 10 and 20. */
     const bool is_area = object->nSHPType % 10 == SHPT_POLYGON;
     const bool is_line = object->nSHPType % 10 == SHPT_ARC;
-    if ((!is_area && !is_line) || object->nVertices == 0 ||
-        columns_is_deleted(&reader->table, record))
+    const bool is_point =
+        object->nSHPType != SHPT_MULTIPATCH &&
+        (object->nSHPType % 10 == SHPT_POINT || object->nSHPType % 10 == SHPT_MULTIPOINT);
+    if ((!is_area && !is_line && !is_point) || (object->nParts == 0) != is_point ||
+        object->nVertices == 0 || columns_is_deleted(&reader->table, record))
         return true;
 
     reader->tags.count = 0;
@@ -134,11 +154,12 @@ static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record
     if (!columns_read(&reader->table, record, reader->settings->sorter, &reader->tags, error) ||
         !read_parts(reader, object, is_area, error))
         return false;
-    const object_class *class_of =
-        classify(reader->settings->sorter, reader->tags.items, reader->tags.count,
-                 is_area ? SOURCE_AREA : SOURCE_LINE);
-    if (is_area ? class_of->areas.is_anywhere || class_of->outlines.is_anywhere
-                : class_of->lines.is_anywhere)
+    const source_geometry geometry = is_area ? SOURCE_AREA : (is_line ? SOURCE_LINE : SOURCE_POINT);
+    const object_class *class_of = classify(reader->settings->sorter, reader->tags.items,
+                                            reader->tags.count, geometry, &reader->captions);
+    if (class_of && (is_line ? class_of->lines.is_anywhere
+                             : class_of->points.is_anywhere || class_of->areas.is_anywhere ||
+                                   class_of->outlines.is_anywhere))
         add_shapes(reader, class_of, record, is_area);
     return true;
 }

@@ -1,4 +1,6 @@
 /* GeoJSON, written as it is read, since a level can hold millions of features. */
+#include <math.h>
+
 #include "base/ground.h"
 #include "geometry/geos.h"
 #include "host/json.h"
@@ -8,6 +10,8 @@
 typedef struct {
     const obcm_map *map;
     GStrv quoted_names;
+    const char *texts;
+    bool wants_places; /* rather than the labels of lines and areas */
     FILE *out;
     size_t feature_count;
     size_t polygon_count; /* of the current feature */
@@ -95,14 +99,48 @@ static void print_feature(void *context, const scanned_feature *feature)
     fputs("]}}", work->out);
 }
 
+static void print_label(void *context, const obc_label *label)
+{
+    dumper *work = context;
+    if ((work->map->styles[label->layer].kind == OBC_POINT) != work->wants_places)
+        return;
+    g_autoptr(cJSON) text = obc_json_text(obc_label_text(work->map, work->texts, label->text_id));
+    g_autofree char *quoted = cJSON_PrintUnformatted(text);
+    const bool is_point = label->point_count == 1;
+    work->west_udeg = label->points[0].x >= OBC_HALF_TURN_UDEG ? OBC_TURN_UDEG : 0;
+    fprintf(work->out,
+            "%s\n{\"type\":\"Feature\",\"properties\":{\"layer\":%s,\"text\":%s,\"max_mpp\":%.4g},"
+            "\"geometry\":{\"type\":\"%s\",\"coordinates\":%s",
+            work->feature_count++ > 0 ? "," : "", work->quoted_names[label->layer], quoted,
+            exp2((double)(label->coarsest - OBC_MARK_OF_1_MPP) / OBC_MARKS_PER_OCTAVE),
+            is_point ? "Point" : "LineString", is_point ? "" : "[");
+    for (size_t i = 0; i < label->point_count; i++)
+        print_position(work, i, label->points[i].x, label->points[i].y);
+    fputs(is_point ? "}}" : "]}}", work->out);
+}
+
+static bool print_level(dumper *work, obc_map_file *file, uint32_t lod, GError **error)
+{
+    fputs("{\"type\":\"FeatureCollection\",\"features\":[", work->out);
+    work->wants_places = true;
+    if (!scan_level(file, lod, print_feature, work, error) ||
+        !scan_labels(file, lod, print_label, work, error))
+        return false;
+    fputs("\n],\"labels\":[", work->out);
+    work->wants_places = false;
+    work->feature_count = 0;
+    return scan_labels(file, lod, print_label, work, error);
+}
+
 bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
 {
     const uint32_t finest = file->map.scene.lod_count - 1;
     if (lod > finest)
         return obc_misuse(error, "%s has levels 0 to %u, and no --lod %jd", file->path, finest,
                           (intmax_t)lod);
-    g_auto(GStrv) names = scan_layer_names(file, error);
-    if (!names)
+    g_auto(GStrv) names = obc_map_file_layer_names(file, error);
+    g_autofree char *texts = obc_map_file_section(file, OBCM_SECTION_TEXTS, error);
+    if (!names || !texts)
         return false;
     for (char **name = names; *name; name++) {
         g_autoptr(cJSON) text = cJSON_CreateString(*name);
@@ -110,10 +148,8 @@ bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
         *name = cJSON_PrintUnformatted(text);
     }
 
-    dumper work = {.map = &file->map, .quoted_names = names, .out = out};
-    fputs("{\"type\":\"FeatureCollection\",\"features\":[", out);
-    const bool is_sound =
-        scan_level(file, lod < 0 ? finest : (uint32_t)lod, print_feature, &work, error);
+    dumper work = {.map = &file->map, .quoted_names = names, .texts = texts, .out = out};
+    const bool is_sound = print_level(&work, file, lod < 0 ? finest : (uint32_t)lod, error);
     /* After damage it is left unclosed, so that no reader takes it for the whole level. */
     fputs(is_sound ? "\n]}\n" : "\n", out);
     return is_sound;

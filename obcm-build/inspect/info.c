@@ -7,12 +7,14 @@
 typedef struct {
     size_t features;
     size_t points;
+    size_t labels;
     size_t bytes;
 } tally;
 
 typedef struct {
     const obc_map_file *file;
     GStrv names;
+    GStrv themes;
     char *attribution;
     uint32_t lod; /* the one being counted */
     tally levels[OBCM_MAX_LODS];
@@ -34,6 +36,14 @@ static void count_feature(void *context, const scanned_feature *feature)
     }
 }
 
+static void count_label(void *context, const obc_label *label)
+{
+    census *counts = context;
+    counts->levels[counts->lod].labels++;
+    counts->layers[label->layer].labels++;
+    counts->total.labels++;
+}
+
 /* The number that was typed, not the float nearest to it. */
 static double max_mpp_of(const obcm_map *map, uint32_t lod)
 {
@@ -46,6 +56,7 @@ static void add_tally(cJSON *object, tally counts)
 {
     cJSON_AddNumberToObject(object, "features", (double)counts.features);
     cJSON_AddNumberToObject(object, "points", (double)counts.points);
+    cJSON_AddNumberToObject(object, "labels", (double)counts.labels);
     cJSON_AddNumberToObject(object, "bytes", (double)counts.bytes);
 }
 
@@ -56,6 +67,9 @@ static void print_json(const census *counts, FILE *out)
     cJSON_AddNumberToObject(json, "format_version", map->header.version);
     cJSON_AddItemToObject(json, "bounds", obc_bounds_json(map->scene.bounds));
     cJSON_AddItemToObject(json, "attribution", obc_json_text(counts->attribution));
+    cJSON_AddItemToObject(
+        json, "themes",
+        cJSON_CreateStringArray((const char *const *)counts->themes, map->theme_count));
     add_tally(json, counts->total);
 
     cJSON *levels = cJSON_AddArrayToObject(json, "lods");
@@ -81,7 +95,8 @@ static void print_json(const census *counts, FILE *out)
 static void print_row(FILE *out, tally counts, const char *label)
 {
     g_autofree char *safe = obc_printable(label);
-    fprintf(out, "%10zu %11zu %11zu  %s\n", counts.features, counts.points, counts.bytes, safe);
+    fprintf(out, "%10zu %11zu %9zu %11zu  %s\n", counts.features, counts.points, counts.labels,
+            counts.bytes, safe);
 }
 
 static void print_table(const census *counts, FILE *out)
@@ -92,28 +107,35 @@ static void print_table(const census *counts, FILE *out)
     g_autofree char *size = g_format_size_full(counts->total.bytes, G_FORMAT_SIZE_LONG_FORMAT);
     fprintf(out, "Format       OBCM 0x%02X\nSize         %s\nBounds       %s\nAttribution  %s\n",
             map->header.version, size, bounds, attribution[0] ? attribution : "none");
+    g_autofree char *listed = g_strjoinv(", ", counts->themes);
+    g_autofree char *themes = obc_printable(listed);
+    fprintf(out, "Themes       %s\n", themes);
 
-    fprintf(out, "\n%10s %11s %11s  level\n", "features", "points", "bytes");
+    fprintf(out, "\n%10s %11s %9s %11s  level\n", "features", "points", "labels", "bytes");
     for (uint32_t lod = 0; lod < map->scene.lod_count; lod++) {
         g_autofree char *label = lod == 0
                                      ? g_strdup("0, at any scale")
                                      : g_strdup_printf("%u, to %g m/px", lod, max_mpp_of(map, lod));
         print_row(out, counts->levels[lod], label);
     }
-    fprintf(out, "\n%10s %11s %11s  layer\n", "features", "points", "bytes");
+    fprintf(out, "\n%10s %11s %9s %11s  layer\n", "features", "points", "labels", "bytes");
     for (uint32_t i = 0; i < map->scene.layer_count; i++)
         print_row(out, counts->layers[i], counts->names[i]);
 }
 
 bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
 {
-    g_auto(GStrv) names = scan_layer_names(file, error);
+    g_auto(GStrv) names = obc_map_file_layer_names(file, error);
     g_autofree char *attribution = obc_map_file_section(file, OBCM_SECTION_CREDIT, error);
-    census counts = {.file = file, .names = names, .attribution = attribution};
+    g_auto(GStrv) themes = obc_map_file_theme_names(file, error);
+    census counts = {.file = file, .names = names, .themes = themes, .attribution = attribution};
     for (; counts.lod < file->map.scene.lod_count && !*error; counts.lod++) {
         scan_level(file, counts.lod, count_feature, &counts, error);
-        /* Unlike a layer's, a level's and the file's bytes include the index and the headers. */
-        counts.levels[counts.lod].bytes = file->map.levels[counts.lod].size;
+        scan_labels(file, counts.lod, count_label, &counts, error);
+        /* Unlike a layer's, a level's and the file's bytes include labels, index and headers. */
+        const obcm_tree *trees = file->map.levels[counts.lod].trees;
+        counts.levels[counts.lod].bytes =
+            trees[OBCM_TREE_FEATURES].size + trees[OBCM_TREE_LABELS].size;
     }
     counts.total.bytes = file->map.header.file_bytes;
     if (!*error)

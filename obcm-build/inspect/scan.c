@@ -13,6 +13,8 @@ typedef struct {
     obc_faults faults;
 } scanner;
 
+static const obc_region EVERYWHERE = {.box = {{INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX}}};
+
 static void scan_chunk(scanner *work, const obcm_leaf *leaf)
 {
     obc_point points[OBCM_MAX_POINTS];
@@ -41,12 +43,11 @@ static void scan_chunk(scanner *work, const obcm_leaf *leaf)
 bool scan_level(obc_map_file *file, uint32_t lod, feature_visitor visit, void *context,
                 GError **error)
 {
-    const obc_region everywhere =
-        obc_region_from_box((obc_box){{INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX}});
+
     scanner work = {&file->map, lod, visit, context, {0}};
     obcm_walk walk;
     obcm_leaf leaf;
-    obcm_walk_start(&walk, &file->map, lod, &everywhere);
+    obcm_walk_start(&walk, &file->map, lod, OBCM_TREE_FEATURES, &EVERYWHERE);
     while (obcm_walk_next(&walk, &leaf, &work.faults))
         scan_chunk(&work, &leaf);
     if (walk.unvisited_bytes > 0 && obc_faults_status(&work.faults) == OBC_OK)
@@ -54,16 +55,39 @@ bool scan_level(obc_map_file *file, uint32_t lod, feature_visitor visit, void *c
     return obc_blame_damage(file->path, &work.faults, error);
 }
 
-GStrv scan_layer_names(obc_map_file *file, GError **error)
+typedef struct {
+    const obc_scene *scene;
+    label_visitor visit;
+    void *context;
+    obc_faults faults;
+} label_scanner;
+
+static void check_symbol(label_scanner *work, uint32_t id, obc_symbol_kind kind)
 {
-    g_autofree char *text = obc_map_file_section(file, OBCM_SECTION_NAMES, error);
-    if (!text)
-        return NULL;
-    const size_t size = file->map.sections[OBCM_SECTION_NAMES].size;
-    GStrv names = g_new0(char *, file->map.scene.layer_count + 1);
-    for (size_t layer = 0, at = 0; layer < file->map.scene.layer_count; layer++) {
-        names[layer] = at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
-        at += at < size ? strlen(text + at) + 1 : 0;
-    }
-    return names;
+    obc_symbol symbol;
+    const obc_status status = work->scene->symbol(work->scene->source, id, &symbol);
+    obc_faults_count(&work->faults,
+                     status == OBC_OK && symbol.kind != kind ? OBC_ERR_MALFORMED : status);
+}
+
+static void scan_label(void *context, const obc_label *label)
+{
+    label_scanner *work = context;
+    const obc_style *style = &work->scene->styles[label->layer];
+    for (uint32_t i = 0; i < label->glyph_count; i++)
+        check_symbol(work, label->glyphs[i].symbol, OBC_SYMBOL_GLYPH);
+    if (style->icon_px > 0)
+        check_symbol(work, style->icon, OBC_SYMBOL_ICON);
+    work->visit(work->context, label);
+}
+
+bool scan_labels(obc_map_file *file, uint32_t lod, label_visitor visit, void *context,
+                 GError **error)
+{
+    label_scanner work = {&file->map.scene, visit, context, {0}};
+    obc_label scratch;
+    work.scene->visit_labels(work.scene->source,
+                             &(obc_label_query){lod, EVERYWHERE, 0, &scratch, scan_label, &work},
+                             &work.faults);
+    return obc_blame_damage(file->path, &work.faults, error);
 }

@@ -17,7 +17,11 @@ typedef void (*feature_visitor)(void *context, const scanned_feature *feature);
 bool scan_level(obc_map_file *file, uint32_t lod, feature_visitor visit, void *context,
                 GError **error);
 
-/* One name for each layer, as valid UTF-8. */
-GStrv scan_layer_names(obc_map_file *file, GError **error);
+/* What the label points to lasts only for the call. */
+typedef void (*label_visitor)(void *context, const obc_label *label);
+
+/* Also reads every symbol that they use. */
+bool scan_labels(obc_map_file *file, uint32_t lod, label_visitor visit, void *context,
+                 GError **error);
 
 #endif

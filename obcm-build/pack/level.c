@@ -38,6 +38,7 @@ typedef struct {
 } batch;
 
 typedef struct {
+    const map_style *style;
     const level_item *items;
     size_t item_count;
     double tolerance_udeg;
@@ -80,7 +81,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
     (void)worker;
     const encoder *work = context;
     batch *out = &work->batches[index];
-    const cutter knife = {work->bounds_steps, work->grid, take_piece, out};
+    cutter knife = {work->bounds_steps, work->grid, take_piece, out, false};
     simplifier tool = {.tolerance_udeg = work->tolerance_udeg, .grid = work->grid};
     g_auto(path_list) simple = {0};
     const size_t end = MIN((index + 1) * BATCH_ITEMS, work->item_count);
@@ -92,6 +93,10 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
         for (size_t j = 0; j < whole.count; j++)
             simplify_path(&tool, &work->junctions[kind], paths_at(whole, j), kind == OBC_AREA,
                           &simple);
+        const style_layer *layer = &work->style->layers.items[out->item->layer];
+        knife.avoids_bends = layer->look.offset_stop_count > 0;
+        if (layer->is_reversed && kind == OBC_LINE)
+            points_reverse(simple.points.items, simple.points.count);
         if (simple.ends.count > 0 && kind == OBC_AREA)
             cut_area(&knife, path_list_view(&simple));
         else if (simple.ends.count > 0)
@@ -107,6 +112,7 @@ level_features level_encode(const generaliser *content, const style_level *level
     const size_t batch_count = (content->items.count + BATCH_ITEMS - 1) / BATCH_ITEMS;
     g_autofree batch *batches = g_new0(batch, batch_count);
     encoder work = {
+        .style = content->style,
         .items = content->items.items,
         .item_count = content->items.count,
         .tolerance_udeg = level->simplify_px * level->detail_mpp / (double)OBC_METRES_PER_UDEG,
@@ -123,20 +129,23 @@ level_features level_encode(const generaliser *content, const style_level *level
     junctions_clear(&work.junctions[OBC_LINE]);
 
     level_features all = {0};
-    for (size_t index = 0; index < batch_count; index++) {
-        batch *part = &batches[index];
-        const uint8_t *body = part->bodies.items;
-        for (size_t i = 0; i < part->features.count; i++) {
-            packed_feature feature = part->features.items[i];
-            feature.body = body;
-            feature.number = (uint32_t)all.features.count;
-            body += feature.body_bytes;
-            vec_push(&all.features, feature);
-        }
-        vec_push(&all.bodies, part->bodies);
-        vec_free(&part->features);
-    }
+    for (size_t index = 0; index < batch_count; index++)
+        level_features_take(&all, &batches[index].features, batches[index].bodies);
     return all;
+}
+
+void level_features_take(level_features *level, feature_list *features, byte_list bodies)
+{
+    const uint8_t *body = bodies.items;
+    for (size_t i = 0; i < features->count; i++) {
+        packed_feature feature = features->items[i];
+        feature.body = body;
+        feature.number = (uint32_t)level->features.count;
+        body += feature.body_bytes;
+        vec_push(&level->features, feature);
+    }
+    vec_push(&level->bodies, bodies);
+    vec_free(features);
 }
 
 void level_features_clear(level_features *level)

@@ -3,6 +3,8 @@
 #define OBCM_BUILD_PACK_LEVEL_H
 
 #include "geometry/generalise.h"
+#include "geometry/simplify.h"
+#include "pack/content.h"
 #include "pack/feature.h"
 
 typedef struct {
@@ -15,6 +17,9 @@ obcm_grid level_grid(const style_level *level, obc_box bounds_udeg);
 
 level_features level_encode(const generaliser *content, const style_level *level, obcm_grid grid,
                             obc_box bounds_udeg);
+
+/* Takes over features whose bodies lie end to end in `bodies`. */
+void level_features_take(level_features *level, feature_list *features, byte_list bodies);
 
 void level_features_clear(level_features *level);
 

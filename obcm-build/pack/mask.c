@@ -132,8 +132,13 @@ uint8_t mask_pack(const shape_list *shapes, obc_box bounds_udeg, byte_list *sect
     mask cells = {bounds_udeg, FINEST_SHIFT, {0}};
     while (box_longer_side(bounds_udeg) >> cells.shift >= MAX_SIDE_CELLS)
         cells.shift++;
-    for (size_t i = 0; i < shapes->count; i++)
-        mark_shape(&cells, shapes->items[i]);
+    /* Heights fill the bounds, and count only in a map that has nothing else. */
+    for (int32_t round = 0; round < 2 && cells.runs.count == 0; round++) {
+        for (size_t i = 0; i < shapes->count; i++) {
+            if (shapes->items[i]->choice->is_contour == round)
+                mark_shape(&cells, shapes->items[i]);
+        }
+    }
     join_runs(&cells);
     spread(&cells);
     while (cells.runs.count > MAX_RUNS)

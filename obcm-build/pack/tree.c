@@ -4,8 +4,7 @@
 
 enum {
     ROOT_BITS = 31,
-    /* Smaller chunks would waste sectors, and larger ones reach further beyond the view. */
-    LEAF_BYTES = 3072,
+
     FEATURE_HEAD_BYTES = 5, /* an estimate */
     INDEX_ENTRIES = (OBCM_SECTOR_BYTES - OBCM_INDEX_HEADER_BYTES) / OBCM_INDEX_ENTRY_BYTES,
 };
@@ -22,6 +21,7 @@ typedef VEC(pending_block) block_list;
 typedef struct {
     byte_list *file;
     uint64_t file_offset;
+    size_t chunk_bytes;
 } tree_writer;
 
 static uint64_t spread_bits(uint32_t value)
@@ -69,10 +69,11 @@ static bool fits(const packed_feature *features, size_t count, size_t limit_byte
     return bytes <= limit_bytes;
 }
 
-static void add_chunks(packed_feature *features, size_t count, block_list *blocks)
+static void add_chunks(const tree_writer *writer, packed_feature *features, size_t count,
+                       block_list *blocks)
 {
     pending_block chunk = {0};
-    if (count == 1 || fits(features, count, LEAF_BYTES)) {
+    if (count == 1 || fits(features, count, writer->chunk_bytes)) {
         chunk.box_steps = chunk_encode(features, count, &chunk.bytes);
         if (chunk.bytes.count <= OBCM_MAX_BLOCK_BYTES) {
             vec_push(blocks, chunk);
@@ -82,8 +83,8 @@ static void add_chunks(packed_feature *features, size_t count, block_list *block
         vec_free(&chunk.bytes);
     }
     qsort(features, count, sizeof *features, compare_places);
-    add_chunks(features, count / 2, blocks);
-    add_chunks(features + count / 2, count - count / 2, blocks);
+    add_chunks(writer, features, count / 2, blocks);
+    add_chunks(writer, features + count / 2, count - count / 2, blocks);
 }
 
 /* Writes the blocks out, and returns the index that points to them. */
@@ -131,11 +132,11 @@ static block_list pack_cell(const tree_writer *writer, packed_feature *features,
                             uint32_t bits)
 {
     block_list parts[5] = {{0}}; /* its own, and the quarters' */
-    size_t own = fits(features, count, LEAF_BYTES) ? count : 0;
+    size_t own = fits(features, count, writer->chunk_bytes) ? count : 0;
     while (own < count && features[own].home_bits >= bits)
         own++;
     if (own > 0)
-        add_chunks(features, own, &parts[0]);
+        add_chunks(writer, features, own, &parts[0]);
     for (size_t first = own, end = own; first < count; first = end) {
         const uint64_t quarter = features[first].tree_key >> 2 * (bits - 1);
         while (end < count && features[end].tree_key >> 2 * (bits - 1) == quarter)
@@ -161,7 +162,8 @@ static block_list pack_cell(const tree_writer *writer, packed_feature *features,
     return parts[0];
 }
 
-uint16_t tree_pack(feature_list *features, byte_list *file, uint64_t file_offset)
+uint16_t tree_pack(feature_list *features, size_t chunk_bytes, byte_list *file,
+                   uint64_t file_offset)
 {
     if (features->count == 0)
         return 0;
@@ -173,7 +175,7 @@ uint16_t tree_pack(feature_list *features, byte_list *file, uint64_t file_offset
     }
     vec_sort(features, compare_tree_order);
 
-    const tree_writer writer = {file, file_offset};
+    const tree_writer writer = {file, file_offset, chunk_bytes};
     block_list top = pack_cell(&writer, features->items, features->count, ROOT_BITS);
     gather(&writer, &top);
     byte_list root = top.items[0].bytes;

@@ -10,6 +10,7 @@
 
 /* Appends the blocks to `file`, which starts at `file_offset`, with the root last. Returns the
  * root's size, or 0 if there are no features. */
-uint16_t tree_pack(feature_list *features, byte_list *file, uint64_t file_offset);
+uint16_t tree_pack(feature_list *features, size_t chunk_bytes, byte_list *file,
+                   uint64_t file_offset);
 
 #endif

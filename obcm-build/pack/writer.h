@@ -4,22 +4,15 @@
 
 #include <stdio.h>
 
-#include "geometry/shape.h"
+#include "pack/content.h"
 
 /* The part of a build's progress that map_write reports. */
 #define MAP_WRITE_SHARE 0.6
 
 typedef struct {
-    const map_style *style;
-    const shape_list *shapes; /* placed within the bounds' turn of the Earth */
-    obc_box bounds_udeg;
-    const char *attribution;
-    uint32_t jobs;
-} map_content;
-
-typedef struct {
     uint64_t file_bytes;
     size_t feature_count;
+    size_t label_count;
 } map_totals;
 
 /* Write errors are left for the caller to find in `file`. */

@@ -38,6 +38,11 @@ struct classifier {
     const map_style *style;
     uint32_t known[G_N_ELEMENTS(KNOWN_KEYS)]; /* their numbers among the style's keys */
     const object_class *sea;
+    caption_maker *captions;
+    layer_set point_layers;
+    layer_set relation_layers;
+    layer_set all_layers;
+
     GMutex lock;
     GHashTable *classes; /* a set, by traits */
     GHashTable *census;  /* from "key=value" to a count */
@@ -54,15 +59,24 @@ static gboolean traits_are_equal(const void *a, const void *b)
     return memcmp(a, b, sizeof(class_traits)) == 0;
 }
 
-classifier *classifier_new(map_style *style)
+classifier *classifier_new(map_style *style, const char *language)
 {
     classifier *sorter = g_new0(classifier, 1);
     sorter->style = style;
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
         sorter->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
+    for (size_t i = 0; i < style->layers.count; i++) {
+        layer_set_add(&sorter->all_layers, i);
+        if (style->layers.items[i].look.kind == OBC_POINT)
+            layer_set_add(&sorter->point_layers, i);
+        if (style->layers.items[i].relation.count > 0)
+            layer_set_add(&sorter->relation_layers, i);
+    }
+    sorter->captions = caption_maker_new(style, language);
     sorter->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
     sorter->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    sorter->sea = classify(sorter, &(tag){"natural", "sea"}, 1, SOURCE_AREA);
+    sorter->sea =
+        classify(sorter, &(tag){"natural", "sea"}, 1, SOURCE_AREA, &(const caption *){NULL});
     g_hash_table_remove_all(sorter->census);
     return sorter;
 }
@@ -71,7 +85,18 @@ void classifier_free(classifier *sorter)
 {
     g_hash_table_unref(sorter->classes);
     g_hash_table_unref(sorter->census);
+    caption_maker_free(sorter->captions);
     g_free(sorter);
+}
+
+const map_style *classifier_style(const classifier *sorter)
+{
+    return sorter->style;
+}
+
+caption_maker *classifier_captions(const classifier *sorter)
+{
+    return sorter->captions;
 }
 
 const object_class *classify_sea(const classifier *sorter)
@@ -148,21 +173,37 @@ static bool is_always_area(const char *const *known)
            (leisure && !g_strv_contains(leisure_lines, leisure));
 }
 
+static void match_layers(const classifier *sorter, const char *const *values,
+                         source_geometry geometry, class_traits *traits)
+{
+    const style_layer *layers = sorter->style->layers.items;
+    const layer_set *offered =
+        geometry == SOURCE_POINT ? &sorter->point_layers : &sorter->all_layers;
+    for (size_t i = 0; geometry != SOURCE_OTHER_RELATION && layer_set_next(offered, &i); i++) {
+        if (tag_match_holds(&layers[i].match, values))
+            layer_set_add(&traits->matches, i);
+    }
+    for (size_t i = 0;
+         geometry >= SOURCE_AREA_RELATION && layer_set_next(&sorter->relation_layers, &i); i++) {
+        if (tag_match_holds(&layers[i].relation, values))
+            layer_set_add(&traits->relation_matches, i);
+    }
+}
+
 static void read_traits(const classifier *sorter, const char *const *values,
                         source_geometry geometry, class_traits *traits)
 {
-    /* The padding is hashed too. */
-    memset(traits, 0, sizeof *traits);
+
     const char *known[G_N_ELEMENTS(KNOWN_KEYS)];
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++) {
         known[i] = values[sorter->known[i]];
         traits->names_a_feature |= i >= KEY_FIRST_FEATURE && known[i];
     }
-    for (size_t i = 0; i < sorter->style->layers.count; i++) {
-        if (tag_match_holds(&sorter->style->layers.items[i].match, values))
-            layer_set_add(&traits->matches, i);
-    }
-    traits->form = geometry == SOURCE_AREA ? FORM_AREA : FORM_LINE;
+    traits->form =
+        geometry == SOURCE_AREA || geometry == SOURCE_AREA_RELATION || geometry == SOURCE_POINT
+            ? FORM_AREA
+            : FORM_LINE;
+    traits->is_contour = geometry == SOURCE_CONTOUR;
     if (geometry == SOURCE_WAY)
         traits->form = form_of(known);
     traits->bridge_level = bridge_level_of(known);
@@ -179,10 +220,12 @@ static void read_traits(const classifier *sorter, const char *const *values,
         traits->cover = COVER_WOOD;
 }
 
-typedef enum { AS_LINE, AS_AREA, AS_OUTLINE } offer;
+typedef enum { AS_LINE, AS_AREA, AS_OUTLINE, AS_POINT } offer;
 
 static bool takes(const style_layer *layer, closed_form form, offer as)
 {
+    if (as == AS_POINT)
+        return layer->look.kind == OBC_POINT && form != FORM_LINE;
     if (as != AS_AREA)
         return layer->look.kind == OBC_LINE && (as == AS_LINE || layer->takes_outlines);
     return layer->look.kind == OBC_AREA &&
@@ -191,15 +234,17 @@ static bool takes(const style_layer *layer, closed_form form, offer as)
 
 static layer_choice choose_layers(const map_style *style, const class_traits *traits, offer as)
 {
-    layer_choice choice = {.kind = as == AS_AREA ? OBC_AREA : OBC_LINE};
+    static const obc_kind kinds[] = {OBC_LINE, OBC_AREA, OBC_LINE, OBC_POINT};
+    layer_choice choice = {.kind = kinds[as], .is_contour = traits->is_contour};
     if (as == AS_LINE) {
         choice.bridge_level = traits->bridge_level;
         choice.is_directed = traits->is_directed;
     }
     for (size_t level = 0; level < style->levels.count; level++) {
-        for (size_t i = 0; i < style->layers.count; i++) {
+        for (size_t i = 0; layer_set_next(&traits->matches, &i); i++) {
             const style_layer *layer = &style->layers.items[i];
-            if (!layer_set_has(&traits->matches, i) ||
+            if ((layer->relation.count > 0 &&
+                 (as != AS_LINE || !layer_set_has(&traits->relation_matches, i))) ||
                 !layer_set_has(&style->levels.items[level].stored, i) ||
                 !takes(layer, traits->form, as))
                 continue;
@@ -226,8 +271,39 @@ static void count_tags(classifier *sorter, const tag *tags, size_t count)
     }
 }
 
+/* With the lock held. */
+static const object_class *class_with(classifier *sorter, const class_traits *traits)
+{
+    object_class *found = g_hash_table_lookup(sorter->classes, traits);
+    if (!found) {
+        found = g_new(object_class, 1);
+        memcpy(&found->traits, traits, sizeof *traits);
+        found->lines = choose_layers(sorter->style, traits, AS_LINE);
+        found->areas = choose_layers(sorter->style, traits, AS_AREA);
+        found->outlines = choose_layers(sorter->style, traits, AS_OUTLINE);
+        found->points = choose_layers(sorter->style, traits, AS_POINT);
+        g_hash_table_add(sorter->classes, found);
+    }
+    return found;
+}
+
+static const caption *name_object(classifier *sorter, const class_traits *traits,
+                                  const char *const *values)
+{
+    const caption *own = captions_make(sorter->captions, &traits->matches, false, values);
+    const caption *as_relation =
+        captions_make(sorter->captions, &traits->relation_matches, true, values);
+    VEC(caption) more = {0};
+    for (; own && as_relation && as_relation->text; as_relation++)
+        vec_push(&more, *as_relation);
+    const caption *all =
+        own ? captions_join(sorter->captions, own, more.items, more.count) : as_relation;
+    vec_free(&more);
+    return all;
+}
+
 const object_class *classify(classifier *sorter, const tag *tags, size_t count,
-                             source_geometry geometry)
+                             source_geometry geometry, const caption **captions)
 {
     const map_style *style = sorter->style;
     g_autofree const char **values = g_new0(const char *, style->keys.count);
@@ -237,23 +313,33 @@ const object_class *classify(classifier *sorter, const tag *tags, size_t count,
             values[key] = tags[i].value;
     }
     class_traits traits;
+    /* The padding is hashed too. */
+    memset(&traits, 0, sizeof traits);
+    match_layers(sorter, values, geometry, &traits);
+    *captions = name_object(sorter, &traits, values);
+    const bool is_wanted =
+        !layer_set_is_empty(&traits.matches) || !layer_set_is_empty(&traits.relation_matches);
+    if (!is_wanted && (geometry == SOURCE_POINT || geometry == SOURCE_OTHER_RELATION))
+        return NULL;
     read_traits(sorter, values, geometry, &traits);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
-    object_class *found = g_hash_table_lookup(sorter->classes, &traits);
-    if (!found) {
-        found = g_new(object_class, 1);
-        memcpy(&found->traits, &traits, sizeof traits);
-        found->lines = choose_layers(style, &traits, AS_LINE);
-        found->areas = choose_layers(style, &traits, AS_AREA);
-        found->outlines = choose_layers(style, &traits, AS_OUTLINE);
-        g_hash_table_add(sorter->classes, found);
-    }
-    count_tags(sorter, tags, count);
+    const object_class *found = class_with(sorter, &traits);
+    count_tags(sorter, tags, geometry == SOURCE_CONTOUR ? 0 : count);
     /* After a few hundred matches the style evidently fits the data. */
     if (found->lines.is_anywhere || found->areas.is_anywhere)
         sorter->census_objects += CENSUS_OBJECTS / 500;
     return found;
+}
+
+const object_class *classify_member(classifier *sorter, const object_class *own,
+                                    const layer_set *layers)
+{
+    class_traits traits;
+    memcpy(&traits, &own->traits, sizeof traits);
+    traits.relation_matches = *layers;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
+    return class_with(sorter, &traits);
 }
 
 static int compare_commonest_first(const void *a, const void *b, void *census)

@@ -3,7 +3,7 @@
 #ifndef OBCM_BUILD_CLASSIFY_H
 #define OBCM_BUILD_CLASSIFY_H
 
-#include "style/style.h"
+#include "style/captions.h"
 
 typedef struct {
     const char *key;
@@ -17,6 +17,7 @@ typedef struct {
     obc_kind kind;
     int8_t bridge_level;
     bool is_directed; /* a one-way street or a river, which must not be reversed */
+    bool is_contour;
     bool is_anywhere;
     layer_set by_level[OBCM_MAX_LODS];
 } layer_choice;
@@ -39,10 +40,12 @@ typedef enum { COVER_OTHER, COVER_WOOD, COVER_WATER } cover_kind;
 
 typedef struct {
     layer_set matches;
+    layer_set relation_matches; /* of a relation, or of those that a way is in */
     closed_form form;
     cover_kind cover;
     int8_t bridge_level;
     bool is_directed;
+    bool is_contour;
     bool is_coastline;
     bool is_always_area;  /* a building, a wood and so on, even if the way is not closed */
     bool is_town;         /* a building or street: evidence of dry land */
@@ -54,20 +57,36 @@ typedef struct {
     layer_choice lines;
     layer_choice areas;
     layer_choice outlines;
+    layer_choice points; /* a node, or the middle of an area */
 } object_class;
 
 typedef struct classifier classifier;
 
-/* The style must outlive it. */
-classifier *classifier_new(map_style *style);
+/* The style must outlive it. The language of names may be NULL. */
+classifier *classifier_new(map_style *style, const char *language);
+const map_style *classifier_style(const classifier *sorter);
+caption_maker *classifier_captions(const classifier *sorter);
 void classifier_free(classifier *sorter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(classifier, classifier_free)
 
-typedef enum { SOURCE_WAY, SOURCE_AREA, SOURCE_LINE } source_geometry;
+typedef enum {
+    SOURCE_WAY,
+    SOURCE_AREA,
+    SOURCE_LINE,
+    SOURCE_CONTOUR,
+    SOURCE_POINT,
+    SOURCE_AREA_RELATION,
+    SOURCE_OTHER_RELATION,
+} source_geometry;
 
-/* Safe to call from several threads. The class lives as long as the classifier. */
+/* Safe to call from several threads. The class and the captions live as long as the classifier.
+ * For a point or for another relation, the class is NULL if no layer wants it. */
 const object_class *classify(classifier *sorter, const tag *tags, size_t count,
-                             source_geometry geometry);
+                             source_geometry geometry, const caption **captions);
+
+/* The class of a way that is also in relations which match these layers. */
+const object_class *classify_member(classifier *sorter, const object_class *own,
+                                    const layer_set *layers);
 
 const object_class *classify_sea(const classifier *sorter);
 

@@ -23,6 +23,8 @@ TEST(every_kind_of_camera_gives_the_desktops_frame)
                "{'name': 'street', " HERE
                ", 'mpp': 0.7, 'heading': 325.5}, {'name': 'all', 'fit': 'map'},"
                "{'name': 'complete', " HERE ", 'mpp': 2.9, 'complete': true},"
+               "{'name': 'night', " HERE ", 'theme': 'night'}, {'name': 'bare', " HERE
+               ", 'labels': false},"
                "{'name': 'held', " HERE ", 'hold': 0.8, 'pan': true, 'rider': true},"
                "{'name': 'detour', 'fit': 'route', 'route': 'ride.gpx', 'hud': true, 'detour': "
                "{'skip_m': [400, 900], 'path': 'r.obcr'}},"
@@ -33,7 +35,7 @@ TEST(every_kind_of_camera_gives_the_desktops_frame)
     const cJSON *desk = parse_json(run("head -1 desk.json"));
     const cJSON *board_line = parse_json(run("head -1 glass.json"));
     for (const cJSON *item = desk->child; item; item = item->next)
-        require(g_str_equal(item->string, "render_us") ||
+        require(g_str_equal(item->string, "render_us") || g_str_equal(item->string, "labels") ||
                     cJSON_Compare(item, member(board_line, item->string), true),
                 "%s differs", item->string);
     ck_assert_double_gt(number(board_line, "instructions"), 240 * 320 / 4.0);

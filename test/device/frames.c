@@ -39,6 +39,7 @@ static obc_status draw_ride(obc_renderer *renderer, const obc_route *route, int3
         .skip_to_cm = frame % 3 == 0 ? follower.progress_cm : 0,
         .trail = &trail,
         .rider = {OBC_RIDER_MOVING, at, frame * 11000},
+        .shows_labels = true,
         .shows_hud = true,
         .off_route_cm = follower.off_route_cm,
     };
@@ -69,8 +70,9 @@ int main(void)
         camera.heading_mdeg = i * 37013;
         /* Every fifth is the corner of a frame large enough to overflow the buffers. */
         camera.width_px = camera.height_px = i % 5 == 0 ? 1000 : HEIGHT_PX;
-        if (obc_render(&renderer, &map.scene, &camera, i % 2 ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET,
-                       &surface) != OBC_OK ||
+        if (obc_render_begin(&renderer, &map.scene, &camera,
+                             i % 2 ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET) != OBC_OK ||
+            obc_render_draw(&renderer, &surface) != OBC_OK ||
             draw_ride(&renderer, &ride.route, i, &surface) != OBC_OK)
             return 1;
         printf("%08lx drawn %lu dropped %lu read %lu\n",

@@ -1,5 +1,7 @@
 #include "support/harness.h"
 
+#include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -136,6 +138,51 @@ static void leave_test(void)
     vec_free(&kept);
 }
 
+/* Shared between the processes that run the tests. */
+typedef struct {
+    atomic_int next;
+    atomic_int passed;
+    atomic_int failed;
+    atomic_int skipped;
+} progress;
+
+static void run_one(const TTest *test, int row, progress *all)
+{
+    Suite *suite = suite_create("obc");
+    TCase *one = tcase_create("all");
+    tcase_add_checked_fixture(one, enter_test, leave_test);
+    tcase_set_timeout(one, 90);
+    tcase_add_loop_test(one, test, row, row + 1);
+    suite_add_tcase(suite, one);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_SILENT);
+    if (srunner_ntests_failed(runner) > 0)
+        srunner_print(runner, CK_NORMAL);
+    fflush(stdout);
+    atomic_fetch_add(srunner_ntests_failed(runner) > 0 ? &all->failed : &all->passed, 1);
+    srunner_free(runner);
+}
+
+static void run_share(const char *only, bool has_data, progress *all)
+{
+    int number = 0;
+    int mine = atomic_fetch_add(&all->next, 1);
+    for (const registration *entry = registry.items; entry < registry.items + registry.count;
+         entry++) {
+        for (int row = 0;
+             row < entry->count && (strstr(entry->file, only) || strstr(entry->test->name, only));
+             row++) {
+            if (number++ != mine)
+                continue;
+            if (entry->needs == WITH_DATA && !has_data)
+                atomic_fetch_add(&all->skipped, 1);
+            else
+                run_one(entry->test, row, all);
+            mine = atomic_fetch_add(&all->next, 1);
+        }
+    }
+}
+
 /* The arguments are the folder of the programs and, to run fewer, a part of a file's or test's
  * name. */
 int main(int argc, char **argv)
@@ -150,34 +197,25 @@ int main(int argc, char **argv)
     g_setenv("OBC_DATA", data, true);
     scratch = g_dir_make_tmp("obc-test-XXXXXX", NULL);
 
-    Suite *suite = suite_create("obc");
-    TCase *all = tcase_create("all");
-    tcase_add_checked_fixture(all, enter_test, leave_test);
-    tcase_set_timeout(all, 90);
-    int skipped = 0;
-    for (const registration *entry = registry.items; entry < registry.items + registry.count;
-         entry++) {
-        if (argc > 2 && !strstr(entry->file, argv[2]) && !strstr(entry->test->name, argv[2]))
-            continue;
-        if (entry->needs == WITH_DATA && !g_file_test(data, G_FILE_TEST_IS_DIR))
-            skipped += entry->count;
-        else
-            tcase_add_loop_test(all, entry->test, 0, entry->count);
+    progress *all =
+        mmap(NULL, sizeof *all, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (guint i = 0; i < MIN(g_get_num_processors(), 8); i++) {
+        if (fork() == 0) {
+            run_share(argc > 2 ? argv[2] : "", g_file_test(data, G_FILE_TEST_IS_DIR), all);
+            return 0;
+        }
     }
-    suite_add_tcase(suite, all);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    const int passed = srunner_ntests_run(runner) - failed;
-    srunner_free(runner);
+    for (int status = 0; wait(&status) > 0;)
+        all->failed += status != 0;
 
-    if (failed > 0)
+    if (all->failed > 0)
         printf("The tests' files are in %s\n", scratch);
     else
         g_spawn_sync(NULL, (char *[]){"rm", "-rf", scratch, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL,
                      NULL, NULL, NULL, NULL, NULL);
-    if (skipped > 0)
-        printf("Skipped %d tests that need the real data; set OBC_DATA to run them.\n", skipped);
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed > 0 || passed == 0;
+    if (all->skipped > 0)
+        printf("Skipped %d tests that need the real data; set OBC_DATA to run them.\n",
+               all->skipped);
+    printf("%d passed, %d failed\n", all->passed, all->failed);
+    return all->failed > 0 || all->passed == 0;
 }

@@ -71,11 +71,25 @@ int sketch_box(const char *tags, double west, double south, double east, double 
                                    east, north, west, north, west, south));
 }
 
+void sketch_node(const char *tags, double x, double y)
+{
+    g_string_append_printf(others, "<node id='%u' version='1' lat='%.7f' lon='%.7f'>\n",
+                           g_hash_table_size(node_ids) + 1, y / 1000, x / 1000);
+    g_hash_table_add(node_ids, g_strdup_printf("node %u", g_hash_table_size(node_ids)));
+    add_pairs(tags, "tag k", "v");
+    g_string_append(others, "</node>\n");
+}
+
 void sketch_multipolygon(const char *tags, const char *members)
+{
+    sketch_relation(format("type=multipolygon%s%s", tags[0] ? " " : "", tags), members);
+}
+
+void sketch_relation(const char *tags, const char *members)
 {
     g_string_append_printf(others, "<relation id='%d' version='1'>\n", ++last_id);
     add_pairs(members, "member type='way' role", "ref");
-    add_pairs("type=multipolygon", "tag k", "v");
+
     add_pairs(tags, "tag k", "v");
     g_string_append(others, "</relation>\n");
 }

@@ -17,11 +17,13 @@ void sketch_begin(const char *bounds);
 /* Tags are "k=v k=v". Points are "x y, x y", where ? is an absent node. Ways that share a position
  * share its node. Returns the id. */
 int sketch_way(const char *tags, const char *points);
+void sketch_node(const char *tags, double x, double y);
 int sketch_box(const char *tags, double west, double south, double east, double north);
 
 /* Members are "outer=1 inner=2 =3". */
 void sketch_multipolygon(const char *tags, const char *members);
 
+void sketch_relation(const char *tags, const char *members);
 void sketch_write(const char *name);
 
 /* Writes sketch.osm, and builds sketch.obcm and report.tsv. Returns the warnings. */

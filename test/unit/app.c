@@ -128,6 +128,10 @@ TEST(the_buttons_zoom_turn_pan_and_recentre)
     assert_shows("'lat': 60.173219, 'lon': 24.9455, 'mpp': 2, 'pan': true, " RIDER);
     hold(2);
     assert_shows(HERE ", 'mpp': 2, " RIDER);
+    hold(0);
+    assert_shows(HERE ", 'mpp': 2, 'theme': 'night', " RIDER);
+    hold(0);
+    assert_shows(HERE ", 'mpp': 2, " RIDER);
 }
 
 TEST(a_hold_shows_its_bulge_without_drawing)

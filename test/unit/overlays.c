@@ -172,7 +172,7 @@ TEST(a_failed_read_loses_one_stretch_for_one_frame)
         obcm_cache_clear(&made->file.cache);
         made->storage = (test_storage){made->storage.bytes, made->storage.size, 0, read, read + 1};
         const frame seen = picture(&overlay, 0, 0.9F, 0);
-        ck_assert_uint_eq(seen.stats.faults.read_failures, made->storage.reads > read);
+        ck_assert_uint_eq(seen.stats.route_faults.read_failures, made->storage.reads > read);
         losses += seen.status == OBC_ERR_READ && count_differences(&good, &seen) > 0;
         made->storage.fail_to = 0;
         const frame next = picture(&overlay, 0, 0.9F, 0);
@@ -216,5 +216,5 @@ TEST(any_bytes_in_a_route_are_safe)
         obc_overlay_draw(&renderer, &overlay, &seen.surface);
         memcpy(bytes, before, entry.size);
     }
-    ck_assert_uint_gt(renderer.stats.faults.malformed_features, 100);
+    ck_assert_uint_gt(renderer.stats.route_faults.malformed_features, 100);
 }

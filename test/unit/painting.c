@@ -71,7 +71,7 @@ TEST(casings_lie_over_the_land_and_under_every_road)
     made->features.items[2].candidate.bridge_level = -1;
     const frame tunnel = picture_of(made);
     ck_assert_uint_eq(pixel(&tunnel, 50, 50), WHITE);
-    ck_assert_uint_eq(pixel(&tunnel, 50, 20), RED);
+    ck_assert_uint_eq(pixel(&tunnel, 50, 20), 0x8000); /* half way to the black background */
 }
 
 TEST(casings_wait_for_the_finest_level_unless_told)

@@ -35,7 +35,7 @@ TEST(any_cache_gives_the_same_frame_and_a_warm_one_reads_nothing)
     draw(&roomy, &loaded->map.scene, camera, OBC_MODE_BUDGET);
     const obcm_counters cold = loaded->map.cache.counters;
     ck_assert_uint_eq(cold.bytes_read % 512, 0);
-    ck_assert_uint_lt(cold.bytes_read, loaded->map.levels[roomy.stats.lod].size / 2);
+    ck_assert_uint_lt(cold.bytes_read, loaded->map.levels[roomy.stats.lod].trees[0].size / 2);
     draw(&roomy, &loaded->map.scene, camera, OBC_MODE_BUDGET);
     ck_assert_uint_eq(loaded->map.cache.counters.reads, cold.reads);
 
@@ -49,8 +49,9 @@ TEST(a_scan_a_little_larger_than_the_cache_mostly_hits)
 {
     test_map *loaded = map_of_sample();
     frame seen = frame_new(1600, 1600);
-    const uint64_t level_bytes = loaded->map.levels[loaded->map.scene.lod_count - 1].size;
+    const uint64_t level_bytes = loaded->map.levels[loaded->map.scene.lod_count - 1].trees[0].size;
     map_reopen(loaded, (uint32_t)(level_bytes * 9 / 10));
+    loaded->map.scene.visit_labels = NULL;
     for (size_t i = 0; i < 3; i++) {
         loaded->map.cache.counters = (obcm_counters){0};
         draw(&seen, &loaded->map.scene, over_helsinki(&seen, 1.2F), OBC_MODE_BUDGET);
@@ -80,6 +81,7 @@ TEST(each_failed_read_is_counted_and_the_next_frame_is_right)
         ck_assert_uint_eq(
             seen.stats.faults.structural_failures + seen.stats.faults.malformed_features, 0);
         ck_assert(seen.stats.features_drawn < good.stats.features_drawn ||
+                  seen.stats.labels_drawn < good.stats.labels_drawn ||
                   count_differences(&good, &seen) == 0);
 
         loaded->storage.fail_to = 0;
@@ -148,7 +150,7 @@ TEST(any_bytes_in_the_tables_are_safe)
 TEST(an_index_that_points_to_itself_ends_the_walk)
 {
     test_map *loaded = map_of_sample();
-    const obcm_level *level = &loaded->map.levels[loaded->map.scene.lod_count - 1];
+    const obcm_tree *level = loaded->map.levels[loaded->map.scene.lod_count - 1].trees;
     const obcm_block root = {level->offset + level->size - level->root_bytes, level->root_bytes};
     uint8_t *bytes = loaded->storage.bytes + root.offset;
     store_u32(bytes + 13, (uint32_t)root.offset);

@@ -1,6 +1,7 @@
-#include "style/match.h"
+#include "host/style/match.h"
 
 #include <float.h>
+#include <math.h>
 
 void tag_keys_init(tag_keys *keys)
 {
@@ -53,14 +54,15 @@ static char **parse_values(const cJSON *json)
 
 static void parse_condition(tag_test *test, obc_json_object condition)
 {
-    static const char *const keys[] = {"not", "min", "max", NULL};
+    static const char *const keys[] = {"not", "min", "max", "multiple_of", NULL};
     if (!obc_json_expect_keys(condition, keys))
         return;
     const bool has_min = obc_json_number(condition, "min", -DBL_MAX, DBL_MAX, &test->min);
     const bool has_max = obc_json_number(condition, "max", -DBL_MAX, DBL_MAX, &test->max);
+    const bool has_step = obc_json_number(condition, "multiple_of", 1, DBL_MAX, &test->step);
     const cJSON *excluded = obc_json_get(condition, "not");
     test->kind = excluded ? TEST_NONE_OF : TEST_RANGE;
-    if ((excluded != NULL) == (has_min || has_max))
+    if ((excluded != NULL) == (has_min || has_max || has_step))
         obc_json_fail(condition, "%s", "give either \"not\", or \"min\" and \"max\"");
     else if (test->min > test->max)
         obc_json_fail(condition, "%s", "\"min\" is above \"max\", so nothing can match");
@@ -74,7 +76,7 @@ static tag_test parse_test(obc_json_object rule, const cJSON *json, tag_keys *ke
 {
     static const char *const our_keys[] = {"@layer", NULL};
     const char *key = json->string;
-    tag_test test = {tag_keys_add(keys, key), TEST_ABSENT, NULL, -DBL_MAX, DBL_MAX};
+    tag_test test = {tag_keys_add(keys, key), TEST_ABSENT, NULL, -DBL_MAX, DBL_MAX, 0};
     if (key[0] == '@' && !g_strv_contains(our_keys, key)) {
         g_autofree char *advice = obc_suggest(key, our_keys);
         obc_json_fail(rule, "unknown key \"%.60s\"; %s", key, advice);
@@ -101,10 +103,10 @@ static void parse_rule(tag_match *match, obc_json_object object, tag_keys *keys)
     vec_push(match, rule);
 }
 
-bool tag_match_parse(tag_match *match, obc_json_object layer, tag_keys *keys)
+bool tag_match_parse(tag_match *match, obc_json_object layer, const char *key, tag_keys *keys)
 {
-    g_autofree char *where = g_strconcat(layer.where, ": \"match\"", NULL);
-    const cJSON *json = obc_json_get(layer, "match");
+    g_autofree char *where = g_strdup_printf("%s: \"%s\"", layer.where, key);
+    const cJSON *json = obc_json_get(layer, key);
     const cJSON *rule = NULL;
     if (!cJSON_IsArray(json))
         parse_rule(match, (obc_json_object){json, where, layer.error}, keys);
@@ -154,7 +156,7 @@ static bool test_holds(const tag_test *test, const char *value)
         return !is_one_of(test->values, value);
     case TEST_RANGE:
         return value && tag_leading_number(value, &number) && number >= test->min &&
-               number <= test->max;
+               number <= test->max && (test->step == 0 || fmod(number, test->step) == 0);
     case TEST_ABSENT:
         break;
     }

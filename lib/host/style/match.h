@@ -26,13 +26,14 @@ typedef struct {
     char **values; /* "*" stands for anything but "no" */
     double min;
     double max;
+    double step; /* if not 0, the number must be a multiple of it */
 } tag_test;
 
 typedef VEC(tag_test) tag_rule;  /* holds if all its tests do */
 typedef VEC(tag_rule) tag_match; /* holds if any of its rules does */
 
-/* Reads the layer's "match". */
-bool tag_match_parse(tag_match *match, obc_json_object layer, tag_keys *keys);
+/* Reads the rules under one of the layer's keys. */
+bool tag_match_parse(tag_match *match, obc_json_object layer, const char *key, tag_keys *keys);
 void tag_match_clear(tag_match *match);
 
 /* `values` has an entry for each key, NULL where the object lacks it. */

@@ -1,9 +1,10 @@
-#include "style/style.h"
+#include "host/style/style.h"
 
 #include <math.h>
 
-#include "style/builtin.h"
-#include "style/layer.h"
+#include "host/style/layer.h"
+#include "host/style/source.h"
+#include "host/style/theme.h"
 
 #define FINEST_DETAIL_MPP 0.3
 
@@ -63,7 +64,7 @@ static bool parse_layers(map_style *style, obc_json_object top)
     if (!obc_json_require(top, "layers", "[{\"name\": ...}]") ||
         !is_list(top, "layers", OBCM_MAX_LAYERS))
         return false;
-    size_t stop_count = 0;
+
     const cJSON *json = NULL;
     cJSON_ArrayForEach (json, obc_json_get(top, "layers")) {
         const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "name"));
@@ -72,28 +73,14 @@ static bool parse_layers(map_style *style, obc_json_object top)
         style_layer layer;
         style_layer_parse(&layer, (obc_json_object){json, where, top.error}, &style->keys);
         vec_push(&style->layers, layer);
-        stop_count += layer.look.stop_count;
+        style->stop_count += (size_t)layer.look.stop_count + layer.look.offset_stop_count;
         if (*top.error)
             return false;
     }
-    return stop_count <= OBCM_MAX_WIDTH_STOPS ||
-           obc_json_fail(top, "the layers have %zu \"width_px\" stops in all; the limit is %d",
-                         stop_count, OBCM_MAX_WIDTH_STOPS);
-}
-
-static void parse_overlays(map_style *style, obc_json_object top)
-{
-    /* In the order of obc_ink. */
-    static const char *const keys[OBC_INK_COUNT + 1] = {
-        "route",    "chevron", "skipped", "detour",         "trail",
-        "waypoint", "rider",   "hud",     "hud_background", "bulge"};
-    g_autofree char *where = g_strconcat(top.where, ": \"overlays\"", NULL);
-    const obc_json_object overlays = {obc_json_get(top, "overlays"), where, top.error};
-    style->inks = obc_default_inks();
-    if (!overlays.json || !obc_json_expect_keys(overlays, keys))
-        return;
-    for (size_t i = 0; i < OBC_INK_COUNT; i++)
-        style_color(overlays, keys[i], &style->inks.colors[i]);
+    return style->stop_count <= OBCM_MAX_WIDTH_STOPS ||
+           obc_json_fail(top,
+                         "the layers have %zu stops of width and offset in all; the limit is %d",
+                         style->stop_count, OBCM_MAX_WIDTH_STOPS);
 }
 
 static void settle_levels(map_style *style)
@@ -113,8 +100,11 @@ static void settle_levels(map_style *style)
             layer_set_add(&level->stored, j);
             layer_set_add(&stored_anywhere, j);
             const float finest_mpp = nextafterf((float)next_mpp, INFINITY);
-            if (!layer->look.dashed && obc_style_shows_color2(&layer->look, finest_mpp, is_finest))
+            if (!layer->look.dashed &&
+                obc_style_shows_color2(&layer->look, finest_mpp, is_finest)) {
                 layer_set_add(&level->outlined_or_cased, j);
+                level->has_casings |= layer->look.kind == OBC_LINE;
+            }
         }
     }
     for (size_t j = 0; j < style->layers.count; j++) {
@@ -125,35 +115,37 @@ static void settle_levels(map_style *style)
     }
 }
 
-static cJSON *load_json(const char *name, GError **error)
+static void hash_levels(map_style *style)
 {
-    for (size_t i = 0; BUILTIN_STYLE_NAMES[i]; i++) {
-        if (g_str_equal(name, BUILTIN_STYLE_NAMES[i]))
-            return obc_json_parse(name, BUILTIN_STYLE_TEXTS[i], strlen(BUILTIN_STYLE_TEXTS[i]),
-                                  error);
+    for (size_t i = 0; i < style->levels.count; i++) {
+        const style_level *level = &style->levels.items[i];
+        const double numbers[] = {level->max_mpp, level->detail_mpp, level->simplify_px,
+                                  level->min_area_px, level->has_casings};
+        for (size_t j = 0; j < G_N_ELEMENTS(numbers); j++)
+            style->levels_hash =
+                obc_scramble(style->levels_hash + obc_float_bits((float)numbers[j]));
+        /* Areas are merged wherever they have no outline. */
+        for (size_t j = 0; j < style->layers.count && i + 1 < style->levels.count; j++) {
+            style_layer *layer = &style->layers.items[j];
+            if (layer->look.kind == OBC_AREA && layer_set_has(&level->outlined_or_cased, j))
+                layer->rules_hash = obc_scramble(layer->rules_hash + (uint32_t)i + 1);
+        }
     }
-    if (strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_EXISTS))
-        return obc_json_load(name, error);
-    g_autofree char *advice = obc_suggest(name, BUILTIN_STYLE_NAMES);
-    obc_fail(error, "%s: neither a file nor a built-in style; %s", name, advice);
-    return NULL;
 }
 
 bool style_load(map_style *style, const char *name, GError **error)
 {
-    static const char *const keys[] = {"background", "lods",    "layers", "overlays",
-                                       "comment",    "$schema", NULL};
-    *style = (map_style){.name = g_strdup(name), .background = obc_rgb565_from_888(0xFFFFFF)};
+    static const char *const keys[] = {"extends", "background", "lods",    "layers", "overlays",
+                                       "themes",  "comment",    "$schema", NULL};
+    *style = (map_style){.name = g_strdup(name)};
     tag_keys_init(&style->keys);
-    g_autoptr(cJSON) json = load_json(name, error);
+    g_autoptr(cJSON) json = style_source_load(name, error);
     const obc_json_object top = {json, name, error};
-    if (!json || !obc_json_expect_keys(top, keys))
-        return false;
-    style_color(top, "background", &style->background);
-    parse_overlays(style, top);
-    if (*error || !parse_levels(style, top) || !parse_layers(style, top))
+    if (!json || !obc_json_expect_keys(top, keys) || !parse_levels(style, top) ||
+        !parse_layers(style, top) || !style_themes_parse(style, top))
         return false;
     settle_levels(style);
+    hash_levels(style);
     return true;
 }
 
@@ -163,6 +155,7 @@ void style_clear(map_style *style)
         style_layer_clear(&style->layers.items[i]);
     vec_free(&style->layers);
     vec_free(&style->levels);
+    vec_free(&style->themes);
     tag_keys_clear(&style->keys);
     g_free(style->name);
 }

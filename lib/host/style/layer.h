@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_LAYER_H
 #define OBCM_BUILD_LAYER_H
 
-#include "style/style.h"
+#include "host/style/style.h"
 
 #define STYLE_MIN_MPP 0.01
 #define STYLE_MAX_MPP 1e6
@@ -11,6 +11,11 @@
 /* The layer needs clearing even after a failure. */
 bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *keys);
 void style_layer_clear(style_layer *layer);
+
+/* In the order of a style's `colors`, and then NULL. */
+extern const char *const STYLE_COLOR_KEYS[];
+
+bool style_color_from_text(const char *text, obc_rgb565 *color);
 
 /* Reads "#RRGGBB" or "#RGB", like the other getters of obc_json_object. */
 bool style_color(obc_json_object object, const char *key, obc_rgb565 *color);

@@ -1,0 +1,11 @@
+/* A map's labels, which have a tree of their own in each level, and the symbols that they use. */
+#ifndef OBC_OBCM_LABELS_H
+#define OBC_OBCM_LABELS_H
+
+#include "obcm/map.h"
+
+/* As a scene's `visit_labels` and `symbol`, with the obcm_map as the source. */
+void obcm_visit_labels(void *source, const obc_label_query *query, obc_faults *faults);
+obc_status obcm_load_symbol(void *source, uint32_t id, obc_symbol *symbol);
+
+#endif

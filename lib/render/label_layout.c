@@ -1,0 +1,162 @@
+#include "render/label_layout.h"
+
+enum {
+    Q8_PER_SUBPX = 256 / OBC_SUBPX,
+    FURTHEST_SUBPX = 1 << 22,
+    /* A glyph takes the direction of this much of the path to each side, which rounds a bend. */
+    TURNING_UNITS = OBC_EM * 5 / 8,
+};
+
+static int32_t units_to_q8(const obc_label_layout *layout, int32_t units)
+{
+    return (int32_t)((int64_t)units * layout->unit_q16 >> 8);
+}
+
+/* From the path's middle. Beyond its ends, the path goes straight on. */
+static obc_point point_at(const obc_label_layout *layout, int32_t from_middle_q8)
+{
+    const int32_t *along = layout->along_q8;
+    const int32_t wanted_q8 = along[layout->point_count - 1] / 2 + from_middle_q8;
+    uint32_t to = 1;
+    while (to + 1 < layout->point_count && along[to] < wanted_q8)
+        to++;
+    const obc_point a = layout->path_q8[to - 1];
+    const obc_point b = layout->path_q8[to];
+    const float part = (float)(wanted_q8 - along[to - 1]) / (float)(along[to] - along[to - 1]);
+    return (obc_point){a.x + (int32_t)((float)(b.x - a.x) * part),
+                       a.y + (int32_t)((float)(b.y - a.y) * part)};
+}
+
+static obc_box box_about(const obc_label_layout *layout, obc_point at_q8)
+{
+    const obc_point px = {at_q8.x >> 8, at_q8.y >> 8};
+    return obc_box_grow((obc_box){px, {px.x + 1, px.y + 1}}, layout->reach_px);
+}
+
+static bool trace_path(obc_label_layout *layout, const obc_label *label,
+                       const obc_viewport *viewport)
+{
+    obc_point *path = layout->path_q8;
+    uint32_t count = 0;
+    const bool is_reversed =
+        obc_viewport_to_screen(viewport, label->points[0]).x >
+        obc_viewport_to_screen(viewport, label->points[label->point_count - 1]).x;
+    for (uint32_t i = 0; i < label->point_count; i++) {
+        const obc_point at = obc_viewport_to_screen(
+            viewport, label->points[is_reversed ? label->point_count - 1 - i : i]);
+        if ((obc_magnitude(at.x) | obc_magnitude(at.y)) >= FURTHEST_SUBPX)
+            return false;
+        path[count] = (obc_point){at.x * Q8_PER_SUBPX, at.y * Q8_PER_SUBPX};
+        const obc_point before = path[count - (count > 0)];
+        const int32_t step_q8 = (int32_t)obc_hypot(obc_separation(before.x, path[count].x),
+                                                   obc_separation(before.y, path[count].y));
+        layout->along_q8[count] = count > 0 ? layout->along_q8[count - 1] + step_q8 : 0;
+        count += count == 0 || step_q8 > 0;
+    }
+    layout->point_count = count;
+    return count > 1;
+}
+
+static void lay_along(obc_label_layout *layout)
+{
+    const int32_t half_q8 = layout->half_length_q8;
+    layout->box_px = obc_box_union(box_about(layout, point_at(layout, -half_q8)),
+                                   box_about(layout, point_at(layout, half_q8)));
+    for (uint32_t i = 1; i + 1 < layout->point_count; i++) {
+        if (obc_separation(layout->along_q8[i], layout->along_q8[layout->point_count - 1] / 2) <
+            (uint32_t)half_q8)
+            layout->box_px = obc_box_union(layout->box_px, box_about(layout, layout->path_q8[i]));
+    }
+}
+
+static obc_box box_at(obc_box own_px, obc_point anchor_px, obc_scale scale)
+{
+    return (obc_box){{anchor_px.x - obc_scale_px(scale, -own_px.min.x),
+                      anchor_px.y - obc_scale_px(scale, -own_px.min.y)},
+                     {anchor_px.x + obc_scale_px(scale, own_px.max.x),
+                      anchor_px.y + obc_scale_px(scale, own_px.max.y)}};
+}
+
+/* On whole pixels, so that it keeps its shape as the map moves. */
+static void lay_upright(obc_label_layout *layout, const obc_label *label, const obc_style *style,
+                        obc_point at, obc_scale scale)
+{
+    const obc_point anchor = {(at.x + OBC_SUBPX / 2) >> OBC_SUBPX_BITS,
+                              (at.y + OBC_SUBPX / 2) >> OBC_SUBPX_BITS};
+    const obc_box text =
+        box_at(obc_label_text_box_px(style, label->half_width, label->half_height), anchor, scale);
+    layout->anchor_px = anchor;
+    layout->text_box_px = text;
+    layout->box_px =
+        box_at(obc_label_box_px(style, label->half_width, label->half_height), anchor, scale);
+    layout->point_count = 1;
+}
+
+bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const obc_style *style,
+                       const obc_viewport *viewport, obc_scale scale)
+{
+    layout->unit_q16 = style->label_px_q4 * scale.ratio_q8 * 16 / OBC_EM;
+    layout->half_length_q8 = units_to_q8(layout, label->half_width);
+    layout->reach_px =
+        (units_to_q8(layout, label->half_height) + 255) / 256 + obc_scale_px(scale, OBC_HALO_PX);
+    if (label->point_count == 1)
+        lay_upright(layout, label, style, obc_viewport_to_screen(viewport, label->points[0]),
+                    scale);
+    else if (trace_path(layout, label, viewport))
+        lay_along(layout);
+    else
+        return false;
+
+    const obc_box frame = {{0, 0}, {viewport->camera.width_px, viewport->camera.height_px}};
+    if (!obc_box_covers(frame, layout->box_px))
+        return false;
+    if (label->point_count == 1) {
+        const obc_point centre = obc_box_centre(layout->text_box_px);
+        layout->path_q8[0] = (obc_point){centre.x * 256, centre.y * 256};
+    }
+    return true;
+}
+
+bool obc_label_touches(const obc_label_layout *layout, obc_box box_px)
+{
+    if (!obc_box_touches(layout->box_px, box_px))
+        return false;
+    if (layout->point_count == 1)
+        return true;
+    const int32_t step_q8 = obc_max(layout->reach_px, 1) * 128;
+    for (int32_t at_q8 = -layout->half_length_q8; at_q8 < layout->half_length_q8 + step_q8;
+         at_q8 += step_q8) {
+        if (obc_box_touches(
+                box_about(layout, point_at(layout, obc_min(at_q8, layout->half_length_q8))),
+                box_px))
+            return true;
+    }
+    return false;
+}
+
+obc_glyph_place obc_label_place_glyph(const obc_label_layout *layout, obc_point pen,
+                                      int32_t advance)
+{
+    if (layout->point_count == 1) {
+        const obc_point centre = layout->path_q8[0];
+        /* A baseline between two rows would blur every level stroke. */
+        return (obc_glyph_place){{centre.x + units_to_q8(layout, pen.x),
+                                  (centre.y - units_to_q8(layout, pen.y) + 128) & ~255},
+                                 {layout->unit_q16, 0}};
+    }
+    const int32_t middle_q8 = units_to_q8(layout, pen.x + advance / 2);
+    const int32_t turning_q8 = units_to_q8(layout, TURNING_UNITS);
+    const obc_point behind = point_at(layout, middle_q8 - turning_q8);
+    const obc_point ahead = point_at(layout, middle_q8 + turning_q8);
+    const obc_point middle = point_at(layout, middle_q8);
+    const uint32_t length_q8 =
+        obc_hypot(obc_separation(behind.x, ahead.x), obc_separation(behind.y, ahead.y));
+    const float unit_per_q8 = (float)layout->unit_q16 / (float)(length_q8 + (length_q8 == 0));
+    const obc_point unit = {(int32_t)((float)(ahead.x - behind.x) * unit_per_q8),
+                            (int32_t)((float)(ahead.y - behind.y) * unit_per_q8)};
+    const int32_t back = -(advance / 2);
+    return (obc_glyph_place){
+        {middle.x + (int32_t)(((int64_t)back * unit.x + (int64_t)pen.y * unit.y) >> 8),
+         middle.y + (int32_t)(((int64_t)back * unit.y - (int64_t)pen.y * unit.x) >> 8)},
+        unit};
+}

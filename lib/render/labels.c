@@ -1,0 +1,208 @@
+#include "render/labels.h"
+
+#include "base/bytes.h"
+#include "base/ground.h"
+
+_Static_assert(OBC_HALO_PX *OBC_MAX_PIXEL_RATIO <= OBC_MAX_HALO_PX, "any halo can be drawn");
+
+typedef struct {
+    obc_renderer *renderer;
+    const obc_label_options *options;
+    int32_t aspect_q30;
+    obc_box mask_px;
+    const obc_style *style; /* these two of the label at hand */
+    obc_label_layout layout;
+} letterer;
+
+static bool load_symbol(const letterer *work, uint32_t id, obc_symbol_kind kind, obc_symbol *symbol)
+{
+    const obc_scene *scene = work->renderer->scene;
+    obc_status status = scene->symbol(scene->source, id, symbol);
+    if (status == OBC_OK && symbol->kind != kind)
+        status = OBC_ERR_MALFORMED;
+    obc_faults_count(&work->renderer->stats.faults, status);
+    return status == OBC_OK;
+}
+
+/* Also shows that every glyph can be read, before any is drawn. */
+static bool place_glyphs(const letterer *work, const obc_label *label)
+{
+    obc_label_scratch *scratch = &work->renderer->labels;
+    obc_point pen = {-label->half_width, -OBC_BASELINE_DROP};
+    for (uint32_t i = 0; i < label->glyph_count; i++) {
+        obc_symbol symbol;
+        if (!load_symbol(work, label->glyphs[i].symbol, OBC_SYMBOL_GLYPH, &symbol))
+            return false;
+        pen = (obc_point){pen.x + label->glyphs[i].shift_x, pen.y + label->glyphs[i].shift_y};
+        if ((obc_magnitude(pen.x) | obc_magnitude(pen.y)) >= OBC_MAX_LABEL_EMS * OBC_EM) {
+            work->renderer->stats.faults.malformed_features++;
+            return false;
+        }
+        scratch->places[i] = obc_label_place_glyph(&work->layout, pen, symbol.glyph.advance);
+        scratch->boxes_px[i] = obc_glyph_box_px(&symbol.glyph, scratch->places[i]);
+        pen.x += symbol.glyph.advance;
+    }
+    return true;
+}
+
+static void fill_box(obc_canvas *canvas, obc_box box_px, obc_rgb565 color)
+{
+    obc_canvas_set_color(canvas, color);
+    obc_canvas_rectangle(canvas, box_px.min.x, box_px.min.y, box_px.max.x - box_px.min.x,
+                         box_px.max.y - box_px.min.y);
+}
+
+static void draw_shield(const letterer *work)
+{
+    obc_canvas *canvas = &work->renderer->brush.canvas;
+    const obc_box box = work->layout.text_box_px;
+    fill_box(canvas, box, work->style->label_color);
+    fill_box(canvas, obc_box_grow(box, -obc_scale_px(work->renderer->scale, 1)),
+             work->style->halo_color);
+}
+
+static bool draw_icon(const letterer *work)
+{
+    obc_symbol symbol;
+    if (!load_symbol(work, work->style->icon, OBC_SYMBOL_ICON, &symbol))
+        return false;
+    const obc_scale scale = work->renderer->scale;
+    const obc_point anchor = work->layout.anchor_px;
+    const obc_point half = {symbol.icon.width_px / 2, symbol.icon.height_px / 2};
+    const uint8_t *const end = symbol.icon.runs + symbol.icon.run_bytes;
+    obc_point at = {0, 0};
+    for (const uint8_t *run = symbol.icon.runs; run < end && at.y < symbol.icon.height_px;) {
+        const obc_icon_paint paint = (obc_icon_paint)(*run >> 6);
+        const int32_t to_x = obc_min(at.x + (*run++ & 0x3F) + 1, symbol.icon.width_px);
+        obc_rgb565 color = paint == OBC_PAINT_COLOR ? work->style->color : work->style->halo_color;
+        if (paint == OBC_PAINT_OWN && end - run >= 2) {
+            color = obc_load_u16(run);
+            run += 2;
+        }
+        if (paint != OBC_PAINT_NOTHING)
+            fill_box(&work->renderer->brush.canvas,
+                     (obc_box){{anchor.x + obc_scale_px(scale, at.x - half.x),
+                                anchor.y + obc_scale_px(scale, at.y - half.y)},
+                               {anchor.x + obc_scale_px(scale, to_x - half.x),
+                                anchor.y + obc_scale_px(scale, at.y + 1 - half.y)}},
+                     color);
+        at = to_x < symbol.icon.width_px ? (obc_point){to_x, at.y} : (obc_point){0, at.y + 1};
+    }
+    return true;
+}
+
+static bool add_glyphs(const letterer *work, const obc_label *label)
+{
+    obc_label_scratch *scratch = &work->renderer->labels;
+    const obc_box reach = obc_box_grow(scratch->sheet.window_px, scratch->sheet.halo_px);
+    for (uint32_t i = 0; i < label->glyph_count; i++) {
+        obc_symbol symbol;
+        if (!obc_box_touches(scratch->boxes_px[i], reach))
+            continue;
+        if (!load_symbol(work, label->glyphs[i].symbol, OBC_SYMBOL_GLYPH, &symbol))
+            return false;
+        obc_lettering_add(&scratch->sheet, &symbol.glyph, scratch->places[i]);
+    }
+    return true;
+}
+
+static bool draw_backing(const letterer *work, const obc_label *label)
+{
+    if (label->point_count > 1)
+        return true;
+    if (work->style->icon_px > 0 && !draw_icon(work))
+        return false;
+    if (work->style->has_shield && label->glyph_count > 0)
+        draw_shield(work);
+    return true;
+}
+
+/* On the panel a label takes one window, so a failed read leaves nothing of it. */
+static bool paint(const letterer *work, const obc_label *label)
+{
+    if (label->glyph_count == 0)
+        return draw_backing(work, label);
+    obc_label_scratch *scratch = &work->renderer->labels;
+    const int32_t halo_px = obc_scale_px(work->renderer->scale, OBC_HALO_PX);
+    const obc_box area = obc_box_intersection(work->layout.box_px, work->mask_px);
+    for (int32_t left = area.min.x; left < area.max.x; left += OBC_LETTERING_COLUMNS) {
+        for (int32_t top = area.min.y; top < area.max.y; top = scratch->sheet.window_px.max.y) {
+            obc_lettering_begin(&scratch->sheet, (obc_box){{left, top}, area.max}, halo_px,
+                                scratch->boxes_px, label->glyph_count);
+            if (!add_glyphs(work, label) ||
+                (left == area.min.x && top == area.min.y && !draw_backing(work, label)))
+                return false;
+            obc_lettering_paint(&scratch->sheet, &work->renderer->brush.canvas,
+                                work->style->label_color, work->style->halo_color);
+        }
+    }
+    return true;
+}
+
+static bool is_well_formed(const obc_scene *scene, const obc_label *label)
+{
+    return label->layer < scene->layer_count && label->point_count - 1 < OBC_MAX_LABEL_POINTS &&
+           label->glyph_count <= OBC_MAX_LABEL_GLYPHS &&
+           (label->half_width | label->half_height) < OBC_MAX_LABEL_EMS * OBC_EM / 2;
+}
+
+static bool is_shown(letterer *work, const obc_label *label)
+{
+    const obc_renderer *renderer = work->renderer;
+    if (!obc_label_lay_out(&work->layout, label, work->style, &renderer->viewport,
+                           renderer->scale) ||
+        work->aspect_q30 < obc_label_least_aspect_q30(label->points[0].y, renderer->scale.mpp))
+        return false;
+    for (uint32_t i = 0; i < work->options->obstacle_count; i++) {
+        if (obc_label_touches(&work->layout, work->options->obstacles_px[i]))
+            return false;
+    }
+    return true;
+}
+
+static void draw_label(void *context, const obc_label *label)
+{
+    letterer *work = context;
+    obc_renderer *renderer = work->renderer;
+    if (!is_well_formed(renderer->scene, label)) {
+        renderer->stats.faults.malformed_features++;
+        return;
+    }
+    work->style = &renderer->scene->styles[label->layer];
+    if (!is_shown(work, label) || !obc_box_touches(work->layout.box_px, work->mask_px) ||
+        !place_glyphs(work, label) || !paint(work, label))
+        return;
+
+    /* Of all the bands that it touches, one has its corner. */
+    const obc_point corner = work->layout.box_px.min;
+    const obc_label_listener listener = work->options->listener;
+    if (obc_box_holds(work->mask_px, corner) &&
+        obc_box_holds(work->mask_px, (obc_point){corner.x + 1, corner.y + 1})) {
+        renderer->stats.labels_drawn++;
+        if (listener.drawn)
+            listener.drawn(listener.context, label, work->layout.box_px);
+    }
+}
+
+void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
+{
+    const obc_scene *scene = renderer->scene;
+    const obc_camera *camera = &renderer->viewport.camera;
+    const obc_canvas *canvas = &renderer->brush.canvas;
+    if (!scene->visit_labels)
+        return;
+    letterer work = {
+        .renderer = renderer,
+        .options = options,
+        .aspect_q30 = obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)),
+        .mask_px = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}},
+    };
+    const obc_box frame = {{0, 0}, {camera->width_px * OBC_SUBPX, camera->height_px * OBC_SUBPX}};
+    const obc_label_query query = {renderer->stats.lod,
+                                   obc_viewport_region(&renderer->viewport, frame),
+                                   obc_scale_mark(renderer->scale),
+                                   &renderer->labels.label,
+                                   draw_label,
+                                   &work};
+    scene->visit_labels(scene->source, &query, &renderer->stats.faults);
+}

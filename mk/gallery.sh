@@ -1,0 +1,45 @@
+#!/bin/sh
+# gallery.sh WORK DOCS
+# Writes the gallery's page and pictures, and the README's pictures.
+set -eu
+work=$1
+images=$2/images
+mkdir -p "$work" "$images"
+
+# place NAME POSITION MPP INPUT...
+place() {
+    name=$1 position=$2 mpp=$3
+    shift 3
+    printf '\n## %s\n\n| Theme | default | road | offroad |\n|---|---|---|---|\n' "$name"
+    for style in default road offroad; do
+        obcm-build -q "$@" --style $style -o "$work/$style.obcm"
+    done
+    for theme in day night; do
+        printf '| %s |' $theme
+        for style in default road offroad; do
+            file=$(echo "$name" | tr '[:upper:]' '[:lower:]')-$style-$theme.png
+            obc-render -q "$work/$style.obcm" --at "$position" --mpp "$mpp" --color device \
+                --theme $theme -o "$images/$file"
+            printf ' ![](images/%s) |' "$file"
+        done
+        echo
+    done
+}
+
+{
+    cat <<'END'
+# Gallery
+
+Each style and theme as the panel shows it: Aachen at 1 m/px, Andorra at 3 and Monaco at 2. `make gallery` draws
+them. Data © OpenStreetMap contributors; heights from NASA's SRTM.
+END
+    place City 50.7735,6.0915 1 "$OBC_DATA/osm/aachen.osm.pbf"
+    place Mountains 42.5555,1.5335 3 "$OBC_DATA/osm/andorra.osm.pbf" "$OBC_DATA/dem/N42E001.hgt.zip"
+    place Coast 43.7345,7.4225 2 "$OBC_DATA/osm/monaco.osm.pbf" "$OBC_DATA/dem/N43E007.hgt.zip"
+} >"$work/gallery.md"
+mv "$work/gallery.md" "$2"
+
+obcm-build -q examples/helsinki.osm.pbf -o "$work/sample.obcm"
+obc-render -q --cam examples/cams.json "$work/sample.obcm" -o "$work/frames"
+cp "$work/frames/ride-000009.png" "$images/ride.png"
+cp "$work/frames/shore.png" "$work/frames/district.png" "$images"

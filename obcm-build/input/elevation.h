@@ -1,0 +1,26 @@
+/* SRTM tiles: a degree square of heights, which the file's name places. */
+#ifndef OBCM_BUILD_INPUT_ELEVATION_H
+#define OBCM_BUILD_INPUT_ELEVATION_H
+
+#include "geometry/contours.h"
+
+typedef struct {
+    char *path;
+    char *name;        /* for messages */
+    int64_t zip_entry; /* negative for a file of its own */
+    obc_box box_udeg;
+} elevation_tile;
+
+typedef VEC(elevation_tile) tile_list;
+
+/* A .hgt or .hgt.gz, or a zip or a folder with some. */
+bool elevation_is_input(const char *location);
+
+/* Appends the input's tiles, without reading their heights. */
+bool elevation_list(tile_list *tiles, const char *location, GError **error);
+void elevation_list_clear(tile_list *tiles);
+
+/* The caller frees the grid's heights. */
+bool elevation_read(const elevation_tile *tile, height_grid *grid, GError **error);
+
+#endif

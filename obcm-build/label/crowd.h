@@ -1,0 +1,46 @@
+/* The labels that a level has so far, and whether there is room for another.
+ *
+ * A label along a line turns with the map, so it takes a strip of the ground. An upright one sweeps
+ * a disc as the map turns under it. Both only shrink on the ground as the scale gets finer, so two
+ * labels that are clear at the coarsest scale that shows both are clear for good. */
+#ifndef OBCM_BUILD_LABEL_CROWD_H
+#define OBCM_BUILD_LABEL_CROWD_H
+
+#include "label/wishes.h"
+#include "scene/label.h"
+
+#define CROWD_MOST_STEPS 112
+
+typedef struct {
+    const label_wish *wish;
+    obc_point points[OBC_MAX_LABEL_POINTS];
+    obc_point centre;
+    float half_length_px; /* 0 if it is upright */
+    float radius_px;
+    uint32_t next; /* in the same cell, plus one */
+    uint8_t point_count;
+    uint8_t step; /* the coarsest scale at which it shows */
+} placed_label;
+
+typedef VEC(placed_label) placed_list;
+
+typedef struct {
+    uint8_t marks[CROWD_MOST_STEPS]; /* the scales that are tried, coarsest first */
+    uint32_t step_count;
+    placed_list labels;
+
+    /* A grid for each step, all in one table. */
+    float reach_px[CROWD_MOST_STEPS]; /* of the step's largest label; 0 while it has none */
+    VEC(uint32_t) cells;
+} label_crowd;
+
+double crowd_pixel_udeg(const label_crowd *crowd, uint32_t step);
+
+typedef enum { ROOM_FREE, ROOM_TAKEN, ROOM_NEAR_TWIN } room;
+
+/* A twin has the same text or, without one, the same layer, and is nearer than `apart_px`. */
+room crowd_room(const label_crowd *crowd, const placed_label *label, double apart_px);
+
+void crowd_add(label_crowd *crowd, const placed_label *label);
+
+#endif

@@ -1,0 +1,239 @@
+#include "label/place.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "geometry/cut.h"
+#include "host/thin.h"
+
+#define THINNING_PX 0.8
+#define SLIDE_PX 12.0
+/* A short street may have a name that reaches beyond its ends. */
+#define LEAST_SHARE_ON_LINE 0.75
+/* As one less the cosine: 40 degrees at one bend, or two of 28, and so on. */
+#define MOST_BENDING 0.235
+/* Zoomed in further than this, a rider sees little but the street itself. */
+#define FINEST_REPEAT_MPP 0.7
+
+enum { STEP_MARKS = OBC_MARKS_PER_OCTAVE / 4, WHOLE_MAP_PX = 64 };
+
+typedef struct {
+    label_crowd *crowd;
+    obc_box bounds_udeg;
+    /* The line at hand, as it looks at the scale at hand. */
+    VEC(bool) is_kept;
+    point_list points;
+    VEC(double) along_udeg;
+} placer;
+
+static int32_t mark_of(double mpp)
+{
+    return obc_scale_mark(
+        obc_scale_at((float)CLAMP(mpp, (double)OBC_MIN_MPP, (double)OBC_MAX_MPP)));
+}
+
+/* The level's own limit, and then each quarter of an octave, which holds the round scales. */
+static void choose_steps(label_crowd *crowd, const map_style *style, size_t lod,
+                         obc_box bounds_udeg)
+{
+    const style_level *level = &style->levels.items[lod];
+    const bool is_finest = lod + 1 == style->levels.count;
+    const int32_t finest = is_finest ? mark_of(level->detail_mpp) : mark_of(level[1].max_mpp) + 1;
+    const double whole_map_mpp =
+        box_longer_side(bounds_udeg) * (double)OBC_METRES_PER_UDEG / WHOLE_MAP_PX;
+    const int32_t coarsest = lod > 0
+                                 ? mark_of(level->max_mpp)
+                                 : MAX(mark_of(whole_map_mpp), finest + 4 * OBC_MARKS_PER_OCTAVE);
+    crowd->marks[crowd->step_count++] = (uint8_t)MIN(coarsest, mark_of((double)OBC_MAX_MPP));
+    for (int32_t mark = (crowd->marks[0] - 2) / STEP_MARKS * STEP_MARKS;
+         mark >= finest && crowd->step_count < CROWD_MOST_STEPS; mark -= STEP_MARKS)
+        crowd->marks[crowd->step_count++] = (uint8_t)mark;
+}
+
+static placed_label upright_at(const label_wish *wish, obc_point at)
+{
+    const set_text *text = wish->text;
+    const obc_box box = obc_label_box_px(&wish->layer->look, text ? text->half_width : 0,
+                                         text ? text->half_height : 0);
+    /* It is drawn on whole pixels, up to half of one away. */
+    const float radius_px = sqrtf((float)(box.max.x * box.max.x + box.max.y * box.max.y)) + 0.75F;
+    return (placed_label){
+        .wish = wish, .points = {at}, .point_count = 1, .centre = at, .radius_px = radius_px};
+}
+
+static void place_point(placer *work, const label_wish *wish)
+{
+    label_crowd *crowd = work->crowd;
+    const int32_t last_mark = mark_of(wish->max_mpp);
+    placed_label label = upright_at(wish, wish->at);
+    uint32_t best = crowd->step_count;
+    for (; best > 0 && crowd->marks[best - 1] <= last_mark; best--) {
+        label.step = (uint8_t)(best - 1);
+        if (crowd_room(crowd, &label, wish->layer->label.repeat_px) != ROOM_FREE)
+            break;
+    }
+    label.step = (uint8_t)best;
+    if (best < crowd->step_count && obc_box_holds(work->bounds_udeg, wish->at))
+        crowd_add(crowd, &label);
+}
+
+static void thin(placer *work, path line, double pixel_udeg)
+{
+    vec_resize(&work->is_kept, line.count);
+    obc_thin_line(line.points, line.count, THINNING_PX * pixel_udeg, work->is_kept.items);
+    work->points.count = work->along_udeg.count = 0;
+    double along = 0;
+    for (size_t i = 0; i < line.count; i++) {
+        const double step = work->points.count > 0 && work->is_kept.items[i]
+                                ? obc_ground_distance_udeg(vec_last(&work->points), line.points[i])
+                                : 0;
+        if (i == 0 || step > 0) {
+            vec_push(&work->points, line.points[i]);
+            vec_push(&work->along_udeg, along += step);
+        }
+    }
+}
+
+/* Also gives the vertex after it. */
+static obc_point point_along(const placer *work, double along_udeg, size_t *after)
+{
+    const double *along = work->along_udeg.items;
+    size_t low = 0;
+    for (*after = work->points.count - 1; *after - low > 1;) {
+        const size_t middle = (low + *after) / 2;
+        *(along[middle] <= along_udeg ? &low : after) = middle;
+    }
+    return obc_point_between(work->points.items[low], work->points.items[*after],
+                             llround(along_udeg - along[low]), llround(along[*after] - along[low]));
+}
+
+static double bending_at(const obc_point *vertex)
+{
+    const double aspect = (double)obc_ground_aspect_q30(vertex->y) / OBC_ONE_Q30;
+    const double in_x = ((double)vertex->x - vertex[-1].x) * aspect;
+    const double in_y = (double)vertex->y - vertex[-1].y;
+    const double out_x = ((double)vertex[1].x - vertex->x) * aspect;
+    const double out_y = (double)vertex[1].y - vertex->y;
+    return 1 - (in_x * out_x + in_y * out_y) /
+                   sqrt((in_x * in_x + in_y * in_y) * (out_x * out_x + out_y * out_y));
+}
+
+static void add_vertex(placed_label *label, obc_point point)
+{
+    if (label->point_count == 0 || !obc_point_equal(label->points[label->point_count - 1], point))
+        label->points[label->point_count++] = point;
+}
+
+/* False if the line bends too much there for the text to be read. */
+static bool follow_line(const placer *work, placed_label *label, double middle_udeg,
+                        double half_udeg)
+{
+    size_t first = 0;
+    size_t end = 0;
+    const obc_point start = point_along(work, middle_udeg - half_udeg, &first);
+    const obc_point finish = point_along(work, middle_udeg + half_udeg, &end);
+    if (end - first > OBC_MAX_LABEL_POINTS - 2)
+        return false;
+    double bending = 0;
+    label->point_count = 0;
+    add_vertex(label, start);
+    for (size_t i = first; i < end; i++) {
+        bending += bending_at(&work->points.items[i]);
+        add_vertex(label, work->points.items[i]);
+    }
+    add_vertex(label, finish);
+    return bending <= MOST_BENDING && label->point_count > 1;
+}
+
+static placed_label pattern_for(const label_wish *wish, uint32_t step)
+{
+    const obc_box box =
+        obc_label_text_box_px(&wish->layer->look, wish->text->half_width, wish->text->half_height);
+    placed_label label = upright_at(wish, wish->at);
+    label.step = (uint8_t)step;
+    if (!wish->layer->look.has_shield) {
+        label.half_length_px = (float)box.max.x;
+        label.radius_px = (float)box.max.y;
+    }
+    return label;
+}
+
+/* Tries the middle of the stretch, and then further and further to each side. */
+static void place_in_stretch(placer *work, placed_label label, double middle_udeg,
+                             double leeway_udeg, double apart_px)
+{
+    const double pixel_udeg = crowd_pixel_udeg(work->crowd, label.step);
+    const double half_udeg =
+        fmin((double)label.half_length_px * pixel_udeg, vec_last(&work->along_udeg) / 2);
+    bool is_shut[2] = {false, false};
+    for (uint32_t attempt = 1; !is_shut[0] || !is_shut[1]; attempt++) {
+        const uint32_t side = attempt % 2;
+        const double shift_udeg = (attempt >> 1) * SLIDE_PX * pixel_udeg;
+        const double at_udeg = middle_udeg + (side ? -shift_udeg : shift_udeg);
+        is_shut[side] |= shift_udeg > leeway_udeg;
+        if (is_shut[side] || at_udeg < half_udeg ||
+            at_udeg > vec_last(&work->along_udeg) - half_udeg)
+            continue;
+        size_t after = 0;
+        label.centre = label.points[0] = point_along(work, at_udeg, &after);
+        if ((half_udeg > 0 && !follow_line(work, &label, at_udeg, half_udeg)) ||
+            !obc_box_covers(work->bounds_udeg, path_box((path){label.points, label.point_count})))
+            continue;
+        const room found = crowd_room(work->crowd, &label, apart_px);
+        if (found == ROOM_FREE) {
+            crowd_add(work->crowd, &label);
+            return;
+        }
+        /* Sliding on would only lead towards that twin, or the next. */
+        is_shut[side] = found == ROOM_NEAR_TWIN && attempt > 1;
+    }
+}
+
+static void place_line(placer *work, const label_wish *wish, uint32_t step)
+{
+    const placed_label label = pattern_for(wish, step);
+    const double pixel_udeg = crowd_pixel_udeg(work->crowd, step);
+    const double text_udeg = 2 * (double)fmaxf(label.half_length_px, label.radius_px) * pixel_udeg;
+    const double least_udeg = LEAST_SHARE_ON_LINE * text_udeg;
+    if (work->crowd->marks[step] > mark_of(wish->max_mpp) || wish->length_udeg < least_udeg)
+        return;
+    thin(work, wish->line, pixel_udeg);
+    const double length_udeg = vec_last(&work->along_udeg);
+    const double repeat_udeg =
+        fmax(wish->layer->label.repeat_px *
+                 fmax(pixel_udeg, FINEST_REPEAT_MPP / (double)OBC_METRES_PER_UDEG),
+             1.3 * text_udeg);
+    const size_t count =
+        length_udeg < least_udeg ? 0 : (size_t)fmax(round(length_udeg / repeat_udeg), 1);
+    const double stretch_udeg = length_udeg / (double)MAX(count, 1);
+    for (size_t i = 0; i < count; i++)
+        place_in_stretch(work, label, ((double)i + 0.5) * stretch_udeg, stretch_udeg / 2,
+                         0.7 * repeat_udeg / pixel_udeg);
+}
+
+void place_labels(label_crowd *crowd, const wish_list *list, const map_style *style, size_t lod,
+                  obc_box bounds_udeg)
+{
+    placer work = {.crowd = crowd, .bounds_udeg = bounds_udeg};
+    const label_wish *wishes = list->wishes.items;
+    choose_steps(crowd, style, lod, bounds_udeg);
+    /* Within a rank, every line gets a label at a coarse scale before any is repeated at a finer.
+     */
+    for (size_t first = 0, end = 0; first < list->wishes.count; first = end) {
+        while (end < list->wishes.count &&
+               wishes[end].layer->label.rank == wishes[first].layer->label.rank)
+            end++;
+        for (uint32_t step = 0; step < crowd->step_count; step++) {
+            for (const label_wish *wish = wishes + first; wish < wishes + end; wish++) {
+                if (wish->levels >> lod & 1U && wish->line.count > 0)
+                    place_line(&work, wish, step);
+                else if (wish->levels >> lod & 1U && step == 0)
+                    place_point(&work, wish);
+            }
+        }
+    }
+    vec_free(&work.is_kept);
+    vec_free(&work.points);
+    vec_free(&work.along_udeg);
+    vec_free(&crowd->cells);
+}

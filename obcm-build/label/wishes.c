@@ -1,0 +1,159 @@
+#include "label/wishes.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "geometry/middle.h"
+#include "geometry/stitch.h"
+#include "scene/label.h"
+
+#define LEAST_AREA_SIDE_PX 24.0
+
+typedef struct {
+    shape *line;
+    const caption *name;
+    uint32_t number;
+    uint16_t levels;
+} named_line;
+
+typedef struct {
+    wish_list *list;
+    const map_style *style;
+    obc_box bounds_udeg;
+    typesetter *setter;
+    VEC(named_line) lines;
+} gatherer;
+
+static uint16_t levels_of(const gatherer *work, const shape *item, size_t layer)
+{
+    uint32_t levels = 0;
+    for (size_t lod = 0; lod < work->style->levels.count; lod++)
+        levels |= (uint32_t)layer_set_has(&item->choice->by_level[lod], layer) << lod;
+    return (uint16_t)levels;
+}
+
+static label_wish wish_for(const gatherer *work, uint16_t layer_number, const caption *name,
+                           uint16_t levels, set_form form)
+{
+    const style_layer *layer = &work->style->layers.items[layer_number];
+    return (label_wish){
+        .layer = layer,
+        .text = name ? typeset(work->setter, name->text, layer, form) : NULL,
+        .weight = name ? name->weight : 0,
+        .max_mpp = layer->label.max_mpp,
+        .number = (uint32_t)work->list->wishes.count,
+        .levels = levels,
+        .layer_number = layer_number,
+    };
+}
+
+static void add_place(gatherer *work, const shape *item)
+{
+    layer_set layers = {0};
+    for (size_t lod = 0; lod < work->style->levels.count; lod++)
+        layer_set_unite(&layers, &item->choice->by_level[lod]);
+    for (size_t layer = 0; layer_set_next(&layers, &layer); layer++) {
+        label_wish wish = wish_for(work, (uint16_t)layer, caption_for(item->captions, layer),
+                                   levels_of(work, item, layer), SET_IN_A_BLOCK);
+        wish.at = item->box.min;
+        if (wish.text || wish.layer->look.icon_px > 0)
+            vec_push(&work->list->wishes, wish);
+    }
+}
+
+static void add_area(gatherer *work, const shape *item, const caption *name, uint16_t levels)
+{
+    label_wish wish = wish_for(work, name->layer, name, levels, SET_IN_A_BLOCK);
+    double area = 0;
+    if (!wish.text || !area_middle(shape_paths(item), work->bounds_udeg, &wish.at, &area))
+        return;
+    const double side_m =
+        sqrt(area * obc_ground_aspect_q30(wish.at.y) / OBC_ONE_Q30) * (double)OBC_METRES_PER_UDEG;
+    const obc_box text =
+        obc_label_text_box_px(&wish.layer->look, wish.text->half_width, wish.text->half_height);
+    wish.max_mpp = fmin(wish.max_mpp, side_m / fmax(text.max.x, LEAST_AREA_SIDE_PX));
+    wish.weight = wish.layer->label.has_rank_key ? wish.weight : side_m;
+    vec_push(&work->list->wishes, wish);
+}
+
+static int compare_names(const named_line *a, const named_line *b)
+{
+    if (a->name->layer != b->name->layer || a->levels != b->levels)
+        return COMPARE(a->name->layer << 16 | a->levels, b->name->layer << 16 | b->levels);
+    return a->name->text == b->name->text ? 0 : strcmp(a->name->text, b->name->text);
+}
+
+static int compare_lines(const void *first, const void *second)
+{
+    const named_line *a = first;
+    const named_line *b = second;
+    const int order = compare_names(a, b);
+    return order != 0 ? order : COMPARE(a->number, b->number);
+}
+
+static void add_lines(gatherer *work, const named_line *lines, size_t count)
+{
+    label_wish wish =
+        wish_for(work, lines->name->layer, lines->name, lines->levels, SET_ON_ONE_LINE);
+    if (!wish.text)
+        return;
+    g_autofree shape **parts = g_new(shape *, count);
+    for (size_t i = 0; i < count; i++)
+        parts[i] = lines[i].line;
+    shape_list *joined = &work->list->lines;
+    const size_t first = joined->count;
+    stitch_lines(parts, count, (stitch_rules){0}, joined);
+    for (size_t i = first; i < joined->count; i++) {
+        wish.line = paths_points(shape_paths(joined->items[i]));
+        wish.length_udeg = path_length_udeg(wish.line);
+        wish.weight = wish.layer->label.has_rank_key ? wish.weight : wish.length_udeg;
+        wish.number = (uint32_t)work->list->wishes.count;
+        vec_push(&work->list->wishes, wish);
+    }
+}
+
+static int compare_wishes(const void *first, const void *second)
+{
+    const label_wish *a = first;
+    const label_wish *b = second;
+    if (a->layer->label.rank != b->layer->label.rank)
+        return COMPARE(a->layer->label.rank, b->layer->label.rank);
+    if (a->layer_number != b->layer_number)
+        return COMPARE(a->layer_number, b->layer_number);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->number, b->number);
+}
+
+void wishes_gather(wish_list *list, const map_style *style, const shape_list *shapes,
+                   obc_box bounds_udeg, typesetter *setter)
+{
+    gatherer work = {list, style, bounds_udeg, setter, {0}};
+    for (size_t i = 0; i < shapes->count; i++) {
+        shape *item = shapes->items[i];
+        if (item->choice->kind == OBC_POINT) {
+            add_place(&work, item);
+            continue;
+        }
+        for (const caption *name = item->captions; name && name->text; name++) {
+            const uint16_t levels = levels_of(&work, item, name->layer);
+            if (levels != 0 && item->choice->kind == OBC_AREA)
+                add_area(&work, item, name, levels);
+            else if (levels != 0)
+                vec_push(&work.lines, (named_line){item, name, (uint32_t)i, levels});
+        }
+    }
+    vec_sort(&work.lines, compare_lines);
+    for (size_t first = 0, end = 0; first < work.lines.count; first = end) {
+        while (end < work.lines.count &&
+               compare_names(&work.lines.items[first], &work.lines.items[end]) == 0)
+            end++;
+        add_lines(&work, work.lines.items + first, end - first);
+    }
+    vec_free(&work.lines);
+    vec_sort(&list->wishes, compare_wishes);
+}
+
+void wishes_clear(wish_list *list)
+{
+    vec_free(&list->wishes);
+    shape_list_clear(&list->lines);
+}

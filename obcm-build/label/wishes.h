@@ -1,0 +1,31 @@
+/* Everything that would like a label, with its text already set. */
+#ifndef OBCM_BUILD_LABEL_WISHES_H
+#define OBCM_BUILD_LABEL_WISHES_H
+
+#include "geometry/shape.h"
+#include "label/typesetter.h"
+
+typedef struct {
+    const style_layer *layer;
+    set_text *text; /* NULL for an icon alone */
+    path line;      /* without points for a place */
+    double length_udeg;
+    obc_point at;
+    double weight;   /* within a rank, the greater goes first */
+    double max_mpp;  /* an area gets its name only once it is large enough */
+    uint32_t number; /* settles every tie */
+    uint16_t levels; /* a bit for each */
+    uint16_t layer_number;
+} label_wish;
+
+typedef struct {
+    VEC(label_wish) wishes; /* the most important first */
+    shape_list lines;       /* what they point into */
+} wish_list;
+
+/* Lines of one layer and name are joined. */
+void wishes_gather(wish_list *list, const map_style *style, const shape_list *shapes,
+                   obc_box bounds_udeg, typesetter *setter);
+void wishes_clear(wish_list *list);
+
+#endif

@@ -1,0 +1,17 @@
+/* What goes into a map. */
+#ifndef OBCM_BUILD_PACK_CONTENT_H
+#define OBCM_BUILD_PACK_CONTENT_H
+
+#include "geometry/shape.h"
+#include "label/typesetter.h"
+
+typedef struct {
+    const map_style *style;
+    const shape_list *shapes; /* placed within the bounds' turn of the Earth */
+    obc_box bounds_udeg;
+    const char *attribution;
+    typesetter *setter;
+    uint32_t jobs;
+} map_content;
+
+#endif

@@ -1,0 +1,24 @@
+/* Places the labels of every level, and encodes them with the symbols and texts that they use. */
+#ifndef OBCM_BUILD_PACK_LABELS_H
+#define OBCM_BUILD_PACK_LABELS_H
+
+#include "label/place.h"
+#include "pack/level.h"
+
+typedef struct {
+    wish_list wishes;
+    label_crowd crowds[OBCM_MAX_LODS];
+    uint16_t icons[OBCM_MAX_LAYERS]; /* each layer's symbol */
+    uint16_t symbol_block_bytes;
+    size_t label_count;
+} map_labels;
+
+/* Fills the sections of texts and symbols. */
+void labels_prepare(map_labels *labels, const map_content *content, byte_list *texts,
+                    byte_list *symbols);
+
+level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid grid);
+
+void labels_clear(map_labels *labels);
+
+#endif

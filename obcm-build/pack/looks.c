@@ -1,0 +1,66 @@
+#include "pack/looks.h"
+
+static uint32_t flags_of(const obc_style *look)
+{
+    return (look->dashed ? OBCM_STYLE_DASHED : 0U) |
+           (look->has_color2 ? OBCM_STYLE_HAS_COLOR2 : 0U) |
+           (look->has_bridge_color ? OBCM_STYLE_HAS_BRIDGE_COLOR : 0U) |
+           (look->has_arrows ? OBCM_STYLE_HAS_ARROWS : 0U) |
+           (look->has_shield ? OBCM_STYLE_HAS_SHIELD : 0U) |
+           (look->is_label_only ? OBCM_STYLE_IS_LABEL_ONLY : 0U);
+}
+
+static void put_style(byte_list *section, const obc_style *look, size_t first_stop, uint16_t icon)
+{
+    put_uint(section, look->kind, 1);
+    put_uint(section, flags_of(look), 1);
+    put_uint(section, look->priority, 1);
+    put_uint(section, look->stop_count, 1);
+    put_uint(section, look->offset_stop_count, 1);
+    put_uint(section, first_stop, 2);
+    put_uint(section, (uint16_t)look->z, 2);
+    put_uint(section, look->weight_q8, 2);
+    put_uint(section, look->dash_on_px, 1);
+    put_uint(section, look->dash_off_px, 1);
+    put_f32(section, look->color2_max_mpp);
+    put_uint(section, look->label_px_q4, 2);
+    put_uint(section, icon, 2);
+    put_uint(section, look->icon_px, 1);
+}
+
+static void put_theme(byte_list *section, const style_theme *theme, size_t layer_count)
+{
+    const size_t start = begin_block(section);
+    for (size_t i = 0; i < OBCM_THEME_NAME_BYTES; i++)
+        put_uint(section, i < strlen(theme->name) ? (uint8_t)theme->name[i] : 0, 1);
+    put_uint(section, OBC_INK_COUNT, 1);
+    put_uint(section, OBC_STYLE_COLOR_COUNT, 1);
+    put_uint(section, theme->background, 2);
+    for (size_t i = 0; i < OBC_INK_COUNT; i++)
+        put_uint(section, theme->inks.colors[i], 2);
+    for (size_t i = 0; i < layer_count * OBC_STYLE_COLOR_COUNT; i++)
+        put_uint(section, theme->colors[i / OBC_STYLE_COLOR_COUNT][i % OBC_STYLE_COLOR_COUNT], 2);
+    seal_block(section, start);
+}
+
+void looks_pack(const map_style *style, const uint16_t *icons, byte_list *sections)
+{
+    byte_list *stops = &sections[OBCM_SECTION_STOPS];
+    size_t stop_count = 0;
+    begin_table(&sections[OBCM_SECTION_STYLES], style->layers.count, OBCM_STYLE_BYTES);
+    begin_table(stops, style->stop_count, OBCM_WIDTH_STOP_BYTES);
+    put_uint(&sections[OBCM_SECTION_RULES], style->levels_hash, 4);
+    for (size_t i = 0; i < style->layers.count; i++) {
+        const style_layer *layer = &style->layers.items[i];
+        put_style(&sections[OBCM_SECTION_STYLES], &layer->look, stop_count, icons[i]);
+        vec_append(&sections[OBCM_SECTION_NAMES], layer->name, strlen(layer->name) + 1);
+        put_uint(&sections[OBCM_SECTION_RULES], layer->rules_hash, 4);
+        for (int j = 0; j < layer->look.stop_count + layer->look.offset_stop_count;
+             j++, stop_count++) {
+            put_f32(stops, layer->stops[j].mpp);
+            put_uint(stops, (uint16_t)layer->stops[j].px_q8, 2);
+        }
+    }
+    for (size_t i = 0; i < style->themes.count; i++)
+        put_theme(&sections[OBCM_SECTION_THEMES], &style->themes.items[i], style->layers.count);
+}

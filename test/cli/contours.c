@@ -1,0 +1,130 @@
+#include "support/pictures.h"
+#include "support/sketch.h"
+
+#define EVERY_100_M                                                                                \
+    "{'lods': [{'max_mpp': null, 'detail_mpp': 5}], 'layers': [{'name': 'contour', 'geometry': "   \
+    "'line', 'color': '#000', 'label': 'ele',"                                                     \
+    "'match': {'contour': 'elevation', 'ele': {'multiple_of': 100}}}]}"
+
+/* A cone of 450 m, on the border of two tiles, whose contours are circles 10 units apart. */
+static void write_tile(const char *name, int west_deg, int south_deg, int side, bool has_void)
+{
+    const size_t count = (size_t)side * (size_t)side;
+    g_autofree int16_t *heights = g_new(int16_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = i / (size_t)side;
+        const double x = 1000 * (west_deg + (double)(i % (size_t)side) / (side - 1));
+        const double y = 1000 * (south_deg + 1 - (double)row / (side - 1)) + 500;
+        const int16_t height =
+            (int16_t)(has_void && x > 20 && fabs(y) < 5 ? INT16_MIN
+                                                        : lround(fmax(450 - 10 * hypot(x, y), 20)));
+        heights[i] = GINT16_TO_BE(height);
+    }
+    write_bytes(name, heights, 2 * count);
+}
+
+static const int SIDES[] = {1201, 3601};
+
+TEST_EACH(contours_cross_a_tiles_border_at_either_resolution, SIDES)
+{
+    write_text("style.json", EVERY_100_M);
+    write_tile("s01w001.HGT", -1, -1, SIDES[_i], false);
+    write_tile("S01E000.hgt", 0, -1, SIDES[_i], false);
+    run("zip -qm1 east.zip S01E000.hgt && obcm-build -q s01w001.HGT east.zip --style style.json "
+        "--bbox -0.1,-0.6,0.1,-0.4 -o cone.obcm");
+    const layer_dump lines = dump_layer("cone.obcm", "contour");
+    assert_near(lines.length, 2 * G_PI * (5 + 15 + 25 + 35), 3);
+    const GEOSGeometry *joined = keep_geometry(GEOSLineMerge_r(test_geos(), lines.all));
+    ck_assert_int_eq(GEOSGetNumGeometries_r(test_geos(), joined), 4);
+    ck_assert_int_eq(GEOSisClosed_r(test_geos(), joined), 1);
+    assert_has(label_texts(shoot("cone.obcm", "'lat': -0.5, 'lon': 0, 'mpp': 10")), "400;");
+}
+
+TEST(a_void_leaves_a_gap_and_no_cliff)
+{
+    write_text("style.json", EVERY_100_M);
+    write_tile("S01E000.hgt", 0, -1, 1201, true);
+    run("gzip -1 S01E000.hgt && obcm-build -q S01E000.hgt.gz --style style.json");
+    assert_near(dump_layer("S01E000.obcm", "contour").length, G_PI * (5 + 15 + 25 + 35) - 2 * 11,
+                3);
+}
+
+TEST(a_tile_that_is_wrong_is_named)
+{
+    sketch_begin("0 -510 10 -500");
+    sketch_way("highway=primary", "1 -505, 9 -505");
+    sketch_write("town.osm");
+    write_tile("S01E000.hgt", 0, -1, 1201, false);
+    run("cp S01E000.hgt N42E001.hgt && cp S01E000.hgt heights.hgt && mkdir short && head -c 1000 "
+        "S01E000.hgt >short/S01E000.hgt");
+    assert_has(run("obcm-build -q town.osm S01E000.hgt N42E001.hgt 2>&1"),
+               "N42E001.hgt: this elevation tile lies outside the map");
+    assert_has(run("obcm-build --info town.obcm"), "Heights from SRTM");
+    refuse(1, "short/S01E000.hgt: has 1000 bytes", "obcm-build town.osm short");
+    refuse(1, "heights.hgt: only its name says where", "obcm-build town.osm heights.hgt");
+    assert_has(run("obcm-build -q town.osm S01E000.hgt " PLAIN_STYLE " 2>&1"),
+               "no layer matches contour=elevation");
+}
+
+static double share_beyond_a_cell(const GEOSGeometry *from, const GEOSGeometry *to,
+                                  const GEOSGeometry *within)
+{
+    GEOSContextHandle_t context = test_geos();
+    const GEOSPreparedGeometry *index = GEOSPrepare_r(context, to);
+    const GEOSGeometry *points = keep_geometry(GEOSGeom_extractUniquePoints_r(
+        context, keep_geometry(GEOSIntersection_r(context, from, within))));
+    double beyond = 0;
+    ck_assert_int_gt(GEOSGetNumGeometries_r(context, points), 5000);
+    for (int i = 0; i < GEOSGetNumGeometries_r(context, points); i++) {
+        double distance = 0;
+        GEOSPreparedDistance_r(context, index, GEOSGetGeometryN_r(context, points, i), &distance);
+        beyond += distance > 1.0 / 1200;
+    }
+    GEOSPreparedGeom_destroy_r(context, index);
+    return beyond / GEOSGetNumGeometries_r(context, points);
+}
+
+static void add_lines(const cJSON *features, GString *text)
+{
+    for (const cJSON *feature = features->child; feature; feature = feature->next) {
+        const cJSON *line = member(member(feature, "geometry"), "coordinates");
+        obc_box box = obc_box_empty();
+        for (const cJSON *point = line->child; point; point = point->next)
+            box = obc_box_add(box, (obc_point){(int32_t)(point->child->valuedouble * 1e6),
+                                               (int32_t)(point->child->next->valuedouble * 1e6)});
+        /* A sample that only just reaches a height gives a ring too small to draw. */
+        if (box.max.x - box.min.x + box.max.y - box.min.y < 400)
+            continue;
+        g_autofree char *printed = cJSON_PrintUnformatted(line);
+        g_string_append_printf(text, "%s%s", text->len > 0 ? "," : "", printed);
+    }
+}
+
+static GEOSGeometry *lines_from(const char *command)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_lines(member(parse_json(run(command)), "features"), text);
+    GEOSGeoJSONReader *reader = GEOSGeoJSONReader_create_r(test_geos());
+    GEOSGeometry *lines = GEOSGeoJSONReader_readGeometry_r(
+        test_geos(), reader,
+        format("{\"type\":\"MultiLineString\",\"coordinates\":[%s]}", text->str));
+    GEOSGeoJSONReader_destroy_r(test_geos(), reader);
+    return keep_geometry(lines);
+}
+
+DATA_TEST(andorras_contours_agree_with_gdals_to_within_a_cell)
+{
+    write_text("style.json", EVERY_100_M);
+    run("obcm-build -q \"$OBC_DATA\"/dem/N42E001.hgt.zip --style style.json --bbox "
+        "1.41,42.42,1.79,42.66 -o map.obcm && "
+        "gdal_translate -q -projwin 1.41 42.66 1.79 42.42 "
+        "/vsizip/\"$OBC_DATA\"/dem/N42E001.hgt.zip/N42E001.hgt part.tif && "
+        "gdal_contour -q -i 100 -f GeoJSON part.tif gdal.json");
+    const GEOSGeometry *ours = lines_from("obcm-build --dump map.obcm");
+    const GEOSGeometry *theirs = lines_from("cat gdal.json");
+    const GEOSGeometry *inner =
+        keep_geometry(GEOSGeom_createRectangle_r(test_geos(), 1.42, 42.43, 1.78, 42.65));
+    ck_assert_double_eq(share_beyond_a_cell(ours, theirs, inner), 0);
+    /* GDAL also draws scraps between voids, where a cell has only two corners. */
+    ck_assert_double_lt(share_beyond_a_cell(theirs, ours, inner), 0.0003);
+}

@@ -1,0 +1,30 @@
+/* Frames as obc-render writes them. */
+#ifndef TEST_SUPPORT_PICTURES_H
+#define TEST_SUPPORT_PICTURES_H
+
+#include "base/geometry.h"
+#include "host/image.h"
+#include "support/harness.h"
+
+typedef struct {
+    obc_image image;
+    const cJSON *stats;
+} photo;
+
+/* One camera with these keys. `arguments` are the map and any options. */
+photo shoot(const char *arguments, const char *keys);
+
+obc_image load_png(const char *path);
+
+static inline obc_rgb888 color_at(obc_image image, int32_t x, int32_t y)
+{
+    return obc_rgb_load(obc_image_row(&image, (uint32_t)y) + (size_t)3 * (size_t)x);
+}
+
+/* The pixels of one colour: how many, and their box. */
+size_t find_color(obc_image image, obc_rgb888 color, obc_box *box);
+
+/* Sorted, each followed by a semicolon. */
+const char *label_texts(photo taken);
+
+#endif
