@@ -17,7 +17,8 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .PHONY: all clean help
 all:
 
-include mk/packages.mk mk/host.mk mk/device.mk mk/firmware.mk mk/demo.mk mk/test.mk mk/lint.mk
+include mk/packages.mk mk/host.mk mk/device.mk mk/firmware.mk mk/demo.mk mk/test.mk \
+	mk/bench.mk mk/lint.mk
 
 clean:
 	rm -rf build bin
@@ -32,8 +33,8 @@ help:
 	@echo 'make test-board    test the firmware on that model'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'
 	@echo 'make cortex-m33    build the library for the device, and check what it needs'
-	@echo 'make lint          clang-format, clang-tidy and ShellCheck; make format reformats'
-	@echo 'make bench         build times, map sizes and frame times'
+	@echo 'make lint          check the C, shell and Python; make format reformats'
+	@echo 'make bench         measure against the peers; ONLY=part picks some'
 	@echo 'make gallery       draw the pictures in the docs again'
 	@echo 'make deps          install every package that any target needs'
 	@echo 'make clean         remove all that was built'

@@ -8,12 +8,14 @@ lint:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck .ci/run mk/*.sh test/*.sh test/*/*.sh
+	@flake8 --config test/bench/driver/setup.cfg test/bench/driver
+	@mypy --config-file test/bench/driver/setup.cfg --no-error-summary test/bench/driver
 	@sh test/includes.sh
 	+@$(AGAIN) -k tidy
 
 tidy: $(TIDY_STAMPS)
 
-TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS)
+TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS)
 build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf
 build/tidy/$(CHIP)/flpr/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=riscv32
 

@@ -21,11 +21,12 @@ DEVICE_PACKAGES := $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm!
 FIRMWARE_PACKAGES := $(ARM_PACKAGES) gcc-riscv64-unknown-elf:riscv64-unknown-elf-gcc!
 BOARD_PACKAGES := $(BUILD_PACKAGES) $(FIRMWARE_PACKAGES) $(CARD_PACKAGES) libunicorn-dev:unicorn \
 	libelf-dev:libelf
-LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck!
+LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \
+	mypy:mypy! flake8:flake8! libcairo2-dev:cairo
 
 PACKAGES := CC='$(CC)' sh mk/packages.sh
 
 .PHONY: deps
 deps:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(BOARD_PACKAGES) \
-		$(LINT_PACKAGES)
+		$(LINT_PACKAGES) $(BENCH_PACKAGES)

@@ -1,4 +1,4 @@
-# The tests and the benchmark. Those that need real extracts find them in OBC_DATA.
+# The tests. Those that need real extracts find them in OBC_DATA.
 
 SUPPORT_SOURCES := $(sort $(wildcard test/support/*.c))
 TEST_SOURCES := $(sort $(wildcard test/unit/*.c test/cli/*.c))
@@ -19,10 +19,7 @@ $(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) o
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check $(BOARD_MODULES)))
 
-$(BUILD)/obc-bench: $(call objects,test/bench/bench.c) $(ARCHIVES)
-	$(link)
-
-.PHONY: test run-tests test-board sanitize same-pixels golden bench
+.PHONY: test run-tests test-board sanitize same-pixels golden
 test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
 	+@$(AGAIN) run-tests
@@ -52,9 +49,3 @@ same-pixels:
 # Leaves the pictures in build/golden/frames, to be looked at before any new hash is accepted.
 golden: all
 	@sh test/golden.sh $(BIN) build/golden
-
-bench:
-	@$(PACKAGES) install $(BUILD_PACKAGES)
-	+@$(AGAIN) all $(BUILD)/obc-bench
-	@mkdir -p build/bench
-	@$(BUILD)/obc-bench $(BIN) build/bench

@@ -1,0 +1,25 @@
+# The benchmark. docs/performance.md gives its method and options.
+
+BENCH_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) tilemaker:tilemaker! mkgmap:mkgmap! osmium-tool:osmium! \
+	python3-mapnik:. libcairo2-dev:cairo time:/usr/bin/time!
+CAIRO_FLAGS := $(call module_flags,cairo)
+
+# Debian's Mapnik bindings are for its own interpreter, which may not be the first on the path.
+PYTHON ?= /usr/bin/python3
+
+$(call objects,test/bench/cairo.c): PART_FLAGS = $(HOSTED) $(CAIRO_FLAGS)
+
+$(BUILD)/bench-cairo: $(call objects,test/bench/cairo.c) $(ARCHIVES)
+	$(call link,$(call module_libs,cairo))
+
+$(BUILD)/bench-route: $(call objects,test/bench/route.c) $(ARCHIVES)
+	$(link)
+
+# If the board model does not build, its rows fail rather than come from an older one.
+.PHONY: bench
+bench:
+	@$(PACKAGES) install $(BENCH_PACKAGES)
+	+@$(AGAIN) all $(BUILD)/bench-cairo $(BUILD)/bench-route
+	+@$(if $(filter chip,$(or $(ONLY),chip)),$(AGAIN) board || rm -f $(BIN)/obc-board)
+	@$(PYTHON) -B test/bench/driver/main.py --programs $(BIN) --helpers $(BUILD) --output build/bench \
+		$(if $(RUNS),--runs $(RUNS)) $(if $(TILES),--tiles $(TILES)) $(ONLY)
