@@ -8,7 +8,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c11 -ffp-contract=off -Ilib
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
-COMMON_MODULES := glib-2.0 libcjson libpng zlib expat
+COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat
 BUILDER_MODULES := geos shapelib proj liblz4 libzip harfbuzz fribidi fontconfig
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 module_libs = $(shell pkg-config --libs $(1) 2>/dev/null)

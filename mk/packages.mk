@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-config! \
 	libglib2.0-dev:glib-2.0 libcjson-dev:libcjson libpng-dev:libpng zlib1g-dev:zlib \
-	libbz2-dev:bzlib.h liblz4-dev:liblz4 libzip-dev:libzip libexpat1-dev:expat \
+	libisal-dev:libisal libbz2-dev:bzlib.h liblz4-dev:liblz4 libzip-dev:libzip libexpat1-dev:expat \
 	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj libharfbuzz-dev:harfbuzz \
 	libfribidi-dev:fribidi libfontconfig-dev:fontconfig
 FONT_PACKAGES := fonts-noto-core:. fonts-noto-cjk:.

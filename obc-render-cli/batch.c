@@ -41,7 +41,7 @@ static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
         worker->damaged_index = index;
     if (work->stats_file)
         obc_studio_print_stats(worker->studio, shot, frame, work->stats_file);
-    return work->options->writes_png ? obc_png_encode(&worker->studio->image) : NULL;
+    return work->options->writes_png ? obc_studio_png(worker->studio) : NULL;
 }
 
 static void run_task(void *context, size_t index, uint32_t worker_number)

@@ -221,8 +221,13 @@ void app_step(app *device)
     const uint32_t held_ms =
         is_ours ? gesture_held_ms(&device->buttons, device->port.now_us()) : device->held_ms;
     if (is_ours && device->needs_drawing) {
+        device->files.map.cache.counters.bytes_read = 0;
         draw(device);
         obc_display_present(&device->display, held_ms);
+        /* The panel's processor needs no help with the scan. */
+        if (has_map(device) && device->failed_frames == 0)
+            obc_look_ahead(&device->lookout, &device->renderer,
+                           device->files.map.cache.counters.bytes_read);
     } else if (held_ms != device->held_ms || device->needs_rewriting) {
         obc_display_hold(&device->display, held_ms);
     }

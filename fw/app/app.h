@@ -6,7 +6,7 @@
 #include "app/controls.h"
 #include "app/port.h"
 #include "display/display.h"
-#include "render/renderer.h"
+#include "render/lookout.h"
 
 #define APP_TICK_MS 20
 #define APP_LINE_BYTES 480
@@ -48,6 +48,7 @@ typedef struct {
     uint32_t frames_drawn;
 
     obc_renderer renderer;
+    obc_lookout lookout;
     obc_display display;
     obc_row_state rows[APP_HEIGHT_PX];
     _Alignas(4) uint8_t pixels[APP_WIDTH_PX * APP_HEIGHT_PX];

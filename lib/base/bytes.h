@@ -25,6 +25,18 @@ static inline uint64_t obc_load_u64(const uint8_t *at)
     return obc_load_u32(at) | (uint64_t)obc_load_u32(at + 4) << 32;
 }
 
+/* At least the 25 bits from this one on, lowest first. It reads four bytes. */
+static inline uint32_t obc_load_bits(const uint8_t *bytes, uint32_t first_bit)
+{
+    return obc_load_u32(bytes + first_bit / 8) >> first_bit % 8;
+}
+
+/* For a count below 32. */
+static inline uint32_t obc_low_bits(uint32_t count)
+{
+    return (1U << count) - 1;
+}
+
 typedef union {
     float value;
     uint32_t bits;

@@ -16,7 +16,12 @@ static uint32_t rotate_left(uint32_t value, uint32_t bits)
 
 static uint32_t absorb(uint32_t lane, const uint8_t *word)
 {
-    return rotate_left(lane + obc_load_u32(word) * PRIME_2, 13) * PRIME_1;
+    lane = rotate_left(lane + obc_load_u32(word) * PRIME_2, 13) * PRIME_1;
+#ifdef __SSE2__
+    /* Keeps the lanes out of a vector, which SSE2 multiplies at half the speed. */
+    __asm__("" : "+r"(lane));
+#endif
+    return lane;
 }
 
 uint32_t obc_scramble(uint32_t value)

@@ -5,9 +5,13 @@
 #ifndef OBC_BASE_INTMATH_H
 #define OBC_BASE_INTMATH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 _Static_assert((-3 >> 1) == -2, "right shifts must be arithmetic");
+
+/* For the bodies of the hottest loops, which a compiler would think too long to repeat. */
+#define OBC_INLINE static inline __attribute__((always_inline))
 
 #define OBC_ONE_Q30 (INT32_C(1) << 30)
 
@@ -35,6 +39,18 @@ static inline int64_t obc_clamp64(int64_t value, int64_t low, int64_t high)
     if (value < low)
         return low;
     return value > high ? high : value;
+}
+
+/* Without a branch where a wrong guess at one is dear. */
+static inline void obc_swap_if(bool is_wanted, int32_t *a, int32_t *b)
+{
+#ifdef __thumb__
+    const int32_t difference = is_wanted ? *a ^ *b : 0;
+#else
+    const int32_t difference = (*a ^ *b) & -(int32_t)is_wanted;
+#endif
+    *a ^= difference;
+    *b ^= difference;
 }
 
 static inline uint32_t obc_magnitude(int32_t value)

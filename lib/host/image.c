@@ -1,7 +1,10 @@
 #include "host/image.h"
 
+#include <string.h>
+
 #include "base/bytes.h"
 #include "base/checksum.h"
+#include "base/intmath.h"
 
 void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px)
 {
@@ -15,26 +18,49 @@ void obc_image_clear(obc_image *image)
     *image = (obc_image){0};
 }
 
+/* What a byte of a pixel adds to its red, green and blue, as they lie in memory. */
+static uint32_t in_memory_order(obc_rgb888 color)
+{
+    return GUINT32_TO_BE(color << 8);
+}
+
+/* Each word's last byte is replaced by the next pixel, so a row's last pixel is stored apart. */
+OBC_INLINE void widen_row(uint8_t *restrict to, const uint8_t *from, size_t width,
+                          const uint32_t *low, const uint32_t *high)
+{
+#pragma GCC unroll 4
+    for (size_t x = 0; x + 1 < width; x++) {
+        const uint32_t word = high ? low[from[2 * x]] | high[from[2 * x + 1]] : low[from[x]];
+        memcpy(to + 3 * x, &word, 4);
+    }
+    const size_t x = width - 1;
+    memcpy(to + 3 * x, &(uint32_t){high ? low[from[2 * x]] | high[from[2 * x + 1]] : low[from[x]]},
+           3);
+}
+
 void obc_image_from_surface(obc_image *image, const obc_surface *surface)
 {
-    const size_t width = (size_t)surface->width_px;
+    const bool is_rgb222 = surface->format == OBC_PIXELS_RGB222;
+    uint32_t low[256];
+    uint32_t high[256];
+    for (uint32_t i = 0; i < 256; i++) {
+        low[i] = in_memory_order(is_rgb222 ? obc_rgb888_from_222((obc_rgb222)i)
+                                           : obc_rgb888_from_565((obc_rgb565)i));
+        high[i] = in_memory_order(obc_rgb888_from_565((obc_rgb565)(i << 8)));
+    }
     obc_image_resize(image, (uint32_t)surface->width_px, (uint32_t)surface->height_px);
     for (uint32_t row = 0; row < image->height_px; row++) {
         const uint8_t *from = surface->pixels + (size_t)row * surface->stride_bytes;
-        uint8_t *to = obc_image_row(image, row);
-        if (surface->format == OBC_PIXELS_RGB222) {
-            for (size_t x = 0; x < width; x++)
-                obc_rgb_store(to + 3 * x, obc_rgb888_from_222(from[x]));
-        } else {
-            for (size_t x = 0; x < width; x++)
-                obc_rgb_store(to + 3 * x, obc_rgb888_from_565(obc_load_u16(from + 2 * x)));
-        }
+        if (is_rgb222)
+            widen_row(obc_image_row(image, row), from, image->width_px, low, NULL);
+        else
+            widen_row(obc_image_row(image, row), from, image->width_px, low, high);
     }
 }
 
 void obc_image_shrink(obc_image *image, uint32_t factor)
 {
-    const uint32_t count = factor * factor;
+    const uint32_t count = MAX(factor * factor, 1);
     uint8_t *to = image->rgb;
     for (uint32_t row = 0; row < image->height_px; row += factor) {
         for (size_t at = 0; at < (size_t)image->width_px / factor * 3; at++) {

@@ -46,6 +46,9 @@ uint64_t obc_image_hash(const obc_image *image);
 /* With a palette if there are at most 256 colours. */
 GBytes *obc_png_encode(const obc_image *image);
 
+/* The same picture as by way of an image, but quicker. */
+GBytes *obc_png_encode_rgb222(const obc_surface *surface);
+
 /* Reads any opaque PNG of a frame's size, ignoring gamma and colour profiles. */
 bool obc_png_read(obc_image *image, const char *path, GError **error);
 

@@ -9,7 +9,7 @@ typedef struct {
     obcm_map map;
     char *path;
     int descriptor;
-    uint8_t cache[OBCM_DEVICE_CACHE_BYTES];
+    uint8_t cache[OBC_CACHE_BYTES];
 } obc_map_file;
 
 obc_map_file *obc_map_file_open(const char *path, GError **error);

@@ -120,10 +120,12 @@ obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool i
     place->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
     obc_faults_count(&place->renderer.stats.faults, themed);
+    if (place->counts_rows && !is_cold)
+        obc_look_ahead(&place->lookout, &place->renderer, map->cache.counters.bytes_read);
 
     const bool needs_glass = place->counts_rows || shot->ride.held_ms > 0;
-    obc_image_from_surface(&place->image,
-                           needs_glass ? present(place, &surface, shot->ride.held_ms) : &surface);
+    place->shown = needs_glass ? *present(place, &surface, shot->ride.held_ms) : surface;
+    obc_image_from_surface(&place->image, &place->shown);
     if (shot->supersample > 1)
         obc_image_shrink(&place->image, (uint32_t)shot->supersample);
     const obc_render_stats *stats = &place->renderer.stats;
@@ -136,6 +138,14 @@ obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool i
         .features_drawn = stats->features_drawn,
         .features_dropped = stats->features_dropped,
     };
+}
+
+GBytes *obc_studio_png(const obc_studio *place)
+{
+    const obc_surface *shown = &place->shown;
+    return shown->format == OBC_PIXELS_RGB222 && (uint32_t)shown->width_px == place->image.width_px
+               ? obc_png_encode_rgb222(shown)
+               : obc_png_encode(&place->image);
 }
 
 bool obc_studio_saw_the_map(const obc_studio *place)

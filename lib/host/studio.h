@@ -8,6 +8,7 @@
 #include "host/map_file.h"
 #include "host/shot.h"
 #include "host/style/restyle.h"
+#include "render/lookout.h"
 
 typedef struct {
     const obc_route_file *source; /* NULL until it is first used */
@@ -32,6 +33,7 @@ typedef struct {
     obc_route_slot detour;
     obc_trail_replay trail;
     obc_renderer renderer;
+    obc_lookout lookout;
     VEC(uint8_t) pixels;
 
     bool counts_rows; /* each frame is presented after the one before */
@@ -40,7 +42,8 @@ typedef struct {
     VEC(uint8_t) glass_pixels;
     obc_frame glass;
 
-    obc_image image; /* the last frame */
+    obc_surface shown; /* the last frame, before any shrinking */
+    obc_image image;
 
     double render_us;
 } obc_studio;
@@ -53,6 +56,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_studio, obc_studio_free)
 obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold);
 
 /* These speak of the last frame. */
+GBytes *obc_studio_png(const obc_studio *place);
 bool obc_studio_saw_the_map(const obc_studio *place);
 bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error);
 void obc_studio_print_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame,

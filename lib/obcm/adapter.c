@@ -9,26 +9,37 @@
 enum { FIELD_BITS = 12, FIELD_MASK = (1 << FIELD_BITS) - 1 };
 _Static_assert(OBCM_MAX_BLOCK_BYTES <= 1 << FIELD_BITS, "a token holds any place in a chunk");
 
+/* Lets the candidate that is being reported be decoded without being found again. */
+struct obcm_visit {
+    obcm_chunk chunk;
+    obcm_feature feature;
+    obc_candidate candidate;
+};
+
 static void visit_chunk(obcm_map *map, obcm_block block, const obc_query *query, obc_faults *faults)
 {
-    obcm_chunk chunk;
-    const obc_status opened = obcm_chunk_open(&chunk, map, query->lod, block);
+    struct obcm_visit visit;
+    obcm_chunk *const chunk = &visit.chunk;
+    const obcm_feature *const feature = &visit.feature;
+    const obc_status opened = obcm_chunk_open(chunk, map, query->lod, block);
     obc_faults_count(faults, opened);
     if (opened != OBC_OK)
         return;
-
     map->cache.counters.chunks_visited++;
+    map->visit = &visit;
     const obc_token chunk_token = (block.offset << FIELD_BITS | (block.size - 1)) << FIELD_BITS;
-    while (obcm_chunk_has_more(&chunk)) {
-        obcm_feature feature;
-        if (obcm_chunk_next(&chunk, &feature) != OBC_OK || chunk.layer >= map->scene.layer_count) {
+    while (obcm_chunk_has_more(chunk)) {
+        if (obcm_chunk_next(chunk, &visit.feature) != OBC_OK ||
+            chunk->layer >= map->scene.layer_count) {
             faults->malformed_features++;
-        } else if (obc_region_touches(&query->region, feature.box_udeg)) {
-            const obc_candidate candidate = {chunk_token | feature.offset, feature.box_udeg,
-                                             feature.point_count, chunk.layer, chunk.bridge_level};
-            query->found(query->context, &candidate);
+        } else if (obc_region_touches(&query->region, feature->box_udeg)) {
+            visit.candidate =
+                (obc_candidate){chunk_token | feature->offset, feature->box_udeg,
+                                feature->point_count, chunk->layer, chunk->bridge_level};
+            query->found(query->context, &visit.candidate);
         }
     }
+    map->visit = NULL;
 }
 
 static void visit_map(void *source, const obc_query *query, obc_faults *faults)
@@ -47,6 +58,11 @@ static obc_status decode_feature(void *source, uint32_t lod, obc_token token,
                                  obc_geometry *geometry)
 {
     obcm_map *map = source;
+    obc_cursor rest;
+    if (map->visit)
+        return token == map->visit->candidate.token
+                   ? obcm_feature_decode(&map->visit->chunk, &map->visit->feature, geometry, &rest)
+                   : OBC_ERR_ARGUMENT;
     if (lod >= map->scene.lod_count)
         return OBC_ERR_ARGUMENT;
     const obcm_block block = {token >> 2 * FIELD_BITS,
@@ -56,11 +72,12 @@ static obc_status decode_feature(void *source, uint32_t lod, obc_token token,
     obc_status status = obcm_chunk_open(&chunk, map, lod, block);
     if (status == OBC_OK)
         status = obcm_chunk_seek(&chunk, (uint32_t)(token & FIELD_MASK), &feature);
-    return status == OBC_OK ? obcm_feature_decode(&feature, chunk.grid, geometry) : status;
+    return status == OBC_OK ? obcm_feature_decode(&chunk, &feature, geometry, &rest) : status;
 }
 
 void obcm_connect_scene(obcm_map *map)
 {
+    map->visit = NULL;
     map->scene.source = map;
     map->scene.visit = visit_map;
     map->scene.decode = decode_feature;

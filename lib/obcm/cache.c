@@ -1,5 +1,5 @@
-/* Blocks of any size lie end to end. New ones are appended; when the memory is full some are
- * evicted and the rest moved together, which costs far less than the read that follows. */
+/* Blocks of any size lie end to end. New ones are appended; when the memory is full one takes
+ * the place of an evicted block of its size, or else the rest are moved together. */
 #include "obcm/cache.h"
 
 #include "base/bytes.h"
@@ -11,6 +11,7 @@ void obcm_cache_init(obcm_cache *cache, obcm_storage storage, void *memory, uint
     cache->counters = (obcm_counters){0};
     cache->memory = memory;
     cache->memory_bytes = memory_bytes;
+    __builtin_memset(cache->hints, 0, sizeof cache->hints);
     obcm_cache_clear(cache);
 }
 
@@ -61,14 +62,21 @@ static uint32_t end_position(const obcm_cache *cache)
     return last->position + last->size;
 }
 
-static void evict_one(obcm_cache *cache)
+static uint32_t least_worth(const obcm_cache *cache)
+{
+    uint32_t victim = 0;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 0; i < cache->count; i++) {
+        const uint64_t own = worth(cache, &cache->entries[i]);
+        victim = own < least ? i : victim;
+        least = own < least ? own : least;
+    }
+    return victim;
+}
+
+static void evict(obcm_cache *cache, uint32_t victim)
 {
     obcm_cache_entry *entries = cache->entries;
-    uint32_t victim = 0;
-    for (uint32_t i = 1; i < cache->count; i++) {
-        if (worth(cache, &entries[i]) < worth(cache, &entries[victim]))
-            victim = i;
-    }
     const obcm_cache_entry gone = entries[victim];
     __builtin_memmove(cache->memory + gone.position, cache->memory + gone.position + gone.size,
                       end_position(cache) - gone.position - gone.size);
@@ -79,27 +87,37 @@ static void evict_one(obcm_cache *cache)
     }
 }
 
+/* Returns an entry with memory of this size, and nothing in it worth keeping. */
+static uint32_t make_room(obcm_cache *cache, uint32_t size)
+{
+    while (cache->count == OBC_CACHE_ENTRIES || cache->memory_bytes - end_position(cache) < size) {
+        const uint32_t victim = least_worth(cache);
+        if (cache->entries[victim].size == size)
+            return victim;
+        evict(cache, victim);
+    }
+    cache->entries[cache->count] =
+        (obcm_cache_entry){.position = end_position(cache), .size = (uint16_t)size};
+    return cache->count++;
+}
+
 static obc_status load(obcm_cache *cache, obcm_block block, obcm_block_kind kind)
 {
     if (block.size < OBCM_CHECKSUM_BYTES || block.size > OBCM_MAX_BLOCK_BYTES)
         return OBC_ERR_STRUCTURE;
-    while (cache->count == OBCM_CACHE_ENTRIES ||
-           cache->memory_bytes - end_position(cache) < block.size)
-        evict_one(cache);
-
-    const uint32_t position = end_position(cache);
-    uint8_t *bytes = cache->memory + position;
-    const obc_status status = obcm_cache_read(cache, block, bytes);
+    cache->latest = make_room(cache, block.size);
+    obcm_cache_entry *entry = &cache->entries[cache->latest];
+    uint8_t *bytes = cache->memory + entry->position;
+    obc_status status = obcm_cache_read(cache, block, bytes);
+    if (status == OBC_OK &&
+        obc_load_u32(bytes) !=
+            obc_checksum(bytes + OBCM_CHECKSUM_BYTES, block.size - OBCM_CHECKSUM_BYTES, 0))
+        status = OBC_ERR_STRUCTURE;
+    entry->offset = block.offset;
+    entry->is_index = kind == OBCM_BLOCK_INDEX;
     if (status != OBC_OK)
-        return status;
-    if (obc_load_u32(bytes) !=
-        obc_checksum(bytes + OBCM_CHECKSUM_BYTES, block.size - OBCM_CHECKSUM_BYTES, 0))
-        return OBC_ERR_STRUCTURE;
-
-    cache->latest = cache->count++;
-    cache->entries[cache->latest] = (obcm_cache_entry){
-        block.offset, 0, position, (uint16_t)block.size, kind == OBCM_BLOCK_INDEX};
-    return OBC_OK;
+        evict(cache, cache->latest);
+    return status;
 }
 
 static bool holds(const obcm_cache *cache, uint32_t entry, obcm_block block)
@@ -113,8 +131,9 @@ obc_status obcm_cache_get(obcm_cache *cache, obcm_block block, obcm_block_kind k
 {
     /* Decoding asks for one chunk many times running, which counts as one use. */
     if (!holds(cache, cache->latest, block)) {
-        /* The newest blocks are those of the current view. */
-        uint32_t after = cache->count;
+        uint8_t *hint =
+            &cache->hints[(uint32_t)(block.offset / OBCM_SECTOR_BYTES) % OBC_CACHE_ENTRIES];
+        uint32_t after = holds(cache, *hint, block) ? *hint + 1U : cache->count;
         while (after > 0 && !holds(cache, after - 1, block))
             after--;
         if (after > 0) {
@@ -125,6 +144,7 @@ obc_status obcm_cache_get(obcm_cache *cache, obcm_block block, obcm_block_kind k
             if (status != OBC_OK)
                 return status;
         }
+        *hint = (uint8_t)cache->latest;
     }
     cache->entries[cache->latest].last_use = ++cache->clock;
     *bytes = cache->memory + cache->entries[cache->latest].position;

@@ -4,12 +4,11 @@
 
 #include <stdbool.h>
 
+#include "base/capacity.h"
 #include "base/status.h"
 #include "obcm/format.h"
 
 #define OBCM_MIN_CACHE_BYTES OBCM_MAX_TABLE_BYTES
-#define OBCM_DEVICE_CACHE_BYTES 65536
-#define OBCM_CACHE_ENTRIES 128
 #define OBCM_SECTOR_BYTES 512
 
 typedef struct {
@@ -53,7 +52,8 @@ typedef struct {
     uint64_t clock;  /* ticks at each use */
     uint64_t this_walk_start;
     uint64_t last_walk_start;
-    obcm_cache_entry entries[OBCM_CACHE_ENTRIES]; /* in order of position */
+    obcm_cache_entry entries[OBC_CACHE_ENTRIES]; /* in order of position */
+    uint8_t hints[OBC_CACHE_ENTRIES]; /* by a block's sector, the entry where it was last found */
 } obcm_cache;
 
 /* `memory_bytes` is at least OBCM_MAX_BLOCK_BYTES. */

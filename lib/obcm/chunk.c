@@ -1,80 +1,112 @@
 #include "obcm/chunk.h"
 
-static bool fits_grid(int32_t steps, uint32_t shift)
-{
-    return obc_magnitude(steps) < (uint32_t)OBCM_MAX_COORDINATE_UDEG >> shift;
-}
-
 obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_map *map, uint32_t lod, obcm_block block)
 {
-    const uint8_t *bytes = NULL;
-    const obc_status status = obcm_cache_get(&map->cache, block, OBCM_BLOCK_CHUNK, &bytes);
+    const obc_status status = obcm_cache_get(&map->cache, block, OBCM_BLOCK_CHUNK, &chunk->bytes);
     if (status != OBC_OK)
         return status;
-    if (block.size < OBCM_CHUNK_HEADER_BYTES)
+    if (block.size < OBCM_CHUNK_HEADER_BYTES + OBCM_RUN_HEADER_BYTES)
         return OBC_ERR_STRUCTURE;
 
-    *chunk = (obcm_chunk){
-        .bytes = bytes,
-        .grid = map->levels[lod].grid,
-        .origin_steps = {obc_load_i32(bytes + 4), obc_load_i32(bytes + 8)},
-        .rest = {bytes + OBCM_CHUNK_HEADER_BYTES, bytes + block.size, false},
-    };
-    return fits_grid(chunk->origin_steps.x, chunk->grid.x_shift) &&
-                   fits_grid(chunk->origin_steps.y, chunk->grid.y_shift)
-               ? OBC_OK
-               : OBC_ERR_STRUCTURE;
+    const obcm_grid grid = map->levels[lod].grid;
+    const obc_point limit = {OBCM_MAX_COORDINATE_UDEG >> grid.x_shift,
+                             OBCM_MAX_COORDINATE_UDEG >> grid.y_shift};
+    const obc_point origin = {obc_load_i32(chunk->bytes + 4), obc_load_i32(chunk->bytes + 8)};
+    if (obc_magnitude(origin.x) >= (uint32_t)limit.x ||
+        obc_magnitude(origin.y) >= (uint32_t)limit.y || chunk->bytes[12] > OBCM_MAX_PLACE_BYTES)
+        return OBC_ERR_STRUCTURE;
+    chunk->next = OBCM_CHUNK_HEADER_BYTES;
+    chunk->end = block.size - OBCM_RUN_HEADER_BYTES;
+    chunk->grid = grid;
+    chunk->origin_steps = origin;
+    chunk->room_steps = (obc_point){limit.x - origin.x, limit.y - origin.y};
+    chunk->place_bytes = chunk->bytes[12];
+    chunk->left_in_run = 0;
+    return OBC_OK;
 }
 
 static obc_status abandon(obcm_chunk *chunk)
 {
-    chunk->rest.at = chunk->rest.end;
+    chunk->next = chunk->end;
     chunk->left_in_run = 0;
     return OBC_ERR_MALFORMED;
 }
 
-static inline obc_status read_head(obcm_chunk *chunk, obcm_feature *feature)
+/* One axis of a feature's points. */
+typedef struct {
+    uint32_t first_bits;
+    uint32_t delta_bits;
+} axis_code;
+
+static inline axis_code code_of(int32_t size_steps, uint32_t delta_bits)
 {
-    obc_cursor body = chunk->rest;
-    feature->offset = (uint32_t)(body.at - chunk->bytes);
-    const uint32_t size = obc_cursor_varint(&body);
-    if (body.overrun || size > (size_t)(body.end - body.at))
+    const uint32_t bits = (uint32_t)obc_bit_length((uint32_t)size_steps | 1U);
+    return (axis_code){bits, bits < delta_bits ? bits : delta_bits};
+}
+
+static bool find_extras(obcm_chunk *chunk, obc_cursor *extras)
+{
+    *extras = (obc_cursor){chunk->bytes + chunk->next, chunk->bytes + chunk->end, false};
+    const uint32_t size = obc_cursor_varint(extras);
+    if (extras->overrun || size > (size_t)(extras->end - extras->at))
+        return false;
+    extras->end = extras->at + size;
+    chunk->next = (uint32_t)(extras->end - chunk->bytes);
+    return true;
+}
+
+static obc_status read_head(obcm_chunk *restrict chunk, obcm_feature *restrict feature)
+{
+    const uint8_t *const bytes = chunk->bytes;
+    const uint32_t head_at = chunk->next + chunk->place_bytes;
+    if (head_at >= chunk->end)
         return abandon(chunk);
-    body.end = chunk->rest.at = body.at + size;
+    const uint32_t head = obc_load_u32(bytes + head_at);
+    const uint32_t more_points = head & obc_low_bits(OBCM_POINT_COUNT_BITS);
+    const uint32_t widths = head >> (OBCM_POINT_COUNT_BITS + 1);
+    const uint32_t side_bits = widths & obc_low_bits(OBCM_WIDTH_BITS);
+    const uint32_t size_bit = head_at * 8 + OBCM_FEATURE_HEAD_BITS;
+    feature->offset = chunk->next;
+    feature->point_count = more_points + 1;
+    feature->delta_bits = widths >> OBCM_WIDTH_BITS & obc_low_bits(OBCM_WIDTH_BITS);
+    feature->first_point_bit = size_bit + 2 * side_bits;
+    if (side_bits > OBCM_MAX_SIDE_BITS || feature->first_point_bit > chunk->end * 8)
+        return abandon(chunk);
 
-    const uint32_t left = obc_cursor_varint(&body);
-    const uint32_t bottom = obc_cursor_varint(&body);
-    const uint32_t width = obc_cursor_varint(&body);
-    const uint32_t height = obc_cursor_varint(&body);
-    const uint32_t count_and_flag = obc_cursor_varint(&body);
-    feature->point_count = count_and_flag >> 1;
-    feature->has_extras = count_and_flag & 1U;
-    feature->body = body;
-    if (body.overrun || (left | bottom | width | height) >= OBCM_MAX_OFFSET_STEPS ||
-        feature->point_count == 0 || feature->point_count > OBCM_MAX_POINTS)
-        return OBC_ERR_MALFORMED;
+    const obc_point size = {
+        (int32_t)(obc_load_bits(bytes, size_bit) & obc_low_bits(side_bits)),
+        (int32_t)(obc_load_bits(bytes, size_bit + side_bits) & obc_low_bits(side_bits))};
+    const uint32_t place_bits = 4 * chunk->place_bytes;
+    const obc_point place = {
+        (int32_t)(obc_load_u32(bytes + chunk->next) & obc_low_bits(place_bits)),
+        (int32_t)(obc_load_bits(bytes + chunk->next, place_bits) & obc_low_bits(place_bits))};
+    const axis_code x = code_of(size.x, feature->delta_bits);
+    const axis_code y = code_of(size.y, feature->delta_bits);
+    chunk->next = (feature->first_point_bit + x.first_bits + y.first_bits +
+                   more_points * (x.delta_bits + y.delta_bits) + 7) /
+                  8;
+    feature->size_steps = size;
+    feature->extras = (obc_cursor){NULL, NULL, false};
+    if (chunk->next > chunk->end || place.x + size.x >= chunk->room_steps.x ||
+        place.y + size.y >= chunk->room_steps.y ||
+        (head >> OBCM_POINT_COUNT_BITS & 1U && !find_extras(chunk, &feature->extras)))
+        return abandon(chunk);
 
-    const obcm_grid grid = chunk->grid;
-    const obc_point min = {chunk->origin_steps.x + (int32_t)left,
-                           chunk->origin_steps.y + (int32_t)bottom};
-    const obc_point max = {min.x + (int32_t)width, min.y + (int32_t)height};
-    if (!fits_grid(max.x, grid.x_shift) || !fits_grid(max.y, grid.y_shift))
-        return OBC_ERR_MALFORMED;
-    feature->box_udeg = (obc_box){{min.x * (1 << grid.x_shift), min.y * (1 << grid.y_shift)},
-                                  {max.x * (1 << grid.x_shift), max.y * (1 << grid.y_shift)}};
+    const obc_point step = {1 << chunk->grid.x_shift, 1 << chunk->grid.y_shift};
+    const obc_point min = {chunk->origin_steps.x + place.x, chunk->origin_steps.y + place.y};
+    feature->box_udeg = (obc_box){{min.x * step.x, min.y * step.y},
+                                  {(min.x + size.x) * step.x, (min.y + size.y) * step.y}};
     return OBC_OK;
 }
 
 obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
 {
     if (chunk->left_in_run == 0) {
-        const uint8_t *run = chunk->rest.at;
-        if (chunk->rest.end - run < OBCM_RUN_HEADER_BYTES || run[3] == 0)
-            return abandon(chunk);
+        const uint8_t *run = chunk->bytes + chunk->next;
         chunk->layer = obc_load_u16(run);
         chunk->bridge_level = (int8_t)run[2];
         chunk->left_in_run = run[3];
-        chunk->rest.at += OBCM_RUN_HEADER_BYTES;
+        chunk->next += OBCM_RUN_HEADER_BYTES;
     }
     chunk->left_in_run--;
     return read_head(chunk, feature);
@@ -82,9 +114,7 @@ obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
 
 obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *feature)
 {
-    if (offset >= (size_t)(chunk->rest.end - chunk->bytes))
-        return OBC_ERR_MALFORMED;
-    chunk->rest.at = chunk->bytes + offset;
+    chunk->next = offset;
     return read_head(chunk, feature);
 }
 
@@ -118,13 +148,76 @@ static bool read_cuts(obc_cursor *body, obc_geometry *geometry)
 static bool read_extras(obc_cursor *body, obc_geometry *geometry)
 {
     const uint32_t extras = obc_cursor_varint(body);
+    if (extras & OBCM_EXTRA_FIRST_IS_CUT)
+        geometry->marks[0] |= OBC_MARK_CUT;
+    if (extras & OBCM_EXTRA_LAST_IS_CUT)
+        geometry->marks[geometry->count - 1] |= OBC_MARK_CUT;
     if (extras & OBCM_EXTRA_ALONG)
         geometry->along_udeg = obc_cursor_varint(body);
     return (!(extras & OBCM_EXTRA_RINGS) || read_rings(body, geometry)) &&
-           (!(extras & OBCM_EXTRA_CUTS) || read_cuts(body, geometry));
+           (!(extras & OBCM_EXTRA_CUTS) || read_cuts(body, geometry)) && !body->overrun;
 }
 
-obc_status obcm_feature_decode(obcm_feature *feature, obcm_grid grid, obc_geometry *geometry)
+/* One axis of the points, in microdegrees from the box's corner. It wraps round at the box's own
+ * number of bits, so no delta needs more than that. */
+typedef struct {
+    uint32_t at_udeg;
+    uint32_t size_udeg;
+    uint32_t step_udeg;
+    uint32_t bias_udeg;
+    uint32_t wrap_udeg;
+    uint32_t delta_mask;
+} axis_reader;
+
+OBC_INLINE axis_reader start_axis(uint32_t bits, axis_code code, int32_t size_steps, uint32_t shift)
+{
+    const uint32_t wrap = obc_low_bits(code.first_bits);
+    const uint32_t delta_mask = obc_low_bits(code.delta_bits);
+    return (axis_reader){(bits & wrap) << shift,
+                         (uint32_t)size_steps << shift,
+                         1U << shift,
+                         ~(delta_mask / 2) << shift,
+                         wrap << shift,
+                         delta_mask};
+}
+
+OBC_INLINE void step_axis(axis_reader *axis, uint32_t bits)
+{
+    axis->at_udeg =
+        (axis->at_udeg + axis->bias_udeg + (bits & axis->delta_mask) * axis->step_udeg) &
+        axis->wrap_udeg;
+}
+
+/* `is_narrow` promises that one load holds both deltas. */
+OBC_INLINE bool read_points(const obcm_chunk *restrict chunk, const obcm_feature *restrict feature,
+                            obc_point *restrict points, bool is_narrow)
+{
+    const uint8_t *const bytes = chunk->bytes;
+    const obc_point min = feature->box_udeg.min;
+    const obc_point *const end = points + feature->point_count;
+    const axis_code x_code = code_of(feature->size_steps.x, feature->delta_bits);
+    const axis_code y_code = code_of(feature->size_steps.y, feature->delta_bits);
+    uint32_t bit = feature->first_point_bit;
+    axis_reader x =
+        start_axis(obc_load_bits(bytes, bit), x_code, feature->size_steps.x, chunk->grid.x_shift);
+    axis_reader y = start_axis(obc_load_bits(bytes, bit + x_code.first_bits), y_code,
+                               feature->size_steps.y, chunk->grid.y_shift);
+    for (bit += x_code.first_bits + y_code.first_bits;
+         x.at_udeg <= x.size_udeg && y.at_udeg <= y.size_udeg;
+         bit += x_code.delta_bits + y_code.delta_bits) {
+        *points = (obc_point){min.x + (int32_t)x.at_udeg, min.y + (int32_t)y.at_udeg};
+        if (++points == end)
+            return true;
+        const uint32_t bits = obc_load_bits(bytes, bit);
+        step_axis(&x, bits);
+        step_axis(&y, is_narrow ? bits >> x_code.delta_bits
+                                : obc_load_bits(bytes, bit + x_code.delta_bits));
+    }
+    return false;
+}
+
+obc_status obcm_feature_decode(const obcm_chunk *chunk, const obcm_feature *feature,
+                               obc_geometry *geometry, obc_cursor *rest)
 {
     const uint32_t count = feature->point_count;
     if (count > geometry->capacity)
@@ -133,28 +226,11 @@ obc_status obcm_feature_decode(obcm_feature *feature, obcm_grid grid, obc_geomet
     geometry->along_udeg = 0;
     __builtin_memset(geometry->marks, 0, count);
     geometry->marks[count - 1] = OBC_MARK_RING_END;
-
-    obc_cursor body = feature->body;
-    if (feature->has_extras && !read_extras(&body, geometry))
+    *rest = feature->extras;
+    if (rest->at && !read_extras(rest, geometry))
         return OBC_ERR_MALFORMED;
-
-    /* Unsigned offsets from the box's corner catch a point on either side of it in one test. */
-    const obc_box box = feature->box_udeg;
-    const uint32_t width = obc_separation(box.min.x, box.max.x) >> grid.x_shift;
-    const uint32_t height = obc_separation(box.min.y, box.max.y) >> grid.y_shift;
-    obc_point *points = geometry->points;
-    uint32_t x = obc_cursor_varint(&body);
-    uint32_t y = obc_cursor_varint(&body);
-    for (uint32_t i = 0;;) {
-        if (x > width || y > height)
-            return OBC_ERR_MALFORMED;
-        points[i] = (obc_point){box.min.x + (int32_t)(x << grid.x_shift),
-                                box.min.y + (int32_t)(y << grid.y_shift)};
-        if (++i == count) {
-            feature->body = body;
-            return body.overrun ? OBC_ERR_MALFORMED : OBC_OK;
-        }
-        x += (uint32_t)obc_unzigzag(obc_cursor_varint(&body));
-        y += (uint32_t)obc_unzigzag(obc_cursor_varint(&body));
-    }
+    const bool is_sound = 2 * feature->delta_bits <= OBCM_MAX_SIDE_BITS
+                              ? read_points(chunk, feature, geometry->points, true)
+                              : read_points(chunk, feature, geometry->points, false);
+    return is_sound ? OBC_OK : OBC_ERR_MALFORMED;
 }

@@ -7,9 +7,12 @@
 
 typedef struct {
     const uint8_t *bytes;
+    uint32_t next; /* the offset of what follows the feature that was read last */
+    uint32_t end;  /* four bytes short of the block's, so that any field can be loaded as a word */
     obcm_grid grid;
     obc_point origin_steps;
-    obc_cursor rest; /* what follows the feature that was read last */
+    obc_point room_steps; /* from there to the greatest coordinates */
+    uint32_t place_bytes;
     uint32_t left_in_run;
     uint16_t layer;
     int8_t bridge_level;
@@ -19,8 +22,10 @@ typedef struct {
     uint32_t offset; /* of the feature in its chunk */
     obc_box box_udeg;
     uint32_t point_count;
-    bool has_extras;
-    obc_cursor body;
+    uint32_t first_point_bit; /* in the chunk */
+    uint32_t delta_bits;
+    obc_point size_steps;
+    obc_cursor extras;
 } obcm_feature;
 
 /* The bytes belong to the cache, and are lost when another block is asked for. */
@@ -28,17 +33,19 @@ obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_map *map, uint32_t lod, obcm_
 
 static inline bool obcm_chunk_has_more(const obcm_chunk *chunk)
 {
-    return chunk->left_in_run > 0 || chunk->rest.at < chunk->rest.end;
+    return chunk->left_in_run > 0 ||
+           (chunk->next < chunk->end && chunk->bytes[chunk->next + 3] != 0);
 }
 
-/* Reads the next feature's head; the chunk then has its layer and bridge level. After a malformed
- * feature it goes on with the next, if that can be found. */
+/* Reads the next feature's head; the chunk then has its layer and bridge level. A malformed head
+ * ends the chunk. */
 obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature);
 
 /* Reads the head of the feature at an offset that obcm_chunk_next once gave. */
 obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *feature);
 
-/* Leaves in the feature's `body` what follows its points. */
-obc_status obcm_feature_decode(obcm_feature *feature, obcm_grid grid, obc_geometry *geometry);
+/* Leaves in `rest` what follows the extras of its geometry. */
+obc_status obcm_feature_decode(const obcm_chunk *chunk, const obcm_feature *feature,
+                               obc_geometry *geometry, obc_cursor *rest);
 
 #endif

@@ -25,7 +25,9 @@ enum {
     OBCM_MAX_TABLE_BYTES = 8192,
     OBCM_MAX_TREE_DEPTH = 40,
     OBCM_MAX_POINTS = 1024,
-    OBCM_MAX_OFFSET_STEPS = 1 << 28, /* for each number in a feature's box */
+    OBCM_MAX_PLACE_BYTES = 7,
+    OBCM_MAX_OFFSET_STEPS = 1 << 4 * OBCM_MAX_PLACE_BYTES, /* from a chunk's origin to a box */
+    OBCM_MAX_SIDE_BITS = 25,                               /* of a feature's box */
 };
 
 /* Sizes of the fixed parts. A table's records may be longer than these. */
@@ -47,8 +49,11 @@ enum {
     OBCM_WIDTH_STOP_BYTES = 6,
     OBCM_INDEX_HEADER_BYTES = 21,
     OBCM_INDEX_ENTRY_BYTES = 6,
-    OBCM_CHUNK_HEADER_BYTES = 12,
+    OBCM_CHUNK_HEADER_BYTES = 13,
     OBCM_RUN_HEADER_BYTES = 4,
+    OBCM_POINT_COUNT_BITS = 10,
+    OBCM_WIDTH_BITS = 5, /* of a field that gives the width of others */
+    OBCM_FEATURE_HEAD_BITS = OBCM_POINT_COUNT_BITS + 1 + 2 * OBCM_WIDTH_BITS,
     OBCM_MASK_RUN_BYTES = 6,
     OBCM_MASK_BLOCK_RUNS = 84,
     OBCM_MASK_BLOCK_BYTES = OBCM_CHECKSUM_BYTES + OBCM_MASK_BLOCK_RUNS * OBCM_MASK_RUN_BYTES,
@@ -96,6 +101,9 @@ enum {
     OBCM_EXTRA_ALONG = 1,
     OBCM_EXTRA_RINGS = 2,
     OBCM_EXTRA_CUTS = 4,
+    /* These two need no bytes of their own. */
+    OBCM_EXTRA_FIRST_IS_CUT = 8,
+    OBCM_EXTRA_LAST_IS_CUT = 16,
 };
 
 #endif

@@ -34,20 +34,20 @@ static bool read_text(obc_cursor *body, obc_label *label)
 }
 
 /* Returns whether there is a label to report. */
-static bool read_label(const obcm_chunk *chunk, obcm_feature *feature, const obc_label_query *query,
-                       obc_faults *faults)
+static bool read_label(const obcm_chunk *chunk, const obcm_feature *feature,
+                       const obc_label_query *query, obc_faults *faults)
 {
     obc_label *label = query->scratch;
     uint8_t marks[OBC_MAX_LABEL_POINTS];
     obc_geometry geometry = {label->points, marks, OBC_MAX_LABEL_POINTS, 0, 0};
-    if (obcm_feature_decode(feature, chunk->grid, &geometry) == OBC_OK &&
-        feature->body.at < feature->body.end) {
+    obc_cursor rest;
+    if (obcm_feature_decode(chunk, feature, &geometry, &rest) == OBC_OK && rest.at != rest.end) {
         label->point_count = geometry.count;
         label->layer = chunk->layer;
-        label->coarsest = *feature->body.at++;
+        label->coarsest = *rest.at++;
         if (label->coarsest < query->scale_mark)
             return false;
-        if (read_text(&feature->body, label))
+        if (read_text(&rest, label))
             return true;
     }
     faults->malformed_features++;
@@ -66,11 +66,10 @@ static void visit_chunk(obcm_map *map, obcm_block block, const obc_label_query *
             faults->malformed_features++;
         } else if (obc_region_touches(&query->region, feature.box_udeg) &&
                    read_label(&chunk, &feature, query, faults)) {
-            const uint32_t offset = (uint32_t)(chunk.rest.at - chunk.bytes);
+
             query->found(query->context, query->scratch);
             /* Its glyphs may have pushed the chunk out of the cache, or moved it. */
             status = obcm_cache_get(&map->cache, block, OBCM_BLOCK_CHUNK, &chunk.bytes);
-            chunk.rest = (obc_cursor){chunk.bytes + offset, chunk.bytes + block.size, false};
         }
     }
     obc_faults_count(faults, status);

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     obc_scene scene; /* hand this to a renderer */
     obcm_cache cache;
+    const struct obcm_visit *visit; /* under way */
     obcm_header header;
     obcm_section sections[OBCM_SECTION_COUNT]; /* all zero where absent */
     uint8_t mask_shift;

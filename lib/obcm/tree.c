@@ -22,13 +22,18 @@ void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id 
 /* One axis of the lattice on which an index block gives its children's boxes. */
 typedef struct {
     int64_t origin_udeg;
-    int64_t cell_udeg;
+    uint32_t shift;
 } lattice;
 
 static int32_t lattice_line(lattice axis, uint32_t number)
 {
-    return (int32_t)obc_clamp64(axis.origin_udeg + number * axis.cell_udeg, INT32_MIN + 1,
+    return (int32_t)obc_clamp64(axis.origin_udeg + ((int64_t)number << axis.shift), INT32_MIN + 1,
                                 INT32_MAX);
+}
+
+static int32_t lattice_cell(lattice axis, int32_t udeg)
+{
+    return (int32_t)obc_clamp64((udeg - axis.origin_udeg) >> axis.shift, -1, 256);
 }
 
 /* Moves on to the block's next child in view. Its size is 0 if there is none. */
@@ -47,20 +52,27 @@ static obc_status next_child(obcm_walk *walk, obcm_open_index *index, obcm_leaf 
 
     const obcm_grid grid = walk->grid;
     const lattice x = {obc_load_i32(bytes + 4) * (INT64_C(1) << grid.x_shift),
-                       INT64_C(1) << (bytes[12] + grid.x_shift)};
+                       (uint32_t)bytes[12] + grid.x_shift};
     const lattice y = {obc_load_i32(bytes + 8) * (INT64_C(1) << grid.y_shift),
-                       INT64_C(1) << (bytes[12] + grid.y_shift)};
+                       (uint32_t)bytes[12] + grid.y_shift};
     const uint32_t count = (index->block.size - OBCM_INDEX_HEADER_BYTES) / OBCM_INDEX_ENTRY_BYTES;
+    const obc_box view = walk->region->box;
+    const obc_box cells = {{lattice_cell(x, view.min.x), lattice_cell(y, view.min.y)},
+                           {lattice_cell(x, view.max.x), lattice_cell(y, view.max.y)}};
     while (index->next_entry < count) {
         const uint8_t *entry =
             bytes + OBCM_INDEX_HEADER_BYTES + (size_t)index->next_entry++ * OBCM_INDEX_ENTRY_BYTES;
         const uint32_t size_and_kind = obc_load_u16(entry + 4);
         const obcm_block block = {index->next_child_offset, size_and_kind % OBCM_ENTRY_IS_INDEX};
+        if (block.size == 0)
+            break;
         /* Children come before their parent, so no block can be its own descendant. */
-        if (block.size == 0 || block.offset < walk->tree_offset ||
-            block.offset > index->block.offset || block.size > index->block.offset - block.offset)
+        if (block.offset < walk->tree_offset || block.offset > index->block.offset ||
+            block.size > index->block.offset - block.offset)
             return OBC_ERR_STRUCTURE;
         index->next_child_offset += block.size;
+        if (!obc_box_touches(cells, (obc_box){{entry[0], entry[1]}, {entry[2], entry[3]}}))
+            continue;
 
         const obc_box box = {
             {lattice_line(x, entry[0]), lattice_line(y, entry[1])},

@@ -9,6 +9,8 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
     const obc_box frame = {{0, 0}, {frame_width_px * OBC_SUBPX, frame_height_px * OBC_SUBPX}};
     *canvas = (obc_canvas){
         .pixels = surface->pixels,
+        .skipped_bytes = (size_t)surface->top_px * surface->stride_bytes +
+                         (size_t)surface->left_px * obc_pixel_bytes(surface->format),
         .stride_bytes = surface->stride_bytes,
         .pixel_bytes = obc_pixel_bytes(surface->format),
         .left_px = surface->left_px,
@@ -35,7 +37,13 @@ void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color)
     canvas->color = color;
 }
 
-void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top_px,
+void obc_canvas_report(const obc_canvas *canvas, int32_t row, int32_t from_px, int32_t to_px)
+{
+    const obc_surface *surface = canvas->surface;
+    surface->span(surface->span_context, from_px, row, to_px - from_px, canvas->color);
+}
+
+void obc_canvas_rectangle(const obc_canvas *restrict canvas, int32_t left_px, int32_t top_px,
                           int32_t width_px, int32_t height_px)
 {
     const int32_t end_row = obc_min(top_px + height_px, canvas->bottom_px);
@@ -45,5 +53,11 @@ void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top
 
 void obc_canvas_clear(const obc_canvas *canvas)
 {
-    obc_canvas_rectangle(canvas, 0, 0, canvas->right_px, canvas->bottom_px);
+    const int32_t width_px = canvas->right_px - canvas->left_px;
+    if (canvas->pixel_bytes == 1 && canvas->stride_bytes == (uint32_t)width_px)
+        __builtin_memset(canvas->pixels, (uint8_t)canvas->pattern,
+                         (size_t)obc_max(canvas->bottom_px - canvas->top_px, 0) *
+                             canvas->stride_bytes);
+    else
+        obc_canvas_rectangle(canvas, 0, 0, canvas->right_px, canvas->bottom_px);
 }

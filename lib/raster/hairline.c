@@ -26,17 +26,69 @@ static inline walk start_walk(obc_point a, obc_point b, int32_t low_px, int32_t 
     return steps;
 }
 
-void obc_hairline_segment(const obc_canvas *canvas, obc_point a, obc_point b)
+void obc_hairline_segment(const obc_canvas *restrict canvas, obc_point a, obc_point b)
 {
-    const obc_canvas target = *canvas;
     if (obc_separation(a.x, b.x) >= obc_separation(a.y, b.y)) {
-        walk steps = start_walk(a, b, target.left_px, target.right_px);
+        walk steps = start_walk(a, b, canvas->left_px, canvas->right_px);
         for (; steps.at_px < steps.end_px; steps.at_px++, steps.across_q16 += steps.step_q16)
-            obc_canvas_pixel(&target, steps.at_px, steps.across_q16 >> 16);
+            obc_canvas_pixel(canvas, steps.at_px, steps.across_q16 >> 16);
     } else {
-        walk steps = start_walk((obc_point){a.y, a.x}, (obc_point){b.y, b.x}, target.top_px,
-                                target.bottom_px);
+        walk steps = start_walk((obc_point){a.y, a.x}, (obc_point){b.y, b.x}, canvas->top_px,
+                                canvas->bottom_px);
         for (; steps.at_px < steps.end_px; steps.at_px++, steps.across_q16 += steps.step_q16)
-            obc_canvas_pixel(&target, steps.across_q16 >> 16, steps.at_px);
+            obc_canvas_pixel(canvas, steps.across_q16 >> 16, steps.at_px);
     }
+}
+
+OBC_INLINE void draw_inner_segment(const obc_canvas *canvas, obc_point a, obc_point b,
+                                   uint32_t pixel_bytes)
+{
+    const bool is_steep = obc_magnitude(b.x - a.x) < obc_magnitude(b.y - a.y);
+    int32_t along_bytes = (int32_t)pixel_bytes;
+    int32_t across_bytes = (int32_t)canvas->stride_bytes;
+    obc_swap_if(is_steep, &a.x, &a.y);
+    obc_swap_if(is_steep, &b.x, &b.y);
+    obc_swap_if(is_steep, &along_bytes, &across_bytes);
+    const bool is_backwards = b.x < a.x;
+    obc_swap_if(is_backwards, &a.x, &b.x);
+    obc_swap_if(is_backwards, &a.y, &b.y);
+
+    walk steps = start_walk(a, b, INT32_MIN, INT32_MAX);
+    size_t offset = (size_t)steps.at_px * (size_t)along_bytes - canvas->skipped_bytes;
+    uint8_t *const pixels = canvas->pixels;
+    const uint32_t pattern = canvas->pattern;
+    for (int32_t left = steps.end_px - steps.at_px; left > 0; left--) {
+        obc_store_pixel(pixels + (offset + (size_t)(steps.across_q16 >> 16) * (size_t)across_bytes),
+                        pixel_bytes, pattern);
+        offset += (size_t)along_bytes;
+        steps.across_q16 += steps.step_q16;
+    }
+}
+
+OBC_INLINE uint32_t draw_run(const obc_canvas *restrict canvas, const obc_point *restrict points,
+                             uint32_t count, uint32_t pixel_bytes)
+{
+    const uint32_t width_px = (uint32_t)(canvas->right_px - canvas->left_px);
+    const uint32_t height_px = (uint32_t)(canvas->bottom_px - canvas->top_px);
+    uint8_t nowhere[2];
+    for (uint32_t i = 0; i < count; i++) {
+        const obc_point px = {points[i].x >> OBC_SUBPX_BITS, points[i].y >> OBC_SUBPX_BITS};
+        if ((uint32_t)(px.x - canvas->left_px) >= width_px ||
+            (uint32_t)(px.y - canvas->top_px) >= height_px)
+            return i;
+        uint8_t *const places[2] = {nowhere, obc_canvas_address(canvas, px.x, px.y)};
+        obc_store_pixel(places[obc_is_in_diamond(points[i])], pixel_bytes, canvas->pattern);
+        if (i > 0)
+            draw_inner_segment(canvas, points[i - 1], points[i], pixel_bytes);
+    }
+    return count;
+}
+
+uint32_t obc_hairline_run(const obc_canvas *canvas, const obc_point *points, uint32_t count)
+{
+    if (canvas->left_px >= canvas->right_px || canvas->top_px >= canvas->bottom_px ||
+        canvas->pixel_bytes == 0)
+        return 0;
+    return canvas->pixel_bytes == 1 ? draw_run(canvas, points, count, 1)
+                                    : draw_run(canvas, points, count, 2);
 }

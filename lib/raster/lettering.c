@@ -78,7 +78,7 @@ static void add_edge(obc_lettering *sheet, obc_point from, obc_point to)
     int32_t scan = obc_max((top.y + SCAN_Q8 / 2 - 1) >> SCAN_BITS, first_scan);
     const int32_t end_scan = obc_min((bottom.y + SCAN_Q8 / 2 - 1) >> SCAN_BITS,
                                      first_scan + sheet->row_count * SCANS_PER_ROW);
-    if (scan >= end_scan)
+    if (scan >= end_scan || bottom.y == top.y)
         return;
 
     const int32_t step_q12 = (bottom.x - top.x) * (SCAN_Q8 << 4) / (bottom.y - top.y);

@@ -7,10 +7,10 @@
 #ifndef OBC_RASTER_LETTERING_H
 #define OBC_RASTER_LETTERING_H
 
+#include "base/capacity.h"
 #include "base/outline.h"
 #include "raster/canvas.h"
 
-#define OBC_LETTERING_CELLS 4096
 #define OBC_LETTERING_ROWS 224
 #define OBC_LETTERING_COLUMNS 256
 #define OBC_MAX_HALO_PX 4

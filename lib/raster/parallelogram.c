@@ -1,4 +1,4 @@
-/* The convex fast path under every wide stroke: two slopes, three runs of rows, no sorting. */
+/* The convex fast path under every wide dash: two slopes, and one span a row. */
 #include "raster/fill.h"
 
 static obc_point add(obc_point a, obc_point b)
@@ -20,33 +20,31 @@ static int32_t masked_row(const obc_canvas *canvas, int32_t y_subpx)
     return obc_clamp(obc_first_centre(y_subpx), canvas->top_px, canvas->bottom_px);
 }
 
-void obc_fill_parallelogram(const obc_canvas *canvas, obc_point corner, obc_point u, obc_point v)
+void obc_fill_parallelogram(const obc_canvas *restrict canvas, obc_point corner, obc_point u,
+                            obc_point v)
 {
     point_down(&corner, &u);
     point_down(&corner, &v);
-    const obc_point low = u.y <= v.y ? u : v;
-    const obc_point tall = u.y <= v.y ? v : u;
-    const obc_point starts[3][2] = {
-        {corner, corner},
-        {add(corner, low), corner},
-        {add(corner, low), add(corner, tall)},
-    };
-    const int32_t rows[4] = {
-        masked_row(canvas, corner.y),
-        masked_row(canvas, corner.y + low.y),
-        masked_row(canvas, corner.y + tall.y),
-        masked_row(canvas, corner.y + low.y + tall.y),
-    };
-    if (rows[0] >= rows[3])
+    int32_t row = masked_row(canvas, corner.y);
+    const int32_t end_row = masked_row(canvas, corner.y + u.y + v.y);
+    if (row >= end_row)
         return;
 
-    const int64_t low_q16 = low.y > 0 ? obc_slope_q16(low.x, low.y) : 0;
-    const int64_t tall_q16 = tall.y > 0 ? obc_slope_q16(tall.x, tall.y) : 0;
-    for (uint32_t i = 0; i < 3; i++) {
-        if (rows[i] == rows[i + 1])
-            continue;
-        obc_crossing a = obc_crossing_at(starts[i][0], i == 0 ? low_q16 : tall_q16, rows[i]);
-        obc_crossing b = obc_crossing_at(starts[i][1], i == 2 ? low_q16 : tall_q16, rows[i]);
-        obc_fill_between(canvas, rows[i], rows[i + 1], &a, &b);
+    /* One side runs along u and then v, and the other along v and then u. */
+    const int64_t u_q16 = u.y > 0 ? obc_slope_q16(u.x, u.y) : 0;
+    const int64_t v_q16 = v.y > 0 ? obc_slope_q16(v.x, v.y) : 0;
+    const int32_t u_end_row = masked_row(canvas, corner.y + u.y);
+    const int32_t v_end_row = masked_row(canvas, corner.y + v.y);
+    obc_crossing first = obc_crossing_at(corner, u_q16, row);
+    obc_crossing second = obc_crossing_at(corner, v_q16, row);
+    for (; row < end_row; row++) {
+        if (row == u_end_row)
+            first = obc_crossing_at(add(corner, u), v_q16, row);
+        if (row == v_end_row)
+            second = obc_crossing_at(add(corner, v), u_q16, row);
+        obc_canvas_span(canvas, row, obc_min(first.x_q16, second.x_q16) >> 16,
+                        obc_max(first.x_q16, second.x_q16) >> 16);
+        obc_crossing_step(&first);
+        obc_crossing_step(&second);
     }
 }

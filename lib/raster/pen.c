@@ -77,17 +77,8 @@ void obc_pen_disc(const obc_pen *pen, obc_point centre)
 {
     if (!obc_box_holds(pen->reach, centre))
         return;
-    if (pen->width_px == 1) {
+    if (pen->width_px == 1)
         obc_hairline_vertex(pen->canvas, centre);
-        return;
-    }
-    const obc_canvas target = *pen->canvas;
-    const int32_t end_row =
-        obc_min(obc_first_centre(centre.y + pen->radius_subpx), target.bottom_px);
-    for (int32_t row = obc_max(obc_first_centre(centre.y - pen->radius_subpx), target.top_px);
-         row < end_row; row++) {
-        const int32_t half = pen->half_chord_subpx[obc_separation(obc_centre_subpx(row), centre.y)];
-        obc_canvas_span(&target, row, obc_first_centre(centre.x - half),
-                        obc_first_centre(centre.x + half));
-    }
+    else
+        obc_pen_capsule(pen, centre, centre);
 }

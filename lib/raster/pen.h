@@ -28,6 +28,9 @@ obc_point obc_offset_vertex(obc_point before, obc_point vertex, obc_point after,
 /* A straight stretch with square ends, inside the guard. */
 void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal);
 
+/* A straight stretch with round ends, inside the guard, for a pen wider than a hairline. */
+void obc_pen_capsule(const obc_pen *pen, obc_point a, obc_point b);
+
 /* A round cap or join, anywhere. */
 void obc_pen_disc(const obc_pen *pen, obc_point centre);
 

@@ -3,16 +3,51 @@
 #include "raster/clip.h"
 #include "raster/hairline.h"
 
-static inline bool clip_to_view(const obc_pen *pen, obc_point *a, obc_point *b)
+OBC_INLINE bool clip_to_view(const obc_pen *pen, obc_point *a, obc_point *b)
 {
-    const uint32_t a_outside = obc_outcode(pen->reach, *a);
-    const uint32_t b_outside = obc_outcode(pen->reach, *b);
-    if (a_outside & b_outside)
-        return false;
-    return !(a_outside | b_outside) || obc_clip_segment(pen->canvas->guard, a, b);
+    const obc_box *reach = &pen->reach;
+    if (obc_box_holds(*reach, *a) && obc_box_holds(*reach, *b))
+        return true;
+    const bool is_beyond = (a->x < reach->min.x && b->x < reach->min.x) ||
+                           (a->x > reach->max.x && b->x > reach->max.x) ||
+                           (a->y < reach->min.y && b->y < reach->min.y) ||
+                           (a->y > reach->max.y && b->y > reach->max.y);
+    return !is_beyond && obc_clip_segment(pen->canvas->guard, a, b);
 }
 
-static void stroke_segment(const obc_pen *pen, obc_point a, obc_point b)
+static void stroke_hairline(const obc_pen *pen, const obc_point *points, uint32_t count)
+{
+    for (uint32_t i = 0; i < count;) {
+        obc_point a = points[i - (i > 0)];
+        obc_point b = points[i];
+        if (!clip_to_view(pen, &a, &b)) {
+            i++;
+            continue;
+        }
+        if (i > 0)
+            obc_hairline_segment(pen->canvas, a, b);
+        const uint32_t drawn = obc_hairline_run(pen->canvas, points + i, count - i);
+        if (drawn == 0)
+            obc_hairline_vertex(pen->canvas, points[i]);
+        i += drawn + (drawn == 0);
+    }
+}
+
+static void stroke_round(const obc_pen *pen, const obc_point *points, uint32_t count)
+{
+    if (pen->width_px == 1) {
+        stroke_hairline(pen, points, count);
+        return;
+    }
+    for (uint32_t i = count > 1; i < count; i++) {
+        obc_point a = points[i - (i > 0)];
+        obc_point b = points[i];
+        if (clip_to_view(pen, &a, &b))
+            obc_pen_capsule(pen, a, b);
+    }
+}
+
+static void stroke_square(const obc_pen *pen, obc_point a, obc_point b)
 {
     if (!clip_to_view(pen, &a, &b) || obc_point_equal(a, b))
         return;
@@ -24,27 +59,32 @@ static void stroke_segment(const obc_pen *pen, obc_point a, obc_point b)
 
 void obc_stroke_line(const obc_pen *pen, obc_path line, obc_cap cap)
 {
-    for (uint32_t i = 0; i < line.count; i++) {
-        /* Even a gentle bend gets its disc: the wedge between two bars reaches the centre line,
-         * and would show as a pinhole in the middle of a road. */
-        const bool is_end = i == 0 || i + 1 == line.count;
-        if (!is_end || cap == OBC_CAP_ROUND || line.marks[i] & OBC_MARK_CUT)
-            obc_pen_disc(pen, line.points[i]);
-        if (i > 0)
-            stroke_segment(pen, line.points[i - 1], line.points[i]);
+    uint32_t first = 0;
+    uint32_t end = line.count;
+    if (cap == OBC_CAP_BUTT && line.count > 1) {
+        first += !(line.marks[0] & OBC_MARK_CUT);
+        end -= !(line.marks[end - 1] & OBC_MARK_CUT);
+        if (first > 0)
+            stroke_square(pen, line.points[0], line.points[1]);
+        if (end < line.count)
+            stroke_square(pen, line.points[end - 1], line.points[end]);
     }
+    stroke_round(pen, line.points + first, end - first);
 }
 
 void obc_stroke_rings(const obc_pen *hairline, obc_path rings)
 {
-    for (uint32_t start = 0, end = 0; start < rings.count; start = end) {
-        while (!(rings.marks[end++] & OBC_MARK_RING_END) && end < rings.count) {
-        }
-        for (uint32_t from = end - 1, to = start; to < end; from = to++) {
-            if (!(rings.marks[from] & OBC_MARK_CUT))
-                stroke_segment(hairline, rings.points[from], rings.points[to]);
-            if (!(rings.marks[from] & rings.marks[to] & OBC_MARK_CUT))
-                obc_pen_disc(hairline, rings.points[to]);
-        }
+    uint32_t ring_start = 0;
+    uint32_t run_start = 0;
+    for (uint32_t i = 0; i < rings.count; i++) {
+        const bool is_cut = rings.marks[i] & OBC_MARK_CUT;
+        const bool ends_ring = rings.marks[i] & OBC_MARK_RING_END || i + 1 == rings.count;
+        if ((is_cut || ends_ring) && i > run_start)
+            stroke_round(hairline, rings.points + run_start, i + 1 - run_start);
+        if (ends_ring && !is_cut)
+            stroke_round(hairline, (const obc_point[]){rings.points[i], rings.points[ring_start]},
+                         2);
+        run_start = is_cut || ends_ring ? i + 1 : run_start;
+        ring_start = ends_ring ? i + 1 : ring_start;
     }
 }

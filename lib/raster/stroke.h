@@ -1,4 +1,4 @@
-/* Solid strokes: clip each segment, then fill it as a bar, with a disc at each bend. */
+/* Solid strokes: clip each segment, then fill it with round ends, which are the joins too. */
 #ifndef OBC_RASTER_STROKE_H
 #define OBC_RASTER_STROKE_H
 

@@ -50,5 +50,6 @@ bool obc_surface_is_valid(const obc_surface *surface)
         return surface->span != NULL;
 
     const uint32_t row_bytes = (uint32_t)surface->width_px * obc_pixel_bytes(surface->format);
-    return surface->pixels && row_bytes > 0 && surface->stride_bytes >= row_bytes;
+    return surface->pixels && row_bytes > 0 && surface->stride_bytes >= row_bytes &&
+           surface->stride_bytes <= INT32_MAX;
 }

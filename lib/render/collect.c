@@ -9,7 +9,7 @@ typedef struct {
     uint32_t near_limit_udeg; /* a visible box with width plus height below this is near */
     uint32_t features_seen;
     uint32_t points_seen;
-    obc_render_mode mode;
+    bool has_overflowed;
     obc_paint_key direct;
     bool is_brush_loaded;
 } collector;
@@ -40,13 +40,13 @@ static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
     return renderer->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP;
 }
 
-static void offer(collector *into, const obc_candidate *candidate, uint32_t rank)
+static inline obc_slot stub_of(const collector *into, const obc_candidate *candidate, uint32_t rank)
 {
     const obc_style *style = &into->renderer->scene->styles[candidate->layer];
     const obc_box box = candidate->box;
     const uint64_t size_udeg =
         (uint64_t)obc_separation(box.min.x, box.max.x) + obc_separation(box.min.y, box.max.y);
-    const obc_slot stub = {
+    return (obc_slot){
         .token = candidate->token,
         .rank = rank,
         .point_count = candidate->point_count & 0xFFFU,
@@ -55,7 +55,6 @@ static void offer(collector *into, const obc_candidate *candidate, uint32_t rank
         .on_ground =
             style->dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
     };
-    obc_select_offer(&into->selector, &stub);
 }
 
 /* A feature that fails to decode is taken back out of the frame's totals. */
@@ -107,46 +106,74 @@ static void walk(collector *into, obc_box area_px, void (*found)(void *, const o
     renderer->stats.walks++;
 }
 
+/* Nearly every view fits, so its features are stored as they come. */
 static void found_for_frame(void *context, const obc_candidate *candidate)
+{
+    collector *into = context;
+    obc_renderer *renderer = into->renderer;
+    obc_store *store = &renderer->store;
+    if (!is_drawable(renderer, candidate))
+        return;
+    into->features_seen++;
+    into->points_seen += candidate->point_count;
+    const obc_slot stub = stub_of(into, candidate, 0);
+    into->has_overflowed |= store->used_words + obc_slot_cost_words(&stub) > OBC_FRAME_WORDS;
+    if (into->has_overflowed)
+        return;
+
+    obc_geometry geometry;
+    renderer->stats.features_drawn++;
+    renderer->stats.points_drawn += candidate->point_count;
+    if (decode(renderer, candidate->token, candidate->point_count, &geometry)) {
+        store->used_words += obc_slot_cost_words(&stub);
+        store->slots[store->slot_count] = stub;
+        obc_store_put(store, store->slot_count++, &geometry, &renderer->viewport);
+    }
+}
+
+static void found_for_budget(void *context, const obc_candidate *candidate)
 {
     collector *into = context;
     if (!is_drawable(into->renderer, candidate))
         return;
     into->features_seen++;
-    into->points_seen += candidate->point_count;
+    /* Within a priority, a hash spreads the loss over the view and keeps it from flickering. */
+    const uint32_t priority = into->renderer->scene->styles[candidate->layer].priority;
+    const uint32_t hash =
+        obc_scramble((uint32_t)candidate->token + (uint32_t)(candidate->token >> 32) * 0x9E3779B1U);
+    const obc_slot stub = stub_of(into, candidate, priority << 29 | hash >> 3);
+    obc_select_offer(&into->selector, &stub);
+}
 
-    /* Equal ranks leave together, so in complete mode the first overflow ends the selection. */
-    uint32_t rank = 0;
-    if (into->mode == OBC_MODE_BUDGET) {
-        /* Within a priority, a hash spreads the loss over the view and keeps it from flickering. */
-        const uint32_t priority = into->renderer->scene->styles[candidate->layer].priority;
-        const uint32_t hash = obc_scramble((uint32_t)candidate->token +
-                                           (uint32_t)(candidate->token >> 32) * 0x9E3779B1U);
-        rank = priority << 29 | hash >> 3;
-    }
-    offer(into, candidate, rank);
+static void collect_by_priority(obc_renderer *renderer, obc_box frame_px)
+{
+    const obc_store *store = &renderer->store;
+    obc_render_stats *stats = &renderer->stats;
+    collector frame = {.renderer = renderer};
+    stats->faults = (obc_faults){0};
+    walk(&frame, frame_px, found_for_budget);
+    stats->features_drawn = store->slot_count;
+    stats->features_dropped = frame.features_seen - store->slot_count;
+    stats->points_drawn = 0;
+    for (uint32_t i = 0; i < store->slot_count; i++)
+        stats->points_drawn += store->slots[i].point_count;
+    decode_winners(&frame);
 }
 
 void obc_collect_frame(obc_renderer *renderer, obc_render_mode mode)
 {
     const obc_camera *camera = &renderer->viewport.camera;
-    const obc_store *store = &renderer->store;
-    obc_render_stats *stats = &renderer->stats;
-    collector frame = {.renderer = renderer, .mode = mode};
-    walk(&frame, (obc_box){{0, 0}, {camera->width_px, camera->height_px}}, found_for_frame);
-
-    const bool overflowed = frame.selector.cutoff != OBC_NO_CUTOFF;
-    renderer->is_streaming = overflowed && mode == OBC_MODE_COMPLETE;
-    stats->features_drawn = frame.features_seen;
-    stats->points_drawn = frame.points_seen;
-    if (overflowed && mode == OBC_MODE_BUDGET) {
-        stats->features_drawn = store->slot_count;
-        stats->features_dropped = frame.features_seen - store->slot_count;
-        stats->points_drawn = 0;
-        for (uint32_t i = 0; i < store->slot_count; i++)
-            stats->points_drawn += store->slots[i].point_count;
+    const obc_box frame_px = {{0, 0}, {camera->width_px, camera->height_px}};
+    collector frame = {.renderer = renderer};
+    obc_store_open(&renderer->store, renderer->scene->layer_count);
+    walk(&frame, frame_px, found_for_frame);
+    renderer->is_streaming = frame.has_overflowed && mode == OBC_MODE_COMPLETE;
+    if (renderer->is_streaming) {
+        renderer->stats.features_drawn = frame.features_seen;
+        renderer->stats.points_drawn = frame.points_seen;
+    } else if (frame.has_overflowed) {
+        collect_by_priority(renderer, frame_px);
     }
-    decode_winners(&frame);
 }
 
 static void draw_direct(collector *round, const obc_candidate *candidate, obc_pass pass)
@@ -178,7 +205,8 @@ static void found_for_round(void *context, const obc_candidate *candidate)
         else if (key > round->direct && key < next)
             next = key;
     }
-    offer(round, candidate, next);
+    const obc_slot stub = stub_of(round, candidate, next);
+    obc_select_offer(&round->selector, &stub);
 }
 
 static uint32_t greater(uint32_t a, uint32_t b)
@@ -191,7 +219,7 @@ obc_paint_key obc_collect_round(obc_renderer *renderer, obc_paint_key direct)
     /* Nothing is dropped here, so leaving out what misses the surface changes no pixel. */
     const obc_canvas *canvas = &renderer->brush.canvas;
     const obc_box mask = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}};
-    collector round = {.renderer = renderer, .mode = OBC_MODE_COMPLETE, .direct = direct};
+    collector round = {.renderer = renderer, .direct = direct};
     /* Each round meets the same damage again, so only the worst round counts. */
     obc_faults *faults = &renderer->stats.faults;
     const obc_faults before = *faults;

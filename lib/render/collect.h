@@ -1,4 +1,5 @@
-/* Fills the store from the scene: one walk for the stubs, then decoding of the winners alone. */
+/* Fills the store from the scene. A view that fits takes one walk. One that does not takes another
+ * for the stubs, and then decoding of the winners alone. */
 #ifndef OBC_RENDER_COLLECT_H
 #define OBC_RENDER_COLLECT_H
 

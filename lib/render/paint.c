@@ -5,10 +5,8 @@
 
 static bool reaches_mask(const obc_slot *record, const obc_canvas *canvas, int32_t margin_px)
 {
-    return record->extent.bottom_px + margin_px >= canvas->top_px &&
-           record->extent.top_px - margin_px < canvas->bottom_px &&
-           record->extent.right_px + margin_px >= canvas->left_px &&
-           record->extent.left_px - margin_px < canvas->right_px;
+    return record->rows.bottom_px + margin_px >= canvas->top_px &&
+           record->rows.top_px - margin_px < canvas->bottom_px;
 }
 
 static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t storey)

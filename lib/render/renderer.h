@@ -7,7 +7,7 @@
 #include "render/store.h"
 
 typedef enum {
-    /* One walk of the map. What does not fit is dropped, least important first. */
+    /* At most two walks of the map. What does not fit is dropped, least important first. */
     OBC_MODE_BUDGET,
     /* Nothing is dropped. A view that does not fit takes several walks for each surface. */
     OBC_MODE_COMPLETE,

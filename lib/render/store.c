@@ -4,6 +4,11 @@
 enum { MARK_BITS = 2, MARK_MASK = 3, NEAR_BITS = 15, NEAR_MASK = (1 << NEAR_BITS) - 1 };
 _Static_assert(OBC_NEAR_PX *OBC_SUBPX * 2 < NEAR_MASK, "near points fit their bits");
 
+typedef struct {
+    uint32_t least;
+    uint32_t greatest;
+} word_range;
+
 static obc_point near_origin(const obc_viewport *viewport)
 {
     return (obc_point){(viewport->camera.width_px * OBC_SUBPX - NEAR_MASK) / 2,
@@ -12,25 +17,45 @@ static obc_point near_origin(const obc_viewport *viewport)
 
 void obc_store_open(obc_store *store, uint32_t layer_count)
 {
-    store->used_words = store->slot_count * OBC_SLOT_WORDS;
+    store->points_start = OBC_FRAME_WORDS;
     for (uint32_t layer = 0; layer < layer_count; layer++)
         store->layers[layer] = (obc_layer_list){OBC_NO_SLOT, 0};
 }
 
-static obc_box put_near(uint32_t *words, const obc_geometry *geometry, const obc_viewport *viewport)
+/* Being near, the result needs no clamping. */
+static uint32_t near_coordinate(obc_axis axis, uint32_t shift, obc_point ground)
 {
-    const obc_viewport view = *viewport;
+    const int64_t sum =
+        axis.offset + (int64_t)axis.per_lon * ground.x + (int64_t)axis.per_lat * ground.y;
+    return (uint32_t)(sum >> shift) & NEAR_MASK;
+}
+
+static obc_axis moved_by(obc_axis axis, uint32_t shift, int32_t subpx)
+{
+    axis.offset -= subpx * (INT64_C(1) << shift);
+    return axis;
+}
+
+/* Returns the least and the greatest word, which belong to the top and the bottom point. */
+static word_range put_near(uint32_t *restrict words, const obc_geometry *geometry,
+                           const obc_viewport *viewport)
+{
     const obc_point origin = near_origin(viewport);
-    const uint32_t count = geometry->count;
-    obc_box extent = obc_box_empty();
-    for (uint32_t i = 0; i < count; i++) {
-        const obc_point point = obc_viewport_to_screen(&view, geometry->points[i]);
-        const uint32_t x = (uint32_t)(point.x - origin.x) & NEAR_MASK;
-        const uint32_t y = (uint32_t)(point.y - origin.y) & NEAR_MASK;
-        words[i] = (y << NEAR_BITS | x) << MARK_BITS | (geometry->marks[i] & MARK_MASK);
-        extent = obc_box_add(extent, point);
+    const uint32_t shift = viewport->shift;
+    const obc_axis x = moved_by(viewport->x, shift, origin.x);
+    const obc_axis y = moved_by(viewport->y, shift, origin.y);
+    const obc_point *points = geometry->points;
+    const uint8_t *marks = geometry->marks;
+    word_range range = {UINT32_MAX, 0};
+    for (const uint32_t *end = words + geometry->count; words < end; words++, points++, marks++) {
+        const uint32_t word = near_coordinate(y, shift, *points) << (NEAR_BITS + MARK_BITS) |
+                              near_coordinate(x, shift, *points) << MARK_BITS |
+                              (*marks & MARK_MASK);
+        *words = word;
+        range.least = word < range.least ? word : range.least;
+        range.greatest = word > range.greatest ? word : range.greatest;
     }
-    return extent;
+    return range;
 }
 
 /* A latitude needs only 28 bits, which leaves room for the marks. */
@@ -43,32 +68,31 @@ static void put_on_ground(uint32_t *words, const obc_geometry *geometry)
     }
 }
 
-static int16_t to_px(int32_t subpx)
+static int32_t row_of(uint32_t word, const obc_viewport *viewport)
 {
-    return (int16_t)obc_clamp(subpx >> OBC_SUBPX_BITS, INT16_MIN, INT16_MAX);
+    return (near_origin(viewport).y + (int32_t)(word >> (MARK_BITS + NEAR_BITS))) >> OBC_SUBPX_BITS;
 }
 
 void obc_store_put(obc_store *store, uint32_t index, const obc_geometry *geometry,
                    const obc_viewport *viewport)
 {
     obc_slot *slot = &store->slots[index];
-    uint32_t *words = &store->words[store->used_words];
-    obc_box extent = {{INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX}};
-    if (slot->on_ground)
+    store->points_start -= obc_slot_cost_words(slot) - OBC_SLOT_WORDS;
+    uint32_t *words = &store->words[store->points_start];
+    if (slot->on_ground) {
         put_on_ground(words, geometry);
-    else
-        extent = put_near(words, geometry, viewport);
-
+        slot->rows.top_px = 0;
+        slot->rows.bottom_px = OBC_MAX_FRAME_SIDE_PX;
+    } else {
+        const word_range range = put_near(words, geometry, viewport);
+        slot->rows.top_px = row_of(range.least, viewport);
+        slot->rows.bottom_px = row_of(range.greatest, viewport);
+    }
     obc_layer_list *list = &store->layers[slot->layer];
-    slot->extent.left_px = to_px(extent.min.x);
-    slot->extent.top_px = to_px(extent.min.y);
-    slot->extent.right_px = to_px(extent.max.x);
-    slot->extent.bottom_px = to_px(extent.max.y);
-    slot->link.first_word = (uint16_t)store->used_words;
+    slot->link.first_word = (uint16_t)store->points_start;
     slot->link.next = list->first;
     list->first = (uint16_t)index;
     list->storeys |= (uint16_t)(1U << slot->storey);
-    store->used_words += obc_slot_cost_words(slot) - OBC_SLOT_WORDS;
 }
 
 void obc_store_get(const obc_store *store, const obc_slot *record, const obc_viewport *viewport,

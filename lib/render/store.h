@@ -1,11 +1,11 @@
 /* The frame's features, from their selection until they are painted.
  *
- * One array holds a slot for each feature, and after the slots their points. A slot starts as a
+ * One array holds a slot for each feature, and at its other end their points. A slot starts as a
  * stub, which has only what selection needs, and becomes a record when its points are stored. */
 #ifndef OBC_RENDER_STORE_H
 #define OBC_RENDER_STORE_H
 
-#include "render/capacity.h"
+#include "base/capacity.h"
 #include "render/viewport.h"
 #include "scene/scene.h"
 
@@ -18,8 +18,8 @@ typedef struct {
     union {
         obc_token token; /* of a stub */
         struct {
-            int16_t left_px, top_px, right_px, bottom_px;
-        } extent; /* of a record */
+            int32_t top_px, bottom_px;
+        } rows; /* of a record */
     };
     union {
         uint32_t rank; /* of a stub; the lower is kept */
@@ -51,7 +51,8 @@ typedef struct {
     };
     obc_layer_list layers[OBC_MAX_LAYERS];
     uint32_t slot_count;
-    uint32_t used_words; /* while selecting, what the stubs will need */
+    uint32_t used_words; /* what the slots and their points need */
+    uint32_t points_start;
 } obc_store;
 
 static inline uint32_t obc_slot_cost_words(const obc_slot *slot)
@@ -60,7 +61,7 @@ static inline uint32_t obc_slot_cost_words(const obc_slot *slot)
     return OBC_SLOT_WORDS + (slot->on_ground ? 2 * points + 1 : points);
 }
 
-/* Ends selection: the stubs stay, and no layer has a record yet. */
+/* Any stubs stay, and no layer has a record yet. */
 void obc_store_open(obc_store *store, uint32_t layer_count);
 
 /* Turns a stub into a record. The geometry must have as many points as the stub says. */

@@ -171,6 +171,7 @@ obc_region obc_viewport_region(const obc_viewport *viewport, obc_box screen)
         ground = obc_box_add(ground, obc_viewport_to_ground(viewport, point));
     }
     return (obc_region){obc_box_grow(ground, 1),
+                        viewport->x.per_lon != 0 && viewport->x.per_lat != 0,
                         {make_slab(viewport->x, viewport->shift, screen.min.x, screen.max.x),
                          make_slab(viewport->y, viewport->shift, screen.min.y, screen.max.y)}};
 }

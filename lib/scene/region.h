@@ -13,9 +13,10 @@ typedef struct {
     int64_t max;
 } obc_slab;
 
-/* What lies in the box and in both slabs. */
+/* What lies in the box and, if it is turned, in both slabs. */
 typedef struct {
     obc_box box;
+    bool is_turned;
     obc_slab slabs[2];
 } obc_region;
 
@@ -37,8 +38,9 @@ static inline bool obc_slab_touches(const obc_slab *slab, obc_box box)
 
 static inline bool obc_region_touches(const obc_region *region, obc_box box)
 {
-    return obc_box_touches(region->box, box) && obc_slab_touches(&region->slabs[0], box) &&
-           obc_slab_touches(&region->slabs[1], box);
+    return obc_box_touches(region->box, box) &&
+           (!region->is_turned ||
+            (obc_slab_touches(&region->slabs[0], box) && obc_slab_touches(&region->slabs[1], box)));
 }
 
 #endif

@@ -6,13 +6,13 @@
 #ifndef OBC_SCENE_SCENE_H
 #define OBC_SCENE_SCENE_H
 
+#include "base/capacity.h"
 #include "base/status.h"
 #include "scene/inks.h"
 #include "scene/label.h"
 #include "scene/region.h"
 #include "scene/style.h"
 
-#define OBC_MAX_LAYERS 512
 #define OBC_MIN_BRIDGE_LEVEL (-8) /* below 0 are tunnels */
 #define OBC_MAX_BRIDGE_LEVEL 7
 

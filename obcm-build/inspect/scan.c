@@ -26,16 +26,16 @@ static void scan_chunk(scanner *work, const obcm_leaf *leaf)
     while (opened == OBC_OK && obcm_chunk_has_more(&chunk)) {
         obcm_feature feature;
         if (obcm_chunk_next(&chunk, &feature) != OBC_OK ||
-            obcm_feature_decode(&feature, chunk.grid, &geometry) != OBC_OK ||
+            obcm_feature_decode(&chunk, &feature, &geometry, &(obc_cursor){0}) != OBC_OK ||
             chunk.layer >= work->map->scene.layer_count ||
             chunk.bridge_level < OBC_MIN_BRIDGE_LEVEL ||
             chunk.bridge_level > OBC_MAX_BRIDGE_LEVEL ||
             !obc_box_covers(leaf->box_udeg, feature.box_udeg)) {
             work->faults.malformed_features++;
         } else {
-            const uint32_t end = (uint32_t)(chunk.rest.at - chunk.bytes);
+
             work->visit(work->context, &(scanned_feature){chunk.layer, chunk.bridge_level,
-                                                          end - feature.offset, &geometry});
+                                                          chunk.next - feature.offset, &geometry});
         }
     }
 }

@@ -112,17 +112,17 @@ static void list_system_fonts(font_library *library, font_style style)
 
     library->sorted[style] = sorted = sorted ? sorted : FcFontSetCreate();
     for (int i = 0; i < 2 * sorted->nfont; i++) {
-        font_entry entry = {.pattern = sorted->fonts[i % sorted->nfont]};
-        if (is_noto_sans(entry.pattern) == (i < sorted->nfont) &&
-            FcPatternGetCharSet(entry.pattern, FC_CHARSET, 0, &entry.characters) == FcResultMatch)
-            vec_push(&library->by_style[style], entry);
+        FcPattern *pattern = sorted->fonts[i % sorted->nfont];
+        FcCharSet *characters = NULL;
+        if (is_noto_sans(pattern) == (i < sorted->nfont) &&
+            FcPatternGetCharSet(pattern, FC_CHARSET, 0, &characters) == FcResultMatch)
+            vec_push(&library->by_style[style],
+                     (font_entry){.pattern = pattern, .characters = characters});
     }
 }
 
 static hb_font_t *find_in_system(font_library *library, font_style style, gunichar character)
 {
-    if (!library->sorted[style])
-        list_system_fonts(library, style);
     for (size_t i = 0; i < library->by_style[style].count; i++) {
         font_entry *entry = &library->by_style[style].items[i];
         FcChar8 *path = NULL;
@@ -143,6 +143,8 @@ static hb_font_t *find_in_system(font_library *library, font_style style, gunich
 
 hb_font_t *fonts_find(font_library *library, font_style style, gunichar character)
 {
+    if (library->given.count == 0 && !library->sorted[style])
+        list_system_fonts(library, style);
     if (library->given.count == 0)
         return find_in_system(library, style, character);
     hb_font_t *best = NULL;

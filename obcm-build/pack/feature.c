@@ -1,22 +1,96 @@
 #include "pack/feature.h"
 
-#include "base/bytes.h"
+typedef struct {
+    uint8_t *at;
+    uint64_t pending;
+    uint32_t pending_bits;
+} bit_writer;
 
-static void put_extras(obc_path piece, uint32_t along_udeg, uint32_t extras, uint32_t ring_ends,
-                       byte_list *out)
+static inline void put_bits(bit_writer *out, uint32_t value, uint32_t bits)
 {
-    put_varint(out, extras);
-    if (extras & OBCM_EXTRA_ALONG)
+    out->pending |= (uint64_t)(value & obc_low_bits(bits)) << out->pending_bits;
+    out->pending_bits += bits;
+    const uint64_t bytes = GUINT64_TO_LE(out->pending);
+    memcpy(out->at, &bytes, sizeof bytes);
+    out->at += out->pending_bits / 8;
+    out->pending >>= out->pending_bits / 8 * 8;
+    out->pending_bits %= 8;
+}
+
+typedef struct {
+    obc_box box;
+    uint32_t delta_bits;
+    uint32_t extras;
+    uint32_t ring_ends; /* but for the last */
+} survey;
+
+static survey survey_of(obc_path piece, uint32_t along_udeg)
+{
+    survey found = {obc_box_empty(), 0, along_udeg > 0 ? OBCM_EXTRA_ALONG : 0, 0};
+    uint32_t deltas = 1;
+    for (uint32_t i = 0; i < piece.count; i++) {
+        const obc_point before = piece.points[i - (i > 0)];
+        const bool is_last = i + 1 == piece.count;
+        found.box = obc_box_add(found.box, piece.points[i]);
+        deltas |=
+            obc_zigzag(piece.points[i].x - before.x) | obc_zigzag(piece.points[i].y - before.y);
+        found.ring_ends += !is_last && piece.marks[i] & OBC_MARK_RING_END;
+        if (piece.marks[i] & OBC_MARK_CUT && i == 0)
+            found.extras |= OBCM_EXTRA_FIRST_IS_CUT;
+        else if (piece.marks[i] & OBC_MARK_CUT)
+            found.extras |= is_last ? OBCM_EXTRA_LAST_IS_CUT : OBCM_EXTRA_CUTS;
+    }
+    found.extras |= found.ring_ends > 0 ? OBCM_EXTRA_RINGS : 0;
+    found.delta_bits = (uint32_t)obc_bit_length(deltas);
+    return found;
+}
+
+/* Each is biased by half its range. */
+static void put_deltas(bit_writer *out, obc_path piece, uint32_t x_bits, uint32_t y_bits)
+{
+    for (const obc_point *at = piece.points + 1; at < piece.points + piece.count; at++) {
+        put_bits(out, (uint32_t)(at->x - at[-1].x) + (1U << x_bits >> 1), x_bits);
+        put_bits(out, (uint32_t)(at->y - at[-1].y) + (1U << y_bits >> 1), y_bits);
+    }
+}
+
+static void put_points(byte_list *bodies, obc_path piece, const survey *found, bool has_extras)
+{
+    const obc_box box = found->box;
+    const uint32_t width = obc_separation(box.min.x, box.max.x);
+    const uint32_t height = obc_separation(box.min.y, box.max.y);
+    const uint32_t side_bits = (uint32_t)obc_bit_length(width | height);
+    g_assert(side_bits <= OBCM_MAX_SIDE_BITS);
+    vec_reserve(bodies, (piece.count + 3) * sizeof(obc_point));
+    bit_writer out = {bodies->items + bodies->count, 0, 0};
+    put_bits(&out, piece.count - 1, OBCM_POINT_COUNT_BITS);
+    put_bits(&out, has_extras, 1);
+    put_bits(&out, side_bits, OBCM_WIDTH_BITS);
+    put_bits(&out, found->delta_bits, OBCM_WIDTH_BITS);
+    put_bits(&out, width, side_bits);
+    put_bits(&out, height, side_bits);
+    const uint32_t x_bits = (uint32_t)obc_bit_length(width | 1U);
+    const uint32_t y_bits = (uint32_t)obc_bit_length(height | 1U);
+    put_bits(&out, obc_separation(box.min.x, piece.points[0].x), x_bits);
+    put_bits(&out, obc_separation(box.min.y, piece.points[0].y), y_bits);
+    put_deltas(&out, piece, MIN(x_bits, found->delta_bits), MIN(y_bits, found->delta_bits));
+    bodies->count = (size_t)(out.at - bodies->items) + (out.pending_bits > 0);
+}
+
+static void put_extras(byte_list *out, obc_path piece, uint32_t along_udeg, const survey *found)
+{
+    put_varint(out, found->extras);
+    if (found->extras & OBCM_EXTRA_ALONG)
         put_varint(out, along_udeg);
-    if (extras & OBCM_EXTRA_RINGS)
-        put_varint(out, ring_ends);
+    if (found->extras & OBCM_EXTRA_RINGS)
+        put_varint(out, found->ring_ends);
     for (uint32_t i = 0, start = 0; i + 1 < piece.count; i++) {
         if (piece.marks[i] & OBC_MARK_RING_END) {
             put_varint(out, i + 1 - start);
             start = i + 1;
         }
     }
-    for (uint32_t i = 0; extras & OBCM_EXTRA_CUTS && i < piece.count; i++) {
+    for (uint32_t i = 0; found->extras & OBCM_EXTRA_CUTS && i < piece.count; i++) {
         if (i % 8 == 0)
             vec_push(out, 0);
         if (piece.marks[i] & OBC_MARK_CUT)
@@ -24,74 +98,22 @@ static void put_extras(obc_path piece, uint32_t along_udeg, uint32_t extras, uin
     }
 }
 
-packed_feature feature_encode(obc_path piece, uint32_t along_udeg, byte_list *bodies)
+packed_feature feature_encode(obc_path piece, uint32_t along_udeg, const byte_list *lettering,
+                              byte_list *bodies)
 {
     const size_t start = bodies->count;
-    obc_box box = obc_box_empty();
-    uint32_t ring_ends = 0; /* but for the last */
-    uint32_t extras = along_udeg > 0 ? OBCM_EXTRA_ALONG : 0;
-    for (uint32_t i = 0; i < piece.count; i++) {
-        box = obc_box_add(box, piece.points[i]);
-        ring_ends += i + 1 < piece.count && piece.marks[i] & OBC_MARK_RING_END;
-        extras |= piece.marks[i] & OBC_MARK_CUT ? OBCM_EXTRA_CUTS : 0;
+    const survey found = survey_of(piece, along_udeg);
+    const bool has_extras = found.extras != 0 || lettering;
+    put_points(bodies, piece, &found, has_extras);
+    if (has_extras) {
+        byte_list extras = {0};
+        put_extras(&extras, piece, along_udeg, &found);
+        if (lettering)
+            vec_append(&extras, lettering->items, lettering->count);
+        put_varint(bodies, (uint32_t)extras.count);
+        vec_append(bodies, extras.items, extras.count);
+        vec_free(&extras);
     }
-    extras |= ring_ends > 0 ? OBCM_EXTRA_RINGS : 0;
-
-    put_varint(bodies, obc_separation(box.min.x, box.max.x));
-    put_varint(bodies, obc_separation(box.min.y, box.max.y));
-    put_varint(bodies, piece.count << 1 | (extras != 0));
-    if (extras != 0)
-        put_extras(piece, along_udeg, extras, ring_ends, bodies);
-    put_varint(bodies, obc_separation(box.min.x, piece.points[0].x));
-    put_varint(bodies, obc_separation(box.min.y, piece.points[0].y));
-    for (uint32_t i = 1; i < piece.count; i++) {
-        put_varint(bodies, obc_zigzag(piece.points[i].x - piece.points[i - 1].x));
-        put_varint(bodies, obc_zigzag(piece.points[i].y - piece.points[i - 1].y));
-    }
-    return (packed_feature){.box_steps = box, .body_bytes = (uint16_t)(bodies->count - start)};
-}
-
-static int compare_runs(const packed_feature *a, const packed_feature *b)
-{
-    return a->layer != b->layer ? COMPARE(a->layer, b->layer)
-                                : COMPARE(a->bridge_level, b->bridge_level);
-}
-
-static int compare_in_chunk(const void *first, const void *second)
-{
-    const packed_feature *a = first;
-    const packed_feature *b = second;
-    const int order = compare_runs(a, b);
-    return order != 0 ? order : COMPARE(a->number, b->number);
-}
-
-obc_box chunk_encode(packed_feature *features, size_t count, byte_list *out)
-{
-    qsort(features, count, sizeof *features, compare_in_chunk);
-    obc_box box = obc_box_empty();
-    for (size_t i = 0; i < count; i++)
-        box = obc_box_union(box, features[i].box_steps);
-
-    const size_t start = begin_block(out);
-    put_i32(out, box.min.x);
-    put_i32(out, box.min.y);
-    size_t run_count_at = 0;
-    for (const packed_feature *feature = features; feature < features + count; feature++) {
-        if (feature == features || compare_runs(feature - 1, feature) != 0 ||
-            out->items[run_count_at] == UINT8_MAX) {
-            put_uint(out, feature->layer, 2);
-            put_uint(out, (uint8_t)feature->bridge_level, 1);
-            run_count_at = out->count;
-            put_uint(out, 0, 1);
-        }
-        out->items[run_count_at]++;
-        const uint32_t left = obc_separation(box.min.x, feature->box_steps.min.x);
-        const uint32_t bottom = obc_separation(box.min.y, feature->box_steps.min.y);
-        put_varint(out, varint_bytes(left) + varint_bytes(bottom) + feature->body_bytes);
-        put_varint(out, left);
-        put_varint(out, bottom);
-        vec_append(out, feature->body, feature->body_bytes);
-    }
-    seal_block(out, start);
-    return box;
+    return (packed_feature){.box_steps = found.box,
+                            .body_bytes = (uint16_t)(bodies->count - start)};
 }

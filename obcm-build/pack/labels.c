@@ -1,5 +1,6 @@
 #include "pack/labels.h"
 
+#include "geometry/cut.h"
 #include "host/parallel.h"
 #include "obcm/cache.h"
 
@@ -164,21 +165,24 @@ level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid gri
     const label_crowd *crowd = &labels->crowds[lod];
     feature_list features = {0};
     byte_list bodies = {0};
+    byte_list lettering = {0};
     for (size_t number = 0; number < crowd->labels.count; number++) {
         const placed_label *label = &crowd->labels.items[number];
         obc_point steps[OBC_MAX_LABEL_POINTS];
         for (size_t i = 0; i < label->point_count; i++)
             steps[i] = grid_round(label->points[i], grid);
-        const size_t start = bodies.count;
-        packed_feature feature =
-            feature_encode((obc_path){steps, no_marks, label->point_count}, 0, &bodies);
-        put_uint(&bodies, crowd->marks[label->step], 1);
+        if (box_longer_side(path_box((path){steps, label->point_count})) >> OBCM_MAX_SIDE_BITS != 0)
+            continue;
+        lettering.count = 0;
+        put_uint(&lettering, crowd->marks[label->step], 1);
         if (label->wish->text)
-            put_text(&bodies, label->wish->text);
-        feature.body_bytes = (uint16_t)(bodies.count - start);
-        feature.layer = label->wish->layer_number;
+            put_text(&lettering, label->wish->text);
+        packed_feature feature =
+            feature_encode((obc_path){steps, no_marks, label->point_count}, 0, &lettering, &bodies);
+        feature.layer = (uint8_t)label->wish->layer_number;
         vec_push(&features, feature);
     }
+    vec_free(&lettering);
     level_features all = {0};
     level_features_take(&all, &features, bodies);
     return all;

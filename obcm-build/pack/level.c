@@ -70,8 +70,8 @@ static void find_junctions(void *context, size_t kind, uint32_t worker)
 static void take_piece(void *context, obc_path piece, uint32_t along_udeg)
 {
     batch *out = context;
-    packed_feature feature = feature_encode(piece, along_udeg, &out->bodies);
-    feature.layer = out->item->layer;
+    packed_feature feature = feature_encode(piece, along_udeg, NULL, &out->bodies);
+    feature.layer = (uint8_t)out->item->layer;
     feature.bridge_level = out->item->bridge_level;
     vec_push(&out->features, feature);
 }

@@ -9,8 +9,8 @@
 
 #define LABEL_SHARE 0.1
 
-/* Smaller chunks would waste sectors, and larger ones reach further beyond the view. */
-enum { FEATURE_CHUNK_BYTES = 3072, LABEL_CHUNK_BYTES = 1024 };
+/* Smaller chunks would take more reads, and larger ones reach further beyond the view. */
+enum { FEATURE_CHUNK_BYTES = 2 * OBCM_SECTOR_BYTES, LABEL_CHUNK_BYTES = OBCM_SECTOR_BYTES };
 
 /* For the progress bar: a level takes about as long as it has layers. */
 static double layers_in(const style_level *level)
@@ -100,8 +100,7 @@ map_totals map_write(const map_content *content, FILE *file)
     /* The table of levels comes last, but its size decides where everything lies. */
     vec_resize(&sections[OBCM_SECTION_LODS],
                OBCM_TABLE_HEADER_BYTES + content->style->levels.count * OBCM_LOD_BYTES);
-    while (sections[OBCM_SECTION_SYMBOLS].count > 0 &&
-           offset_of(sections, OBCM_SECTION_SYMBOLS) % OBCM_SECTOR_BYTES != 0)
+    while (offset_of(sections, OBCM_SECTION_SYMBOLS) % OBCM_SECTOR_BYTES != 0)
         vec_push(&sections[OBCM_SECTION_TEXTS], 0);
     byte_list levels = {0};
     map_totals totals = {.feature_count = put_levels(sections, &levels, content, labels),

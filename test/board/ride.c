@@ -67,13 +67,13 @@ TEST(a_parked_board_sleeps_and_com_goes_on)
 TEST(only_changed_rows_are_written_and_the_m33_sleeps_meanwhile)
 {
     kit_start_ride(CARD_FAT32);
-    kit_ask("frame lat=60.17 lon=24.94");
+    kit_ask("frame lat=60.17 lon=24.94 labels=0");
     const glass *panel = board_glass(kit);
     ck_assert_uint_eq(panel->rows_written, 320);
     const uint64_t whole_cycles = panel->scan_cycles;
 
     const uint64_t asleep_us = board_read_meters(kit).asleep_us;
-    kit_ask("frame lat=60.17 lon=24.94 rider_lat=60.17 rider_lon=24.94");
+    kit_ask("frame lat=60.17 lon=24.94 labels=0 rider_lat=60.17 rider_lon=24.94");
     assert_near(panel->rows_written, 18, 2);
     assert_near(panel->rows_passed, 169, 2);
     ck_assert_uint_lt(panel->scan_cycles, whole_cycles / 12);

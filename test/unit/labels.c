@@ -236,7 +236,7 @@ TEST(any_bytes_in_labels_symbols_and_themes_are_safe)
     frame seen = frame_new(500, 500);
     size_t noticed = 0;
     for (int round = 0; round < 600; round++) {
-        const obcm_block block = blocks.items[random_in(0, (int32_t)blocks.count - 1)];
+        const obcm_block block = blocks.items[(size_t)round % blocks.count];
         g_autofree uint8_t *sound = g_memdup2(loaded->storage.bytes + block.offset, block.size);
         for (int i = 0; i < 12; i++)
             loaded->storage.bytes[block.offset + (size_t)random_in(4, (int32_t)block.size - 1)] =

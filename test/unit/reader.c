@@ -136,7 +136,7 @@ TEST(any_bytes_in_the_tables_are_safe)
                       (size_t)index * OBCM_DIRECTORY_ENTRY_BYTES + 24,
                   obcm_section_checksum(0, loaded->storage.bytes + table.offset, table.size));
         reseal_header(loaded, header_bytes);
-        if (map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES) != OBC_OK) {
+        if (map_reopen(loaded, OBC_CACHE_BYTES) != OBC_OK) {
             refusals++;
             continue;
         }
@@ -170,12 +170,12 @@ TEST(unknown_sections_are_skipped_only_if_they_allow_it)
     uint8_t *entry = loaded->storage.bytes + OBCM_HEADER_BYTES +
                      (size_t)OBCM_SECTION_CREDIT * OBCM_DIRECTORY_ENTRY_BYTES;
     store_u32(entry, OBCM_TAG('N', 'E', 'W', '!'));
-    ck_assert_int_eq(map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES), OBC_ERR_STRUCTURE);
+    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_ERR_STRUCTURE);
     reseal_header(loaded, header_bytes);
-    ck_assert_int_eq(map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES), OBC_OK);
+    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_OK);
     entry[4] = 0;
     reseal_header(loaded, header_bytes);
-    ck_assert_int_eq(map_reopen(loaded, OBCM_DEVICE_CACHE_BYTES), OBC_ERR_VERSION);
+    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_ERR_VERSION);
 }
 
 static void count_touching(void *context, const obc_candidate *candidate)

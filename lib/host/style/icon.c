@@ -159,7 +159,7 @@ static void draw_own(icon_picture *picture, const char *const *rows, bool is_sig
     int32_t row_count = 0;
     while (row_count < ART_PX && rows[row_count])
         row_count++;
-    picture->width_px = (int32_t)strlen(rows[0]) + 2 * margin_px;
+    picture->width_px = (row_count > 0 ? (int32_t)strlen(rows[0]) : 0) + 2 * margin_px;
     picture->height_px = row_count + 2 * margin_px;
     for (int32_t y = 1; is_sign && y + 1 < picture->height_px; y++) {
         const int32_t corner_px = y == 1 || y + 2 == picture->height_px;

@@ -1,0 +1,148 @@
+/* A stroke's segment with its round ends, as one span a row.
+ *
+ * The shape is all that the pen's disc covers on its way. The disc that reaches furthest to one
+ * side in a row is centred a fixed number of rows away, its lead, or else at an end. Since that is
+ * an extreme, a small error in the lead hardly moves the edge. */
+#include "raster/pen.h"
+
+enum {
+    LONGEST_SUBPX = (1 << 15) - 1, /* so that a slope times a height fits 32 bits */
+    LEAST_STRAIGHT_ROWS = 3,
+};
+
+typedef struct {
+    obc_point top;
+    int32_t height;
+    int32_t slope_q16;
+    int32_t lead; /* of the right side; the left side's is its negative */
+} capsule;
+
+/* radius * across / length */
+static int32_t lead_of(int32_t radius, int32_t across, int32_t height)
+{
+    /* By across / (across + height), in 32nds. */
+    static const uint16_t sines_q8[] = {0,   8,   17,  26,  36,  47,  58,  69,  81,  93,  106,
+                                        119, 132, 145, 157, 169, 181, 192, 202, 211, 220, 227,
+                                        233, 238, 243, 247, 249, 252, 253, 255, 255, 256, 256};
+    const uint32_t sum = obc_magnitude(across) + (uint32_t)height;
+    const uint32_t index = (obc_magnitude(across) * 32 + sum / 2) / (sum + (sum == 0));
+    const int32_t lead = (radius * sines_q8[index] + 128) >> 8;
+    return across < 0 ? -lead : lead;
+}
+
+/* Where the rows go. With `pixel_bytes` of 0 they are masked; any other value promises that they
+ * lie inside the mask, with room for a vector after them. */
+typedef struct {
+    const obc_canvas *canvas;
+    uint8_t *left_of_row;
+    uint32_t pattern;
+    uint32_t stride_bytes;
+    int32_t row;
+} row_writer;
+
+OBC_INLINE void write_row(row_writer *out, int32_t from_px, int32_t to_px, uint32_t pixel_bytes)
+{
+    if (pixel_bytes == 0) {
+        obc_canvas_span(out->canvas, out->row, from_px, to_px);
+    } else {
+        obc_store_roomy(out->left_of_row + (uint32_t)from_px * pixel_bytes,
+                        (uint32_t)obc_max(to_px - from_px, 0) * pixel_bytes, out->pattern);
+        out->left_of_row += out->stride_bytes;
+    }
+    out->row++;
+}
+
+OBC_INLINE void fill_round_rows(row_writer *out, const uint16_t *half_chords, const capsule *shape,
+                                int32_t end_row, uint32_t pixel_bytes)
+{
+    for (int32_t down = obc_centre_subpx(out->row) - shape->top.y; out->row < end_row;
+         down += OBC_SUBPX) {
+        const int32_t left = obc_min(obc_max(down - shape->lead, 0), shape->height);
+        const int32_t right = obc_min(obc_max(down + shape->lead, 0), shape->height);
+        write_row(out,
+                  (shape->top.x + (shape->slope_q16 * left >> 16) -
+                   half_chords[obc_magnitude(down - left)]) >>
+                      OBC_SUBPX_BITS,
+                  (shape->top.x + (shape->slope_q16 * right >> 16) +
+                   half_chords[obc_magnitude(down - right)]) >>
+                      OBC_SUBPX_BITS,
+                  pixel_bytes);
+    }
+}
+
+/* The same pixels, for rows that neither end shapes. Twelve fraction bits hold any column, and lose
+ * nothing of a row's step. */
+OBC_INLINE void fill_straight_rows(row_writer *out, const uint16_t *half_chords,
+                                   const capsule *shape, int32_t end_row, uint32_t pixel_bytes)
+{
+    const int32_t down = obc_centre_subpx(out->row) - shape->top.y;
+    const int32_t half = half_chords[obc_magnitude(shape->lead)];
+    int32_t left_q12 =
+        (shape->top.x - half) * 4096 + (shape->slope_q16 * (down - shape->lead) >> 4);
+    int32_t right_q12 =
+        (shape->top.x + half) * 4096 + (shape->slope_q16 * (down + shape->lead) >> 4);
+    for (; out->row < end_row; left_q12 += shape->slope_q16, right_q12 += shape->slope_q16)
+        write_row(out, left_q12 >> 16, right_q12 >> 16, pixel_bytes);
+}
+
+OBC_INLINE void fill_rows(const obc_pen *pen, const capsule *shape, int32_t row, int32_t end_row,
+                          uint32_t pixel_bytes)
+{
+    const obc_canvas *canvas = pen->canvas;
+    row_writer out = {canvas,
+                      pixel_bytes > 0 ? obc_canvas_address(canvas, canvas->left_px, row) : NULL,
+                      canvas->pattern, canvas->stride_bytes, row};
+    capsule placed = *shape;
+    placed.top.x += OBC_SUBPX / 2 - 1 - (pixel_bytes > 0 ? canvas->left_px * OBC_SUBPX : 0);
+    const int32_t end_reach = (int32_t)obc_magnitude(shape->lead);
+    if (shape->height > 2 * end_reach + LEAST_STRAIGHT_ROWS * OBC_SUBPX) {
+        const int32_t first = obc_max(obc_first_centre(shape->top.y + end_reach), row);
+        const int32_t end =
+            obc_min(obc_first_centre(shape->top.y + shape->height - end_reach), end_row);
+        if (first < end) {
+            fill_round_rows(&out, pen->half_chord_subpx, &placed, first, pixel_bytes);
+            fill_straight_rows(&out, pen->half_chord_subpx, &placed, end, pixel_bytes);
+        }
+    }
+    fill_round_rows(&out, pen->half_chord_subpx, &placed, end_row, pixel_bytes);
+}
+
+static void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
+{
+    const obc_canvas *canvas = pen->canvas;
+    const bool is_backwards = (b.y - a.y) * 2 - (b.x < a.x) < 0;
+    obc_swap_if(is_backwards, &a.x, &b.x);
+    obc_swap_if(is_backwards, &a.y, &b.y);
+    const int32_t row = obc_max(obc_first_centre(a.y - pen->radius_subpx), canvas->top_px);
+    const int32_t end_row = obc_min(obc_first_centre(b.y + pen->radius_subpx), canvas->bottom_px);
+
+    /* A level segment is tilted by the least that gives it a slope. */
+    const int32_t top = a.y - (a.y == b.y);
+    const capsule shape = {{a.x, top},
+                           b.y - top,
+                           (b.x - a.x) * 65536 / (b.y - top),
+                           lead_of(pen->radius_subpx, b.x - a.x, b.y - a.y)};
+    const bool is_roomy =
+        obc_min(a.x, b.x) - pen->radius_subpx > canvas->left_px * OBC_SUBPX &&
+        obc_max(a.x, b.x) + pen->radius_subpx < (canvas->right_px - OBC_ROOMY_PX) * OBC_SUBPX;
+    if (row >= end_row)
+        return;
+    if (!is_roomy || canvas->pixel_bytes == 0)
+        fill_rows(pen, &shape, row, end_row, 0);
+    else if (canvas->pixel_bytes == 1)
+        fill_rows(pen, &shape, row, end_row, 1);
+    else
+        fill_rows(pen, &shape, row, end_row, 2);
+}
+
+void obc_pen_capsule(const obc_pen *pen, obc_point a, obc_point b)
+{
+    const int32_t extent = (int32_t)(obc_magnitude(b.x - a.x) | obc_magnitude(b.y - a.y));
+    if (extent <= LONGEST_SUBPX) {
+        fill_capsule(pen, a, b);
+        return;
+    }
+    const int32_t parts = extent / (LONGEST_SUBPX - 1) + 1;
+    for (int32_t i = 0; i < parts; i++)
+        fill_capsule(pen, obc_point_between(a, b, i, parts), obc_point_between(a, b, i + 1, parts));
+}

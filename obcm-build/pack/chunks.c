@@ -1,0 +1,193 @@
+#include "pack/chunks.h"
+
+#include "geometry/cut.h"
+#include "obcm/cache.h"
+
+enum {
+    EMPTY_CHUNK_BYTES = OBCM_CHUNK_HEADER_BYTES + OBCM_RUN_HEADER_BYTES,
+    /* Features of up to 2^11 steps, which is about a view, share their chunks. */
+    SMALL_BITS = 11,
+    CLASS_BITS = 3,
+};
+
+typedef struct {
+    size_t target_bytes;
+    chunk_list *chunks;
+} planner;
+
+static uint32_t whole_sectors(size_t bytes)
+{
+    return (uint32_t)((bytes + OBCM_SECTOR_BYTES - 1) / OBCM_SECTOR_BYTES * OBCM_SECTOR_BYTES);
+}
+
+static uint32_t place_bytes_in(obc_box box)
+{
+    return (uint32_t)(obc_bit_length(box_longer_side(box)) + 3) / 4;
+}
+
+/* Takes features from the start until the next would not fit. A long one may earn a longer chunk.
+ */
+static chunk_plan fill_chunk(packed_feature *features, size_t count, size_t target_bytes)
+{
+    chunk_plan chunk = {obc_box_empty(), features, 0, 0};
+    uint16_t levels_seen[OBCM_MAX_LAYERS] = {0};
+    size_t unplaced_bytes = EMPTY_CHUNK_BYTES;
+    for (size_t used = 0; chunk.count < MIN(count, UINT8_MAX); chunk.count++) {
+        const packed_feature *next = &features[chunk.count];
+        const uint16_t level = (uint16_t)(1U << (next->bridge_level - OBC_MIN_BRIDGE_LEVEL));
+        const obc_box box = obc_box_union(chunk.box_steps, next->box_steps);
+        unplaced_bytes += (size_t)next->body_bytes +
+                          (levels_seen[next->layer] & level ? 0 : OBCM_RUN_HEADER_BYTES);
+        const size_t bytes = unplaced_bytes + (size_t)(chunk.count + 1) * place_bytes_in(box);
+        const bool is_full =
+            bytes > MAX(chunk.size, target_bytes) && (chunk.size - used) * 8 < chunk.size;
+        if (chunk.count > 0 && (is_full || bytes > OBCM_MAX_BLOCK_BYTES))
+            break;
+        levels_seen[next->layer] |= level;
+        used = bytes;
+        chunk.box_steps = box;
+        chunk.size = (uint16_t)whole_sectors(bytes);
+    }
+    return chunk;
+}
+
+static int32_t centre_of(const packed_feature *feature, bool by_x)
+{
+    const obc_box box = feature->box_steps;
+    return by_x ? box.min.x / 2 + box.max.x / 2 : box.min.y / 2 + box.max.y / 2;
+}
+
+static int compare_along(const packed_feature *a, const packed_feature *b, bool by_x)
+{
+    const int order = COMPARE(centre_of(a, by_x), centre_of(b, by_x));
+    return order != 0 ? order : COMPARE(a->number, b->number);
+}
+
+static int compare_by_x(const void *a, const void *b)
+{
+    return compare_along(a, b, true);
+}
+
+static int compare_by_y(const void *a, const void *b)
+{
+    return compare_along(a, b, false);
+}
+
+static void swap_features(packed_feature *a, packed_feature *b)
+{
+    const packed_feature kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static size_t part_at(packed_feature *features, size_t count, bool by_x, int32_t last_before)
+{
+    size_t before = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (centre_of(&features[i], by_x) <= last_before)
+            swap_features(&features[before++], &features[i]);
+    }
+    return before;
+}
+
+/* Halves the features across their longer side, again and again. Those left over from the first
+ * half lie next to the second, and join it. Returns how many were used: all, if `is_last`. */
+static size_t plan_group(const planner *plan, packed_feature *features, size_t count, bool is_last)
+{
+    obc_box centres = obc_box_empty();
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        centres = obc_box_add(
+            centres, (obc_point){centre_of(&features[i], true), centre_of(&features[i], false)});
+        bytes += features[i].body_bytes;
+    }
+    const bool by_x = obc_separation(centres.min.x, centres.max.x) == box_longer_side(centres);
+    const bool halves = bytes > plan->target_bytes * 3 / 2 && box_longer_side(centres) > 0;
+    size_t used = 0;
+    if (halves) {
+        const obc_point middle = obc_box_centre(centres);
+        used = plan_group(plan, features,
+                          part_at(features, count, by_x, by_x ? middle.x : middle.y), false);
+    }
+    /* A first half of less than a chunk is filled up from the second, and then the halving goes on.
+     */
+    if (used == 0)
+        qsort(features, count, sizeof *features, by_x ? compare_by_x : compare_by_y);
+    while (used < count && !(halves && used > 0)) {
+        const chunk_plan chunk = fill_chunk(features + used, count - used, plan->target_bytes);
+        if (used + chunk.count == count && !is_last)
+            return used;
+        vec_push(plan->chunks, chunk);
+        used += chunk.count;
+    }
+    return used < count ? used + plan_group(plan, features + used, count - used, is_last) : used;
+}
+
+void chunks_plan(packed_feature *features, size_t count, size_t target_bytes, chunk_list *chunks)
+{
+    /* A large feature among small ones would bring them all into views that they are far from. */
+    for (int32_t bits = SMALL_BITS; count > 0; bits += CLASS_BITS) {
+        size_t small = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (obc_bit_length(box_longer_side(features[i].box_steps)) <= bits)
+                swap_features(&features[small++], &features[i]);
+        }
+        const size_t used = small > 0 ? plan_group(&(planner){target_bytes, chunks}, features,
+                                                   small, small == count)
+                                      : 0;
+        features += used;
+        count -= used;
+    }
+}
+
+static int compare_runs(const packed_feature *a, const packed_feature *b)
+{
+    return a->layer != b->layer ? COMPARE(a->layer, b->layer)
+                                : COMPARE(a->bridge_level, b->bridge_level);
+}
+
+static int compare_in_chunk(const void *first, const void *second)
+{
+    const packed_feature *a = first;
+    const packed_feature *b = second;
+    const int order = compare_runs(a, b);
+    return order != 0 ? order : COMPARE(a->number, b->number);
+}
+
+void close_sectors(byte_list *out, size_t start)
+{
+    const size_t padding = start + whole_sectors(out->count - start) - out->count;
+    vec_reserve(out, padding);
+    memset(out->items + out->count, 0, padding);
+    out->count += padding;
+    seal_block(out, start);
+}
+
+void chunk_encode(const chunk_plan *chunk, byte_list *out)
+{
+    packed_feature *const features = chunk->features;
+    const obc_point origin = chunk->box_steps.min;
+    const uint32_t place_bytes = place_bytes_in(chunk->box_steps);
+    qsort(features, chunk->count, sizeof *features, compare_in_chunk);
+    const size_t start = begin_block(out);
+    put_i32(out, origin.x);
+    put_i32(out, origin.y);
+    put_uint(out, place_bytes, 1);
+    size_t run_count_at = 0;
+    for (const packed_feature *feature = features; feature < features + chunk->count; feature++) {
+        if (feature == features || compare_runs(feature - 1, feature) != 0) {
+            put_uint(out, feature->layer, 2);
+            put_uint(out, (uint8_t)feature->bridge_level, 1);
+            run_count_at = out->count;
+            put_uint(out, 0, 1);
+        }
+        out->items[run_count_at]++;
+        const uint64_t left = obc_separation(origin.x, feature->box_steps.min.x);
+        const uint64_t bottom = obc_separation(origin.y, feature->box_steps.min.y);
+        put_uint(out, left | bottom << 4 * place_bytes, place_bytes);
+        vec_append(out, feature->body, feature->body_bytes);
+    }
+    put_uint(out, 0, OBCM_RUN_HEADER_BYTES);
+    close_sectors(out, start);
+    g_assert(out->count - start == chunk->size && chunk->size <= OBCM_MAX_BLOCK_BYTES);
+}

@@ -1,0 +1,26 @@
+/* Divides a level's features into chunks of whole sectors, each nearly full and compact on the
+ * ground. A card delivers whole sectors, so a chunk that shared one would waste half of it. */
+#ifndef OBCM_BUILD_PACK_CHUNKS_H
+#define OBCM_BUILD_PACK_CHUNKS_H
+
+#include "pack/feature.h"
+
+typedef struct {
+    obc_box box_steps;
+    packed_feature *features;
+    uint32_t count;
+    uint16_t size;
+} chunk_plan;
+
+typedef VEC(chunk_plan) chunk_list;
+
+/* Reorders the features, and the chunks point into them. */
+void chunks_plan(packed_feature *features, size_t count, size_t target_bytes, chunk_list *chunks);
+
+/* Appends the block, and sorts the chunk's features into runs. */
+void chunk_encode(const chunk_plan *chunk, byte_list *out);
+
+/* Pads the block that starts there to whole sectors, and seals it. */
+void close_sectors(byte_list *out, size_t start);
+
+#endif
