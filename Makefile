@@ -7,6 +7,13 @@
 .SUFFIXES:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
+# SMALL=1 builds everything with the small profile of lib/base/capacity.h, in a folder of its own.
+ifdef SMALL
+BUILD ?= build/small
+BIN ?= build/small/bin
+M33 ?= build/small/cortex-m33
+endif
+M33 ?= build/cortex-m33
 BUILD ?= build/host
 BIN ?= bin
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
@@ -32,6 +39,7 @@ help:
 	@echo 'make sanitize      the same under ASan and UBSan'
 	@echo 'make test-board    test the firmware on that model'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'
+	@echo 'make test-small    the same pixels from the small profile, which SMALL=1 builds'
 	@echo 'make cortex-m33    build the library for the device, and check what it needs'
 	@echo 'make lint          check the C, shell and Python; make format reformats'
 	@echo 'make bench         measure against the peers; ONLY=part picks some'

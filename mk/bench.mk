@@ -20,6 +20,7 @@ $(BUILD)/bench-route: $(call objects,test/bench/route.c) $(ARCHIVES)
 bench:
 	@$(PACKAGES) install $(BENCH_PACKAGES)
 	+@$(AGAIN) all $(BUILD)/bench-cairo $(BUILD)/bench-route
-	+@$(if $(filter chip,$(or $(ONLY),chip)),$(AGAIN) board || rm -f $(BIN)/obc-board)
+	+@$(if $(filter chip small,$(or $(ONLY),chip)),$(AGAIN) board || rm -f $(BIN)/obc-board)
+	+@$(if $(filter small,$(or $(ONLY),small)),$(AGAIN) SMALL=1 board)
 	@$(PYTHON) -B test/bench/driver/main.py --programs $(BIN) --helpers $(BUILD) --output build/bench \
 		$(if $(RUNS),--runs $(RUNS)) $(if $(TILES),--tiles $(TILES)) $(ONLY)

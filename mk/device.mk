@@ -1,7 +1,6 @@
 # The library for the Cortex-M33.
 
 ARM := arm-none-eabi-
-M33 := build/cortex-m33
 M33_FLAGS := -mcpu=cortex-m33 -mthumb -mfloat-abi=hard -mfpu=fpv5-sp-d16 -O2 -g \
 	-ffunction-sections -fdata-sections
 QEMU := timeout 120 qemu-system-arm -M mps2-an505 -display none -monitor none -serial none \

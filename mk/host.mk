@@ -5,7 +5,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 	-Wformat=2 -Wundef $(if $(WERROR),-Werror)
 
 # Contraction would let a compiler round floats differently from the others.
-LANGUAGE := -std=c11 -ffp-contract=off -Ilib
+LANGUAGE := -std=c11 -ffp-contract=off -Ilib $(if $(SMALL),-DOBC_SMALL)
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
 COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat

@@ -19,7 +19,7 @@ $(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) o
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check $(BOARD_MODULES)))
 
-.PHONY: test run-tests test-board sanitize same-pixels golden
+.PHONY: test run-tests test-board sanitize same-pixels test-small golden
 test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
 	+@$(AGAIN) run-tests
@@ -45,6 +45,12 @@ same-pixels:
 			BIN=build/$$variant/bin && \
 		printf '%s: ' $$variant && sh test/golden.sh build/$$variant/bin build/$$variant || exit 1; \
 	done
+
+test-small:
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES)
+	+@$(AGAIN) all
+	+@$(AGAIN) SMALL=1 build/small/bin/obc-render
+	@sh test/small.sh $(BIN) build/small
 
 # Leaves the pictures in build/golden/frames, to be looked at before any new hash is accepted.
 golden: all

@@ -13,12 +13,12 @@
 #define OBC_MAX_LAYERS OBC_BY_PROFILE(512, 256)
 
 /* A feature with more points is a capacity drop. */
-#define OBC_MAX_FEATURE_POINTS OBC_BY_PROFILE(2048, 1024)
+#define OBC_MAX_FEATURE_POINTS OBC_BY_PROFILE(2048, 1296)
 
 /* The frame's budget, in 32-bit words. A feature costs OBC_SLOT_WORDS, and one word a point. A
  * point costs two in a dashed or offset line, and in a feature that reaches far beyond the frame.
  */
-#define OBC_FRAME_WORDS OBC_BY_PROFILE(22528, 3968)
+#define OBC_FRAME_WORDS OBC_BY_PROFILE(22528, 3840)
 #define OBC_SLOT_WORDS 4
 
 /* A polygon or a text that needs more is drawn in several parts, with the same pixels. */

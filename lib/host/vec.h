@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/spill.h"
+
 #define VEC(type)                                                                                  \
     struct {                                                                                       \
         type *items;                                                                               \
@@ -19,7 +21,7 @@ static inline void *vec_grown(void *items, size_t *capacity, size_t needed, size
     if (items && needed <= *capacity)
         return items;
     *capacity = MAX(MAX(needed, 8), *capacity + *capacity / 2);
-    return g_realloc_n(items, *capacity, item_bytes);
+    return obc_spill_resize(items, *capacity, item_bytes);
 }
 
 static inline void vec_copy(void *to, const void *from, size_t bytes)
@@ -27,6 +29,9 @@ static inline void vec_copy(void *to, const void *from, size_t bytes)
     if (bytes > 0)
         memcpy(to, from, bytes);
 }
+
+/* For an array without memory, which may become huge and is mostly read in order. */
+#define vec_spill(vec) ((vec)->items = obc_spill_new(0))
 
 /* Makes room for `extra` more items. */
 #define vec_reserve(vec, extra)                                                                    \
@@ -50,7 +55,7 @@ static inline void vec_copy(void *to, const void *from, size_t bytes)
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
 
 #define vec_free(vec)                                                                              \
-    (g_free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+    (obc_spill_free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 
 /* For comparison functions: -1, 0 or 1. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

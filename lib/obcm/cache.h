@@ -56,6 +56,11 @@ typedef struct {
     uint8_t hints[OBC_CACHE_ENTRIES]; /* by a block's sector, the entry where it was last found */
 } obcm_cache;
 
+#ifdef OBC_SMALL
+_Static_assert(OBC_MAX_RENDERER_BYTES + OBC_CACHE_BYTES + sizeof(obcm_cache) < 48 << 10,
+               "the small profile outgrew its RAM");
+#endif
+
 /* `memory_bytes` is at least OBCM_MAX_BLOCK_BYTES. */
 void obcm_cache_init(obcm_cache *cache, obcm_storage storage, void *memory, uint32_t memory_bytes);
 void obcm_cache_clear(obcm_cache *cache);

@@ -80,7 +80,7 @@ void corridor_keep(paths corridor, shape_list *shapes)
     g_autoptr(geos_index) index = GEOSPrepare_r(geos(), area);
     shape_list kept = {0};
     for (size_t i = 0; i < shapes->count; i++) {
-        g_autofree shape *item = shapes->items[i];
+        g_autoptr(shape) item = shapes->items[i];
         const obc_box box = obc_box_grow(item->box, 1);
         g_autoptr(GEOSGeometry) frame =
             GEOSGeom_createRectangle_r(geos(), box.min.x, box.min.y, box.max.x, box.max.y);

@@ -146,6 +146,10 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
         .style = style, .level = level, .grid = grid, .is_finest = lod + 1 == style->levels.count};
     work->items.count = 0;
     shape_list_clear(&work->made);
+    for (size_t i = 0; current->is_finest && i < style->layers.count; i++) {
+        vec_spill(&current->layers[i].sources);
+        vec_spill(&current->layers[i].kept);
+    }
     sort_into_layers(current, work->shapes, lod);
 
     for (size_t i = 0; i < style->layers.count; i++) {

@@ -6,8 +6,9 @@ static shape *shape_new(const layer_choice *choice, const caption *captions, pat
                         int32_t east_udeg)
 {
     const path all = paths_points(geometry);
-    shape *item = g_malloc(sizeof *item + geometry.count * sizeof *item->ends +
-                           all.count * sizeof *all.points);
+    const size_t bytes =
+        offsetof(shape, ends) + geometry.count * sizeof(uint32_t) + all.count * sizeof *all.points;
+    shape *item = choice->is_detail ? obc_spill_take(bytes) : g_malloc(bytes);
     item->choice = choice;
     item->captions = captions;
     item->path_count = (uint32_t)geometry.count;
@@ -17,6 +18,12 @@ static shape *shape_new(const layer_choice *choice, const caption *captions, pat
         points[i] = (obc_point){all.points[i].x + east_udeg, all.points[i].y};
     item->box = path_box((path){points, all.count});
     return item;
+}
+
+void shape_free(shape *item)
+{
+    if (!item->choice->is_detail)
+        g_free(item);
 }
 
 void shape_list_add(shape_list *list, const layer_choice *choice, paths geometry)
@@ -68,6 +75,7 @@ void shape_list_take(shape_list *list, shape_list *from)
 void shape_list_place(shape_list *list, obc_box bounds_udeg)
 {
     shape_list placed = {0};
+    vec_spill(&placed);
     for (size_t i = 0; i < list->count; i++) {
         shape *item = list->items[i];
         for (int32_t east = -OBC_TURN_UDEG; east <= OBC_TURN_UDEG; east += 2 * OBC_TURN_UDEG) {
@@ -80,7 +88,7 @@ void shape_list_place(shape_list *list, obc_box bounds_udeg)
         if (obc_box_touches(bounds_udeg, item->box))
             vec_push(&placed, item);
         else
-            g_free(item);
+            shape_free(item);
     }
     vec_free(list);
     *list = placed;
@@ -89,6 +97,6 @@ void shape_list_place(shape_list *list, obc_box bounds_udeg)
 void shape_list_clear(shape_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        g_free(list->items[i]);
+        shape_free(list->items[i]);
     vec_free(list);
 }

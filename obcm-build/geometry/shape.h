@@ -6,7 +6,7 @@
 #include "geometry/paths.h"
 #include "style/classify.h"
 
-/* One allocation, to be freed with g_free. A line or a point has one path; an area has its rings.
+/* One allocation. A line or a point has one path; an area has its rings.
  */
 typedef struct {
     const layer_choice *choice;
@@ -15,6 +15,9 @@ typedef struct {
     uint32_t path_count;
     uint32_t ends[]; /* followed by the points */
 } shape;
+
+void shape_free(shape *item);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(shape, shape_free)
 
 typedef VEC(shape *) shape_list;
 

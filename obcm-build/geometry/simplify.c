@@ -26,11 +26,11 @@ static void flush_arc(simplifier *tool, path_list *out)
 }
 
 /* A junction or, failing that, a point that an identical ring would choose too. */
-static size_t ring_start(const junction_set *junctions, path ring)
+static size_t ring_start(const simplifier *tool, path ring)
 {
     size_t least = 0;
     for (size_t i = 0; i < ring.count; i++) {
-        if (junctions_has(junctions, ring.points[i]))
+        if (junctions_has(tool->junctions, tool->point_number + i))
             return i;
         if (point_order(ring.points[i], ring.points[least]) < 0)
             least = i;
@@ -38,19 +38,19 @@ static size_t ring_start(const junction_set *junctions, path ring)
     return least;
 }
 
-void simplify_path(simplifier *tool, const junction_set *junctions, path line, bool is_ring,
-                   path_list *out)
+void simplify_path(simplifier *tool, path line, bool is_ring, path_list *out)
 {
-    const size_t start = is_ring ? ring_start(junctions, line) : 0;
+    const size_t start = is_ring ? ring_start(tool, line) : 0;
     const size_t steps = line.count - !is_ring;
     tool->arc.count = 0;
     vec_push(&tool->arc, line.points[start]);
     for (size_t i = 1; i <= steps; i++) {
-        const obc_point point = line.points[start + i - (start + i < line.count ? 0 : line.count)];
-        vec_push(&tool->arc, point);
-        if (i == steps || junctions_has(junctions, point))
+        const size_t at = start + i - (start + i < line.count ? 0 : line.count);
+        vec_push(&tool->arc, line.points[at]);
+        if (i == steps || junctions_has(tool->junctions, tool->point_number + at))
             flush_arc(tool, out);
     }
+    tool->point_number += line.count;
     (is_ring ? path_list_end_ring : path_list_end_line)(out);
 }
 

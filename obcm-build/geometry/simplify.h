@@ -16,13 +16,14 @@ static inline obc_point grid_round(obc_point udeg, obcm_grid grid)
 typedef struct {
     double tolerance_udeg;
     obcm_grid grid;
+    const junction_set *junctions;
+    size_t point_number; /* of the next path's first, among the junctions */
     point_list arc;
     VEC(bool) is_kept;
 } simplifier;
 
 /* Appends the path in grid steps, unless nothing is left of it. */
-void simplify_path(simplifier *tool, const junction_set *junctions, path line, bool is_ring,
-                   path_list *out);
+void simplify_path(simplifier *tool, path line, bool is_ring, path_list *out);
 
 void simplifier_clear(simplifier *tool);
 

@@ -243,7 +243,7 @@ static void convert_osm(gatherer *work)
     progress_stage("assembling", GATHER_SHARE - READING_SHARE);
     osm_data_settle(&work->osm);
     osm_apply_routes(&work->osm, work->settings->sorter);
-    input->node_count = work->osm.nodes.count;
+    input->node_count = work->osm.positions.count;
     input->way_count = work->osm.ways.count;
     input->relation_count = work->osm.relations.count;
     if (obc_box_is_empty(input->bounds_udeg))
@@ -321,6 +321,8 @@ bool gather_inputs(const input_settings *settings, gathered_input *input, GError
 {
     *input = (gathered_input){.bounds_udeg = obc_box_empty(), .data_udeg = obc_box_empty()};
     gatherer work = {.settings = settings, .input = input};
+    osm_data_spill(&work.osm);
+    vec_spill(&input->shapes);
     for (size_t i = 0; i < settings->path_count && !*error; i++)
         open_input(&work, i, error);
     if (!*error && read_shapefiles_and_bounds(&work, error))

@@ -4,6 +4,9 @@
 
 #define NEW_IDS_PER_INPUT (INT64_C(1) << 44)
 
+/* A search among the ways themselves would bring them all back from the disk. */
+enum { MILESTONE_WAYS = 64 };
+
 osm_sink osm_sink_new(osm_data *data, classifier *sorter, uint16_t input)
 {
     return (osm_sink){.data = data,
@@ -184,14 +187,14 @@ static int compare_contenders(const void *first, const void *second)
 static void *keep_winners(void *items, size_t item_bytes, contender *contenders, size_t *count)
 {
     qsort(contenders, *count, sizeof *contenders, compare_contenders);
-    char *winners = g_malloc_n(*count, item_bytes);
+    char *winners = obc_spill_new(*count * item_bytes);
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         if (i + 1 == *count || contenders[i + 1].id != contenders[i].id)
             memcpy(winners + kept++ * item_bytes, (char *)items + contenders[i].index * item_bytes,
                    item_bytes);
     }
-    g_free(items);
+    obc_spill_free(items);
     g_free(contenders);
     *count = kept;
     return winners;
@@ -253,36 +256,32 @@ void osm_data_settle(osm_data *data)
         data->nodes.capacity = data->nodes.count;
     }
     vec_free(&data->node_versions);
+    node_store_fill(&data->positions, data->nodes.items, data->nodes.count);
+    vec_free(&data->nodes);
     settle_objects(&data->ways);
+    for (size_t i = 0; i < data->ways.count; i += MILESTONE_WAYS)
+        vec_push(&data->way_milestones, data->ways.items[i].id);
     settle_objects(&data->relations);
-}
-
-obc_point osm_find_node(const osm_data *data, int64_t id, size_t *hint)
-{
-    enum { NEARBY = 16 };
-    const osm_node *nodes = data->nodes.items;
-    if (data->nodes.count == 0)
-        return OSM_NOWHERE;
-    size_t low = *hint - MIN(*hint, NEARBY);
-    size_t high = MIN(*hint + NEARBY, data->nodes.count);
-    if (id < nodes[low].id || id > nodes[high - 1].id) {
-        low = 0;
-        high = data->nodes.count;
-    }
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        *(nodes[middle].id <= id ? &low : &high) = middle;
-    }
-    *hint = low;
-    return nodes[low].id == id ? nodes[low].at : OSM_NOWHERE;
 }
 
 const osm_object *osm_find_way(const osm_data *data, int64_t id)
 {
-    const osm_object *way = data->ways.count > 0 ? bsearch(&id, data->ways.items, data->ways.count,
-                                                           sizeof *way, compare_ids)
-                                                 : NULL;
+    size_t low = 0;
+    for (size_t count = data->way_milestones.count; count > 1; count -= count / 2)
+        low += data->way_milestones.items[low + count / 2] <= id ? count / 2 : 0;
+    const size_t first = low * MILESTONE_WAYS;
+    const size_t count = MIN(data->ways.count - first, MILESTONE_WAYS);
+    const osm_object *way =
+        count > 0 ? bsearch(&id, data->ways.items + first, count, sizeof *way, compare_ids) : NULL;
     return way && way->class_of ? way : NULL;
+}
+
+void osm_data_spill(osm_data *data)
+{
+    vec_spill(&data->nodes);
+    vec_spill(&data->node_versions);
+    vec_spill(&data->ways);
+    vec_spill(&data->refs);
 }
 
 void osm_data_clear(osm_data *data)
@@ -293,4 +292,6 @@ void osm_data_clear(osm_data *data)
     vec_free(&data->ways);
     vec_free(&data->relations);
     vec_free(&data->refs);
+    node_store_clear(&data->positions);
+    vec_free(&data->way_milestones);
 }

@@ -3,15 +3,8 @@
 #define OBCM_BUILD_OSM_DATA_H
 
 #include "geometry/extent.h"
+#include "input/node_store.h"
 #include "style/classify.h"
-
-/* The position of a node that is deleted or absent. */
-#define OSM_NOWHERE ((obc_point){INT32_MIN, INT32_MIN})
-
-typedef struct {
-    int64_t id;
-    obc_point at;
-} osm_node;
 
 typedef union {
     int64_t id;
@@ -43,7 +36,13 @@ typedef struct {
     osm_object_list ways;
     osm_object_list relations;
     VEC(osm_ref) refs;
+    /* Once settled, these replace the nodes and index the ways. */
+    node_store positions;
+    VEC(int64_t) way_milestones;
 } osm_data;
+
+/* Lets empty data spill to the disk as it grows. */
+void osm_data_spill(osm_data *data);
 
 /* What a reader fills: one file, or one block of it. */
 typedef struct {
@@ -85,8 +84,7 @@ void osm_data_take(osm_data *data, osm_data *more);
 /* Sorts by id and keeps one of each object: the highest version, then the latest input. */
 void osm_data_settle(osm_data *data);
 
-/* For settled data. `hint` makes it quick to find nodes with nearby ids; start it at 0. */
-obc_point osm_find_node(const osm_data *data, int64_t id, size_t *hint);
+/* For settled data. */
 const osm_object *osm_find_way(const osm_data *data, int64_t id);
 
 void osm_data_clear(osm_data *data);

@@ -33,8 +33,9 @@ static bool add_stretches(const osm_conversion *source, const osm_object *way, p
     size_t hint = 0;
     bool has_gaps = false;
     for (size_t i = 0; i < way->ref_count; i++) {
-        obc_point at =
-            way->has_positions ? refs[i].at : osm_find_node(source->data, refs[i].id, &hint);
+        obc_point at = way->has_positions
+                           ? refs[i].at
+                           : node_store_find(&source->data->positions, refs[i].id, &hint);
         if (obc_point_equal(at, OSM_NOWHERE)) {
             path_list_end_line(out);
             has_gaps = true;
@@ -287,7 +288,7 @@ static void convert_places(const osm_data *data, shape_list *shapes)
     size_t hint = 0;
     for (size_t i = 0; i < data->places.count; i++) {
         const osm_object *place = &data->places.items[i];
-        const obc_point at = osm_find_node(data, place->id, &hint);
+        const obc_point at = node_store_find(&data->positions, place->id, &hint);
         if (place->class_of && !obc_point_equal(at, OSM_NOWHERE))
             shape_list_add_point(shapes, &place->class_of->points, place->captions, at);
     }

@@ -17,14 +17,16 @@ typedef struct {
     size_t count;
 } spine;
 
-double crowd_pixel_udeg(const label_crowd *crowd, uint32_t step)
+void crowd_add_step(label_crowd *crowd, int32_t mark)
 {
-    const int32_t exponent_q16 =
-        crowd->marks[step] % OBC_MARKS_PER_OCTAVE * (65536 / OBC_MARKS_PER_OCTAVE);
+    const int32_t exponent_q16 = mark % OBC_MARKS_PER_OCTAVE * (65536 / OBC_MARKS_PER_OCTAVE);
     const int32_t octaves =
-        (crowd->marks[step] - crowd->marks[step] % OBC_MARKS_PER_OCTAVE - OBC_MARK_OF_1_MPP) /
-        OBC_MARKS_PER_OCTAVE;
-    return ldexp(obc_exp2_q16(exponent_q16), octaves - 16) / (double)OBC_METRES_PER_UDEG;
+        (mark - mark % OBC_MARKS_PER_OCTAVE - OBC_MARK_OF_1_MPP) / OBC_MARKS_PER_OCTAVE;
+    const double pixel_udeg =
+        ldexp(obc_exp2_q16(exponent_q16), octaves - 16) / (double)OBC_METRES_PER_UDEG;
+    crowd->marks[crowd->step_count] = (uint8_t)mark;
+    crowd->pixel_udeg[crowd->step_count] = pixel_udeg;
+    crowd->cell_shifts[crowd->step_count++] = (uint8_t)CLAMP(ilogb(CELL_PX * pixel_udeg), 0, 30);
 }
 
 static double length_of(double x, double y)
@@ -134,11 +136,6 @@ static room room_beside(const search *look, const placed_label *other)
     return spines_meet(&own, &others, clearance_px * look->pixel_udeg) ? ROOM_TAKEN : ROOM_FREE;
 }
 
-static int32_t cell_shift(const label_crowd *crowd, uint32_t step)
-{
-    return CLAMP(ilogb(CELL_PX * crowd_pixel_udeg(crowd, step)), 0, 30);
-}
-
 static size_t slot_of(const label_crowd *crowd, uint32_t step, obc_point cell)
 {
     return (point_hash(cell) + step) & (crowd->cells.count - 1);
@@ -152,7 +149,7 @@ static room room_in_step(const label_crowd *crowd, const search *look, uint32_t 
              (double)(label->half_length_px + label->radius_px + crowd->reach_px[step]) + GAP_PX);
     const int32_t north = (int32_t)fmin(reach_px * look->pixel_udeg, 1 << 30);
     const int32_t east = (int32_t)fmin(north / look->aspect, 1 << 30);
-    const int32_t shift = cell_shift(crowd, step);
+    const int32_t shift = crowd->cell_shifts[step];
     for (int32_t y = (label->centre.y - north) >> shift; y <= (label->centre.y + north) >> shift;
          y++) {
         for (int32_t x = (label->centre.x - east) >> shift; x <= (label->centre.x + east) >> shift;
@@ -171,12 +168,14 @@ static room room_in_step(const label_crowd *crowd, const search *look, uint32_t 
 
 room crowd_room(const label_crowd *crowd, const placed_label *label, double apart_px)
 {
+    int32_t aspect_q30 = 0;
     for (uint32_t step = 0; step < crowd->step_count; step++) {
         if (crowd->reach_px[step] == 0)
             continue;
-        const double pixel_udeg = crowd_pixel_udeg(crowd, MAX(step, label->step));
-        const int32_t aspect_q30 =
-            obc_label_least_aspect_q30(label->centre.y, (float)pixel_udeg * OBC_METRES_PER_UDEG);
+        const double pixel_udeg = crowd->pixel_udeg[MAX(step, label->step)];
+        if (step > label->step || aspect_q30 == 0)
+            aspect_q30 = obc_label_least_aspect_q30(label->centre.y,
+                                                    (float)pixel_udeg * OBC_METRES_PER_UDEG);
         const room found = room_in_step(
             crowd, &(search){label, apart_px, (double)aspect_q30 / OBC_ONE_Q30, pixel_udeg}, step);
         if (found != ROOM_FREE)
@@ -188,7 +187,7 @@ room crowd_room(const label_crowd *crowd, const placed_label *label, double apar
 static void link_label(label_crowd *crowd, uint32_t index)
 {
     placed_label *label = &crowd->labels.items[index];
-    const int32_t shift = cell_shift(crowd, label->step);
+    const int32_t shift = crowd->cell_shifts[label->step];
     uint32_t *first = &crowd->cells.items[slot_of(
         crowd, label->step, (obc_point){label->centre.x >> shift, label->centre.y >> shift})];
     label->next = *first;

@@ -26,6 +26,8 @@ typedef VEC(placed_label) placed_list;
 
 typedef struct {
     uint8_t marks[CROWD_MOST_STEPS]; /* the scales that are tried, coarsest first */
+    double pixel_udeg[CROWD_MOST_STEPS];
+    uint8_t cell_shifts[CROWD_MOST_STEPS];
     uint32_t step_count;
     placed_list labels;
 
@@ -34,7 +36,8 @@ typedef struct {
     VEC(uint32_t) cells;
 } label_crowd;
 
-double crowd_pixel_udeg(const label_crowd *crowd, uint32_t step);
+/* Each is finer than the one before. */
+void crowd_add_step(label_crowd *crowd, int32_t mark);
 
 typedef enum { ROOM_FREE, ROOM_TAKEN, ROOM_NEAR_TWIN } room;
 

@@ -44,10 +44,10 @@ static void choose_steps(label_crowd *crowd, const map_style *style, size_t lod,
     const int32_t coarsest = lod > 0
                                  ? mark_of(level->max_mpp)
                                  : MAX(mark_of(whole_map_mpp), finest + 4 * OBC_MARKS_PER_OCTAVE);
-    crowd->marks[crowd->step_count++] = (uint8_t)MIN(coarsest, mark_of((double)OBC_MAX_MPP));
+    crowd_add_step(crowd, MIN(coarsest, mark_of((double)OBC_MAX_MPP)));
     for (int32_t mark = (crowd->marks[0] - 2) / STEP_MARKS * STEP_MARKS;
          mark >= finest && crowd->step_count < CROWD_MOST_STEPS; mark -= STEP_MARKS)
-        crowd->marks[crowd->step_count++] = (uint8_t)mark;
+        crowd_add_step(crowd, mark);
 }
 
 static placed_label upright_at(const label_wish *wish, obc_point at)
@@ -162,7 +162,7 @@ static placed_label pattern_for(const label_wish *wish, uint32_t step)
 static void place_in_stretch(placer *work, placed_label label, double middle_udeg,
                              double leeway_udeg, double apart_px)
 {
-    const double pixel_udeg = crowd_pixel_udeg(work->crowd, label.step);
+    const double pixel_udeg = work->crowd->pixel_udeg[label.step];
     const double half_udeg =
         fmin((double)label.half_length_px * pixel_udeg, vec_last(&work->along_udeg) / 2);
     bool is_shut[2] = {false, false};
@@ -192,7 +192,7 @@ static void place_in_stretch(placer *work, placed_label label, double middle_ude
 static void place_line(placer *work, const label_wish *wish, uint32_t step)
 {
     const placed_label label = pattern_for(wish, step);
-    const double pixel_udeg = crowd_pixel_udeg(work->crowd, step);
+    const double pixel_udeg = work->crowd->pixel_udeg[step];
     const double text_udeg = 2 * (double)fmaxf(label.half_length_px, label.radius_px) * pixel_udeg;
     const double least_udeg = LEAST_SHARE_ON_LINE * text_udeg;
     if (work->crowd->marks[step] > mark_of(wish->max_mpp) || wish->length_udeg < least_udeg)

@@ -8,7 +8,7 @@
 
 #define MAX_STEP_PX 0.75
 
-enum { BATCH_ITEMS = 256 };
+enum { BATCH_ITEMS = 256, WAVE_BATCHES = 256 };
 
 static uint8_t shift_for(double step_udeg)
 {
@@ -35,6 +35,8 @@ typedef struct {
     feature_list features;
     byte_list bodies;
     const level_item *item; /* the one being cut */
+    size_t first_item;
+    size_t first_point;
 } batch;
 
 typedef struct {
@@ -44,28 +46,9 @@ typedef struct {
     double tolerance_udeg;
     obcm_grid grid;
     obc_box bounds_steps;
-    junction_set junctions[2]; /* by obc_kind */
+    junction_set junctions;
     batch *batches;
 } encoder;
-
-static void find_junctions(void *context, size_t kind, uint32_t worker)
-{
-    (void)worker;
-    encoder *work = context;
-    size_t point_count = 0;
-    for (size_t i = 0; i < work->item_count; i++) {
-        const shape *geometry = work->items[i].geometry;
-        if (geometry->choice->kind == kind)
-            point_count += paths_points(shape_paths(geometry)).count;
-    }
-    junctions_init(&work->junctions[kind], point_count);
-    for (size_t i = 0; i < work->item_count; i++) {
-        const shape *geometry = work->items[i].geometry;
-        for (size_t j = 0; geometry->choice->kind == kind && j < geometry->path_count; j++)
-            junctions_add(&work->junctions[kind], paths_at(shape_paths(geometry), j),
-                          kind == OBC_AREA);
-    }
-}
 
 static void take_piece(void *context, obc_path piece, uint32_t along_udeg)
 {
@@ -82,17 +65,19 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
     const encoder *work = context;
     batch *out = &work->batches[index];
     cutter knife = {work->bounds_steps, work->grid, take_piece, out, false};
-    simplifier tool = {.tolerance_udeg = work->tolerance_udeg, .grid = work->grid};
+    simplifier tool = {.tolerance_udeg = work->tolerance_udeg,
+                       .grid = work->grid,
+                       .junctions = &work->junctions,
+                       .point_number = out->first_point};
     g_auto(path_list) simple = {0};
-    const size_t end = MIN((index + 1) * BATCH_ITEMS, work->item_count);
-    for (size_t i = index * BATCH_ITEMS; i < end; i++) {
+    const size_t end = MIN(out->first_item + BATCH_ITEMS, work->item_count);
+    for (size_t i = out->first_item; i < end; i++) {
         out->item = &work->items[i];
         const obc_kind kind = out->item->geometry->choice->kind;
         const paths whole = shape_paths(out->item->geometry);
         path_list_reset(&simple);
         for (size_t j = 0; j < whole.count; j++)
-            simplify_path(&tool, &work->junctions[kind], paths_at(whole, j), kind == OBC_AREA,
-                          &simple);
+            simplify_path(&tool, paths_at(whole, j), kind == OBC_AREA, &simple);
         const style_layer *layer = &work->style->layers.items[out->item->layer];
         knife.avoids_bends = layer->look.offset_stop_count > 0;
         if (layer->is_reversed && kind == OBC_LINE)
@@ -109,8 +94,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
 level_features level_encode(const generaliser *content, const style_level *level, obcm_grid grid,
                             obc_box bounds_udeg)
 {
-    const size_t batch_count = (content->items.count + BATCH_ITEMS - 1) / BATCH_ITEMS;
-    g_autofree batch *batches = g_new0(batch, batch_count);
+    g_autofree batch *batches = g_new0(batch, WAVE_BATCHES);
     encoder work = {
         .style = content->style,
         .items = content->items.items,
@@ -123,19 +107,28 @@ level_features level_encode(const generaliser *content, const style_level *level
                           -(-bounds_udeg.max.y >> grid.y_shift)}},
         .batches = batches,
     };
-    obc_parallel_for(content->jobs, G_N_ELEMENTS(work.junctions), find_junctions, &work);
-    obc_parallel_for(content->jobs, batch_count, encode_batch, &work);
-    junctions_clear(&work.junctions[OBC_AREA]);
-    junctions_clear(&work.junctions[OBC_LINE]);
+    junctions_find(&work.junctions, work.items, work.item_count, content->jobs);
 
     level_features all = {0};
-    for (size_t index = 0; index < batch_count; index++)
-        level_features_take(&all, &batches[index].features, batches[index].bodies);
+    vec_spill(&all.features);
+    for (size_t item = 0, point = 0; item < work.item_count;) {
+        size_t count = 0;
+        for (; item < work.item_count && count < WAVE_BATCHES; count++) {
+            batches[count] = (batch){.first_item = item, .first_point = point};
+            for (const size_t end = MIN(item + BATCH_ITEMS, work.item_count); item < end; item++)
+                point += paths_points(shape_paths(work.items[item].geometry)).count;
+        }
+        obc_parallel_for(content->jobs, count, encode_batch, &work);
+        for (size_t i = 0; i < count; i++)
+            level_features_take(&all, &batches[i].features, batches[i].bodies);
+    }
+    junctions_clear(&work.junctions);
     return all;
 }
 
 void level_features_take(level_features *level, feature_list *features, byte_list bodies)
 {
+    bodies.items = g_realloc(bodies.items, bodies.capacity = bodies.count);
     const uint8_t *body = bodies.items;
     for (size_t i = 0; i < features->count; i++) {
         packed_feature feature = features->items[i];

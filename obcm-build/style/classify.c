@@ -39,9 +39,10 @@ struct classifier {
     uint32_t known[G_N_ELEMENTS(KNOWN_KEYS)]; /* their numbers among the style's keys */
     const object_class *sea;
     caption_maker *captions;
-    layer_set point_layers;
+
     layer_set relation_layers;
-    layer_set all_layers;
+    layer_set open_layers;    /* those that can match without any tag */
+    layer_set *layers_by_key; /* the others, each under a key that a rule of it needs */
 
     GMutex lock;
     GHashTable *classes; /* a set, by traits */
@@ -59,6 +60,25 @@ static gboolean traits_are_equal(const void *a, const void *b)
     return memcmp(a, b, sizeof(class_traits)) == 0;
 }
 
+static void index_layers(classifier *sorter)
+{
+    const map_style *style = sorter->style;
+    sorter->layers_by_key = g_new0(layer_set, style->keys.count);
+    for (size_t layer = 0; layer < style->layers.count; layer++) {
+        const tag_match *match = &style->layers.items[layer].match;
+        for (size_t number = 0; number < match->count; number++) {
+            const tag_rule *rule = &match->items[number];
+            size_t i = 0;
+            while (i < rule->count && rule->items[i].kind != TEST_ONE_OF &&
+                   rule->items[i].kind != TEST_RANGE)
+                i++;
+            layer_set_add(i < rule->count ? &sorter->layers_by_key[rule->items[i].key]
+                                          : &sorter->open_layers,
+                          layer);
+        }
+    }
+}
+
 classifier *classifier_new(map_style *style, const char *language)
 {
     classifier *sorter = g_new0(classifier, 1);
@@ -66,13 +86,12 @@ classifier *classifier_new(map_style *style, const char *language)
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
         sorter->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
     for (size_t i = 0; i < style->layers.count; i++) {
-        layer_set_add(&sorter->all_layers, i);
-        if (style->layers.items[i].look.kind == OBC_POINT)
-            layer_set_add(&sorter->point_layers, i);
+
         if (style->layers.items[i].relation.count > 0)
             layer_set_add(&sorter->relation_layers, i);
     }
     sorter->captions = caption_maker_new(style, language);
+    index_layers(sorter);
     sorter->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
     sorter->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     sorter->sea =
@@ -86,6 +105,7 @@ void classifier_free(classifier *sorter)
     g_hash_table_unref(sorter->classes);
     g_hash_table_unref(sorter->census);
     caption_maker_free(sorter->captions);
+    g_free(sorter->layers_by_key);
     g_free(sorter);
 }
 
@@ -174,13 +194,13 @@ static bool is_always_area(const char *const *known)
 }
 
 static void match_layers(const classifier *sorter, const char *const *values,
-                         source_geometry geometry, class_traits *traits)
+                         const layer_set *offered, source_geometry geometry, class_traits *traits)
 {
     const style_layer *layers = sorter->style->layers.items;
-    const layer_set *offered =
-        geometry == SOURCE_POINT ? &sorter->point_layers : &sorter->all_layers;
+
     for (size_t i = 0; geometry != SOURCE_OTHER_RELATION && layer_set_next(offered, &i); i++) {
-        if (tag_match_holds(&layers[i].match, values))
+        if ((geometry != SOURCE_POINT || layers[i].look.kind == OBC_POINT) &&
+            tag_match_holds(&layers[i].match, values))
             layer_set_add(&traits->matches, i);
     }
     for (size_t i = 0;
@@ -249,6 +269,8 @@ static layer_choice choose_layers(const map_style *style, const class_traits *tr
                 !takes(layer, traits->form, as))
                 continue;
             layer_set_add(&choice.by_level[level], i);
+            choice.is_detail |=
+                !choice.is_anywhere && level + 1 == style->levels.count && as == AS_AREA;
             choice.is_anywhere = true;
             if (!layer->continues)
                 break;
@@ -307,15 +329,18 @@ const object_class *classify(classifier *sorter, const tag *tags, size_t count,
 {
     const map_style *style = sorter->style;
     g_autofree const char **values = g_new0(const char *, style->keys.count);
+    layer_set offered = sorter->open_layers;
     for (size_t i = 0; i < count; i++) {
         const int32_t key = tag_keys_find(&style->keys, tags[i].key);
-        if (key >= 0)
+        if (key >= 0) {
             values[key] = tags[i].value;
+            layer_set_unite(&offered, &sorter->layers_by_key[key]);
+        }
     }
     class_traits traits;
     /* The padding is hashed too. */
     memset(&traits, 0, sizeof traits);
-    match_layers(sorter, values, geometry, &traits);
+    match_layers(sorter, values, &offered, geometry, &traits);
     *captions = name_object(sorter, &traits, values);
     const bool is_wanted =
         !layer_set_is_empty(&traits.matches) || !layer_set_is_empty(&traits.relation_matches);

@@ -19,6 +19,7 @@ typedef struct {
     bool is_directed; /* a one-way street or a river, which must not be reversed */
     bool is_contour;
     bool is_anywhere;
+    bool is_detail; /* in the finest level alone, as buildings are, and so can wait on the disk */
     layer_set by_level[OBCM_MAX_LODS];
 } layer_choice;
 

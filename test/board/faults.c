@@ -62,7 +62,7 @@ TEST(a_damaged_map_is_drawn_as_far_as_it_goes)
 {
     card_add_sample();
     run("dd if=/dev/zero of=card/Helsinki.obcm bs=1k seek=$(($(wc -c <card/Helsinki.obcm) / 1024 - "
-        "20)) count=10 conv=notrunc");
+        "50)) count=15 conv=notrunc");
     card_write(CARD_FAT32);
     kit_switch_on();
     const char *reply = kit_ask("frame lat=60.1725 lon=24.9455 mpp=1.2 complete=1");

@@ -11,7 +11,7 @@ static void expect_same_frames(const char *map, const char *options)
 {
     run(format("obc-render -q --cam cams.json %s -o desk --stats desk.json %s", map, options));
     run(format("obc-board -q --cam cams.json %s -o glass --stats glass.json %s", map, options));
-    run("diff -r desk glass");
+    run("obc-diff desk glass && cmp desk/manifest.json glass/manifest.json");
 }
 
 TEST(every_kind_of_camera_gives_the_desktops_frame)
@@ -101,7 +101,7 @@ TEST(a_board_on_a_serial_port_is_checked_against_the_desktop)
     write_text("cams.json", "{'defaults': {'color': 'device'}, 'cameras': [{" HERE
                             "}, {'fit': 'route', 'route': 'r.obcr'}]}");
     assert_has(shell(format("%s card/Helsinki.obcm", command)).err, "Every hash equals");
-    run("obc-render -q --cam cams.json card/Helsinki.obcm -o desk && diff -r desk glass");
+    run("obc-render -q --cam cams.json card/Helsinki.obcm -o desk && obc-diff desk glass");
 
     run("obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf --attribution other -o other.obcm");
     refuse(1, "the card has no copy of other.obcm", format("%s other.obcm", command));

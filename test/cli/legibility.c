@@ -1,7 +1,7 @@
 /* Whether real towns have enough names, and whether another program can read them. */
 #include "support/pictures.h"
 
-enum { ENLARGEMENT = 4, MOST_SAMPLES = 30 };
+enum { ENLARGEMENT = 4, MOST_SAMPLES = 90 };
 
 static const struct {
     const char *file;
@@ -14,7 +14,7 @@ static const struct {
     {"aachen.osm.pbf", "deu", 50.775, 6.085, 0.008, 4},
     {"volos.osm", "ell", 39.361, 22.950, 0.002, 4},
     /* The extract is hardly larger than a frame, and has a dozen streets with long names. */
-    {"moscow.osm.pbf", "rus", 55.761, 37.639, 0.001, 2},
+    {"moscow.osm.pbf", "rus", 55.761, 37.639, 0.001, 1.5},
 };
 
 static const cJSON *draw_all(const char *cameras)
@@ -34,7 +34,7 @@ static double coordinate(const cJSON *line, int point, int axis)
 static const char *aim_at_labels(const cJSON *labels, const char **texts, size_t *count)
 {
     const char *cameras = "";
-    const int stride = cJSON_GetArraySize(labels) / (2 * MOST_SAMPLES) + 1;
+    const int stride = cJSON_GetArraySize(labels) / (3 * MOST_SAMPLES / 2) + 1;
     int seen = 0;
     for (const cJSON *label = labels->child; label && *count < MOST_SAMPLES; label = label->next) {
         const cJSON *line = member(member(label, "geometry"), "coordinates");

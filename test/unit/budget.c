@@ -31,7 +31,8 @@ TEST_EACH(drops_follow_priority_and_spread_evenly, MIXES)
     ck_assert_uint_eq(seen.stats.features_drawn, OBC_FRAME_WORDS / (OBC_SLOT_WORDS + 4));
     ck_assert_uint_eq(seen.stats.features_drawn + seen.stats.features_dropped, FEATURES);
     ck_assert_uint_eq((size_t)240 * 240 - count_color(&seen, 0), seen.stats.features_drawn);
-    ck_assert_uint_eq(made->decode_count, seen.stats.features_drawn);
+    /* One budget's worth until the view turns out not to fit, and then the winners alone. */
+    ck_assert_uint_eq(made->decode_count, (uintmax_t)2 * seen.stats.features_drawn);
 
     size_t offered[5] = {0};
     for (size_t i = 0; i < FEATURES; i++)

@@ -233,3 +233,83 @@ TEST(spans_touch_their_own_bytes_in_every_format)
     obc_fill_polygon(&canvas, &scratch, random_path(9, 900));
     check_fill(&target, (obc_path){points, marks, 9}, 0.002);
 }
+
+/* The callback takes the plain path of every shape, with no vector and no unmasked store. */
+TEST(every_surface_has_the_callbacks_pixels)
+{
+    enum { WIDTH = 200, HEIGHT = 90 };
+    frame plain = frame_new(WIDTH, HEIGHT);
+    obc_surface_init_spans(&plain.surface, store_span, &plain, WIDTH, HEIGHT);
+    for (int32_t round = 0; round < 6000; round++) {
+        const obc_pixel_format kind = (obc_pixel_format)(round % OBC_PIXELS_SPANS);
+        const size_t size = obc_pixel_bytes(kind);
+        const obc_box mask = round % 2 ? (obc_box){{0, 0}, {WIDTH, HEIGHT}}
+                                       : (obc_box){{random_in(0, 60), random_in(0, 40)},
+                                                   {random_in(61, WIDTH), random_in(41, HEIGHT)}};
+        uint8_t bytes[WIDTH * HEIGHT * 2] = {0};
+        obc_surface surface;
+        obc_surface_init(&surface, kind, bytes + (size_t)(mask.min.y * WIDTH + mask.min.x) * size,
+                         mask.max.x - mask.min.x, mask.max.y - mask.min.y);
+        surface.stride_bytes = WIDTH * (uint32_t)size;
+        surface.left_px = mask.min.x;
+        surface.top_px = mask.min.y;
+        obc_canvas canvases[2] = {blank(&plain)};
+        obc_canvas_init(&canvases[1], &surface, WIDTH, HEIGHT);
+        obc_canvas_set_color(&canvases[1], INK);
+
+        const obc_path shape =
+            random_path((uint32_t)random_in(3, round % 5 ? 8 : 90), 1 << random_in(4, 11));
+        const int32_t east_subpx = random_in(0, (WIDTH - SIDE / 2) * OBC_SUBPX);
+        for (uint32_t i = 0; i < shape.count; i++)
+            points[i].x += east_subpx;
+        const int32_t width_px = random_in(0, 3) ? random_in(0, 2) : random_in(3, 40);
+        for (size_t i = 0; i < 2; i++) {
+            obc_pen pen;
+            obc_pen_init(&pen, &canvases[i], MAX(width_px, 1));
+            if (width_px == 0)
+                obc_fill_polygon(&canvases[i], &scratch, shape);
+            else
+                obc_stroke_line(&pen, shape, OBC_CAP_ROUND);
+        }
+        for (int32_t at = 0; at < WIDTH * HEIGHT; at++) {
+            const bool is_shown = at % WIDTH >= mask.min.x && at % WIDTH < mask.max.x &&
+                                  at / WIDTH >= mask.min.y && at / WIDTH < mask.max.y;
+            const uint32_t expected = is_shown && plain.pixels[at] == INK ? canvases[1].pattern : 0;
+            require(memcmp(bytes + (size_t)at * size, &expected, size) == 0, "round %d, pixel %d",
+                    round, at);
+        }
+    }
+}
+
+/* These are wider than a capsule or a strip can be, and a band of one row steps along nothing. */
+TEST(a_long_stroke_and_a_tall_polygon_equal_their_single_rows)
+{
+    enum { WIDTH = 3000, HEIGHT = 60 };
+    frame whole = frame_new(WIDTH, HEIGHT);
+    frame rows = frame_new(WIDTH, HEIGHT);
+    for (int32_t round = 0; round < 60; round++) {
+        const obc_path shape = random_path(5, 400);
+        for (uint32_t i = 0; i < shape.count; i++)
+            points[i].x = random_in(0, WIDTH * OBC_SUBPX);
+        obc_canvas canvas = blank(&whole);
+        blank(&rows);
+        for (int32_t row = -1; row < HEIGHT; row++) {
+            obc_surface band;
+            if (row >= 0) {
+                obc_surface_init(&band, rows.surface.format, rows.pixels + (size_t)row * WIDTH,
+                                 WIDTH, 1);
+                band.top_px = row;
+                obc_canvas_init(&canvas, &band, WIDTH, HEIGHT);
+                obc_canvas_set_color(&canvas, INK);
+            }
+            obc_pen pen;
+            obc_pen_init(&pen, &canvas, 5);
+            if (round % 2)
+                obc_fill_polygon(&canvas, &scratch, shape);
+            else
+                obc_stroke_line(&pen, shape, OBC_CAP_ROUND);
+        }
+        ck_assert_uint_gt(count_color(&whole, INK), 1000);
+        ck_assert_uint_eq(count_differences(&whole, &rows), 0);
+    }
+}

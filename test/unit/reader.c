@@ -1,6 +1,10 @@
 #include "base/bytes.h"
 #include "base/checksum.h"
+#include "geometry/cut.h"
+#include "obcm/chunk.h"
 #include "obcm/tree.h"
+#include "pack/chunks.h"
+#include "render/lookout.h"
 #include "support/drawing.h"
 
 static obc_camera over_helsinki(const frame *target, float mpp)
@@ -203,5 +207,79 @@ TEST(the_walk_finds_what_a_scan_of_everything_does)
                                   count_touching, (void *[]){&region, &found[1]}},
                      &faults);
         ck_assert_uint_eq(found[0], found[1]);
+    }
+}
+
+TEST(looking_ahead_leaves_most_frames_of_a_ride_nothing_to_read)
+{
+    test_map *loaded = map_of_sample();
+    obc_renderer *renderer = keep(g_new(obc_renderer, 1), g_free);
+    frame seen = frame_new(240, 320);
+    size_t busy_frames[2] = {0};
+    for (size_t looks = 0; looks < 2; looks++) {
+        obc_lookout lookout = {0};
+        obcm_cache_clear(&loaded->map.cache);
+        for (int32_t step = 0; step < 150; step++) {
+            const obc_camera camera = camera_at(60.166 + step * 4.5e-5, 24.944, 1, 20, &seen);
+            loaded->map.cache.counters = (obcm_counters){0};
+            obc_render(renderer, &loaded->map.scene, &camera, OBC_MODE_BUDGET, &seen.surface);
+            if (looks)
+                obc_look_ahead(&lookout, renderer, loaded->map.cache.counters.bytes_read);
+            busy_frames[looks] += loaded->map.cache.counters.reads > 0;
+        }
+    }
+    ck_assert_uint_gt(busy_frames[0], 20);
+    ck_assert_uint_le(busy_frames[1], 12);
+}
+
+TEST(a_feature_of_any_size_comes_back_from_its_chunk)
+{
+    obc_point points[CUT_MAX_POINTS];
+    uint8_t marks[CUT_MAX_POINTS];
+    obc_point decoded[CUT_MAX_POINTS];
+    uint8_t decoded_marks[CUT_MAX_POINTS];
+    test_map *loaded = map_of_sample();
+    loaded->map.levels[0].grid = (obcm_grid){1, 0};
+    for (int32_t round = 0; round < 3000; round++) {
+        const obc_point reach = {(1 << random_in(0, OBCM_MAX_SIDE_BITS)) - 1,
+                                 (1 << random_in(0, 19)) - 1};
+        const int32_t stride = 1 << random_in(0, OBCM_MAX_SIDE_BITS);
+        const uint32_t count = (uint32_t)random_in(1, round % 4 ? 9 : CUT_MAX_POINTS);
+        obc_point at = {random_in(0, reach.x), random_in(0, reach.y)};
+        for (uint32_t i = 0; i < count; i++) {
+            at = (obc_point){obc_clamp(at.x + random_in(-stride, stride), 0, reach.x),
+                             obc_clamp(at.y + random_in(-stride, stride), 0, reach.y)};
+            points[i] = (obc_point){at.x - 5000, at.y - 70000};
+            marks[i] = (uint8_t)((random_in(0, 9) ? 0 : random_in(1, 3)) | (i + 1 == count));
+        }
+        const uint32_t along_udeg = round % 3 ? 0 : (uint32_t)random_in(0, 1 << 30);
+        byte_list body = {0};
+        byte_list block = {0};
+        chunk_list chunks = {0};
+        packed_feature packed =
+            feature_encode((obc_path){points, marks, count}, along_udeg, NULL, &body);
+        packed.body = body.items;
+        chunks_plan(&packed, 1, OBCM_SECTOR_BYTES, &chunks);
+        chunk_encode(chunks.items, &block);
+        memcpy(loaded->storage.bytes, block.items, block.count);
+        obcm_cache_clear(&loaded->map.cache);
+
+        obcm_chunk chunk;
+        obcm_feature feature;
+        obc_geometry geometry = {decoded, decoded_marks, CUT_MAX_POINTS, 0, 0};
+        require(obcm_chunk_open(&chunk, &loaded->map, 0, (obcm_block){0, (uint32_t)block.count}) ==
+                        OBC_OK &&
+                    obcm_chunk_next(&chunk, &feature) == OBC_OK &&
+                    obcm_feature_decode(&chunk, &feature, &geometry, &(obc_cursor){0}) == OBC_OK &&
+                    !obcm_chunk_has_more(&chunk) && geometry.count == count &&
+                    geometry.along_udeg == along_udeg,
+                "round %d", round);
+        for (uint32_t i = 0; i < count; i++)
+            require(decoded[i].x == 2 * points[i].x && decoded[i].y == points[i].y &&
+                        decoded_marks[i] == marks[i],
+                    "round %d, point %u", round, i);
+        vec_free(&body);
+        vec_free(&block);
+        vec_free(&chunks);
     }
 }

@@ -15,7 +15,7 @@ from workspace import BENCH_STYLE, Json, Region, Workspace
 RUNS = 20
 
 # Each renderer has several turns at a view, so that a busy moment slows none of them alone.
-TURNS = 7
+TURNS = 5
 
 # Rasterisers differ along edges. With more than this, they were not given the same map.
 MAX_DIFFERENT_PERCENT = 5

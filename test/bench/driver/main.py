@@ -14,6 +14,7 @@ import frames
 import machine
 import route
 import scale
+import small
 from process import Failure, note
 from table import Row, markdown
 from workspace import SAMPLE, Workspace, find_regions
@@ -23,6 +24,7 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "frames": frames.measure,
     "chip": device.measure_chip,
     "card": device.measure_card,
+    "small": small.measure,
     "batch": batch.measure,
     "builds": builds.measure,
     "scale": scale.measure,

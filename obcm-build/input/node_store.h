@@ -1,0 +1,38 @@
+/* The nodes' positions by id, in a little over ten bytes each. Ways ask for them in any order, so
+ * unlike the other objects they must stay in memory. */
+#ifndef OBCM_BUILD_INPUT_NODE_STORE_H
+#define OBCM_BUILD_INPUT_NODE_STORE_H
+
+#include "base/geometry.h"
+#include "host/vec.h"
+
+/* The position of a node that is deleted or absent. */
+#define OSM_NOWHERE ((obc_point){INT32_MIN, INT32_MIN})
+
+typedef struct {
+    int64_t id;
+    obc_point at;
+} osm_node;
+
+/* Some nodes whose ids are close together. */
+typedef struct {
+    int64_t first_id;
+    size_t first_index;
+} node_group;
+
+typedef struct {
+    VEC(node_group) groups;
+    uint16_t *id_offsets; /* each from its group's first */
+    obc_point *positions;
+    size_t count;
+} node_store;
+
+/* The ids must rise. */
+void node_store_fill(node_store *store, const osm_node *nodes, size_t count);
+
+/* `hint` makes it quick to find nodes with nearby ids; start it at 0. */
+obc_point node_store_find(const node_store *store, int64_t id, size_t *hint);
+
+void node_store_clear(node_store *store);
+
+#endif
