@@ -8,6 +8,11 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c11 -ffp-contract=off -Ilib $(if $(SMALL),-DOBC_SMALL)
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
+# Many Intel cores decode a jump slowly if it crosses 32 bytes. This costs the others nothing.
+comma := ,
+ALIGNED_JUMPS := $(shell echo | $(CC) -Werror -Wa$(comma)-mbranches-within-32B-boundaries -xassembler -c - \
+	-o /dev/null 2>/dev/null && echo -Wa$(comma)-mbranches-within-32B-boundaries)
+
 COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat
 BUILDER_MODULES := geos shapelib proj liblz4 libzip harfbuzz fribidi fontconfig
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
@@ -37,7 +42,7 @@ all: $(PROGRAMS) $(BIN)/libobc.a
 
 $(BUILD)/%.o: PART_FLAGS = $(HOSTED)
 $(BUILDER_OBJECTS): PART_FLAGS = $(HOSTED) -Iobcm-build
-$(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING)
+$(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING) $(ALIGNED_JUMPS)
 
 define compile
 $(call say,CC)

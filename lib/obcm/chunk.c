@@ -55,7 +55,7 @@ static bool find_extras(obcm_chunk *chunk, obc_cursor *extras)
     return true;
 }
 
-static obc_status read_head(obcm_chunk *restrict chunk, obcm_feature *restrict feature)
+OBC_INLINE obc_status read_head(obcm_chunk *restrict chunk, obcm_feature *restrict feature)
 {
     const uint8_t *const bytes = chunk->bytes;
     const uint32_t head_at = chunk->next + chunk->place_bytes;

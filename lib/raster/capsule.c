@@ -6,8 +6,8 @@
 #include "raster/pen.h"
 
 enum {
-    LONGEST_SUBPX = (1 << 15) - 1, /* so that a slope times a height fits 32 bits */
-    LEAST_STRAIGHT_ROWS = 3,
+    LONGEST_SUBPX = 1 << 14, /* so that a slope times a height fits 32 bits */
+    LEAST_STRAIGHT_ROWS = 6,
 };
 
 typedef struct {
@@ -107,7 +107,7 @@ OBC_INLINE void fill_rows(const obc_pen *pen, const capsule *shape, int32_t row,
     fill_round_rows(&out, pen->half_chord_subpx, &placed, end_row, pixel_bytes);
 }
 
-static void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
+OBC_INLINE void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
 {
     const obc_canvas *canvas = pen->canvas;
     const bool is_backwards = (b.y - a.y) * 2 - (b.x < a.x) < 0;
@@ -137,12 +137,11 @@ static void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
 
 void obc_pen_capsule(const obc_pen *pen, obc_point a, obc_point b)
 {
-    const int32_t extent = (int32_t)(obc_magnitude(b.x - a.x) | obc_magnitude(b.y - a.y));
-    if (extent <= LONGEST_SUBPX) {
-        fill_capsule(pen, a, b);
-        return;
+
+    const uint32_t extent = obc_magnitude(b.x - a.x) | obc_magnitude(b.y - a.y);
+    for (uint32_t parts_left = extent / LONGEST_SUBPX + 1; parts_left > 0; parts_left--) {
+        const obc_point to = parts_left > 1 ? obc_point_between(a, b, 1, parts_left) : b;
+        fill_capsule(pen, a, to);
+        a = to;
     }
-    const int32_t parts = extent / (LONGEST_SUBPX - 1) + 1;
-    for (int32_t i = 0; i < parts; i++)
-        fill_capsule(pen, obc_point_between(a, b, i, parts), obc_point_between(a, b, i + 1, parts));
 }

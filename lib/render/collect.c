@@ -58,8 +58,8 @@ static inline obc_slot stub_of(const collector *into, const obc_candidate *candi
 }
 
 /* A feature that fails to decode is taken back out of the frame's totals. */
-static bool decode(obc_renderer *renderer, obc_token token, uint32_t point_count,
-                   obc_geometry *geometry)
+static inline bool decode(obc_renderer *renderer, obc_token token, uint32_t point_count,
+                          obc_geometry *geometry)
 {
     const obc_scene *scene = renderer->scene;
     obc_render_stats *stats = &renderer->stats;

@@ -9,10 +9,8 @@ static const struct {
     double instructions;
     double bytes_read;
 } COSTS[] = {
-    {"'mpp': 0.5, 'heading': 0", 1101850, 18432},
-    {"'mpp': 1, 'heading': 35", 2294506, 27136},
-    {"'mpp': 2, 'heading': 0", 2798012, 26112},
-    {"'mpp': 4, 'heading': 35", 3305566, 17408},
+    {"'mpp': 0.5, 'heading': 0", 1101850, 18432}, {"'mpp': 1, 'heading': 35", 2294506, 27136},
+    {"'mpp': 2, 'heading': 0", 2798012, 26112},   {"'mpp': 4, 'heading': 35", 3305566, 17408},
     {"'mpp': 8, 'heading': 0", 1378593, 9728},
 };
 
