@@ -1,4 +1,4 @@
-# make        the three programs, in bin/, and the library; never installs anything
+# make        the programs, in bin/, and the library; never installs anything
 # make demo   builds the sample, or INPUT=region.osm.pbf, and draws it
 # make test   runs the tests; ONLY=suite picks some
 # make help   lists the rest
@@ -24,7 +24,7 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .PHONY: all clean help
 all:
 
-include mk/packages.mk mk/host.mk mk/device.mk mk/firmware.mk mk/demo.mk mk/test.mk \
+include mk/packages.mk mk/host.mk mk/gpu.mk mk/device.mk mk/firmware.mk mk/demo.mk mk/test.mk \
 	mk/bench.mk mk/lint.mk
 
 clean:
@@ -38,6 +38,7 @@ help:
 	@echo 'make test          run the tests; ONLY=suite picks some'
 	@echo 'make sanitize      the same under ASan and UBSan'
 	@echo 'make test-board    test the firmware on that model'
+	@echo 'make test-gl       test the GPU engine and obc-view'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'
 	@echo 'make test-small    the same pixels from the small profile, which SMALL=1 builds'
 	@echo 'make cortex-m33    build the library for the device, and check what it needs'

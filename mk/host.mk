@@ -15,6 +15,7 @@ ALIGNED_JUMPS := $(shell echo | $(CC) -Werror -Wa$(comma)-mbranches-within-32B-b
 
 COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat
 BUILDER_MODULES := geos shapelib proj liblz4 libzip harfbuzz fribidi fontconfig
+GL_MODULES := egl opengl glu
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 module_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
 HOSTED := -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
@@ -26,6 +27,7 @@ LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render di
 HOST_SOURCES := $(sort $(wildcard lib/host/*.c lib/host/*/*.c))
 BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))
+GL ?= $(if $(shell pkg-config --exists $(GL_MODULES) 2>/dev/null && echo yes),yes,no)
 DIFF_SOURCES := $(sort $(wildcard obc-diff/*.c))
 STYLES := $(sort $(wildcard styles/*.json))
 
@@ -41,6 +43,7 @@ say = $(if $(V),,@echo '$(1) $@')
 all: $(PROGRAMS) $(BIN)/libobc.a
 
 $(BUILD)/%.o: PART_FLAGS = $(HOSTED)
+$(BUILD)/obc-render-cli/%.o: PART_FLAGS = $(HOSTED) -Iobc-render-cli $(SDL_FLAGS)
 $(BUILDER_OBJECTS): PART_FLAGS = $(HOSTED) -Iobcm-build
 $(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING) $(ALIGNED_JUMPS)
 
@@ -62,12 +65,12 @@ $(BUILD)/%.o: %.c $(BUILD)/settings
 $(BUILD)/styles.o: $(BUILD)/styles.c $(BUILD)/settings
 	$(compile)
 
-$(BUILD)/styles.c: mk/embed-styles.sh $(STYLES)
+$(BUILD)/styles.c: mk/embed.sh $(STYLES)
 	@mkdir -p $(@D)
-	$(Q)sh $^ >$@
+	$(Q)sh $< BUILTIN_STYLE $(STYLES) >$@
 
 # Rewritten only when it would differ, so that other flags rebuild everything.
-SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR))
+SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR) $(GL))
 .PHONY: FORCE
 $(BUILD)/settings: FORCE
 	@$(PACKAGES) require $(BUILD_PACKAGES)
@@ -86,9 +89,6 @@ $(BIN)/libobc.a: $(BUILD)/libobc.a
 
 $(BIN)/obcm-build: $(BUILDER_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS))
-
-$(BIN)/obc-render: $(call objects,$(RENDER_SOURCES)) $(ARCHIVES)
-	$(link)
 
 $(BIN)/obc-diff: $(call objects,$(DIFF_SOURCES)) $(ARCHIVES)
 	$(link)

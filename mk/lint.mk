@@ -5,7 +5,7 @@ TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint tidy format
 lint:
-	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(LINT_PACKAGES)
+	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(GL_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck .ci/run mk/*.sh test/*.sh test/*/*.sh
 	@flake8 --config test/bench/driver/setup.cfg test/bench/driver
@@ -15,7 +15,7 @@ lint:
 
 tidy: $(TIDY_STAMPS)
 
-TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS)
+TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS) $(SDL_FLAGS)
 build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf
 build/tidy/$(CHIP)/flpr/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=riscv32
 

@@ -21,6 +21,10 @@ DEVICE_PACKAGES := $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm!
 FIRMWARE_PACKAGES := $(ARM_PACKAGES) gcc-riscv64-unknown-elf:riscv64-unknown-elf-gcc!
 BOARD_PACKAGES := $(BUILD_PACKAGES) $(FIRMWARE_PACKAGES) $(CARD_PACKAGES) libunicorn-dev:unicorn \
 	libelf-dev:libelf
+GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev:glu libsdl2-dev:sdl2 \
+	libegl-mesa0:. libgl1-mesa-dri:.
+GL_TEST_PACKAGES := $(GL_PACKAGES) libglx-mesa0:. xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! \
+	x11-apps:xwd! netpbm:xwdtopnm!
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \
 	mypy:mypy! flake8:flake8! libcairo2-dev:cairo
 
@@ -29,4 +33,4 @@ PACKAGES := CC='$(CC)' sh mk/packages.sh
 .PHONY: deps
 deps:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(BOARD_PACKAGES) \
-		$(LINT_PACKAGES) $(BENCH_PACKAGES)
+		$(GL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)

@@ -3,7 +3,7 @@
 SUPPORT_SOURCES := $(sort $(wildcard test/support/*.c))
 TEST_SOURCES := $(sort $(wildcard test/unit/*.c test/cli/*.c))
 BOARD_TEST_SOURCES := $(sort $(wildcard test/board/*.c))
-TEST_FLAGS := -Itest -Iobcm-build -Ifw -Iobc-board $(call module_flags,check libxxhash)
+TEST_FLAGS := -Itest -Iobcm-build -Ifw -Iobc-board -Iobc-render-cli $(call module_flags,check libxxhash)
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 $(call objects,$(SUPPORT_SOURCES) $(TEST_SOURCES) $(BOARD_TEST_SOURCES)): \
@@ -35,13 +35,13 @@ test-board:
 # Without its slice allocator, GLib's memory is visible to the leak checker.
 sanitize:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES)
-	+@G_SLICE=always-malloc $(AGAIN) run-tests CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
+	+@G_SLICE=always-malloc $(AGAIN) run-tests GL=no CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
 		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
 
 same-pixels:
 	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CLANG_PACKAGES)
 	+@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
-		$(AGAIN) -s all V=1 CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
+		$(AGAIN) -s all V=1 GL=no CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
 			BIN=build/$$variant/bin && \
 		printf '%s: ' $$variant && sh test/golden.sh build/$$variant/bin build/$$variant || exit 1; \
 	done
@@ -49,9 +49,33 @@ same-pixels:
 test-small:
 	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES)
 	+@$(AGAIN) all
-	+@$(AGAIN) SMALL=1 build/small/bin/obc-render
+	+@$(AGAIN) SMALL=1 GL=no build/small/bin/obc-render
 	@sh test/small.sh $(BIN) build/small
 
 # Leaves the pictures in build/golden/frames, to be looked at before any new hash is accepted.
 golden: all
 	@sh test/golden.sh $(BIN) build/golden
+
+GL_TEST_SOURCES := $(filter-out %/threads.c,$(sort $(wildcard test/gpu/*.c)))
+$(call objects,$(GL_TEST_SOURCES)): PART_FLAGS = $(HOSTED) $(TEST_FLAGS)
+
+$(BUILD)/obc-test-gl: $(call objects,$(GL_TEST_SOURCES)) $(HEADLESS_OBJECTS) $(SUPPORT_OBJECTS) \
+		$(GPU_ARCHIVES)
+	$(call link,$(BUILDER_LIBS) $(GL_LIBS) $(call module_libs,check))
+
+$(BUILD)/obc-test-threads: $(call objects,test/gpu/threads.c) $(GPU_ARCHIVES)
+	$(call link,$(GL_LIBS))
+
+# Only what the worker runs is built with the sanitizers. ThreadSanitizer cannot start under some
+# kernels' address randomisation, which setarch turns off where it may.
+.PHONY: test-gl
+test-gl:
+	@$(PACKAGES) install $(TEST_PACKAGES) $(GL_TEST_PACKAGES)
+	+@$(AGAIN) all $(BUILD)/obc-test-gl
+	@$(BUILD)/obc-test-gl $(BIN) $(ONLY)
+	@$(BIN)/obcm-build -q examples/helsinki.osm.pbf -o $(BUILD)/sample.obcm
+	+@for kind in $(if $(ONLY),,thread address); do \
+		$(AGAIN) -s V=1 BUILD=build/$$kind CFLAGS="-O1 -g -fsanitize=$$kind" build/$$kind/obc-test-threads && \
+		fixed=$$(setarch -R true 2>/dev/null && echo setarch -R || true) && printf '%s: ' $$kind && \
+		G_SLICE=always-malloc $$fixed build/$$kind/obc-test-threads $(BUILD)/sample.obcm || exit 1; \
+	done

@@ -13,6 +13,9 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
             return obc_fail(error, "%s: camera \"%s\" is %dx%d, and the panel is %dx%d",
                             script->path, shot->name, shot->width_px, shot->height_px,
                             GLASS_COLUMNS, GLASS_ROWS);
+        if (shot->hidden_categories != 0)
+            return obc_fail(error, "%s: camera \"%s\": the device cannot hide \"categories\"",
+                            script->path, shot->name);
         shot->color = OBC_COLOR_DEVICE;
         shot->supersample = 1;
     }

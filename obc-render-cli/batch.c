@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/ground.h"
+#include "gl/offscreen.h"
 #include "host/parallel.h"
 #include "host/studio.h"
 
@@ -10,6 +11,7 @@ enum { MAX_NAMED_MISSES = 5 };
 
 typedef struct {
     obc_studio *studio;
+    offscreen *gl; /* with that engine, for which there is only one thread */
     GError *error;
     GError *damage; /* of this thread's first damaged frame */
     size_t damaged_index;
@@ -35,12 +37,22 @@ static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
 
     worker->studio->restyle = work->restyle;
     obc_frame_record *frame = &state->frames[index];
-    *frame = obc_studio_draw(worker->studio, shot, work->options->is_cold);
+    if (work->options->engine == ENGINE_CPU)
+        *frame = obc_studio_draw(worker->studio, shot, work->options->is_cold);
+    else if (!worker->gl)
+        worker->gl = offscreen_new(worker->studio, &worker->error);
+    if (worker->error || (worker->gl && !offscreen_draw(worker->gl, shot, work->options->is_cold,
+                                                        frame, &worker->error)))
+        return NULL;
     state->saw_the_map[index] = obc_studio_saw_the_map(worker->studio);
     if (!worker->damage && !obc_studio_blame_damage(worker->studio, shot, &worker->damage))
         worker->damaged_index = index;
-    if (work->stats_file)
-        obc_studio_print_stats(worker->studio, shot, frame, work->stats_file);
+    if (work->stats_file) {
+        cJSON *stats = obc_studio_stats(worker->studio, shot, frame);
+        if (worker->gl)
+            offscreen_add_stats(worker->gl, stats);
+        obc_json_print_line(stats, work->stats_file);
+    }
     return work->options->writes_png ? obc_studio_png(worker->studio) : NULL;
 }
 
@@ -113,6 +125,7 @@ bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError
         if (workers[i].error)
             obc_fail(error, "%s", workers[i].error->message);
         g_clear_error(&workers[i].error);
+        g_clear_pointer(&workers[i].gl, offscreen_free);
         g_clear_pointer(&workers[i].studio, obc_studio_free);
     }
     if (*error)

@@ -23,21 +23,6 @@ static void job_clear(job *work)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
-static bool script_single_frame(job *work, GError **error)
-{
-    const render_options *options = work->options;
-    g_autofree char *name = obc_path_stem(options->map_path);
-    obc_shot shot = options->shot;
-    obc_camera_script_init(&work->script, NULL);
-    shot.name = g_string_chunk_insert(work->script.names, name);
-    if (options->route_path)
-        shot.ride.route = obc_camera_script_open_route(&work->script, options->route_path, error);
-    if (options->route_path && shot.aim == OBC_AIM_MAP)
-        shot.aim = OBC_AIM_ROUTE;
-    vec_push(&work->script.shots, shot);
-    return !*error;
-}
-
 static bool choose_colors(job *work, GError **error)
 {
     const char *style = work->options->style;
@@ -109,8 +94,9 @@ static bool draw(const job *work, GError **error)
 static bool run(const render_options *options, GError **error)
 {
     g_auto(job) work = {.options = options};
-    if (options->script_path ? !obc_camera_script_read(&work.script, options->script_path, error)
-                             : !script_single_frame(&work, error))
+    if (options->script_path
+            ? !obc_camera_script_read(&work.script, options->script_path, error)
+            : !camera_options_script(&options->camera, options->map_path, &work.script, error))
         return false;
     g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
                                                   : obc_camera_script_find_map(&work.script, error);

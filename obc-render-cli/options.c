@@ -1,6 +1,5 @@
 #include "options.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "host/cli.h"
@@ -19,6 +18,7 @@ static const char HELP[] =
     "      --stats FILE    a JSON line of counters per frame; uses one thread; - is stdout\n"
     "      --cold          empty the cache before each frame\n"
     "      --style FILE    try a style's colours, widths and z without building again\n"
+    "      --engine E      cpu (the default), or gl: the GPU engine, without a display\n"
     "  -j, --jobs N        threads (default: all cores)\n"
     "  -q, --quiet         print only warnings and errors\n"
     "  -h, --help          print this\n"
@@ -41,104 +41,35 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum {
-    CAM = OBC_FIRST_LONG_OPTION,
-    NO_PNG,
-    STATS,
-    COLD,
-    STYLE,
-    AT,
-    MPP,
-    HEADING,
-    SIZE,
-    COLOR,
-    ROUTE,
-    THEME
-};
+enum { CAM = CAMERA_OPTIONS_END, NO_PNG, STATS, COLD, STYLE, ENGINE };
 
 static const struct option OPTIONS[] = {
-    {"cam", required_argument, NULL, CAM},     {"no-png", no_argument, NULL, NO_PNG},
-    {"stats", required_argument, NULL, STATS}, {"cold", no_argument, NULL, COLD},
-    {"style", required_argument, NULL, STYLE}, {"at", required_argument, NULL, AT},
-    {"mpp", required_argument, NULL, MPP},     {"heading", required_argument, NULL, HEADING},
-    {"size", required_argument, NULL, SIZE},   {"color", required_argument, NULL, COLOR},
-    {"route", required_argument, NULL, ROUTE}, {"theme", required_argument, NULL, THEME},
-    {"output", required_argument, NULL, 'o'},  OBC_COMMON_OPTIONS,
+    {"cam", required_argument, NULL, CAM},
+    {"no-png", no_argument, NULL, NO_PNG},
+    {"stats", required_argument, NULL, STATS},
+    {"cold", no_argument, NULL, COLD},
+    {"style", required_argument, NULL, STYLE},
+    {"engine", required_argument, NULL, ENGINE},
+    CAMERA_OPTIONS,
+    {"output", required_argument, NULL, 'o'},
+    OBC_COMMON_OPTIONS,
 };
-
-static bool parse_position(obc_shot *shot, const char *text, GError **error)
-{
-    double degrees[2];
-    if (!obc_parse_numbers(text, degrees, 2))
-        return obc_misuse(error, "--at takes LAT,LON, such as 50.775,6.085, not \"%s\"", text);
-    if (fabs(degrees[0]) > 90 || fabs(degrees[1]) > 180)
-        return obc_misuse(error,
-                          "--at %s is out of range: the latitude comes first, from -90 to 90, then "
-                          "the longitude, from -180 to 180",
-                          text);
-    shot->aim = OBC_AIM_POSITION;
-    shot->lat_deg = degrees[0];
-    shot->lon_deg = degrees[1];
-    return true;
-}
-
-static bool parse_size(obc_shot *shot, const char *text, GError **error)
-{
-    g_auto(GStrv) sides = g_regex_split_simple("\\s*(?:x|X|×)\\s*", text, 0, 0);
-    gint64 width = 0;
-    gint64 height = 0;
-    if (!sides || g_strv_length(sides) != 2 ||
-        !g_ascii_string_to_signed(sides[0], 10, 1, OBC_MAX_FRAME_SIDE_PX, &width, NULL) ||
-        !g_ascii_string_to_signed(sides[1], 10, 1, OBC_MAX_FRAME_SIDE_PX, &height, NULL))
-        return obc_misuse(error, "--size takes WxH, such as 240x320, up to %d a side, not \"%s\"",
-                          OBC_MAX_FRAME_SIDE_PX, text);
-    shot->width_px = (int32_t)width;
-    shot->height_px = (int32_t)height;
-    return true;
-}
-
-static bool parse_color(obc_shot *shot, const char *text, GError **error)
-{
-    for (size_t i = 0; OBC_COLOR_DEPTH_NAMES[i]; i++) {
-        if (g_str_equal(text, OBC_COLOR_DEPTH_NAMES[i])) {
-            shot->color = (obc_color_depth)i;
-            return true;
-        }
-    }
-    g_autofree char *advice = obc_suggest(text, OBC_COLOR_DEPTH_NAMES);
-    return obc_misuse(error, "unknown --color \"%s\"; %s", text, advice);
-}
 
 static bool take_option(void *context, int code, const char *value, GError **error)
 {
     render_options *options = context;
-    obc_shot *shot = &options->shot;
-    if (code >= AT)
-        options->shot_option = OPTIONS[code - CAM].name;
+    if (code >= CAMERA_AT && code < CAMERA_OPTIONS_END)
+        return camera_options_take(&options->camera, code, value, error);
     switch (code) {
-    case AT:
-        return parse_position(shot, value, error);
-    case MPP:
-        return obc_cli_number("--mpp", value, OBC_SHOT_MIN_MPP, OBC_SHOT_MAX_MPP, &shot->mpp,
-                              error);
-    case HEADING:
-        return obc_cli_number("--heading", value, -OBC_SHOT_MAX_HEADING_DEG,
-                              OBC_SHOT_MAX_HEADING_DEG, &shot->heading_deg, error);
-    case SIZE:
-        return parse_size(shot, value, error);
-    case COLOR:
-        return parse_color(shot, value, error);
+    case ENGINE:
+        options->engine = g_str_equal(value, "gl") ? ENGINE_GL : ENGINE_CPU;
+        return options->engine == ENGINE_GL || g_str_equal(value, "cpu") ||
+               obc_misuse(error, "--engine is cpu or gl, not \"%s\"", value);
     case CAM:
         options->script_path = value;
         break;
     case STYLE:
         options->style = value;
-        break;
-    case THEME:
-        shot->theme_name = value;
-        break;
-    case ROUTE:
-        options->route_path = value;
         break;
     case NO_PNG:
         options->writes_png = false;
@@ -159,13 +90,12 @@ bool render_options_parse(render_options *options, int argc, char **argv, GError
 {
     static const obc_program program = {"obc-render", HELP, "o:", OPTIONS, take_option};
     *options = (render_options){.writes_png = true};
-    obc_shot_init(&options->shot);
-    options->shot.aim = OBC_AIM_MAP;
+    camera_options_init(&options->camera);
 
     obc_arguments arguments;
     if (!obc_cli_parse(&program, argc, argv, options, &arguments, error))
         return false;
-    options->jobs = options->stats_path ? 1 : arguments.jobs;
+    options->jobs = options->stats_path || options->engine == ENGINE_GL ? 1 : arguments.jobs;
     options->map_path = arguments.operand_count > 0 ? arguments.operands[0] : NULL;
 
     for (size_t i = 0; i < arguments.operand_count; i++) {
@@ -177,9 +107,9 @@ bool render_options_parse(render_options *options, int argc, char **argv, GError
         return obc_misuse(error, "one map at a time, not also %s", arguments.operands[1]);
     if (!options->script_path && !options->map_path)
         return obc_misuse(error, "name a map, or a camera script with --cam");
-    if (options->script_path && options->shot_option)
+    if (options->script_path && options->camera.given)
         return obc_misuse(error, "--%s is for a single frame; with --cam, set it in the script",
-                          options->shot_option);
+                          options->camera.given);
     if (!options->writes_png && g_strcmp0(options->output_path, "-") == 0)
         return obc_misuse(error, "-o - streams pictures, and --no-png makes none");
     return true;

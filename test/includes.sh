@@ -15,6 +15,7 @@ allow lib/obcm 'base|scene'
 allow lib/render 'base|raster|scene'
 allow lib/display 'base|raster'
 allow lib/host "$device"
+allow lib/gpu 'base|scene|render|host'
 allow fw/drivers 'base|obcm'
 allow fw/app "$device|drivers"
 allow fw/nrf54lm20 "$device|drivers|app"

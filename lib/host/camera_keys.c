@@ -86,6 +86,26 @@ static void read_picture(obc_json_object camera, obc_shot *shot)
         shot->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
 }
 
+static void read_categories(obc_json_object camera, obc_shot *shot)
+{
+    const cJSON *list = obc_json_get(camera, "categories");
+    if (!list)
+        return;
+    bool is_understood = cJSON_IsArray(list);
+    shot->hidden_categories = (1U << OBC_CATEGORY_COUNT) - 1;
+    for (const cJSON *word = list->child; word && is_understood; word = word->next) {
+        uint32_t category = 0;
+        while (category < OBC_CATEGORY_COUNT &&
+               g_strcmp0(cJSON_GetStringValue(word), OBC_CATEGORY_NAMES[category]) != 0)
+            category++;
+        is_understood = category < OBC_CATEGORY_COUNT;
+        shot->hidden_categories &= ~(1U << category);
+    }
+    if (!is_understood)
+        obc_json_reject(camera, "categories",
+                        "some of [\"base\", \"standard\", \"other\", \"soundings\"]");
+}
+
 static void read_rider(obc_camera_settings *settings, obc_json_object camera)
 {
     static const char *const keys[] = {"lat", "lon", "course", NULL};
@@ -143,10 +163,11 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera,
 bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named,
                               obc_camera_script *script)
 {
-    static const char *const keys[] = {
-        "name",   "lat",  "lon",   "mpp",      "heading", "fit",         "follow", "every_m",
-        "anchor", "size", "color", "complete", "route",   "trail",       "rider",  "detour",
-        "hud",    "pan",  "hold",  "labels",   "theme",   "supersample", NULL};
+    static const char *const keys[] = {"name",   "lat",         "lon",        "mpp",    "heading",
+                                       "fit",    "follow",      "every_m",    "anchor", "size",
+                                       "color",  "complete",    "route",      "trail",  "rider",
+                                       "detour", "hud",         "pan",        "hold",   "labels",
+                                       "theme",  "supersample", "categories", "moving", NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->shot.ride;
@@ -154,6 +175,8 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
     read_picture(camera, &settings->shot);
     read_file(camera, "route", script, &ride->route, &settings->shows_followed_route);
     read_file(camera, "trail", script, &ride->trail, &settings->shows_followed_trail);
+    read_categories(camera, &settings->shot);
+    obc_json_bool(camera, "moving", &settings->shot.is_moving);
     read_rider(settings, camera);
     read_detour(settings, camera, script);
     obc_json_bool(camera, "labels", &ride->overlay.shows_labels);

@@ -58,6 +58,21 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
     }
 }
 
+void obc_image_to_surface(const obc_image *image, const obc_surface *surface)
+{
+    for (uint32_t row = 0; row < image->height_px; row++) {
+        uint8_t *to = surface->pixels + (size_t)row * surface->stride_bytes;
+        for (size_t x = 0; x < image->width_px; x++) {
+            const obc_rgb565 color =
+                obc_rgb565_from_888(obc_rgb_load(obc_image_row(image, row) + 3 * x));
+            *to++ =
+                surface->format == OBC_PIXELS_RGB222 ? obc_rgb222_from_565(color) : (uint8_t)color;
+            if (surface->format != OBC_PIXELS_RGB222)
+                *to++ = (uint8_t)(color >> 8);
+        }
+    }
+}
+
 void obc_image_shrink(obc_image *image, uint32_t factor)
 {
     const uint32_t count = MAX(factor * factor, 1);

@@ -38,6 +38,9 @@ static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
 /* From an RGB222 or little-endian RGB565 surface. */
 void obc_image_from_surface(obc_image *image, const obc_surface *surface);
 
+/* The other way, for a surface of the same size. */
+void obc_image_to_surface(const obc_image *image, const obc_surface *surface);
+
 /* Averages squares of this many pixels a side, which must divide both of the image's. */
 void obc_image_shrink(obc_image *image, uint32_t factor);
 

@@ -10,6 +10,8 @@
 
 const char *const OBC_COLOR_DEPTH_NAMES[] = {"true", "device", NULL};
 
+const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
+
 void obc_shot_init(obc_shot *shot)
 {
     *shot = (obc_shot){
@@ -60,6 +62,7 @@ obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg)
     }
     if (shot->mpp > 0)
         camera.mpp = (float)shot->mpp;
+    camera.hidden_categories = shot->hidden_categories;
     camera.width_px *= shot->supersample;
     camera.height_px *= shot->supersample;
     camera.pixel_ratio = (float)shot->supersample;

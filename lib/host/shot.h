@@ -17,6 +17,9 @@ typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE } obc_color_depth;
 /* The words for them, NULL-terminated. */
 extern const char *const OBC_COLOR_DEPTH_NAMES[];
 
+/* The words for each obc_category, likewise. */
+extern const char *const OBC_CATEGORY_NAMES[];
+
 typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP, OBC_AIM_ROUTE } obc_aim;
 
 /* Unless a shot says, true colour is complete and the panel's colours are not. */
@@ -35,6 +38,8 @@ typedef struct {
     obc_color_depth color;
     obc_completeness completeness;
     int32_t supersample;
+    uint32_t hidden_categories;
+    bool is_moving;         /* in the middle of a gesture, which only the GL engine minds */
     const char *theme_name; /* NULL for the map's own colours */
     uint32_t theme;         /* its number, once the map is known */
     obc_ride ride;

@@ -98,34 +98,35 @@ static const obc_frame *present(obc_studio *place, const obc_frame *frame, uint3
     return &place->glass;
 }
 
-obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold)
+obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_cold)
 {
-    obcm_map *map = &place->file->map;
-    const obc_camera camera = obc_shot_camera(shot, map->scene.bounds);
+    place->theme_status = use_theme(place, shot->theme);
+    start_counting(&place->file->map.cache, is_cold);
+    return overlay_for(place, &shot->ride, is_cold);
+}
+
+static obc_surface surface_for(obc_studio *place, const obc_shot *shot)
+{
     const obc_pixel_format format =
         shot->color == OBC_COLOR_DEVICE ? OBC_PIXELS_RGB222 : OBC_PIXELS_RGB565_LE;
-    vec_resize(&place->pixels,
-               (size_t)camera.width_px * (size_t)camera.height_px * obc_pixel_bytes(format));
+    const obc_point size_px = {shot->width_px * shot->supersample,
+                               shot->height_px * shot->supersample};
+    vec_resize(&place->pixels, (size_t)size_px.x * (size_t)size_px.y * obc_pixel_bytes(format));
     obc_surface surface;
-    obc_surface_init(&surface, format, place->pixels.items, camera.width_px, camera.height_px);
-    const obc_status themed = use_theme(place, shot->theme);
-    start_counting(&map->cache, is_cold);
-    const obc_overlay overlay = overlay_for(place, &shot->ride, is_cold);
+    obc_surface_init(&surface, format, place->pixels.items, size_px.x, size_px.y);
+    return surface;
+}
 
-    const int64_t start_ns = now_ns();
-    const obc_status status =
-        obc_render_begin(&place->renderer, &map->scene, &camera, obc_shot_mode(shot));
-    obc_render_draw(&place->renderer, &surface);
-    obc_overlay_draw(&place->renderer, &overlay, &surface);
-    place->render_us = (double)(now_ns() - start_ns) / 1000;
-    g_assert(status != OBC_ERR_ARGUMENT);
-    obc_faults_count(&place->renderer.stats.faults, themed);
-    if (place->counts_rows && !is_cold)
-        obc_look_ahead(&place->lookout, &place->renderer, map->cache.counters.bytes_read);
-
+static void show(obc_studio *place, const obc_shot *shot, const obc_surface *surface)
+{
     const bool needs_glass = place->counts_rows || shot->ride.held_ms > 0;
-    place->shown = needs_glass ? *present(place, &surface, shot->ride.held_ms) : surface;
+    place->shown = needs_glass ? *present(place, surface, shot->ride.held_ms) : *surface;
     obc_image_from_surface(&place->image, &place->shown);
+}
+
+static obc_frame_record finish(obc_studio *place, const obc_shot *shot)
+{
+    obc_faults_count(&place->renderer.stats.faults, place->theme_status);
     if (shot->supersample > 1)
         obc_image_shrink(&place->image, (uint32_t)shot->supersample);
     const obc_render_stats *stats = &place->renderer.stats;
@@ -138,6 +139,39 @@ obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool i
         .features_drawn = stats->features_drawn,
         .features_dropped = stats->features_dropped,
     };
+}
+
+obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold)
+{
+    obcm_map *map = &place->file->map;
+    const obc_camera camera = obc_shot_camera(shot, map->scene.bounds);
+    const obc_surface surface = surface_for(place, shot);
+    const obc_overlay overlay = obc_studio_begin(place, shot, is_cold);
+
+    const int64_t start_ns = now_ns();
+    const obc_status status =
+        obc_render_begin(&place->renderer, &map->scene, &camera, obc_shot_mode(shot));
+    obc_render_draw(&place->renderer, &surface);
+    obc_overlay_draw(&place->renderer, &overlay, &surface);
+    place->render_us = (double)(now_ns() - start_ns) / 1000;
+    g_assert(status != OBC_ERR_ARGUMENT);
+    if (place->counts_rows && !is_cold)
+        obc_look_ahead(&place->lookout, &place->renderer, map->cache.counters.bytes_read);
+    show(place, shot, &surface);
+    return finish(place, shot);
+}
+
+/* Only a panel's colours and its bulge need the picture narrowed. */
+obc_frame_record obc_studio_finish_image(obc_studio *place, const obc_shot *shot)
+{
+    place->shown = (obc_surface){0};
+    place->display.rows_sent = 0;
+    if (shot->color == OBC_COLOR_DEVICE || shot->ride.held_ms > 0) {
+        const obc_surface surface = surface_for(place, shot);
+        obc_image_to_surface(&place->image, &surface);
+        show(place, shot, &surface);
+    }
+    return finish(place, shot);
 }
 
 GBytes *obc_studio_png(const obc_studio *place)
@@ -204,8 +238,7 @@ static cJSON *labels_json(obc_studio *place, int32_t supersample)
     return list;
 }
 
-void obc_studio_print_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame,
-                            FILE *file)
+cJSON *obc_studio_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame)
 {
     const obc_render_stats *stats = &place->renderer.stats;
     const obcm_counters *counters = &place->file->map.cache.counters;
@@ -230,5 +263,5 @@ void obc_studio_print_stats(obc_studio *place, const obc_shot *shot, const obc_f
     cJSON_AddNumberToObject(json, "render_us", place->render_us);
     cJSON_AddNumberToObject(json, "labels_drawn", stats->labels_drawn);
     cJSON_AddItemToObject(json, "labels", labels_json(place, shot->supersample));
-    obc_json_print_line(json, file);
+    return json;
 }

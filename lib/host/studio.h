@@ -32,6 +32,7 @@ typedef struct {
     obc_route_slot route;
     obc_route_slot detour;
     obc_trail_replay trail;
+    obc_status theme_status;
     obc_renderer renderer;
     obc_lookout lookout;
     VEC(uint8_t) pixels;
@@ -55,11 +56,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_studio, obc_studio_free)
 /* Faults are in the renderer's stats. The record's name is a copy. */
 obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold);
 
+/* Its first and last steps, for another engine. That leaves its picture in `image`, and its counts
+ * in the renderer's stats. */
+obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_cold);
+obc_frame_record obc_studio_finish_image(obc_studio *place, const obc_shot *shot);
+
 /* These speak of the last frame. */
 GBytes *obc_studio_png(const obc_studio *place);
 bool obc_studio_saw_the_map(const obc_studio *place);
 bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error);
-void obc_studio_print_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame,
-                            FILE *file);
+cJSON *obc_studio_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame);
 
 #endif

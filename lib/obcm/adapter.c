@@ -33,9 +33,9 @@ static void visit_chunk(obcm_map *map, obcm_block block, const obc_query *query,
             chunk->layer >= map->scene.layer_count) {
             faults->malformed_features++;
         } else if (obc_region_touches(&query->region, feature->box_udeg)) {
-            visit.candidate =
-                (obc_candidate){chunk_token | feature->offset, feature->box_udeg,
-                                feature->point_count, chunk->layer, chunk->bridge_level};
+            visit.candidate = (obc_candidate){chunk_token | feature->offset, feature->box_udeg,
+                                              feature->point_count,          chunk->layer,
+                                              chunk->bridge_level,           chunk->coarsest};
             query->found(query->context, &visit.candidate);
         }
     }

@@ -104,9 +104,11 @@ obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
     if (chunk->left_in_run == 0) {
         const uint8_t *run = chunk->bytes + chunk->next;
         chunk->layer = obc_load_u16(run);
-        chunk->bridge_level = (int8_t)run[2];
+        chunk->bridge_level = (int8_t)((run[2] & OBCM_RUN_STOREY) + OBC_MIN_BRIDGE_LEVEL);
+        const bool has_scale = run[2] & OBCM_RUN_HAS_SCALE;
+        chunk->coarsest = has_scale ? run[4] : 0;
         chunk->left_in_run = run[3];
-        chunk->next += OBCM_RUN_HEADER_BYTES;
+        chunk->next += OBCM_RUN_HEADER_BYTES + (uint32_t)has_scale;
     }
     chunk->left_in_run--;
     return read_head(chunk, feature);

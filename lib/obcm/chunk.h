@@ -16,6 +16,7 @@ typedef struct {
     uint32_t left_in_run;
     uint16_t layer;
     int8_t bridge_level;
+    uint8_t coarsest;
 } obcm_chunk;
 
 typedef struct {
@@ -37,7 +38,7 @@ static inline bool obcm_chunk_has_more(const obcm_chunk *chunk)
            (chunk->next < chunk->end && chunk->bytes[chunk->next + 3] != 0);
 }
 
-/* Reads the next feature's head; the chunk then has its layer and bridge level. A malformed head
+/* Reads the next feature's head; the chunk then has what its run says of it. A malformed head
  * ends the chunk. */
 obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature);
 

@@ -39,7 +39,7 @@ enum {
     OBCM_INFO_BYTES = 20,
     OBCM_TREE_BYTES = 18,
     OBCM_LOD_BYTES = 6 + 2 * OBCM_TREE_BYTES,
-    OBCM_STYLE_BYTES = 22,
+    OBCM_STYLE_BYTES = 24,
     OBCM_THEME_NAME_BYTES = 24,
     OBCM_THEME_HEADER_BYTES = OBCM_CHECKSUM_BYTES + OBCM_THEME_NAME_BYTES + 4,
     OBCM_BLOCK_SYMBOLS = 16,
@@ -95,6 +95,8 @@ enum {
     OBCM_STYLE_IS_LABEL_ONLY = 32,
     OBCM_SYMBOL_IS_ICON = 0x80, /* its first byte; a glyph's is its shift */
 
+    OBCM_RUN_STOREY = 15,    /* in a run's third byte: the bridge level, counted from the lowest */
+    OBCM_RUN_HAS_SCALE = 16, /* a byte follows the count */
     OBCM_ENTRY_IS_INDEX = 0x8000, /* in an index entry's size */
 
     /* The optional parts of a feature, in the order in which they are stored. */

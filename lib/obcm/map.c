@@ -78,6 +78,8 @@ static bool parse_style(void *context, uint32_t index, const uint8_t *record)
         .label_px_q4 = obc_load_u16(record + 17),
         .icon = obc_load_u16(record + 19),
         .icon_px = record[21],
+        .category = (record[22] < OBC_CATEGORY_COUNT ? record[22] : OBC_CATEGORY_STANDARD) & 3U,
+        .pattern = (record[23] < OBC_PATTERN_COUNT ? record[23] : OBC_PATTERN_HATCH) & 7U,
     };
     map->scene.layer_count = index + 1;
     return record[0] <= OBC_POINT && style->priority >= 1 &&

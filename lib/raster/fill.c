@@ -1,24 +1,9 @@
-/* Even-odd polygon fill. In each row that it crosses, an edge flips the bits from its column to the
- * end of their word. Nothing is sorted, and a row may have any number of crossings. */
-#include "raster/fill.h"
-
+/* Even-odd polygon fill, a strip at a time. Nothing is sorted, and a row may have any number of
+ * crossings. */
 #include "raster/clip.h"
+#include "raster/strip.h"
 
-#define WORD_BITS ((uint32_t)sizeof(size_t) * 8)
-
-/* Some rows of the polygon's box, within the mask. A row has a bit for the column after its last,
- * where all the edges further right end up. */
-typedef struct {
-    const obc_canvas *canvas;
-    size_t *flips;
-    uint32_t row_words;
-    int32_t left_px;
-    int32_t width_px;
-    int32_t top_row;
-    int32_t end_row;
-} strip;
-
-static void add_edge(const strip *restrict into, obc_point top, obc_point bottom)
+static void add_edge(const obc_strip *restrict into, obc_point top, obc_point bottom)
 {
     const int32_t first_row = obc_max(obc_first_centre(top.y), into->top_row);
     int32_t rows = obc_min(obc_first_centre(bottom.y), into->end_row) - first_row;
@@ -37,13 +22,13 @@ static void add_edge(const strip *restrict into, obc_point top, obc_point bottom
         obc_crossing_at(top, obc_slope_q16(bottom.x - top.x, bottom.y - top.y), first_row);
     for (; rows > 0; rows--, words += row_words) {
         const uint32_t column = (uint32_t)obc_clamp(crossing.x_q16 >> 16, 0, into->width_px);
-        words[column / WORD_BITS] ^= SIZE_MAX << column % WORD_BITS;
+        words[column / OBC_STRIP_WORD_BITS] ^= SIZE_MAX << column % OBC_STRIP_WORD_BITS;
         obc_crossing_step(&crossing);
     }
 }
 
 /* The same for an edge that lies within a strip of less than 2,047 columns. */
-OBC_INLINE void add_inner_edge(const strip *into, const obc_point *top, const obc_point *bottom,
+OBC_INLINE void add_inner_edge(const obc_strip *into, const obc_point *top, const obc_point *bottom,
                                uint32_t row_words)
 {
     const int32_t first_row = obc_first_centre(top->y);
@@ -58,14 +43,15 @@ OBC_INLINE void add_inner_edge(const strip *into, const obc_point *top, const ob
     const size_t *const end = into->flips + (size_t)(end_row - into->top_row) * row_words;
     do {
         const uint32_t column = x_q16 >> 16;
-        words[row_words == 1 ? 0 : column / WORD_BITS] ^= SIZE_MAX << column % WORD_BITS;
+        words[row_words == 1 ? 0 : column / OBC_STRIP_WORD_BITS] ^= SIZE_MAX
+                                                                    << column % OBC_STRIP_WORD_BITS;
         words += row_words;
         x_q16 += (uint32_t)slope_q16;
     } while (words != end);
 }
 
 /* What lies beside the guard still decides what is inside, so it is pressed flat against it. */
-static void add_far_edge(const strip *into, obc_point top, obc_point bottom)
+static void add_far_edge(const obc_strip *into, obc_point top, obc_point bottom)
 {
     const obc_box guard = into->canvas->guard;
     if (top.y < guard.min.y)
@@ -86,7 +72,7 @@ static void add_far_edge(const strip *into, obc_point top, obc_point bottom)
 }
 
 /* An edge right of the strip is not needed: an unpaired crossing fills to the row's end. */
-OBC_INLINE void add_any_edge(const strip *into, const obc_point *top, const obc_point *bottom)
+OBC_INLINE void add_any_edge(const obc_strip *into, const obc_point *top, const obc_point *bottom)
 {
     const obc_box *guard = &into->canvas->guard;
     if (bottom->y <= into->top_row * OBC_SUBPX || top->y >= into->end_row * OBC_SUBPX ||
@@ -100,7 +86,7 @@ OBC_INLINE void add_any_edge(const strip *into, const obc_point *top, const obc_
 
 typedef enum { REACH_ONE_WORD, REACH_STRIP, REACH_ANY } reach;
 
-OBC_INLINE void add_rings(const strip *restrict into, obc_path rings, reach extent)
+OBC_INLINE void add_rings(const obc_strip *restrict into, obc_path rings, reach extent)
 {
     const obc_point *ring_start = rings.points;
     const obc_point *const last = rings.points + rings.count - 1;
@@ -120,99 +106,8 @@ OBC_INLINE void add_rings(const strip *restrict into, obc_path rings, reach exte
     }
 }
 
-static int32_t lowest_bit(size_t word)
-{
-    return __builtin_ctzl(word);
-}
-
-static void paint_spans(const obc_canvas *restrict canvas, const strip *restrict rows)
-{
-    const size_t *words = rows->flips;
-    for (int32_t row = rows->top_row; row < rows->end_row; row++) {
-        int32_t from_px = -1;
-        int32_t word_px = rows->left_px;
-        for (const size_t *end = words + rows->row_words; words < end;
-             words++, word_px += (int32_t)WORD_BITS) {
-            for (size_t word = *words ^ *words << 1; word != 0; word &= word - 1) {
-                if (from_px < 0) {
-                    from_px = word_px + lowest_bit(word);
-                    word &= word - 1;
-                    if (word == 0)
-                        break;
-                }
-                obc_canvas_inner_span(canvas, row, from_px, word_px + lowest_bit(word));
-                from_px = -1;
-            }
-        }
-        if (from_px >= 0 && from_px < rows->left_px + rows->width_px)
-            obc_canvas_inner_span(canvas, row, from_px, rows->left_px + rows->width_px);
-    }
-}
-
-#ifdef OBC_VECTOR_BYTES
-#define BYTE_OF_BIT(bits, n) ((uint64_t)((bits) >> (n)&1U) * 0xFFU << 8 * (n))
-#define BYTES_OF(bits)                                                                             \
-    (BYTE_OF_BIT(bits, 0) | BYTE_OF_BIT(bits, 1) | BYTE_OF_BIT(bits, 2) | BYTE_OF_BIT(bits, 3) |   \
-     BYTE_OF_BIT(bits, 4) | BYTE_OF_BIT(bits, 5) | BYTE_OF_BIT(bits, 6) | BYTE_OF_BIT(bits, 7))
-#define BYTES_OF_4(from)                                                                           \
-    BYTES_OF(from), BYTES_OF((from) + 1), BYTES_OF((from) + 2), BYTES_OF((from) + 3)
-#define BYTES_OF_16(from)                                                                          \
-    BYTES_OF_4(from), BYTES_OF_4((from) + 4), BYTES_OF_4((from) + 8), BYTES_OF_4((from) + 12)
-#define BYTES_OF_64(from)                                                                          \
-    BYTES_OF_16(from), BYTES_OF_16((from) + 16), BYTES_OF_16((from) + 32), BYTES_OF_16((from) + 48)
-
-/* A byte for each of 16 bits, or two for each of 8. */
-OBC_INLINE obc_vector bytes_of(const uint8_t *bits, uint32_t pixel_bytes)
-{
-    typedef uint64_t halves __attribute__((vector_size(OBC_VECTOR_BYTES)));
-    static const uint64_t widened[256] = {BYTES_OF_64(0U), BYTES_OF_64(64U), BYTES_OF_64(128U),
-                                          BYTES_OF_64(192U)};
-    if (pixel_bytes == 1)
-        return (obc_vector)(halves){widened[bits[0]], widened[bits[1]]};
-    const obc_vector low = (obc_vector)(halves){widened[bits[0]], 0};
-    return __builtin_shufflevector(low, low, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
-}
-
-/* The same pixels, with no branch that depends on the outline. */
-OBC_INLINE void paint_vectors(const obc_canvas *canvas, const strip *rows, uint32_t pixel_bytes)
-{
-    const uint32_t pattern = canvas->pattern;
-    const size_t stride_bytes = canvas->stride_bytes;
-    const size_t row_words = rows->row_words;
-    const size_t row_count = (size_t)(rows->end_row - rows->top_row);
-    const size_t width_px = (size_t)rows->width_px;
-    size_t *const flips = rows->flips;
-    uint8_t *const corner = obc_canvas_address(canvas, rows->left_px, rows->top_row);
-    for (size_t word = 1; word * WORD_BITS < width_px; word++) {
-        for (size_t *at = flips + word; at < flips + row_count * row_words; at += row_words)
-            *at ^= 0 - (at[-1] >> (WORD_BITS - 1));
-    }
-    for (size_t x = 0; x < width_px; x += OBC_VECTOR_BYTES / pixel_bytes) {
-        const uint8_t *bits = (const uint8_t *)flips;
-        const uint8_t *const end = bits + row_count * row_words * sizeof *flips;
-        for (size_t at = x * pixel_bytes; bits != end;
-             bits += row_words * sizeof *flips, at += stride_bytes)
-            obc_blend_pattern(corner + at, bytes_of(bits + x / 8, pixel_bytes), pattern);
-    }
-}
-
-/* Widens the strip to whole vectors, if the mask has room. For a wide and simple polygon, spans
- * are quicker. */
-static bool fit_vectors(strip *rows, uint32_t point_count)
-{
-    enum { NARROW_PX = 64, PX_PER_POINT = 3 };
-    const obc_canvas *canvas = rows->canvas;
-    const int32_t width_px = (rows->width_px + OBC_VECTOR_BYTES - 1) & -OBC_VECTOR_BYTES;
-    if (canvas->pixel_bytes == 0 || width_px > canvas->right_px - canvas->left_px ||
-        (uint32_t)width_px * canvas->pixel_bytes > NARROW_PX + PX_PER_POINT * point_count)
-        return false;
-    rows->left_px = obc_min(rows->left_px, canvas->right_px - width_px);
-    rows->width_px = width_px;
-    return true;
-}
-#endif
-
-void obc_fill_polygon(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_path rings)
+void obc_fill_through(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_path rings,
+                      obc_stencil stencil)
 {
     obc_box box = obc_box_empty();
     for (uint32_t i = 0; i < rings.count; i++)
@@ -226,12 +121,12 @@ void obc_fill_polygon(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_p
                                                  {canvas->right_px, canvas->bottom_px}});
     if (shown_px.min.x >= shown_px.max.x || shown_px.min.y >= shown_px.max.y)
         return;
-    strip rows = {canvas, scratch->flips, 0, shown_px.min.x, shown_px.max.x - shown_px.min.x,
-                  0,      shown_px.min.y};
-#ifdef OBC_VECTOR_BYTES
-    const bool takes_vectors = fit_vectors(&rows, rings.count);
-#endif
-    rows.row_words = (uint32_t)rows.width_px / WORD_BITS + 1;
+    obc_strip rows = {.canvas = canvas,
+                      .flips = scratch->flips,
+                      .left_px = shown_px.min.x,
+                      .width_px = shown_px.max.x - shown_px.min.x,
+                      .end_row = shown_px.min.y};
+    obc_strip_fit(&rows, rings.count);
     const int32_t most_rows =
         (int32_t)((uint32_t)(sizeof scratch->flips / sizeof(size_t)) / rows.row_words);
     while (rows.end_row < shown_px.max.y) {
@@ -248,15 +143,6 @@ void obc_fill_polygon(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_p
             add_rings(&rows, rings, REACH_ONE_WORD);
         else
             add_rings(&rows, rings, REACH_STRIP);
-#ifdef OBC_VECTOR_BYTES
-        if (takes_vectors) {
-            if (canvas->pixel_bytes == 1)
-                paint_vectors(canvas, &rows, 1);
-            else
-                paint_vectors(canvas, &rows, 2);
-            continue;
-        }
-#endif
-        paint_spans(canvas, &rows);
+        obc_strip_paint(&rows, stencil);
     }
 }

@@ -12,8 +12,21 @@ typedef struct {
 
 _Static_assert(OBC_FILL_BYTES * 8 > OBC_MAX_FRAME_SIDE_PX, "the widest row fits");
 
+/* Eight rows of eight bits, lowest leftmost, that repeat over the frame. */
+typedef struct {
+    const uint8_t *rows; /* NULL lets every pixel through */
+    int32_t bit_px;      /* the side of one bit */
+} obc_stencil;
+
 /* Fills any number of rings by the even-odd rule. The last vertex always ends a ring. */
-void obc_fill_polygon(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_path rings);
+void obc_fill_through(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_path rings,
+                      obc_stencil stencil);
+
+static inline void obc_fill_polygon(const obc_canvas *canvas, obc_fill_scratch *scratch,
+                                    obc_path rings)
+{
+    obc_fill_through(canvas, scratch, rings, (obc_stencil){NULL, 0});
+}
 
 /* Fills the parallelogram that `u` and `v` span from `corner`, which must be near the guard. The
  * pixels are those of obc_fill_polygon, without its scratch. */

@@ -5,44 +5,35 @@
 
 _Static_assert(OBC_MAX_LINE_PX + OBC_CASING_PX <= OBC_MAX_PEN_PX, "the pen can draw any casing");
 
-static void choose_line(obc_brush *brush, const obc_style *style, obc_scale scale, obc_pass pass,
-                        int32_t bridge_level)
+static obc_look look_of(const obc_style *style, obc_pass pass, obc_pass_line line)
 {
-    const bool is_main = pass == OBC_PASS_MAIN;
-    const int32_t width_px = obc_style_width_px(style, scale);
-    const obc_dash_rhythm rhythm = obc_style_rhythm(style, width_px);
-    brush->look = is_main && style->dashed ? OBC_LOOK_DASHED : OBC_LOOK_SOLID;
-    if (is_main && style->has_arrows)
-        brush->look = OBC_LOOK_ARROWS;
-    brush->rhythm = (obc_dash_rhythm){(uint32_t)obc_scale_px(scale, (int32_t)rhythm.on_px),
-                                      (uint32_t)obc_scale_px(scale, (int32_t)rhythm.off_px)};
-    brush->offset_subpx = obc_style_offset_q8(style, scale) * OBC_SUBPX / 256;
-    /* A round end would draw a bridge's casing across the road that leads onto it. */
-    brush->cap = !is_main && bridge_level > 0 ? OBC_CAP_BUTT : OBC_CAP_ROUND;
-    const int32_t casing_px = is_main || style->dashed ? 0 : OBC_CASING_PX;
-    obc_pen_init(&brush->pen, &brush->canvas,
-                 obc_min(obc_scale_px(scale, width_px + casing_px), OBC_MAX_PEN_PX));
+    if (style->kind != OBC_LINE)
+        return pass == OBC_PASS_MAIN ? OBC_LOOK_FILL : OBC_LOOK_OUTLINE;
+    if (line.has_arrows)
+        return OBC_LOOK_ARROWS;
+    return line.rhythm.on_px > 0 ? OBC_LOOK_DASHED : OBC_LOOK_SOLID;
 }
 
 void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, obc_scale scale,
                     obc_pass pass, int32_t bridge_level)
 {
     const obc_style *style = &scene->styles[layer];
+    const obc_pass_line line = obc_pass_line_at(style, scale, pass);
     obc_canvas_set_color(&brush->canvas, obc_pass_color(scene, layer, pass, bridge_level));
-    if (style->kind == OBC_LINE) {
-        choose_line(brush, style, scale, pass, bridge_level);
-        return;
-    }
-    brush->look = pass == OBC_PASS_MAIN ? OBC_LOOK_FILL : OBC_LOOK_OUTLINE;
-    brush->offset_subpx = 0;
-    obc_pen_init(&brush->pen, &brush->canvas, obc_scale_px(scale, 1));
+    obc_pen_init(&brush->pen, &brush->canvas, line.width_px);
+    brush->look = look_of(style, pass, line);
+    brush->cap = obc_pass_has_butt_ends(pass, bridge_level) ? OBC_CAP_BUTT : OBC_CAP_ROUND;
+    brush->rhythm = line.rhythm;
+    brush->offset_subpx = line.offset_q8 * OBC_SUBPX / 256;
+    brush->stencil =
+        (obc_stencil){style->pattern ? obc_pattern_rows(style->pattern) : NULL, line.width_px};
 }
 
 void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry)
 {
     const obc_path path = {geometry->points, geometry->marks, geometry->count};
     if (brush->look == OBC_LOOK_FILL)
-        obc_fill_polygon(&brush->canvas, &brush->fill, path);
+        obc_fill_through(&brush->canvas, &brush->fill, path, brush->stencil);
     else if (brush->look == OBC_LOOK_OUTLINE)
         obc_stroke_rings(&brush->pen, path);
     else

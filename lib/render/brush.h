@@ -21,6 +21,7 @@ typedef struct {
     obc_cap cap;
     obc_dash_rhythm rhythm;
     int32_t offset_subpx;
+    obc_stencil stencil;
     obc_pen pen;
     obc_fill_scratch fill;
 } obc_brush;

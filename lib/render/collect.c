@@ -27,9 +27,7 @@ static uint32_t near_limit_udeg(const obc_renderer *renderer)
 static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
 {
     obc_faults *faults = &renderer->stats.faults;
-    if (candidate->layer >= renderer->scene->layer_count || candidate->point_count == 0 ||
-        candidate->bridge_level < OBC_MIN_BRIDGE_LEVEL ||
-        candidate->bridge_level > OBC_MAX_BRIDGE_LEVEL) {
+    if (!obc_candidate_is_well_formed(candidate, renderer->scene->layer_count)) {
         faults->malformed_features++;
         return false;
     }
@@ -37,7 +35,10 @@ static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
         faults->capacity_drops++;
         return false;
     }
-    return renderer->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP;
+    return renderer->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP &&
+           (candidate->coarsest == 0 || candidate->coarsest >= obc_scale_mark(renderer->scale)) &&
+           !obc_style_is_hidden(&renderer->scene->styles[candidate->layer],
+                                renderer->viewport.camera.hidden_categories);
 }
 
 static inline obc_slot stub_of(const collector *into, const obc_candidate *candidate, uint32_t rank)

@@ -139,17 +139,11 @@ static bool paint(const letterer *work, const obc_label *label)
     return true;
 }
 
-static bool is_well_formed(const obc_scene *scene, const obc_label *label)
-{
-    return label->layer < scene->layer_count && label->point_count - 1 < OBC_MAX_LABEL_POINTS &&
-           label->glyph_count <= OBC_MAX_LABEL_GLYPHS &&
-           (label->half_width | label->half_height) < OBC_MAX_LABEL_EMS * OBC_EM / 2;
-}
-
 static bool is_shown(letterer *work, const obc_label *label)
 {
     const obc_renderer *renderer = work->renderer;
-    if (!obc_label_lay_out(&work->layout, label, work->style, &renderer->viewport,
+    if (obc_style_is_hidden(work->style, renderer->viewport.camera.hidden_categories) ||
+        !obc_label_lay_out(&work->layout, label, work->style, &renderer->viewport,
                            renderer->scale) ||
         work->aspect_q30 < obc_label_least_aspect_q30(label->points[0].y, renderer->scale.mpp))
         return false;
@@ -164,7 +158,7 @@ static void draw_label(void *context, const obc_label *label)
 {
     letterer *work = context;
     obc_renderer *renderer = work->renderer;
-    if (!is_well_formed(renderer->scene, label)) {
+    if (!obc_label_is_well_formed(label, renderer->scene->layer_count)) {
         renderer->stats.faults.malformed_features++;
         return;
     }

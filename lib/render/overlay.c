@@ -240,14 +240,8 @@ static void draw_labels(obc_renderer *renderer, const obc_overlay *overlay)
     obc_labels_draw(renderer, &(obc_label_options){obstacles, count, overlay->label_listener});
 }
 
-obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
-                            const obc_surface *surface)
+static void draw_lines(obc_renderer *renderer, const obc_overlay *overlay)
 {
-    if (!renderer->scene || !obc_surface_is_valid(surface))
-        return OBC_ERR_ARGUMENT;
-    const obc_camera *camera = &renderer->viewport.camera;
-    obc_canvas_init(&renderer->brush.canvas, surface, camera->width_px, camera->height_px);
-
     if (overlay->route)
         draw_route(renderer, overlay);
     if (overlay->detour) {
@@ -256,8 +250,10 @@ obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
     }
     if (overlay->trail && overlay->trail->count > 0)
         draw_trail(renderer, overlay->trail);
-    if (overlay->shows_labels)
-        draw_labels(renderer, overlay);
+}
+
+static void draw_markers(obc_renderer *renderer, const obc_overlay *overlay)
+{
     if (overlay->route)
         draw_waypoints(renderer, overlay->route);
     if (overlay->rider.state != OBC_RIDER_HIDDEN)
@@ -266,6 +262,27 @@ obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
         draw_rejoin_ring(renderer, overlay);
     if (overlay->shows_hud)
         obc_hud_draw(renderer, overlay);
+}
+
+obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *overlay,
+                                  const obc_surface *surface, uint32_t parts)
+{
+    if (!renderer->scene || !obc_surface_is_valid(surface))
+        return OBC_ERR_ARGUMENT;
+    const obc_camera *camera = &renderer->viewport.camera;
+    obc_canvas_init(&renderer->brush.canvas, surface, camera->width_px, camera->height_px);
+    if (parts & OBC_OVERLAY_LINES)
+        draw_lines(renderer, overlay);
+    if (parts & OBC_OVERLAY_LABELS && overlay->shows_labels)
+        draw_labels(renderer, overlay);
+    if (parts & OBC_OVERLAY_MARKERS)
+        draw_markers(renderer, overlay);
     const obc_faults all = obc_faults_sum(renderer->stats.faults, renderer->stats.route_faults);
     return obc_faults_status(&all);
+}
+
+obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
+                            const obc_surface *surface)
+{
+    return obc_overlay_draw_parts(renderer, overlay, surface, UINT32_MAX);
 }

@@ -44,4 +44,15 @@ void obc_overlay_init(obc_overlay *overlay);
 obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
                             const obc_surface *surface);
 
+/* The parts of an overlay, from the bottom. */
+typedef enum {
+    OBC_OVERLAY_LINES = 1, /* the route, the detour and the trail */
+    OBC_OVERLAY_LABELS = 2,
+    OBC_OVERLAY_MARKERS = 4, /* with the HUD */
+} obc_overlay_part;
+
+/* The same for only some of them, for a host that draws something in between. */
+obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *overlay,
+                                  const obc_surface *surface, uint32_t parts);
+
 #endif

@@ -5,20 +5,6 @@
 #include "render/paint.h"
 #include "render/select.h"
 
-static bool scene_is_valid(const obc_scene *scene)
-{
-    if (!scene->visit || !scene->decode || scene->lod_count == 0 ||
-        scene->layer_count > OBC_MAX_LAYERS || (scene->visit_labels && !scene->symbol))
-        return false;
-    for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
-        const obc_style *style = &scene->styles[layer];
-        if (style->kind > OBC_POINT || style->priority < 1 ||
-            style->priority > OBC_LOWEST_PRIORITY || style->label_px_q4 > OBC_MAX_LABEL_PX * 16)
-            return false;
-    }
-    return true;
-}
-
 static int32_t furthest_reach_px(const obc_scene *scene, obc_scale scale)
 {
     int32_t reach_px = obc_scale_px(scale, 1);
@@ -35,7 +21,7 @@ obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
 {
     renderer->scene = NULL;
     renderer->stats = (obc_render_stats){0};
-    if (!scene_is_valid(scene) || mode > OBC_MODE_COMPLETE ||
+    if (!obc_scene_is_valid(scene) || mode > OBC_MODE_COMPLETE ||
         obc_viewport_init(&renderer->viewport, camera, obc_box_centre(scene->bounds).x) != OBC_OK)
         return OBC_ERR_ARGUMENT;
 

@@ -21,6 +21,7 @@ typedef struct {
     /* For a dense frame: lines, text and markers are this many times as large, from 1 to
      * OBC_MAX_PIXEL_RATIO, and the map is chosen and styled as for so much coarser a scale. */
     float pixel_ratio;
+    uint32_t hidden_categories; /* a bit for each obc_category */
 } obc_camera;
 
 /* North up at 0, 0 and 1 m/px, anchored in the centre. */

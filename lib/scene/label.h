@@ -37,6 +37,13 @@ typedef struct {
     obc_glyph_step glyphs[OBC_MAX_LABEL_GLYPHS];
 } obc_label;
 
+static inline bool obc_label_is_well_formed(const obc_label *label, uint32_t layer_count)
+{
+    return label->layer < layer_count && label->point_count - 1 < OBC_MAX_LABEL_POINTS &&
+           label->glyph_count <= OBC_MAX_LABEL_GLYPHS &&
+           (label->half_width | label->half_height) < OBC_MAX_LABEL_EMS * OBC_EM / 2;
+}
+
 /* Scale marks are eighths of an octave, and mark 64 is 1 m/px. */
 #define OBC_MARKS_PER_OCTAVE 8
 #define OBC_MARK_OF_1_MPP 64

@@ -37,6 +37,22 @@ void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float 
 obc_rgb565 obc_pass_color(const obc_scene *scene, uint32_t layer, obc_pass pass,
                           int32_t bridge_level);
 
+/* How one pass strokes a line or an outline, in the frame's pixels. */
+typedef struct {
+    int32_t width_px;
+    int32_t offset_q8;
+    obc_dash_rhythm rhythm; /* all 0 if it is solid */
+    bool has_arrows;
+} obc_pass_line;
+
+obc_pass_line obc_pass_line_at(const obc_style *style, obc_scale scale, obc_pass pass);
+
+/* A round end would draw a bridge's casing across the road that leads onto it. */
+static inline bool obc_pass_has_butt_ends(obc_pass pass, int32_t bridge_level)
+{
+    return pass != OBC_PASS_MAIN && bridge_level > 0;
+}
+
 /* Sorts as things are painted, and is never 0. */
 typedef uint32_t obc_paint_key;
 

@@ -57,3 +57,17 @@ obc_status obc_faults_status(const obc_faults *faults)
         return OBC_ERR_MALFORMED;
     return faults->capacity_drops > 0 ? OBC_ERR_CAPACITY : OBC_OK;
 }
+
+bool obc_scene_is_valid(const obc_scene *scene)
+{
+    if (!scene->visit || !scene->decode || scene->lod_count == 0 ||
+        scene->layer_count > OBC_MAX_LAYERS || (scene->visit_labels && !scene->symbol))
+        return false;
+    for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
+        const obc_style *style = &scene->styles[layer];
+        if (style->kind > OBC_POINT || style->priority < 1 ||
+            style->priority > OBC_LOWEST_PRIORITY || style->label_px_q4 > OBC_MAX_LABEL_PX * 16)
+            return false;
+    }
+    return true;
+}

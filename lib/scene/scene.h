@@ -26,6 +26,7 @@ typedef struct {
     uint32_t point_count;
     uint16_t layer; /* an index into the scene's styles */
     int8_t bridge_level;
+    uint8_t coarsest; /* the last scale mark at which it shows; 0 for no limit */
 } obc_candidate;
 
 /* The caller's scratch, and what decoding puts there. An area is any number of rings, filled by the
@@ -88,6 +89,17 @@ typedef struct {
 
 /* One level, no layers, the whole Earth, a white background, the usual inks and no callbacks. */
 void obc_scene_init(obc_scene *scene);
+
+bool obc_scene_is_valid(const obc_scene *scene);
+
+/* A renderer counts any other as malformed. */
+static inline bool obc_candidate_is_well_formed(const obc_candidate *candidate,
+                                                uint32_t layer_count)
+{
+    return candidate->layer < layer_count && candidate->point_count > 0 &&
+           candidate->bridge_level >= OBC_MIN_BRIDGE_LEVEL &&
+           candidate->bridge_level <= OBC_MAX_BRIDGE_LEVEL;
+}
 
 /* The finest level that still serves this scale. */
 uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp);

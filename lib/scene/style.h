@@ -20,6 +20,33 @@
 
 typedef enum { OBC_AREA, OBC_LINE, OBC_POINT } obc_kind;
 
+/* What a viewer can switch off, as on a nautical chart. */
+typedef enum {
+    OBC_CATEGORY_STANDARD,
+    OBC_CATEGORY_BASE,
+    OBC_CATEGORY_OTHER,
+    OBC_CATEGORY_SOUNDINGS,
+    OBC_CATEGORY_COUNT,
+} obc_category;
+
+/* A patterned area covers only some pixels of each square of eight, which is fixed to the frame. */
+typedef enum {
+    OBC_PATTERN_NONE,
+    OBC_PATTERN_HATCH,
+    OBC_PATTERN_BACK_HATCH,
+    OBC_PATTERN_CROSS_HATCH,
+    OBC_PATTERN_DOTS,
+    OBC_PATTERN_STIPPLE,
+    OBC_PATTERN_CHECKER,
+    OBC_PATTERN_DASHES,
+    OBC_PATTERN_COUNT,
+} obc_pattern;
+
+#define OBC_PATTERN_PX 8
+
+/* A byte for each row from the top, with the leftmost pixel in its lowest bit. */
+const uint8_t *obc_pattern_rows(obc_pattern pattern);
+
 typedef struct {
     float mpp;
     int16_t px_q8;
@@ -59,10 +86,17 @@ typedef struct {
     bool has_arrows : 1; /* in place of its dashes */
     bool has_shield : 1; /* its labels are framed */
     bool is_label_only : 1;
+    unsigned category : 2; /* an obc_category */
+    unsigned pattern : 3;  /* an obc_pattern */
 } obc_style;
 
 /* A solid style of weight 1, z 0 and priority 3. */
 void obc_style_init(obc_style *style, obc_kind kind, obc_rgb565 color);
+
+static inline bool obc_style_is_hidden(const obc_style *style, uint32_t hidden_categories)
+{
+    return hidden_categories >> style->category & 1U;
+}
 
 /* A scale, with what the width ramp needs to know of it. Its pixels are the style's, of which each
  * takes `ratio_q8` of a dense frame's. */

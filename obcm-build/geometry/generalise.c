@@ -96,7 +96,10 @@ static void sift_areas(level_work *work, size_t index)
     for (size_t i = 0; i < layer->sources.count; i++) {
         shape *area = layer->sources.items[i];
         sift(layer, area, least_px * pixel_area_at(work->level, obc_box_centre(area->box)),
-             merges(work, index) ? &raster : NULL);
+             merges(work, index) &&
+                     area->choice->coarsest == layer->sources.items[0]->choice->coarsest
+                 ? &raster
+                 : NULL);
     }
 
     g_auto(path_list) patches = {0};

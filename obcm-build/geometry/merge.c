@@ -52,7 +52,8 @@ static membership *find_clusters(shape *const *areas, size_t count)
         const paths rings = shape_paths(areas[i]);
         const obc_point centre = obc_box_centre(areas[i]->box);
         const uint64_t cell =
-            point_hash((obc_point){centre.x >> CELL_SHIFT, centre.y >> CELL_SHIFT});
+            point_hash((obc_point){centre.x >> CELL_SHIFT, centre.y >> CELL_SHIFT}) +
+            2 * (uint64_t)areas[i]->choice->coarsest;
         for (size_t j = 0; j < rings.count; j++) {
             const path ring = paths_at(rings, j);
             for (size_t k = 0; k < ring.count; k++) {

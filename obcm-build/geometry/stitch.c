@@ -11,6 +11,7 @@ typedef struct {
     obc_point toward;
     uint32_t number; /* twice its line's, plus one for the head */
     int8_t bridge_level;
+    uint8_t coarsest;
     bool is_directed;
 } line_end;
 
@@ -28,6 +29,8 @@ static path line_of(const stitcher *work, uint32_t end)
 
 static int compare_nodes(const line_end *a, const line_end *b)
 {
+    if (a->coarsest != b->coarsest)
+        return COMPARE(a->coarsest, b->coarsest);
     if (a->bridge_level != b->bridge_level)
         return COMPARE(a->bridge_level, b->bridge_level);
     return a->is_directed != b->is_directed ? COMPARE(a->is_directed, b->is_directed)
@@ -139,7 +142,7 @@ void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_l
         const path line = line_of(&work, end);
         partners[end] = NO_END;
         vec_push(&work.ends, (line_end){point_from(line, end, 0), point_from(line, end, 1), end,
-                                        stitch_level(rules, choice),
+                                        stitch_level(rules, choice), choice->coarsest,
                                         rules.is_all_directed ||
                                             (rules.keeps_direction && choice->is_directed)});
     }

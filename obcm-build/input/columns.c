@@ -86,15 +86,21 @@ bool columns_is_deleted(const columns *table, int32_t record)
     return table->table && DBFIsRecordDeleted(table->table, record);
 }
 
-/* So that "5" matches a column that holds 5.000. */
+/* So that "5" matches a column that holds 5.000, and 18.199999999999999 reads 18.2. */
 static void trim_decimals(char *number)
 {
+    char shorter[G_ASCII_DTOSTR_BUF_SIZE];
+    char *end = NULL;
+    g_ascii_formatd(shorter, sizeof shorter, "%.15g", g_ascii_strtod(number, &end));
     size_t length = strlen(number);
     if (!strchr(number, '.') || strpbrk(number, "eE"))
         return;
     while (number[length - 1] == '0')
         length--;
     number[length - (number[length - 1] == '.')] = '\0';
+    if (strchr(number, '.') && !strchr(shorter, 'e') && strlen(shorter) < strlen(number) &&
+        end > strchr(number, '.'))
+        g_strlcpy(number, shorter, length);
 }
 
 bool columns_read(columns *table, int32_t record, const classifier *sorter, tag_list *tags,

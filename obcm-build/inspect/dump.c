@@ -58,6 +58,9 @@ static void begin_feature(dumper *work, const scanned_feature *feature, const ch
 {
     fprintf(work->out, "%s\n{\"type\":\"Feature\",\"properties\":{\"layer\":%s",
             work->feature_count++ > 0 ? "," : "", work->quoted_names[feature->layer]);
+    if (feature->coarsest != 0)
+        fprintf(work->out, ",\"max_mpp\":%.4g",
+                exp2((double)(feature->coarsest - OBC_MARK_OF_1_MPP) / OBC_MARKS_PER_OCTAVE));
     if (feature->bridge_level != 0)
         fprintf(work->out, ",\"bridge_level\":%d", feature->bridge_level);
     fprintf(work->out, "},\"geometry\":{\"type\":\"%s\",\"coordinates\":", type);

@@ -28,14 +28,14 @@ static void scan_chunk(scanner *work, const obcm_leaf *leaf)
         if (obcm_chunk_next(&chunk, &feature) != OBC_OK ||
             obcm_feature_decode(&chunk, &feature, &geometry, &(obc_cursor){0}) != OBC_OK ||
             chunk.layer >= work->map->scene.layer_count ||
-            chunk.bridge_level < OBC_MIN_BRIDGE_LEVEL ||
-            chunk.bridge_level > OBC_MAX_BRIDGE_LEVEL ||
+
             !obc_box_covers(leaf->box_udeg, feature.box_udeg)) {
             work->faults.malformed_features++;
         } else {
 
-            work->visit(work->context, &(scanned_feature){chunk.layer, chunk.bridge_level,
-                                                          chunk.next - feature.offset, &geometry});
+            work->visit(work->context,
+                        &(scanned_feature){chunk.layer, chunk.bridge_level, chunk.coarsest,
+                                           chunk.next - feature.offset, &geometry});
         }
     }
 }

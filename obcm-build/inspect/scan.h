@@ -7,6 +7,7 @@
 typedef struct {
     uint16_t layer;
     int8_t bridge_level;
+    uint8_t coarsest;
     uint32_t stored_bytes;
     const obc_geometry *geometry;
 } scanned_feature;

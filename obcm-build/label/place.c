@@ -32,6 +32,11 @@ static int32_t mark_of(double mpp)
         obc_scale_at((float)CLAMP(mpp, (double)OBC_MIN_MPP, (double)OBC_MAX_MPP)));
 }
 
+static int32_t last_mark_of(const label_wish *wish)
+{
+    return MIN(mark_of(wish->max_mpp), wish->coarsest != 0 ? wish->coarsest : UINT8_MAX);
+}
+
 /* The level's own limit, and then each quarter of an octave, which holds the round scales. */
 static void choose_steps(label_crowd *crowd, const map_style *style, size_t lod,
                          obc_box bounds_udeg)
@@ -64,7 +69,7 @@ static placed_label upright_at(const label_wish *wish, obc_point at)
 static void place_point(placer *work, const label_wish *wish)
 {
     label_crowd *crowd = work->crowd;
-    const int32_t last_mark = mark_of(wish->max_mpp);
+    const int32_t last_mark = last_mark_of(wish);
     placed_label label = upright_at(wish, wish->at);
     uint32_t best = crowd->step_count;
     for (; best > 0 && crowd->marks[best - 1] <= last_mark; best--) {
@@ -195,7 +200,7 @@ static void place_line(placer *work, const label_wish *wish, uint32_t step)
     const double pixel_udeg = work->crowd->pixel_udeg[step];
     const double text_udeg = 2 * (double)fmaxf(label.half_length_px, label.radius_px) * pixel_udeg;
     const double least_udeg = LEAST_SHARE_ON_LINE * text_udeg;
-    if (work->crowd->marks[step] > mark_of(wish->max_mpp) || wish->length_udeg < least_udeg)
+    if (work->crowd->marks[step] > last_mark_of(wish) || wish->length_udeg < least_udeg)
         return;
     thin(work, wish->line, pixel_udeg);
     const double length_udeg = vec_last(&work->along_udeg);

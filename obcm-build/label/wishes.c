@@ -56,6 +56,7 @@ static void add_place(gatherer *work, const shape *item)
         label_wish wish = wish_for(work, (uint16_t)layer, caption_for(item->captions, layer),
                                    levels_of(work, item, layer), SET_IN_A_BLOCK);
         wish.at = item->box.min;
+        wish.coarsest = item->choice->coarsest;
         if (wish.text || wish.layer->look.icon_px > 0)
             vec_push(&work->list->wishes, wish);
     }
@@ -64,6 +65,7 @@ static void add_place(gatherer *work, const shape *item)
 static void add_area(gatherer *work, const shape *item, const caption *name, uint16_t levels)
 {
     label_wish wish = wish_for(work, name->layer, name, levels, SET_IN_A_BLOCK);
+    wish.coarsest = item->choice->coarsest;
     double area = 0;
     if (!wish.text || !area_middle(shape_paths(item), work->bounds_udeg, &wish.at, &area))
         return;
@@ -105,6 +107,7 @@ static void add_lines(gatherer *work, const named_line *lines, size_t count)
     stitch_lines(parts, count, (stitch_rules){0}, joined);
     for (size_t i = first; i < joined->count; i++) {
         wish.line = paths_points(shape_paths(joined->items[i]));
+        wish.coarsest = joined->items[i]->choice->coarsest;
         wish.length_udeg = path_length_udeg(wish.line);
         wish.weight = wish.layer->label.has_rank_key ? wish.weight : wish.length_udeg;
         wish.number = (uint32_t)work->list->wishes.count;

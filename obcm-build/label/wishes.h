@@ -16,6 +16,7 @@ typedef struct {
     uint32_t number; /* settles every tie */
     uint16_t levels; /* a bit for each */
     uint16_t layer_number;
+    uint8_t coarsest; /* of its object; 0 for no limit */
 } label_wish;
 
 typedef struct {

@@ -25,25 +25,42 @@ static uint32_t place_bytes_in(obc_box box)
     return (uint32_t)(obc_bit_length(box_longer_side(box)) + 3) / 4;
 }
 
+/* Features with the same number share a run. */
+static uint32_t run_of(const packed_feature *feature)
+{
+    return (uint32_t)feature->layer << 16 | (uint32_t)feature->storey << 8 | feature->coarsest;
+}
+
+/* Notes the feature's run, and returns the size of its header if it is new. */
+static size_t add_run(uint32_t *runs, size_t *count, const packed_feature *feature)
+{
+    for (size_t i = 0; i < *count; i++) {
+        if (runs[i] == run_of(feature))
+            return 0;
+    }
+    runs[(*count)++] = run_of(feature);
+    return OBCM_RUN_HEADER_BYTES + (size_t)(feature->coarsest != 0);
+}
+
 /* Takes features from the start until the next would not fit. A long one may earn a longer chunk.
  */
 static chunk_plan fill_chunk(packed_feature *features, size_t count, size_t target_bytes)
 {
     chunk_plan chunk = {obc_box_empty(), features, 0, 0};
-    uint16_t levels_seen[OBCM_MAX_LAYERS] = {0};
+    uint32_t runs[UINT8_MAX];
+    size_t run_count = 0;
     size_t unplaced_bytes = EMPTY_CHUNK_BYTES;
     for (size_t used = 0; chunk.count < MIN(count, UINT8_MAX); chunk.count++) {
         const packed_feature *next = &features[chunk.count];
-        const uint16_t level = (uint16_t)(1U << (next->bridge_level - OBC_MIN_BRIDGE_LEVEL));
+
         const obc_box box = obc_box_union(chunk.box_steps, next->box_steps);
-        unplaced_bytes += (size_t)next->body_bytes +
-                          (levels_seen[next->layer] & level ? 0 : OBCM_RUN_HEADER_BYTES);
+        unplaced_bytes += (size_t)next->body_bytes + add_run(runs, &run_count, next);
         const size_t bytes = unplaced_bytes + (size_t)(chunk.count + 1) * place_bytes_in(box);
         const bool is_full =
             bytes > MAX(chunk.size, target_bytes) && (chunk.size - used) * 8 < chunk.size;
         if (chunk.count > 0 && (is_full || bytes > OBCM_MAX_BLOCK_BYTES))
             break;
-        levels_seen[next->layer] |= level;
+
         used = bytes;
         chunk.box_steps = box;
         chunk.size = (uint16_t)whole_sectors(bytes);
@@ -140,17 +157,11 @@ void chunks_plan(packed_feature *features, size_t count, size_t target_bytes, ch
     }
 }
 
-static int compare_runs(const packed_feature *a, const packed_feature *b)
-{
-    return a->layer != b->layer ? COMPARE(a->layer, b->layer)
-                                : COMPARE(a->bridge_level, b->bridge_level);
-}
-
 static int compare_in_chunk(const void *first, const void *second)
 {
     const packed_feature *a = first;
     const packed_feature *b = second;
-    const int order = compare_runs(a, b);
+    const int order = COMPARE(run_of(a), run_of(b));
     return order != 0 ? order : COMPARE(a->number, b->number);
 }
 
@@ -175,11 +186,12 @@ void chunk_encode(const chunk_plan *chunk, byte_list *out)
     put_uint(out, place_bytes, 1);
     size_t run_count_at = 0;
     for (const packed_feature *feature = features; feature < features + chunk->count; feature++) {
-        if (feature == features || compare_runs(feature - 1, feature) != 0) {
+        if (feature == features || run_of(feature - 1) != run_of(feature)) {
             put_uint(out, feature->layer, 2);
-            put_uint(out, (uint8_t)feature->bridge_level, 1);
+            put_uint(out, feature->storey | (feature->coarsest != 0 ? OBCM_RUN_HAS_SCALE : 0U), 1);
             run_count_at = out->count;
             put_uint(out, 0, 1);
+            put_uint(out, feature->coarsest, feature->coarsest != 0);
         }
         out->items[run_count_at]++;
         const uint64_t left = obc_separation(origin.x, feature->box_steps.min.x);

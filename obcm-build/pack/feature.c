@@ -114,6 +114,7 @@ packed_feature feature_encode(obc_path piece, uint32_t along_udeg, const byte_li
         vec_append(bodies, extras.items, extras.count);
         vec_free(&extras);
     }
+    g_assert(bodies->count - start < OBCM_MAX_BLOCK_BYTES);
     return (packed_feature){.box_steps = found.box,
-                            .body_bytes = (uint16_t)(bodies->count - start)};
+                            .body_bytes = (bodies->count - start) & (OBCM_MAX_BLOCK_BYTES - 1)};
 }

@@ -9,9 +9,10 @@ typedef struct {
     obc_box box_steps;
     const uint8_t *body; /* all but its place */
     uint32_t number;     /* in the level, which settles every tie */
-    uint16_t body_bytes;
+    unsigned body_bytes : 12;
+    unsigned storey : 4; /* the bridge level, counted from the lowest */
     uint8_t layer;
-    int8_t bridge_level;
+    uint8_t coarsest;
 } packed_feature;
 
 _Static_assert(OBCM_MAX_LAYERS <= UINT8_MAX + 1, "a layer fits its byte");

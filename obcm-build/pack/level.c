@@ -55,7 +55,8 @@ static void take_piece(void *context, obc_path piece, uint32_t along_udeg)
     batch *out = context;
     packed_feature feature = feature_encode(piece, along_udeg, NULL, &out->bodies);
     feature.layer = (uint8_t)out->item->layer;
-    feature.bridge_level = out->item->bridge_level;
+    feature.storey = (uint32_t)(out->item->bridge_level - OBC_MIN_BRIDGE_LEVEL) & OBCM_RUN_STOREY;
+    feature.coarsest = out->item->geometry->choice->coarsest;
     vec_push(&out->features, feature);
 }
 

@@ -26,6 +26,8 @@ static void put_style(byte_list *section, const obc_style *look, size_t first_st
     put_uint(section, look->label_px_q4, 2);
     put_uint(section, icon, 2);
     put_uint(section, look->icon_px, 1);
+    put_uint(section, look->category, 1);
+    put_uint(section, look->pattern, 1);
 }
 
 static void put_theme(byte_list *section, const style_theme *theme, size_t layer_count)

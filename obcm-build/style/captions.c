@@ -110,7 +110,10 @@ const caption *captions_make(caption_maker *maker, const layer_set *layers, bool
         if (text && maker->style->layers.items[layer].look.has_shield)
             g_strdelimit(text, ";", '/');
         if (text)
-            vec_push(&list, (caption){text, (float)CLAMP(weight, -1e30, 1e30), (uint16_t)layer});
+            vec_push(&list,
+                     (caption){text,
+                               (float)CLAMP(rule->least_first ? -weight : weight, -1e30, 1e30),
+                               (uint16_t)layer});
     }
     return keep(maker, &list);
 }

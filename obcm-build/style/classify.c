@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/checksum.h"
-#include "base/intmath.h"
+#include "scene/label.h"
 
 enum { MAX_BRIDGE_LEVEL = 5, CENSUS_OBJECTS = 100000, CENSUS_SHOWN = 8 };
 
@@ -168,6 +168,16 @@ static int8_t bridge_level_of(const char *const *known)
     return 0;
 }
 
+/* From the denominator of a scale on paper, with the pixel of 0.28 mm that map servers assume. */
+static uint8_t coarsest_mark_of(const char *denominator)
+{
+    double number = 0;
+    if (!denominator || !tag_leading_number(denominator, &number) || number <= 0)
+        return 0;
+    const float mpp = (float)CLAMP(number * 0.00028, (double)OBC_MIN_MPP, (double)OBC_MAX_MPP);
+    return (uint8_t)obc_scale_mark(obc_scale_at(mpp));
+}
+
 static bool is_town(const char *const *known)
 {
     const char *building = known[KEY_BUILDING];
@@ -227,6 +237,8 @@ static void read_traits(const classifier *sorter, const char *const *values,
     if (geometry == SOURCE_WAY)
         traits->form = form_of(known);
     traits->bridge_level = bridge_level_of(known);
+    traits->coarsest =
+        sorter->style->has_scale_key ? coarsest_mark_of(values[sorter->style->scale_key]) : 0;
     traits->is_directed = (known[KEY_ONEWAY] && !is(known[KEY_ONEWAY], "B") &&
                            (is_set(known[KEY_ONEWAY]) || is(known[KEY_ONEWAY], "F"))) ||
                           is(known[KEY_JUNCTION], "roundabout") || is_set(known[KEY_WATERWAY]);
@@ -255,12 +267,17 @@ static bool takes(const style_layer *layer, closed_form form, offer as)
 static layer_choice choose_layers(const map_style *style, const class_traits *traits, offer as)
 {
     static const obc_kind kinds[] = {OBC_LINE, OBC_AREA, OBC_LINE, OBC_POINT};
-    layer_choice choice = {.kind = kinds[as], .is_contour = traits->is_contour};
+    layer_choice choice = {
+        .kind = kinds[as], .coarsest = traits->coarsest, .is_contour = traits->is_contour};
     if (as == AS_LINE) {
         choice.bridge_level = traits->bridge_level;
         choice.is_directed = traits->is_directed;
     }
     for (size_t level = 0; level < style->levels.count; level++) {
+        if (traits->coarsest != 0 && level + 1 < style->levels.count &&
+            obc_scale_mark(obc_scale_at((float)style->levels.items[level + 1].max_mpp)) >
+                traits->coarsest)
+            continue;
         for (size_t i = 0; layer_set_next(&traits->matches, &i); i++) {
             const style_layer *layer = &style->layers.items[i];
             if ((layer->relation.count > 0 &&

@@ -16,6 +16,7 @@ typedef VEC(tag) tag_list;
 typedef struct {
     obc_kind kind;
     int8_t bridge_level;
+    uint8_t coarsest; /* the last scale mark at which the object shows; 0 for no limit */
     bool is_directed; /* a one-way street or a river, which must not be reversed */
     bool is_contour;
     bool is_anywhere;
@@ -45,6 +46,7 @@ typedef struct {
     closed_form form;
     cover_kind cover;
     int8_t bridge_level;
+    uint8_t coarsest;
     bool is_directed;
     bool is_contour;
     bool is_coastline;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "host/shot.h"
 #include "host/style/icon.h"
 
 #define DEFAULT_LABEL_PX 13.0
@@ -9,16 +10,18 @@
 #define PLACE_REPEAT_PX 80.0
 #define RELATION_PREFIX "@relation:"
 
-enum { LOOK_KEY_COUNT = 14, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
+enum { LOOK_KEY_COUNT = 16, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
 
 /* The first LOOK_KEY_COUNT do not change what a map stores. */
 static const char *const LAYER_KEYS[] = {
-    "color",          "color2",        "bridge_color", "label_color", "halo_color", "z",
-    "priority",       "weight",        "width_px",     "dash",        "line_style", "offset",
-    "color2_max_mpp", "comment",       "name",         "match",       "relation",   "geometry",
-    "min_mpp",        "max_mpp",       "continue",     "outline",     "enclosed",   "min_area_px",
-    "reverse",        "icon",          "label",        "label_size",  "label_font", "label_rank",
-    "rank_by",        "label_max_mpp", "repeat_px",    "shield",      NULL,
+    "color",       "color2",     "bridge_color",   "label_color",   "halo_color",
+    "z",           "priority",   "weight",         "width_px",      "dash",
+    "line_style",  "offset",     "color2_max_mpp", "comment",       "category",
+    "pattern",     "name",       "match",          "relation",      "geometry",
+    "min_mpp",     "max_mpp",    "continue",       "outline",       "enclosed",
+    "min_area_px", "reverse",    "icon",           "label",         "label_size",
+    "label_font",  "label_rank", "rank_by",        "label_max_mpp", "repeat_px",
+    "shield",      NULL,
 };
 
 const char *const STYLE_COLOR_KEYS[] = {"color",       "color2",     "bridge_color",
@@ -127,6 +130,19 @@ static void parse_dashes(obc_style *look, obc_json_object object)
     look->dash_off_px = (uint8_t)lround(rhythm[1]);
 }
 
+static void parse_category_and_pattern(obc_style *look, obc_json_object object)
+{
+    static const char *const patterns[OBC_PATTERN_COUNT + 1] = {
+        "none", "hatch", "back-hatch", "cross-hatch", "dots", "stipple", "checker", "dashes"};
+    int32_t category = OBC_CATEGORY_STANDARD;
+    int32_t pattern = OBC_PATTERN_NONE;
+    obc_json_choice(object, "category", OBC_CATEGORY_NAMES, &category);
+    if (obc_json_choice(object, "pattern", patterns, &pattern) && look->kind != OBC_AREA)
+        obc_json_fail(object, "%s", "only an area can have a \"pattern\"");
+    look->category = (uint32_t)category & 3U;
+    look->pattern = (uint32_t)pattern & 7U;
+}
+
 static void parse_look(style_layer *layer, obc_json_object object)
 {
     static const char *const kinds[] = {"area", "line", "point", NULL};
@@ -153,6 +169,7 @@ static void parse_look(style_layer *layer, obc_json_object object)
         look->color2_max_mpp = (float)mpp;
     parse_width(layer, object);
     parse_dashes(look, object);
+    parse_category_and_pattern(look, object);
     if (look->kind == OBC_AREA && look->dashed)
         obc_json_fail(object, "%s",
                       "an area cannot be dashed; add a line layer with \"outline\": true");
@@ -212,7 +229,8 @@ static void parse_label(style_layer *layer, obc_json_object object, tag_keys *ke
     obc_json_number(object, "repeat_px", 0, 2000, &rule->repeat_px);
     obc_json_bool(object, "shield", &has_shield);
     rule->has_rank_key = obc_json_string(object, "rank_by", &rank_key);
-    rule->rank_key = rule->has_rank_key ? tag_keys_add(keys, rank_key) : 0;
+    rule->least_first = rule->has_rank_key && rank_key[0] == '-';
+    rule->rank_key = rule->has_rank_key ? tag_keys_add(keys, rank_key + rule->least_first) : 0;
     rule->font = (font_style)font;
     layer->look.label_px_q4 = (uint16_t)lround(size_px * 16);
     layer->look.has_shield = has_shield;

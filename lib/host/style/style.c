@@ -135,8 +135,8 @@ static void hash_levels(map_style *style)
 
 bool style_load(map_style *style, const char *name, GError **error)
 {
-    static const char *const keys[] = {"extends", "background", "lods",    "layers", "overlays",
-                                       "themes",  "comment",    "$schema", NULL};
+    static const char *const keys[] = {"extends", "background", "lods",    "layers",  "overlays",
+                                       "themes",  "scale_by",   "comment", "$schema", NULL};
     *style = (map_style){.name = g_strdup(name)};
     tag_keys_init(&style->keys);
     g_autoptr(cJSON) json = style_source_load(name, error);
@@ -144,9 +144,15 @@ bool style_load(map_style *style, const char *name, GError **error)
     if (!json || !obc_json_expect_keys(top, keys) || !parse_levels(style, top) ||
         !parse_layers(style, top) || !style_themes_parse(style, top))
         return false;
+    const char *scale_key = NULL;
+    style->has_scale_key = obc_json_string(top, "scale_by", &scale_key);
+    if (style->has_scale_key) {
+        style->scale_key = tag_keys_add(&style->keys, scale_key);
+        style->levels_hash = g_str_hash(scale_key);
+    }
     settle_levels(style);
     hash_levels(style);
-    return true;
+    return !*error;
 }
 
 void style_clear(map_style *style)

@@ -63,6 +63,7 @@ typedef struct {
     int32_t rank; /* the lower wins */
     bool has_rank_key;
     uint32_t rank_key;
+    bool least_first;
     double max_mpp;
     double repeat_px;
 } label_rule;
@@ -118,6 +119,8 @@ typedef struct {
     size_t stop_count;
     uint32_t levels_hash;
     tag_keys keys;
+    bool has_scale_key;
+    uint32_t scale_key; /* whose value is the smallest scale at which an object shows */
 } map_style;
 
 /* A built-in style's name, or the path of a file. */

@@ -11,6 +11,7 @@ import batch
 import builds
 import device
 import frames
+import gpu
 import machine
 import route
 import scale
@@ -28,6 +29,7 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "batch": batch.measure,
     "builds": builds.measure,
     "scale": scale.measure,
+    "gl": gpu.measure,
     "route": route.measure,
 }
 

@@ -1,0 +1,235 @@
+/* The features are decoded and listed by paint key, and then each key becomes one range. */
+#include "gpu/build.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "gpu/areas.h"
+#include "gpu/sprites.h"
+#include "gpu/strokes.h"
+
+enum { STOREYS = OBC_MAX_BRIDGE_LEVEL - OBC_MIN_BRIDGE_LEVEL + 1, LEAST_MARGIN_PX = 48 };
+
+typedef struct {
+    uint32_t first_point;
+    uint32_t point_count;
+    uint32_t along_udeg;
+    uint32_t next; /* of the same layer and storey, plus one */
+    uint8_t coarsest;
+} feature;
+
+typedef struct {
+    obc_paint_key key;
+    obc_gl_look look;
+    int32_t bridge_level;
+} stage;
+
+struct obc_gl_builder {
+    obc_gl_atlas *atlas;
+    obc_gl_tessellator *tessellator;
+    obc_gl_mesh *mesh;
+    const atomic_bool *is_cancelled;
+    double margin_udeg;
+    obc_paint_order order;
+    uint32_t latest[OBC_MAX_LAYERS][STOREYS]; /* feature, plus one */
+    VEC(feature) features;
+    VEC(obc_point) points;
+    VEC(uint8_t) marks;
+    VEC(stage) stages;
+};
+
+obc_gl_builder *obc_gl_builder_new(obc_gl_atlas *atlas)
+{
+    obc_gl_builder *builder = g_new0(obc_gl_builder, 1);
+    builder->atlas = atlas;
+    builder->tessellator = obc_gl_tessellator_new();
+    return builder;
+}
+
+void obc_gl_builder_free(obc_gl_builder *builder)
+{
+    obc_gl_tessellator_free(builder->tessellator);
+    vec_free(&builder->features);
+    vec_free(&builder->points);
+    vec_free(&builder->marks);
+    vec_free(&builder->stages);
+    g_free(builder);
+}
+
+static obc_status decode(obc_gl_builder *work, const obc_candidate *candidate)
+{
+    const obc_gl_layout *layout = &work->mesh->layout;
+    const uint32_t count = candidate->point_count;
+    if (count > OBC_GL_MAX_POINTS - work->points.count)
+        return OBC_ERR_CAPACITY;
+    vec_reserve(&work->points, count);
+    vec_reserve(&work->marks, count);
+    obc_geometry geometry = {work->points.items + work->points.count,
+                             work->marks.items + work->points.count, count, 0, 0};
+    const obc_status status = layout->styles->decode(
+        layout->styles->source, layout->plan.sight.detail.lod, candidate->token, &geometry);
+    if (status != OBC_OK || geometry.count != count)
+        return status != OBC_OK ? status : OBC_ERR_MALFORMED;
+
+    const obc_point centre = layout->plan.centre_udeg;
+    const int32_t most = (1 << 30) - 1;
+    for (obc_point *point = geometry.points; point < geometry.points + count; point++)
+        *point = (obc_point){(int32_t)obc_clamp64((int64_t)point->x - centre.x, -most, most),
+                             (int32_t)obc_clamp64((int64_t)point->y - centre.y, -most, most)};
+    uint32_t *latest =
+        &work->latest[candidate->layer][candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL];
+    vec_push(&work->features,
+             (feature){(uint32_t)work->points.count, count, geometry.along_udeg, *latest,
+                       candidate->coarsest != 0 ? candidate->coarsest : UINT8_MAX});
+    *latest = (uint32_t)work->features.count;
+    work->marks.count = work->points.count += count;
+    return OBC_OK;
+}
+
+static void found(void *context, const obc_candidate *candidate)
+{
+    obc_gl_builder *work = context;
+    obc_gl_layout *layout = &work->mesh->layout;
+    if (!obc_candidate_is_well_formed(candidate, layout->styles->layer_count))
+        layout->stats.faults.malformed_features++;
+    else if (work->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP &&
+             !atomic_load_explicit(work->is_cancelled, memory_order_relaxed) &&
+             obc_gl_plan_reaches(&layout->plan, candidate->box, work->margin_udeg))
+        obc_faults_count(&layout->stats.faults, decode(work, candidate));
+}
+
+static int compare_stages(const void *a, const void *b)
+{
+    return COMPARE(((const stage *)a)->key, ((const stage *)b)->key);
+}
+
+static void list_stages(obc_gl_builder *work)
+{
+    work->stages.count = 0;
+    for (uint32_t layer = 0; layer < work->mesh->layout.styles->layer_count; layer++) {
+        const obc_layer_order *place = &work->order.layers[layer];
+        for (int32_t level = OBC_MIN_BRIDGE_LEVEL; level <= OBC_MAX_BRIDGE_LEVEL; level++) {
+            for (obc_pass pass = OBC_PASS_MAIN; pass < OBC_PASS_COUNT; pass++) {
+                if (work->latest[layer][level - OBC_MIN_BRIDGE_LEVEL] != 0 &&
+                    place->steps[pass] != OBC_NO_STEP)
+                    vec_push(&work->stages, (stage){obc_paint_key_of(place, level, pass),
+                                                    {(uint16_t)layer, pass},
+                                                    level});
+            }
+        }
+    }
+    vec_sort(&work->stages, compare_stages);
+}
+
+static void add_stage(obc_gl_builder *work, const stage *step, uint32_t rank)
+{
+    obc_gl_mesh *mesh = work->mesh;
+    obc_gl_layout *layout = &mesh->layout;
+    const obc_style *style = &layout->styles->styles[step->look.layer];
+    const bool fills = style->kind == OBC_AREA && step->look.pass == OBC_PASS_MAIN;
+    const bool is_dashed = step->look.pass == OBC_PASS_MAIN && (style->dashed || style->has_arrows);
+    obc_gl_pen pen = {
+        .paint = obc_gl_paint_of(
+            obc_pass_color(layout->styles, step->look.layer, step->look.pass, step->bridge_level),
+            style->category),
+        .has_butt_ends = is_dashed || obc_pass_has_butt_ends(step->look.pass, step->bridge_level),
+        .is_dashed = is_dashed,
+        .is_offset = style->offset_stop_count > 0,
+        .reach_udeg = layout->plan.radius_udeg + work->margin_udeg,
+    };
+    pen.paint.rank[0] = (uint8_t)rank;
+    pen.paint.rank[1] = (uint8_t)(rank >> 8);
+    pen.paint.look = fills ? style->pattern : (uint8_t)(layout->looks.count % OBC_GL_BLOCK_LOOKS);
+
+    const size_t *const end = fills ? &mesh->indices.count : &mesh->strokes.count;
+    const size_t first = *end;
+    for (uint32_t at = work->latest[step->look.layer][step->bridge_level - OBC_MIN_BRIDGE_LEVEL];
+         at != 0;) {
+        const feature *item = &work->features.items[at - 1];
+        const obc_path path = {work->points.items + item->first_point,
+                               work->marks.items + item->first_point, item->point_count};
+        pen.paint.coarsest = item->coarsest;
+        if (fills)
+            layout->stats.faults.malformed_features +=
+                !obc_gl_add_area(work->tessellator, mesh, path, pen.paint);
+        else if (style->kind == OBC_AREA)
+            obc_gl_add_outline(mesh, &pen, path);
+        else
+            obc_gl_add_line(mesh, &pen, path, item->along_udeg);
+        at = item->next;
+    }
+    obc_gl_range range = {style->pattern ? OBC_GL_PATTERNS : OBC_GL_FILLS, 0, (uint32_t)first,
+                          (uint32_t)(*end - first)};
+    if (!fills) {
+        range.pipeline = OBC_GL_STROKES;
+        range.group = (uint32_t)(layout->looks.count / OBC_GL_BLOCK_LOOKS);
+        vec_push(&layout->looks, step->look);
+    }
+    obc_gl_add_range(layout, range);
+}
+
+static void add_front_to_back(obc_gl_mesh *mesh)
+{
+    const size_t first = mesh->indices.count;
+    vec_reserve(&mesh->indices, first);
+    for (size_t i = mesh->layout.ranges.count; i-- > 0;) {
+        const obc_gl_range range = mesh->layout.ranges.items[i];
+        if (range.pipeline == OBC_GL_FILLS)
+            vec_append(&mesh->indices, mesh->indices.items + range.first, range.count);
+    }
+    mesh->layout.front_to_back =
+        (obc_gl_range){OBC_GL_FILLS, 0, (uint32_t)first, (uint32_t)(mesh->indices.count - first)};
+}
+
+static int32_t coordinate(double udeg)
+{
+    return (int32_t)CLAMP(udeg, -(1 << 30), 1 << 30);
+}
+
+/* With room for the widest stroke, and for the half of a label. */
+static obc_region choose_region(obc_gl_builder *work)
+{
+    const obc_gl_layout *layout = &work->mesh->layout;
+    const obc_gl_plan *plan = &layout->plan;
+    int32_t margin_px = obc_scale_px(plan->sight.scale, LEAST_MARGIN_PX);
+    for (uint32_t layer = 0; layer < layout->styles->layer_count; layer++)
+        margin_px = obc_max(margin_px,
+                            obc_style_reach_px(&layout->styles->styles[layer], plan->sight.scale));
+    work->margin_udeg =
+        margin_px * exp2(OBC_GL_ZOOM_BAND - plan->zoom) / (double)OBC_METRES_PER_UDEG;
+    const double north = plan->radius_udeg + work->margin_udeg + 1;
+    const double east = north / plan->aspect;
+    const obc_point centre = plan->centre_udeg;
+    return obc_region_from_box(
+        (obc_box){{coordinate(centre.x - east), coordinate(centre.y - north)},
+                  {coordinate(centre.x + east), coordinate(centre.y + north)}});
+}
+
+void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool *is_cancelled)
+{
+    const int64_t start_us = g_get_monotonic_time();
+    obc_gl_layout *layout = &mesh->layout;
+    const obc_scene *scene = layout->styles;
+    const obc_gl_sight *sight = &layout->plan.sight;
+    builder->mesh = mesh;
+    builder->is_cancelled = is_cancelled;
+    builder->features.count = builder->points.count = builder->marks.count = 0;
+    mesh->fills.count = mesh->indices.count = mesh->strokes.count = mesh->sprites.count = 0;
+    memset(builder->latest, 0, sizeof builder->latest);
+    obc_paint_order_plan(&builder->order, scene, sight->scale.mpp);
+
+    const obc_region region = choose_region(builder);
+    scene->visit(scene->source, &(obc_query){sight->detail.lod, region, found, builder},
+                 &layout->stats.faults);
+    list_stages(builder);
+    for (uint32_t rank = 0; rank < builder->stages.count && !*is_cancelled; rank++)
+        add_stage(builder, &builder->stages.items[rank], rank);
+    add_front_to_back(mesh);
+    if (!*is_cancelled)
+        obc_gl_add_labels(mesh, builder->atlas, &region, builder->margin_udeg);
+
+    layout->stats.lod = sight->detail.lod;
+    layout->stats.features = (uint32_t)builder->features.count;
+    layout->stats.points = (uint32_t)builder->points.count;
+    layout->stats.build_us = (double)(g_get_monotonic_time() - start_us);
+}

@@ -1,0 +1,34 @@
+/* What a context's maps share. These are called between obc_gl_enter and obc_gl_leave. */
+#ifndef OBC_GPU_ENGINE_H
+#define OBC_GPU_ENGINE_H
+
+#include "gpu/atlas.h"
+#include "gpu/programs.h"
+#include "host/vec.h"
+
+struct obc_gl {
+    obc_gl_settings settings; /* with the supersampling settled */
+    obc_gl_driver driver;
+    obc_gl_program programs[OBC_GL_PROGRAM_COUNT];
+    obc_gl_atlas *atlas;
+    VEC(GLuint) pages;
+    GLuint patterns;
+
+    /* The square target for supersampling, made when it is first needed. */
+    GLuint framebuffer;
+    GLuint color_texture;
+    GLuint depth_buffer;
+    int32_t side_px;
+    int32_t most_side_px;
+};
+
+/* Brings the atlas's pages up to date, and returns the bytes that took. */
+uint64_t obc_gl_upload_atlas(obc_gl *engine);
+
+/* Binds the supersampling target, and grows it towards this side. False if the driver has none. */
+bool obc_gl_bind_target(obc_gl *engine, int32_t wanted_px);
+
+/* Shrinks the target's lower left part into the viewport, whose corner this is. */
+void obc_gl_shrink_target(const obc_gl *engine, obc_point corner_px);
+
+#endif

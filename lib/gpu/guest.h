@@ -1,0 +1,41 @@
+/* Borrowing the host's OpenGL context, and giving it back as it was. */
+#ifndef OBC_GPU_GUEST_H
+#define OBC_GPU_GUEST_H
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Attribute arrays from 0 that the engine may use; OpenGL has at least these. */
+#define OBC_GL_ATTRIBUTES 8
+
+typedef struct {
+    int32_t version; /* 21 for 2.1; 0 if no context is current */
+    bool has_framebuffers;
+    bool is_software;
+    int32_t clip_planes;
+    int32_t attributes;
+} obc_gl_driver;
+
+obc_gl_driver obc_gl_driver_find(void);
+
+/* What the attribute stacks do not hold, and what the engine must know. */
+typedef struct {
+    GLint program;
+    GLint draw_framebuffer;
+    GLint read_framebuffer;
+    GLint renderbuffer;
+    GLint vertex_array;
+    GLint unpack_buffer;
+    GLint sampler;
+    GLint viewport[4];
+    GLint depth_bits;
+} obc_gl_host;
+
+/* Saves the host's state, and sets a plain one with texture unit 0 active. */
+void obc_gl_enter(const obc_gl_driver *driver, obc_gl_host *host);
+void obc_gl_leave(const obc_gl_driver *driver, const obc_gl_host *host);
+
+#endif

@@ -1,0 +1,220 @@
+/* A map as the host sees it: its rebuilds, and its passes. */
+#include <stdio.h>
+
+#include "gpu/resident.h"
+#include "gpu/worker.h"
+
+struct obc_gl_map {
+    obc_gl *engine;
+    obc_scene *scene;
+    uint32_t styles_version;
+    obc_gl_worker *worker;
+    obc_gl_plan newest; /* that was asked for; the scene on the screen may be older */
+    obc_gl_resident resident;
+    obc_gl_view view;
+    obc_gl_sight sight;
+    obc_gl_stats stats;
+};
+
+obc_gl_map *obc_gl_map_new(obc_gl *engine, const obc_scene *scene, void (*redraw)(void *context),
+                           void *context)
+{
+    obc_gl_map *map = g_new0(obc_gl_map, 1);
+    map->engine = engine;
+    map->scene = obc_gl_copy_scene(scene);
+    map->worker = obc_gl_worker_new(engine->atlas, redraw, context);
+    return map;
+}
+
+void obc_gl_map_free(obc_gl_map *map)
+{
+    obc_gl_worker_free(map->worker);
+    obc_gl_resident_clear(&map->resident);
+    g_free(map->scene);
+    g_free(map);
+}
+
+void obc_gl_map_restyle(obc_gl_map *map, const obc_scene *styled)
+{
+    obc_scene mixed = *map->scene;
+    mixed.styles = styled->styles;
+    mixed.layer_count = styled->layer_count;
+    mixed.background = styled->background;
+    g_free(map->scene);
+    map->scene = obc_gl_copy_scene(&mixed);
+    map->styles_version++;
+}
+
+static bool adopt_finished(obc_gl_map *map)
+{
+    obc_gl_mesh *mesh = obc_gl_worker_take(map->worker);
+    if (!mesh)
+        return true;
+    obc_gl *engine = map->engine;
+    obc_gl_stats stats = mesh->layout.stats;
+    stats.builds_requested = map->stats.builds_requested;
+    stats.draw_calls = map->stats.draw_calls;
+    stats.triangles = map->stats.triangles;
+    stats.draw_call_us = map->stats.draw_call_us;
+    if (engine->settings.logs)
+        fprintf(stderr,
+                "obc-gl: built level %u, %u features and %u labels in %zu ranges, in %.1f ms\n",
+                stats.lod, stats.features, stats.labels, mesh->layout.ranges.count,
+                stats.build_us / 1000);
+
+    obc_gl_host host;
+    obc_gl_enter(&engine->driver, &host);
+    stats.bytes_uploaded = map->stats.bytes_uploaded + obc_gl_upload_atlas(engine);
+    const bool fits =
+        obc_gl_resident_load(&map->resident, mesh, engine->settings.merges_draws, &stats);
+    obc_gl_leave(&engine->driver, &host);
+    obc_gl_worker_recycle(map->worker, mesh);
+    map->stats = stats;
+    return fits;
+}
+
+obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
+{
+    obc_gl_sight sight;
+    if (!obc_scene_is_valid(map->scene) ||
+        obc_gl_sight_init(&sight, &view->camera, map->scene, &map->engine->settings) != OBC_OK)
+        return OBC_ERR_ARGUMENT;
+    sight.detail.styles_version = map->styles_version;
+    map->sight = sight;
+    map->view = *view;
+
+    /* Before the request, so that which frame first shows a scene does not depend on a race. */
+    bool fits = adopt_finished(map);
+    const bool is_first = map->stats.builds_requested == 0;
+    const char *reason =
+        is_first ? "there is no scene" : obc_gl_plan_fault(&map->newest, &sight, view->is_moving);
+    if (reason) {
+        if (map->engine->settings.logs)
+            fprintf(stderr, "obc-gl: building for %g m/px: %s\n", (double)view->camera.mpp, reason);
+        map->newest = obc_gl_plan_for(&sight, is_first ? NULL : &map->newest);
+        map->stats.builds_requested++;
+        obc_gl_worker_request(map->worker, &map->newest, map->scene);
+    }
+    if (is_first)
+        fits = adopt_finished(map);
+    return fits ? OBC_OK : OBC_ERR_CAPACITY;
+}
+
+void obc_gl_map_wait(obc_gl_map *map)
+{
+    obc_gl_worker_wait(map->worker);
+}
+
+const obc_gl_stats *obc_gl_map_stats(const obc_gl_map *map)
+{
+    return &map->stats;
+}
+
+static obc_point size_of(obc_box box)
+{
+    return (obc_point){box.max.x - box.min.x, box.max.y - box.min.y};
+}
+
+/* Where a part of the window lies in its framebuffer. */
+static obc_point corner_of(const obc_gl_window *window, obc_box part_px)
+{
+    return (obc_point){
+        window->corner_px.x + (part_px.min.x - window->box_px.min.x) * window->factor,
+        window->corner_px.y + (window->box_px.max.y - part_px.max.y) * window->factor};
+}
+
+/* Cuts the part to the window. False if nothing is left. */
+static bool clip_to(const obc_gl_window *window, obc_box *part_px)
+{
+    *part_px = obc_box_intersection(*part_px, window->box_px);
+    if (part_px->min.x >= part_px->max.x || part_px->min.y >= part_px->max.y)
+        return false;
+    const obc_point corner = corner_of(window, *part_px);
+    glScissor(corner.x, corner.y, size_of(*part_px).x * window->factor,
+              size_of(*part_px).y * window->factor);
+    return true;
+}
+
+static void draw_ground(obc_gl_map *map, const obc_gl_window *window, bool has_depth)
+{
+    const obc_gl_paint background = obc_gl_paint_of(map->resident.layout.styles->background, 0);
+    const bool uses_depth = has_depth && map->engine->settings.uses_depth;
+    glClearColor((float)background.rgb[0] / 255, (float)background.rgb[1] / 255,
+                 (float)background.rgb[2] / 255, 1);
+    glDepthMask(GL_TRUE);
+    glClear(GL_COLOR_BUFFER_BIT | (uses_depth ? GL_DEPTH_BUFFER_BIT : 0));
+    obc_gl_resident_draw(&map->resident, map->engine,
+                         uses_depth ? OBC_GL_GROUND_BY_DEPTH : OBC_GL_GROUND_BY_PAINTING, window,
+                         &map->stats);
+}
+
+/* False if there is no target for it. */
+static bool draw_smooth_ground(obc_gl_map *map, const obc_gl_host *host,
+                               const obc_gl_window *window, obc_box part_px)
+{
+    obc_gl *engine = map->engine;
+    const int32_t factor = (int32_t)engine->settings.supersample;
+    const int32_t wanted_px = obc_max(size_of(part_px).x, size_of(part_px).y) * factor;
+    const int32_t tile_px = engine->most_side_px / factor;
+    for (int32_t top = part_px.min.y; top < part_px.max.y; top += tile_px) {
+        for (int32_t left = part_px.min.x; left < part_px.max.x; left += tile_px) {
+            obc_box tile = obc_box_intersection(
+                part_px, (obc_box){{left, top}, {left + tile_px, top + tile_px}});
+            const obc_gl_window large = {window->sight, tile, {0, 0}, factor};
+            const bool has_target = obc_gl_bind_target(engine, wanted_px);
+            if (has_target && clip_to(&large, &tile))
+                draw_ground(map, &large, true);
+            glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->draw_framebuffer);
+            if (!has_target)
+                return false;
+            const obc_point corner = corner_of(window, tile);
+            clip_to(window, &tile);
+            glViewport(corner.x, corner.y, size_of(tile).x, size_of(tile).y);
+            obc_gl_shrink_target(engine, corner);
+            map->stats.draw_calls++;
+        }
+    }
+    return true;
+}
+
+/* Icons and text have smooth edges of their own, and never go through the supersampling. That also
+ * makes the two passes add up to exactly the whole. */
+static void draw_base(obc_gl_map *map, const obc_gl_host *host, const obc_gl_window *window,
+                      obc_box part_px)
+{
+    if (!clip_to(window, &part_px))
+        return;
+    const bool is_smooth = !map->view.is_moving && map->engine->settings.supersample > 1 &&
+                           draw_smooth_ground(map, host, window, part_px);
+    clip_to(window, &part_px);
+    if (!is_smooth)
+        draw_ground(map, window, host->depth_bits >= 16);
+    if (map->view.shows_labels)
+        obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_ICONS, window, &map->stats);
+}
+
+void obc_gl_map_draw(obc_gl_map *map, obc_gl_pass pass, const obc_gl_target *target)
+{
+    if (!map->resident.layout.styles)
+        return;
+    const obc_gl *engine = map->engine;
+    obc_gl_host host;
+    obc_gl_enter(&engine->driver, &host);
+    const GLint *viewport = host.viewport;
+    if (engine->settings.logs)
+        fprintf(
+            stderr,
+            "obc-gl: pass %d in framebuffer %d, viewport %d,%d %dx%d, %d depth bits, program %d\n",
+            (int)pass, host.draw_framebuffer, viewport[0], viewport[1], viewport[2], viewport[3],
+            host.depth_bits, host.program);
+
+    const obc_point corner = target->corner_px;
+    obc_box whole_px = {corner, {corner.x + viewport[2], corner.y + viewport[3]}};
+    const obc_gl_window window = {&map->sight, whole_px, {viewport[0], viewport[1]}, 1};
+    glEnable(GL_SCISSOR_TEST);
+    for (uint32_t i = 0; pass & OBC_GL_BASE && i < (target->clip_px ? target->clip_count : 1); i++)
+        draw_base(map, &host, &window, target->clip_px ? target->clip_px[i] : whole_px);
+    if (pass & OBC_GL_TEXT && map->view.shows_labels && clip_to(&window, &whole_px))
+        obc_gl_resident_draw(&map->resident, engine, OBC_GL_LIST_TEXT, &window, &map->stats);
+    obc_gl_leave(&engine->driver, &host);
+}

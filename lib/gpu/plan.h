@@ -1,0 +1,56 @@
+/* What a scene is built for, and when a view needs another. Zoom is -log2 of the metres per pixel.
+ */
+#ifndef OBC_GPU_PLAN_H
+#define OBC_GPU_PLAN_H
+
+#include "gpu/gpu.h"
+
+#define OBC_GL_COVERAGE 1.25
+#define OBC_GL_ZOOM_BAND 0.3
+#define OBC_GL_GESTURE_BAND 1.0
+#define OBC_GL_ZOOM_OUT_LEAD 0.15
+
+/* All that makes two scenes of one place differ. */
+typedef struct {
+    uint32_t lod;
+    uint32_t label_lod;
+    uint32_t second_colors; /* how many layers show theirs, which changes the paint order */
+    uint32_t styles_version;
+    int32_t width_px;
+    int32_t height_px;
+    float pixel_ratio;
+    float symbol_ratio;
+} obc_gl_detail;
+
+/* A view, as the engine sees it. */
+typedef struct {
+    obc_viewport viewport;
+    obc_scale scale;
+    double zoom;
+    float label_mpp;      /* the scale whose labels fit this one */
+    int32_t feature_mark; /* what ends at a finer mark is hidden */
+    obc_gl_detail detail;
+} obc_gl_sight;
+
+obc_status obc_gl_sight_init(obc_gl_sight *sight, const obc_camera *camera, const obc_scene *scene,
+                             const obc_gl_settings *settings);
+
+/* It covers a disc, so that no turn leaves it. */
+typedef struct {
+    obc_gl_sight sight; /* the view that asked for it */
+    obc_point centre_udeg;
+    double aspect;
+    double radius_udeg; /* of latitude */
+    double zoom;
+} obc_gl_plan;
+
+/* `before` may be NULL. */
+obc_gl_plan obc_gl_plan_for(const obc_gl_sight *sight, const obc_gl_plan *before);
+
+/* Why the plan no longer serves the view, or NULL if it does. */
+const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_sight *sight, bool is_moving);
+
+/* Whether any of a box is within this much of the disc. */
+bool obc_gl_plan_reaches(const obc_gl_plan *plan, obc_box box_udeg, double margin_udeg);
+
+#endif

@@ -1,0 +1,208 @@
+#include "gpu/resident.h"
+
+#include <math.h>
+
+/* Asking for its size tells of a failure without taking an error from the host's queue. */
+static bool upload(GLuint buffer, const void *items, size_t bytes, obc_gl_stats *stats)
+{
+    GLint size = 0;
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, items, GL_STATIC_DRAW);
+    glGetBufferParameteriv(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &size);
+    stats->bytes_uploaded += bytes;
+    return (size_t)size == bytes;
+}
+
+#define UPLOAD(scene, buffer, vec, stats)                                                          \
+    upload((scene)->buffers[buffer], (vec).items, (vec).count * sizeof *(vec).items, stats)
+
+bool obc_gl_resident_load(obc_gl_resident *scene, obc_gl_mesh *mesh, bool merges_draws,
+                          obc_gl_stats *stats)
+{
+    obc_gl_resident_clear(scene);
+    scene->layout = mesh->layout;
+    mesh->layout = (obc_gl_layout){0};
+    for (obc_gl_list_kind kind = 0; kind < OBC_GL_LIST_COUNT; kind++)
+        obc_gl_make_list(&scene->layout, kind, merges_draws, &scene->lists[kind]);
+    glGenBuffers(OBC_GL_BUFFER_COUNT, scene->buffers);
+    if (UPLOAD(scene, OBC_GL_FILL_BUFFER, mesh->fills, stats) &&
+        UPLOAD(scene, OBC_GL_INDEX_BUFFER, mesh->indices, stats) &&
+        UPLOAD(scene, OBC_GL_STROKE_BUFFER, mesh->strokes, stats) &&
+        UPLOAD(scene, OBC_GL_SPRITE_BUFFER, mesh->sprites, stats))
+        return true;
+    obc_gl_resident_clear(scene);
+    return false;
+}
+
+void obc_gl_resident_clear(obc_gl_resident *scene)
+{
+    glDeleteBuffers(OBC_GL_BUFFER_COUNT, scene->buffers);
+    obc_gl_layout_clear(&scene->layout);
+    for (size_t i = 0; i < OBC_GL_LIST_COUNT; i++)
+        vec_free(&scene->lists[i]);
+    *scene = (obc_gl_resident){0};
+}
+
+typedef struct {
+    GLint count; /* 0 if the attribute is not used */
+    GLenum type;
+    size_t offset;
+} field;
+
+typedef struct {
+    obc_gl_buffer buffer;
+    GLsizei stride;
+    field fields[OBC_GL_A_COUNT];
+} stream;
+
+#define PAINT_FIELDS(vertex)                                                                       \
+    {4, GL_UNSIGNED_BYTE, offsetof(vertex, paint.rgb)},                                            \
+    {                                                                                              \
+        4, GL_UNSIGNED_BYTE, offsetof(vertex, paint.rank)                                          \
+    }
+
+static const stream FILL_STREAM = {OBC_GL_FILL_BUFFER,
+                                   sizeof(obc_gl_fill_vertex),
+                                   {{2, GL_FLOAT, 0}, PAINT_FIELDS(obc_gl_fill_vertex)}};
+
+static const stream STROKE_STREAM = {OBC_GL_STROKE_BUFFER,
+                                     sizeof(obc_gl_stroke_vertex),
+                                     {{4, GL_FLOAT, 0},
+                                      PAINT_FIELDS(obc_gl_stroke_vertex),
+                                      {2, GL_FLOAT, offsetof(obc_gl_stroke_vertex, along_udeg)},
+                                      {4, GL_BYTE, offsetof(obc_gl_stroke_vertex, mitres)}}};
+
+static const stream SPRITE_STREAM = {
+    OBC_GL_SPRITE_BUFFER,
+    sizeof(obc_gl_sprite_vertex),
+    {{4, GL_FLOAT, 0},
+     PAINT_FIELDS(obc_gl_sprite_vertex),
+     {4, GL_FLOAT, offsetof(obc_gl_sprite_vertex, texel)},
+     {2, GL_FLOAT, offsetof(obc_gl_sprite_vertex, px_per_texel)},
+     {4, GL_UNSIGNED_BYTE, offsetof(obc_gl_sprite_vertex, halo_rgb)}}};
+
+static void bind_stream(const obc_gl_resident *scene, const stream *source)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, scene->buffers[source->buffer]);
+    for (GLuint i = 0; i < OBC_GL_A_COUNT; i++) {
+        const field *own = &source->fields[i];
+        (own->count > 0 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(i);
+        if (own->count > 0)
+            glVertexAttribPointer(i, own->count, own->type, GL_FALSE, source->stride,
+                                  GSIZE_TO_POINTER(own->offset));
+    }
+}
+
+/* Where the scene's centre falls. Whole numbers cancel before any float is made. */
+static float origin_px(obc_axis axis, uint32_t shift, obc_point centre_udeg, int32_t corner_px)
+{
+    const int64_t sum =
+        axis.offset + (int64_t)axis.per_lon * centre_udeg.x + (int64_t)axis.per_lat * centre_udeg.y;
+    return (float)((ldexp((double)sum, -(int)shift) - 0.5) / OBC_SUBPX - corner_px);
+}
+
+static void set_view(const obc_gl_program *program, const obc_gl_plan *plan,
+                     const obc_gl_window *window, bool is_sprite)
+{
+    const obc_gl_sight *sight = window->sight;
+    const obc_viewport *view = &sight->viewport;
+    const GLint *at = program->uniforms;
+    const float unit = ldexpf(1.0F / OBC_SUBPX, -(int)view->shift);
+    const float north = (float)view->subpx_per_udeg;
+    const float sine = -(float)view->x.per_lat / north;
+    const float cosine = -(float)view->y.per_lat / north;
+    const obc_box box = window->box_px;
+    GLfloat shown[OBC_CATEGORY_COUNT];
+    for (size_t i = 0; i < OBC_CATEGORY_COUNT; i++)
+        shown[i] = view->camera.hidden_categories >> i & 1U ? 0 : 1;
+
+    glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE,
+                       (GLfloat[]){(float)view->x.per_lon * unit, (float)view->y.per_lon * unit,
+                                   (float)view->x.per_lat * unit, (float)view->y.per_lat * unit});
+    glUniformMatrix2fv(at[OBC_GL_U_TURN], 1, GL_FALSE, (GLfloat[]){cosine, -sine, sine, cosine});
+    glUniform2f(at[OBC_GL_U_ORIGIN], origin_px(view->x, view->shift, plan->centre_udeg, box.min.x),
+                origin_px(view->y, view->shift, plan->centre_udeg, box.min.y));
+    glUniform2f(at[OBC_GL_U_SIZE], (float)(box.max.x - box.min.x), (float)(box.max.y - box.min.y));
+    glUniform1f(
+        at[OBC_GL_U_MARK],
+        (float)(is_sprite ? obc_scale_mark(obc_scale_at(sight->label_mpp)) : sight->feature_mark));
+    glUniform4fv(at[OBC_GL_U_SHOWN], 1, shown);
+    glUniform1f(at[OBC_GL_U_PX_PER_UDEG], north * unit);
+
+    const float per_px = 1 / (float)obc_scale_px(sight->scale, 1);
+    const float per_fragment = per_px / (float)window->factor;
+    glUniform4f(at[OBC_GL_U_TO_BITS], per_fragment, -per_fragment,
+                (float)box.min.x * per_px - (float)window->corner_px.x * per_fragment,
+                (float)box.max.y * per_px + (float)window->corner_px.y * per_fragment);
+}
+
+static void set_looks(const obc_gl_program *program, const obc_gl_layout *layout, size_t block,
+                      obc_scale scale)
+{
+    GLfloat values[OBC_GL_BLOCK_LOOKS][4];
+    const size_t count = MIN(layout->looks.count - block * OBC_GL_BLOCK_LOOKS, OBC_GL_BLOCK_LOOKS);
+    for (size_t i = 0; i < count; i++) {
+        const obc_gl_look look = layout->looks.items[block * OBC_GL_BLOCK_LOOKS + i];
+        const obc_pass_line line =
+            obc_pass_line_at(&layout->styles->styles[look.layer], scale, look.pass);
+        const float period_px = (float)(line.rhythm.on_px + line.rhythm.off_px);
+        values[i][0] = (float)line.width_px / 2;
+        values[i][1] = (float)line.offset_q8 / 256;
+        values[i][2] = (float)line.rhythm.on_px;
+        values[i][3] = line.has_arrows ? -period_px : period_px;
+    }
+    glUniform4fv(program->uniforms[OBC_GL_U_LOOKS], (GLsizei)count, values[0]);
+}
+
+static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_range range,
+                         const obc_gl_window *window)
+{
+    static const stream *const streams[] = {&FILL_STREAM, &FILL_STREAM, &STROKE_STREAM,
+                                            &SPRITE_STREAM};
+    const obc_gl_program_id id = (obc_gl_program_id)MIN(range.pipeline, OBC_GL_ICONS);
+    const obc_gl_program *program = &engine->programs[id];
+    const bool is_sprite = id == OBC_GL_SPRITE_PROGRAM;
+    glUseProgram(program->name);
+    bind_stream(scene, streams[id]);
+    set_view(program, &scene->layout.plan, window, is_sprite);
+    glDepthMask(range.pipeline == OBC_GL_FILLS);
+    (is_sprite ? glEnable : glDisable)(GL_BLEND);
+    if (range.pipeline == OBC_GL_STROKES)
+        set_looks(program, &scene->layout, range.group, window->sight->scale);
+    glUniform1f(program->uniforms[OBC_GL_U_PART], (float)range.pipeline - OBC_GL_ICONS);
+    glBindTexture(GL_TEXTURE_2D, is_sprite && range.group < engine->pages.count
+                                     ? engine->pages.items[range.group]
+                                     : engine->patterns);
+}
+
+void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_list_kind kind,
+                          const obc_gl_window *window, obc_gl_stats *stats)
+{
+    const obc_box box = window->box_px;
+    glViewport(window->corner_px.x, window->corner_px.y, (box.max.x - box.min.x) * window->factor,
+               (box.max.y - box.min.y) * window->factor);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, scene->buffers[OBC_GL_INDEX_BUFFER]);
+    if (kind == OBC_GL_GROUND_BY_DEPTH)
+        glEnable(GL_DEPTH_TEST);
+    const obc_gl_range_list *list = &scene->lists[kind];
+    for (size_t i = 0; i < list->count; i++) {
+        const obc_gl_range range = list->items[i];
+        if (i == 0 || range.pipeline != list->items[i - 1].pipeline ||
+            range.group != list->items[i - 1].group)
+            set_pipeline(scene, engine, range, window);
+        const bool is_area = range.pipeline <= OBC_GL_PATTERNS;
+        const int64_t start_us = g_get_monotonic_time();
+        if (is_area)
+            glDrawElements(GL_TRIANGLES, (GLsizei)range.count, GL_UNSIGNED_INT,
+                           GSIZE_TO_POINTER(range.first * sizeof(uint32_t)));
+        else
+            glDrawArrays(GL_QUADS, (GLint)range.first, (GLsizei)range.count);
+        stats->draw_call_us += g_get_monotonic_time() - start_us;
+        stats->draw_calls++;
+        stats->triangles += range.count / (is_area ? 3 : 2);
+    }
+    for (GLuint i = 0; i < OBC_GL_A_COUNT; i++)
+        glDisableVertexAttribArray(i);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+}

@@ -1,0 +1,41 @@
+/* A scene on the GPU: its buffers and its draw lists. These are called between obc_gl_enter and
+ * obc_gl_leave. */
+#ifndef OBC_GPU_RESIDENT_H
+#define OBC_GPU_RESIDENT_H
+
+#include "gpu/draw_list.h"
+#include "gpu/engine.h"
+
+typedef enum {
+    OBC_GL_FILL_BUFFER,
+    OBC_GL_INDEX_BUFFER,
+    OBC_GL_STROKE_BUFFER,
+    OBC_GL_SPRITE_BUFFER,
+    OBC_GL_BUFFER_COUNT
+} obc_gl_buffer;
+
+/* All zero while there is none. */
+typedef struct {
+    obc_gl_layout layout;
+    GLuint buffers[OBC_GL_BUFFER_COUNT];
+    obc_gl_range_list lists[OBC_GL_LIST_COUNT];
+} obc_gl_resident;
+
+/* Takes over the mesh's layout. False, with nothing left, if the driver has no room. */
+bool obc_gl_resident_load(obc_gl_resident *scene, obc_gl_mesh *mesh, bool merges_draws,
+                          obc_gl_stats *stats);
+void obc_gl_resident_clear(obc_gl_resident *scene);
+
+/* A part of the frame, and where it is drawn. */
+typedef struct {
+    const obc_gl_sight *sight;
+    obc_box box_px;
+    obc_point corner_px; /* its lower left in the framebuffer */
+    int32_t factor;      /* the framebuffer's pixels to one of the frame's */
+} obc_gl_window;
+
+/* Sets the viewport, and leaves the scissor alone. */
+void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_list_kind kind,
+                          const obc_gl_window *window, obc_gl_stats *stats);
+
+#endif

@@ -1,0 +1,19 @@
+attribute vec4 a_first;  // texel, tangent
+attribute vec2 a_second; // pixels to a texel, the halo's width
+attribute vec4 a_third;  // the halo's colour
+
+varying vec4 v_field;
+varying vec3 v_halo;
+
+void main()
+{
+    vec2 anchor = u_ground * a_place.xy + u_origin;
+    vec2 tangent = u_turn * a_first.zw;
+    v_field = vec4(a_first.xy / 1024.0, a_second);
+    v_halo = a_third.rgb / 255.0;
+    // What is upright stands on whole pixels, which keeps it sharp.
+    if (a_first.zw == vec2(0.0))
+        put(floor(anchor + 0.5) + a_place.zw, true);
+    else
+        put(anchor + u_turn * a_place.zw, tangent.x > 0.0 || (tangent.x == 0.0 && tangent.y < 0.0));
+}

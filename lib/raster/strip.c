@@ -1,0 +1,132 @@
+#include "raster/strip.h"
+
+static int32_t lowest_bit(size_t word)
+{
+    return __builtin_ctzl(word);
+}
+
+static void paint_spans(const obc_canvas *restrict canvas, const obc_strip *restrict rows)
+{
+    const size_t *words = rows->flips;
+    for (int32_t row = rows->top_row; row < rows->end_row; row++) {
+        int32_t from_px = -1;
+        int32_t word_px = rows->left_px;
+        for (const size_t *end = words + rows->row_words; words < end;
+             words++, word_px += (int32_t)OBC_STRIP_WORD_BITS) {
+            for (size_t word = *words ^ *words << 1; word != 0; word &= word - 1) {
+                if (from_px < 0) {
+                    from_px = word_px + lowest_bit(word);
+                    word &= word - 1;
+                    if (word == 0)
+                        break;
+                }
+                obc_canvas_inner_span(canvas, row, from_px, word_px + lowest_bit(word));
+                from_px = -1;
+            }
+        }
+        if (from_px >= 0 && from_px < rows->left_px + rows->width_px)
+            obc_canvas_inner_span(canvas, row, from_px, rows->left_px + rows->width_px);
+    }
+}
+
+#ifdef OBC_VECTOR_BYTES
+#define BYTE_OF_BIT(bits, n) ((uint64_t)((bits) >> (n)&1U) * 0xFFU << 8 * (n))
+#define BYTES_OF(bits)                                                                             \
+    (BYTE_OF_BIT(bits, 0) | BYTE_OF_BIT(bits, 1) | BYTE_OF_BIT(bits, 2) | BYTE_OF_BIT(bits, 3) |   \
+     BYTE_OF_BIT(bits, 4) | BYTE_OF_BIT(bits, 5) | BYTE_OF_BIT(bits, 6) | BYTE_OF_BIT(bits, 7))
+#define BYTES_OF_4(from)                                                                           \
+    BYTES_OF(from), BYTES_OF((from) + 1), BYTES_OF((from) + 2), BYTES_OF((from) + 3)
+#define BYTES_OF_16(from)                                                                          \
+    BYTES_OF_4(from), BYTES_OF_4((from) + 4), BYTES_OF_4((from) + 8), BYTES_OF_4((from) + 12)
+#define BYTES_OF_64(from)                                                                          \
+    BYTES_OF_16(from), BYTES_OF_16((from) + 16), BYTES_OF_16((from) + 32), BYTES_OF_16((from) + 48)
+
+/* A byte for each of 16 bits, or two for each of 8. */
+OBC_INLINE obc_vector bytes_of(const uint8_t *bits, uint32_t pixel_bytes)
+{
+    typedef uint64_t halves __attribute__((vector_size(OBC_VECTOR_BYTES)));
+    static const uint64_t widened[256] = {BYTES_OF_64(0U), BYTES_OF_64(64U), BYTES_OF_64(128U),
+                                          BYTES_OF_64(192U)};
+    if (pixel_bytes == 1)
+        return (obc_vector)(halves){widened[bits[0]], widened[bits[1]]};
+    const obc_vector low = (obc_vector)(halves){widened[bits[0]], 0};
+    return __builtin_shufflevector(low, low, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
+}
+
+/* The same pixels, with no branch that depends on the outline. */
+OBC_INLINE void paint_vectors(const obc_canvas *canvas, const obc_strip *rows, uint32_t pixel_bytes)
+{
+    const uint32_t pattern = canvas->pattern;
+    const size_t stride_bytes = canvas->stride_bytes;
+    const size_t row_words = rows->row_words;
+    const size_t row_count = (size_t)(rows->end_row - rows->top_row);
+    const size_t width_px = (size_t)rows->width_px;
+    size_t *const flips = rows->flips;
+    uint8_t *const corner = obc_canvas_address(canvas, rows->left_px, rows->top_row);
+    for (size_t word = 1; word * OBC_STRIP_WORD_BITS < width_px; word++) {
+        for (size_t *at = flips + word; at < flips + row_count * row_words; at += row_words)
+            *at ^= 0 - (at[-1] >> (OBC_STRIP_WORD_BITS - 1));
+    }
+    for (size_t x = 0; x < width_px; x += OBC_VECTOR_BYTES / pixel_bytes) {
+        const uint8_t *bits = (const uint8_t *)flips;
+        const uint8_t *const end = bits + row_count * row_words * sizeof *flips;
+        for (size_t at = x * pixel_bytes; bits != end;
+             bits += row_words * sizeof *flips, at += stride_bytes)
+            obc_blend_pattern(corner + at, bytes_of(bits + x / 8, pixel_bytes), pattern);
+    }
+}
+
+#endif
+
+static void paint_through(const obc_strip *rows, obc_stencil stencil)
+{
+    const size_t *words = rows->flips;
+    for (int32_t row = rows->top_row; row < rows->end_row; row++, words += rows->row_words) {
+        const uint32_t holes = stencil.rows[row / stencil.bit_px % 8];
+        size_t carry = 0;
+        for (uint32_t word = 0; holes != 0 && word < rows->row_words; word++) {
+            size_t inside = words[word] ^ carry;
+            carry = 0 - (inside >> (OBC_STRIP_WORD_BITS - 1));
+            for (; inside != 0; inside &= inside - 1) {
+                const int32_t column = (int32_t)(word * OBC_STRIP_WORD_BITS) + lowest_bit(inside);
+                if (column < rows->width_px &&
+                    holes >> (rows->left_px + column) / stencil.bit_px % 8 & 1U)
+                    obc_canvas_pixel(rows->canvas, rows->left_px + column, row);
+            }
+        }
+    }
+}
+
+/* Whole vectors need room in the mask. For a wide and simple polygon, spans are quicker. */
+void obc_strip_fit(obc_strip *rows, uint32_t point_count)
+{
+#ifdef OBC_VECTOR_BYTES
+    enum { NARROW_BYTES = 64, BYTES_PER_POINT = 3 };
+    const obc_canvas *canvas = rows->canvas;
+    const int32_t width_px = (rows->width_px + OBC_VECTOR_BYTES - 1) & -OBC_VECTOR_BYTES;
+    rows->takes_vectors =
+        canvas->pixel_bytes > 0 && width_px <= canvas->right_px - canvas->left_px &&
+        (uint32_t)width_px * canvas->pixel_bytes <= NARROW_BYTES + BYTES_PER_POINT * point_count;
+    if (rows->takes_vectors) {
+        rows->left_px = obc_min(rows->left_px, canvas->right_px - width_px);
+        rows->width_px = width_px;
+    }
+#else
+    (void)point_count;
+#endif
+    rows->row_words = (uint32_t)rows->width_px / OBC_STRIP_WORD_BITS + 1;
+}
+
+void obc_strip_paint(const obc_strip *rows, obc_stencil stencil)
+{
+    if (stencil.rows)
+        paint_through(rows, stencil);
+#ifdef OBC_VECTOR_BYTES
+    else if (rows->takes_vectors && rows->canvas->pixel_bytes == 1)
+        paint_vectors(rows->canvas, rows, 1);
+    else if (rows->takes_vectors)
+        paint_vectors(rows->canvas, rows, 2);
+#endif
+    else
+        paint_spans(rows->canvas, rows);
+}

@@ -1,0 +1,29 @@
+/* The bits between a polygon's edges and its pixels. In each row that it crosses, an edge flips the
+ * bits from its column to the end of their word. */
+#ifndef OBC_RASTER_STRIP_H
+#define OBC_RASTER_STRIP_H
+
+#include "raster/fill.h"
+
+#define OBC_STRIP_WORD_BITS ((uint32_t)sizeof(size_t) * 8)
+
+/* Some rows of the polygon's box, within the mask. A row has a bit for the column after its last,
+ * where all the edges further right end up. */
+typedef struct {
+    const obc_canvas *canvas;
+    size_t *flips;
+    uint32_t row_words;
+    int32_t left_px;
+    int32_t width_px;
+    int32_t top_row;
+    int32_t end_row;
+    bool takes_vectors;
+} obc_strip;
+
+/* May widen the strip, where that makes it quicker to paint. */
+void obc_strip_fit(obc_strip *rows, uint32_t point_count);
+
+/* An unpaired crossing fills to the end of its row. It may change the bits. */
+void obc_strip_paint(const obc_strip *rows, obc_stencil stencil);
+
+#endif

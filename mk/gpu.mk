@@ -1,0 +1,36 @@
+# The GPU engine and its two hosts. Without their packages, or with GL=no, obc-render lacks the
+# engine and there is no obc-view.
+
+GPU_SOURCES := $(sort $(wildcard lib/gpu/*.c))
+SHADERS := $(sort $(wildcard lib/gpu/shaders/*))
+SDL_FLAGS := $(call module_flags,sdl2)
+GL_LIBS := $(call module_libs,$(GL_MODULES))
+STAGE_OBJECTS := $(call objects,obc-render-cli/gl/stage.c obc-render-cli/gl/overlay_sheet.c)
+HEADLESS_OBJECTS := $(call objects,obc-render-cli/gl/headless.c)
+VIEW_SOURCES := $(sort $(wildcard obc-render-cli/view/*.c)) obc-render-cli/camera_options.c
+GPU_ARCHIVES := $(BUILD)/libobc-gl.a $(ARCHIVES)
+
+$(BUILD)/shaders.c: mk/embed.sh $(SHADERS)
+	@mkdir -p $(@D)
+	$(Q)sh $< OBC_GL_SHADER $(SHADERS) >$@
+
+$(BUILD)/shaders.o: $(BUILD)/shaders.c $(BUILD)/settings
+	$(compile)
+
+$(BUILD)/libobc-gl.a: $(call objects,$(GPU_SOURCES)) $(BUILD)/shaders.o
+	@rm -f $@
+	$(Q)$(AR) rcs $@ $^
+
+ifeq ($(GL),yes)
+$(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/offscreen.c) $(STAGE_OBJECTS) \
+		$(HEADLESS_OBJECTS) $(GPU_ARCHIVES)
+	$(call link,$(GL_LIBS))
+
+all: $(if $(call module_libs,sdl2),$(BIN)/obc-view)
+else
+$(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/absent.c) $(ARCHIVES)
+	$(link)
+endif
+
+$(BIN)/obc-view: $(call objects,$(VIEW_SOURCES)) $(STAGE_OBJECTS) $(GPU_ARCHIVES)
+	$(call link,$(GL_LIBS) $(call module_libs,sdl2))

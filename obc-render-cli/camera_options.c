@@ -1,0 +1,97 @@
+#include "camera_options.h"
+
+#include <math.h>
+
+#include "host/path.h"
+
+static bool parse_position(obc_shot *shot, const char *text, GError **error)
+{
+    double degrees[2];
+    if (!obc_parse_numbers(text, degrees, 2))
+        return obc_misuse(error, "--at takes LAT,LON, such as 50.775,6.085, not \"%s\"", text);
+    if (fabs(degrees[0]) > 90 || fabs(degrees[1]) > 180)
+        return obc_misuse(error,
+                          "--at %s is out of range: the latitude comes first, from -90 to 90, then "
+                          "the longitude, from -180 to 180",
+                          text);
+    shot->aim = OBC_AIM_POSITION;
+    shot->lat_deg = degrees[0];
+    shot->lon_deg = degrees[1];
+    return true;
+}
+
+static bool parse_size(obc_shot *shot, const char *text, GError **error)
+{
+    g_auto(GStrv) sides = g_regex_split_simple("\\s*(?:x|X|×)\\s*", text, 0, 0);
+    gint64 width = 0;
+    gint64 height = 0;
+    if (!sides || g_strv_length(sides) != 2 ||
+        !g_ascii_string_to_signed(sides[0], 10, 1, OBC_MAX_FRAME_SIDE_PX, &width, NULL) ||
+        !g_ascii_string_to_signed(sides[1], 10, 1, OBC_MAX_FRAME_SIDE_PX, &height, NULL))
+        return obc_misuse(error, "--size takes WxH, such as 240x320, up to %d a side, not \"%s\"",
+                          OBC_MAX_FRAME_SIDE_PX, text);
+    shot->width_px = (int32_t)width;
+    shot->height_px = (int32_t)height;
+    return true;
+}
+
+static bool parse_color(obc_shot *shot, const char *text, GError **error)
+{
+    for (size_t i = 0; OBC_COLOR_DEPTH_NAMES[i]; i++) {
+        if (g_str_equal(text, OBC_COLOR_DEPTH_NAMES[i])) {
+            shot->color = (obc_color_depth)i;
+            return true;
+        }
+    }
+    g_autofree char *advice = obc_suggest(text, OBC_COLOR_DEPTH_NAMES);
+    return obc_misuse(error, "unknown --color \"%s\"; %s", text, advice);
+}
+
+void camera_options_init(camera_options *options)
+{
+    *options = (camera_options){0};
+    obc_shot_init(&options->shot);
+    options->shot.aim = OBC_AIM_MAP;
+}
+
+bool camera_options_take(camera_options *options, int code, const char *value, GError **error)
+{
+    static const struct option names[] = {CAMERA_OPTIONS};
+    obc_shot *shot = &options->shot;
+    options->given = names[code - CAMERA_AT].name;
+    switch (code) {
+    case CAMERA_AT:
+        return parse_position(shot, value, error);
+    case CAMERA_MPP:
+        return obc_cli_number("--mpp", value, OBC_SHOT_MIN_MPP, OBC_SHOT_MAX_MPP, &shot->mpp,
+                              error);
+    case CAMERA_HEADING:
+        return obc_cli_number("--heading", value, -OBC_SHOT_MAX_HEADING_DEG,
+                              OBC_SHOT_MAX_HEADING_DEG, &shot->heading_deg, error);
+    case CAMERA_SIZE:
+        return parse_size(shot, value, error);
+    case CAMERA_COLOR:
+        return parse_color(shot, value, error);
+    case CAMERA_THEME:
+        shot->theme_name = value;
+        return true;
+    default:
+        options->route_path = value;
+        return true;
+    }
+}
+
+bool camera_options_script(const camera_options *options, const char *map_path,
+                           obc_camera_script *script, GError **error)
+{
+    g_autofree char *name = obc_path_stem(map_path);
+    obc_shot shot = options->shot;
+    obc_camera_script_init(script, NULL);
+    shot.name = g_string_chunk_insert(script->names, name);
+    if (options->route_path)
+        shot.ride.route = obc_camera_script_open_route(script, options->route_path, error);
+    if (options->route_path && shot.aim == OBC_AIM_MAP)
+        shot.aim = OBC_AIM_ROUTE;
+    vec_push(&script->shots, shot);
+    return !*error;
+}

@@ -1,0 +1,45 @@
+/* The options that describe one camera, for obc-render and obc-view. */
+#ifndef OBC_RENDER_CLI_CAMERA_OPTIONS_H
+#define OBC_RENDER_CLI_CAMERA_OPTIONS_H
+
+#include "host/camera_script.h"
+#include "host/cli.h"
+
+enum {
+    CAMERA_AT = OBC_FIRST_LONG_OPTION,
+    CAMERA_MPP,
+    CAMERA_HEADING,
+    CAMERA_SIZE,
+    CAMERA_ROUTE,
+    CAMERA_THEME,
+    CAMERA_COLOR,
+    CAMERA_OPTIONS_END
+};
+
+/* For a table of options. */
+/* clang-format off */
+#define VIEW_OPTIONS \
+    {"at", required_argument, NULL, CAMERA_AT}, {"mpp", required_argument, NULL, CAMERA_MPP}, \
+    {"heading", required_argument, NULL, CAMERA_HEADING}, \
+    {"size", required_argument, NULL, CAMERA_SIZE}, \
+    {"route", required_argument, NULL, CAMERA_ROUTE}, \
+    {"theme", required_argument, NULL, CAMERA_THEME}
+#define CAMERA_OPTIONS VIEW_OPTIONS, {"color", required_argument, NULL, CAMERA_COLOR}
+/* clang-format on */
+
+typedef struct {
+    obc_shot shot;
+    const char *route_path;
+    const char *given; /* the name of one of them; NULL if there was none */
+} camera_options;
+
+/* The whole map. */
+void camera_options_init(camera_options *options);
+
+bool camera_options_take(camera_options *options, int code, const char *value, GError **error);
+
+/* Makes a script of that one shot, named after the map. */
+bool camera_options_script(const camera_options *options, const char *map_path,
+                           obc_camera_script *script, GError **error);
+
+#endif

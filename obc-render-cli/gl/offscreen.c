@@ -1,0 +1,95 @@
+#include "gl/offscreen.h"
+
+#include "gl/headless.h"
+#include "gl/stage.h"
+
+struct offscreen {
+    headless *display;
+    stage place;
+    obc_gl_stats before; /* the last frame */
+    int64_t submit_us;
+};
+
+offscreen *offscreen_new(obc_studio *studio, GError **error)
+{
+    headless *display = headless_new(error);
+    if (!display)
+        return NULL;
+    offscreen *work = g_new0(offscreen, 1);
+    work->display = display;
+    if (!stage_open(&work->place, studio, NULL, error))
+        g_clear_pointer(&work, offscreen_free);
+    return work;
+}
+
+void offscreen_free(offscreen *work)
+{
+    stage_close(&work->place);
+    headless_free(work->display);
+    g_free(work);
+}
+
+static bool draw_tiles(offscreen *work, obc_point size_px, GError **error)
+{
+    obc_studio *studio = work->place.studio;
+    const int32_t side_px = headless_most_side_px();
+    obc_image_resize(&studio->image, (uint32_t)size_px.x, (uint32_t)size_px.y);
+    for (int32_t top = 0; top < size_px.y; top += side_px) {
+        for (int32_t left = 0; left < size_px.x; left += side_px) {
+            const obc_box tile = {{left, top},
+                                  {MIN(left + side_px, size_px.x), MIN(top + side_px, size_px.y)}};
+            if (!headless_use(work->display, tile.max.x - left, tile.max.y - top, error))
+                return false;
+            const int64_t start_us = g_get_monotonic_time();
+            stage_draw(&work->place, tile);
+            work->submit_us += g_get_monotonic_time() - start_us;
+            glFinish();
+            studio->render_us += (double)(g_get_monotonic_time() - start_us);
+            headless_read(&studio->image, left, top);
+        }
+    }
+    const GLenum fault = glGetError();
+    return fault == GL_NO_ERROR || obc_fail(error, "the OpenGL driver reports error 0x%04X", fault);
+}
+
+bool offscreen_draw(offscreen *work, const obc_shot *shot, bool is_cold, obc_frame_record *frame,
+                    GError **error)
+{
+    stage *place = &work->place;
+    obc_studio *studio = place->studio;
+    obcm_cache *cache = &place->reader->map.cache;
+    const obc_camera camera = obc_shot_camera(shot, studio->file->map.scene.bounds);
+    if (is_cold)
+        obcm_cache_clear(cache);
+    cache->counters = (obcm_counters){0};
+    work->before = *obc_gl_map_stats(place->map);
+
+    const int64_t start_us = g_get_monotonic_time();
+    if (!stage_begin(place, shot, camera, !shot->is_moving, error))
+        return false;
+    work->submit_us = g_get_monotonic_time() - start_us;
+    studio->render_us = (double)work->submit_us;
+    if (!draw_tiles(work, (obc_point){camera.width_px, camera.height_px}, error))
+        return false;
+
+    obc_gl_map_wait(place->map);
+    studio->file->map.cache.counters = cache->counters;
+    *frame = obc_studio_finish_image(studio, shot);
+    return true;
+}
+
+void offscreen_add_stats(const offscreen *work, cJSON *stats)
+{
+    const obc_gl_stats *now = obc_gl_map_stats(work->place.map);
+    cJSON_AddBoolToObject(stats, "rebuilt", now->builds_requested > work->before.builds_requested);
+    cJSON_AddNumberToObject(stats, "draw_calls",
+                            (double)(now->draw_calls - work->before.draw_calls));
+    cJSON_AddNumberToObject(stats, "triangles", (double)(now->triangles - work->before.triangles));
+    cJSON_AddNumberToObject(stats, "bytes_uploaded",
+                            (double)(now->bytes_uploaded - work->before.bytes_uploaded));
+    cJSON_AddNumberToObject(stats, "build_us", now->build_us);
+    cJSON_AddNumberToObject(stats, "submit_us", (double)work->submit_us);
+    cJSON_AddNumberToObject(stats, "draw_call_us",
+                            (double)(now->draw_call_us - work->before.draw_call_us));
+    cJSON_AddItemToObject(stats, "renderer", obc_json_text((const char *)glGetString(GL_RENDERER)));
+}

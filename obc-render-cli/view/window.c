@@ -1,0 +1,179 @@
+#include "view/window.h"
+
+#include <SDL.h>
+#include <math.h>
+
+#include "gl/stage.h"
+#include "view/steering.h"
+
+#define LEVELS_PER_NOTCH 0.25
+#define DEGREES_PER_POINT 0.3
+
+/* A gesture is over when nothing has happened for this long. */
+enum { SETTLE_MS = 150, KEY_STEP_PT = 80, KEY_TURN_DEG = 15 };
+
+typedef struct {
+    SDL_Window *window;
+    stage place;
+    obc_shot shot;
+    char *const *theme_names;
+    bool is_closing;
+    bool is_stale;
+    bool has_warned;
+} viewer;
+
+static void wake(void *context)
+{
+    (void)context;
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+static void copy_camera(const viewer *view)
+{
+    g_autofree char *line = steer_describe(&view->shot);
+    SDL_SetClipboardText(line);
+    puts(line);
+    fflush(stdout);
+}
+
+/* False for any other key. */
+static bool move_by_key(obc_shot *shot, SDL_Keycode key)
+{
+    const int32_t right = (key == SDLK_LEFT) - (key == SDLK_RIGHT);
+    const int32_t down = (key == SDLK_UP) - (key == SDLK_DOWN);
+    const int32_t closer = (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS) -
+                           (key == SDLK_MINUS || key == SDLK_KP_MINUS);
+    const int32_t turn = (key == SDLK_PERIOD) - (key == SDLK_COMMA);
+    steer_drag(shot, right * KEY_STEP_PT, down * KEY_STEP_PT);
+    steer_zoom(shot, closer * 2 * LEVELS_PER_NOTCH, shot->width_px / 2.0, shot->height_px / 2.0);
+    steer_turn(shot, turn * KEY_TURN_DEG);
+    return (right | down | closer | turn) != 0;
+}
+
+static void take_key(viewer *view, SDL_Keysym key)
+{
+    static const obc_category by_digit[] = {OBC_CATEGORY_BASE, OBC_CATEGORY_STANDARD,
+                                            OBC_CATEGORY_OTHER, OBC_CATEGORY_SOUNDINGS};
+    obc_shot *shot = &view->shot;
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_4)
+        shot->hidden_categories ^= 1U << by_digit[key.scancode - SDL_SCANCODE_1];
+    else
+        shot->is_moving |= move_by_key(shot, key.sym);
+    view->is_closing |= key.sym == SDLK_ESCAPE || key.sym == SDLK_q;
+    shot->ride.overlay.shows_labels ^= key.sym == SDLK_l;
+    shot->ride.overlay.shows_hud ^= key.sym == SDLK_h;
+    if (key.sym == SDLK_t) {
+        shot->theme = view->theme_names[shot->theme + 1] ? shot->theme + 1 : 0;
+        shot->theme_name = view->theme_names[shot->theme];
+    } else if (key.sym == SDLK_n) {
+        shot->heading_deg = 0;
+    } else if (key.sym == SDLK_f) {
+        shot->aim = OBC_AIM_MAP;
+        shot->mpp = 0;
+        steer_settle(shot, view->place.studio->file->map.scene.bounds);
+    } else if (key.sym == SDLK_c) {
+        copy_camera(view);
+    }
+}
+
+static void take_event(viewer *view, const SDL_Event *event)
+{
+    obc_shot *shot = &view->shot;
+    if (event->type == SDL_MOUSEMOTION && event->motion.state != 0) {
+        if (event->motion.state & SDL_BUTTON_RMASK || SDL_GetModState() & KMOD_CTRL)
+            steer_turn(shot, -event->motion.xrel * DEGREES_PER_POINT);
+        else
+            steer_drag(shot, event->motion.xrel, event->motion.yrel);
+        shot->is_moving = true;
+    } else if (event->type == SDL_MOUSEWHEEL) {
+        int x_pt = 0;
+        int y_pt = 0;
+        SDL_GetMouseState(&x_pt, &y_pt);
+        steer_zoom(shot, (double)event->wheel.preciseY * LEVELS_PER_NOTCH, x_pt, y_pt);
+        shot->is_moving = true;
+    } else if (event->type == SDL_KEYDOWN) {
+        take_key(view, event->key.keysym);
+    } else if (event->type != SDL_WINDOWEVENT && event->type != SDL_USEREVENT) {
+        view->is_closing |= event->type == SDL_QUIT;
+        return;
+    }
+    view->is_stale = true;
+}
+
+static bool draw(viewer *view, GError **error)
+{
+    obc_shot *shot = &view->shot;
+    obc_studio *studio = view->place.studio;
+    obc_point size_px = {0, 0};
+    SDL_GetWindowSize(view->window, &shot->width_px, &shot->height_px);
+    SDL_GL_GetDrawableSize(view->window, &size_px.x, &size_px.y);
+    view->is_stale = false;
+    if (MIN(size_px.x, size_px.y) < 1 || MAX(size_px.x, size_px.y) > OBC_MAX_FRAME_SIDE_PX)
+        return true;
+
+    obc_camera camera = obc_shot_camera(shot, studio->file->map.scene.bounds);
+    camera.pixel_ratio = CLAMP((float)size_px.x / (float)shot->width_px, 1, OBC_MAX_PIXEL_RATIO);
+    camera.mpp = fmaxf(camera.mpp / camera.pixel_ratio, OBC_MIN_MPP);
+    camera.width_px = size_px.x;
+    camera.height_px = size_px.y;
+    if (!stage_begin(&view->place, shot, camera, false, error))
+        return false;
+    glViewport(0, 0, size_px.x, size_px.y);
+    stage_draw(&view->place, (obc_box){{0, 0}, size_px});
+    SDL_GL_SwapWindow(view->window);
+
+    g_autoptr(GError) damage = NULL;
+    if (!view->has_warned && !obc_studio_blame_damage(studio, shot, &damage))
+        obc_warn("%s", damage->message);
+    view->has_warned |= damage != NULL;
+    return true;
+}
+
+/* It draws only when something has changed. */
+static void keep_drawing(viewer *view, GError **error)
+{
+    while (!view->is_closing && (!view->is_stale || draw(view, error))) {
+        SDL_Event event;
+        if (!SDL_WaitEventTimeout(&event, view->shot.is_moving ? SETTLE_MS : -1)) {
+            view->is_stale = view->shot.is_moving;
+            view->shot.is_moving = false;
+            continue;
+        }
+        do
+            take_event(view, &event);
+        while (SDL_PollEvent(&event));
+    }
+}
+
+bool window_run(obc_studio *studio, obc_shot shot, char *const *theme_names, GError **error)
+{
+    viewer view = {.shot = shot, .theme_names = theme_names, .is_stale = true};
+    steer_settle(&view.shot, studio->file->map.scene.bounds);
+    g_autofree char *title = g_filename_display_basename(studio->file->path);
+    /* With no display, SDL would open a window that nobody can see. */
+    if (SDL_Init(SDL_INIT_VIDEO) == 0 &&
+        !g_strv_contains((const char *[]){"offscreen", "dummy", NULL},
+                         SDL_GetCurrentVideoDriver())) {
+        SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+        SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+        SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+        view.window = SDL_CreateWindow(
+            title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, shot.width_px, shot.height_px,
+            SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    } else {
+        SDL_SetError("there is no display");
+    }
+    SDL_GLContext context = view.window ? SDL_GL_CreateContext(view.window) : NULL;
+    if (context) {
+        SDL_GL_SetSwapInterval(1);
+        if (stage_open(&view.place, studio, wake, error))
+            keep_drawing(&view, error);
+        stage_close(&view.place);
+        SDL_GL_DeleteContext(context);
+    } else {
+        obc_fail(error, "cannot open an OpenGL window: %s; obc-render draws without one",
+                 SDL_GetError());
+    }
+    SDL_Quit();
+    return !*error;
+}
