@@ -18,6 +18,6 @@ demo:
 
 # The pictures of docs/gallery.md, from the real extracts in OBC_DATA, and those of the README.
 gallery:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES)
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(GL_PACKAGES) gdal-bin:ogr2ogr!
 	+@$(AGAIN) all
-	@PATH="$(BIN):$$PATH" sh mk/gallery.sh build/gallery docs
+	@PATH="$(abspath $(BIN)):$$PATH" sh mk/gallery.sh build/gallery docs

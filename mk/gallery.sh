@@ -43,3 +43,12 @@ obcm-build -q examples/helsinki.osm.pbf -o "$work/sample.obcm"
 obc-render -q --cam examples/cams.json "$work/sample.obcm" -o "$work/frames"
 cp "$work/frames/ride-000009.png" "$images/ride.png"
 cp "$work/frames/shore.png" "$work/frames/district.png" "$images"
+
+# The chart is made by the very commands that its page gives.
+rm -rf "$work"/chart-?
+cp "$OBC_DATA"/enc/US4MD81M/US4MD81M.0* "$work"
+sed -n '/^    for kind/,/^    obcm-build/p' "$2/charts.md" | (cd "$work" && sh -e)
+for theme in day dusk night; do
+    OBC_GL_SS=2 obc-render -q --engine gl "$work/chart.obcm" --at 38.963,-76.44 --mpp 11 \
+        --size 280x360 --theme $theme -o "$images/chart-$theme.png"
+done

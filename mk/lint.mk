@@ -15,13 +15,15 @@ lint:
 
 tidy: $(TIDY_STAMPS)
 
+# The analyser stops exploring a function after so many steps. Its own limit takes three times as long.
+TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=30000
 TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS) $(SDL_FLAGS)
 build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf
 build/tidy/$(CHIP)/flpr/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=riscv32
 
 build/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(TIDY_BUDGET) $(LANGUAGE) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format:

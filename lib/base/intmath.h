@@ -70,12 +70,14 @@ static inline int32_t obc_bit_length(uint32_t value)
     return value ? 32 - __builtin_clz(value) : 0;
 }
 
-/* The length of (x, y), to within one. Both must be below 2^15, and not both 0. */
+/* The length of (x, y), to within one. Both must be below 2^15. */
 static inline uint32_t obc_hypot15(uint32_t x, uint32_t y)
 {
     const uint32_t square = x * x + y * y;
     /* This guess is within 7 %, so two Newton steps are enough. */
     uint32_t root = x > y ? x + (3 * y >> 3) : y + (3 * x >> 3);
+    if (root == 0)
+        return 0;
     root = (root + square / root + 1) >> 1;
     return (root + square / root + 1) >> 1;
 }

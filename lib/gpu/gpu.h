@@ -62,7 +62,8 @@ typedef struct {
 
 /* Begins a frame: takes over a scene that has been built, and asks for another if this view needs
  * it. Only the first is built before it returns. OBC_ERR_ARGUMENT is for a bad camera, and
- * OBC_ERR_CAPACITY for a scene that the driver has no room for; damage is in the stats. */
+ * OBC_ERR_CAPACITY while the driver has no room for the scene, and nothing is drawn; damage is in
+ * the stats. */
 obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view);
 
 /* Returns when no build is pending or under way. */

@@ -5,8 +5,17 @@
 
 #define CHANGED_STATE                                                                              \
     (GL_COLOR_BUFFER_BIT | GL_CURRENT_BIT | GL_DEPTH_BUFFER_BIT | GL_ENABLE_BIT |                  \
-     GL_MULTISAMPLE_BIT | GL_POLYGON_BIT | GL_SCISSOR_BIT | GL_TEXTURE_BIT | GL_TRANSFORM_BIT |    \
-     GL_VIEWPORT_BIT)
+     GL_MULTISAMPLE_BIT | GL_PIXEL_MODE_BIT | GL_POLYGON_BIT | GL_SCISSOR_BIT | GL_TEXTURE_BIT |   \
+     GL_TRANSFORM_BIT | GL_VIEWPORT_BIT)
+
+/* These came after the attribute stacks. */
+static const struct {
+    GLenum name;
+    int32_t version;
+} LATE_SWITCHES[] = {{GL_FRAMEBUFFER_SRGB, 30},
+                     {GL_RASTERIZER_DISCARD, 30},
+                     {GL_PRIMITIVE_RESTART, 31},
+                     {GL_DEPTH_CLAMP, 32}};
 
 obc_gl_driver obc_gl_driver_find(void)
 {
@@ -36,8 +45,7 @@ static void set_plain_drawing(const obc_gl_driver *driver)
         glDisable(switches[i]);
     for (int32_t i = 0; i < driver->clip_planes; i++)
         glDisable(GL_CLIP_PLANE0 + (GLenum)i);
-    if (driver->version >= 30)
-        glDisable(GL_FRAMEBUFFER_SRGB);
+
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glBlendEquation(GL_FUNC_ADD);
@@ -64,6 +72,13 @@ static void set_plain_sources(const obc_gl_driver *driver)
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
     glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+    static const GLenum scales[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE};
+    static const GLenum biases[] = {GL_RED_BIAS, GL_GREEN_BIAS, GL_BLUE_BIAS, GL_ALPHA_BIAS};
+    for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
+        glPixelTransferf(scales[i], 1);
+        glPixelTransferf(biases[i], 0);
+    }
+    glPixelTransferi(GL_MAP_COLOR, GL_FALSE);
 }
 
 void obc_gl_enter(const obc_gl_driver *driver, obc_gl_host *host)
@@ -89,6 +104,17 @@ void obc_gl_enter(const obc_gl_driver *driver, obc_gl_host *host)
         glGetIntegerv(GL_SAMPLER_BINDING, &host->sampler);
         glBindSampler(0, 0);
     }
+    for (size_t i = 0; i < G_N_ELEMENTS(LATE_SWITCHES); i++) {
+        if (driver->version >= LATE_SWITCHES[i].version && glIsEnabled(LATE_SWITCHES[i].name)) {
+            host->late_switches |= 1U << i;
+            glDisable(LATE_SWITCHES[i].name);
+        }
+    }
+    if (driver->version >= 45) {
+        glGetIntegerv(GL_CLIP_ORIGIN, &host->clip_origin);
+        glGetIntegerv(GL_CLIP_DEPTH_MODE, &host->clip_depth_mode);
+        glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    }
     set_plain_drawing(driver);
     set_plain_sources(driver);
 }
@@ -103,6 +129,12 @@ void obc_gl_leave(const obc_gl_driver *driver, const obc_gl_host *host)
     glUseProgram((GLuint)host->program);
     glPopClientAttrib();
     glPopAttrib();
+    for (size_t i = 0; i < G_N_ELEMENTS(LATE_SWITCHES); i++) {
+        if (host->late_switches >> i & 1U)
+            glEnable(LATE_SWITCHES[i].name);
+    }
+    if (driver->version >= 45)
+        glClipControl((GLenum)host->clip_origin, (GLenum)host->clip_depth_mode);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)host->unpack_buffer);
     if (driver->version >= 33)
         glBindSampler(0, (GLuint)host->sampler);

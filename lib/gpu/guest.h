@@ -30,6 +30,9 @@ typedef struct {
     GLint vertex_array;
     GLint unpack_buffer;
     GLint sampler;
+    GLint clip_origin;
+    GLint clip_depth_mode;
+    uint32_t late_switches; /* a bit for each that was on */
     GLint viewport[4];
     GLint depth_bits;
 } obc_gl_host;

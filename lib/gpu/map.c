@@ -11,6 +11,7 @@ struct obc_gl_map {
     obc_gl_worker *worker;
     obc_gl_plan newest; /* that was asked for; the scene on the screen may be older */
     obc_gl_resident resident;
+    bool lacks_room; /* for the last scene, so that there is none */
     obc_gl_view view;
     obc_gl_sight sight;
     obc_gl_stats stats;
@@ -45,11 +46,11 @@ void obc_gl_map_restyle(obc_gl_map *map, const obc_scene *styled)
     map->styles_version++;
 }
 
-static bool adopt_finished(obc_gl_map *map)
+static void adopt_finished(obc_gl_map *map)
 {
     obc_gl_mesh *mesh = obc_gl_worker_take(map->worker);
     if (!mesh)
-        return true;
+        return;
     obc_gl *engine = map->engine;
     obc_gl_stats stats = mesh->layout.stats;
     stats.builds_requested = map->stats.builds_requested;
@@ -65,12 +66,11 @@ static bool adopt_finished(obc_gl_map *map)
     obc_gl_host host;
     obc_gl_enter(&engine->driver, &host);
     stats.bytes_uploaded = map->stats.bytes_uploaded + obc_gl_upload_atlas(engine);
-    const bool fits =
-        obc_gl_resident_load(&map->resident, mesh, engine->settings.merges_draws, &stats);
+    map->lacks_room =
+        !obc_gl_resident_load(&map->resident, mesh, engine->settings.merges_draws, &stats);
     obc_gl_leave(&engine->driver, &host);
     obc_gl_worker_recycle(map->worker, mesh);
     map->stats = stats;
-    return fits;
 }
 
 obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
@@ -84,7 +84,7 @@ obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
     map->view = *view;
 
     /* Before the request, so that which frame first shows a scene does not depend on a race. */
-    bool fits = adopt_finished(map);
+    adopt_finished(map);
     const bool is_first = map->stats.builds_requested == 0;
     const char *reason =
         is_first ? "there is no scene" : obc_gl_plan_fault(&map->newest, &sight, view->is_moving);
@@ -96,8 +96,8 @@ obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
         obc_gl_worker_request(map->worker, &map->newest, map->scene);
     }
     if (is_first)
-        fits = adopt_finished(map);
-    return fits ? OBC_OK : OBC_ERR_CAPACITY;
+        adopt_finished(map);
+    return map->lacks_room ? OBC_ERR_CAPACITY : OBC_OK;
 }
 
 void obc_gl_map_wait(obc_gl_map *map)

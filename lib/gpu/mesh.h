@@ -52,6 +52,7 @@ typedef struct {
     float tangent[2]; /* of a run that turns with the map, and shows while this points right */
     float px_per_texel;
     float halo_px;
+    float least_aspect; /* of a camera that shows it */
     uint8_t halo_rgb[4];
     obc_gl_paint paint;
 } obc_gl_sprite_vertex;

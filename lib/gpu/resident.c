@@ -78,7 +78,7 @@ static const stream SPRITE_STREAM = {
     {{4, GL_FLOAT, 0},
      PAINT_FIELDS(obc_gl_sprite_vertex),
      {4, GL_FLOAT, offsetof(obc_gl_sprite_vertex, texel)},
-     {2, GL_FLOAT, offsetof(obc_gl_sprite_vertex, px_per_texel)},
+     {3, GL_FLOAT, offsetof(obc_gl_sprite_vertex, px_per_texel)},
      {4, GL_UNSIGNED_BYTE, offsetof(obc_gl_sprite_vertex, halo_rgb)}}};
 
 static void bind_stream(const obc_gl_resident *scene, const stream *source)

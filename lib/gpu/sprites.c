@@ -213,10 +213,7 @@ static void add_label(void *context, const obc_label *label)
     obc_box box = obc_box_empty();
     for (uint32_t i = 0; i < label->point_count; i++)
         box = obc_box_add(box, label->points[i]);
-    if (!obc_gl_plan_reaches(plan, box, work->margin_udeg) ||
-        plan->aspect * OBC_ONE_Q30 <
-            obc_label_least_aspect_q30(label->points[0].y, plan->sight.label_mpp) ||
-        !load_text(work, label))
+    if (!obc_gl_plan_reaches(plan, box, work->margin_udeg) || !load_text(work, label))
         return;
 
     work->style = &layout->styles->styles[label->layer];
@@ -224,6 +221,9 @@ static void add_label(void *context, const obc_label *label)
         .anchor = {(float)((int64_t)label->points[0].x - plan->centre_udeg.x),
                    (float)((int64_t)label->points[0].y - plan->centre_udeg.y)},
         .halo_px = HALO_PX * work->ratio,
+        .least_aspect =
+            (float)obc_label_least_aspect_q30(label->points[0].y, plan->sight.label_mpp) /
+            OBC_ONE_Q30,
         .paint = obc_gl_paint_of(work->style->label_color, work->style->category),
     };
     work->pattern.paint.coarsest = label->coarsest;

@@ -45,7 +45,7 @@ OBC_INLINE void write_row(row_writer *out, int32_t from_px, int32_t to_px, uint3
     if (pixel_bytes == 0) {
         obc_canvas_span(out->canvas, out->row, from_px, to_px);
     } else {
-        obc_store_roomy(out->left_of_row + (uint32_t)from_px * pixel_bytes,
+        obc_store_roomy(out->left_of_row + (size_t)from_px * pixel_bytes,
                         (uint32_t)obc_max(to_px - from_px, 0) * pixel_bytes, out->pattern);
         out->left_of_row += out->stride_bytes;
     }

@@ -63,7 +63,7 @@ OBC_INLINE void paint_vectors(const obc_canvas *canvas, const obc_strip *rows, u
     const size_t width_px = (size_t)rows->width_px;
     size_t *const flips = rows->flips;
     uint8_t *const corner = obc_canvas_address(canvas, rows->left_px, rows->top_row);
-    for (size_t word = 1; word * OBC_STRIP_WORD_BITS < width_px; word++) {
+    for (size_t word = 1; word * sizeof *flips * 8 < width_px; word++) {
         for (size_t *at = flips + word; at < flips + row_count * row_words; at += row_words)
             *at ^= 0 - (at[-1] >> (OBC_STRIP_WORD_BITS - 1));
     }

@@ -5,7 +5,7 @@
 
 #include "raster/fill.h"
 
-#define OBC_STRIP_WORD_BITS ((uint32_t)sizeof(size_t) * 8)
+#define OBC_STRIP_WORD_BITS ((uint32_t)(sizeof(size_t) * 8))
 
 /* Some rows of the polygon's box, within the mask. A row has a bit for the column after its last,
  * where all the edges further right end up. */

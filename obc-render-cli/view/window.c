@@ -9,7 +9,7 @@
 #define LEVELS_PER_NOTCH 0.25
 #define DEGREES_PER_POINT 0.3
 
-/* A gesture is over when nothing has happened for this long. */
+/* A gesture is over when the map has not been moved for this long. */
 enum { SETTLE_MS = 150, KEY_STEP_PT = 80, KEY_TURN_DEG = 15 };
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     stage place;
     obc_shot shot;
     char *const *theme_names;
+    uint64_t settles_at_ms;
     bool is_closing;
     bool is_stale;
     bool has_warned;
@@ -26,6 +27,12 @@ static void wake(void *context)
 {
     (void)context;
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+static void note_gesture(viewer *view)
+{
+    view->shot.is_moving = true;
+    view->settles_at_ms = SDL_GetTicks64() + SETTLE_MS;
 }
 
 static void copy_camera(const viewer *view)
@@ -57,8 +64,8 @@ static void take_key(viewer *view, SDL_Keysym key)
     obc_shot *shot = &view->shot;
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_4)
         shot->hidden_categories ^= 1U << by_digit[key.scancode - SDL_SCANCODE_1];
-    else
-        shot->is_moving |= move_by_key(shot, key.sym);
+    else if (move_by_key(shot, key.sym))
+        note_gesture(view);
     view->is_closing |= key.sym == SDLK_ESCAPE || key.sym == SDLK_q;
     shot->ride.overlay.shows_labels ^= key.sym == SDLK_l;
     shot->ride.overlay.shows_hud ^= key.sym == SDLK_h;
@@ -84,13 +91,13 @@ static void take_event(viewer *view, const SDL_Event *event)
             steer_turn(shot, -event->motion.xrel * DEGREES_PER_POINT);
         else
             steer_drag(shot, event->motion.xrel, event->motion.yrel);
-        shot->is_moving = true;
+        note_gesture(view);
     } else if (event->type == SDL_MOUSEWHEEL) {
         int x_pt = 0;
         int y_pt = 0;
         SDL_GetMouseState(&x_pt, &y_pt);
         steer_zoom(shot, (double)event->wheel.preciseY * LEVELS_PER_NOTCH, x_pt, y_pt);
-        shot->is_moving = true;
+        note_gesture(view);
     } else if (event->type == SDL_KEYDOWN) {
         take_key(view, event->key.keysym);
     } else if (event->type != SDL_WINDOWEVENT && event->type != SDL_USEREVENT) {
@@ -134,14 +141,14 @@ static void keep_drawing(viewer *view, GError **error)
 {
     while (!view->is_closing && (!view->is_stale || draw(view, error))) {
         SDL_Event event;
-        if (!SDL_WaitEventTimeout(&event, view->shot.is_moving ? SETTLE_MS : -1)) {
-            view->is_stale = view->shot.is_moving;
-            view->shot.is_moving = false;
-            continue;
-        }
-        do
+        const int wait_ms = (int)(view->settles_at_ms - MIN(view->settles_at_ms, SDL_GetTicks64()));
+        for (int has_event = SDL_WaitEventTimeout(&event, view->shot.is_moving ? wait_ms : -1);
+             has_event; has_event = SDL_PollEvent(&event))
             take_event(view, &event);
-        while (SDL_PollEvent(&event));
+        if (view->shot.is_moving && SDL_GetTicks64() >= view->settles_at_ms) {
+            view->shot.is_moving = false;
+            view->is_stale = true;
+        }
     }
 }
 

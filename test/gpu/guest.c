@@ -1,10 +1,11 @@
 /* The engine in a host that has set everything otherwise. */
 #include "gpu/rig.h"
 
-static const GLenum SWITCHES[] = {GL_ALPHA_TEST,   GL_BLEND,       GL_COLOR_LOGIC_OP,
-                                  GL_CULL_FACE,    GL_DEPTH_TEST,  GL_SCISSOR_TEST,
-                                  GL_STENCIL_TEST, GL_CLIP_PLANE0, GL_POLYGON_STIPPLE,
-                                  GL_TEXTURE_2D,   GL_LIGHTING};
+static const GLenum SWITCHES[] = {GL_ALPHA_TEST,        GL_BLEND,       GL_COLOR_LOGIC_OP,
+                                  GL_CULL_FACE,         GL_DEPTH_TEST,  GL_SCISSOR_TEST,
+                                  GL_STENCIL_TEST,      GL_CLIP_PLANE0, GL_POLYGON_STIPPLE,
+                                  GL_TEXTURE_2D,        GL_LIGHTING,    GL_PRIMITIVE_RESTART,
+                                  GL_RASTERIZER_DISCARD};
 
 static const GLenum VALUES[] = {
     GL_CURRENT_PROGRAM,
@@ -36,6 +37,8 @@ static const GLenum VALUES[] = {
     GL_MULTISAMPLE,
     GL_ATTRIB_STACK_DEPTH,
     GL_CLIENT_ATTRIB_STACK_DEPTH,
+    GL_ALPHA_SCALE,
+    GL_CLIP_ORIGIN,
 };
 
 static const char *describe_state(void)
@@ -102,6 +105,9 @@ static void upset_everything(bool has_vertex_array)
     }
     glEnableClientState(GL_VERTEX_ARRAY);
     glAlphaFunc(GL_NEVER, 0);
+    glPrimitiveRestartIndex(5);
+    glPixelTransferf(GL_ALPHA_SCALE, 0.5F);
+    glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glLogicOp(GL_INVERT);
     glCullFace(GL_FRONT_AND_BACK);
     glScissor(1, 2, 3, 4);

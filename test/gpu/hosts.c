@@ -12,7 +12,8 @@ TEST(a_driver_that_cannot_do_it_is_named)
            "__EGL_VENDOR_LIBRARY_FILENAMES=absent.json " GL_FRAME "-o a.png");
     if (strstr(run(GL_FRAME "--no-png --stats -"), "llvmpipe"))
         refuse(1, "cannot compile the shader fill.vert",
-               "MESA_GLSL_VERSION_OVERRIDE=110 MESA_GL_VERSION_OVERRIDE=2.1 " GL_FRAME "-o a.png");
+               "MESA_SHADER_CACHE_DISABLE=true MESA_GLSL_VERSION_OVERRIDE=110 "
+               "MESA_GL_VERSION_OVERRIDE=2.1 " GL_FRAME "-o a.png");
     refuse(1, "OBC_GL_SS must be a number from 1 to 4, not \"two\"",
            "OBC_GL_SS=two " GL_FRAME "-o a.png");
     refuse(2, "--engine is cpu or gl", "obc-render --engine vulkan sample.obcm");
@@ -89,7 +90,8 @@ static const char VIEWER_SCRIPT[] =
     "echo \"[$(tail -1 cameras)]\" >cams.json; obc-render -q --engine gl --cam cams.json "
     "sample.obcm -o - >expected.png\n"
     "tries=0\n"
-    "until xwd -root | xwdtopnm -quiet | pamcut 0 0 420 310 | pnmdepth 255 | pnmtopng >seen.png &&\n"
+    "until xwd -root | xwdtopnm -quiet | pamcut 0 0 420 310 | pnmdepth 255 | pnmtopng >seen.png "
+    "&&\n"
     "    obc-diff -q --tolerance 500 expected.png seen.png; do\n"
     "    [ $((tries += 1)) -lt 40 ]; sleep 0.25\n"
     "done\n"
@@ -161,7 +163,8 @@ TEST_EACH(categories_and_an_objects_own_scale_hide_it, ENGINES)
 
 DATA_TEST(the_documented_command_makes_a_chart_of_a_real_cell)
 {
-    run("cp \"$OBC_DATA\"/enc/US4MD81M/US4MD81M.0* . && sed -n '/^    ogr2ogr/,/^    obcm-build/p' "
+    run("cp \"$OBC_DATA\"/enc/US4MD81M/US4MD81M.0* . && sed -n '/^    for kind/,/^    "
+        "obcm-build/p' "
         "\"$ROOT\"/docs/charts.md >steps.sh && sh -e steps.sh");
     const cJSON *layers = member(parse_json(run("obcm-build --info chart.obcm --json")), "layers");
     const char *present = "";
@@ -169,10 +172,10 @@ DATA_TEST(the_documented_command_makes_a_chart_of_a_real_cell)
         present = number(layer, "features") + number(layer, "labels") > 0
                       ? format("%s %s ", present, member(layer, "name")->valuestring)
                       : present;
-    static const char *const wanted[] = {"drying",       "to-2-m",   "to-5-m",     "to-10-m",
-                                         "deep",         "land",     "restricted", "contour",
-                                         "coast",        "red-buoy", "green-buoy", "red-beacon",
-                                         "green-beacon", "wreck",    "sounding"};
+    static const char *const wanted[] = {
+        "drying",       "to-2-m",  "to-5-m", "to-10-m",     "deep",       "land",
+        "restricted",   "contour", "coast",  "red-buoy",    "green-buoy", "red-beacon",
+        "green-beacon", "wreck",   "islet",  "bridge-deck", "sounding"};
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
         assert_has(present, format(" %s ", wanted[i]));
     ck_assert_str_eq(run("obcm-build --dump chart.obcm | grep '\"layer\":\"sounding\"' | grep -cvE "

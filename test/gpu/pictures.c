@@ -124,7 +124,7 @@ TEST(wide_dashed_offset_and_stacked_lines_agree_with_the_devices)
         ck_assert_double_gt(share_alike_off_edges(&cpu, &seen), 0.999);
         ck_assert_uint_lt(count_unlike(&cpu, &seen), 400 * 300 / 50);
     }
-    ck_assert_uint_gt(obc_gl_map_stats(map)->draw_calls, 8 * 2);
+    ck_assert_uint_gt(obc_gl_map_stats(map)->draw_calls, 16);
 }
 
 static const uint32_t FACTORS[] = {1, 2, 3};
@@ -156,9 +156,9 @@ TEST_EACH(batching_depth_and_separate_passes_change_no_pixel, FACTORS)
         obc_gl_map_free(map);
     }
     ck_assert_uint_gt(draw_calls[0], 30);
- ck_assert_uint_eq(draw_calls[2], draw_calls[0]);
- ck_assert_uint_lt(draw_calls[1], 15);
- ck_assert_uint_le(draw_calls[3], draw_calls[1]);
+    ck_assert_uint_eq(draw_calls[2], draw_calls[0]);
+    ck_assert_uint_lt(draw_calls[1], 15);
+    ck_assert_uint_le(draw_calls[3], draw_calls[1]);
 }
 
 TEST_EACH(the_base_pass_stays_in_its_region, FACTORS)
@@ -271,4 +271,21 @@ TEST(labels_lie_where_the_devices_do_at_any_heading)
         require(dark > 300 && agreed > 0.9 * dark, "heading %d: %g of %g", heading, agreed, dark);
     }
     ck_assert_uint_eq(obc_gl_map_stats(map)->builds_requested, 1);
+}
+
+DATA_TEST(a_world_maps_labels_do_not_depend_on_where_its_scene_was_built)
+{
+    run("obcm-build -q \"$OBC_DATA\"/shp/natural-earth --style world -o world.obcm");
+    obc_gl *engine = engine_with(plain_settings());
+    obc_gl_map *panned = obc_gl_map_new(engine, &map_load("world.obcm")->map.scene, NULL, NULL);
+    obc_gl_map *fresh = obc_gl_map_new(engine, &map_load("world.obcm")->map.scene, NULL, NULL);
+    obc_gl_view view = view_of(55, 20, 15000, 0);
+    view.camera.width_px = 1100;
+    view.camera.height_px = 750;
+    settle(panned, &view);
+    view.camera.lat_ndeg = 45 * OBC_NDEG_PER_DEGREE;
+    const obc_image after_pan = picture_of(panned, &view);
+    const obc_image at_once = picture_of(fresh, &view);
+    ck_assert_uint_eq(obc_gl_map_stats(panned)->builds_requested, 1);
+    ck_assert_uint_lt(count_unlike(&after_pan, &at_once), 100);
 }

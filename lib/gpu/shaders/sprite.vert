@@ -1,5 +1,5 @@
 attribute vec4 a_first;  // texel, tangent
-attribute vec2 a_second; // pixels to a texel, the halo's width
+attribute vec3 a_second; // pixels to a texel, the halo's width, the least aspect
 attribute vec4 a_third;  // the halo's colour
 
 varying vec4 v_field;
@@ -9,11 +9,14 @@ void main()
 {
     vec2 anchor = u_ground * a_place.xy + u_origin;
     vec2 tangent = u_turn * a_first.zw;
-    v_field = vec4(a_first.xy / 1024.0, a_second);
+    v_field = vec4(a_first.xy / 1024.0, a_second.xy);
     v_halo = a_third.rgb / 255.0;
+    // A camera much nearer to a pole squeezes the ground under a label, and its neighbours with it.
+    bool has_room = length(u_ground[0]) >= a_second.z * length(u_ground[1]);
     // What is upright stands on whole pixels, which keeps it sharp.
     if (a_first.zw == vec2(0.0))
-        put(floor(anchor + 0.5) + a_place.zw, true);
+        put(floor(anchor + 0.5) + a_place.zw, has_room);
     else
-        put(anchor + u_turn * a_place.zw, tangent.x > 0.0 || (tangent.x == 0.0 && tangent.y < 0.0));
+        put(anchor + u_turn * a_place.zw,
+            has_room && (tangent.x > 0.0 || (tangent.x == 0.0 && tangent.y < 0.0)));
 }

@@ -14,7 +14,7 @@ def measure(space: Workspace) -> Iterator[Row]:
     what = f"GL, {space.city.title} at 1920×1080, worst of {len(views)} scales"
 
     def ratio_row(name: str, ours: str, theirs: str, target: float) -> Row:
-        view = max(views, key=lambda view: view[ours] / view[theirs])
+        view = max(views, key=lambda view: float(view[ours] / view[theirs]))
         return at_most(f"GL: {name}", view[ours] / view[theirs], target, "×",
                        versus(view[ours] / 1e3, view[theirs] / 1e3, "ms"))
 
@@ -35,7 +35,7 @@ def measure(space: Workspace) -> Iterator[Row]:
 def _measure_view(space: Workspace, mpp: float) -> Json:
     """The best of each time. A change of theme forces a rebuild, and a small turn does not."""
     path = space.map_of(space.city, DEFAULT_STYLE)
-    view = {**space.city.views()[0], "mpp": mpp, "size": [1920, 1080], "color": "true"}
+    view = space.city.views(mpp=mpp, size=[1920, 1080], color="true")[0]
     cameras = [
         {**view, "name": str(number), "theme": ("day", "night")[number // 2 % 2],
          "heading": number % 2}

@@ -18,9 +18,9 @@ def measure(space: Workspace) -> Iterator[Row]:
         raise Failure("the small profile draws other pixels")
     for what, counter, per_unit, unit in (("instructions", "instructions", 1e6, "M"),
                                           ("bytes read", "bytes_read", 1e3, "kB")):
-        for name, pick in (("median", median), ("worst", max)):
-            ours, theirs = (pick([frame[counter] for frame in frames]) / per_unit
-                            for frames in (small, usual))
+        costs = [[frame[counter] / per_unit for frame in frames] for frames in (small, usual)]
+        for name, ours, theirs in (("median", median(costs[0]), median(costs[1])),
+                                   ("worst", max(costs[0]), max(costs[1]))):
             yield for_scale(f"Small profile on the Cortex-M33: {what}, {name}", ours / theirs, "×",
                             versus(ours, theirs, unit))
 
