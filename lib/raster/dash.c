@@ -162,7 +162,7 @@ void obc_dash_arrows_to(obc_dasher *dasher, obc_point point, uint64_t along_subp
         phase_subpx(&start, start.along_subpx + skipped + start.period_subpx / 2);
     const int32_t drawn = (int32_t)obc_hypot(obc_separation(a.x, b.x), obc_separation(a.y, b.y));
     const obc_point half = obc_point_between((obc_point){0, 0}, (obc_point){b.x - a.x, b.y - a.y},
-                                             start.on_subpx / 2, drawn);
+                                             start.on_subpx / 2, obc_max(drawn, 1));
     for (int64_t at = phase > 0 ? start.period_subpx - phase : 0; at < length;
          at += start.period_subpx)
         draw_arrow(start.pen, obc_point_between(a, b, at, length), half,

@@ -35,7 +35,7 @@ static obc_point normal_of(obc_point a, obc_point b, uint32_t radius)
     dx = dx << spare_bits >> 17;
     dy = dy << spare_bits >> 17;
 
-    const uint32_t length = obc_hypot15(dx, dy);
+    const uint32_t length = (uint32_t)obc_max((int32_t)obc_hypot15(dx, dy), 1);
 
     return (obc_point){with_sign_of((dy * radius + length / 2) / length, a.y - b.y),
                        with_sign_of((dx * radius + length / 2) / length, b.x - a.x)};
