@@ -24,8 +24,8 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .PHONY: all clean help
 all:
 
-include mk/packages.mk mk/host.mk mk/gpu.mk mk/device.mk mk/firmware.mk mk/demo.mk mk/test.mk \
-	mk/bench.mk mk/lint.mk
+include mk/packages.mk mk/host.mk mk/gpu.mk mk/device.mk mk/firmware.mk mk/sim.mk \
+	mk/demo.mk mk/install.mk mk/test.mk mk/bench.mk mk/lint.mk
 
 clean:
 	rm -rf build bin
@@ -33,16 +33,22 @@ clean:
 help:
 	@echo 'make               build the programs into bin/'
 	@echo 'make demo          build and draw the sample, or INPUT=region.osm.pbf'
+	@echo 'make sim           ride the sample in obc-sim, the device in a window'
+	@echo 'make web           the same as a web page, in build/web; make serve shows it'
+	@echo 'make install       into PREFIX (/usr/local) under DESTDIR; make uninstall undoes it'
+	@echo 'make deb           build a Debian package; make dist, a source archive'
 	@echo 'make fw            build the firmware; make flash writes it to the kit'
 	@echo 'make board         build it and obc-board, the model that runs it'
 	@echo 'make test          run the tests; ONLY=suite picks some'
 	@echo 'make sanitize      the same under ASan and UBSan'
 	@echo 'make test-board    test the firmware on that model'
 	@echo 'make test-gl       test the GPU engine and obc-view'
+	@echo 'make test-sim      test obc-sim, the web page and the WebAssembly build'
+	@echo 'make test-install  test installing, the examples, embedding and the schemas'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'
 	@echo 'make test-small    the same pixels from the small profile, which SMALL=1 builds'
 	@echo 'make cortex-m33    build the library for the device, and check what it needs'
-	@echo 'make lint          check the C, shell and Python; make format reformats'
+	@echo 'make lint          check the C, JavaScript, shell and Python; make format reformats'
 	@echo 'make bench         measure against the peers; ONLY=part picks some'
 	@echo 'make gallery       draw the pictures in the docs again'
 	@echo 'make deps          install every package that any target needs'

@@ -52,3 +52,8 @@ for theme in day dusk night; do
     OBC_GL_SS=2 obc-render -q --engine gl "$work/chart.obcm" --at 38.963,-76.44 --mpp 11 \
         --size 280x360 --theme $theme -o "$images/chart-$theme.png"
 done
+
+obcm-build -q examples/helsinki.osm.pbf --style mono -o "$work/mono.obcm"
+obc-render -q "$work/mono.obcm" --at 60.176,24.948 --mpp 1.2 --size 400x240 --color mono -o "$images/mono.png"
+obc-render -q "$work/sample.obcm" --at 60.1705,24.944 --mpp 1.5 --size 360x360 --color device --shape round \
+    --scale 1.5 --route examples/ride.gpx -o "$images/round.png"

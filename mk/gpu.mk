@@ -3,7 +3,6 @@
 
 GPU_SOURCES := $(sort $(wildcard lib/gpu/*.c))
 SHADERS := $(sort $(wildcard lib/gpu/shaders/*))
-SDL_FLAGS := $(call module_flags,sdl2)
 GL_LIBS := $(call module_libs,$(GL_MODULES))
 STAGE_OBJECTS := $(call objects,obc-render-cli/gl/stage.c obc-render-cli/gl/overlay_sheet.c)
 HEADLESS_OBJECTS := $(call objects,obc-render-cli/gl/headless.c)
@@ -26,11 +25,11 @@ $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/offscreen.
 		$(HEADLESS_OBJECTS) $(GPU_ARCHIVES)
 	$(call link,$(GL_LIBS))
 
-all: $(if $(call module_libs,sdl2),$(BIN)/obc-view)
+all: $(if $(SDL_LIBS),$(BIN)/obc-view)
 else
 $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/absent.c) $(ARCHIVES)
 	$(link)
 endif
 
 $(BIN)/obc-view: $(call objects,$(VIEW_SOURCES)) $(STAGE_OBJECTS) $(GPU_ARCHIVES)
-	$(call link,$(GL_LIBS) $(call module_libs,sdl2))
+	$(call link,$(GL_LIBS) $(SDL_LIBS))

@@ -5,7 +5,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 	-Wformat=2 -Wundef $(if $(WERROR),-Werror)
 
 # Contraction would let a compiler round floats differently from the others.
-LANGUAGE := -std=c11 -ffp-contract=off -Ilib $(if $(SMALL),-DOBC_SMALL)
+LANGUAGE := -std=c11 -ffp-contract=off -Iinclude -Ilib $(if $(SMALL),-DOBC_SMALL)
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
 # Many Intel cores decode a jump slowly if it crosses 32 bytes. This costs the others nothing.
@@ -22,6 +22,8 @@ HOSTED := -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
 	$(call module_flags,$(COMMON_MODULES) $(BUILDER_MODULES))
 HOST_LIBS := -Wl,--as-needed $(call module_libs,$(COMMON_MODULES)) -lbz2 -lm -pthread
 BUILDER_LIBS := $(call module_libs,$(BUILDER_MODULES))
+SDL_FLAGS := $(call module_flags,sdl2)
+SDL_LIBS := $(if $(filter no,$(SDL)),,$(call module_libs,sdl2))
 
 LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display,lib/$(part)/*.c)))
 HOST_SOURCES := $(sort $(wildcard lib/host/*.c lib/host/*/*.c))

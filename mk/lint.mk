@@ -1,17 +1,24 @@
 # Formatting and static checks, of the tests too.
 
-C_FILES := $(shell find lib fw obcm-build obc-render-cli obc-diff obc-board test -name '*.[ch]' | sort)
+C_FILES := $(shell find include lib examples fw obcm-build obc-render-cli obc-diff obc-board test -name node_modules -prune \
+	-o -name '*.[ch]' -print -o -name '*.cpp' -print | sort)
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint tidy format
+.PHONY: lint lint-web tidy format
 lint:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(GL_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
-	@shellcheck .ci/run mk/*.sh test/*.sh test/*/*.sh
-	@flake8 --config test/bench/driver/setup.cfg test/bench/driver
+	@shellcheck .ci/run mk/*.sh mk/*.bash test/*.sh test/*/*.sh
+	@flake8 --config test/bench/driver/setup.cfg test/bench test/install
 	@mypy --config-file test/bench/driver/setup.cfg --no-error-summary test/bench/driver
 	@sh test/includes.sh
-	+@$(AGAIN) -k tidy
+	+@$(AGAIN) -k lint-web tidy
+
+TSC := $(NODE_MODULES)/.bin/tsc --checkJs --allowJs --strict --noEmit --target es2022 --module es2022
+lint-web: $(NODE_MODULES)
+	@$(NODE_MODULES)/.bin/eslint -c test/web/eslint.config.js fw/sim/web test/web
+	@$(TSC) --lib es2022,dom,dom.iterable fw/sim/web/page.js
+	@$(TSC) --lib es2022,webworker fw/sim/web/worker.js
 
 tidy: $(TIDY_STAMPS)
 
@@ -20,6 +27,8 @@ TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=30000
 TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS) $(SDL_FLAGS)
 build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf
 build/tidy/$(CHIP)/flpr/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=riscv32
+build/tidy/fw/sim/web/%.ok: TIDY_FLAGS = $(WASM_TARGET)
+build/tidy/test/web/frames.ok: TIDY_FLAGS = $(WASM_TARGET) -Itest
 
 build/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@mkdir -p $(@D)

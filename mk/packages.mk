@@ -21,16 +21,23 @@ DEVICE_PACKAGES := $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm!
 FIRMWARE_PACKAGES := $(ARM_PACKAGES) gcc-riscv64-unknown-elf:riscv64-unknown-elf-gcc!
 BOARD_PACKAGES := $(BUILD_PACKAGES) $(FIRMWARE_PACKAGES) $(CARD_PACKAGES) libunicorn-dev:unicorn \
 	libelf-dev:libelf
-GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev:glu libsdl2-dev:sdl2 \
+SDL_PACKAGES := libsdl2-dev:sdl2
+WEB_PACKAGES := clang:clang! lld:wasm-ld! wasi-libc:.
+NODE_PACKAGES := nodejs:node! npm:npm!
+GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev:glu $(SDL_PACKAGES) \
 	libegl-mesa0:. libgl1-mesa-dri:.
-GL_TEST_PACKAGES := $(GL_PACKAGES) libglx-mesa0:. xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! \
-	x11-apps:xwd! netpbm:xwdtopnm!
+WINDOW_TEST_PACKAGES := xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! x11-apps:xwd! netpbm:xwdtopnm!
+GL_TEST_PACKAGES := $(GL_PACKAGES) $(WINDOW_TEST_PACKAGES) libglx-mesa0:.
+SIM_TEST_PACKAGES := $(SDL_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES) $(WINDOW_TEST_PACKAGES) \
+	chromium:chromium!
+INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:c++! groff-base:groff! \
+	netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \
-	mypy:mypy! flake8:flake8! libcairo2-dev:cairo
+	mypy:mypy! flake8:flake8! libcairo2-dev:cairo $(WEB_PACKAGES) $(NODE_PACKAGES)
 
 PACKAGES := CC='$(CC)' sh mk/packages.sh
 
 .PHONY: deps
 deps:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(BOARD_PACKAGES) \
-		$(GL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)
+		$(GL_TEST_PACKAGES) $(SIM_TEST_PACKAGES) $(INSTALL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)

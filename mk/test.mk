@@ -79,3 +79,31 @@ test-gl:
 		fixed=$$(setarch -R true 2>/dev/null && echo setarch -R || true) && printf '%s: ' $$kind && \
 		G_SLICE=always-malloc $$fixed build/$$kind/obc-test-threads $(BUILD)/sample.obcm || exit 1; \
 	done
+
+NODE_MODULES := test/web/node_modules
+$(NODE_MODULES): test/web/package-lock.json
+	cd test/web && npm ci --silent --no-audit --no-fund
+	@touch $@
+
+$(call objects,test/web/jobs.c): PART_FLAGS = $(HOSTED) -Itest
+$(WASM)/jobs: $(call objects,test/web/jobs.c) $(ARCHIVES)
+	$(link)
+
+$(WASM)/test/%.o: WASM_TARGET += -Itest
+$(WASM)/frames.wasm: $(call wasm_objects,test/web/frames.c $(LIB_SOURCES))
+	$(Q)$(WASM_LINK) -Wl,--export=malloc $^ -lc -o $@
+
+# Leaves screenshots in build/wasm.
+.PHONY: test-sim test-install
+test-sim:
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(SIM_TEST_PACKAGES)
+	+@$(AGAIN) golden web-files $(WASM)/jobs $(WASM)/frames.wasm $(NODE_MODULES)
+	@PATH="$(abspath $(BIN)):$$PATH" xvfb-run -a -s '-screen 0 900x700x24' \
+		node --test --test-reporter=spec test/web/*.test.js
+
+test-install:
+	@$(PACKAGES) install $(FONT_PACKAGES) $(INSTALL_TEST_PACKAGES)
+	+@$(AGAIN) deb dist
+	@bash test/install/install.sh $(VERSION)
+	@sh test/install/embed.sh build/embed
+	@$(PYTHON) test/install/schemas.py $(BIN)

@@ -16,6 +16,10 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
         if (shot->hidden_categories != 0)
             return obc_fail(error, "%s: camera \"%s\": the device cannot hide \"categories\"",
                             script->path, shot->name);
+        if (shot->shape != OBC_SHAPE_RECTANGLE || shot->scale != 1 || shot->color == OBC_COLOR_MONO)
+            return obc_fail(
+                error, "%s: camera \"%s\" is for a mono, round or dense panel, and this is none",
+                script->path, shot->name);
         shot->color = OBC_COLOR_DEVICE;
         shot->supersample = 1;
     }

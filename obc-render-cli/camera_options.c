@@ -35,16 +35,17 @@ static bool parse_size(obc_shot *shot, const char *text, GError **error)
     return true;
 }
 
-static bool parse_color(obc_shot *shot, const char *text, GError **error)
+/* After a failure, the first. */
+static uint32_t parse_word(const char *option, const char *text, const char *const *words,
+                           GError **error)
 {
-    for (size_t i = 0; OBC_COLOR_DEPTH_NAMES[i]; i++) {
-        if (g_str_equal(text, OBC_COLOR_DEPTH_NAMES[i])) {
-            shot->color = (obc_color_depth)i;
-            return true;
-        }
+    for (uint32_t i = 0; words[i]; i++) {
+        if (g_str_equal(text, words[i]))
+            return i;
     }
-    g_autofree char *advice = obc_suggest(text, OBC_COLOR_DEPTH_NAMES);
-    return obc_misuse(error, "unknown --color \"%s\"; %s", text, advice);
+    g_autofree char *advice = obc_suggest(text, words);
+    obc_misuse(error, "unknown %s \"%s\"; %s", option, text, advice);
+    return 0;
 }
 
 void camera_options_init(camera_options *options)
@@ -71,7 +72,13 @@ bool camera_options_take(camera_options *options, int code, const char *value, G
     case CAMERA_SIZE:
         return parse_size(shot, value, error);
     case CAMERA_COLOR:
-        return parse_color(shot, value, error);
+        shot->color = (obc_color_depth)parse_word("--color", value, OBC_COLOR_DEPTH_NAMES, error);
+        return !*error;
+    case CAMERA_SHAPE:
+        shot->shape = (obc_shape)parse_word("--shape", value, OBC_SHAPE_NAMES, error);
+        return !*error;
+    case CAMERA_SCALE:
+        return obc_cli_number("--scale", value, 1, OBC_MAX_PIXEL_RATIO, &shot->scale, error);
     case CAMERA_THEME:
         shot->theme_name = value;
         return true;

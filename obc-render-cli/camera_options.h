@@ -13,6 +13,8 @@ enum {
     CAMERA_ROUTE,
     CAMERA_THEME,
     CAMERA_COLOR,
+    CAMERA_SHAPE,
+    CAMERA_SCALE,
     CAMERA_OPTIONS_END
 };
 
@@ -24,7 +26,9 @@ enum {
     {"size", required_argument, NULL, CAMERA_SIZE}, \
     {"route", required_argument, NULL, CAMERA_ROUTE}, \
     {"theme", required_argument, NULL, CAMERA_THEME}
-#define CAMERA_OPTIONS VIEW_OPTIONS, {"color", required_argument, NULL, CAMERA_COLOR}
+#define CAMERA_OPTIONS VIEW_OPTIONS, {"color", required_argument, NULL, CAMERA_COLOR}, \
+    {"shape", required_argument, NULL, CAMERA_SHAPE}, \
+    {"scale", required_argument, NULL, CAMERA_SCALE}
 /* clang-format on */
 
 typedef struct {

@@ -21,7 +21,7 @@ static const char HELP[] =
     "shapefiles, or SRTM .hgt tiles for contours. - is stdin.\n"
     "\n"
     "  -o, --output FILE       the map (default: the input's name, here); needed for several\n"
-    "      --style NAME|FILE   default, road, offroad, world, chart, or a JSON file\n"
+    "      --style NAME|FILE   default, road, offroad, world, chart, mono, or a JSON file\n"
     "      --bbox W,S,E,N      the bounds, in degrees (default: the files' own)\n"
     "      --around GPX        keep only the corridor along a tour\n"
     "      --radius-km KM      its reach to each side (default " G_STRINGIFY(DEFAULT_RADIUS_KM) ")\n"

@@ -2,12 +2,13 @@
 # Includes point one way: each folder may use only itself and the folders listed for it.
 status=0
 allow() {
-    if grep -rn --include='*.[ch]' '#include ".*/' "$1" | grep -vE "#include \"(${1##*/}|$2)/"; then
+    if grep -rn --include='*.[ch]' '#include ".*/' "$1" | grep -vE "#include \"(${1##*/}|obc|$2)/"; then
         echo "$1 may include only $2" >&2
         status=1
     fi
 }
 device='base|raster|scene|obcm|render|display'
+allow include obc
 allow lib/base base
 allow lib/raster base
 allow lib/scene base
@@ -18,6 +19,7 @@ allow lib/host "$device"
 allow lib/gpu 'base|scene|render|host'
 allow fw/drivers 'base|obcm'
 allow fw/app "$device|drivers"
+allow fw/sim "$device|drivers|app|host"
 allow fw/nrf54lm20 "$device|drivers|app"
 # The model must not take its addresses and limits from the firmware that it checks.
 allow obc-board "$device|host|model"

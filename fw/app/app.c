@@ -93,6 +93,15 @@ void app_take_button(app *device, uint32_t button, bool is_down, uint64_t at_us)
         apply(device, gesture_take(&device->buttons, button, is_down, at_us));
 }
 
+void app_take_pointer(app *device, obc_point drag_px, int32_t closer)
+{
+    if (!has_map(device))
+        return;
+    controls_steer(&device->controls, drag_px, closer, &device->files, &device->trip);
+    device->welcome_ends_us = 0;
+    device->needs_drawing = true;
+}
+
 void app_take_fix(app *device, const gps_fix *fix)
 {
     journey *trip = &device->trip;

@@ -5,7 +5,7 @@
 
 #include "app/controls.h"
 #include "app/port.h"
-#include "display/display.h"
+#include "obc/display.h"
 #include "render/lookout.h"
 
 #define APP_TICK_MS 20
@@ -58,6 +58,10 @@ typedef struct {
 void app_start(app *device, const app_port *port);
 
 void app_take_button(app *device, uint32_t button, bool is_down, uint64_t at_us);
+
+/* For a port with a mouse or a touch screen: drags the map, and zooms in by so many steps. */
+void app_take_pointer(app *device, obc_point drag_px, int32_t closer);
+
 void app_take_fix(app *device, const gps_fix *fix);
 
 /* While this is false, the port keeps the console's bytes waiting. */

@@ -134,23 +134,41 @@ static void apply_to_following(controls *state, gesture made, const shelf *files
     }
 }
 
+static void pan_by(controls *state, obc_point step_px)
+{
+    obc_camera *camera = &state->panned;
+    obc_viewport view;
+    camera->mpp = ZOOM_MPP[state->zoom];
+    if (obc_viewport_init(&view, camera, 0) != OBC_OK)
+        return;
+    const obc_point to = {((int32_t)(camera->anchor_x * APP_WIDTH_PX) + step_px.x) * OBC_SUBPX,
+                          ((int32_t)(camera->anchor_y * APP_HEIGHT_PX) + step_px.y) * OBC_SUBPX};
+    aim(camera, obc_viewport_to_ground(&view, to));
+}
+
 static void apply_to_panning(controls *state, gesture made)
 {
     static const obc_point steps_px[APP_BUTTON_COUNT] = {
         {-PAN_PX, 0}, {PAN_PX, 0}, {0, -PAN_PX}, {0, PAN_PX}};
-    obc_camera *camera = &state->panned;
-    obc_viewport view;
-    camera->mpp = ZOOM_MPP[state->zoom];
-    if (made.kind == GESTURE_HOLD && made.button < 2) {
+    if (made.kind != GESTURE_HOLD)
+        pan_by(state, steps_px[made.button]);
+    else if (made.button < 2)
         state->zoom = stepped(state->zoom, made.button == 1, COUNT(ZOOM_MPP));
-    } else if (made.kind == GESTURE_HOLD) {
+    else
         state->mode = MODE_FOLLOW;
-    } else if (obc_viewport_init(&view, camera, 0) == OBC_OK) {
-        const obc_point step = steps_px[made.button];
-        const obc_point to = {((int32_t)(camera->anchor_x * APP_WIDTH_PX) + step.x) * OBC_SUBPX,
-                              ((int32_t)(camera->anchor_y * APP_HEIGHT_PX) + step.y) * OBC_SUBPX};
-        aim(camera, obc_viewport_to_ground(&view, to));
-    }
+}
+
+void controls_steer(controls *state, obc_point drag_px, int32_t closer, const shelf *files,
+                    const journey *trip)
+{
+    if (state->mode != MODE_FOLLOW && state->mode != MODE_PAN)
+        return;
+    state->zoom = (uint32_t)obc_clamp((int32_t)state->zoom - closer, 0, COUNT(ZOOM_MPP) - 1);
+    if (drag_px.x == 0 && drag_px.y == 0)
+        return;
+    if (state->mode == MODE_FOLLOW)
+        start_panning(state, files, trip);
+    pan_by(state, (obc_point){-drag_px.x, -drag_px.y});
 }
 
 static void apply_to_detour(controls *state, uint32_t button, const shelf *files, journey *trip)

@@ -29,6 +29,10 @@ void controls_restore_route(controls *state, shelf *files, journey *trip);
 
 void controls_apply(controls *state, gesture made, shelf *files, journey *trip);
 
+/* As app_take_pointer. */
+void controls_steer(controls *state, obc_point drag_px, int32_t closer, const shelf *files,
+                    const journey *trip);
+
 obc_camera controls_camera(const controls *state, const shelf *files, const journey *trip);
 
 /* All but the notice. */

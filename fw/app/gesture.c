@@ -1,7 +1,7 @@
 #include "app/gesture.h"
 
 #include "base/intmath.h"
-#include "display/display.h"
+#include "obc/display.h"
 
 enum { QUICK_PRESS_MS = 120 };
 

@@ -23,9 +23,8 @@ uint32_t journey_distance_udeg(obc_point from, obc_point to)
     return obc_ground_distance_udeg(from, (obc_point){obc_longitude_near(to.x, from.x), to.y});
 }
 
-/* For receivers that give no course: a binary search for the direction that has the step on
- * neither side. */
-static int32_t bearing_mdeg(obc_point from, obc_point to)
+/* A binary search for the direction that has the step on neither side. */
+int32_t journey_bearing_mdeg(obc_point from, obc_point to)
 {
     const int64_t east =
         (int64_t)(obc_longitude_near(to.x, from.x) - from.x) * obc_ground_aspect_q30(to.y) >> 30;
@@ -92,7 +91,7 @@ bool journey_take_fix(journey *trip, const gps_fix *fix, const obc_route *route,
         *rider = (obc_rider){OBC_RIDER_MOVING, fix->position_udeg, fix->course_mdeg};
     else if (!is_first && (is_under_way || fix->speed_mm_s == 0))
         *rider = (obc_rider){OBC_RIDER_MOVING, fix->position_udeg,
-                             bearing_mdeg(rider->position_udeg, fix->position_udeg)};
+                             journey_bearing_mdeg(rider->position_udeg, fix->position_udeg)};
     else
         *rider = (obc_rider){OBC_RIDER_STATIONARY, fix->position_udeg, rider->course_mdeg};
     trip->moved_at_us = now_us;

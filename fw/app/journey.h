@@ -4,7 +4,7 @@
 
 #include "drivers/nmea.h"
 #include "render/overlay.h"
-#include "scene/follow.h"
+#include "scene/route.h"
 
 typedef struct {
     bool has_fix;
@@ -35,5 +35,6 @@ static inline const obc_point *journey_position(const journey *trip)
 
 /* The shorter way round the Earth. */
 uint32_t journey_distance_udeg(obc_point from, obc_point to);
+int32_t journey_bearing_mdeg(obc_point from, obc_point to);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef FW_APP_PORT_H
 #define FW_APP_PORT_H
 
-#include "display/presenter.h"
 #include "drivers/card.h"
+#include "obc/display.h"
 
 #define APP_WIDTH_PX 240
 #define APP_HEIGHT_PX 320

@@ -94,16 +94,14 @@ void screen_draw_trouble(const obc_surface *frame, const shelf *files)
 
 void screen_draw_welcome(const obc_surface *frame, shelf *files)
 {
-    const obcm_section *section = &files->map.sections[OBCM_SECTION_CREDIT];
-    char credit[TEXT_BYTES] = "";
-    const uint32_t size = section->size < TEXT_BYTES ? (uint32_t)section->size : TEXT_BYTES - 1;
-    if (obcm_cache_read(&files->map.cache, (obcm_block){section->offset, size}, credit) != OBC_OK)
-        credit[0] = '\0';
+    char credit[TEXT_BYTES];
+    obcm_credit(&files->map, credit, sizeof credit);
 
     page sheet;
     begin_page(&sheet, frame, "obc");
     add_paragraph(&sheet, files->map_entry.stem, LARGE);
-    add_paragraph(&sheet, credit, size <= 80 ? LARGE : SMALL);
+    add_paragraph(&sheet, credit,
+                  files->map.sections[OBCM_SECTION_CREDIT].size <= 80 ? LARGE : SMALL);
     sheet.top_px = obc_max(sheet.top_px, frame->height_px - 6 * LINE_PX);
     add_paragraph(&sheet,
                   "   Press             Hold\n"

@@ -50,7 +50,7 @@ static shelf_state state_after_opening(obc_status status)
 
 bool shelf_open(shelf *files, card_slot slot, const card_entry *entry)
 {
-    const obcm_storage storage = files->card.open(files->card.context, slot, entry);
+    const obc_storage storage = files->card.open(files->card.context, slot, entry);
     if (slot == CARD_SLOT_MAP) {
         files->map_entry = *entry;
         files->state = state_after_opening(
@@ -150,7 +150,7 @@ bool shelf_read_id(shelf *files, const card_entry *entry, uint32_t *id)
     shelf_route *spare = &files->detour;
     const uint32_t magic = shelf_slot_for(entry) == CARD_SLOT_MAP ? OBCM_MAGIC : OBCR_MAGIC;
     spare->is_open = false;
-    const obcm_storage storage = files->card.open(files->card.context, CARD_SLOT_DETOUR, entry);
+    const obc_storage storage = files->card.open(files->card.context, CARD_SLOT_DETOUR, entry);
     obcm_cache_init(&spare->file.cache, storage, spare->cache, sizeof spare->cache);
     obcm_header header;
     const obc_status status = obcm_header_read(&spare->file.cache, magic, spare->cache, &header);

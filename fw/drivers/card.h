@@ -31,7 +31,7 @@ typedef struct {
     /* Gives the first file, or the one after the last. After an error the listing goes on with
      * what it can still reach, and it always ends. Files may be read in between. */
     card_status (*list)(void *context, bool from_start, card_entry *entry);
-    obcm_storage (*open)(void *context, card_slot slot, const card_entry *entry);
+    obc_storage (*open)(void *context, card_slot slot, const card_entry *entry);
 } card_reader;
 
 #endif

@@ -23,7 +23,7 @@ static card_status list_sd(void *context, bool from_start, card_entry *entry)
     return fat_walk_next(&files->walk, entry);
 }
 
-static obcm_storage open_on_sd(void *context, card_slot slot, const card_entry *entry)
+static obc_storage open_on_sd(void *context, card_slot slot, const card_entry *entry)
 {
     sd_files *files = context;
     fat_file *file = &files->files[slot];
@@ -32,7 +32,7 @@ static obcm_storage open_on_sd(void *context, card_slot slot, const card_entry *
     else
         fat_file_open(file, &files->volume, entry, files->route_runs[slot - CARD_SLOT_ROUTE],
                       SD_FILES_ROUTE_RUNS);
-    return (obcm_storage){fat_file_read, file, file->size_bytes};
+    return (obc_storage){fat_file_read, file, file->size_bytes};
 }
 
 card_reader sd_files_reader(sd_files *files, const sd_bus *bus)

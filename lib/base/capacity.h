@@ -1,14 +1,9 @@
 /* The sizes of the library's buffers. They are counts, so that a 64-bit desktop drops exactly what
- * the device drops. Defining OBC_SMALL, for every file alike, brings the renderer and the map's
- * cache under 48 KiB together. */
+ * the device drops. */
 #ifndef OBC_BASE_CAPACITY_H
 #define OBC_BASE_CAPACITY_H
 
-#ifdef OBC_SMALL
-#define OBC_BY_PROFILE(usual, small) (small)
-#else
-#define OBC_BY_PROFILE(usual, small) (usual)
-#endif
+#include "obc/base.h"
 
 #define OBC_MAX_LAYERS OBC_BY_PROFILE(512, 256)
 
@@ -25,10 +20,7 @@
 #define OBC_FILL_BYTES OBC_BY_PROFILE(6144, 2056)
 #define OBC_LETTERING_CELLS OBC_BY_PROFILE(4096, 2400)
 
-#define OBC_MAX_RENDERER_BYTES (OBC_BY_PROFILE(128, 34) << 10)
-
-/* The memory that suits a map's cache, and the most blocks that any cache holds. */
-#define OBC_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10)
+/* The most blocks that any cache holds. */
 #define OBC_CACHE_ENTRIES OBC_BY_PROFILE(128, 24)
 
 #endif

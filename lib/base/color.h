@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-typedef uint16_t obc_rgb565;
+#include "obc/base.h"
 
 /* 0b00RRGGBB. */
 typedef uint8_t obc_rgb222;

@@ -7,26 +7,7 @@
 #include <stdint.h>
 
 #include "base/intmath.h"
-
-typedef struct {
-    int32_t x;
-    int32_t y;
-} obc_point;
-
-/* Both corners belong to the box. */
-typedef struct {
-    obc_point min;
-    obc_point max;
-} obc_box;
-
-/* What a vertex says about the outline that it is part of. */
-typedef enum {
-    /* The last vertex of a ring; its edge leads back to the ring's first. */
-    OBC_MARK_RING_END = 1,
-    /* In an area, the edge from here was made by clipping and is no real boundary. At either end
-     * of a line, the line goes on in another feature. */
-    OBC_MARK_CUT = 2,
-} obc_mark;
+#include "obc/base.h"
 
 /* A run of vertices, each with a byte of obc_mark bits. */
 typedef struct {

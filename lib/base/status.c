@@ -1,4 +1,4 @@
-#include "base/status.h"
+#include "obc/base.h"
 
 const char *obc_status_text(obc_status status)
 {

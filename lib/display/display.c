@@ -1,15 +1,17 @@
-#include "display/display.h"
+#include "obc/display.h"
 
 #include <stddef.h>
 
 #include "base/checksum.h"
+#include "base/intmath.h"
+#include "raster/surface.h"
 
 enum { BULGE_ROWS = 110, BULGE_DEPTH_PX = 7 };
 
 uint32_t obc_row_hash(const obc_frame *frame, int32_t row)
 {
     return obc_checksum(frame->pixels + (size_t)row * frame->stride_bytes,
-                        (size_t)frame->width_px * obc_pixel_bytes(frame->format), 0);
+                        obc_row_bytes(frame->format, frame->width_px), 0);
 }
 
 obc_status obc_display_init(obc_display *display, const obc_frame *frame, obc_row_state *rows,

@@ -13,7 +13,7 @@ static bool copy_rows(void *context, const obc_push *push)
         for (int32_t row = span.first_row; row < span.first_row + span.row_count; row++) {
             uint8_t *shown = glass->pixels + (size_t)row * glass->stride_bytes;
             __builtin_memmove(shown, obc_push_row(push, row, shown),
-                              (size_t)frame->width_px * obc_pixel_bytes(frame->format));
+                              obc_row_bytes(frame->format, frame->width_px));
         }
     }
     return true;

@@ -3,7 +3,7 @@
 #ifndef OBC_DISPLAY_GLASS_H
 #define OBC_DISPLAY_GLASS_H
 
-#include "display/presenter.h"
+#include "obc/display.h"
 
 /* `glass` must outlive it. A push fails unless its frame has the same size and format. */
 obc_presenter obc_glass_presenter(obc_frame *glass);

@@ -1,4 +1,4 @@
-#include "display/presenter.h"
+#include "obc/display.h"
 
 #include "raster/canvas.h"
 

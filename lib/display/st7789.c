@@ -1,5 +1,6 @@
-#include "display/st7789.h"
+#include "obc/st7789.h"
 
+#include "base/color.h"
 #include "base/intmath.h"
 
 enum { CASET = 0x2A, RASET = 0x2B, RAMWR = 0x2C, COLMOD = 0x3A, TWELVE_BITS = 0x53 };

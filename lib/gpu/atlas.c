@@ -1,5 +1,6 @@
 #include "gpu/atlas.h"
 
+#include <glib.h>
 #include <math.h>
 #include <pthread.h>
 

@@ -1,5 +1,6 @@
 #include "gpu/distance_field.h"
 
+#include <glib.h>
 #include <math.h>
 
 #include "host/vec.h"

@@ -2,6 +2,8 @@
 #ifndef OBC_GPU_ENGINE_H
 #define OBC_GPU_ENGINE_H
 
+#include <glib.h>
+
 #include "gpu/atlas.h"
 #include "gpu/programs.h"
 #include "host/vec.h"

@@ -3,6 +3,8 @@
 #ifndef OBC_GPU_MESH_H
 #define OBC_GPU_MESH_H
 
+#include <glib.h>
+
 #include "gpu/plan.h"
 #include "host/vec.h"
 #include "scene/paint_order.h"

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "display/display.h"
 #include "host/path.h"
 #include "host/position.h"
 #include "host/route_writer.h"
+#include "obc/display.h"
 
 #define DEFAULT_EVERY_M 25
 
@@ -81,6 +81,10 @@ static void read_picture(obc_json_object camera, obc_shot *shot)
     int32_t color = 0;
     if (obc_json_choice(camera, "color", OBC_COLOR_DEPTH_NAMES, &color))
         shot->color = (obc_color_depth)color;
+    int32_t shape = 0;
+    if (obc_json_choice(camera, "shape", OBC_SHAPE_NAMES, &shape))
+        shot->shape = (obc_shape)shape;
+    obc_json_number(camera, "scale", 1, OBC_MAX_PIXEL_RATIO, &shot->scale);
     bool is_complete = false;
     if (obc_json_bool(camera, "complete", &is_complete))
         shot->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
@@ -163,11 +167,11 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera,
 bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named,
                               obc_camera_script *script)
 {
-    static const char *const keys[] = {"name",   "lat",         "lon",        "mpp",    "heading",
-                                       "fit",    "follow",      "every_m",    "anchor", "size",
-                                       "color",  "complete",    "route",      "trail",  "rider",
-                                       "detour", "hud",         "pan",        "hold",   "labels",
-                                       "theme",  "supersample", "categories", "moving", NULL};
+    static const char *const keys[] = {
+        "name",        "lat",        "lon",    "mpp",   "heading",  "fit",    "follow",
+        "every_m",     "anchor",     "size",   "color", "complete", "route",  "trail",
+        "rider",       "detour",     "hud",    "pan",   "hold",     "labels", "theme",
+        "supersample", "categories", "moving", "shape", "scale",    NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->shot.ride;
@@ -228,6 +232,9 @@ bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object c
 
     if (shot->supersample > 1 && (shot->color != OBC_COLOR_TRUE || ride->held_ms > 0))
         return obc_json_fail(camera, "%s", "\"supersample\" is for true colour, without \"hold\"");
+    if (shot->scale * shot->supersample > OBC_MAX_PIXEL_RATIO)
+        return obc_json_fail(camera, "\"scale\" times \"supersample\" is at most %d",
+                             OBC_MAX_PIXEL_RATIO);
     if (MAX(shot->width_px, shot->height_px) * shot->supersample > OBC_MAX_FRAME_SIDE_PX)
         return obc_json_fail(camera, "with this \"supersample\", a side has at most %d pixels",
                              OBC_MAX_FRAME_SIDE_PX / shot->supersample);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "host/temporary.h"
-#include "host/version.h"
+#include "obc/base.h"
 
 static bool reject_option(const obc_program *program, const char *argument, GError **error)
 {

@@ -4,22 +4,10 @@
 
 #include <stdio.h>
 
-#include "host/bytes.h"
+#include "host/directory_writer.h"
 #include "host/message.h"
-#include "obcm/directory.h"
 
 #define OBC_REMEDY_FOR_DAMAGE "copy or build it again"
-
-typedef struct {
-    uint32_t tag;
-    bool is_skippable;
-    byte_list *bytes;
-} obc_container_section;
-
-static inline size_t obc_container_header_bytes(size_t section_count)
-{
-    return OBCM_HEADER_BYTES + section_count * OBCM_DIRECTORY_ENTRY_BYTES + OBCM_CHECKSUM_BYTES;
-}
 
 /* Frees the sections' bytes, and returns the file's size. Write errors are left in `file`. */
 uint64_t obc_container_write(uint32_t magic, const obc_container_section *sections, size_t count,

@@ -1,6 +1,5 @@
 #include "host/gpx.h"
 
-#include "base/ground.h"
 #include "host/xml.h"
 
 #define REMEDY "export it as GPX, or convert it with gpsbabel"
@@ -15,17 +14,9 @@ typedef struct {
 static void add_point(obc_xml *xml, obc_gpx_line *line, const char **attributes)
 {
     gpx_reader *reader = xml->context;
-    obc_gpx_point point = {.starts_segment = reader->is_new_segment || line->count == 0};
-    if (!obc_xml_position(xml, attributes, "lon", "lat", &point.position_udeg))
-        return;
-    if (line->count > 0) {
-        const obc_point before = vec_last(line).position_udeg;
-        point.position_udeg.x = obc_longitude_near(
-            point.position_udeg.x, obc_clamp(before.x, -2 * OBC_TURN_UDEG, 2 * OBC_TURN_UDEG));
-        if (!point.starts_segment && obc_point_equal(before, point.position_udeg))
-            return;
-    }
-    vec_push(line, point);
+    obc_point at;
+    if (obc_xml_position(xml, attributes, "lon", "lat", &at))
+        obc_gpx_add_point(line, at, reader->is_new_segment);
     reader->is_new_segment = false;
 }
 
@@ -83,6 +74,16 @@ bool obc_gpx_read(obc_gpx *gpx, obc_stream *stream, GError **error)
     if (gpx->points.count == 0)
         obc_fail(error, "%s: has no track or route points; export it as a track", path);
     return !*error;
+}
+
+GBytes *obc_route_compile(const obc_gpx *gpx, const char *name, GError **error)
+{
+    const byte_list file = obc_route_write(gpx);
+    if (file.count > 0)
+        return g_bytes_new_with_free_func(file.items, file.count, obc_spill_free, file.items);
+    obc_fail(error, "%s: longer than %d km, or more than once round the Earth; split it", name,
+             OBC_MAX_ROUTE_KM);
+    return NULL;
 }
 
 void obc_gpx_clear(obc_gpx *gpx)

@@ -38,6 +38,12 @@ OBC_INLINE void widen_row(uint8_t *restrict to, const uint8_t *from, size_t widt
            3);
 }
 
+static void widen_bits(uint8_t *to, const uint8_t *from, size_t width)
+{
+    for (size_t x = 0; x < width; x++)
+        obc_rgb_store(to + 3 * x, from[x / 8] << x % 8 & 0x80 ? 0xFFFFFF : 0);
+}
+
 void obc_image_from_surface(obc_image *image, const obc_surface *surface)
 {
     const bool is_rgb222 = surface->format == OBC_PIXELS_RGB222;
@@ -51,7 +57,9 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
     obc_image_resize(image, (uint32_t)surface->width_px, (uint32_t)surface->height_px);
     for (uint32_t row = 0; row < image->height_px; row++) {
         const uint8_t *from = surface->pixels + (size_t)row * surface->stride_bytes;
-        if (is_rgb222)
+        if (surface->format == OBC_PIXELS_MONO_MSB_FIRST)
+            widen_bits(obc_image_row(image, row), from, image->width_px);
+        else if (is_rgb222)
             widen_row(obc_image_row(image, row), from, image->width_px, low, NULL);
         else
             widen_row(obc_image_row(image, row), from, image->width_px, low, high);
@@ -88,6 +96,20 @@ void obc_image_shrink(obc_image *image, uint32_t factor)
     }
     image->width_px /= factor;
     image->height_px /= factor;
+}
+
+void obc_image_make_round(obc_image *image)
+{
+    const int64_t width = image->width_px;
+    const int64_t height = image->height_px;
+    for (uint32_t row = 0; row < height; row++) {
+        const int64_t y = (2 * (int64_t)row + 1 - height) * width;
+        for (int64_t column = 0; column < width; column++) {
+            const int64_t x = (2 * column + 1 - width) * height;
+            if (x * x + y * y > width * height * width * height)
+                obc_rgb_store(obc_image_row(image, row) + 3 * column, 0);
+        }
+    }
 }
 
 uint64_t obc_image_hash(const obc_image *image)

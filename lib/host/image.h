@@ -35,14 +35,17 @@ static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
     pixel[2] = (uint8_t)color;
 }
 
-/* From an RGB222 or little-endian RGB565 surface. */
+/* From a surface in RGB222, little-endian RGB565, or mono with the highest bit first. */
 void obc_image_from_surface(obc_image *image, const obc_surface *surface);
 
-/* The other way, for a surface of the same size. */
+/* The other way, for a surface in colour, of the same size. */
 void obc_image_to_surface(const obc_image *image, const obc_surface *surface);
 
 /* Averages squares of this many pixels a side, which must divide both of the image's. */
 void obc_image_shrink(obc_image *image, uint32_t factor);
+
+/* Blackens what a round screen lacks. */
+void obc_image_make_round(obc_image *image);
 
 uint64_t obc_image_hash(const obc_image *image);
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "host/output.h"
-#include "host/version.h"
+#include "obc/base.h"
 #include "raster/surface.h"
 
 enum { MAX_NAME_BYTES = 240 };

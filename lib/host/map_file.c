@@ -41,7 +41,7 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
         obc_fail(error, "%s: a map must be a plain file, not a folder or a pipe", path);
         return NULL;
     }
-    const obcm_storage storage = {read_at, file, (uint64_t)status.st_size};
+    const obc_storage storage = {read_at, file, (uint64_t)status.st_size};
     const obc_status opened = obcm_open(&file->map, storage, file->cache, sizeof file->cache);
     if (opened != OBC_OK) {
         explain(file, opened, storage.size_bytes, error);

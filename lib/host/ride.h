@@ -5,7 +5,7 @@
 #include "host/json.h"
 #include "host/route_file.h"
 #include "render/overlay.h"
-#include "scene/follow.h"
+#include "scene/route.h"
 
 /* The files belong to whoever made the shot, and any may be NULL. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "host/route_file.h"
 
 #include "host/container.h"
+#include "host/gpx.h"
 #include "host/map_file.h"
-#include "host/route_writer.h"
 
 static bool read_memory(void *bytes, uint64_t offset, void *buffer, uint32_t size)
 {
@@ -12,7 +12,7 @@ static bool read_memory(void *bytes, uint64_t offset, void *buffer, uint32_t siz
 
 static obc_status open_reader(obc_route_reader *reader, GBytes *bytes)
 {
-    return obcr_open(&reader->file, (obcm_storage){read_memory, bytes, g_bytes_get_size(bytes)},
+    return obcr_open(&reader->file, (obc_storage){read_memory, bytes, g_bytes_get_size(bytes)},
                      reader->cache, sizeof reader->cache);
 }
 

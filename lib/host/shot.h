@@ -12,12 +12,13 @@
 #define OBC_SHOT_MAX_MPP 1e6
 #define OBC_SHOT_MAX_HEADING_DEG 1e6
 
-typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE } obc_color_depth;
+typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE, OBC_COLOR_MONO } obc_color_depth;
 
 /* The words for them, NULL-terminated. */
 extern const char *const OBC_COLOR_DEPTH_NAMES[];
 
-/* The words for each obc_category, likewise. */
+/* The words for each obc_shape and obc_category, likewise. */
+extern const char *const OBC_SHAPE_NAMES[];
 extern const char *const OBC_CATEGORY_NAMES[];
 
 typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP, OBC_AIM_ROUTE } obc_aim;
@@ -37,6 +38,8 @@ typedef struct {
     int32_t height_px;
     obc_color_depth color;
     obc_completeness completeness;
+    obc_shape shape;
+    double scale; /* of lines, text and markers */
     int32_t supersample;
     uint32_t hidden_categories;
     bool is_moving;         /* in the middle of a gesture, which only the GL engine minds */

@@ -70,7 +70,8 @@ static obc_status use_theme(obc_studio *place, uint32_t theme)
 static obc_overlay overlay_for(obc_studio *place, const obc_ride *ride, bool is_cold)
 {
     obc_overlay overlay = ride->overlay;
-    overlay.label_listener = (obc_label_listener){note_label, place};
+    place->label_listener = (obc_label_listener){note_label, place};
+    overlay.label_listener = &place->label_listener;
     place->labels.count = 0;
     overlay.route = use_route(&place->route, ride->route, is_cold);
     overlay.detour = use_route(&place->detour, ride->detour, is_cold);
@@ -107,11 +108,16 @@ obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_co
 
 static obc_surface surface_for(obc_studio *place, const obc_shot *shot)
 {
-    const obc_pixel_format format =
-        shot->color == OBC_COLOR_DEVICE ? OBC_PIXELS_RGB222 : OBC_PIXELS_RGB565_LE;
+    static const obc_pixel_format formats[] = {[OBC_COLOR_TRUE] = OBC_PIXELS_RGB565_LE,
+                                               [OBC_COLOR_DEVICE] = OBC_PIXELS_RGB222,
+                                               [OBC_COLOR_MONO] = OBC_PIXELS_MONO_MSB_FIRST};
+    const obc_pixel_format format = formats[shot->color];
     const obc_point size_px = {shot->width_px * shot->supersample,
                                shot->height_px * shot->supersample};
-    vec_resize(&place->pixels, (size_t)size_px.x * (size_t)size_px.y * obc_pixel_bytes(format));
+    vec_resize(&place->pixels, (size_t)size_px.y * obc_row_bytes(format, size_px.x));
+    /* The spare bits at the end of a row are never drawn, but are hashed. */
+    if (shot->color == OBC_COLOR_MONO)
+        memset(place->pixels.items, 0, place->pixels.count);
     obc_surface surface;
     obc_surface_init(&surface, format, place->pixels.items, size_px.x, size_px.y);
     return surface;
@@ -129,6 +135,10 @@ static obc_frame_record finish(obc_studio *place, const obc_shot *shot)
     obc_faults_count(&place->renderer.stats.faults, place->theme_status);
     if (shot->supersample > 1)
         obc_image_shrink(&place->image, (uint32_t)shot->supersample);
+    if (shot->shape == OBC_SHAPE_ROUND) {
+        obc_image_make_round(&place->image);
+        place->shown = (obc_surface){0};
+    }
     const obc_render_stats *stats = &place->renderer.stats;
     return (obc_frame_record){
         .name = g_strdup(shot->name),

@@ -2,12 +2,12 @@
 #ifndef OBC_HOST_STUDIO_H
 #define OBC_HOST_STUDIO_H
 
-#include "display/display.h"
 #include "host/image.h"
 #include "host/manifest.h"
 #include "host/map_file.h"
 #include "host/shot.h"
 #include "host/style/restyle.h"
+#include "obc/display.h"
 #include "render/lookout.h"
 
 typedef struct {
@@ -28,6 +28,7 @@ typedef struct {
 
     char *texts; /* these two once stats have needed them */
     GStrv layer_names;
+    obc_label_listener label_listener;
     VEC(obc_shown_label) labels;
     obc_route_slot route;
     obc_route_slot detour;
@@ -43,7 +44,7 @@ typedef struct {
     VEC(uint8_t) glass_pixels;
     obc_frame glass;
 
-    obc_surface shown; /* the last frame, before any shrinking */
+    obc_surface shown; /* the last frame, before any shrinking; of no size if the image differs */
     obc_image image;
 
     double render_us;

@@ -1,6 +1,5 @@
 #include "host/thin.h"
 
-#include <glib.h>
 #include <string.h>
 
 #include "base/ground.h"
@@ -32,7 +31,8 @@ static size_t furthest_point(const simplification *tool, size_t first, size_t la
     for (size_t i = first + 1; i < last; i++) {
         const double x = ((double)points[i].x - a.x) * aspect;
         const double y = (double)points[i].y - a.y;
-        const double along = CLAMP((x * chord_x + y * chord_y) * inverse, 0, 1);
+        const double share = (x * chord_x + y * chord_y) * inverse;
+        const double along = share > 1 ? 1 : share < 0 ? 0 : share;
         const double off_x = x - along * chord_x;
         const double off_y = y - along * chord_y;
         if (off_x * off_x + off_y * off_y > most) {

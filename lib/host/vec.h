@@ -3,7 +3,6 @@
 #ifndef OBC_HOST_VEC_H
 #define OBC_HOST_VEC_H
 
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +19,8 @@ static inline void *vec_grown(void *items, size_t *capacity, size_t needed, size
 {
     if (items && needed <= *capacity)
         return items;
-    *capacity = MAX(MAX(needed, 8), *capacity + *capacity / 2);
+    const size_t grown = *capacity < 6 ? 8 : *capacity + *capacity / 2;
+    *capacity = needed > grown ? needed : grown;
     return obc_spill_resize(items, *capacity, item_bytes);
 }
 

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/checksum.h"
 
-void obcm_cache_init(obcm_cache *cache, obcm_storage storage, void *memory, uint32_t memory_bytes)
+void obcm_cache_init(obcm_cache *cache, obc_storage storage, void *memory, uint32_t memory_bytes)
 {
     cache->storage = storage;
     cache->counters = (obcm_counters){0};
@@ -29,7 +29,7 @@ void obcm_cache_start_walk(obcm_cache *cache)
 
 obc_status obcm_cache_read(obcm_cache *cache, obcm_block range, void *buffer)
 {
-    const obcm_storage *storage = &cache->storage;
+    const obc_storage *storage = &cache->storage;
     if (range.offset > storage->size_bytes || range.size > storage->size_bytes - range.offset)
         return OBC_ERR_STRUCTURE;
     if (range.size == 0)

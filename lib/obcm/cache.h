@@ -5,18 +5,12 @@
 #include <stdbool.h>
 
 #include "base/capacity.h"
-#include "base/status.h"
+#include "obc/base.h"
+#include "obc/map.h"
+#include "obc/render.h"
 #include "obcm/format.h"
 
-#define OBCM_MIN_CACHE_BYTES OBCM_MAX_TABLE_BYTES
 #define OBCM_SECTOR_BYTES 512
-
-typedef struct {
-    /* Fills `buffer` with exactly `size` bytes from `offset`, or returns false. */
-    bool (*read)(void *context, uint64_t offset, void *buffer, uint32_t size);
-    void *context;
-    uint64_t size_bytes;
-} obcm_storage;
 
 /* These only rise; the caller may zero them. */
 typedef struct {
@@ -43,7 +37,7 @@ typedef struct {
 } obcm_cache_entry;
 
 typedef struct {
-    obcm_storage storage;
+    obc_storage storage;
     obcm_counters counters;
     uint8_t *memory;
     uint32_t memory_bytes;
@@ -57,12 +51,12 @@ typedef struct {
 } obcm_cache;
 
 #ifdef OBC_SMALL
-_Static_assert(OBC_MAX_RENDERER_BYTES + OBC_CACHE_BYTES + sizeof(obcm_cache) < 48 << 10,
+_Static_assert(OBC_RENDERER_BYTES + OBC_CACHE_BYTES + sizeof(obcm_cache) < 48 << 10,
                "the small profile outgrew its RAM");
 #endif
 
 /* `memory_bytes` is at least OBCM_MAX_BLOCK_BYTES. */
-void obcm_cache_init(obcm_cache *cache, obcm_storage storage, void *memory, uint32_t memory_bytes);
+void obcm_cache_init(obcm_cache *cache, obc_storage storage, void *memory, uint32_t memory_bytes);
 void obcm_cache_clear(obcm_cache *cache);
 
 /* Tells the cache that a new sweep over the view begins. */

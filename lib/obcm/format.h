@@ -3,7 +3,7 @@
 #ifndef OBCM_FORMAT_H
 #define OBCM_FORMAT_H
 
-#include <stdint.h>
+#include "obc/map.h"
 
 #define OBCM_TAG(a, b, c, d)                                                                       \
     ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
@@ -40,7 +40,6 @@ enum {
     OBCM_TREE_BYTES = 18,
     OBCM_LOD_BYTES = 6 + 2 * OBCM_TREE_BYTES,
     OBCM_STYLE_BYTES = 24,
-    OBCM_THEME_NAME_BYTES = 24,
     OBCM_THEME_HEADER_BYTES = OBCM_CHECKSUM_BYTES + OBCM_THEME_NAME_BYTES + 4,
     OBCM_BLOCK_SYMBOLS = 16,
     OBCM_SYMBOLS_HEADER_BYTES = OBCM_CHECKSUM_BYTES + 2 * OBCM_BLOCK_SYMBOLS,

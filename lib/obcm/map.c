@@ -2,6 +2,7 @@
 #include "obcm/map.h"
 
 #include "base/ground.h"
+#include "base/memory.h"
 #include "obcm/adapter.h"
 
 static bool parse_info(void *context, uint32_t index, const uint8_t *record)
@@ -86,7 +87,9 @@ static bool parse_style(void *context, uint32_t index, const uint8_t *record)
            style->priority <= OBC_LOWEST_PRIORITY && style->label_px_q4 <= OBC_MAX_LABEL_PX * 16;
 }
 
-obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, uint32_t cache_bytes)
+_Static_assert(OBCM_MIN_CACHE_BYTES >= OBCM_MAX_TABLE_BYTES, "any table fits the cache");
+
+obc_status obcm_open(obcm_map *map, obc_storage storage, void *cache_memory, uint32_t cache_bytes)
 {
     static const obcm_table_layout tables[] = {
         [OBCM_SECTION_INFO] = {OBCM_INFO_BYTES, 1, 1, parse_info},
@@ -95,6 +98,8 @@ obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, ui
         [OBCM_SECTION_STYLES] = {OBCM_STYLE_BYTES, 0, OBCM_MAX_LAYERS, parse_style},
 
     };
+    if (!map)
+        return OBC_ERR_ARGUMENT;
     map->header = (obcm_header){0};
     map->stop_count = 0;
     obc_scene_init(&map->scene);
@@ -110,5 +115,34 @@ obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, ui
         status = obcm_use_theme(map, 0);
     if (status == OBC_OK)
         obcm_connect_scene(map);
+    return status;
+}
+
+obcm_map *obcm_map_in(void *memory, size_t size_bytes)
+{
+    return obc_place_in(memory, size_bytes, OBCM_MAP_BYTES, sizeof(obcm_map));
+}
+
+const obc_scene *obcm_scene(const obcm_map *map)
+{
+    return &map->scene;
+}
+
+obc_status obcm_credit(obcm_map *map, char *text, uint32_t capacity_bytes)
+{
+    const obcm_section *section = &map->sections[OBCM_SECTION_CREDIT];
+    if (capacity_bytes == 0)
+        return OBC_ERR_ARGUMENT;
+    uint32_t size = section->size < capacity_bytes ? (uint32_t)section->size : capacity_bytes;
+    const obc_status status =
+        size > 0 ? obcm_cache_read(&map->cache, (obcm_block){section->offset, size}, text) : OBC_OK;
+    if (status != OBC_OK) {
+        size = 0;
+    } else if (size == capacity_bytes) {
+        /* Back to the start of a character. */
+        while (--size > 0 && ((uint8_t)text[size] & 0xC0U) == 0x80) {
+        }
+    }
+    text[size] = '\0';
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef OBCM_MAP_H
 #define OBCM_MAP_H
 
+#include "obc/map.h"
 #include "obcm/directory.h"
 #include "scene/scene.h"
 
@@ -22,9 +23,8 @@ typedef struct {
     obcm_tree trees[OBCM_TREE_COUNT];
 } obcm_level;
 
-/* About 18 KiB. It points into itself, so it must not be moved or copied while open, and it serves
- * one thread at a time. There is nothing to close. */
-typedef struct {
+/* It points into itself. */
+struct obcm_map {
     obc_scene scene; /* hand this to a renderer */
     obcm_cache cache;
     const struct obcm_visit *visit; /* under way */
@@ -39,19 +39,8 @@ typedef struct {
     obc_style styles[OBCM_MAX_LAYERS];
     obc_width_stop stops[OBCM_MAX_WIDTH_STOPS];
     uint32_t stop_count;
-} obcm_map;
+};
 
-/* Reads and verifies the header and the tables. The cache's memory, at least OBCM_MIN_CACHE_BYTES
- * of any alignment, belongs to the map for as long as it is used. After a failure only `header` may
- * be looked at. */
-obc_status obcm_open(obcm_map *map, obcm_storage storage, void *cache_memory, uint32_t cache_bytes);
-
-/* Recolours the scene; a map opens with theme 0. After a failure it is as it was. */
-obc_status obcm_use_theme(obcm_map *map, uint32_t index);
-
-obc_status obcm_theme_name(obcm_map *map, uint32_t index, char name[OBCM_THEME_NAME_BYTES + 1]);
-
-/* Whether the map has data within about a kilometre of a position; less exactly for a huge map. */
-obc_status obcm_covers(obcm_map *map, obc_point position_udeg, bool *is_covered);
+_Static_assert(sizeof(obcm_map) + 8 <= OBCM_MAP_BYTES, "a map outgrew its memory");
 
 #endif

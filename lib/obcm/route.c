@@ -1,6 +1,7 @@
 #include "obcm/route.h"
 
 #include "base/ground.h"
+#include "base/memory.h"
 
 static obcm_block load_link(const uint8_t *at)
 {
@@ -137,13 +138,14 @@ static bool parse_level(void *context, uint32_t index, const uint8_t *record)
     return file->levels[index].root.size > 0;
 }
 
-obc_status obcr_open(obcr_file *file, obcm_storage storage, void *cache_memory,
-                     uint32_t cache_bytes)
+obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory, uint32_t cache_bytes)
 {
     static const obcm_table_layout tables[] = {
         [OBCR_SECTION_INFO] = {OBCR_INFO_BYTES, 1, 1, parse_info},
         [OBCR_SECTION_LODS] = {OBCR_LOD_BYTES, 1, OBCR_MAX_LODS, parse_level},
     };
+    if (!file)
+        return OBC_ERR_ARGUMENT;
     file->header = (obcm_header){0};
     if (!storage.read || !cache_memory || cache_bytes < OBCR_MIN_CACHE_BYTES)
         return OBC_ERR_ARGUMENT;
@@ -155,4 +157,14 @@ obc_status obcr_open(obcr_file *file, obcm_storage storage, void *cache_memory,
     for (size_t i = 0; status == OBC_OK && i < sizeof tables / sizeof *tables; i++)
         status = obcm_table_read(&file->cache, &sections[i], &tables[i], file);
     return status;
+}
+
+obcr_file *obcr_file_in(void *memory, size_t size_bytes)
+{
+    return obc_place_in(memory, size_bytes, OBCR_FILE_BYTES, sizeof(obcr_file));
+}
+
+const obc_route *obcr_route(const obcr_file *file)
+{
+    return &file->route;
 }

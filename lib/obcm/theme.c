@@ -57,3 +57,8 @@ obc_status obcm_use_theme(obcm_map *map, uint32_t index)
     map->theme = (uint8_t)index;
     return OBC_OK;
 }
+
+uint32_t obcm_theme_count(const obcm_map *map)
+{
+    return map->theme_count;
+}

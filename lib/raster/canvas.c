@@ -1,4 +1,5 @@
 #include "raster/canvas.h"
+#include "raster/mono.h"
 
 /* Further out than any stroke reaches, so that the end of a clipped one is never seen. */
 enum { GUARD_PX = 128 };
@@ -35,12 +36,24 @@ void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color)
     const uint8_t bytes[4] = {first, second, first, second};
     __builtin_memcpy(&canvas->pattern, bytes, sizeof bytes);
     canvas->color = color;
+    if (obc_is_mono(canvas->surface->format))
+        canvas->pattern = obc_mono_solid(color);
+}
+
+void obc_canvas_set_tint(obc_canvas *canvas, obc_rgb565 color)
+{
+    obc_canvas_set_color(canvas, color);
+    if (obc_is_mono(canvas->surface->format))
+        canvas->pattern = obc_mono_tint(color);
 }
 
 void obc_canvas_report(const obc_canvas *canvas, int32_t row, int32_t from_px, int32_t to_px)
 {
     const obc_surface *surface = canvas->surface;
-    surface->span(surface->span_context, from_px, row, to_px - from_px, canvas->color);
+    if (obc_is_mono(surface->format))
+        obc_mono_span(surface, canvas->pattern, row, from_px, to_px);
+    else
+        surface->span(surface->span_context, from_px, row, to_px - from_px, canvas->color);
 }
 
 void obc_canvas_rectangle(const obc_canvas *restrict canvas, int32_t left_px, int32_t top_px,

@@ -23,7 +23,7 @@ typedef struct {
     size_t skipped_bytes; /* where `pixels` would be in a whole frame */
     uint32_t stride_bytes;
     uint32_t pixel_bytes;
-    uint32_t pattern; /* the colour as four bytes of memory */
+    uint32_t pattern; /* the colour as four bytes of memory, or a shade of raster/mono.h */
     int32_t left_px;  /* the mask; right and bottom lie just outside */
     int32_t top_px;
     int32_t right_px;
@@ -38,6 +38,10 @@ typedef struct {
 void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t frame_width_px,
                      int32_t frame_height_px);
 void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color);
+
+/* The same, for a shape with room for a pattern where a pixel has one bit. */
+void obc_canvas_set_tint(obc_canvas *canvas, obc_rgb565 color);
+
 void obc_canvas_clear(const obc_canvas *canvas);
 void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top_px,
                           int32_t width_px, int32_t height_px);
@@ -148,7 +152,7 @@ static inline void obc_store_pixel(uint8_t *at, uint32_t pixel_bytes, uint32_t p
     at[0] = (uint8_t)pattern;
 }
 
-/* Hands a span to the surface's callback. */
+/* A span on a surface whose pixels have no bytes of their own. */
 void obc_canvas_report(const obc_canvas *canvas, int32_t row, int32_t from_px, int32_t to_px);
 
 /* Fills columns [from_px, to_px), which must be inside the mask and not empty. */

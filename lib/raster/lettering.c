@@ -8,6 +8,7 @@ enum {
     /* Three quarters of a pixel count as all of it, since stems are hardly wider than one. */
     COVER_PER_SHADE = 256 * SCANS_PER_ROW * 3 / 4 / SHADES,
     SHADE_WITH_HALO = 2,
+    SHADE_IN_MONO = 4, /* the least that is ink where there are no shades */
 };
 
 static obc_point place_point(obc_glyph_place place, int32_t x, int32_t y)
@@ -206,8 +207,10 @@ void obc_lettering_paint(obc_lettering *sheet, obc_canvas *canvas, obc_rgb565 in
     uint32_t patterns[SHADES + 1];
     obc_rgb565 colors[SHADES + 1];
     for (uint32_t shade = SHADE_WITH_HALO; shade <= SHADES; shade++) {
-        obc_canvas_set_color(canvas,
-                             colors[shade] = obc_rgb565_mix(halo, ink, shade * 32 / SHADES));
+        colors[shade] = obc_rgb565_mix(halo, ink, shade * 32 / SHADES);
+        if (obc_is_mono(canvas->surface->format))
+            colors[shade] = shade >= SHADE_IN_MONO ? ink : halo;
+        obc_canvas_set_color(canvas, colors[shade]);
         patterns[shade] = canvas->pattern;
     }
     obc_canvas target = *canvas;

@@ -10,10 +10,15 @@ uint32_t obc_pixel_bytes(obc_pixel_format format)
     case OBC_PIXELS_RGB565_LE:
     case OBC_PIXELS_RGB565_BE:
         return 2;
-    case OBC_PIXELS_SPANS:
-        break;
+    default:
+        return 0;
     }
-    return 0;
+}
+
+uint32_t obc_row_bytes(obc_pixel_format format, int32_t width_px)
+{
+    return obc_is_mono(format) ? ((uint32_t)width_px + 7) / 8
+                               : (uint32_t)width_px * obc_pixel_bytes(format);
 }
 
 void obc_surface_init(obc_surface *surface, obc_pixel_format format, void *pixels, int32_t width_px,
@@ -22,7 +27,7 @@ void obc_surface_init(obc_surface *surface, obc_pixel_format format, void *pixel
     *surface = (obc_surface){
         .format = format,
         .pixels = pixels,
-        .stride_bytes = (uint32_t)width_px * obc_pixel_bytes(format),
+        .stride_bytes = obc_row_bytes(format, width_px),
         .width_px = width_px,
         .height_px = height_px,
     };
@@ -49,7 +54,7 @@ bool obc_surface_is_valid(const obc_surface *surface)
     if (surface->format == OBC_PIXELS_SPANS)
         return surface->span != NULL;
 
-    const uint32_t row_bytes = (uint32_t)surface->width_px * obc_pixel_bytes(surface->format);
+    const uint32_t row_bytes = obc_row_bytes(surface->format, surface->width_px);
     return surface->pixels && row_bytes > 0 && surface->stride_bytes >= row_bytes &&
            surface->stride_bytes <= INT32_MAX;
 }

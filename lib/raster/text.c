@@ -109,14 +109,18 @@ int32_t obc_text_width_px(const char *text, int32_t scale)
     return obc_max(width_px - 1, 0) * scale;
 }
 
-void obc_text_draw(const obc_canvas *canvas, const char *text, obc_point corner_px, int32_t scale)
+void obc_text_draw_q8(const obc_canvas *canvas, const char *text, obc_point corner_px,
+                      int32_t scale_q8)
 {
-    for (; *text; text++, corner_px.x += ADVANCE_PX * scale) {
+    /* Dots of one size keep every stroke equally thick, though some then overlap. */
+    const int32_t dot_px = (scale_q8 + 255) / 256;
+    for (int32_t column = 0; *text; text++, column += ADVANCE_PX) {
         const uint8_t *glyph = GLYPHS[(*text >= ' ' && *text <= '~' ? *text : '?') - ' '];
+        const int32_t left_px = corner_px.x + column * scale_q8 / 256;
         for (int32_t dot = 0; dot < ROWS * COLUMNS; dot++) {
             if (glyph[dot / COLUMNS] >> (COLUMNS - 1 - dot % COLUMNS) & 1)
-                obc_canvas_rectangle(canvas, corner_px.x + dot % COLUMNS * scale,
-                                     corner_px.y + dot / COLUMNS * scale, scale, scale);
+                obc_canvas_rectangle(canvas, left_px + dot % COLUMNS * scale_q8 / 256,
+                                     corner_px.y + dot / COLUMNS * scale_q8 / 256, dot_px, dot_px);
         }
     }
 }

@@ -5,6 +5,9 @@
 
 _Static_assert(OBC_MAX_LINE_PX + OBC_CASING_PX <= OBC_MAX_PEN_PX, "the pen can draw any casing");
 
+/* On a mono panel, a pattern would break up any thinner line. */
+enum { LEAST_TINTED_PX = 4 };
+
 static obc_look look_of(const obc_style *style, obc_pass pass, obc_pass_line line)
 {
     if (style->kind != OBC_LINE)
@@ -19,9 +22,17 @@ void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, ob
 {
     const obc_style *style = &scene->styles[layer];
     const obc_pass_line line = obc_pass_line_at(style, scale, pass);
-    obc_canvas_set_color(&brush->canvas, obc_pass_color(scene, layer, pass, bridge_level));
+    const obc_rgb565 color = obc_pass_color(scene, layer, pass, bridge_level);
     obc_pen_init(&brush->pen, &brush->canvas, line.width_px);
     brush->look = look_of(style, pass, line);
+    /* Of a casing only the edges show. */
+    const bool is_broad = style->kind == OBC_LINE
+                              ? line.width_px >= LEAST_TINTED_PX && !line.has_arrows
+                              : !style->pattern;
+    if (is_broad && pass == OBC_PASS_MAIN)
+        obc_canvas_set_tint(&brush->canvas, color);
+    else
+        obc_canvas_set_color(&brush->canvas, color);
     brush->cap = obc_pass_has_butt_ends(pass, bridge_level) ? OBC_CAP_BUTT : OBC_CAP_ROUND;
     brush->rhythm = line.rhythm;
     brush->offset_subpx = line.offset_q8 * OBC_SUBPX / 256;

@@ -59,6 +59,39 @@ static obc_box box_of(int32_t left_px, int32_t top_px, int32_t width_px, int32_t
     return (obc_box){{left_px, top_px}, {left_px + width_px, top_px + height_px}};
 }
 
+static bool is_round(const hud *work)
+{
+    return work->renderer->viewport.camera.shape == OBC_SHAPE_ROUND;
+}
+
+/* On a round screen, moves a box by steps until the rim no longer cuts it, or else to the middle.
+ */
+static obc_box slid_inside(const hud *work, obc_box box_px, obc_point step_px)
+{
+    while (is_round(work) &&
+           !obc_screen_covers(work->size_px, OBC_SHAPE_ROUND, obc_box_grow(box_px, 3))) {
+        const obc_point centre = obc_box_centre(box_px);
+        if ((work->size_px.x / 2 - centre.x) * step_px.x +
+                (work->size_px.y / 2 - centre.y) * step_px.y <=
+            0)
+            break;
+        box_px = box_of(box_px.min.x + step_px.x, box_px.min.y + step_px.y,
+                        box_px.max.x - box_px.min.x, box_px.max.y - box_px.min.y);
+    }
+    return box_px;
+}
+
+/* Panels keep to the left or, on a round screen, to the middle. */
+static obc_box place_panel(const hud *work, obc_box box_px)
+{
+    if (!is_round(work))
+        return box_px;
+    const obc_point size_px = {box_px.max.x - box_px.min.x, box_px.max.y - box_px.min.y};
+    return slid_inside(
+        work, box_of((work->size_px.x - size_px.x) / 2, box_px.min.y, size_px.x, size_px.y),
+        (obc_point){0, obc_box_centre(box_px).y < work->size_px.y / 2 ? 1 : -1});
+}
+
 /* Each part starts with this. Returns whether it is to be drawn. */
 static bool claim(hud *work, obc_box box_px)
 {
@@ -84,8 +117,8 @@ static void fill(const hud *work, obc_ink ink, obc_box box_px)
 
 static void write_text(const hud *work, const char *text, obc_point corner_px, int32_t scale)
 {
-    obc_text_draw(canvas_in(work, OBC_INK_HUD), text, to_frame(work, corner_px),
-                  scale * work->renderer->scale.ratio_q8 / 256);
+    obc_text_draw_q8(canvas_in(work, OBC_INK_HUD), text, to_frame(work, corner_px),
+                     scale * work->renderer->scale.ratio_q8);
 }
 
 static int32_t panel_height_px(uint32_t line_count)
@@ -98,14 +131,16 @@ static void draw_panel(hud *work, const line *lines, uint32_t count, int32_t top
     int32_t width_px = 0;
     for (uint32_t i = 0; i < count; i++)
         width_px = obc_max(width_px, obc_text_width_px(lines[i].text, LARGE) + 2 * PADDING_PX);
-    const obc_box inside = box_of(MARGIN_PX, top_px, width_px, panel_height_px(count));
+    const obc_box inside =
+        place_panel(work, box_of(MARGIN_PX, top_px, width_px, panel_height_px(count)));
     if (!claim(work, obc_box_grow(inside, 2)))
         return;
     fill(work, border, obc_box_grow(inside, 2));
     fill(work, OBC_INK_HUD_BACKGROUND, inside);
     for (uint32_t i = 0; i < count; i++)
         write_text(work, lines[i].text,
-                   (obc_point){MARGIN_PX + PADDING_PX, top_px + PADDING_PX + (int32_t)i * LINE_PX},
+                   (obc_point){inside.min.x + PADDING_PX,
+                               inside.min.y + PADDING_PX + (int32_t)i * LINE_PX},
                    LARGE);
 }
 
@@ -123,7 +158,7 @@ static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bot
 }
 
 /* The longest of 1, 2, 5, 10, 20... metres that fits. Returns its top. */
-static int32_t draw_scale_bar(hud *work)
+static int32_t draw_scale_bar(hud *work, int32_t bottom_px)
 {
     const float mpp = work->renderer->scale.mpp;
     uint32_t metres = 1;
@@ -133,17 +168,17 @@ static int32_t draw_scale_bar(hud *work)
     }
     const line label = distance_line("", metres);
     const int32_t bar_px = (int32_t)((float)metres / mpp + 0.5F);
-    const int32_t bar_top_px = work->size_px.y - MARGIN_PX - 2;
-    const int32_t text_top_px = bar_top_px - 3 - OBC_TEXT_HEIGHT_PX;
-    const obc_box plate = box_of(MARGIN_PX - 2, text_top_px - 2,
-                                 obc_max(bar_px, obc_text_width_px(label.text, 1) + 3) + 4,
-                                 bar_top_px - text_top_px + 6);
+    const int32_t height_px = OBC_TEXT_HEIGHT_PX + 9;
+    const obc_box plate = place_panel(
+        work, box_of(MARGIN_PX - 2, bottom_px - height_px,
+                     obc_max(bar_px, obc_text_width_px(label.text, 1) + 3) + 4, height_px));
+    const obc_point bar = {plate.min.x + 2, plate.max.y - 4};
     if (claim(work, plate)) {
         fill(work, OBC_INK_HUD_BACKGROUND, plate);
-        fill(work, OBC_INK_HUD, box_of(MARGIN_PX, bar_top_px, bar_px, 2));
-        fill(work, OBC_INK_HUD, box_of(MARGIN_PX, bar_top_px - 3, 1, 3));
-        fill(work, OBC_INK_HUD, box_of(MARGIN_PX + bar_px - 1, bar_top_px - 3, 1, 3));
-        write_text(work, label.text, (obc_point){MARGIN_PX + 3, text_top_px}, 1);
+        fill(work, OBC_INK_HUD, box_of(bar.x, bar.y, bar_px, 2));
+        fill(work, OBC_INK_HUD, box_of(bar.x, bar.y - 3, 1, 3));
+        fill(work, OBC_INK_HUD, box_of(bar.x + bar_px - 1, bar.y - 3, 1, 3));
+        write_text(work, label.text, (obc_point){bar.x + 3, plate.min.y + 2}, 1);
     }
     return plate.min.y;
 }
@@ -155,9 +190,16 @@ static void draw_north_arrow(hud *work)
                                       {-5 * OBC_SUBPX, -5 * OBC_SUBPX},
                                       {-5 * OBC_SUBPX, -5 * OBC_SUBPX}}};
     obc_renderer *renderer = work->renderer;
-    const obc_point centre_px = {work->size_px.x - MARGIN_PX - COMPASS_RADIUS_PX,
-                                 MARGIN_PX + COMPASS_RADIUS_PX};
-    if (!claim(work, obc_box_grow(box_of(centre_px.x, centre_px.y, 1, 1), COMPASS_RADIUS_PX)))
+    /* A round screen has no corner, and there it goes just above the right pan arrow. */
+    const int32_t bottom_px = is_round(work) ? work->size_px.y / 2 - PAN_ARROW_INSET_PX
+                                             : MARGIN_PX + 2 * COMPASS_RADIUS_PX + 1;
+    const int32_t side_px = 2 * COMPASS_RADIUS_PX + 1;
+    const obc_box box = slid_inside(
+        work,
+        box_of(work->size_px.x - MARGIN_PX - side_px + 1, bottom_px - side_px, side_px, side_px),
+        (obc_point){-1, 0});
+    const obc_point centre_px = obc_box_centre(box);
+    if (!claim(work, box))
         return;
     const obc_point centre =
         to_frame(work, (obc_point){obc_centre_subpx(centre_px.x), obc_centre_subpx(centre_px.y)});
@@ -217,7 +259,9 @@ static uint32_t lay_out(obc_renderer *renderer, const obc_overlay *overlay, obc_
     if (overlay->is_panning)
         draw_pan_arrows(&work);
     draw_warnings(&work, overlay);
-    const int32_t bar_top_px = draw_scale_bar(&work);
+    const int32_t bar_top_px = draw_scale_bar(
+        &work, work.size_px.y - (is_round(&work) && overlay->is_panning ? 2 * PAN_ARROW_INSET_PX
+                                                                        : MARGIN_PX - 2));
     if (overlay->skip_to_cm > overlay->skip_from_cm)
         draw_detour_panel(&work, overlay, bar_top_px - MARGIN_PX);
     draw_north_arrow(&work);

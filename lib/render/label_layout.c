@@ -107,8 +107,9 @@ bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const o
     else
         return false;
 
-    const obc_box frame = {{0, 0}, {viewport->camera.width_px, viewport->camera.height_px}};
-    if (!obc_box_covers(frame, layout->box_px))
+    const obc_camera *camera = &viewport->camera;
+    if (!obc_screen_covers((obc_point){camera->width_px, camera->height_px}, camera->shape,
+                           layout->box_px))
         return false;
     if (label->point_count == 1) {
         const obc_point centre = obc_box_centre(layout->text_box_px);

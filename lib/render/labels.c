@@ -169,12 +169,12 @@ static void draw_label(void *context, const obc_label *label)
 
     /* Of all the bands that it touches, one has its corner. */
     const obc_point corner = work->layout.box_px.min;
-    const obc_label_listener listener = work->options->listener;
+    const obc_label_listener *listener = work->options->listener;
     if (obc_box_holds(work->mask_px, corner) &&
         obc_box_holds(work->mask_px, (obc_point){corner.x + 1, corner.y + 1})) {
         renderer->stats.labels_drawn++;
-        if (listener.drawn)
-            listener.drawn(listener.context, label, work->layout.box_px);
+        if (listener)
+            listener->drawn(listener->context, label, work->layout.box_px);
     }
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     const obc_box *obstacles_px; /* labels that touch these are hidden too */
     uint32_t obstacle_count;
-    obc_label_listener listener;
+    const obc_label_listener *listener; /* may be NULL */
 } obc_label_options;
 
 /* On the brush's canvas. */

@@ -1,5 +1,7 @@
 #include "render/lookout.h"
 
+#include "obc/map.h"
+
 /* A frame that read more than this has jumped, or its view does not leave room in the cache. */
 enum { CREEPING_BYTES = OBC_CACHE_BYTES / 8 };
 

@@ -10,7 +10,11 @@ obc_point obc_direction_of(obc_angle angle)
 void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px)
 {
     obc_brush *brush = &renderer->brush;
-    obc_canvas_set_color(&brush->canvas, renderer->scene->inks.colors[ink]);
+    /* In mono, their patterns tell these two from the route. */
+    if (ink == OBC_INK_SKIPPED || ink == OBC_INK_DETOUR)
+        obc_canvas_set_tint(&brush->canvas, renderer->scene->inks.colors[ink]);
+    else
+        obc_canvas_set_color(&brush->canvas, renderer->scene->inks.colors[ink]);
     obc_pen_init(&brush->pen, &brush->canvas,
                  obc_min(obc_scale_px(renderer->scale, width_px), OBC_MAX_PEN_PX));
 }

@@ -39,27 +39,13 @@ void obc_overlay_init(obc_overlay *overlay)
     *overlay = (obc_overlay){.shows_labels = true};
 }
 
-/* A route or a rider may be given on another turn of the Earth than the map. */
-static obc_viewport view_near(const obc_renderer *renderer, int32_t lon_udeg)
-{
-    obc_viewport view = renderer->viewport;
-    obc_viewport_init(&view, &renderer->viewport.camera, lon_udeg);
-    return view;
-}
-
-static obc_point to_screen(const obc_renderer *renderer, obc_point ground)
-{
-    const obc_viewport view = view_near(renderer, ground.x);
-    return obc_viewport_to_screen(&view, ground);
-}
-
 static void begin_sweep(sweep *pass, obc_renderer *renderer, const obc_route *route)
 {
     const obc_canvas *canvas = &renderer->brush.canvas;
     const obc_box mask = {{canvas->left_px * OBC_SUBPX, canvas->top_px * OBC_SUBPX},
                           {canvas->right_px * OBC_SUBPX, canvas->bottom_px * OBC_SUBPX}};
     pass->renderer = renderer;
-    pass->view = view_near(renderer, obc_box_centre(route->bounds).x);
+    pass->view = obc_viewport_near(&renderer->viewport, obc_box_centre(route->bounds).x);
     obc_route_query_init(&pass->query, pass);
     pass->query.mpp = pass->view.camera.mpp;
     pass->query.region = obc_viewport_region(
@@ -167,7 +153,7 @@ static void draw_route(obc_renderer *renderer, const obc_overlay *overlay)
 static void draw_trail(obc_renderer *renderer, const obc_trail *trail)
 {
     _Static_assert(OBC_TRAIL_POINTS < OBC_MAX_FEATURE_POINTS, "a trail fits the scratch");
-    const obc_viewport view = view_near(renderer, trail->latest.x);
+    const obc_viewport view = obc_viewport_near(&renderer->viewport, trail->latest.x);
     obc_use_ink(renderer, OBC_INK_TRAIL, TRAIL_PX);
     uint32_t count = 0;
     for (uint32_t i = 0; i <= trail->count; i++) {
@@ -199,7 +185,7 @@ static void draw_waypoints(obc_renderer *renderer, const obc_route *route)
 
 static void draw_rider(obc_renderer *renderer, obc_rider rider)
 {
-    const obc_point at = to_screen(renderer, rider.position_udeg);
+    const obc_point at = obc_viewport_to_screen_near(&renderer->viewport, rider.position_udeg);
     const obc_angle turn = obc_angle_from_mdeg(rider.course_mdeg) -
                            obc_angle_from_mdeg(renderer->viewport.camera.heading_mdeg);
     const bool is_moving = rider.state == OBC_RIDER_MOVING;
@@ -223,7 +209,7 @@ static void draw_rejoin_ring(obc_renderer *renderer, const obc_overlay *overlay)
         return;
     for (size_t i = 0; i < sizeof discs / sizeof *discs; i++) {
         obc_use_ink(renderer, discs[i].ink, 2 * discs[i].radius_px);
-        obc_pen_disc(&renderer->brush.pen, to_screen(renderer, at));
+        obc_pen_disc(&renderer->brush.pen, obc_viewport_to_screen_near(&renderer->viewport, at));
     }
 }
 
@@ -232,8 +218,7 @@ static void draw_labels(obc_renderer *renderer, const obc_overlay *overlay)
     obc_box obstacles[OBC_HUD_PARTS + 1];
     uint32_t count = overlay->shows_hud ? obc_hud_measure(renderer, overlay, obstacles) : 0;
     if (overlay->rider.state != OBC_RIDER_HIDDEN) {
-        const obc_point at = to_screen(renderer, overlay->rider.position_udeg);
-        const obc_point at_px = {at.x >> OBC_SUBPX_BITS, at.y >> OBC_SUBPX_BITS};
+        const obc_point at_px = obc_frame_pixel_at(renderer, overlay->rider.position_udeg);
         obstacles[count++] =
             obc_box_grow((obc_box){at_px, at_px}, obc_scale_px(renderer->scale, RIDER_REACH_PX));
     }

@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "base/ground.h"
+#include "base/memory.h"
 #include "render/collect.h"
 #include "render/labels.h"
 #include "render/paint.h"
@@ -19,6 +21,8 @@ static int32_t furthest_reach_px(const obc_scene *scene, obc_scale scale)
 obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
                             const obc_camera *camera, obc_render_mode mode)
 {
+    if (!renderer)
+        return OBC_ERR_ARGUMENT;
     renderer->scene = NULL;
     renderer->stats = (obc_render_stats){0};
     if (!obc_scene_is_valid(scene) || mode > OBC_MODE_COMPLETE ||
@@ -55,7 +59,7 @@ obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
     if (surface->left_px < camera->width_px && surface->top_px < camera->height_px) {
         obc_canvas *canvas = &renderer->brush.canvas;
         obc_canvas_init(canvas, surface, camera->width_px, camera->height_px);
-        obc_canvas_set_color(canvas, renderer->scene->background);
+        obc_canvas_set_tint(canvas, renderer->scene->background);
         obc_canvas_clear(canvas);
         if (renderer->is_streaming)
             stream(renderer);
@@ -74,4 +78,30 @@ obc_status obc_render(obc_renderer *renderer, const obc_scene *scene, const obc_
     obc_canvas_init(&renderer->brush.canvas, surface, camera->width_px, camera->height_px);
     obc_labels_draw(renderer, &(obc_label_options){0});
     return obc_faults_status(&renderer->stats.faults);
+}
+
+obc_renderer *obc_renderer_in(void *memory, size_t size_bytes)
+{
+    return obc_place_in(memory, size_bytes, OBC_RENDERER_BYTES, offsetof(obc_renderer, order));
+}
+
+const obc_render_stats *obc_frame_stats(const obc_renderer *renderer)
+{
+    return &renderer->stats;
+}
+
+obc_point obc_frame_pixel_at(const obc_renderer *renderer, obc_point position_udeg)
+{
+    const obc_point at = obc_viewport_to_screen_near(&renderer->viewport, position_udeg);
+    return (obc_point){at.x >> OBC_SUBPX_BITS, at.y >> OBC_SUBPX_BITS};
+}
+
+obc_point obc_frame_position_at(const obc_renderer *renderer, obc_point pixel_px)
+{
+    const int32_t most_px = 2 * OBC_MAX_FRAME_SIDE_PX;
+    const obc_point at = obc_viewport_to_ground(
+        &renderer->viewport,
+        (obc_point){obc_centre_subpx(obc_clamp(pixel_px.x, -most_px, most_px)),
+                    obc_centre_subpx(obc_clamp(pixel_px.y, -most_px, most_px))});
+    return (obc_point){obc_longitude_near(at.x, 0), at.y};
 }

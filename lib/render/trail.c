@@ -1,6 +1,7 @@
 #include "render/trail.h"
 
 #include "base/ground.h"
+#include "base/memory.h"
 
 enum { SPACING_UDEG = 36 }; /* 4 m */
 
@@ -102,4 +103,12 @@ void obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_
     query.stretch = retrace_stretch;
     obc_trail_init(trail);
     route->visit(route->source, &query, faults);
+}
+
+obc_trail *obc_trail_in(void *memory, size_t size_bytes)
+{
+    obc_trail *trail = obc_place_in(memory, size_bytes, OBC_TRAIL_BYTES, 0);
+    if (trail)
+        obc_trail_init(trail);
+    return trail;
 }

@@ -8,23 +8,19 @@
 #define OBC_TRAIL_SPINE_POINTS 1024
 #define OBC_TRAIL_POINTS (OBC_TRAIL_SPINE_POINTS + OBC_TRAIL_RECENT_POINTS)
 
-/* About 11 KiB; oldest first. The recent points are kept as they came, at least 4 m apart. Of the
+/* Oldest first. The recent points are kept as they came, at least 4 m apart. Of the
  * older ones, the one that adds least to the shape makes way for each new one. */
-typedef struct {
+struct obc_trail {
     obc_point points[OBC_TRAIL_POINTS];
     bool follows_gap[OBC_TRAIL_POINTS];
     uint32_t count;
     obc_point latest; /* which may be too near the last point to have been kept */
     bool is_broken;
-} obc_trail;
+};
+
+_Static_assert(sizeof(obc_trail) + 8 <= OBC_TRAIL_BYTES, "a trail outgrew its memory");
 
 void obc_trail_init(obc_trail *trail);
-
-/* A position that is not on the Earth is ignored. */
-void obc_trail_add(obc_trail *trail, obc_point position_udeg);
-
-/* The next position is not joined to the last, as after a lost fix. */
-void obc_trail_break(obc_trail *trail);
 
 /* Replaces the trail with that of a rider who has come this far along a route. */
 void obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm,

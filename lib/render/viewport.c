@@ -41,7 +41,7 @@ static bool camera_is_valid(const obc_camera *camera)
            is_within(camera->height_px, 1, OBC_MAX_FRAME_SIDE_PX) &&
            obc_mpp_is_valid(camera->mpp) && is_fraction(camera->anchor_x) &&
            is_fraction(camera->anchor_y) && camera->pixel_ratio >= 1.0F &&
-           camera->pixel_ratio <= OBC_MAX_PIXEL_RATIO;
+           camera->pixel_ratio <= OBC_MAX_PIXEL_RATIO && camera->shape <= OBC_SHAPE_ROUND;
 }
 
 /* mantissa / 2^shift, with the mantissa below 2^30. */
@@ -127,6 +127,34 @@ obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera, i
     viewport->y = make_axis(viewport, -times_q30(east, turn.sin_q30),
                             -times_q30(north, turn.cos_q30), turn.anchor_subpx.y);
     return OBC_OK;
+}
+
+obc_viewport obc_viewport_near(const obc_viewport *viewport, int32_t lon_udeg)
+{
+    obc_viewport view = *viewport;
+    obc_viewport_init(&view, &viewport->camera, lon_udeg);
+    return view;
+}
+
+obc_point obc_viewport_to_screen_near(const obc_viewport *viewport, obc_point ground)
+{
+    const obc_viewport view = obc_viewport_near(viewport, ground.x);
+    return obc_viewport_to_screen(&view, ground);
+}
+
+bool obc_screen_covers(obc_point size_px, obc_shape shape, obc_box box_px)
+{
+    if (!obc_box_covers((obc_box){{0, 0}, size_px}, box_px))
+        return false;
+    if (shape == OBC_SHAPE_RECTANGLE)
+        return true;
+    /* The furthest corner, on an ellipse stretched to a circle. */
+    const int64_t x =
+        (int64_t)obc_max(size_px.x - 2 * box_px.min.x, 2 * box_px.max.x - size_px.x) * size_px.y;
+    const int64_t y =
+        (int64_t)obc_max(size_px.y - 2 * box_px.min.y, 2 * box_px.max.y - size_px.y) * size_px.x;
+    const int64_t radius = (int64_t)size_px.x * size_px.y;
+    return x * x + y * y <= radius * radius;
 }
 
 static int32_t offset_position_udeg(int64_t origin_ndeg, int64_t offset, uint32_t shift)

@@ -3,29 +3,10 @@
 #ifndef OBC_RENDER_VIEWPORT_H
 #define OBC_RENDER_VIEWPORT_H
 
-#include "base/status.h"
+#include "obc/base.h"
+#include "obc/camera.h"
 #include "raster/canvas.h"
 #include "scene/region.h"
-
-#define OBC_NDEG_PER_DEGREE INT64_C(1000000000)
-
-typedef struct {
-    int64_t lat_ndeg;     /* nanodegrees, within +-90 degrees */
-    int64_t lon_ndeg;     /* within +-540 degrees */
-    float mpp;            /* metres per pixel, OBC_MIN_MPP to OBC_MAX_MPP */
-    int32_t heading_mdeg; /* the compass direction that points up, in thousandths of a degree */
-    int32_t width_px;     /* of the whole frame, 1 to OBC_MAX_FRAME_SIDE_PX */
-    int32_t height_px;
-    float anchor_x; /* where in the frame the position lies, 0 to 1 from the top left */
-    float anchor_y;
-    /* For a dense frame: lines, text and markers are this many times as large, from 1 to
-     * OBC_MAX_PIXEL_RATIO, and the map is chosen and styled as for so much coarser a scale. */
-    float pixel_ratio;
-    uint32_t hidden_categories; /* a bit for each obc_category */
-} obc_camera;
-
-/* North up at 0, 0 and 1 m/px, anchored in the centre. */
-void obc_camera_init(obc_camera *camera, int32_t width_px, int32_t height_px);
 
 /* One screen coordinate, in subpixels, is (per_lon * lon + per_lat * lat + offset) >> shift. */
 typedef struct {
@@ -58,6 +39,13 @@ static inline obc_point obc_viewport_to_screen(const obc_viewport *viewport, obc
     return (obc_point){obc_axis_project(viewport->x, viewport->shift, ground),
                        obc_axis_project(viewport->y, viewport->shift, ground)};
 }
+
+/* A route or a rider may be given on another turn of the Earth than the map. */
+obc_viewport obc_viewport_near(const obc_viewport *viewport, int32_t lon_udeg);
+obc_point obc_viewport_to_screen_near(const obc_viewport *viewport, obc_point ground);
+
+/* Whether all of a box is on the screen. Its right and bottom lie just outside it. */
+bool obc_screen_covers(obc_point size_px, obc_shape shape, obc_box box_px);
 
 /* For points within 2^23 subpixels of the frame. Results saturate far off the Earth. */
 obc_point obc_viewport_to_ground(const obc_viewport *viewport, obc_point screen);

@@ -2,7 +2,7 @@
  * along the route, and the cheapest wins. Going back costs more than going on, which is what turns
  * the rider onto the return leg of an out-and-back. The penalties level off, so that a rider who
  * takes a short cut is found again. */
-#include "scene/follow.h"
+#include "scene/route.h"
 
 #include "base/ground.h"
 

@@ -1,28 +1,9 @@
-/* The colours of what is drawn over the map. They travel in the map, so that they suit its style.
- */
+/* The colours of what is drawn over a map that gives none. */
 #ifndef OBC_SCENE_INKS_H
 #define OBC_SCENE_INKS_H
 
 #include "base/color.h"
-
-/* Stored in this order. */
-typedef enum {
-    OBC_INK_ROUTE,
-    OBC_INK_CHEVRON,
-    OBC_INK_SKIPPED,
-    OBC_INK_DETOUR,
-    OBC_INK_TRAIL,
-    OBC_INK_WAYPOINT,
-    OBC_INK_RIDER,
-    OBC_INK_HUD,
-    OBC_INK_HUD_BACKGROUND,
-    OBC_INK_BULGE,
-    OBC_INK_COUNT,
-} obc_ink;
-
-typedef struct {
-    obc_rgb565 colors[OBC_INK_COUNT];
-} obc_inks;
+#include "obc/style.h"
 
 static inline obc_inks obc_default_inks(void)
 {

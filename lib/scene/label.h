@@ -71,7 +71,7 @@ typedef enum {
 
 #define OBC_MAX_ICON_PX 32
 
-typedef struct {
+typedef struct obc_symbol {
     obc_symbol_kind kind;
     union {
         obc_outline glyph;

@@ -3,22 +3,7 @@
 #define OBC_SCENE_REGION_H
 
 #include "base/geometry.h"
-
-/* The ground between two parallel lines: min <= per_lon * x + per_lat * y <= max. Neither factor
- * exceeds 2^30. */
-typedef struct {
-    int32_t per_lon;
-    int32_t per_lat;
-    int64_t min;
-    int64_t max;
-} obc_slab;
-
-/* What lies in the box and, if it is turned, in both slabs. */
-typedef struct {
-    obc_box box;
-    bool is_turned;
-    obc_slab slabs[2];
-} obc_region;
+#include "obc/scene.h"
 
 static inline obc_region obc_region_from_box(obc_box box)
 {

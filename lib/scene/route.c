@@ -46,3 +46,8 @@ bool obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *at, 
     *at = wanted.at;
     return wanted.is_found;
 }
+
+uint32_t obc_route_length_cm(const obc_route *route)
+{
+    return route->length_cm;
+}

@@ -2,6 +2,7 @@
 #ifndef OBC_SCENE_ROUTE_H
 #define OBC_SCENE_ROUTE_H
 
+#include "obc/ride.h"
 #include "scene/scene.h"
 
 #define OBC_MAX_STRETCH_POINTS 64
@@ -35,14 +36,14 @@ typedef struct {
     void *context;
 } obc_route_query;
 
-typedef struct {
+struct obc_route {
     void *source;
     /* Reports at least what touches both the region and the interval. What it cannot read is added
      * to `faults` and left out. */
     void (*visit)(void *source, const obc_route_query *query, obc_faults *faults);
     obc_box bounds; /* of the line */
     uint32_t length_cm;
-} obc_route;
+};
 
 /* All of the route, in all its detail, with no callbacks. */
 void obc_route_query_init(obc_route_query *query, void *context);

@@ -1,61 +1,15 @@
-/* The contract between a source of map features and a renderer.
- *
- * A renderer first visits the candidates in view, which costs the source no decoding, and then asks
- * for the geometry of those it wants. It learns nothing of files, trees or chunks. Coordinates are
- * microdegrees; longitudes run from -180 to 540 degrees, so that no map has a seam at 180. */
+/* The rest of the scene contract: labels, and what renderers check and count. */
 #ifndef OBC_SCENE_SCENE_H
 #define OBC_SCENE_SCENE_H
 
 #include "base/capacity.h"
-#include "base/status.h"
+#include "obc/base.h"
 #include "scene/inks.h"
 #include "scene/label.h"
 #include "scene/region.h"
 #include "scene/style.h"
 
-#define OBC_MIN_BRIDGE_LEVEL (-8) /* below 0 are tunnels */
-#define OBC_MAX_BRIDGE_LEVEL 7
-
-/* Names one feature within a level. Only the source knows how, but a feature has the same token in
- * every view, and decoding is cheapest in the order of the visit or in rising order. */
-typedef uint64_t obc_token;
-
-typedef struct {
-    obc_token token;
-    obc_box box; /* holds every vertex */
-    uint32_t point_count;
-    uint16_t layer; /* an index into the scene's styles */
-    int8_t bridge_level;
-    uint8_t coarsest; /* the last scale mark at which it shows; 0 for no limit */
-} obc_candidate;
-
-/* The caller's scratch, and what decoding puts there. An area is any number of rings, filled by the
- * even-odd rule, that do not repeat their first vertex. */
-typedef struct {
-    obc_point *points;
-    uint8_t *marks; /* obc_mark bits */
-    uint32_t capacity;
-    uint32_t count;
-    uint32_t along_udeg; /* for a line that was cut, the distance from its true start */
-} obc_geometry;
-
-/* Everything that was lost for a reason other than the frame's budget. */
-typedef struct {
-    uint32_t capacity_drops; /* features with more points than the scratch holds */
-    uint32_t malformed_features;
-    uint32_t structural_failures; /* damaged blocks, each with all that is in or under it */
-    uint32_t read_failures;
-} obc_faults;
-
-typedef struct {
-    uint32_t lod;
-    obc_region region;
-    /* May decode the candidate that it is given, and no other. */
-    void (*found)(void *context, const obc_candidate *candidate);
-    void *context;
-} obc_query;
-
-typedef struct {
+typedef struct obc_label_query {
     uint32_t lod;
     obc_region region;
     int32_t scale_mark; /* labels that are not clear at this scale are left out */
@@ -64,31 +18,6 @@ typedef struct {
     void (*found)(void *context, const obc_label *label);
     void *context;
 } obc_label_query;
-
-typedef struct {
-    void *source;
-    /* Reports each feature whose box touches the region, once. Adds what it cannot read to
-     * `faults`, and goes on with the rest. */
-    void (*visit)(void *source, const obc_query *query, obc_faults *faults);
-    /* On failure the scratch holds nothing of use. */
-    obc_status (*decode)(void *source, uint32_t lod, obc_token token, obc_geometry *geometry);
-
-    /* As `visit`. Both are NULL in a scene without labels. */
-    void (*visit_labels)(void *source, const obc_label_query *query, obc_faults *faults);
-    /* What a symbol points to lasts until the source is next used. */
-    obc_status (*symbol)(void *source, uint32_t id, obc_symbol *symbol);
-
-    const obc_style *styles;
-    uint32_t layer_count;
-    const float *lod_max_mpp; /* falling; the first is not looked at */
-    uint32_t lod_count;
-    obc_box bounds;
-    obc_rgb565 background;
-    obc_inks inks;
-} obc_scene;
-
-/* One level, no layers, the whole Earth, a white background, the usual inks and no callbacks. */
-void obc_scene_init(obc_scene *scene);
 
 bool obc_scene_is_valid(const obc_scene *scene);
 

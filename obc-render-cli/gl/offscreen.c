@@ -59,6 +59,8 @@ bool offscreen_draw(offscreen *work, const obc_shot *shot, bool is_cold, obc_fra
     obc_studio *studio = place->studio;
     obcm_cache *cache = &place->reader->map.cache;
     const obc_camera camera = obc_shot_camera(shot, studio->file->map.scene.bounds);
+    if (shot->color == OBC_COLOR_MONO)
+        return obc_fail(error, "camera \"%s\": only --engine cpu draws in mono", shot->name);
     if (is_cold)
         obcm_cache_clear(cache);
     cache->counters = (obcm_counters){0};

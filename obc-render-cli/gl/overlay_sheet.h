@@ -2,6 +2,8 @@
 #ifndef OBC_RENDER_CLI_GL_OVERLAY_SHEET_H
 #define OBC_RENDER_CLI_GL_OVERLAY_SHEET_H
 
+#include <glib.h>
+
 #include "gpu/guest.h"
 #include "host/vec.h"
 #include "render/overlay.h"

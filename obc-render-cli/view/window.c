@@ -1,9 +1,9 @@
 #include "view/window.h"
 
-#include <SDL.h>
 #include <math.h>
 
 #include "gl/stage.h"
+#include "host/sdl.h"
 #include "view/steering.h"
 
 #define LEVELS_PER_NOTCH 0.25
@@ -157,18 +157,13 @@ bool window_run(obc_studio *studio, obc_shot shot, char *const *theme_names, GEr
     viewer view = {.shot = shot, .theme_names = theme_names, .is_stale = true};
     steer_settle(&view.shot, studio->file->map.scene.bounds);
     g_autofree char *title = g_filename_display_basename(studio->file->path);
-    /* With no display, SDL would open a window that nobody can see. */
-    if (SDL_Init(SDL_INIT_VIDEO) == 0 &&
-        !g_strv_contains((const char *[]){"offscreen", "dummy", NULL},
-                         SDL_GetCurrentVideoDriver())) {
+    if (obc_sdl_start()) {
         SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
         view.window = SDL_CreateWindow(
             title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, shot.width_px, shot.height_px,
             SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    } else {
-        SDL_SetError("there is no display");
     }
     SDL_GLContext context = view.window ? SDL_GL_CreateContext(view.window) : NULL;
     if (context) {

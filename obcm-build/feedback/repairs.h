@@ -2,6 +2,7 @@
 #ifndef OBCM_BUILD_REPAIRS_H
 #define OBCM_BUILD_REPAIRS_H
 
+#include <glib.h>
 #include <stdio.h>
 
 #include "base/geometry.h"

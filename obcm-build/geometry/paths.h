@@ -3,6 +3,8 @@
 #ifndef OBCM_BUILD_PATHS_H
 #define OBCM_BUILD_PATHS_H
 
+#include <glib.h>
+
 #include "base/geometry.h"
 #include "host/vec.h"
 

@@ -1,5 +1,7 @@
 #include "input/node_store.h"
 
+#include <glib.h>
+
 enum { GROUP_NODES = 64 };
 
 static uint64_t offset_in(const node_group *group, int64_t id)

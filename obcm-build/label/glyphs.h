@@ -3,6 +3,8 @@
 #ifndef OBCM_BUILD_LABEL_GLYPHS_H
 #define OBCM_BUILD_LABEL_GLYPHS_H
 
+#include <glib.h>
+
 #include "host/bytes.h"
 #include "label/fonts.h"
 

@@ -1,5 +1,7 @@
 #include "pack/feature.h"
 
+#include <glib.h>
+
 typedef struct {
     uint8_t *at;
     uint64_t pending;

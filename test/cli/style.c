@@ -106,11 +106,12 @@ TEST_EACH(a_bad_style_is_named_and_leaves_the_old_map, BAD_STYLES)
     ck_assert_str_eq(run("ls -A; cat map.obcm"), "map.obcm\nstyle.json\nold\n");
 }
 
-TEST(the_built_in_styles_use_only_the_panels_colours)
+TEST(the_styles_for_the_device_use_only_the_panels_colours)
 {
-    ck_assert_str_eq(run("grep -ohE '#[0-9A-Fa-f]{3,6}' \"$ROOT\"/styles/*.json | grep -cvE "
-                         "'#(00|55|AA|FF){3}' || true"),
-                     "0\n");
+    ck_assert_str_eq(
+        run("grep -ohE '#[0-9A-Fa-f]{3,6}' \"$ROOT\"/styles/{default,*road,world}.json | grep -cvE "
+            "'#(00|55|AA|FF){3}' || true"),
+        "0\n");
     refuse(1, "did you mean \"world\"",
            "obcm-build \"$ROOT\"/examples/helsinki.osm.pbf --style wrold");
 }

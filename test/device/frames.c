@@ -6,7 +6,7 @@
 #include "obcm/map.h"
 #include "obcm/route.h"
 #include "render/overlay.h"
-#include "scene/follow.h"
+#include "scene/route.h"
 
 enum { WIDTH_PX = 240, HEIGHT_PX = 320, FRAMES = 60 };
 
@@ -15,12 +15,12 @@ static bool read_file(void *file, uint64_t offset, void *buffer, uint32_t size)
     return fseek(file, (long)offset, SEEK_SET) == 0 && fread(buffer, 1, size, file) == size;
 }
 
-static obcm_storage storage_of(const char *name)
+static obc_storage storage_of(const char *name)
 {
     FILE *file = fopen(name, "rb");
     if (!file || fseek(file, 0, SEEK_END) != 0)
-        return (obcm_storage){0};
-    return (obcm_storage){read_file, file, (uint64_t)ftell(file)};
+        return (obc_storage){0};
+    return (obc_storage){read_file, file, (uint64_t)ftell(file)};
 }
 
 static obc_status draw_ride(obc_renderer *renderer, const obc_route *route, int32_t frame,

@@ -64,7 +64,7 @@ test_feature *scene_add(test_scene *made, uint16_t layer, const obc_point *point
     for (uint32_t i = 0; i < count; i++)
         box = obc_box_add(box, points[i]);
     vec_push(&made->features, (test_feature){
-                                  .candidate = {made->features.count, box, count, layer, 0},
+                                  .candidate = {made->features.count, box, count, layer, 0, 0},
                                   .points = keep(g_memdup2(points, count * sizeof *points), g_free),
                                   .marks = keep(g_malloc0(count), g_free),
                               });
@@ -94,7 +94,7 @@ obc_status map_reopen(test_map *loaded, uint32_t cache_bytes)
     if (cache_bytes != loaded->map.cache.memory_bytes)
         cache = keep(g_malloc(cache_bytes), g_free);
     return obcm_open(&loaded->map,
-                     (obcm_storage){read_memory, &loaded->storage, loaded->storage.size}, cache,
+                     (obc_storage){read_memory, &loaded->storage, loaded->storage.size}, cache,
                      cache_bytes);
 }
 
@@ -119,7 +119,7 @@ test_route *route_of(obc_gpx *gpx)
         g_bytes_unref_to_data(obc_route_compile(gpx, "test", NULL), &made->storage.size), g_free);
     obc_gpx_clear(gpx);
     ck_assert_int_eq(obcr_open(&made->file,
-                               (obcm_storage){read_memory, &made->storage, made->storage.size},
+                               (obc_storage){read_memory, &made->storage, made->storage.size},
                                made->cache, sizeof made->cache),
                      OBC_OK);
     return made;

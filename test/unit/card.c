@@ -17,7 +17,7 @@ static void make_card(card_format kind)
     card_write(kind);
 }
 
-static obcm_storage open_first(void)
+static obc_storage open_first(void)
 {
     card_entry entry;
     ck_assert_int_eq(card.mount(card.context), CARD_OK);
@@ -25,7 +25,7 @@ static obcm_storage open_first(void)
     return card.open(card.context, CARD_SLOT_MAP, &entry);
 }
 
-static bool reads_right(obcm_storage file, int32_t offset, int32_t size)
+static bool reads_right(obc_storage file, int32_t offset, int32_t size)
 {
     static uint8_t got[FILE_BYTES];
     if (!file.read(file.context, (uint64_t)offset, got, (uint32_t)size))
@@ -35,7 +35,7 @@ static bool reads_right(obcm_storage file, int32_t offset, int32_t size)
     return true;
 }
 
-static void read_at_random(obcm_storage file, int count)
+static void read_at_random(obc_storage file, int count)
 {
     while (count-- > 0)
         require(reads_right(file, random_in(0, FILE_BYTES - 5000), random_in(0, 5000)),
@@ -75,7 +75,7 @@ TEST_EACH(any_range_of_a_file_reads_right, CARDS)
         card_partition((partition_table)CARDS[_i].table);
     slot_card.kind = CARDS[_i].kind;
     card = slot_open();
-    const obcm_storage file = open_first();
+    const obc_storage file = open_first();
     ck_assert_uint_eq(file.size_bytes, FILE_BYTES);
     read_at_random(file, 300);
     ck_assert(reads_right(file, 0, FILE_BYTES));
@@ -88,7 +88,7 @@ TEST_EACH(a_seek_does_not_walk_the_chain_again, CHAINED)
 {
     make_card(CHAINED[_i]);
     card = slot_open();
-    const obcm_storage file = open_first();
+    const obc_storage file = open_first();
     ck_assert(reads_right(file, FILE_BYTES - 1, 1));
     const uint32_t first_walk = slot_card.read_commands;
     ck_assert_uint_gt(first_walk, 25);
@@ -103,7 +103,7 @@ TEST(adjacent_sectors_take_one_command)
 {
     make_card(CARD_EXFAT);
     card = slot_open();
-    const obcm_storage file = open_first();
+    const obc_storage file = open_first();
     const uint32_t before = slot_card.read_commands;
     ck_assert(reads_right(file, 100, 50000));
     ck_assert_uint_eq(slot_card.read_commands - before, 1);
@@ -138,7 +138,7 @@ TEST(a_block_that_is_garbled_on_the_wire_is_read_again)
     make_card(CARD_FAT32);
     slot_card.corrupts_every = 3;
     card = slot_open();
-    const obcm_storage file = open_first();
+    const obc_storage file = open_first();
     read_at_random(file, 100);
     slot_card.corrupts_every = 1;
     ck_assert(!reads_right(file, 0, 4096));
@@ -162,7 +162,7 @@ TEST(a_card_that_was_out_is_not_read_until_it_is_mounted)
 {
     make_card(CARD_FAT32);
     card = slot_open();
-    const obcm_storage file = open_first();
+    const obc_storage file = open_first();
     sd_card_insert(&slot_card, card_load());
     ck_assert(!reads_right(file, 9000, 100));
     ck_assert(!card.is_still_in(card.context));
@@ -209,7 +209,7 @@ TEST_EACH(damage_to_a_volume_never_hangs_the_driver, DAMAGED)
         bool is_read =
             card.mount(card.context) == CARD_OK && card.list(card.context, true, &entry) == CARD_OK;
         if (is_read) {
-            const obcm_storage file = card.open(card.context, CARD_SLOT_MAP, &entry);
+            const obc_storage file = card.open(card.context, CARD_SLOT_MAP, &entry);
             is_read = file.read(file.context, 100000, got, sizeof got);
         }
         noticed += !is_read;

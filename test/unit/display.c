@@ -1,6 +1,6 @@
-#include "display/display.h"
+#include "obc/display.h"
 #include "display/glass.h"
-#include "display/st7789.h"
+#include "obc/st7789.h"
 #include "render/overlay.h"
 #include "support/drawing.h"
 

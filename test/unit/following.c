@@ -1,6 +1,6 @@
 #include "base/ground.h"
 #include "render/trail.h"
-#include "scene/follow.h"
+#include "scene/route.h"
 #include "support/drawing.h"
 
 #define UDEG_PER_M (1 / 0.11132)

@@ -23,7 +23,7 @@ static sightings draw_labelled(frame *target, const obc_scene *scene, obc_camera
                                obc_overlay overlay)
 {
     sightings seen = {0};
-    overlay.label_listener = (obc_label_listener){note, &seen};
+    overlay.label_listener = &(obc_label_listener){note, &seen};
     obc_render_begin(&renderer, scene, &camera, OBC_MODE_BUDGET);
     obc_render_draw(&renderer, &target->surface);
     ck_assert_int_eq(obc_overlay_draw(&renderer, &overlay, &target->surface), OBC_OK);

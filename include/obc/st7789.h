@@ -1,9 +1,11 @@
 /* A presenter for an ST7789 panel: RGB222 rows go out in bands, as RGB444, two pixels in three
  * bytes. */
-#ifndef OBC_DISPLAY_ST7789_H
-#define OBC_DISPLAY_ST7789_H
+#ifndef OBC_ST7789_H
+#define OBC_ST7789_H
 
-#include "display/presenter.h"
+#include "obc/display.h"
+
+OBC_BEGIN_C
 
 #define OBC_ST7789_MAX_SIDE_PX 320
 
@@ -31,5 +33,7 @@ bool obc_st7789_start(const obc_st7789 *panel);
 
 /* The panel must outlive it. A push fails unless the frame is RGB222 and fits. */
 obc_presenter obc_st7789_presenter(obc_st7789 *panel);
+
+OBC_END_C
 
 #endif

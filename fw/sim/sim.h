@@ -1,0 +1,45 @@
+/* The bike computer without its hardware: the application, with files for a card, a second frame
+ * for the glass and a route for the sky. The desktop and the browser both show it. There is one in
+ * a program, as there is one on a chip. */
+#ifndef FW_SIM_SIM_H
+#define FW_SIM_SIM_H
+
+#include "app/port.h"
+
+/* How often to call sim_step. */
+#define SIM_TICK_MS 20
+#define SIM_MAX_SPEED_KM_H 1000
+
+/* These two put a file on the card, in place of the last, and start the ride afresh. After a
+ * failure all is as it was. A map sends away a route that lies outside it. */
+obc_status sim_insert_map(obc_storage file, const char *name);
+obc_status sim_insert_route(obc_storage file, const char *name);
+
+/* As when the power comes on. */
+void sim_restart(void);
+
+/* `at_ms` and `now_ms` are on any one clock. */
+void sim_take_button(uint32_t button, bool is_down, uint64_t at_ms);
+void sim_take_pointer(int32_t right_px, int32_t down_px, int32_t closer);
+void sim_set_speed(uint32_t km_h);
+
+/* Whether the picture tints the rows that the last present sent. */
+void sim_set_tint(bool is_tinted);
+
+/* Returns whether there is anything new to show. */
+bool sim_step(uint64_t now_ms);
+
+/* The glass, as red, green, blue and 255 for each pixel. */
+const uint8_t *sim_picture(void);
+
+/* Of the last frame: a line for each, with its name, a tab and its value. */
+const char *sim_counters(void);
+
+const char *sim_credit(void);
+bool sim_has_route(void);
+bool sim_route_is_on_map(void);
+
+/* The first fault of any frame since a file was inserted. */
+obc_status sim_damage(void);
+
+#endif

@@ -1,0 +1,73 @@
+/* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a GPX. */
+#include "host/position.h"
+#include "host/route_writer.h"
+#include "sim/sim.h"
+
+/* JavaScript is their only caller, and reads no header. */
+#pragma clang diagnostic ignored "-Wmissing-prototypes"
+#define EXPORTED(name) __attribute__((export_name(#name)))
+
+/* A double holds any offset exactly, and is JavaScript's own kind of number. */
+__attribute__((import_name("read_file"))) bool read_file(uint32_t file, double offset, void *buffer,
+                                                         uint32_t size);
+
+static char name[256];
+static obc_gpx gpx;
+static byte_list compiled;
+
+void *obc_spill_resize(void *memory, size_t count, size_t item_bytes)
+{
+    void *resized = reallocarray(memory, count, item_bytes);
+    if (!resized)
+        __builtin_trap();
+    return resized;
+}
+
+void obc_spill_free(void *memory)
+{
+    free(memory);
+}
+
+static bool read_slice(void *file, uint64_t offset, void *buffer, uint32_t size)
+{
+    return read_file((uint32_t)(uintptr_t)file, (double)offset, buffer, size);
+}
+
+/* Where the next file's name goes. */
+EXPORTED(name_buffer) char *name_buffer(void)
+{
+    return name;
+}
+
+/* `file` is any number, by which read_file is to know it. */
+EXPORTED(insert) obc_status insert(bool is_map, void *file, double size_bytes)
+{
+    return (is_map ? sim_insert_map
+                   : sim_insert_route)((obc_storage){read_slice, file, (uint64_t)size_bytes}, name);
+}
+
+EXPORTED(add_point) void add_point(double lon, double lat, bool starts_segment)
+{
+    obc_gpx_add_point(&gpx.points, obc_position_from_degrees(lon, lat), starts_segment);
+}
+
+/* The device shows no waypoint's name. */
+EXPORTED(add_waypoint) void add_waypoint(double lon, double lat)
+{
+    vec_push(&gpx.waypoints, (obc_gpx_waypoint){obc_position_from_degrees(lon, lat), ""});
+}
+
+/* Uses up the points. Returns the route's size, or 0 if it is too long. */
+EXPORTED(compile_route) size_t compile_route(void)
+{
+    vec_free(&compiled);
+    compiled = obc_route_write(&gpx);
+    vec_free(&gpx.points);
+    vec_free(&gpx.waypoints);
+    return compiled.count;
+}
+
+EXPORTED(compiled_route) const uint8_t *compiled_route(void)
+{
+    return compiled.items;
+}

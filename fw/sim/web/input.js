@@ -1,0 +1,96 @@
+// The device's buttons, on the screen and on the keyboard, and the mouse or fingers on its panel.
+import { PANEL_WIDTH_PX } from "./messages.js";
+
+/** @typedef {(order: import("./messages.js").Order) => void} Send */
+
+const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+const WHEEL_STEP_PX = 50;
+const PINCH_STEP = Math.SQRT2;
+
+/** @type {(buttons: HTMLElement[], send: Send) => void} */
+export function listenToButtons(buttons, send) {
+  /** @type {(button: number, isDown: boolean) => void} */
+  function set(button, isDown) {
+    if (buttons[button].classList.contains("down") === isDown) return;
+    buttons[button].classList.toggle("down", isDown);
+    send({ kind: "button", button, isDown });
+  }
+
+  /** @type {(event: KeyboardEvent) => number} */
+  function buttonOf({ code, target, ctrlKey, metaKey, altKey }) {
+    const digit = /^(?:Digit|Numpad)([0-3])$/.exec(code);
+    if (ctrlKey || metaKey || altKey) return -1;
+    if (digit) return Number(digit[1]);
+    if (code === "Space" || code === "Enter") return buttons.findIndex((button) => button === target);
+    return target instanceof HTMLInputElement && target.type === "range" ? -1 : ARROWS.indexOf(code);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function takeKey(event) {
+    const button = buttonOf(event);
+    if (button < 0) return;
+    event.preventDefault();
+    set(button, event.type === "keydown");
+  }
+
+  addEventListener("keydown", takeKey);
+  addEventListener("keyup", takeKey);
+  addEventListener("blur", () => buttons.forEach((_, button) => set(button, false)));
+  buttons.forEach((element, button) => {
+    element.onpointerdown = ({ pointerId }) => {
+      element.setPointerCapture(pointerId);
+      set(button, true);
+    };
+    element.onpointerup = element.onpointercancel = () => set(button, false);
+    // A long touch would open a menu.
+    element.oncontextmenu = (event) => event.preventDefault();
+  });
+}
+
+/** @type {(panel: HTMLElement, send: Send) => void} */
+export function listenToPanel(panel, send) {
+  /** @type {Map<number, {x: number, y: number}>} */
+  const fingers = new Map();
+  let pinchPx = 0;
+  let wheeledPx = 0;
+
+  /** @type {(closer: number) => void} */
+  const zoom = (closer) => send({ kind: "pointer", rightPx: 0, downPx: 0, closer });
+
+  /** @param {PointerEvent} event */
+  function placeOf({ clientX, clientY }) {
+    const scale = panel.clientWidth / PANEL_WIDTH_PX;
+    return { x: Math.round(clientX / scale), y: Math.round(clientY / scale) };
+  }
+
+  function spreadPx() {
+    const [a, b] = fingers.values();
+    return b ? Math.hypot(a.x - b.x, a.y - b.y) : 0;
+  }
+
+  panel.onpointerdown = (event) => {
+    panel.setPointerCapture(event.pointerId);
+    fingers.set(event.pointerId, placeOf(event));
+    pinchPx = spreadPx();
+  };
+  panel.onpointerup = panel.onpointercancel = ({ pointerId }) => fingers.delete(pointerId);
+  panel.onpointermove = (event) => {
+    const from = fingers.get(event.pointerId);
+    if (!from) return;
+    const to = placeOf(event);
+    fingers.set(event.pointerId, to);
+    if (fingers.size === 1) {
+      send({ kind: "pointer", rightPx: to.x - from.x, downPx: to.y - from.y, closer: 0 });
+    } else if (spreadPx() > pinchPx * PINCH_STEP || spreadPx() < pinchPx / PINCH_STEP) {
+      zoom(Math.sign(spreadPx() - pinchPx));
+      pinchPx = spreadPx();
+    }
+  };
+  panel.onwheel = (event) => {
+    event.preventDefault();
+    wheeledPx += event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_STEP_PX);
+    if (Math.abs(wheeledPx) < WHEEL_STEP_PX) return;
+    zoom(-Math.sign(wheeledPx));
+    wheeledPx = 0;
+  };
+}

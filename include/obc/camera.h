@@ -1,0 +1,50 @@
+/* What a frame shows, and on what kind of screen. */
+#ifndef OBC_CAMERA_H
+#define OBC_CAMERA_H
+
+#include "obc/base.h"
+
+OBC_BEGIN_C
+
+/* The scales that a camera or a style may name, in metres per pixel. */
+#define OBC_MIN_MPP 0.01F
+#define OBC_MAX_MPP 1000000.0F
+
+#define OBC_MAX_PIXEL_RATIO 4
+
+#define OBC_NDEG_PER_DEGREE INT64_C(1000000000)
+
+/* What a viewer can switch off, as on a nautical chart. */
+typedef enum {
+    OBC_CATEGORY_STANDARD,
+    OBC_CATEGORY_BASE,
+    OBC_CATEGORY_OTHER,
+    OBC_CATEGORY_SOUNDINGS,
+    OBC_CATEGORY_COUNT,
+} obc_category;
+
+/* On a round screen, labels and the HUD keep inside the ellipse that fills the frame. */
+typedef enum { OBC_SHAPE_RECTANGLE, OBC_SHAPE_ROUND } obc_shape;
+
+typedef struct {
+    int64_t lat_ndeg;     /* nanodegrees, within +-90 degrees */
+    int64_t lon_ndeg;     /* within +-540 degrees */
+    float mpp;            /* metres per pixel, OBC_MIN_MPP to OBC_MAX_MPP */
+    int32_t heading_mdeg; /* the compass direction that points up, in thousandths of a degree */
+    int32_t width_px;     /* of the whole frame, 1 to OBC_MAX_FRAME_SIDE_PX */
+    int32_t height_px;
+    float anchor_x; /* where in the frame the position lies, 0 to 1 from the top left */
+    float anchor_y;
+    /* For a dense frame: lines, text and markers are this many times as large, from 1 to
+     * OBC_MAX_PIXEL_RATIO, and the map is chosen and styled as for so much coarser a scale. */
+    float pixel_ratio;
+    uint32_t hidden_categories; /* a bit for each obc_category */
+    obc_shape shape;
+} obc_camera;
+
+/* North up at 0, 0 and 1 m/px, anchored in the centre. */
+void obc_camera_init(obc_camera *camera, int32_t width_px, int32_t height_px);
+
+OBC_END_C
+
+#endif

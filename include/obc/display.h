@@ -1,0 +1,81 @@
+/* Keeps the glass equal to the frame plus the hold bulge, and sends only the rows that need it.
+ * Screens never say what they changed: a hash of each row finds out. */
+#ifndef OBC_DISPLAY_H
+#define OBC_DISPLAY_H
+
+#include "obc/surface.h"
+
+OBC_BEGIN_C
+
+/* A whole frame in memory, at the origin: RGB222 on the device. The renderer draws into it, and the
+ * display only ever reads it. */
+typedef obc_surface obc_frame;
+
+/* What the display knows of one row. */
+typedef struct {
+    uint32_t hash;    /* of the frame's row when it was last looked at */
+    uint8_t bulge_px; /* how far the bulge reaches in, on the glass or in the push under way */
+    bool is_stale;    /* the glass does not show it yet */
+} obc_row_state;
+
+typedef struct {
+    int32_t first_row;
+    int32_t row_count;
+} obc_row_span;
+
+/* One top-to-bottom scan of some rows. */
+typedef struct {
+    const obc_frame *frame;
+    const obc_row_state *rows;
+    /* If false, every row is the frame's own, and a presenter may read the frame directly. */
+    bool is_composited;
+    obc_rgb565 bulge_color;
+} obc_push;
+
+/* Moves `span`, which starts as all zero, to the next run of rows; false after the last. */
+bool obc_push_next_span(const obc_push *push, obc_row_span *span);
+
+/* A row as the glass is to show it: the frame's own bytes, or a copy with the bulge on it in
+ * `buffer`, which holds one row. */
+const uint8_t *obc_push_row(const obc_push *push, int32_t row, uint8_t *buffer);
+
+typedef struct {
+    /* False if the rows may not have arrived. It may go on reading the frame after it returns, if
+     * its owner waits for it before drawing again. */
+    bool (*push)(void *context, const obc_push *push);
+    void *context;
+} obc_presenter;
+
+#define OBC_HOLD_MS 500
+
+typedef struct {
+    obc_frame frame;
+    obc_presenter presenter;
+    obc_row_state *rows;
+    obc_rgb565 bulge_color;
+    uint32_t rows_sent; /* by the last call */
+} obc_display;
+
+/* `rows` has an entry for each of the frame's, and belongs to the display. The first present sends
+ * them all. */
+obc_status obc_display_init(obc_display *display, const obc_frame *frame, obc_row_state *rows,
+                            obc_presenter presenter, obc_rgb565 bulge_color);
+
+/* Call it after drawing. `held_ms` is how long a button has been down, or 0. Changed rows go
+ * straight from the frame, round the bulge; the bulge's rows follow, composited, so it never
+ * flashes off. Returns false if the presenter failed, and the next call then sends those rows
+ * again. */
+bool obc_display_present(obc_display *display, uint32_t held_ms);
+
+/* The same for a frame that has not been drawn into since, without hashing it. */
+bool obc_display_hold(obc_display *display, uint32_t held_ms);
+
+/* Forgets what the glass shows, so that the next call sends every row. */
+void obc_display_invalidate(obc_display *display);
+
+/* Changes whenever one pixel of the row does. */
+uint32_t obc_row_hash(const obc_frame *frame, int32_t row);
+
+OBC_END_C
+
+#endif

@@ -1,0 +1,92 @@
+/* Routes, following them, and all that is drawn over the map and moves with the rider. */
+#ifndef OBC_RIDE_H
+#define OBC_RIDE_H
+
+#include "obc/render.h"
+
+OBC_BEGIN_C
+
+#define OBCR_FILE_BYTES (OBC_BY_PROFILE(4, 2) << 10)
+#define OBCR_MIN_CACHE_BYTES 4096
+#define OBC_TRAIL_BYTES (12 << 10)
+
+typedef struct obcr_file obcr_file; /* as obcm-build writes it from a GPX */
+typedef struct obc_route obc_route;
+
+/* Needs OBCR_FILE_BYTES. */
+obcr_file *obcr_file_in(void *memory, size_t size_bytes);
+
+/* As obcm_open, with a cache of at least OBCR_MIN_CACHE_BYTES. */
+obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory,
+                     uint32_t cache_bytes);
+
+const obc_route *obcr_route(const obcr_file *file);
+uint32_t obc_route_length_cm(const obc_route *route);
+
+/* Follows a rider along a route, from positions that may be tens of metres out. */
+typedef struct {
+    uint32_t progress_cm;
+    uint32_t off_route_cm; /* to the nearest part of the route, whichever leg that is */
+    uint32_t mark_cm;      /* how far the rider had recently come */
+} obc_follower;
+
+/* The rider is expected near `progress_cm`, which for a new ride is 0. */
+void obc_follower_init(obc_follower *follower, uint32_t progress_cm);
+
+/* After a fault the follower is as it was, since the right leg may be what could not be read. */
+obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
+                               obc_point position_udeg);
+
+/* Where the rider has been, for a ride of any length. */
+typedef struct obc_trail obc_trail;
+
+/* An empty one. Needs OBC_TRAIL_BYTES. */
+obc_trail *obc_trail_in(void *memory, size_t size_bytes);
+
+/* A position that is not on the Earth is ignored. */
+void obc_trail_add(obc_trail *trail, obc_point position_udeg);
+
+/* The next position is not joined to the last, as after a lost fix. */
+void obc_trail_break(obc_trail *trail);
+
+/* Nearer than this, a rider counts as on the route. */
+#define OBC_OFF_ROUTE_CM 3000
+
+typedef enum { OBC_RIDER_HIDDEN, OBC_RIDER_STATIONARY, OBC_RIDER_MOVING } obc_rider_state;
+
+typedef struct {
+    obc_rider_state state;
+    obc_point position_udeg;
+    int32_t course_mdeg;
+} obc_rider;
+
+/* Any pointer may be NULL. */
+typedef struct {
+    const obc_route *route;
+    /* An interval of the route, if the second is the greater. It hides the chevrons, and ends in
+     * the rejoin ring. */
+    uint32_t skip_from_cm;
+    uint32_t skip_to_cm;
+    const obc_route *detour;
+    const obc_trail *trail;
+    bool shows_labels; /* the scene's; they keep clear of the rider and the HUD */
+    obc_rider rider;
+
+    bool shows_hud; /* the scale bar and north arrow, the detour's panel, and the three below */
+    bool is_panning;
+    uint32_t off_route_cm;
+    const char *notice; /* a warning in ASCII; 15 characters fit a panel of 240 px */
+    const struct obc_label_listener *label_listener; /* the library's own */
+} obc_overlay;
+
+/* Shows the labels alone. */
+void obc_overlay_init(obc_overlay *overlay);
+
+/* Call it after each obc_render_draw, with the same surface. A stretch of a route that cannot be
+ * read is left out and counted in the renderer's stats; the result is as for obc_render_draw. */
+obc_status obc_overlay_draw(obc_renderer *renderer, const obc_overlay *overlay,
+                            const obc_surface *surface);
+
+OBC_END_C
+
+#endif

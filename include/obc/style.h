@@ -1,0 +1,94 @@
+/* How a layer looks. Maps carry their styles; only a scene of your own needs these. */
+#ifndef OBC_STYLE_H
+#define OBC_STYLE_H
+
+#include "obc/camera.h"
+
+OBC_BEGIN_C
+
+#define OBC_LOWEST_PRIORITY 4
+#define OBC_STYLE_COLOR_COUNT 5
+
+typedef enum { OBC_AREA, OBC_LINE, OBC_POINT } obc_kind;
+
+/* A patterned area covers only some pixels of each square of eight, which is fixed to the frame. */
+typedef enum {
+    OBC_PATTERN_NONE,
+    OBC_PATTERN_HATCH,
+    OBC_PATTERN_BACK_HATCH,
+    OBC_PATTERN_CROSS_HATCH,
+    OBC_PATTERN_DOTS,
+    OBC_PATTERN_STIPPLE,
+    OBC_PATTERN_CHECKER,
+    OBC_PATTERN_DASHES,
+    OBC_PATTERN_COUNT,
+} obc_pattern;
+
+typedef struct {
+    float mpp;
+    int16_t px_q8;
+} obc_width_stop;
+
+typedef struct {
+    /* Those of the width, which then replace `weight_q8`, and after them those of the offset. Each
+     * set runs from coarse to fine. */
+    const obc_width_stop *stops;
+    /* Casings and outlines show at this scale and finer; 0 means in the finest level. */
+    float color2_max_mpp;
+    obc_kind kind;
+    union {
+        __extension__ struct {
+            obc_rgb565 color;
+            /* An area's outline, a solid line's casing, or the base under a dashed line. */
+            obc_rgb565 color2;
+            obc_rgb565 bridge_color; /* takes the place of `color2` on a bridge */
+            obc_rgb565 label_color;
+            obc_rgb565 halo_color;
+        };
+        obc_rgb565 colors[OBC_STYLE_COLOR_COUNT];
+    };
+    int16_t z;
+    uint16_t weight_q8;   /* the width in pixels at 10 m/px */
+    uint16_t label_px_q4; /* the font's size, up to OBC_MAX_LABEL_PX */
+    uint16_t icon;        /* a symbol of the scene */
+    uint8_t icon_px;      /* its longer side; 0 if there is none */
+    uint8_t stop_count;
+    uint8_t offset_stop_count;
+    uint8_t priority;   /* 1 is kept longest, OBC_LOWEST_PRIORITY is dropped first */
+    uint8_t dash_on_px; /* 0 lets the rhythm follow the width */
+    uint8_t dash_off_px;
+    bool has_color2 : 1;
+    bool has_bridge_color : 1;
+    bool dashed : 1;
+    bool has_arrows : 1; /* in place of its dashes */
+    bool has_shield : 1; /* its labels are framed */
+    bool is_label_only : 1;
+    unsigned category : 2; /* an obc_category */
+    unsigned pattern : 3;  /* an obc_pattern */
+} obc_style;
+
+/* A solid style of weight 1, z 0 and priority 3. */
+void obc_style_init(obc_style *style, obc_kind kind, obc_rgb565 color);
+
+/* What is drawn over the map. The colours travel with it, so that they suit its style. */
+typedef enum {
+    OBC_INK_ROUTE,
+    OBC_INK_CHEVRON,
+    OBC_INK_SKIPPED,
+    OBC_INK_DETOUR,
+    OBC_INK_TRAIL,
+    OBC_INK_WAYPOINT,
+    OBC_INK_RIDER,
+    OBC_INK_HUD,
+    OBC_INK_HUD_BACKGROUND,
+    OBC_INK_BULGE,
+    OBC_INK_COUNT,
+} obc_ink;
+
+typedef struct {
+    obc_rgb565 colors[OBC_INK_COUNT];
+} obc_inks;
+
+OBC_END_C
+
+#endif

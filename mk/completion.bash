@@ -1,0 +1,21 @@
+# Completion for all of obc's programs. The options come from --help.
+# shellcheck shell=bash
+
+_obc() {
+    local program=$1 word=$2 before=$3 words=
+    # Bash takes the = of --option=value for a word of its own.
+    [[ $word == = ]] && word=
+    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
+    case $before in
+    --style) words='chart default mono offroad road world' ;;
+    --color) words='true device mono' ;;
+    --shape) words='rectangle round' ;;
+    --engine) words='cpu gl' ;;
+    --theme) words='day dusk night' ;;
+    *) [[ $word == -* ]] && words=$("$program" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p') ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+}
+
+# With nothing to offer, it falls back on files.
+complete -o default -F _obc obcm-build obc-render obc-diff obc-view obc-sim

@@ -1,0 +1,67 @@
+#!/bin/sh
+# install.sh install|uninstall PROGRAMS VERSION [FLAG_FOR_USERS]
+# One list of files serves both ways. The folders come from the environment.
+set -eu
+action=$1 programs=$2 version=$3 flag=${4:-}
+
+# put MODE PATH COMMAND...: the file is what the command prints.
+put() {
+    mode=$1 path=$DESTDIR$2
+    shift 2
+    if [ "$action" = install ]; then
+        "$@" >"$scratch"
+        install -D -m "$mode" "$scratch" "$path"
+    else
+        rm -f "$path"
+    fi
+}
+
+put_all() {
+    folder=$1
+    shift
+    for file; do
+        put 644 "$folder/${file##*/}" cat "$file"
+    done
+}
+
+manual() {
+    "$programs/$1" --help | awk -v program="$1" -v version="$version" -f mk/man.awk
+}
+
+package_config() {
+    printf '%s\n' "prefix=$PREFIX" "libdir=$LIBDIR" "includedir=$INCLUDEDIR" | sed 's/[ #]/\\&/g'
+    cat <<END
+
+Name: obc
+Description: Draws maps in fixed memory
+Version: $version
+Cflags: -I\${includedir} $flag
+Libs: -L\${libdir} -lobc
+END
+}
+
+scratch=$(mktemp)
+trap 'rm -f "$scratch"' EXIT
+
+for program in obcm-build obc-render obc-diff obc-view obc-sim; do
+    [ "$action" = uninstall ] || [ -e "$programs/$program" ] || continue
+    put 755 "$BINDIR/$program" cat "$programs/$program"
+    put 644 "$MANDIR/man1/$program.1" manual "$program"
+    put 644 "$DATADIR/bash-completion/completions/$program" cat mk/completion.bash
+done
+put 644 "$LIBDIR/libobc.a" cat "$programs/libobc.a"
+put 644 "$LIBDIR/pkgconfig/obc.pc" package_config
+put_all "$INCLUDEDIR" include/obc.h
+put_all "$INCLUDEDIR/obc" include/obc/*.h
+put_all "$DATADIR/obc/styles" styles/*.json
+put_all "$DATADIR/obc/schemas" schemas/*.json
+put_all "$DATADIR/doc/obc" README.md
+put_all "$DATADIR/doc/obc/docs" docs/*.md
+put_all "$DATADIR/doc/obc/docs/images" docs/images/*.png
+put_all "$DATADIR/doc/obc/examples" examples/*
+
+if [ "$action" = uninstall ]; then
+    for folder in "$INCLUDEDIR/obc" "$DATADIR/obc" "$DATADIR/doc/obc"; do
+        [ ! -d "$DESTDIR$folder" ] || find "$DESTDIR$folder" -depth -type d -empty -delete
+    done
+fi
