@@ -25,7 +25,7 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 all:
 
 include mk/packages.mk mk/host.mk mk/gpu.mk mk/device.mk mk/firmware.mk mk/sim.mk \
-	mk/demo.mk mk/install.mk mk/test.mk mk/bench.mk mk/lint.mk
+	mk/demo.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk
 
 clean:
 	rm -rf build bin

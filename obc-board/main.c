@@ -81,6 +81,8 @@ static bool run(const board_options *options, GError **error)
     g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
                                                   : obc_camera_script_find_map(&script, error);
     g_autoptr(obc_map_file) map = map_path ? obc_map_file_open(map_path, error) : NULL;
+    if (map && !obc_map_file_is_ours(map, "our firmware", error))
+        return false;
     g_auto(GStrv) themes = map ? obc_map_file_theme_names(map, error) : NULL;
     return themes &&
            obc_camera_script_find_themes(&script, (const char *const *)themes, map_path, error) &&

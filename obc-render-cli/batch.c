@@ -68,7 +68,7 @@ static void run_task(void *context, size_t index, uint32_t worker_number)
 
 static void warn_of_stray_routes(const batch *work)
 {
-    const obc_box bounds = work->map->map.scene.bounds;
+    const obc_box bounds = work->map->scene->bounds;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < work->shot_count; i++) {
         const obc_ride *ride = &work->shots[i].ride;
@@ -88,7 +88,7 @@ static void warn_of_stray_routes(const batch *work)
 
 static void warn_of_misses(const batch *work, const bool *saw_the_map)
 {
-    const obc_box bounds = work->map->map.scene.bounds;
+    const obc_box bounds = work->map->scene->bounds;
     g_autofree char *extent = obc_bounds_text(bounds);
     size_t misses = 0;
     for (size_t i = 0; i < work->shot_count; i++) {

@@ -1,6 +1,7 @@
 #include "build.h"
 
 #include "base/ground.h"
+#include "export/upstream.h"
 #include "feedback/progress.h"
 #include "geometry/corridor.h"
 #include "geometry/extent.h"
@@ -82,11 +83,12 @@ static bool prepare(build *work, GError **error)
 
     work->tour = options->tour_path ? obc_route_file_open(options->tour_path, error) : NULL;
     if (*error || (work->tour && !obc_route_file_load_track(work->tour, error)) ||
-        !style_load(&work->style, options->style ? options->style : "default", error))
+        !style_load(&work->style, options->style ? options->style : "default", error) ||
+        (options->is_for_upstream && !upstream_prepare_style(&work->style, error)))
         return false;
     work->sorter = classifier_new(&work->style, options->language);
-    work->fonts = fonts_open(options->fonts, error);
-    return work->fonts && is_safe_output(options, work->output_path, error) &&
+    work->fonts = options->is_for_upstream ? NULL : fonts_open(options->fonts, error);
+    return !*error && is_safe_output(options, work->output_path, error) &&
            obc_output_open(&work->map, work->output_path, error) &&
            (!options->report_path || (is_safe_output(options, options->report_path, error) &&
                                       obc_output_open(&work->report, options->report_path, error)));
@@ -217,12 +219,30 @@ static void print_summary(const build *work, map_totals totals)
     g_autofree char *size = g_format_size(totals.file_bytes);
     g_string_truncate(line, 0);
     add_count(line, totals.feature_count, "feature");
-    add_count(line, totals.label_count, "label");
+    add_count(line, totals.label_count, work->options->is_for_upstream ? "place" : "label");
     g_autofree char *levels = obc_count_text(work->style.levels.count, "level");
     g_autofree char *word = obc_shell_word(work->output_path);
     obc_note("Wrote  %s: %s, %s in %s", work->output_path, size,
              line->len > 0 ? line->str : "nothing", levels);
     obc_note("Draw it with: obc-render %s%s", work->output_path[0] == '-' ? "./" : "", word);
+}
+
+static bool write_map(build *work, map_totals *totals, GError **error)
+{
+    const build_options *options = work->options;
+    g_autofree char *attribution = attribution_of(work);
+    map_content content = {&work->style, &work->input.shapes, work->input.bounds_udeg, attribution,
+                           NULL,         options->jobs};
+    if (options->is_for_upstream)
+        return upstream_write(&content, work->map.file, totals, error);
+
+    content.setter = typesetter_new(g_steal_pointer(&work->fonts), options->language,
+                                    obc_box_centre(content.bounds_udeg));
+    *totals = map_write(&content, work->map.file);
+    progress_finish();
+    typesetter_warn(content.setter);
+    typesetter_free(content.setter);
+    return true;
 }
 
 bool build_map(const build_options *options, GError **error)
@@ -239,15 +259,9 @@ bool build_map(const build_options *options, GError **error)
             (obc_box){{bounds->min.x + east, bounds->min.y}, {bounds->max.x + east, bounds->max.y}};
         shape_list_place(&work.input.shapes, *bounds);
     }
-    g_autofree char *attribution = attribution_of(&work);
-    typesetter *setter =
-        typesetter_new(g_steal_pointer(&work.fonts), options->language, obc_box_centre(*bounds));
-    const map_content content = {&work.style, &work.input.shapes, *bounds, attribution,
-                                 setter,      options->jobs};
-    const map_totals totals = map_write(&content, work.map.file);
-    progress_finish();
-    typesetter_warn(setter);
-    typesetter_free(setter);
+    map_totals totals;
+    if (!write_map(&work, &totals, error))
+        return false;
     if (work.report.file) {
         repair_log_print(&work.repairs, work.report.file);
         if (!obc_output_commit(&work.report, error))

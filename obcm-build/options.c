@@ -22,6 +22,7 @@ static const char HELP[] =
     "\n"
     "  -o, --output FILE       the map (default: the input's name, here); needed for several\n"
     "      --style NAME|FILE   default, road, offroad, world, chart, mono, or a JSON file\n"
+    "      --format NAME       obcm (the default), or upstream-19 for OpenBikeComputer\n"
     "      --bbox W,S,E,N      the bounds, in degrees (default: the files' own)\n"
     "      --around GPX        keep only the corridor along a tour\n"
     "      --radius-km KM      its reach to each side (default " G_STRINGIFY(DEFAULT_RADIUS_KM) ")\n"
@@ -63,6 +64,7 @@ enum {
     ATTRIBUTION,
     LANG,
     FONT,
+    FORMAT,
     JSON,
     ROUTE,
     LOD,
@@ -82,6 +84,7 @@ static const struct option OPTIONS[] = {
     {"attribution", required_argument, NULL, ATTRIBUTION},
     {"lang", required_argument, NULL, LANG},
     {"font", required_argument, NULL, FONT},
+    {"format", required_argument, NULL, FORMAT},
     {"json", no_argument, NULL, JSON},
     {"route", required_argument, NULL, ROUTE},
     {"lod", required_argument, NULL, LOD},
@@ -152,6 +155,11 @@ static bool take_option(void *context, int code, const char *value, GError **err
             error, "--lang takes a code as in OSM's name:de or name:zh-Hant, not \"%s\"", value);
     if (code == FONT && options->fonts[OPTIONS_MAX_FONTS - 1])
         return obc_misuse(error, "--font may be given up to %d times", OPTIONS_MAX_FONTS);
+    if (code == FORMAT) {
+        options->is_for_upstream = g_str_equal(value, "upstream-19");
+        return options->is_for_upstream || g_str_equal(value, "obcm") ||
+               obc_misuse(error, "--format is obcm or upstream-19, not \"%s\"", value);
+    }
     if (code == RADIUS)
         return obc_cli_number("--radius-km", value, 0.01, 1000, &options->radius_km, error);
     if (code == LOD)

@@ -15,7 +15,8 @@ allow lib/scene base
 allow lib/obcm 'base|scene'
 allow lib/render 'base|raster|scene'
 allow lib/display 'base|raster'
-allow lib/host "$device"
+allow lib/upstream 'base|scene|obcm'
+allow lib/host "$device|upstream"
 allow lib/gpu 'base|scene|render|host'
 allow fw/drivers 'base|obcm'
 allow fw/app "$device|drivers"

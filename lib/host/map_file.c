@@ -23,6 +23,11 @@ static bool explain(const obc_map_file *file, obc_status status, uint64_t size, 
         return obc_fail(error, "%s: the file is empty; " OBC_REMEDY_FOR_DAMAGE, path);
     if (status == OBC_ERR_NOT_A_MAP)
         return obc_fail(error, "%s: not an OBCM map; obcm-build makes one from OSM data", path);
+    if (status == OBC_ERR_VERSION && file->map.header.version != OBCM_VERSION)
+        return obc_fail(
+            error, "%s: format version %u cannot be read, only ours, %d, and upstream's %d to %d",
+            path, file->map.header.version, OBCM_VERSION, UPSTREAM_OLDEST_VERSION,
+            UPSTREAM_VERSION);
     return obc_container_explain(path, status, &file->map.header, size, error);
 }
 
@@ -34,7 +39,7 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
         obc_fail_errno(error, path, "open");
         return NULL;
     }
-    g_autoptr(obc_map_file) file = g_new(obc_map_file, 1);
+    g_autoptr(obc_map_file) file = g_new0(obc_map_file, 1);
     file->path = g_strdup(path);
     file->descriptor = descriptor;
     if (!S_ISREG(status.st_mode)) {
@@ -42,7 +47,14 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
         return NULL;
     }
     const obc_storage storage = {read_at, file, (uint64_t)status.st_size};
-    const obc_status opened = obcm_open(&file->map, storage, file->cache, sizeof file->cache);
+    obc_status opened = obcm_open(&file->map, storage, file->memory, sizeof file->memory);
+    const uint8_t version = file->map.header.version;
+    if (version >= UPSTREAM_OLDEST_VERSION && version <= UPSTREAM_VERSION) {
+        file->upstream = g_new(upstream_map, 1);
+        opened = upstream_open(file->upstream, storage);
+    }
+    file->scene = file->upstream ? &file->upstream->scene : &file->map.scene;
+    file->cache = file->upstream ? &file->upstream->card : &file->map.cache;
     if (opened != OBC_OK) {
         explain(file, opened, storage.size_bytes, error);
         return NULL;
@@ -63,12 +75,38 @@ obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error)
 void obc_map_file_close(obc_map_file *file)
 {
     close(file->descriptor);
+    g_free(file->upstream);
     g_free(file->path);
     g_free(file);
 }
 
+bool obc_map_file_is_ours(const obc_map_file *file, const char *user, GError **error)
+{
+    return !file->upstream ||
+           obc_fail(
+               error,
+               "%s: is in upstream's format, which %s cannot take; build the map without --format",
+               file->path, user);
+}
+
+obc_status obc_map_file_use_theme(obc_map_file *file, uint32_t index)
+{
+    if (index == (file->upstream ? file->upstream->theme : file->map.theme))
+        return OBC_OK;
+    return file->upstream ? upstream_use_theme(file->upstream, index)
+                          : obcm_use_theme(&file->map, index);
+}
+
+obc_status obc_map_file_covers(obc_map_file *file, obc_point position_udeg, bool *is_covered)
+{
+    *is_covered = obc_box_holds(file->scene->bounds, position_udeg);
+    return file->upstream ? OBC_OK : obcm_covers(&file->map, position_udeg, is_covered);
+}
+
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error)
 {
+    if (file->upstream)
+        return g_strdup("");
     const obcm_section *section = &file->map.sections[id];
     const uint32_t size = (uint32_t)MIN(section->size, INT32_MAX);
     g_autofree char *text = g_malloc0((size_t)size + 1);
@@ -85,9 +123,13 @@ GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
     if (!text)
         return NULL;
     const size_t size = file->map.sections[OBCM_SECTION_NAMES].size;
-    GStrv names = g_new0(char *, file->map.scene.layer_count + 1);
-    for (size_t layer = 0, at = 0; layer < file->map.scene.layer_count; layer++) {
-        names[layer] = at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
+    GStrv names = g_new0(char *, file->scene->layer_count + 1);
+    for (size_t layer = 0, at = 0; layer < file->scene->layer_count; layer++) {
+        if (file->upstream)
+            names[layer] = g_strdup_printf("style-%u", file->upstream->style_ids[layer / 2]);
+        else
+            names[layer] =
+                at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
         at += at < size ? strlen(text + at) + 1 : 0;
     }
     return names;
@@ -95,6 +137,8 @@ GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
 
 GStrv obc_map_file_theme_names(obc_map_file *file, GError **error)
 {
+    if (file->upstream)
+        return g_strsplit(file->upstream->theme_count > 1 ? "day night" : "day", " ", -1);
     g_auto(GStrv) names = g_new0(char *, file->map.theme_count + 1U);
     obc_faults faults = {0};
     for (uint32_t i = 0; i < file->map.theme_count; i++) {

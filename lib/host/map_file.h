@@ -1,15 +1,19 @@
-/* A map in a file, read through a cache of the device's size. */
+/* A map in a file: ours, read through a cache of the device's size, or upstream's. */
 #ifndef OBC_HOST_MAP_FILE_H
 #define OBC_HOST_MAP_FILE_H
 
 #include "host/json.h"
 #include "obcm/map.h"
+#include "upstream/map.h"
 
 typedef struct {
+    obc_scene *scene; /* of one of the two below */
+    obcm_cache *cache;
+    upstream_map *upstream; /* NULL for ours */
     obcm_map map;
     char *path;
     int descriptor;
-    uint8_t cache[OBC_CACHE_BYTES];
+    uint8_t memory[OBC_CACHE_BYTES];
 } obc_map_file;
 
 obc_map_file *obc_map_file_open(const char *path, GError **error);
@@ -20,7 +24,14 @@ obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error);
 void obc_map_file_close(obc_map_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
 
-/* A whole section, verified, with a NUL after it. */
+/* Fails for upstream's maps, which `user` cannot take. */
+bool obc_map_file_is_ours(const obc_map_file *file, const char *user, GError **error);
+
+/* As obcm_use_theme and obcm_covers. Upstream's maps count as covering all of their bounds. */
+obc_status obc_map_file_use_theme(obc_map_file *file, uint32_t index);
+obc_status obc_map_file_covers(obc_map_file *file, obc_point position_udeg, bool *is_covered);
+
+/* A whole section, verified, with a NUL after it. In upstream's maps each is empty. */
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error);
 
 /* One name for each layer or theme, as valid UTF-8. */

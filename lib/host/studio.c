@@ -61,10 +61,10 @@ static void note_label(void *context, const obc_label *label, obc_box box_px)
 
 static obc_status use_theme(obc_studio *place, uint32_t theme)
 {
-    obcm_map *map = &place->file->map;
-    if (place->restyle)
-        obc_restyle_apply(place->restyle, theme, map);
-    return place->restyle || theme == map->theme ? OBC_OK : obcm_use_theme(map, theme);
+    if (!place->restyle)
+        return obc_map_file_use_theme(place->file, theme);
+    obc_restyle_apply(place->restyle, theme, &place->file->map);
+    return OBC_OK;
 }
 
 static obc_overlay overlay_for(obc_studio *place, const obc_ride *ride, bool is_cold)
@@ -94,7 +94,7 @@ static const obc_frame *present(obc_studio *place, const obc_frame *frame, uint3
         obc_display_init(&place->display, frame, place->rows.items,
                          obc_glass_presenter(&place->glass), 0);
     }
-    place->display.bulge_color = place->file->map.scene.inks.colors[OBC_INK_BULGE];
+    place->display.bulge_color = place->file->scene->inks.colors[OBC_INK_BULGE];
     obc_display_present(&place->display, held_ms);
     return &place->glass;
 }
@@ -102,7 +102,7 @@ static const obc_frame *present(obc_studio *place, const obc_frame *frame, uint3
 obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_cold)
 {
     place->theme_status = use_theme(place, shot->theme);
-    start_counting(&place->file->map.cache, is_cold);
+    start_counting(place->file->cache, is_cold);
     return overlay_for(place, &shot->ride, is_cold);
 }
 
@@ -153,20 +153,20 @@ static obc_frame_record finish(obc_studio *place, const obc_shot *shot)
 
 obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold)
 {
-    obcm_map *map = &place->file->map;
-    const obc_camera camera = obc_shot_camera(shot, map->scene.bounds);
+    const obc_map_file *map = place->file;
+    const obc_camera camera = obc_shot_camera(shot, map->scene->bounds);
     const obc_surface surface = surface_for(place, shot);
     const obc_overlay overlay = obc_studio_begin(place, shot, is_cold);
 
     const int64_t start_ns = now_ns();
     const obc_status status =
-        obc_render_begin(&place->renderer, &map->scene, &camera, obc_shot_mode(shot));
+        obc_render_begin(&place->renderer, map->scene, &camera, obc_shot_mode(shot));
     obc_render_draw(&place->renderer, &surface);
     obc_overlay_draw(&place->renderer, &overlay, &surface);
     place->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
-    if (place->counts_rows && !is_cold)
-        obc_look_ahead(&place->lookout, &place->renderer, map->cache.counters.bytes_read);
+    if (place->counts_rows && !is_cold && !map->upstream)
+        obc_look_ahead(&place->lookout, &place->renderer, map->cache->counters.bytes_read);
     show(place, shot, &surface);
     return finish(place, shot);
 }
@@ -198,7 +198,7 @@ bool obc_studio_saw_the_map(const obc_studio *place)
     const obc_box frame = {{0, 0},
                            {view->camera.width_px * OBC_SUBPX, view->camera.height_px * OBC_SUBPX}};
     const obc_region region = obc_viewport_region(view, frame);
-    return obc_region_touches(&region, place->file->map.scene.bounds);
+    return obc_region_touches(&region, place->file->scene->bounds);
 }
 
 bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error)
@@ -215,11 +215,11 @@ bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GErr
 static cJSON *labels_json(obc_studio *place, int32_t supersample)
 {
     if (!place->texts && place->labels.count > 0) {
-        const obcm_counters counted = place->file->map.cache.counters;
+        const obcm_counters counted = place->file->cache->counters;
         place->texts = obc_map_file_section(place->file, OBCM_SECTION_TEXTS, NULL);
         g_strfreev(place->layer_names);
         place->layer_names = obc_map_file_layer_names(place->file, NULL);
-        place->file->map.cache.counters = counted;
+        place->file->cache->counters = counted;
     }
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < place->labels.count; i++) {
@@ -251,7 +251,7 @@ static cJSON *labels_json(obc_studio *place, int32_t supersample)
 cJSON *obc_studio_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame)
 {
     const obc_render_stats *stats = &place->renderer.stats;
-    const obcm_counters *counters = &place->file->map.cache.counters;
+    const obcm_counters *counters = &place->file->cache->counters;
     const uint64_t route_bytes = place->route.reader.file.cache.counters.bytes_read +
                                  place->detour.reader.file.cache.counters.bytes_read;
     const obc_faults faults = obc_faults_sum(stats->faults, stats->route_faults);

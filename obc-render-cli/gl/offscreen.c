@@ -57,8 +57,8 @@ bool offscreen_draw(offscreen *work, const obc_shot *shot, bool is_cold, obc_fra
 {
     stage *place = &work->place;
     obc_studio *studio = place->studio;
-    obcm_cache *cache = &place->reader->map.cache;
-    const obc_camera camera = obc_shot_camera(shot, studio->file->map.scene.bounds);
+    obcm_cache *cache = place->reader->cache;
+    const obc_camera camera = obc_shot_camera(shot, studio->file->scene->bounds);
     if (shot->color == OBC_COLOR_MONO)
         return obc_fail(error, "camera \"%s\": only --engine cpu draws in mono", shot->name);
     if (is_cold)
@@ -75,7 +75,7 @@ bool offscreen_draw(offscreen *work, const obc_shot *shot, bool is_cold, obc_fra
         return false;
 
     obc_gl_map_wait(place->map);
-    studio->file->map.cache.counters = cache->counters;
+    studio->file->cache->counters = cache->counters;
     *frame = obc_studio_finish_image(studio, shot);
     return true;
 }

@@ -11,7 +11,7 @@ bool stage_open(stage *place, obc_studio *studio, void (*redraw)(void *context),
         return obc_fail(error, "%s", message.text);
     place->reader = obc_map_file_reopen(studio->file, error);
     if (place->reader)
-        place->map = obc_gl_map_new(place->engine, &place->reader->map.scene, redraw, NULL);
+        place->map = obc_gl_map_new(place->engine, place->reader->scene, redraw, NULL);
     return place->map != NULL;
 }
 
@@ -26,7 +26,7 @@ void stage_close(stage *place)
 bool stage_begin(stage *place, const obc_shot *shot, obc_camera camera, bool waits, GError **error)
 {
     obc_studio *studio = place->studio;
-    const obc_scene *scene = &studio->file->map.scene;
+    const obc_scene *scene = studio->file->scene;
     place->overlay = obc_studio_begin(studio, shot, false);
     if (place->theme != shot->theme)
         obc_gl_map_restyle(place->map, scene);

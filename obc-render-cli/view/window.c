@@ -77,7 +77,7 @@ static void take_key(viewer *view, SDL_Keysym key)
     } else if (key.sym == SDLK_f) {
         shot->aim = OBC_AIM_MAP;
         shot->mpp = 0;
-        steer_settle(shot, view->place.studio->file->map.scene.bounds);
+        steer_settle(shot, view->place.studio->file->scene->bounds);
     } else if (key.sym == SDLK_c) {
         copy_camera(view);
     }
@@ -118,7 +118,7 @@ static bool draw(viewer *view, GError **error)
     if (MIN(size_px.x, size_px.y) < 1 || MAX(size_px.x, size_px.y) > OBC_MAX_FRAME_SIDE_PX)
         return true;
 
-    obc_camera camera = obc_shot_camera(shot, studio->file->map.scene.bounds);
+    obc_camera camera = obc_shot_camera(shot, studio->file->scene->bounds);
     camera.pixel_ratio = CLAMP((float)size_px.x / (float)shot->width_px, 1, OBC_MAX_PIXEL_RATIO);
     camera.mpp = fmaxf(camera.mpp / camera.pixel_ratio, OBC_MIN_MPP);
     camera.width_px = size_px.x;
@@ -155,7 +155,7 @@ static void keep_drawing(viewer *view, GError **error)
 bool window_run(obc_studio *studio, obc_shot shot, char *const *theme_names, GError **error)
 {
     viewer view = {.shot = shot, .theme_names = theme_names, .is_stale = true};
-    steer_settle(&view.shot, studio->file->map.scene.bounds);
+    steer_settle(&view.shot, studio->file->scene->bounds);
     g_autofree char *title = g_filename_display_basename(studio->file->path);
     if (obc_sdl_start()) {
         SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);

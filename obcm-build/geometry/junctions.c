@@ -114,7 +114,8 @@ static void search_pile(void *context, size_t index, uint32_t worker)
 
 void junctions_find(junction_set *set, const level_item *items, size_t count, uint32_t jobs)
 {
-    finder work = {.items = items, .item_count = count, .set = set};
+    static const level_item none; /* since not even 0 may be added to NULL */
+    finder work = {.items = count > 0 ? items : &none, .item_count = count, .set = set};
     size_t total = 0;
     for (size_t slice = 0; slice < SLICES; slice++) {
         for (const level_item *item = slice_start(&work, slice);

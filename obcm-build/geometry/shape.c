@@ -11,6 +11,7 @@ static shape *shape_new(const layer_choice *choice, const caption *captions, pat
     shape *item = choice->is_detail ? obc_spill_take(bytes) : g_malloc(bytes);
     item->choice = choice;
     item->captions = captions;
+    item->source = 0;
     item->path_count = (uint32_t)geometry.count;
     memcpy(item->ends, geometry.ends, geometry.count * sizeof *item->ends);
     obc_point *points = (obc_point *)(item->ends + geometry.count);
@@ -32,9 +33,12 @@ void shape_list_add(shape_list *list, const layer_choice *choice, paths geometry
 }
 
 void shape_list_add_point(shape_list *list, const layer_choice *choice, const caption *captions,
-                          obc_point at)
+                          obc_point at, uint64_t source)
 {
-    shape_list_add_named(list, choice, captions, (paths){&at, &(uint32_t){1}, 1});
+    if (!choice->is_anywhere)
+        return;
+    vec_push(list, shape_new(choice, captions, (paths){&at, &(uint32_t){1}, 1}, 0));
+    vec_last(list)->source = source;
 }
 
 void shape_list_add_named(shape_list *list, const layer_choice *choice, const caption *captions,
@@ -82,8 +86,10 @@ void shape_list_place(shape_list *list, obc_box bounds_udeg)
             const obc_box moved = {{item->box.min.x + east, item->box.min.y},
                                    {item->box.max.x + east, item->box.max.y}};
             /* Merely touching, as the two edges of a world map do, is not enough. */
-            if (obc_box_touches(obc_box_grow(bounds_udeg, -1), moved))
+            if (obc_box_touches(obc_box_grow(bounds_udeg, -1), moved)) {
                 vec_push(&placed, shape_new(item->choice, item->captions, shape_paths(item), east));
+                vec_last(&placed)->source = item->source;
+            }
         }
         if (obc_box_touches(bounds_udeg, item->box))
             vec_push(&placed, item);

@@ -6,11 +6,17 @@
 #include "geometry/paths.h"
 #include "style/classify.h"
 
+/* An OSM object's kind and id in one number; 0 for one that an editor has just made. */
+enum { SHAPE_OF_NODE = 1, SHAPE_OF_WAY, SHAPE_OF_RELATION };
+#define SHAPE_SOURCE(kind, id)                                                                     \
+    ((id) <= 0 || (id) >> 61 ? 0 : (uint64_t)(kind) << 62 | (uint64_t)(id))
+
 /* One allocation. A line or a point has one path; an area has its rings.
  */
 typedef struct {
     const layer_choice *choice;
     const caption *captions;
+    uint64_t source; /* of a point; 0 if it is not known */
     obc_box box;
     uint32_t path_count;
     uint32_t ends[]; /* followed by the points */
@@ -34,7 +40,7 @@ void shape_list_add_named(shape_list *list, const layer_choice *choice, const ca
                           paths geometry);
 
 void shape_list_add_point(shape_list *list, const layer_choice *choice, const caption *captions,
-                          obc_point at);
+                          obc_point at, uint64_t source);
 
 /* Adds each ring as a closed line. */
 void shape_list_add_outlines(shape_list *list, const layer_choice *choice, const caption *captions,

@@ -3,6 +3,7 @@
 #ifndef OBCM_BUILD_SIMPLIFY_H
 #define OBCM_BUILD_SIMPLIFY_H
 
+#include "base/ground.h"
 #include "geometry/junctions.h"
 #include "obcm/map.h"
 
@@ -10,6 +11,11 @@ static inline obc_point grid_round(obc_point udeg, obcm_grid grid)
 {
     return (obc_point){(udeg.x + (1 << grid.x_shift >> 1)) >> grid.x_shift,
                        (udeg.y + (1 << grid.y_shift >> 1)) >> grid.y_shift};
+}
+
+static inline double simplify_tolerance_udeg(const style_level *level)
+{
+    return level->simplify_px * level->detail_mpp / (double)OBC_METRES_PER_UDEG;
 }
 
 /* One for each thread. */

@@ -82,7 +82,9 @@ static bool add_area(const converter *work, area_parts *parts, bool has_absent_n
     obc_point middle;
     if (class_of->points.is_anywhere && rings.ends.count > 0 &&
         area_middle(path_list_view(&rings), source->bounds_udeg, &middle, &(double){0}))
-        shape_list_add_point(&out->shapes, &class_of->points, bearer->captions, middle);
+        shape_list_add_point(
+            &out->shapes, &class_of->points, bearer->captions, middle,
+            SHAPE_SOURCE(bearer->is_area_relation ? SHAPE_OF_RELATION : SHAPE_OF_WAY, bearer->id));
     return rings.ends.count > 0;
 }
 
@@ -290,7 +292,8 @@ static void convert_places(const osm_data *data, shape_list *shapes)
         const osm_object *place = &data->places.items[i];
         const obc_point at = node_store_find(&data->positions, place->id, &hint);
         if (place->class_of && !obc_point_equal(at, OSM_NOWHERE))
-            shape_list_add_point(shapes, &place->class_of->points, place->captions, at);
+            shape_list_add_point(shapes, &place->class_of->points, place->captions, at,
+                                 SHAPE_SOURCE(SHAPE_OF_NODE, place->id));
     }
 }
 

@@ -128,7 +128,7 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
     if (class_of->points.is_anywhere && rings.ends.count > 0 &&
         area_middle(path_list_view(&rings), obc_box_is_empty(keep) ? box : keep, &middle,
                     &(double){0}))
-        shape_list_add_point(reader->shapes, &class_of->points, reader->captions, middle);
+        shape_list_add_point(reader->shapes, &class_of->points, reader->captions, middle, 0);
 }
 
 static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record, GError **error)

@@ -31,7 +31,7 @@ static void sample(follower *state, obc_point point)
 {
     bool is_covered = false;
     point.x = obc_longitude_near(point.x, 0);
-    obc_faults_count(&state->faults, obcm_covers(&state->file->map, point, &is_covered));
+    obc_faults_count(&state->faults, obc_map_file_covers(state->file, point, &is_covered));
     if (is_covered) {
         end_gap(state);
     } else if (!state->is_in_gap) {

@@ -7,8 +7,10 @@
 #include "inspect/inspect.h"
 #include "inspect/scan.h"
 
+_Static_assert((int)OBCM_MAX_POINTS <= (int)UPSTREAM_MAX_POINTS, "the larger of the two");
+
 typedef struct {
-    const obcm_map *map;
+    const obc_map_file *file;
     GStrv quoted_names;
     const char *texts;
     bool wants_places; /* rather than the labels of lines and areas */
@@ -69,7 +71,7 @@ static void begin_feature(dumper *work, const scanned_feature *feature, const ch
 static void print_area(dumper *work, const scanned_feature *feature)
 {
     const obc_geometry *geometry = feature->geometry;
-    uint32_t ends[OBCM_MAX_POINTS];
+    uint32_t ends[UPSTREAM_MAX_POINTS];
     paths rings = {geometry->points, ends, 0};
     for (uint32_t i = 0; i < geometry->count; i++) {
         if (geometry->marks[i] & OBC_MARK_RING_END)
@@ -91,7 +93,7 @@ static void print_feature(void *context, const scanned_feature *feature)
     dumper *work = context;
     const path all = {feature->geometry->points, feature->geometry->count};
     work->west_udeg = path_box(all).min.x >= OBC_HALF_TURN_UDEG ? OBC_TURN_UDEG : 0;
-    if (work->map->styles[feature->layer].kind == OBC_AREA) {
+    if (work->file->scene->styles[feature->layer].kind == OBC_AREA) {
         print_area(work, feature);
         return;
     }
@@ -105,9 +107,10 @@ static void print_feature(void *context, const scanned_feature *feature)
 static void print_label(void *context, const obc_label *label)
 {
     dumper *work = context;
-    if ((work->map->styles[label->layer].kind == OBC_POINT) != work->wants_places)
+    if ((work->file->scene->styles[label->layer].kind == OBC_POINT) != work->wants_places)
         return;
-    g_autoptr(cJSON) text = obc_json_text(obc_label_text(work->map, work->texts, label->text_id));
+    g_autoptr(cJSON) text =
+        obc_json_text(obc_label_text(&work->file->map, work->texts, label->text_id));
     g_autofree char *quoted = cJSON_PrintUnformatted(text);
     const bool is_point = label->point_count == 1;
     work->west_udeg = label->points[0].x >= OBC_HALF_TURN_UDEG ? OBC_TURN_UDEG : 0;
@@ -122,12 +125,35 @@ static void print_label(void *context, const obc_label *label)
     fputs(is_point ? "}}" : "]}}", work->out);
 }
 
+static void print_place(void *context, const upstream_place *place)
+{
+    dumper *work = context;
+    const uint32_t category = place->subtype ? place->subtype->category : 0;
+    cJSON *properties = cJSON_CreateObject();
+    cJSON_AddStringToObject(properties, "layer", place->subtype ? place->subtype->value : "place");
+    cJSON_AddItemToObject(properties, "text", obc_json_text(place->name));
+    if (category == UPSTREAM_CATEGORY_PEAKS && place->number != UPSTREAM_NO_HEIGHT)
+        cJSON_AddNumberToObject(properties, "ele", (int16_t)place->number);
+    if (category == UPSTREAM_CATEGORY_SETTLEMENTS && place->number != UPSTREAM_NO_NUMBER)
+        cJSON_AddNumberToObject(properties, "population", place->number * 100);
+    g_autofree char *text = cJSON_PrintUnformatted(properties);
+    cJSON_Delete(properties);
+    fprintf(work->out,
+            "%s\n{\"type\":\"Feature\",\"properties\":%s,\"geometry\":{\"type\":\"Point\","
+            "\"coordinates\":",
+            work->feature_count++ > 0 ? "," : "", text);
+    work->west_udeg = 0;
+    print_position(work, 0, place->at_udeg.x, place->at_udeg.y);
+    fputs("}}", work->out);
+}
+
 static bool print_level(dumper *work, obc_map_file *file, uint32_t lod, GError **error)
 {
     fputs("{\"type\":\"FeatureCollection\",\"features\":[", work->out);
     work->wants_places = true;
     if (!scan_level(file, lod, print_feature, work, error) ||
-        !scan_labels(file, lod, print_label, work, error))
+        !scan_labels(file, lod, print_label, work, error) ||
+        !scan_places(file, print_place, work, error))
         return false;
     fputs("\n],\"labels\":[", work->out);
     work->wants_places = false;
@@ -137,7 +163,7 @@ static bool print_level(dumper *work, obc_map_file *file, uint32_t lod, GError *
 
 bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
 {
-    const uint32_t finest = file->map.scene.lod_count - 1;
+    const uint32_t finest = file->scene->lod_count - 1;
     if (lod > finest)
         return obc_misuse(error, "%s has levels 0 to %u, and no --lod %jd", file->path, finest,
                           (intmax_t)lod);
@@ -151,7 +177,7 @@ bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
         *name = cJSON_PrintUnformatted(text);
     }
 
-    dumper work = {.map = &file->map, .quoted_names = names, .texts = texts, .out = out};
+    dumper work = {.file = file, .quoted_names = names, .texts = texts, .out = out};
     const bool is_sound = print_level(&work, file, lod < 0 ? finest : (uint32_t)lod, error);
     /* After damage it is left unclosed, so that no reader takes it for the whole level. */
     fputs(is_sound ? "\n]}\n" : "\n", out);

@@ -18,7 +18,7 @@ typedef struct {
     char *attribution;
     uint32_t lod; /* the one being counted */
     tally levels[OBCM_MAX_LODS];
-    tally layers[OBCM_MAX_LAYERS];
+    tally layers[2 * UPSTREAM_MAX_STYLES];
     tally total;
 } census;
 
@@ -44,12 +44,24 @@ static void count_label(void *context, const obc_label *label)
     counts->total.labels++;
 }
 
+static void count_place(void *context, const upstream_place *place)
+{
+    (void)place;
+    ((census *)context)->total.labels++;
+}
+
+/* Each of upstream's styles makes two layers, of which one is mostly unused. */
+static bool is_listed(const census *counts, uint32_t layer)
+{
+    return !counts->file->upstream || counts->layers[layer].features > 0;
+}
+
 /* The number that was typed, not the float nearest to it. */
-static double max_mpp_of(const obcm_map *map, uint32_t lod)
+static double max_mpp_of(const obc_scene *scene, uint32_t lod)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.7g", (double)map->lod_max_mpp[lod]),
-                          NULL);
+    return g_ascii_strtod(
+        g_ascii_formatd(text, sizeof text, "%.7g", (double)scene->lod_max_mpp[lod]), NULL);
 }
 
 static void add_tally(cJSON *object, tally counts)
@@ -62,30 +74,33 @@ static void add_tally(cJSON *object, tally counts)
 
 static void print_json(const census *counts, FILE *out)
 {
-    const obcm_map *map = &counts->file->map;
+    const obc_scene *scene = counts->file->scene;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "format_version", map->header.version);
-    cJSON_AddItemToObject(json, "bounds", obc_bounds_json(map->scene.bounds));
+    cJSON_AddStringToObject(json, "format", counts->file->upstream ? "upstream" : "obcm");
+    cJSON_AddNumberToObject(json, "format_version", counts->file->map.header.version);
+    cJSON_AddItemToObject(json, "bounds", obc_bounds_json(scene->bounds));
     cJSON_AddItemToObject(json, "attribution", obc_json_text(counts->attribution));
-    cJSON_AddItemToObject(
-        json, "themes",
-        cJSON_CreateStringArray((const char *const *)counts->themes, map->theme_count));
+    cJSON_AddItemToObject(json, "themes",
+                          cJSON_CreateStringArray((const char *const *)counts->themes,
+                                                  (int)g_strv_length(counts->themes)));
     add_tally(json, counts->total);
 
     cJSON *levels = cJSON_AddArrayToObject(json, "lods");
-    for (uint32_t lod = 0; lod < map->scene.lod_count; lod++) {
+    for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
         cJSON *level = cJSON_CreateObject();
-        const double max_mpp = max_mpp_of(map, lod);
+        const double max_mpp = max_mpp_of(scene, lod);
         cJSON_AddItemToObject(level, "max_mpp",
                               isfinite(max_mpp) ? cJSON_CreateNumber(max_mpp) : cJSON_CreateNull());
         add_tally(level, counts->levels[lod]);
         cJSON_AddItemToArray(levels, level);
     }
     cJSON *layers = cJSON_AddArrayToObject(json, "layers");
-    for (uint32_t i = 0; i < map->scene.layer_count; i++) {
+    for (uint32_t i = 0; i < scene->layer_count; i++) {
+        if (!is_listed(counts, i))
+            continue;
         cJSON *layer = cJSON_CreateObject();
         cJSON_AddStringToObject(layer, "name", counts->names[i]);
-        cJSON_AddStringToObject(layer, "geometry", KIND_NAMES[map->styles[i].kind]);
+        cJSON_AddStringToObject(layer, "geometry", KIND_NAMES[scene->styles[i].kind]);
         add_tally(layer, counts->layers[i]);
         cJSON_AddItemToArray(layers, layer);
     }
@@ -101,26 +116,32 @@ static void print_row(FILE *out, tally counts, const char *label)
 
 static void print_table(const census *counts, FILE *out)
 {
-    const obcm_map *map = &counts->file->map;
-    g_autofree char *bounds = obc_bounds_text(map->scene.bounds);
+    const obc_scene *scene = counts->file->scene;
+    g_autofree char *bounds = obc_bounds_text(scene->bounds);
     g_autofree char *attribution = obc_printable(counts->attribution);
     g_autofree char *size = g_format_size_full(counts->total.bytes, G_FORMAT_SIZE_LONG_FORMAT);
-    fprintf(out, "Format       OBCM 0x%02X\nSize         %s\nBounds       %s\nAttribution  %s\n",
-            map->header.version, size, bounds, attribution[0] ? attribution : "none");
+    fprintf(out,
+            counts->file->upstream ? "Format       upstream's OBCM %u\n"
+                                   : "Format       OBCM 0x%02X\n",
+            counts->file->map.header.version);
+    fprintf(out, "Size         %s\nBounds       %s\nAttribution  %s\n", size, bounds,
+            attribution[0] ? attribution : "none");
     g_autofree char *listed = g_strjoinv(", ", counts->themes);
     g_autofree char *themes = obc_printable(listed);
     fprintf(out, "Themes       %s\n", themes);
 
     fprintf(out, "\n%10s %11s %9s %11s  level\n", "features", "points", "labels", "bytes");
-    for (uint32_t lod = 0; lod < map->scene.lod_count; lod++) {
-        g_autofree char *label = lod == 0
-                                     ? g_strdup("0, at any scale")
-                                     : g_strdup_printf("%u, to %g m/px", lod, max_mpp_of(map, lod));
+    for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
+        g_autofree char *label =
+            lod == 0 ? g_strdup("0, at any scale")
+                     : g_strdup_printf("%u, to %g m/px", lod, max_mpp_of(scene, lod));
         print_row(out, counts->levels[lod], label);
     }
     fprintf(out, "\n%10s %11s %9s %11s  layer\n", "features", "points", "labels", "bytes");
-    for (uint32_t i = 0; i < map->scene.layer_count; i++)
-        print_row(out, counts->layers[i], counts->names[i]);
+    for (uint32_t i = 0; i < scene->layer_count; i++) {
+        if (is_listed(counts, i))
+            print_row(out, counts->layers[i], counts->names[i]);
+    }
 }
 
 bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
@@ -129,15 +150,18 @@ bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
     g_autofree char *attribution = obc_map_file_section(file, OBCM_SECTION_CREDIT, error);
     g_auto(GStrv) themes = obc_map_file_theme_names(file, error);
     census counts = {.file = file, .names = names, .themes = themes, .attribution = attribution};
-    for (; counts.lod < file->map.scene.lod_count && !*error; counts.lod++) {
+    for (; counts.lod < file->scene->lod_count && !*error; counts.lod++) {
         scan_level(file, counts.lod, count_feature, &counts, error);
         scan_labels(file, counts.lod, count_label, &counts, error);
         /* Unlike a layer's, a level's and the file's bytes include labels, index and headers. */
         const obcm_tree *trees = file->map.levels[counts.lod].trees;
         counts.levels[counts.lod].bytes =
-            trees[OBCM_TREE_FEATURES].size + trees[OBCM_TREE_LABELS].size;
+            file->upstream ? file->upstream->level_bytes[counts.lod]
+                           : trees[OBCM_TREE_FEATURES].size + trees[OBCM_TREE_LABELS].size;
     }
-    counts.total.bytes = file->map.header.file_bytes;
+    scan_places(file, count_place, &counts, error);
+    counts.total.bytes =
+        file->upstream ? file->cache->storage.size_bytes : file->map.header.file_bytes;
     if (!*error)
         (as_json ? print_json : print_table)(&counts, out);
     return !*error;

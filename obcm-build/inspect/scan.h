@@ -3,6 +3,7 @@
 #define OBCM_BUILD_SCAN_H
 
 #include "host/map_file.h"
+#include "upstream/places.h"
 
 typedef struct {
     uint16_t layer;
@@ -24,5 +25,8 @@ typedef void (*label_visitor)(void *context, const obc_label *label);
 /* Also reads every symbol that they use. */
 bool scan_labels(obc_map_file *file, uint32_t lod, label_visitor visit, void *context,
                  GError **error);
+
+/* Upstream's places, which belong to no level. Ours are labels. */
+bool scan_places(obc_map_file *file, upstream_place_visitor visit, void *context, GError **error);
 
 #endif

@@ -100,7 +100,7 @@ level_features level_encode(const generaliser *content, const style_level *level
         .style = content->style,
         .items = content->items.items,
         .item_count = content->items.count,
-        .tolerance_udeg = level->simplify_px * level->detail_mpp / (double)OBC_METRES_PER_UDEG,
+        .tolerance_udeg = simplify_tolerance_udeg(level),
         .grid = grid,
         /* Rounded outwards, so that neighbouring maps leave no gap. */
         .bounds_steps = {{bounds_udeg.min.x >> grid.x_shift, bounds_udeg.min.y >> grid.y_shift},

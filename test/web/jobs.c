@@ -65,7 +65,7 @@ int main(int argc, char **argv)
     }
     for (size_t i = 0; i < script.shots.count; i++) {
         const obc_shot *shot = &script.shots.items[i];
-        const obc_camera camera = obc_shot_camera(shot, map->map.scene.bounds);
+        const obc_camera camera = obc_shot_camera(shot, map->scene->bounds);
         g_autofree char *drawn = g_strdup_printf("%s/%s.pixels", argv[3], shot->name);
         g_autofree char *pixels = NULL;
         const bool is_drawn = g_file_get_contents(drawn, &pixels, NULL, NULL);

@@ -53,12 +53,12 @@ static bool ride(const char *map_path, const char *route_path, settings chosen, 
     g_autoptr(obc_map_file) map = obc_map_file_open(map_path, error);
     g_autoptr(obc_route_file) route =
         map && route_path ? obc_route_file_open(route_path, error) : NULL;
-    if (!map || *error)
+    if (!map || *error || !obc_map_file_is_ours(map, "our firmware", error))
         return false;
 
     g_autofree char *map_name = obc_path_stem(map_path);
     g_autofree char *route_name = route ? obc_path_stem(route_path) : NULL;
-    obc_status status = sim_insert_map(map->map.cache.storage, map_name);
+    obc_status status = sim_insert_map(map->cache->storage, map_name);
     if (route && status == OBC_OK)
         status = sim_insert_route(route->reader.file.cache.storage, route_name);
     if (status != OBC_OK)

@@ -52,7 +52,8 @@ static void compare(obc_restyle *trial, const obcm_map *map, GStrv names, const 
 bool obc_restyle_open(obc_restyle *trial, const char *style_name, obc_map_file *file,
                       GError **error)
 {
-    if (!style_load(&trial->style, style_name, error))
+    if (!obc_map_file_is_ours(file, "--style", error) ||
+        !style_load(&trial->style, style_name, error))
         return false;
     g_auto(GStrv) names = obc_map_file_layer_names(file, error);
     g_autofree char *rules = obc_map_file_section(file, OBCM_SECTION_RULES, error);

@@ -1,0 +1,66 @@
+/* An open map in upstream's format, as a scene. Like ours it needs no heap, points into itself, and
+ * serves one thread. */
+#ifndef OBC_UPSTREAM_MAP_H
+#define OBC_UPSTREAM_MAP_H
+
+#include "obcm/cache.h"
+#include "scene/scene.h"
+#include "upstream/format.h"
+
+typedef struct {
+    uint64_t offset;
+    uint32_t node_count;
+    uint32_t chunk_count;
+    uint32_t chunk_bytes;
+} upstream_tree;
+
+/* One leaf's chunk, and how far it has been read. */
+typedef struct {
+    uint64_t path; /* 0 if there is none */
+    uint32_t lod;
+    obc_box box_udeg;
+    uint32_t size;
+    uint32_t next;        /* the offset of a feature */
+    uint32_t next_number; /* and its number */
+    uint8_t bytes[UPSTREAM_MAX_CHUNK_BYTES + (1 << UPSTREAM_MAX_SCALE)];
+} upstream_chunk;
+
+/* A style may serve both areas and lines, so each has two layers, in that order. */
+typedef struct {
+    obc_scene scene;
+    obcm_cache card; /* only reads and counts */
+    uint8_t header[UPSTREAM_HEADER_BYTES];
+    uint8_t version;
+    uint8_t scale;
+    uint8_t theme_count;
+    uint8_t theme;
+    obc_box root_udeg;
+    upstream_tree levels[UPSTREAM_MAX_LODS];
+    uint64_t level_bytes[UPSTREAM_MAX_LODS];
+    float lod_max_mpp[UPSTREAM_MAX_LODS];
+    uint8_t style_numbers[UINT8_MAX + 1]; /* by id, from 1 */
+    uint8_t style_ids[UPSTREAM_MAX_STYLES];
+    obc_style styles[2 * UPSTREAM_MAX_STYLES];
+    obc_width_stop widths[UPSTREAM_MAX_STYLES];
+    upstream_chunk chunk;
+} upstream_map;
+
+/* OBC_ERR_VERSION unless it is of version 10 to 19. */
+obc_status upstream_open(upstream_map *map, obc_storage storage);
+
+/* Version 19 has a second, dark one. */
+obc_status upstream_use_theme(upstream_map *map, uint32_t index);
+
+/* In bytes, from a field that counts units. */
+uint64_t upstream_offset(const upstream_map *map, const uint8_t *field);
+uint64_t upstream_align(const upstream_map *map, uint64_t offset);
+
+/* Whether so many bytes from there lie between the header and the file's end. */
+bool upstream_holds(const upstream_map *map, uint64_t offset, uint64_t size);
+
+obc_status upstream_read(upstream_map *map, uint64_t offset, void *buffer, uint32_t size);
+
+/* Where the chunks start, after the nodes and any table of offsets. */
+uint64_t upstream_chunks_offset(const upstream_map *map, const upstream_tree *level);
+
+#endif

@@ -1,0 +1,18 @@
+/* A style's layers as the nearest that upstream's styles come. */
+#ifndef OBCM_BUILD_EXPORT_LOOKS_H
+#define OBCM_BUILD_EXPORT_LOOKS_H
+
+#include "host/style/style.h"
+
+typedef struct {
+    uint8_t ids[OBCM_MAX_LODS][OBCM_MAX_LAYERS]; /* 0 where a layer is left out */
+    byte_list tables[2];                         /* light and dark */
+    obc_rgb565 markers[2];
+    GString *left_out; /* the names of layers that it cannot draw */
+} upstream_looks;
+
+/* Fails if there are too many. They need clearing either way. */
+bool upstream_looks_make(upstream_looks *looks, const map_style *style, GError **error);
+void upstream_looks_clear(upstream_looks *looks);
+
+#endif

@@ -1,0 +1,46 @@
+/* Builds one of upstream's quadtrees, for features and for places alike. */
+#ifndef OBCM_BUILD_EXPORT_QUADTREE_H
+#define OBCM_BUILD_EXPORT_QUADTREE_H
+
+#include <glib.h>
+
+#include "host/bytes.h"
+#include "upstream/format.h"
+
+/* What we write has units of 16 bytes. */
+enum { UNIT_SCALE = 4, UNIT_BYTES = 1 << UNIT_SCALE };
+
+typedef struct {
+    VEC(uint32_t) nodes; /* as the format has them, but in the order in which they were made */
+    VEC(uint32_t) chunk_ends_units;
+    byte_list chunks;
+} quadtree;
+
+/* The root is node 0, and empty. */
+quadtree quadtree_new(void);
+
+/* Returns the first of four new, empty leaves. */
+uint32_t quadtree_split(quadtree *tree, uint32_t node);
+
+/* Gives the leaf what has been appended to `chunks` since the last call, padded to a unit. */
+void quadtree_end_chunk(quadtree *tree, uint32_t node);
+
+static inline bool quadtree_can_split(obc_box box_udeg)
+{
+    return box_udeg.max.x - box_udeg.min.x >= 10 && box_udeg.max.y - box_udeg.min.y >= 10;
+}
+
+/* Appends the nodes, any table of offsets, and the chunks, and frees the tree. To `entry` it
+ * appends the position and the number of nodes, and it returns the number of chunks. */
+uint32_t quadtree_put(quadtree *tree, bool has_table, byte_list *file, byte_list *entry);
+
+void put_filler(byte_list *out, size_t count);
+void put_zeros(byte_list *out, size_t count);
+
+/* Writes over the room that was left there, and frees `part`. */
+void put_back(byte_list *out, size_t start, byte_list *part);
+
+/* Pads to a unit, and returns how many there then are. */
+uint32_t put_alignment(byte_list *out);
+
+#endif

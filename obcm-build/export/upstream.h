@@ -1,0 +1,14 @@
+/* Writes a map for OpenBikeComputer's firmware, in version 19 of its format. */
+#ifndef OBCM_BUILD_EXPORT_UPSTREAM_H
+#define OBCM_BUILD_EXPORT_UPSTREAM_H
+
+#include "pack/writer.h"
+
+/* Before anything is read: adds the layers that its places need, or says why the style cannot be
+ * used. */
+bool upstream_prepare_style(map_style *style, GError **error);
+
+/* Says what the format could not hold. Write errors are left for the caller to find in `file`. */
+bool upstream_write(const map_content *content, FILE *file, map_totals *totals, GError **error);
+
+#endif

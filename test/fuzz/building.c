@@ -1,0 +1,77 @@
+#include <math.h>
+
+#include "fuzz/target.h"
+#include "input/elevation.h"
+#include "input/gather.h"
+#include "pack/level.h"
+
+enum { MOST_SIDE = 12 };
+
+static const obc_box BOUNDS_UDEG = {{24940000, 60168000}, {24946000, 60172000}};
+static map_style style;
+
+static classifier *new_classifier(void)
+{
+    GError *error = NULL;
+    g_assert(style.name || style_load(&style, "../building.json", &error));
+    return classifier_new(&style, "sv");
+}
+
+static void pack(shape_list *shapes, obc_box bounds_udeg)
+{
+    shape_list_place(shapes, bounds_udeg);
+    generaliser *work = g_new(generaliser, 1);
+    *work = (generaliser){.style = &style, .shapes = shapes, .jobs = 1};
+    const style_level *level = &style.levels.items[0];
+    const obcm_grid grid = level_grid(level, bounds_udeg);
+    generalise_level(work, 0, grid);
+    level_features features = level_encode(work, level, grid, bounds_udeg);
+    level_features_clear(&features);
+    generaliser_clear(work);
+    g_free(work);
+}
+
+void fuzz_osm(fuzz_input input)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(classifier) sorter = new_classifier();
+    repair_log repairs = {0};
+    char *name = (char *)fuzz_file(input, "input");
+    gathered_input gathered;
+    if (gather_inputs(&(input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, sorter, &repairs, 1},
+                      &gathered, &error))
+        pack(&gathered.shapes, BOUNDS_UDEG);
+    shape_list_clear(&gathered.shapes);
+    repair_log_clear(&repairs);
+}
+
+/* A line with the file's name, and then heights. No input is as long as a tile, so they are also
+ * traced as a small one. */
+void fuzz_elevation(fuzz_input input)
+{
+    const uint8_t *end = memchr(input.bytes, '\n', input.size);
+    if (!end)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *name = g_strndup((const char *)input.bytes, (size_t)(end - input.bytes));
+    const fuzz_input body = {end + 1, input.size - (size_t)(end + 1 - input.bytes)};
+    tile_list tiles = {0};
+    if (strchr(name, '/') || !elevation_is_input(name) || !elevation_list(&tiles, name, &error)) {
+        elevation_list_clear(&tiles);
+        return;
+    }
+    height_grid grid = {g_memdup2(body.bytes, body.size),
+                        MIN((int32_t)sqrt((double)body.size / 2), MOST_SIDE),
+                        tiles.items[0].box_udeg};
+    g_autoptr(classifier) sorter = new_classifier();
+    g_auto(shape_list) shapes = {0};
+    if (grid.side > 1)
+        contours_trace(&grid, obc_box_grow(grid.box_udeg, -(int32_t)(input.size % 7) * 50000),
+                       sorter, 1, &shapes);
+    g_free(grid.heights_m);
+
+    g_free(tiles.items[0].path);
+    tiles.items[0].path = g_strdup(fuzz_file(body, "input"));
+    g_assert(!elevation_read(&tiles.items[0], &grid, &error));
+    elevation_list_clear(&tiles);
+}
