@@ -41,6 +41,7 @@ help:
 	@echo 'make board         build it and obc-board, the model that runs it'
 	@echo 'make test          run the tests; ONLY=suite picks some'
 	@echo 'make sanitize      the same under ASan and UBSan'
+	@echo 'make fuzz          fuzz each parser for MINUTES; make test-fuzz replays the findings'
 	@echo 'make test-board    test the firmware on that model'
 	@echo 'make test-gl       test the GPU engine and obc-view'
 	@echo 'make test-sim      test obc-sim, the web page and the WebAssembly build'

@@ -9,7 +9,7 @@
 enum { WIDTH_PX = 400, HEIGHT_PX = 240, BAND_ROWS = 16 };
 
 static uint8_t map_memory[OBCM_MAP_BYTES];
-static uint8_t cache[OBC_CACHE_BYTES];
+static uint8_t cache[OBCM_CACHE_BYTES];
 static uint8_t renderer_memory[OBC_RENDERER_BYTES];
 static uint8_t band[BAND_ROWS * WIDTH_PX / 8];
 

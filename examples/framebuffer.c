@@ -10,7 +10,7 @@
 enum { WIDTH_PX = 240, HEIGHT_PX = 320 };
 
 static uint8_t map_memory[OBCM_MAP_BYTES];
-static uint8_t cache[OBC_CACHE_BYTES];
+static uint8_t cache[OBCM_CACHE_BYTES];
 static uint8_t renderer_memory[OBC_RENDERER_BYTES];
 static uint8_t pixels[HEIGHT_PX][WIDTH_PX];
 

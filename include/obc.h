@@ -8,7 +8,9 @@
  * The buffer must stay where it is, and so must whatever an object has been given a pointer to.
  * An object serves one thread at a time; separate objects share nothing.
  *
- * Structs will gain fields, so start each from its _init function, or else from all zero.
+ * Later releases will compile what this one does, but need it compiled again. Structs will gain
+ * fields, so start each from its _init function, or else from all zero. obc_point, obc_box,
+ * obc_storage and obc_presenter will not.
  *
  * Failure is an obc_status. No file's bytes and no failed read can cause a crash or a hang: what
  * cannot be read is counted and left out, and the rest is drawn. */
@@ -19,5 +21,7 @@
 #include "obc/map.h"
 #include "obc/render.h"
 #include "obc/ride.h"
+
+/* obc/st7789.h adds a presenter for that panel. */
 
 #endif

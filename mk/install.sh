@@ -25,7 +25,8 @@ put_all() {
 }
 
 manual() {
-    "$programs/$1" --help | awk -v program="$1" -v version="$version" -f mk/man.awk
+    help=$("$programs/$1" --help)
+    printf '%s\n' "$help" | awk -v program="$1" -v version="$version" -f mk/man.awk
 }
 
 package_config() {

@@ -37,7 +37,7 @@ typedef struct {
     obcm_map map;
     shelf_route route;
     shelf_route detour;
-    uint8_t map_cache[OBC_CACHE_BYTES];
+    uint8_t map_cache[OBCM_CACHE_BYTES];
 } shelf;
 
 void shelf_init(shelf *files, card_reader card);

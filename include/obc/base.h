@@ -10,7 +10,7 @@
 #define OBC_VERSION "0.1.0"
 
 /* Defining OBC_SMALL, for the library and its users alike, brings the renderer and the map's cache
- * under 48 KiB together. */
+ * under 48 KiB together, besides the map's own memory. */
 #ifdef OBC_SMALL
 #define OBC_BY_PROFILE(usual, small) (small)
 #else
@@ -31,8 +31,8 @@ typedef enum {
     OBC_OK = 0,
     OBC_ERR_ARGUMENT,  /* a value from the caller is outside its documented range */
     OBC_ERR_READ,      /* the read callback failed; the same call may succeed later */
-    OBC_ERR_NOT_A_MAP, /* the first bytes are not those of a map */
-    OBC_ERR_VERSION,   /* a map, but it needs a different reader */
+    OBC_ERR_NOT_A_MAP, /* the first bytes are not those of a map, or of a route */
+    OBC_ERR_VERSION,   /* it is one, but needs a different reader */
     OBC_ERR_STRUCTURE, /* a checksum, table or index is damaged */
     OBC_ERR_MALFORMED, /* one feature's bytes make no sense */
     OBC_ERR_CAPACITY,  /* well formed, but larger than the memory provided */

@@ -1,5 +1,8 @@
-/* Keeps the glass equal to the frame plus the hold bulge, and sends only the rows that need it.
- * Screens never say what they changed: a hash of each row finds out. */
+/* Keeps a panel's glass equal to the frame, and sends only the rows that need it. Screens never say
+ * what they changed: a hash of each row finds out.
+ *
+ * While a button is held, a bulge grows from the middle of the right edge, to 7 px by 110 rows. It
+ * is added on the way to the glass, and is never in the frame. */
 #ifndef OBC_DISPLAY_H
 #define OBC_DISPLAY_H
 
@@ -46,8 +49,9 @@ typedef struct {
     void *context;
 } obc_presenter;
 
-#define OBC_HOLD_MS 500
+#define OBC_HOLD_MS 500 /* when the bulge is fully grown */
 
+/* The first three fields are the library's own. */
 typedef struct {
     obc_frame frame;
     obc_presenter presenter;
@@ -72,9 +76,6 @@ bool obc_display_hold(obc_display *display, uint32_t held_ms);
 
 /* Forgets what the glass shows, so that the next call sends every row. */
 void obc_display_invalidate(obc_display *display);
-
-/* Changes whenever one pixel of the row does. */
-uint32_t obc_row_hash(const obc_frame *frame, int32_t row);
 
 OBC_END_C
 

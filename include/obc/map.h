@@ -1,4 +1,4 @@
-/* Maps, as obcm-build writes them. */
+/* Maps, as obcm-build writes them by default. OpenBikeComputer's give OBC_ERR_VERSION. */
 #ifndef OBC_MAP_H
 #define OBC_MAP_H
 
@@ -8,7 +8,7 @@ OBC_BEGIN_C
 
 #define OBCM_MAP_BYTES (OBC_BY_PROFILE(16384, 12800) + 1024 * sizeof(void *))
 #define OBCM_MIN_CACHE_BYTES 8192
-#define OBC_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10) /* the size that suits it best */
+#define OBCM_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10) /* the best size for a map's cache */
 #define OBCM_THEME_NAME_BYTES 24
 
 typedef struct obcm_map obcm_map;
@@ -24,8 +24,8 @@ obc_status obcm_open(obcm_map *map, obc_storage storage, void *cache_memory, uin
 /* For a renderer. It also has the map's bounds. */
 const obc_scene *obcm_scene(const obcm_map *map);
 
-/* The data's attribution, which its licence may oblige you to show. It is UTF-8, is cut to fit, and
- * is terminated even after a failure. */
+/* The data's attribution, which its licence may oblige you to show. It is UTF-8, is cut to fit (and
+ * then not verified), and is terminated even after a failure. */
 obc_status obcm_credit(obcm_map *map, char *text, uint32_t capacity_bytes);
 
 uint32_t obcm_theme_count(const obcm_map *map);

@@ -14,12 +14,14 @@ typedef struct obc_renderer obc_renderer;
 typedef enum {
     /* At most two walks of the map. What does not fit is dropped, least important first. */
     OBC_MODE_BUDGET,
-    /* Nothing is dropped. A view that does not fit takes several walks for each surface. */
+    /* Nothing is dropped for lack of room. A view that does not fit takes several walks for each
+     * surface. If a read fails in one of them, that surface and those after it are drawn as in the
+     * mode above. */
     OBC_MODE_COMPLETE,
 } obc_render_mode;
 
 typedef struct {
-    uint32_t lod;
+    uint32_t lod; /* 0 is the coarsest */
     uint32_t features_drawn;
     uint32_t features_dropped; /* for lack of room in the frame's budget */
     uint32_t points_drawn;
@@ -36,8 +38,10 @@ obc_renderer *obc_renderer_in(void *memory, size_t size_bytes);
 /* Starts a frame and collects its features. The scene must stay as it is until the last
  * obc_render_draw.
  *
- * Here and below, OBC_ERR_ARGUMENT means that nothing was done. Any other error is the gravest of
- * the frame's faults so far: what could not be read is left out, and the rest is drawn. */
+ * Here and below, OBC_ERR_ARGUMENT means that nothing was drawn, and here also that there is no
+ * frame any more. Any other error is the first of OBC_ERR_READ, _STRUCTURE, _MALFORMED and
+ * _CAPACITY among the frame's faults so far: what could not be read is left out, and the rest is
+ * drawn. */
 obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
                             const obc_camera *camera, obc_render_mode mode);
 

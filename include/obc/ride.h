@@ -33,7 +33,8 @@ typedef struct {
 /* The rider is expected near `progress_cm`, which for a new ride is 0. */
 void obc_follower_init(obc_follower *follower, uint32_t progress_cm);
 
-/* After a fault the follower is as it was, since the right leg may be what could not be read. */
+/* OBC_ERR_ARGUMENT for a position that is not on the Earth. After a fault the follower is as it
+ * was, since the right leg may be what could not be read. */
 obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
                                obc_point position_udeg);
 
@@ -57,7 +58,7 @@ typedef enum { OBC_RIDER_HIDDEN, OBC_RIDER_STATIONARY, OBC_RIDER_MOVING } obc_ri
 typedef struct {
     obc_rider_state state;
     obc_point position_udeg;
-    int32_t course_mdeg;
+    int32_t course_mdeg; /* clockwise from north */
 } obc_rider;
 
 /* Any pointer may be NULL. */

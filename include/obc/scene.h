@@ -39,7 +39,7 @@ typedef struct {
     uint32_t point_count;
     uint16_t layer; /* an index into the scene's styles */
     int8_t bridge_level;
-    uint8_t coarsest; /* the last scale mark at which it shows; 0 for no limit */
+    uint8_t coarsest; /* it shows up to 2^(coarsest / 8 - 8) m/px; 0 for no limit */
 } obc_candidate;
 
 /* The caller's scratch, and what decoding puts there. An area is any number of rings, filled by the
@@ -77,7 +77,8 @@ typedef struct {
     /* Reports each feature whose box touches the region, once. Adds what it cannot read to
      * `faults`, and goes on with the rest. */
     void (*visit)(void *source, const obc_query *query, obc_faults *faults);
-    /* On failure the scratch holds nothing of use. */
+    /* Must give as many points as the candidate said, and a feature may have 2,048, or 1,296 with
+     * OBC_SMALL. On failure the scratch holds nothing of use. */
     obc_status (*decode)(void *source, uint32_t lod, obc_token token, obc_geometry *geometry);
 
     /* As `visit`. Both are NULL in a scene without labels. */
@@ -86,8 +87,8 @@ typedef struct {
     obc_status (*symbol)(void *source, uint32_t id, struct obc_symbol *symbol);
 
     const obc_style *styles;
-    uint32_t layer_count;
-    const float *lod_max_mpp; /* falling; the first is not looked at */
+    uint32_t layer_count;     /* up to 512, or 256 with OBC_SMALL */
+    const float *lod_max_mpp; /* falling; the first is not looked at, so one level needs none */
     uint32_t lod_count;
     obc_box bounds;
     obc_rgb565 background;

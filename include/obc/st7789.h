@@ -13,7 +13,8 @@ OBC_BEGIN_C
 #define OBC_ST7789_BAND_BYTES(width_px, rows) (((width_px) * (rows)*3 + 1) / 2)
 
 typedef struct {
-    /* Sends a command byte and then its data, with the D/C line set for each. */
+    /* Sends a command byte and then its data, with the D/C line set for each. The data is
+     * overwritten as soon as it returns. */
     bool (*send)(void *context, uint8_t command, const uint8_t *data, uint32_t size);
     void *context;
     uint8_t *band; /* the caller's, for at least one row */

@@ -26,7 +26,7 @@ typedef enum {
 
 typedef struct {
     float mpp;
-    int16_t px_q8;
+    int16_t px_q8; /* up to 64 px; an offset is to the right of the line's direction */
 } obc_width_stop;
 
 typedef struct {
@@ -48,8 +48,8 @@ typedef struct {
         obc_rgb565 colors[OBC_STYLE_COLOR_COUNT];
     };
     int16_t z;
-    uint16_t weight_q8;   /* the width in pixels at 10 m/px */
-    uint16_t label_px_q4; /* the font's size, up to OBC_MAX_LABEL_PX */
+    uint16_t weight_q8;   /* the width at 10 m/px; it grows as the map does, to 12 px */
+    uint16_t label_px_q4; /* the font's size, up to 48 px */
     uint16_t icon;        /* a symbol of the scene */
     uint8_t icon_px;      /* its longer side; 0 if there is none */
     uint8_t stop_count;
@@ -59,7 +59,7 @@ typedef struct {
     uint8_t dash_off_px;
     bool has_color2 : 1;
     bool has_bridge_color : 1;
-    bool dashed : 1;
+    bool is_dashed : 1;
     bool has_arrows : 1; /* in place of its dashes */
     bool has_shield : 1; /* its labels are framed */
     bool is_label_only : 1;

@@ -9,7 +9,7 @@ OBC_BEGIN_C
 #define OBC_MAX_FRAME_SIDE_PX 16384
 
 typedef enum {
-    OBC_PIXELS_RGB222,    /* one byte a pixel */
+    OBC_PIXELS_RGB222,    /* one byte a pixel: 0b00RRGGBB */
     OBC_PIXELS_RGB565_LE, /* two bytes a pixel, low byte first */
     OBC_PIXELS_RGB565_BE, /* high byte first, as SPI panels take it */
     OBC_PIXELS_SPANS,     /* no memory: each run of pixels goes to a callback */

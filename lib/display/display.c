@@ -4,6 +4,7 @@
 
 #include "base/checksum.h"
 #include "base/intmath.h"
+#include "display/row_hash.h"
 #include "raster/surface.h"
 
 enum { BULGE_ROWS = 110, BULGE_DEPTH_PX = 7 };

@@ -62,8 +62,9 @@ static bool push_rows(void *context, const obc_push *push)
     const obc_frame *frame = push->frame;
     const int32_t band_rows =
         (int32_t)(panel->band_bytes / OBC_ST7789_BAND_BYTES((uint32_t)frame->width_px, 1));
-    if (frame->format != OBC_PIXELS_RGB222 || frame->width_px > OBC_ST7789_MAX_SIDE_PX ||
-        band_rows <= 0)
+    if (frame->format != OBC_PIXELS_RGB222 ||
+        panel->first_column + frame->width_px > OBC_ST7789_MAX_SIDE_PX ||
+        panel->first_row + frame->height_px > OBC_ST7789_MAX_SIDE_PX || band_rows <= 0)
         return false;
     for (obc_row_span span = {0, 0}; obc_push_next_span(push, &span);) {
         for (int32_t done = 0; done < span.row_count; done += band_rows) {

@@ -127,7 +127,8 @@ static void add_stage(obc_gl_builder *work, const stage *step, uint32_t rank)
     obc_gl_layout *layout = &mesh->layout;
     const obc_style *style = &layout->styles->styles[step->look.layer];
     const bool fills = style->kind == OBC_AREA && step->look.pass == OBC_PASS_MAIN;
-    const bool is_dashed = step->look.pass == OBC_PASS_MAIN && (style->dashed || style->has_arrows);
+    const bool is_dashed =
+        step->look.pass == OBC_PASS_MAIN && (style->is_dashed || style->has_arrows);
     obc_gl_pen pen = {
         .paint = obc_gl_paint_of(
             obc_pass_color(layout->styles, step->look.layer, step->look.pass, step->bridge_level),

@@ -48,11 +48,6 @@ static inline void put_varint(byte_list *out, uint32_t value)
     vec_push(out, (uint8_t)value);
 }
 
-static inline uint32_t varint_bytes(uint32_t value)
-{
-    return value < 0x80 ? 1 : (uint32_t)(obc_bit_length(value) + 6) / 7;
-}
-
 /* Leaves room for a block's checksum, and returns where the block starts. */
 static inline size_t begin_block(byte_list *out)
 {

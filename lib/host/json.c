@@ -16,9 +16,24 @@ static const char *previous_mark(const char *text, const char *at)
     return at;
 }
 
+static size_t depth_at(const char *text, const char *at)
+{
+    size_t depth = 0;
+    for (bool is_quoted = false; text < at; text++) {
+        is_quoted ^= *text == '"';
+        text += is_quoted && *text == '\\';
+        depth += is_quoted
+                     ? 0
+                     : (size_t)((*text == '[' || *text == '{') - (*text == ']' || *text == '}'));
+    }
+    return depth;
+}
+
 /* cJSON stops on the offending character or, where it wanted a key, just after it. */
 static const char *syntax_cause(const char *text, const char *end, const char **at)
 {
+    if (depth_at(text, *at) == CJSON_NESTING_LIMIT)
+        return "brackets are nested more than " G_STRINGIFY(CJSON_NESTING_LIMIT) " deep";
     if (*at > text && !g_ascii_isspace((*at)[-1]) && strchr(",{", *previous_mark(text, *at - 1)) &&
         !strchr("\"{[", (*at)[-1]))
         (*at)--;

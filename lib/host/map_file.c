@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/ground.h"
 #include "host/container.h"
 
 static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
@@ -173,23 +172,4 @@ bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error
     }
     return list->len == 0 ||
            obc_fail(error, "%s: the file is damaged (%s); " OBC_REMEDY_FOR_DAMAGE, path, list->str);
-}
-
-double obc_longitude_degrees(int32_t lon_udeg)
-{
-    return (double)obc_longitude_near(lon_udeg, 0) / OBC_UDEG_PER_DEGREE;
-}
-
-char *obc_bounds_text(obc_box bounds_udeg)
-{
-    return g_strdup_printf("latitude %.4f to %.4f, longitude %.4f to %.4f", bounds_udeg.min.y / 1e6,
-                           bounds_udeg.max.y / 1e6, obc_longitude_degrees(bounds_udeg.min.x),
-                           obc_longitude_degrees(bounds_udeg.max.x));
-}
-
-cJSON *obc_bounds_json(obc_box bounds_udeg)
-{
-    const double sides[] = {obc_longitude_degrees(bounds_udeg.min.x), bounds_udeg.min.y / 1e6,
-                            obc_longitude_degrees(bounds_udeg.max.x), bounds_udeg.max.y / 1e6};
-    return cJSON_CreateDoubleArray(sides, 4);
 }

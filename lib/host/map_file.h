@@ -2,7 +2,7 @@
 #ifndef OBC_HOST_MAP_FILE_H
 #define OBC_HOST_MAP_FILE_H
 
-#include "host/json.h"
+#include "host/bounds.h"
 #include "obcm/map.h"
 #include "upstream/map.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     obcm_map map;
     char *path;
     int descriptor;
-    uint8_t memory[OBC_CACHE_BYTES];
+    uint8_t memory[OBCM_CACHE_BYTES];
 } obc_map_file;
 
 obc_map_file *obc_map_file_open(const char *path, GError **error);
@@ -43,14 +43,5 @@ const char *obc_label_text(const obcm_map *map, const char *texts, uint32_t text
 
 /* Fails, naming the kinds of damage, if any was counted. */
 bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error);
-
-/* Between -180 and 180. */
-double obc_longitude_degrees(int32_t lon_udeg);
-
-/* West, south, east and north, in degrees. */
-cJSON *obc_bounds_json(obc_box bounds_udeg);
-
-/* "latitude 1 to 2, longitude 3 to 4". */
-char *obc_bounds_text(obc_box bounds_udeg);
 
 #endif

@@ -54,7 +54,10 @@ static bool decode(png_structp png, png_infop info, obc_image *image)
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     const size_t row_bytes = png_get_rowbytes(png, info);
-    *image = (obc_image){width_px, height_px, g_realloc_n(image->rgb, height_px, row_bytes)};
+    obc_image_clear(image);
+    *image = (obc_image){width_px, height_px, g_try_malloc_n(height_px, row_bytes)};
+    if (!image->rgb)
+        png_error(png, "there is no memory for it");
     for (int pass = 0; pass < passes; pass++) {
         for (uint32_t row = 0; row < height_px; row++)
             png_read_row(png, image->rgb + row * row_bytes, NULL);

@@ -102,8 +102,17 @@ static void skip_leading_space(obc_stream *stream, GError **error)
 bool obc_xml_parse(obc_stream *stream, const obc_xml_handlers *handlers, void *context,
                    GError **error)
 {
+    /* Python may declare it under a name that Expat does not know. */
+    const bool is_utf8 = g_regex_match_simple("^\\s*<\\?xml[^>]*encoding=.utf_?8\\b",
+                                              obc_stream_head(stream, &(size_t){0}),
+                                              G_REGEX_CASELESS | G_REGEX_RAW, 0);
     g_autoptr(GString) text = g_string_new(NULL);
-    obc_xml xml = {context, 0, text, handlers, obc_stream_path(stream), XML_ParserCreate(NULL),
+    obc_xml xml = {context,
+                   0,
+                   text,
+                   handlers,
+                   obc_stream_path(stream),
+                   XML_ParserCreate(is_utf8 ? "UTF-8" : NULL),
                    error};
     if (!xml.parser)
         return obc_fail(error, "%s: no memory", xml.path);

@@ -51,7 +51,7 @@ typedef struct {
 } obcm_cache;
 
 #ifdef OBC_SMALL
-_Static_assert(OBC_RENDERER_BYTES + OBC_CACHE_BYTES + sizeof(obcm_cache) < 48 << 10,
+_Static_assert(OBC_RENDERER_BYTES + OBCM_CACHE_BYTES + sizeof(obcm_cache) < 48 << 10,
                "the small profile outgrew its RAM");
 #endif
 

@@ -61,7 +61,7 @@ static bool parse_style(void *context, uint32_t index, const uint8_t *record)
     obc_style *style = &map->styles[index];
     *style = (obc_style){
         .kind = (obc_kind)record[0],
-        .dashed = flags & (OBCM_STYLE_DASHED | OBCM_STYLE_HAS_ARROWS),
+        .is_dashed = flags & (OBCM_STYLE_DASHED | OBCM_STYLE_HAS_ARROWS),
         .has_color2 = flags & OBCM_STYLE_HAS_COLOR2,
         .has_bridge_color = flags & OBCM_STYLE_HAS_BRIDGE_COLOR,
         .has_arrows = flags & OBCM_STYLE_HAS_ARROWS,
@@ -135,7 +135,9 @@ obc_status obcm_credit(obcm_map *map, char *text, uint32_t capacity_bytes)
         return OBC_ERR_ARGUMENT;
     uint32_t size = section->size < capacity_bytes ? (uint32_t)section->size : capacity_bytes;
     const obc_status status =
-        size > 0 ? obcm_cache_read(&map->cache, (obcm_block){section->offset, size}, text) : OBC_OK;
+        size < section->size
+            ? obcm_cache_read(&map->cache, (obcm_block){section->offset, size}, text)
+            : obcm_section_read(&map->cache, section, (uint8_t *)text, size);
     if (status != OBC_OK) {
         size = 0;
     } else if (size == capacity_bytes) {

@@ -54,7 +54,7 @@ static inline obc_slot stub_of(const collector *into, const obc_candidate *candi
         .layer = candidate->layer & 0x1FFU,
         .storey = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
         .on_ground =
-            style->dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
+            style->is_dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
     };
 }
 
@@ -151,7 +151,8 @@ static void collect_by_priority(obc_renderer *renderer, obc_box frame_px)
     const obc_store *store = &renderer->store;
     obc_render_stats *stats = &renderer->stats;
     collector frame = {.renderer = renderer};
-    stats->faults = (obc_faults){0};
+    /* The second walk meets the same damage again, though perhaps not the same failed reads. */
+    stats->faults = (obc_faults){.read_failures = stats->faults.read_failures};
     walk(&frame, frame_px, found_for_budget);
     stats->features_drawn = store->slot_count;
     stats->features_dropped = frame.features_seen - store->slot_count;

@@ -3,7 +3,7 @@
 #include "obc/map.h"
 
 /* A frame that read more than this has jumped, or its view does not leave room in the cache. */
-enum { CREEPING_BYTES = OBC_CACHE_BYTES / 8 };
+enum { CREEPING_BYTES = OBCM_CACHE_BYTES / 8 };
 
 static void pass_over(void *context, const obc_candidate *candidate)
 {

@@ -43,11 +43,23 @@ obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
  * the density of the view. */
 static void stream(obc_renderer *renderer)
 {
+    uint32_t *read_failures = &renderer->stats.faults.read_failures;
+    const uint32_t earlier_failures = *read_failures;
+    *read_failures = 0;
     for (obc_paint_key direct = 0; direct != OBC_NO_CUTOFF;) {
         const obc_paint_key cutoff = obc_collect_round(renderer, direct);
         obc_paint_store(renderer, direct, cutoff);
         direct = cutoff;
     }
+    /* A road may now have its casing from one round and lack its fill from another. What one walk
+     * can hold is at least whole. */
+    if (*read_failures > 0) {
+        renderer->stats.features_drawn = renderer->stats.points_drawn = 0;
+        obc_collect_frame(renderer, OBC_MODE_BUDGET);
+        obc_canvas_set_tint(&renderer->brush.canvas, renderer->scene->background);
+        obc_canvas_clear(&renderer->brush.canvas);
+    }
+    *read_failures += earlier_failures;
 }
 
 obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
@@ -63,7 +75,7 @@ obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
         obc_canvas_clear(canvas);
         if (renderer->is_streaming)
             stream(renderer);
-        else
+        if (!renderer->is_streaming)
             obc_paint_store(renderer, 0, OBC_NO_CUTOFF);
     }
     return obc_faults_status(&renderer->stats.faults);

@@ -45,7 +45,7 @@ static bool takes_part(const planner *plan, uint16_t layer, addition what)
         return false;
     if (style->kind == OBC_AREA)
         return what == ADD_OUTLINES;
-    return what == (style->dashed ? ADD_STRIPE_BASES : ADD_CASINGS);
+    return what == (style->is_dashed ? ADD_STRIPE_BASES : ADD_CASINGS);
 }
 
 static void add_steps(const planner *plan, layer_run run, addition what)
@@ -120,14 +120,14 @@ obc_pass_line obc_pass_line_at(const obc_style *style, obc_scale scale, obc_pass
         return (obc_pass_line){.width_px = obc_scale_px(scale, 1)};
     const bool is_main = pass == OBC_PASS_MAIN;
     const int32_t width_px = obc_style_width_px(style, scale);
-    const int32_t casing_px = is_main || style->dashed ? 0 : OBC_CASING_PX;
+    const int32_t casing_px = is_main || style->is_dashed ? 0 : OBC_CASING_PX;
     obc_pass_line line = {
         .width_px =
             obc_min(obc_scale_px(scale, width_px + casing_px), OBC_MAX_LINE_PX + OBC_CASING_PX),
         .offset_q8 = obc_style_offset_q8(style, scale),
         .has_arrows = is_main && style->has_arrows,
     };
-    if (is_main && (style->dashed || style->has_arrows)) {
+    if (is_main && (style->is_dashed || style->has_arrows)) {
         const obc_dash_rhythm rhythm = obc_style_rhythm(style, width_px);
         line.rhythm = (obc_dash_rhythm){(uint32_t)obc_scale_px(scale, (int32_t)rhythm.on_px),
                                         (uint32_t)obc_scale_px(scale, (int32_t)rhythm.off_px)};

@@ -61,7 +61,8 @@ obc_status obc_faults_status(const obc_faults *faults)
 bool obc_scene_is_valid(const obc_scene *scene)
 {
     if (!scene->visit || !scene->decode || scene->lod_count == 0 ||
-        scene->layer_count > OBC_MAX_LAYERS || (scene->visit_labels && !scene->symbol))
+        (scene->lod_count > 1 && !scene->lod_max_mpp) || scene->layer_count > OBC_MAX_LAYERS ||
+        (scene->visit_labels && !scene->symbol))
         return false;
     for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
         const obc_style *style = &scene->styles[layer];

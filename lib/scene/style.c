@@ -90,7 +90,7 @@ bool obc_style_shows_color2(const obc_style *style, float mpp, bool is_finest_lo
 {
     if (!style->has_color2)
         return false;
-    if (style->kind == OBC_LINE && style->dashed)
+    if (style->kind == OBC_LINE && style->is_dashed)
         return true;
     return style->color2_max_mpp > 0.0F ? mpp <= style->color2_max_mpp : is_finest_lod;
 }

@@ -107,7 +107,7 @@ static void set_style(upstream_map *map, size_t index, const uint8_t *record)
     obc_style *line = area + 1;
     *line = *area;
     line->kind = OBC_LINE;
-    line->dashed =
+    line->is_dashed =
         (flags & (UPSTREAM_STYLE_DASHED | UPSTREAM_STYLE_TICKED)) == UPSTREAM_STYLE_DASHED;
     line->weight_q8 = (uint16_t)(record[4] << 8);
     map->widths[index] =
@@ -194,4 +194,9 @@ obc_status upstream_open(upstream_map *map, obc_storage storage)
     use_styles(map, 0, &table);
     upstream_connect_scene(map);
     return map->scene.layer_count <= OBC_MAX_LAYERS ? OBC_OK : OBC_ERR_CAPACITY;
+}
+
+bool upstream_read_within(upstream_map *map, uint64_t offset, void *buffer, uint32_t size)
+{
+    return upstream_holds(map, offset, size) && upstream_read(map, offset, buffer, size) == OBC_OK;
 }

@@ -60,6 +60,9 @@ bool upstream_holds(const upstream_map *map, uint64_t offset, uint64_t size);
 
 obc_status upstream_read(upstream_map *map, uint64_t offset, void *buffer, uint32_t size);
 
+/* Only from such a range. */
+bool upstream_read_within(upstream_map *map, uint64_t offset, void *buffer, uint32_t size);
+
 /* Where the chunks start, after the nodes and any table of offsets. */
 uint64_t upstream_chunks_offset(const upstream_map *map, const upstream_tree *level);
 

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "upstream/tree.h"
 
-enum { MOST_PLACE_CHUNK_BYTES = 4096, MOST_PROFILES = 8, REGION_COUNT = 3, SOURCE_ID_BITS = 62 };
+enum { MOST_PLACE_CHUNK_BYTES = 4096, SOURCE_ID_BITS = 62 };
 
 const upstream_subtype UPSTREAM_SUBTYPES[UPSTREAM_SUBTYPE_COUNT] = {
     {1, "amenity", "drinking_water"},
@@ -46,16 +46,11 @@ static uint64_t records_offset(const upstream_map *map, const upstream_tree *tre
     return upstream_align(map, tree->offset + UINT64_C(4) * tree->node_count);
 }
 
-static bool read_within(upstream_map *map, uint64_t offset, void *buffer, uint32_t size)
-{
-    return upstream_holds(map, offset, size) && upstream_read(map, offset, buffer, size) == OBC_OK;
-}
-
 static bool read_directory(upstream_map *map, place_directory *directory)
 {
     uint64_t at = upstream_offset(map, map->header + UPSTREAM_AT_PLACES);
     uint8_t bytes[UPSTREAM_CATEGORY_BYTES];
-    if (!read_within(map, at, bytes, 3) || bytes[0] > UPSTREAM_CATEGORIES ||
+    if (!upstream_read_within(map, at, bytes, 3) || bytes[0] > UPSTREAM_CATEGORIES ||
         obc_load_u16(bytes + 1) > MOST_PLACE_CHUNK_BYTES)
         return false;
     const uint32_t chunk_bytes = obc_load_u16(bytes + 1);
@@ -63,7 +58,7 @@ static bool read_directory(upstream_map *map, place_directory *directory)
     at += 3;
     for (upstream_tree *tree = directory->trees; tree < directory->trees + directory->count;
          tree++, at += sizeof bytes) {
-        if (!read_within(map, at, bytes, sizeof bytes))
+        if (!upstream_read_within(map, at, bytes, sizeof bytes))
             return false;
         *tree = (upstream_tree){upstream_offset(map, bytes + 1), obc_load_u32(bytes + 5),
                                 obc_load_u32(bytes + 9), chunk_bytes};
@@ -72,7 +67,7 @@ static bool read_directory(upstream_map *map, place_directory *directory)
                                   : !upstream_holds(map, tree->offset, end - tree->offset))
             return false;
     }
-    return read_within(map, at, bytes, 6) &&
+    return upstream_read_within(map, at, bytes, 6) &&
            upstream_holds(map, upstream_offset(map, bytes),
                           2 + (uint64_t)UPSTREAM_HOURS_BYTES * obc_load_u16(bytes + 4));
 }
@@ -130,54 +125,4 @@ void upstream_visit_places(upstream_map *map, upstream_place_visitor found, void
                       &(upstream_search){&all, 0, read_places,
                                          &(place_reader){map, tree, found, context, faults}},
                       faults);
-}
-
-static bool has_sound_regions(const upstream_map *map)
-{
-    for (size_t i = 0; i < REGION_COUNT; i++) {
-        const uint64_t offset = upstream_offset(map, map->header + UPSTREAM_AT_REGIONS + 8 * i);
-        const uint64_t size = upstream_offset(map, map->header + UPSTREAM_AT_REGIONS + 8 * i + 4);
-        if ((offset == 0) != (size == 0) || (size > 0 && !upstream_holds(map, offset, size)))
-            return false;
-    }
-    return true;
-}
-
-static bool has_sound_dark_styles(upstream_map *map)
-{
-    const uint64_t light = upstream_offset(map, map->header + UPSTREAM_AT_STYLES);
-    const uint64_t dark = upstream_offset(map, map->header + UPSTREAM_AT_DARK_STYLES);
-    const uint64_t size = 1 + (uint64_t)map->scene.layer_count / 2 * UPSTREAM_STYLE_BYTES;
-    const uint32_t theme = map->theme;
-    return (light + size <= dark || dark + size <= light) && upstream_use_theme(map, 1) == OBC_OK &&
-           upstream_use_theme(map, theme) == OBC_OK;
-}
-
-static bool has_sound_navigation(upstream_map *map)
-{
-    const uint64_t size = map->card.storage.size_bytes;
-    uint8_t bytes[UPSTREAM_NAVIGATION_BYTES];
-    return read_within(map, upstream_offset(map, map->header + UPSTREAM_AT_NAVIGATION), bytes,
-                       sizeof bytes) &&
-           upstream_offset(map, bytes) <= size && upstream_offset(map, bytes + 28) <= size &&
-           upstream_holds(map, upstream_offset(map, bytes + 12),
-                          (uint64_t)obc_load_u32(bytes + 16) * UPSTREAM_NAVIGATION_CHUNK_BYTES) &&
-           obc_load_u16(bytes + 20) == UPSTREAM_NAVIGATION_CHUNK_BYTES &&
-           bytes[26] - 1U < MOST_PROFILES &&
-           upstream_holds(map, upstream_offset(map, bytes + 22),
-                          (uint64_t)bytes[26] * UPSTREAM_PROFILE_BYTES);
-}
-
-const char *upstream_find_fault(upstream_map *map)
-{
-    place_directory directory;
-    if (map->version != UPSTREAM_VERSION)
-        return NULL;
-    if (!has_sound_regions(map))
-        return "terrain, landmarks or peaks";
-    if (!has_sound_dark_styles(map))
-        return "dark styles";
-    if (!read_directory(map, &directory))
-        return "places";
-    return has_sound_navigation(map) ? NULL : "routing tables";
 }

@@ -1,4 +1,4 @@
-/* What version 19 holds besides the drawing: places, and the frame of a routing graph. */
+/* The places of version 19, which belong to no level. */
 #ifndef OBC_UPSTREAM_PLACES_H
 #define OBC_UPSTREAM_PLACES_H
 
@@ -19,9 +19,5 @@ typedef void (*upstream_place_visitor)(void *context, const upstream_place *plac
 /* Older versions have none that we can read. */
 void upstream_visit_places(upstream_map *map, upstream_place_visitor found, void *context,
                            obc_faults *faults);
-
-/* What upstream's reader checks on opening, where drawing does not need it. Returns the name of
- * the part that fails, or NULL. */
-const char *upstream_find_fault(upstream_map *map);
 
 #endif

@@ -52,7 +52,6 @@ static void on_intb(moment at, bool is_high)
     panel->scans++;
     panel->rows_passed = (uint32_t)MAX(panel->row + 1 - TRAILING_PERIODS, 0);
     panel->scan_cycles = at.now - panel->intb_at;
-    panel->scan_ended_at = at.now;
     panel->holds_picture = false;
     for (size_t i = 0; i < sizeof panel->pixels; i++)
         panel->holds_picture |= panel->pixels[i] != 0;

@@ -28,7 +28,6 @@ typedef struct {
     uint64_t scan_cycles;
     bool has_been_black;
     bool holds_picture;
-    uint64_t scan_ended_at;
 
     uint32_t levels;
     bool is_abandoned;

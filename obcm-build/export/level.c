@@ -35,13 +35,15 @@ static void end_part(area_piece *line)
         vec_last(line).marks = OBC_MARK_RING_END;
 }
 
-static void halve_line(const area_piece *whole, axis across, int32_t line, area_piece halves[2])
+/* What lies on the line goes to the side `tie`. */
+static void halve_line(const area_piece *whole, axis across, int32_t line, size_t tie,
+                       area_piece halves[2])
 {
     for (size_t i = 0; i < whole->count; i++) {
         const area_vertex *at = &whole->items[i];
-        const bool side = at->exact[across] > line;
+        const bool side = at->exact[across] + (double)tie > line;
         vec_push(&halves[side], *at);
-        if (at->marks || (at[1].exact[across] > line) == side)
+        if (at->marks || (at[1].exact[across] + (double)tie > line) == side)
             continue;
         const area_vertex cut = area_vertex_at(
             (across == AXIS_X ? obc_cut_at_x : obc_cut_at_y)(at->at, at[1].at, line), 0);
@@ -52,12 +54,16 @@ static void halve_line(const area_piece *whole, axis across, int32_t line, area_
 }
 
 /* Takes over the pieces. */
-static void halve_all(piece_list *pieces, axis across, int32_t line, piece_list halves[2])
+static void halve_all(piece_list *pieces, axis across, int32_t line, size_t tie,
+                      piece_list halves[2])
 {
     for (size_t i = 0; i < pieces->count; i++) {
         piece part = pieces->items[i];
         area_piece sides[2] = {{0}};
-        (part.is_area ? halve_area : halve_line)(&part.vertices, across, line, sides);
+        if (part.is_area)
+            halve_area(&part.vertices, across, line, sides);
+        else
+            halve_line(&part.vertices, across, line, tie, sides);
         vec_free(&part.vertices);
         for (size_t side = 0; side < 2; side++) {
             part.vertices = sides[side];
@@ -73,7 +79,7 @@ static void halve_all(piece_list *pieces, axis across, int32_t line, piece_list 
 static void keep_side(piece_list *pieces, axis across, int32_t line, size_t side)
 {
     piece_list halves[2] = {{0}};
-    halve_all(pieces, across, line, halves);
+    halve_all(pieces, across, line, side, halves);
     clear_pieces(&halves[!side]);
     *pieces = halves[side];
 }
@@ -137,10 +143,10 @@ static void pack_node(packer *work, uint32_t node, piece_list *pieces, obc_box b
     const uint32_t first = quadtree_split(&work->tree, node);
     const obc_point middle = obc_box_centre(box_udeg);
     piece_list rows[2] = {{0}};
-    halve_all(pieces, AXIS_Y, middle.y, rows);
+    halve_all(pieces, AXIS_Y, middle.y, 0, rows);
     for (uint32_t quarter = 0; quarter < 4; quarter += 2) {
         piece_list cells[2] = {{0}};
-        halve_all(&rows[quarter == 0], AXIS_X, middle.x, cells);
+        halve_all(&rows[quarter == 0], AXIS_X, middle.x, 0, cells);
         pack_node(work, first + quarter, &cells[0], upstream_quarter(box_udeg, quarter));
         pack_node(work, first + quarter + 1, &cells[1], upstream_quarter(box_udeg, quarter + 1));
     }

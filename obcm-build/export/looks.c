@@ -21,7 +21,7 @@ static bool has_geometry(const style_layer *layer)
 static bool loses_casing(const map_style *style, size_t layer, size_t lod)
 {
     const obc_style *look = &style->layers.items[layer].look;
-    return look->kind == OBC_LINE && !look->dashed && lod + 1 < style->levels.count &&
+    return look->kind == OBC_LINE && !look->is_dashed && lod + 1 < style->levels.count &&
            layer_set_has(&style->levels.items[lod].outlined_or_cased, layer);
 }
 
@@ -96,7 +96,7 @@ static void put_style(upstream_looks *looks, const map_style *style, size_t laye
 {
     const obc_style *look = &style->layers.items[layer].look;
     const bool has_color2 = look->has_color2 && !is_uncased;
-    const uint32_t flags = (look->priority - 1U) | (look->dashed ? UPSTREAM_STYLE_DASHED : 0U) |
+    const uint32_t flags = (look->priority - 1U) | (look->is_dashed ? UPSTREAM_STYLE_DASHED : 0U) |
                            (has_color2 ? UPSTREAM_STYLE_HAS_COLOR2 : 0U);
     for (size_t table = 0; table < 2; table++) {
         const obc_rgb565 *colors = theme_of(style, table)->colors[layer];

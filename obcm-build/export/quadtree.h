@@ -2,13 +2,8 @@
 #ifndef OBCM_BUILD_EXPORT_QUADTREE_H
 #define OBCM_BUILD_EXPORT_QUADTREE_H
 
-#include <glib.h>
-
-#include "host/bytes.h"
+#include "export/units.h"
 #include "upstream/format.h"
-
-/* What we write has units of 16 bytes. */
-enum { UNIT_SCALE = 4, UNIT_BYTES = 1 << UNIT_SCALE };
 
 typedef struct {
     VEC(uint32_t) nodes; /* as the format has them, but in the order in which they were made */
@@ -33,14 +28,5 @@ static inline bool quadtree_can_split(obc_box box_udeg)
 /* Appends the nodes, any table of offsets, and the chunks, and frees the tree. To `entry` it
  * appends the position and the number of nodes, and it returns the number of chunks. */
 uint32_t quadtree_put(quadtree *tree, bool has_table, byte_list *file, byte_list *entry);
-
-void put_filler(byte_list *out, size_t count);
-void put_zeros(byte_list *out, size_t count);
-
-/* Writes over the room that was left there, and frees `part`. */
-void put_back(byte_list *out, size_t start, byte_list *part);
-
-/* Pads to a unit, and returns how many there then are. */
-uint32_t put_alignment(byte_list *out);
 
 #endif

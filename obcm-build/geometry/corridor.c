@@ -19,15 +19,20 @@ static int scale_x(double *x, double *y, void *factor)
 }
 
 /* Widens the points in a frame where east and north have the same scale. */
-static GEOSGeometry *widen(const point_list *stretch, double radius_udeg)
+static GEOSGeometry *widen(point_list *stretch, double radius_udeg)
 {
     const uint32_t end = (uint32_t)stretch->count;
+    /* GEOS widens a closed line as a ring, and leaves a false hole in a small one. */
+    stretch->items[0].x += end > 1 && obc_point_equal(stretch->items[0], vec_last(stretch));
     double aspect = (double)obc_ground_aspect_q30(stretch->items[end / 2].y) / OBC_ONE_Q30;
     double inverse = 1 / aspect;
     g_autoptr(GEOSGeometry) line = end > 1 ? geos_from_lines((paths){stretch->items, &end, 1})
                                            : geos_from_point(stretch->items[0]);
     g_autoptr(GEOSGeometry) square = GEOSGeom_transformXY_r(geos(), line, scale_x, &aspect);
     g_autoptr(GEOSGeometry) wide = GEOSBuffer_r(geos(), square, radius_udeg, ARC_SEGMENTS);
+    if (!wide)
+        obc_warn(
+            "a stretch of the tour could not be widened; see what is missing with --check --route");
     return wide ? GEOSGeom_transformXY_r(geos(), wide, scale_x, &inverse) : NULL;
 }
 
@@ -77,7 +82,9 @@ static bool add_clipped(shape_list *kept, const shape *item, const GEOSGeometry 
 void corridor_keep(paths corridor, shape_list *shapes)
 {
     g_autoptr(GEOSGeometry) area = geos_from_area(corridor);
-    g_autoptr(geos_index) index = GEOSPrepare_r(geos(), area);
+    g_autoptr(geos_index) index = area ? GEOSPrepare_r(geos(), area) : NULL;
+    if (!index)
+        return;
     shape_list kept = {0};
     for (size_t i = 0; i < shapes->count; i++) {
         g_autoptr(shape) item = shapes->items[i];

@@ -1,5 +1,5 @@
 /* The bridge to GEOS. Coordinates stay in microdegrees. Where GEOS fails, its functions and these
- * return NULL, and those here accept it. */
+ * return NULL. These accept that, but most of its own do not. */
 #ifndef OBCM_BUILD_GEOS_H
 #define OBCM_BUILD_GEOS_H
 

@@ -118,10 +118,13 @@ static void merge_cluster(void *context, size_t index, uint32_t worker)
     g_auto(path_list) rings = {0};
     if (!cancel_shared_edges(work, group, &rings)) {
         geos_list parts = {0};
-        for (size_t i = 0; i < group->count; i++)
+        bool is_whole = true;
+        for (size_t i = 0; i < group->count; i++) {
             vec_push(&parts, geos_from_area(shape_paths(work->sources[group->members[i].index])));
+            is_whole &= vec_last(&parts) != NULL;
+        }
         g_autoptr(GEOSGeometry) all = geos_collect(&parts, GEOS_GEOMETRYCOLLECTION);
-        g_autoptr(GEOSGeometry) joined = GEOSUnaryUnion_r(geos(), all);
+        g_autoptr(GEOSGeometry) joined = all && is_whole ? GEOSUnaryUnion_r(geos(), all) : NULL;
         path_list_reset(&rings);
         geos_to_rings(joined, &rings);
     }

@@ -10,11 +10,13 @@ bool area_middle(paths rings, obc_box bounds_udeg, obc_point *middle, double *ar
     const obc_box box = path_box(paths_points(rings));
     const obc_box bounds = obc_box_near(bounds_udeg, box);
     g_autoptr(GEOSGeometry) whole = geos_from_area(rings);
-    g_autoptr(GEOSGeometry) clipped =
+    /* GEOSClipByRect is quicker, but may keep the wrong side of a corner. */
+    g_autoptr(GEOSGeometry) frame =
         whole && !obc_box_covers(bounds, box)
-            ? GEOSClipByRect_r(geos(), whole, bounds.min.x, bounds.min.y, bounds.max.x,
-                               bounds.max.y)
+            ? GEOSGeom_createRectangle_r(geos(), bounds.min.x, bounds.min.y, bounds.max.x,
+                                         bounds.max.y)
             : NULL;
+    g_autoptr(GEOSGeometry) clipped = frame ? GEOSIntersection_r(geos(), whole, frame) : NULL;
     const GEOSGeometry *inside = clipped ? clipped : whole;
     *area = geos_area(inside);
     if (*area == 0)

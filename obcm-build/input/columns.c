@@ -26,22 +26,30 @@ static char *iconv_name(const char *declared)
         name = "";
     }
     if (g_str_has_prefix(name, "ANSI ") || g_str_has_prefix(name, "OEM ") ||
-        g_str_has_prefix(name, "ISO 8859"))
+        g_str_has_prefix(name, "WINDOWS ") || g_str_has_prefix(name, "ISO 8859"))
         name = strchr(name, ' ') + 1;
     if (name[0] == '\0' || g_str_equal(name, "SYSTEM"))
         return g_strdup("ISO-8859-1");
     if (g_str_equal(name, "65001"))
         return g_strdup("UTF-8");
+    const int64_t iso_part = g_ascii_strtoll(name, NULL, 10) - 28590; /* as Windows numbers them */
+    if (iso_part >= 1 && iso_part <= 16)
+        return g_strdup_printf("ISO-8859-%d", (int)iso_part);
     if (g_str_has_prefix(name, "8859"))
         return g_strconcat("ISO-8859-", name + 4 + (name[4] == '-'), NULL);
     return g_strconcat(g_ascii_isdigit(name[0]) ? "CP" : "", name, NULL);
 }
 
 /* A field is often cut in the middle of a character, and the text before that is kept. */
-static char *to_utf8(const columns *table, const char *text)
+static char *to_utf8(columns *table, const char *text)
 {
     gsize good_bytes = 0;
     char *converted = g_convert_with_iconv(text, -1, table->to_utf8, &good_bytes, NULL, NULL);
+    if (!converted && !table->has_warned)
+        obc_warn("%s: some text is not in its declared encoding, and was cut short; name the right "
+                 "one with --encoding",
+                 table->name);
+    table->has_warned |= !converted;
     return converted
                ? converted
                : g_convert_with_iconv(text, (gssize)good_bytes, table->to_utf8, NULL, NULL, NULL);
@@ -50,8 +58,12 @@ static char *to_utf8(const columns *table, const char *text)
 bool columns_open(columns *table, const shapefile_source *source, const char *encoding,
                   int32_t record_count, GError **error)
 {
-    *table = (columns){source->name, NULL, NULL, g_ptr_array_new_with_free_func(g_free),
-                       g_ptr_array_new_with_free_func(g_free)};
+    *table = (columns){source->name,
+                       NULL,
+                       NULL,
+                       g_ptr_array_new_with_free_func(g_free),
+                       g_ptr_array_new_with_free_func(g_free),
+                       false};
     g_autofree char *path = shapefile_sibling(source->path, ".dbf");
     if (!path) {
         obc_warn("%s: no .dbf file is beside it, so its shapes have no tags but @layer",

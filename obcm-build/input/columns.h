@@ -11,6 +11,7 @@ typedef struct {
     GIConv to_utf8;
     GPtrArray *keys;
     GPtrArray *values; /* of the last record */
+    bool has_warned;
 } columns;
 
 /* `encoding` overrides the one that the file declares, and may be NULL. */

@@ -31,6 +31,14 @@ bool projection_open(projection *system, const shapefile_source *source, const c
 
     system->context = proj_context_create();
     proj_log_level(system->context, PJ_LOG_NONE);
+    if (!proj_context_get_database_path(system->context))
+        return obc_fail(error,
+                        "%s: PROJ cannot open its proj.db; install proj-data, or check PROJ_DATA",
+                        source->name);
+    /* PROJ takes a bare word for whichever name is most like it, and "WGS" for WGS 72. */
+    if (crs && !strpbrk(definition, ":=[{"))
+        return obc_misuse(
+            error, "--crs takes a code such as EPSG:3857, a PROJ string or WKT, not \"%s\"", crs);
     PJ *official = proj_create_crs_to_crs(system->context, definition, "EPSG:4326", NULL);
     if (official) {
         /* Shapefiles have east first, whatever order the authority gives. */

@@ -48,6 +48,10 @@ static void find_in_file(tile_list *tiles, const char *location)
     }
     g_autoptr(zip_t) zip =
         obc_path_has_ending(location, ".zip") ? zip_open(location, ZIP_RDONLY, NULL) : NULL;
+    /* One that is damaged is listed all the same, so that reading it fails. */
+    g_autofree char *unpacked = g_strndup(location, MAX(strlen(location), 4) - 4);
+    if (!zip && obc_path_has_ending(location, ".zip") && is_tile_name(unpacked))
+        add_tile(tiles, location, location, 0);
     for (zip_int64_t i = 0; zip && i < zip_get_num_entries(zip, 0); i++) {
         const char *entry = zip_get_name(zip, (zip_uint64_t)i, 0);
         g_autofree char *name = g_strconcat(location, "/", entry, NULL);
@@ -106,6 +110,8 @@ static size_t read_bytes(const elevation_tile *tile, void *buffer, size_t size, 
         g_autoptr(obc_stream) stream = obc_stream_open(tile->path, error);
         return stream ? obc_stream_read(stream, buffer, size, error) : 0;
     }
+    if (obc_path_has_ending(tile->name, ".gz"))
+        return obc_fail(error, "%s: is packed twice; unpack the zip first", tile->name);
     g_autoptr(zip_t) zip = zip_open(tile->path, ZIP_RDONLY, NULL);
     g_autoptr(zip_file_t) entry =
         zip ? zip_fopen_index(zip, (zip_uint64_t)tile->zip_entry, 0) : NULL;

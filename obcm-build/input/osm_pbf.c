@@ -100,7 +100,7 @@ static const char *unpack(const buffer *packed, buffer *plain)
         is_damaged = LZ4_decompress_safe((const char *)lz4.at, (char *)plain->items,
                                          (int)pb_size(lz4), (int)size) != (int)size;
     else
-        return "it is compressed with neither zlib nor LZ4; rewrite the file with osmium cat";
+        return "it is compressed with neither zlib nor LZ4; export it again with one of those";
     return is_damaged ? PBF_DAMAGED : NULL;
 }
 

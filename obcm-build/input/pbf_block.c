@@ -57,7 +57,7 @@ const char *pbf_read_header(const uint8_t *bytes, size_t size, osm_sink *sink)
         } else if (!pb_equals(field.bytes, "OsmSchema-V0.6") &&
                    !pb_equals(field.bytes, "DenseNodes") &&
                    !pb_equals(field.bytes, "LocationsOnWays")) {
-            return "it requires an unknown feature of PBF; rewrite it with osmium cat";
+            return "it requires an unknown feature of PBF; export it again as plain PBF or XML";
         }
     }
     return is_damaged ? PBF_DAMAGED : NULL;
@@ -100,6 +100,7 @@ static void read_dense_nodes(block_reader *reader, pb_field *fields)
     pb_field info[INFO_FIELDS];
     pb_read_fields(fields[DENSE_INFO].bytes, info, INFO_FIELDS);
     pb_bytes *versions = &info[INFO_VERSION].bytes;
+    pb_bytes *visible = &info[INFO_VISIBLE].bytes;
     int64_t id = 0;
     int64_t lat = 0;
     int64_t lon = 0;
@@ -108,8 +109,9 @@ static void read_dense_nodes(block_reader *reader, pb_field *fields)
         pb_add_delta(&fields[NODE_LAT].bytes, &lat);
         pb_add_delta(&fields[NODE_LON].bytes, &lon);
         read_dense_tags(reader, &fields[DENSE_TAGS].bytes);
+        const bool is_deleted = pb_has_more(visible) && pb_varint(visible) == 0;
         osm_add_node(reader->sink, id, pb_has_more(versions) ? version_of(pb_varint(versions)) : 0,
-                     position_of(reader, lon, lat));
+                     is_deleted ? OSM_NOWHERE : position_of(reader, lon, lat));
     }
 }
 
@@ -188,7 +190,7 @@ const char *pbf_read_objects(const uint8_t *bytes, size_t size, osm_sink *sink)
 
     /* The groups may come before the fields that say how to read them. */
     pb_field fields[BLOCK_FIELDS];
-    pb_read_fields(block, fields, BLOCK_FIELDS);
+    pb_read_fields_but(block, fields, BLOCK_FIELDS, BLOCK_GROUP);
     const pb_field *granularity = &fields[BLOCK_GRANULARITY];
     reader.granularity_ndeg =
         granularity->number ? (double)granularity->value : DEFAULT_GRANULARITY_NDEG;

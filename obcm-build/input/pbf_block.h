@@ -5,7 +5,7 @@
 
 #include "input/osm_data.h"
 
-#define PBF_DAMAGED "the data is damaged; download it again"
+#define PBF_DAMAGED "the data is damaged, or has arrays that are not packed; download it again"
 
 const char *pbf_read_header(const uint8_t *bytes, size_t size, osm_sink *sink);
 const char *pbf_read_objects(const uint8_t *bytes, size_t size, osm_sink *sink);

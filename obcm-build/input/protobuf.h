@@ -92,15 +92,25 @@ static inline bool pb_next(pb_bytes *message, pb_field *field)
     return !*message->is_damaged;
 }
 
-/* Keeps the last of each field below `count`. Those that are absent are empty and 0. */
-static inline void pb_read_fields(pb_bytes message, pb_field *fields, uint32_t count)
+/* Reads each field below `count`. Those that are absent are empty and 0. Only the one numbered
+ * `repeated` may come again: an array that is not packed in one piece would lose all but its end.
+ */
+static inline void pb_read_fields_but(pb_bytes message, pb_field *fields, uint32_t count,
+                                      uint32_t repeated)
 {
     for (uint32_t i = 0; i < count; i++)
         fields[i] = (pb_field){0, 0, {message.end, message.end, message.is_damaged}};
     for (pb_field field; pb_next(&message, &field);) {
-        if (field.number < count)
-            fields[field.number] = field;
+        if (field.number >= count || field.number == repeated)
+            continue;
+        *message.is_damaged |= fields[field.number].number != 0;
+        fields[field.number] = field;
     }
+}
+
+static inline void pb_read_fields(pb_bytes message, pb_field *fields, uint32_t count)
+{
+    pb_read_fields_but(message, fields, count, count);
 }
 
 #endif

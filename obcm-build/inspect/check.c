@@ -1,3 +1,4 @@
+#include "upstream/check.h"
 #include "host/container.h"
 #include "inspect/inspect.h"
 #include "inspect/scan.h"

@@ -2,7 +2,7 @@
 
 static uint32_t flags_of(const obc_style *look)
 {
-    return (look->dashed ? OBCM_STYLE_DASHED : 0U) |
+    return (look->is_dashed ? OBCM_STYLE_DASHED : 0U) |
            (look->has_color2 ? OBCM_STYLE_HAS_COLOR2 : 0U) |
            (look->has_bridge_color ? OBCM_STYLE_HAS_BRIDGE_COLOR : 0U) |
            (look->has_arrows ? OBCM_STYLE_HAS_ARROWS : 0U) |

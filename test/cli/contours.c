@@ -129,3 +129,12 @@ DATA_TEST(andorras_contours_agree_with_gdals_to_within_a_cell)
     ck_assert_double_lt(share_beyond(1, theirs, ours, inner), 0.001);
     ck_assert_double_lt(share_beyond(2, theirs, ours, inner), 0.0003);
 }
+
+TEST(a_damaged_tile_in_a_folder_is_not_passed_over)
+{
+    sketch_begin(NULL);
+    sketch_box("natural=water", 0, 0, 1, 1);
+    sketch_write("sketch.osm");
+    refuse(1, "N00E000.hgt.zip: cannot be unpacked",
+           "mkdir dem; echo PK >dem/N00E000.hgt.zip; obcm-build -q sketch.osm dem");
+}

@@ -131,6 +131,11 @@ static const char *const BAD_FILES[][2] = {
     {AS_XML " | head -c 100000 >in", "truncated"},
     {AS_XML " | gzip | head -c -4 >in", "gzip data is truncated"},
     {AS_XML " | head -c 900000 | bzip2 | head -c 9000 >in", "bzip2 data is truncated"},
+    /* A way whose nodes are listed one field each. */
+    {"printf "
+     "'\\0\\0\\0\\15\\12\\11OSMHeader\\30\\2\\12\\0\\0\\0\\0\\13\\12\\7OSMData\\30\\14\\12\\12\\22"
+     "\\10\\32\\6\\10\\1\\100\\2\\100\\2' >in",
+     "arrays that are not packed"},
     {"echo '<osmChange version=\"0.6\"/>' >in", "osmium apply-changes"},
     {"osmium cat " SAMPLE " -f osh.pbf -o in", "osmium time-filter"},
     {"echo '<osm><node id=\"1\" version=\"1\" visible=\"true\" lat=\"0\" lon=\"0\"/><node id=\"1\" "

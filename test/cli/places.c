@@ -96,6 +96,21 @@ TEST(a_tours_map_keeps_only_the_corridor)
             "%s", ran.out);
 }
 
+TEST(a_round_tour_smaller_than_its_corridor_leaves_no_hole)
+{
+    sketch_country();
+    GString *loop = g_string_new("<gpx><rte>");
+    for (int i = 0; i <= 60; i++)
+        g_string_append_printf(loop, "<rtept lat='%.6f' lon='%.6f'/>",
+                               0.025 * sin(i % 60 * G_PI / 30),
+                               0.2 + 0.03 * cos(i % 60 * G_PI / 30));
+    write_text("loop.gpx",
+               format("%s</rte></gpx>", (char *)keep(g_string_free(loop, false), g_free)));
+    sketch_build(PLAIN_STYLE " --around loop.gpx");
+    const layer_dump wood = dump_layer("sketch.obcm", "wood");
+    ck_assert(covers(wood, 200, 0) && covers(wood, 200, 25) && covers(wood, 230, 0));
+}
+
 static const char *const BAD_TOURS[][2] = {
     {"<gpx><wpt lat='0' lon='0'/></gpx>", "no track or route points"},
     {"<gpx><trk><trkseg><trkpt lat='95' lon='0'/>", "lat must be a number from -90 to 90"},

@@ -149,11 +149,11 @@ TEST_EACH(a_bad_script_is_named_and_leaves_the_old_frames, BAD_SCRIPTS)
 TEST(a_bad_map_is_named)
 {
     build_lake();
-    run("touch empty.obcm; head -c -1 sketch.obcm >short.obcm; { printf 'OBCM\\023'; tail -c +6 "
+    run("touch empty.obcm; head -c -1 sketch.obcm >short.obcm; { printf 'OBCM\\024'; tail -c +6 "
         "sketch.obcm; } >old.obcm");
     refuse(1, "empty.obcm: the file is empty", "obc-render empty.obcm");
     refuse(1, "short.obcm: truncated", "obc-render short.obcm");
-    refuse(1, "version 19", "obc-render old.obcm");
+    refuse(1, "version 20", "obc-render old.obcm");
     refuse(1, "not an OBCM map", "obc-render sketch.osm");
     write_text("cams.json", "[{" CAMERA "}]");
     refuse(1, "4 are beside it", "obc-render --cam cams.json");

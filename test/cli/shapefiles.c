@@ -131,6 +131,8 @@ static const char *const ENCODINGS[][4] = {
     {"S\xC3\xA3o\xC3", "São", "65001", ""},
     {"\xC6\xF3\xEA", "Жук", "ANSI 1251", ""},
     {"\xA3\xF3\x64\xBC", "Łódź", "88592", ""},
+    {"\xA3\xF3\x64\xBC", "Łódź", "28592", ""},
+    {"S\xE3o", "São", "Windows 1252", ""},
     {"S\xC3\xA3o", "São", "1252", "--encoding utf-8"},
 };
 
@@ -143,6 +145,18 @@ TEST_EACH(text_is_converted_from_its_encoding, ENCODINGS)
         write_text("lakes.cpg", ENCODINGS[_i][2]);
     write_style(format("{'name': '%s'}", ENCODINGS[_i][1]));
     run(format("obcm-build lakes.shp --style style.json %s", ENCODINGS[_i][3]));
+}
+
+TEST(text_in_another_encoding_than_declared_is_a_warning)
+{
+    record lake = LAKE;
+    lake.name = "S\xE3o Paulo";
+    write_shapefile("lakes", &lake, 1, 1e-3);
+    write_text("lakes.cpg", "UTF-8");
+    write_style("{}");
+    assert_has(shell("obcm-build lakes.shp --style style.json").err,
+               "not in its declared encoding");
+    refuse(2, "a code such as EPSG:3857", "obcm-build lakes.shp --style style.json --crs WGS");
 }
 
 static const char *const DAMAGE[][2] = {

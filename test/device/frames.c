@@ -50,7 +50,7 @@ int main(void)
 {
     static obcm_map map;
     static obc_renderer renderer;
-    static uint8_t cache[OBC_CACHE_BYTES];
+    static uint8_t cache[OBCM_CACHE_BYTES];
     static uint8_t pixels[WIDTH_PX * HEIGHT_PX];
     static obcr_file ride;
     static uint8_t route_cache[OBCM_MIN_CACHE_BYTES];

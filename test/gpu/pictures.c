@@ -101,7 +101,7 @@ TEST(wide_dashed_offset_and_stacked_lines_agree_with_the_devices)
         style->stops = stops;
         style->stop_count = 1;
         style->offset_stop_count = layer % 4 == 1;
-        style->dashed = layer % 3 == 0;
+        style->is_dashed = layer % 3 == 0;
         style->has_color2 = layer != 0;
         style->color2 = (obc_rgb565)~style->color;
         for (int32_t level = OBC_MIN_BRIDGE_LEVEL; level <= OBC_MAX_BRIDGE_LEVEL; level++) {

@@ -17,11 +17,11 @@ static bool read_file(void *context, uint64_t offset, void *buffer, uint32_t siz
 int main(int argc, char **argv)
 {
     std::ifstream file(argv[argc - 1], std::ios::binary | std::ios::ate);
-    std::vector<uint8_t> map_memory(OBCM_MAP_BYTES), cache(OBC_CACHE_BYTES),
+    std::vector<uint8_t> map_memory(OBCM_MAP_BYTES), cache(OBCM_CACHE_BYTES),
         memory(OBC_RENDERER_BYTES), pixels(4096);
     obcm_map *map = obcm_map_in(map_memory.data(), map_memory.size());
     if (obcm_open(map, {read_file, &file, static_cast<uint64_t>(file.tellg())}, cache.data(),
-                  OBC_CACHE_BYTES) != OBC_OK)
+                  OBCM_CACHE_BYTES) != OBC_OK)
         return EXIT_FAILURE;
 
     obc_camera camera;
@@ -41,6 +41,7 @@ int main(int argc, char **argv)
     const bool has_drawn =
         obc_render(renderer, obcm_scene(map), &camera, OBC_MODE_BUDGET, &surface) == OBC_OK &&
         obc_frame_stats(renderer)->features_drawn > 0;
-    return has_drawn && obc_row_hash(&surface, 0) != obc_row_hash(&surface, 32) ? EXIT_SUCCESS
-                                                                                : EXIT_FAILURE;
+    return has_drawn && obc_display_init(nullptr, &surface, nullptr, {}, 0) == OBC_ERR_ARGUMENT
+               ? EXIT_SUCCESS
+               : EXIT_FAILURE;
 }

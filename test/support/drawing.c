@@ -102,7 +102,7 @@ test_map *map_load(const char *name)
 {
     test_map *loaded = keep(g_new0(test_map, 1), g_free);
     loaded->storage.bytes = (uint8_t *)read_bytes(name, &loaded->storage.size);
-    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_OK);
+    ck_assert_int_eq(map_reopen(loaded, OBCM_CACHE_BYTES), OBC_OK);
     return loaded;
 }
 

@@ -121,7 +121,7 @@ static test_scene *random_scene(size_t count)
         style->weight_q8 = (uint16_t)random_in(50, 400);
         style->has_color2 = random_in(0, 1);
         style->color2 = (obc_rgb565)(100 + i);
-        style->dashed = i % 3 && random_in(0, 2) == 0;
+        style->is_dashed = i % 3 && random_in(0, 2) == 0;
     }
     for (size_t i = 0; i < count; i++) {
         obc_point points[6] = {{random_in(-1500, 1500), random_in(-1500, 1500)}};

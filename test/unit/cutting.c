@@ -135,7 +135,7 @@ TEST(cutting_a_line_changes_no_pixel)
             style->weight_q8 = (uint16_t)(round % 5 * 128);
             style->color2 = 2;
             style->has_color2 = round % 3 == 0;
-            style->dashed = round % 2;
+            style->is_dashed = round % 2;
         }
         scene_add(scenes[0], 0, line.points.items, (uint32_t)line.points.count);
         const cutter knife = cutter_for(scenes[1], 4000);

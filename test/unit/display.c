@@ -1,5 +1,6 @@
 #include "obc/display.h"
 #include "display/glass.h"
+#include "display/row_hash.h"
 #include "obc/st7789.h"
 #include "render/overlay.h"
 #include "support/drawing.h"

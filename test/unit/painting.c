@@ -107,7 +107,7 @@ TEST(outlines_follow_all_fills_and_leave_out_cuts)
 TEST(a_stripes_base_lies_under_all_its_dashes)
 {
     test_scene *made = scene_new();
-    add_road(made, RED, 1)->dashed = true;
+    add_road(made, RED, 1)->is_dashed = true;
     scene_add(made, 0, (obc_point[]){{-400, 0}, {-100, 0}}, 2)->marks[1] = OBC_MARK_CUT;
     test_feature *rest = scene_add(made, 0, (obc_point[]){{-100, 0}, {400, 0}}, 2);
     rest->marks[0] = OBC_MARK_CUT;
@@ -120,7 +120,7 @@ TEST(a_stripes_base_lies_under_all_its_dashes)
 TEST(dashes_stay_on_the_ground_as_the_camera_pans)
 {
     test_scene *made = scene_new();
-    add_road(made, RED, 1)->dashed = true;
+    add_road(made, RED, 1)->is_dashed = true;
     scene_add(made, 0, (obc_point[]){{-90000, 0}, {90000, 0}}, 2);
     frame seen = frame_new(100, 100);
     for (int32_t pan = 0; pan < 60; pan++) {

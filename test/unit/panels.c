@@ -143,7 +143,7 @@ TEST(objects_take_any_buffer_that_is_large_enough)
               !obcm_map_in(memory, OBCM_MAP_BYTES - 1) && !obcr_file_in(NULL, OBCR_FILE_BYTES) &&
               !obc_trail_in(memory, OBC_TRAIL_BYTES - 1));
     const obc_camera camera = in_helsinki();
-    ck_assert_int_eq(obcm_open(NULL, loaded->map.cache.storage, memory, OBC_CACHE_BYTES),
+    ck_assert_int_eq(obcm_open(NULL, loaded->map.cache.storage, memory, OBCM_CACHE_BYTES),
                      OBC_ERR_ARGUMENT);
     ck_assert_int_eq(obc_render_begin(NULL, &loaded->map.scene, &camera, OBC_MODE_BUDGET),
                      OBC_ERR_ARGUMENT);

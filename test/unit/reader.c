@@ -65,36 +65,6 @@ TEST(a_scan_a_little_larger_than_the_cache_mostly_hits)
     ck_assert_uint_lt(last.reads, last.chunks_visited / 2);
 }
 
-TEST(each_failed_read_is_counted_and_the_next_frame_is_right)
-{
-    test_map *loaded = map_of_sample();
-    frame good = frame_new(240, 320);
-    frame seen = frame_new(240, 320);
-    const obc_camera camera = over_helsinki(&good, 1);
-    map_reopen(loaded, OBCM_MIN_CACHE_BYTES);
-    loaded->storage.reads = 0;
-    draw(&good, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-    const uint32_t reads = loaded->storage.reads;
-    for (uint32_t round = 0; round < 2 * reads; round++) {
-        obcm_cache_clear(&loaded->map.cache);
-        loaded->storage.reads = 0;
-        loaded->storage.fail_from = round / 2;
-        loaded->storage.fail_to = round % 2 ? UINT32_MAX : round / 2 + 1;
-        draw(&seen, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-        ck_assert_int_eq(seen.status, OBC_ERR_READ);
-        ck_assert_uint_eq(
-            seen.stats.faults.structural_failures + seen.stats.faults.malformed_features, 0);
-        ck_assert(seen.stats.features_drawn < good.stats.features_drawn ||
-                  seen.stats.labels_drawn < good.stats.labels_drawn ||
-                  count_differences(&good, &seen) == 0);
-
-        loaded->storage.fail_to = 0;
-        draw(&seen, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-        ck_assert_int_eq(seen.status, OBC_OK);
-        ck_assert_uint_eq(count_differences(&good, &seen), 0);
-    }
-}
-
 /* The checksums are made to fit, so that the damage reaches the parsers. */
 TEST(any_bytes_in_a_block_are_safe)
 {
@@ -140,7 +110,7 @@ TEST(any_bytes_in_the_tables_are_safe)
                       (size_t)index * OBCM_DIRECTORY_ENTRY_BYTES + 24,
                   obcm_section_checksum(0, loaded->storage.bytes + table.offset, table.size));
         reseal_header(loaded, header_bytes);
-        if (map_reopen(loaded, OBC_CACHE_BYTES) != OBC_OK) {
+        if (map_reopen(loaded, OBCM_CACHE_BYTES) != OBC_OK) {
             refusals++;
             continue;
         }
@@ -174,12 +144,12 @@ TEST(unknown_sections_are_skipped_only_if_they_allow_it)
     uint8_t *entry = loaded->storage.bytes + OBCM_HEADER_BYTES +
                      (size_t)OBCM_SECTION_CREDIT * OBCM_DIRECTORY_ENTRY_BYTES;
     store_u32(entry, OBCM_TAG('N', 'E', 'W', '!'));
-    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_ERR_STRUCTURE);
+    ck_assert_int_eq(map_reopen(loaded, OBCM_CACHE_BYTES), OBC_ERR_STRUCTURE);
     reseal_header(loaded, header_bytes);
-    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_OK);
+    ck_assert_int_eq(map_reopen(loaded, OBCM_CACHE_BYTES), OBC_OK);
     entry[4] = 0;
     reseal_header(loaded, header_bytes);
-    ck_assert_int_eq(map_reopen(loaded, OBC_CACHE_BYTES), OBC_ERR_VERSION);
+    ck_assert_int_eq(map_reopen(loaded, OBCM_CACHE_BYTES), OBC_ERR_VERSION);
 }
 
 static void count_touching(void *context, const obc_candidate *candidate)

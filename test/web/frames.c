@@ -6,7 +6,7 @@
 #include "render/trail.h"
 #include "web/job.h"
 
-static uint8_t map_memory[OBCM_MAP_BYTES], map_cache[OBC_CACHE_BYTES],
+static uint8_t map_memory[OBCM_MAP_BYTES], map_cache[OBCM_CACHE_BYTES],
     route_memory[OBCR_FILE_BYTES], route_cache[OBCR_MIN_CACHE_BYTES], trail_memory[OBC_TRAIL_BYTES],
     renderer_memory[OBC_RENDERER_BYTES];
 static obc_row_state rows[OBC_MAX_FRAME_SIDE_PX];

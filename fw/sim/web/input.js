@@ -17,9 +17,9 @@ export function listenToButtons(buttons, send) {
   }
 
   /** @type {(event: KeyboardEvent) => number} */
-  function buttonOf({ code, target, ctrlKey, metaKey, altKey }) {
+  function buttonOf({ type, code, target, ctrlKey, metaKey, altKey }) {
     const digit = /^(?:Digit|Numpad)([0-3])$/.exec(code);
-    if (ctrlKey || metaKey || altKey) return -1;
+    if (type === "keydown" && (ctrlKey || metaKey || altKey)) return -1;
     if (digit) return Number(digit[1]);
     if (code === "Space" || code === "Enter") return buttons.findIndex((button) => button === target);
     return target instanceof HTMLInputElement && target.type === "range" ? -1 : ARROWS.indexOf(code);

@@ -10,7 +10,7 @@ const MOST_NAME_BYTES = 63;
 // By obc_status.
 const NOT_A_MAP = "is not a map or a route. Make a map from OpenStreetMap data with obcm-build.";
 const DAMAGED = "is damaged or cut short. Copy or build it again.";
-const NEWER = "is in a format that this page cannot read. Build it again with this version of obc.";
+const NEWER = "is in a format that this page cannot read. Build it again with this version of obc, without --format.";
 const REFUSALS = ["", DAMAGED, "cannot be read. Has it been changed or moved?", NOT_A_MAP, NEWER, DAMAGED, DAMAGED, NEWER];
 
 const reader = new FileReaderSync();

@@ -112,7 +112,7 @@ static void parse_dashes(obc_style *look, obc_json_object object)
     const cJSON *dash = obc_json_get(object, "dash");
     int32_t is_dashed = dash != NULL;
     obc_json_choice(object, "line_style", line_styles, &is_dashed);
-    look->dashed = is_dashed;
+    look->is_dashed = is_dashed;
     look->has_arrows = is_dashed == 2;
     if (look->has_arrows) {
         look->dash_on_px = ARROW_PX;
@@ -170,7 +170,7 @@ static void parse_look(style_layer *layer, obc_json_object object)
     parse_width(layer, object);
     parse_dashes(look, object);
     parse_category_and_pattern(look, object);
-    if (look->kind == OBC_AREA && look->dashed)
+    if (look->kind == OBC_AREA && look->is_dashed)
         obc_json_fail(object, "%s",
                       "an area cannot be dashed; add a line layer with \"outline\": true");
 }

@@ -100,7 +100,7 @@ static void settle_levels(map_style *style)
             layer_set_add(&level->stored, j);
             layer_set_add(&stored_anywhere, j);
             const float finest_mpp = nextafterf((float)next_mpp, INFINITY);
-            if (!layer->look.dashed &&
+            if (!layer->look.is_dashed &&
                 obc_style_shows_color2(&layer->look, finest_mpp, is_finest)) {
                 layer_set_add(&level->outlined_or_cased, j);
                 level->has_casings |= layer->look.kind == OBC_LINE;

@@ -1,0 +1,10 @@
+/* How the display tells that a row has changed. */
+#ifndef OBC_DISPLAY_ROW_HASH_H
+#define OBC_DISPLAY_ROW_HASH_H
+
+#include "obc/display.h"
+
+/* Changes whenever one pixel of the row does. */
+uint32_t obc_row_hash(const obc_frame *frame, int32_t row);
+
+#endif
