@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+#include "base/color.h"
 #include "nrf54lm20/clock.h"
 #include "nrf54lm20/cpu.h"
 #include "nrf54lm20/flpr/mailbox.h"

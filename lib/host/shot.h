@@ -28,23 +28,23 @@ typedef enum { OBC_COMPLETE_BY_COLOR, OBC_COMPLETE_NO, OBC_COMPLETE_YES } obc_co
 
 typedef struct {
     const char *name;
-    obc_aim aim;
+    const char *theme_name; /* NULL for the map's own colours */
     double lat_deg;
     double lon_deg;
     double mpp; /* 0 for the default: the fit, or 2 */
     double heading_deg;
     double anchor[2];
+    double scale; /* of lines, text and markers */
+    obc_aim aim;
     int32_t width_px;
     int32_t height_px;
     obc_color_depth color;
     obc_completeness completeness;
     obc_shape shape;
-    double scale; /* of lines, text and markers */
     int32_t supersample;
     uint32_t hidden_categories;
-    bool is_moving;         /* in the middle of a gesture, which only the GL engine minds */
-    const char *theme_name; /* NULL for the map's own colours */
-    uint32_t theme;         /* its number, once the map is known */
+    uint32_t theme; /* its number, once the map is known */
+    bool is_moving; /* in the middle of a gesture, which only the GL engine minds */
     obc_ride ride;
 } obc_shot;
 

@@ -3,8 +3,8 @@
 
 #include "clock.h"
 #include "host/cli.h"
+#include "host/gpx.h"
 #include "host/json.h"
-#include "host/route_writer.h"
 #include "host/shot.h"
 
 /* A winding road eastwards, with a point every 15 m. */

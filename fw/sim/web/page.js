@@ -77,7 +77,7 @@ function sendSettings() {
   send({ kind: "tint", isTinted: tint.checked });
 }
 
-worker.onmessage = ({ data }) => show(data);
+worker.addEventListener("message", ({ data }) => show(data));
 worker.onerror = () => complain("The device could not start in this browser.");
 listenToButtons(Array.from(part("buttons").querySelectorAll("button")), send);
 listenToPanel(panel, send);
@@ -99,6 +99,6 @@ fitPanel();
 speed.value = new URLSearchParams(location.search).get("speed") ?? speed.value;
 sendSettings();
 Promise.all(SAMPLES.map(fetchSample)).then(
-  (files) => part("map").textContent || openFiles(files),
+  (files) => (part("map").textContent ? undefined : openFiles(files)),
   (error) => complain(`The sample could not be loaded (${error.message}). Open a map of your own.`),
 );
