@@ -103,7 +103,7 @@ static bool run(const render_options *options, GError **error)
     if (map_path && (obc_path_has_ending(map_path, ".gpx") || obc_is_route_file(map_path)))
         return obc_misuse(error, "%s is a route; name a map, and give the route with --route",
                           map_path);
-    work.map = map_path ? obc_map_file_open(map_path, error) : NULL;
+    work.map = map_path ? obc_map_file_open_part(map_path, error) : NULL;
     if (!work.map || !choose_colors(&work, error))
         return false;
     choose_output(&work);

@@ -49,6 +49,8 @@ static const char *syntax_cause(const char *text, const char *end, const char **
         return "JSON allows no comma after the last item";
     if (g_ascii_isdigit(found) && before == ',')
         return "a number needs a decimal point, not a comma";
+    if (*at > text && depth_at(text, *at) == 0 && strchr("}]", before) && !strchr("}]`", found))
+        return "there is more after the last bracket";
     if (found == '`')
         return "this is a Markdown fence; remove it";
     if (found == '\\')

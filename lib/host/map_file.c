@@ -11,7 +11,9 @@
 static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
 {
     const obc_map_file *file = context;
-    return pread(file->descriptor, buffer, size, (off_t)offset) == (ssize_t)size;
+    const size_t present = offset < file->size_bytes ? MIN(size, file->size_bytes - offset) : 0;
+    memset((uint8_t *)buffer + present, 0, size - present);
+    return pread(file->descriptor, buffer, present, (off_t)offset) == (ssize_t)present;
 }
 
 static bool explain(const obc_map_file *file, obc_status status, uint64_t size, GError **error)
@@ -45,8 +47,13 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
         obc_fail(error, "%s: a map must be a plain file, not a folder or a pipe", path);
         return NULL;
     }
-    const obc_storage storage = {read_at, file, (uint64_t)status.st_size};
+    file->size_bytes = (uint64_t)status.st_size;
+    const obc_storage storage = {read_at, file, file->size_bytes};
     obc_status opened = obcm_open(&file->map, storage, file->memory, sizeof file->memory);
+    const uint64_t written_bytes = file->map.header.file_bytes;
+    if (written_bytes > file->size_bytes)
+        opened = obcm_open(&file->map, (obc_storage){read_at, file, written_bytes}, file->memory,
+                           sizeof file->memory);
     const uint8_t version = file->map.header.version;
     if (version >= UPSTREAM_OLDEST_VERSION && version <= UPSTREAM_VERSION) {
         file->upstream = g_new(upstream_map, 1);
@@ -61,7 +68,19 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
     return g_steal_pointer(&file);
 }
 
+bool obc_map_file_is_whole(const obc_map_file *file, GError **error)
+{
+    return file->map.header.file_bytes <= file->size_bytes ||
+           explain(file, OBC_ERR_STRUCTURE, file->size_bytes, error);
+}
+
 obc_map_file *obc_map_file_open(const char *path, GError **error)
+{
+    g_autoptr(obc_map_file) file = obc_map_file_open_part(path, error);
+    return file && obc_map_file_is_whole(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+obc_map_file *obc_map_file_open_part(const char *path, GError **error)
 {
     return open_descriptor(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
 }
@@ -96,18 +115,12 @@ obc_status obc_map_file_use_theme(obc_map_file *file, uint32_t index)
                           : obcm_use_theme(&file->map, index);
 }
 
-obc_status obc_map_file_covers(obc_map_file *file, obc_point position_udeg, bool *is_covered)
-{
-    *is_covered = obc_box_holds(file->scene->bounds, position_udeg);
-    return file->upstream ? OBC_OK : obcm_covers(&file->map, position_udeg, is_covered);
-}
-
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error)
 {
     if (file->upstream)
         return g_strdup("");
     const obcm_section *section = &file->map.sections[id];
-    const uint32_t size = (uint32_t)MIN(section->size, INT32_MAX);
+    const uint32_t size = (uint32_t)MIN(MIN(section->size, file->size_bytes), INT32_MAX);
     g_autofree char *text = g_malloc0((size_t)size + 1);
     if (obcm_section_read(&file->map.cache, section, (uint8_t *)text, size) == OBC_OK)
         return g_steal_pointer(&text);

@@ -13,10 +13,16 @@ typedef struct {
     obcm_map map;
     char *path;
     int descriptor;
+    uint64_t size_bytes;
     uint8_t memory[OBCM_CACHE_BYTES];
 } obc_map_file;
 
 obc_map_file *obc_map_file_open(const char *path, GError **error);
+
+/* Also takes one of ours that is cut short, if its tables are there. What it lacks reads as damage.
+ */
+obc_map_file *obc_map_file_open_part(const char *path, GError **error);
+bool obc_map_file_is_whole(const obc_map_file *file, GError **error);
 
 /* Another reader of the very same file, for another thread. */
 obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error);
@@ -27,9 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
 /* Fails for upstream's maps, which `user` cannot take. */
 bool obc_map_file_is_ours(const obc_map_file *file, const char *user, GError **error);
 
-/* As obcm_use_theme and obcm_covers. Upstream's maps count as covering all of their bounds. */
 obc_status obc_map_file_use_theme(obc_map_file *file, uint32_t index);
-obc_status obc_map_file_covers(obc_map_file *file, obc_point position_udeg, bool *is_covered);
 
 /* A whole section, verified, with a NUL after it. In upstream's maps each is empty. */
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error);

@@ -50,7 +50,7 @@ static index_entry begin_entry(route_writer *writer, obcr_block_type type)
 
 static index_entry end_entry(route_writer *writer, index_entry entry)
 {
-    seal_block(&writer->trees, entry.block.offset);
+    seal_block(&writer->trees, (size_t)entry.block.offset);
     entry.block.size = (uint32_t)(writer->trees.count - entry.block.offset);
     entry.block.offset += obc_container_header_bytes(OBCR_SECTION_COUNT) + TREES_OFFSET_BYTES;
     return entry;

@@ -207,7 +207,8 @@ bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GErr
     const obc_route_file *detour = shot->ride.detour;
     g_autofree char *routes = g_strconcat(route ? route->path : "", route && detour ? " or " : "",
                                           detour ? detour->path : "", NULL);
-    return obc_blame_damage(place->file->path, &place->renderer.stats.faults, error) &&
+    return obc_map_file_is_whole(place->file, error) &&
+           obc_blame_damage(place->file->path, &place->renderer.stats.faults, error) &&
            obc_blame_damage(routes, &place->renderer.stats.route_faults, error);
 }
 

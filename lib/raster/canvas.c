@@ -19,6 +19,7 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
         .right_px = obc_min(surface->left_px + surface->width_px, frame_width_px),
         .bottom_px = obc_min(surface->top_px + surface->height_px, frame_height_px),
         .guard = obc_box_grow(frame, GUARD_PX * OBC_SUBPX),
+        .ground = UINT16_MAX,
         .surface = surface,
     };
 }
@@ -37,7 +38,7 @@ void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color)
     __builtin_memcpy(&canvas->pattern, bytes, sizeof bytes);
     canvas->color = color;
     if (obc_is_mono(canvas->surface->format))
-        canvas->pattern = obc_mono_solid(color);
+        canvas->pattern = obc_mono_solid(color, canvas->ground);
 }
 
 void obc_canvas_set_tint(obc_canvas *canvas, obc_rgb565 color)

@@ -30,6 +30,7 @@ typedef struct {
     int32_t bottom_px;
     obc_box guard;
     obc_rgb565 color;
+    obc_rgb565 ground; /* what most shapes lie on, which matters in mono; white at first */
     const obc_surface *surface;
 } obc_canvas;
 

@@ -7,9 +7,9 @@ static uint32_t lightness_of(obc_rgb565 color)
     return ((wide >> 16) * 77 + (wide >> 8 & 0xFFU) * 150 + (wide & 0xFFU) * 29) >> 8;
 }
 
-uint32_t obc_mono_solid(obc_rgb565 color)
+uint32_t obc_mono_solid(obc_rgb565 color, obc_rgb565 ground)
 {
-    return lightness_of(color) >= 192 ? UINT32_MAX : 0;
+    return lightness_of(color) >= (lightness_of(ground) >= 128 ? 192U : 64U) ? UINT32_MAX : 0;
 }
 
 uint32_t obc_mono_tint(obc_rgb565 color)

@@ -5,8 +5,8 @@
 
 #include "raster/surface.h"
 
-/* Black or white. All but pale colours are black, so that thin lines show. */
-uint32_t obc_mono_solid(obc_rgb565 color);
+/* Black or white. Only colours near the ground's take its side, so that thin lines show. */
+uint32_t obc_mono_solid(obc_rgb565 color, obc_rgb565 ground);
 
 /* One of seventeen, as light as the colour. */
 uint32_t obc_mono_tint(obc_rgb565 color);

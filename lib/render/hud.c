@@ -7,8 +7,9 @@
 enum {
     MARGIN_PX = 6,
     PADDING_PX = 4,
-    LARGE = 2, /* the scale of text that is read while riding */
-    LINE_PX = (OBC_TEXT_HEIGHT_PX + 2) * LARGE,
+    LARGE = 2,            /* the scale of text that is read while riding */
+    ROOMY_WIDTH_PX = 236, /* a smaller screen has no room for that */
+    ROOMY_HEIGHT_PX = 200,
     COMPASS_RADIUS_PX = 14,
     MAX_BAR_PX = 80,
     PAN_ARROW_INSET_PX = 12,
@@ -44,7 +45,8 @@ static uint32_t to_metres(uint32_t cm)
 typedef struct {
     obc_renderer *renderer;
     obc_point size_px;
-    obc_box *boxes_px; /* if there are these, nothing is drawn */
+    int32_t text_scale; /* in panels */
+    obc_box *boxes_px;  /* if there are these, nothing is drawn */
     uint32_t box_count;
 } hud;
 
@@ -121,27 +123,33 @@ static void write_text(const hud *work, const char *text, obc_point corner_px, i
                      scale * work->renderer->scale.ratio_q8);
 }
 
-static int32_t panel_height_px(uint32_t line_count)
+static int32_t lines_px(const hud *work, uint32_t count)
 {
-    return (int32_t)line_count * LINE_PX - 2 * LARGE + 2 * PADDING_PX;
+    return (int32_t)count * (OBC_TEXT_HEIGHT_PX + 2) * work->text_scale;
+}
+
+static int32_t panel_height_px(const hud *work, uint32_t line_count)
+{
+    return lines_px(work, line_count) - 2 * work->text_scale + 2 * PADDING_PX;
 }
 
 static void draw_panel(hud *work, const line *lines, uint32_t count, int32_t top_px, obc_ink border)
 {
     int32_t width_px = 0;
     for (uint32_t i = 0; i < count; i++)
-        width_px = obc_max(width_px, obc_text_width_px(lines[i].text, LARGE) + 2 * PADDING_PX);
+        width_px =
+            obc_max(width_px, obc_text_width_px(lines[i].text, work->text_scale) + 2 * PADDING_PX);
     const obc_box inside =
-        place_panel(work, box_of(MARGIN_PX, top_px, width_px, panel_height_px(count)));
+        place_panel(work, box_of(MARGIN_PX, top_px, width_px, panel_height_px(work, count)));
     if (!claim(work, obc_box_grow(inside, 2)))
         return;
     fill(work, border, obc_box_grow(inside, 2));
     fill(work, OBC_INK_HUD_BACKGROUND, inside);
     for (uint32_t i = 0; i < count; i++)
-        write_text(work, lines[i].text,
-                   (obc_point){inside.min.x + PADDING_PX,
-                               inside.min.y + PADDING_PX + (int32_t)i * LINE_PX},
-                   LARGE);
+        write_text(
+            work, lines[i].text,
+            (obc_point){inside.min.x + PADDING_PX, inside.min.y + PADDING_PX + lines_px(work, i)},
+            work->text_scale);
 }
 
 static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bottom_px)
@@ -154,7 +162,7 @@ static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bot
                                          : distance_line("Detour -", skipped_m - detour_m);
     }
     const uint32_t count = overlay->detour ? 2 : 1;
-    draw_panel(work, lines, count, bottom_px - panel_height_px(count), OBC_INK_SKIPPED);
+    draw_panel(work, lines, count, bottom_px - panel_height_px(work, count), OBC_INK_SKIPPED);
 }
 
 /* The longest of 1, 2, 5, 10, 20... metres that fits. Returns its top. */
@@ -252,19 +260,19 @@ static uint32_t lay_out(obc_renderer *renderer, const obc_overlay *overlay, obc_
 {
     const obc_camera *camera = &renderer->viewport.camera;
     const int32_t ratio_q8 = renderer->scale.ratio_q8;
-    hud work = {renderer,
-                {camera->width_px * 256 / ratio_q8, camera->height_px * 256 / ratio_q8},
-                boxes_px,
-                0};
+    const obc_point size_px = {camera->width_px * 256 / ratio_q8,
+                               camera->height_px * 256 / ratio_q8};
+    const bool is_roomy = size_px.x >= ROOMY_WIDTH_PX && size_px.y >= ROOMY_HEIGHT_PX;
+    hud work = {renderer, size_px, is_roomy ? LARGE : 1, boxes_px, 0};
     if (overlay->is_panning)
         draw_pan_arrows(&work);
+    draw_north_arrow(&work);
     draw_warnings(&work, overlay);
     const int32_t bar_top_px = draw_scale_bar(
         &work, work.size_px.y - (is_round(&work) && overlay->is_panning ? 2 * PAN_ARROW_INSET_PX
                                                                         : MARGIN_PX - 2));
     if (overlay->skip_to_cm > overlay->skip_from_cm)
         draw_detour_panel(&work, overlay, bar_top_px - MARGIN_PX);
-    draw_north_arrow(&work);
     return work.box_count;
 }
 

@@ -254,8 +254,7 @@ obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *ove
 {
     if (!renderer->scene || !obc_surface_is_valid(surface))
         return OBC_ERR_ARGUMENT;
-    const obc_camera *camera = &renderer->viewport.camera;
-    obc_canvas_init(&renderer->brush.canvas, surface, camera->width_px, camera->height_px);
+    obc_renderer_use(renderer, surface);
     if (parts & OBC_OVERLAY_LINES)
         draw_lines(renderer, overlay);
     if (parts & OBC_OVERLAY_LABELS && overlay->shows_labels)

@@ -62,6 +62,15 @@ static void stream(obc_renderer *renderer)
     *read_failures += earlier_failures;
 }
 
+obc_canvas *obc_renderer_use(obc_renderer *renderer, const obc_surface *surface)
+{
+    const obc_camera *camera = &renderer->viewport.camera;
+    obc_canvas *canvas = &renderer->brush.canvas;
+    obc_canvas_init(canvas, surface, camera->width_px, camera->height_px);
+    canvas->ground = renderer->scene->background;
+    return canvas;
+}
+
 obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
 {
     if (!renderer->scene || !obc_surface_is_valid(surface))
@@ -69,8 +78,7 @@ obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
 
     const obc_camera *camera = &renderer->viewport.camera;
     if (surface->left_px < camera->width_px && surface->top_px < camera->height_px) {
-        obc_canvas *canvas = &renderer->brush.canvas;
-        obc_canvas_init(canvas, surface, camera->width_px, camera->height_px);
+        obc_canvas *canvas = obc_renderer_use(renderer, surface);
         obc_canvas_set_tint(canvas, renderer->scene->background);
         obc_canvas_clear(canvas);
         if (renderer->is_streaming)
@@ -87,7 +95,7 @@ obc_status obc_render(obc_renderer *renderer, const obc_scene *scene, const obc_
     if (obc_render_begin(renderer, scene, camera, mode) == OBC_ERR_ARGUMENT ||
         obc_render_draw(renderer, surface) == OBC_ERR_ARGUMENT)
         return OBC_ERR_ARGUMENT;
-    obc_canvas_init(&renderer->brush.canvas, surface, camera->width_px, camera->height_px);
+    obc_renderer_use(renderer, surface);
     obc_labels_draw(renderer, &(obc_label_options){0});
     return obc_faults_status(&renderer->stats.faults);
 }

@@ -42,4 +42,7 @@ struct obc_renderer {
 
 _Static_assert(sizeof(obc_renderer) + 8 <= OBC_RENDERER_BYTES, "the renderer outgrew its RAM");
 
+/* Sets up the brush's canvas, for a frame that has been begun. */
+obc_canvas *obc_renderer_use(obc_renderer *renderer, const obc_surface *surface);
+
 #endif

@@ -8,7 +8,8 @@
 
 enum {
     CHUNK_PLACES = UPSTREAM_PLACE_CHUNK_BYTES / UPSTREAM_PLACE_BYTES,
-    LAST_LATIN_LETTER = 0x17F
+    LAST_LATIN_LETTER = 0x17F,
+    SCHWA = 0x259
 };
 
 /* For a place that has no OSM id, since one without a source is ignored. */
@@ -52,10 +53,17 @@ bool upstream_add_place_layers(map_style *style, GError **error)
     const bool has_late_categories = shows_restaurants(style);
     for (const upstream_subtype *kind = UPSTREAM_SUBTYPES;
          kind < UPSTREAM_SUBTYPES + UPSTREAM_SUBTYPE_COUNT; kind++) {
+        /* Geofabrik's shapefiles and Natural Earth have names of their own. */
+        const char *size =
+            g_str_equal(kind->value, "city")
+                ? ", {\"fclass\": \"national_capital\"}, {\"pop_max\": {\"min\": 100000}}"
+            : g_str_equal(kind->value, "town") ? ", {\"pop_max\": {\"max\": 99999}}"
+                                               : "";
         g_autofree char *text = g_strdup_printf(
-            "{\"name\": \"%s\", \"match\": {\"%s\": \"%s\"}, \"geometry\": \"point\", \"label\": "
-            "[\"name\", \"name:en\", \"int_name\"], \"rank_by\": \"%s\"}",
-            kind->value, kind->key, kind->value,
+            "{\"name\": \"%s\", \"match\": [{\"%s\": \"%s\"}, {\"fclass\": \"%s\"}%s], "
+            "\"geometry\": \"point\", "
+            "\"label\": [\"name\", \"name:en\", \"int_name\"], \"rank_by\": \"%s\"}",
+            kind->value, kind->key, kind->value, kind->value, size,
             kind->category == UPSTREAM_CATEGORY_PEAKS ? "ele" : "population");
         g_autoptr(cJSON) json = cJSON_Parse(text);
         style_layer layer;
@@ -69,19 +77,43 @@ bool upstream_add_place_layers(map_style *style, GError **error)
     return !*error;
 }
 
-/* Letters beyond `last_letter` lose their accents. False if one of them is of another script. */
+/* The nearest in ASCII, which may be nothing; NULL for a letter of another script. */
+static char *plain_form_of(gunichar letter)
+{
+    char own[8] = "";
+    g_unichar_to_utf8(letter, own);
+    g_autofree char *plain = g_str_to_ascii(own, "C");
+    if (!g_str_equal(plain, "?"))
+        return g_steal_pointer(&plain);
+    if (g_unichar_tolower(letter) == SCHWA)
+        return g_strdup(letter == SCHWA ? "e" : "E");
+    if (g_unichar_type(letter) == G_UNICODE_MODIFIER_LETTER)
+        return g_strdup("'");
+    return g_unichar_isalpha(letter) && g_unichar_get_script(letter) != G_UNICODE_SCRIPT_LATIN
+               ? NULL
+               : g_strdup("");
+}
+
+/* Letters beyond `last_letter` lose their accents, and the name ends before a word in another
+ * script. False if that leaves nothing. */
 static bool spell(const char *text, gunichar last_letter, char name[UPSTREAM_NAME_BYTES + 1])
 {
     g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
     g_autoptr(GString) spelt = g_string_new(NULL);
+    size_t word_end = 0; /* of the last whole one that ends in a letter */
+    bool is_after_letter = false;
     for (const char *at = composed; at && *at; at = g_utf8_next_char(at)) {
         const gunichar letter = g_utf8_get_char(at);
-        g_autofree char *own = g_strndup(at, (size_t)(g_utf8_next_char(at) - at));
-        g_autofree char *plain = letter > last_letter ? g_str_to_ascii(own, "C") : g_strdup(own);
-        if (g_str_equal(plain, "?") && g_unichar_isalpha(letter))
-            return false;
-        if (!g_unichar_iscntrl(letter) && (letter == '?' || !g_str_equal(plain, "?")))
-            g_string_append(spelt, plain);
+        g_autofree char *plain = letter > last_letter
+                                     ? plain_form_of(letter)
+                                     : g_strndup(at, (size_t)(g_utf8_next_char(at) - at));
+        if (!plain) {
+            g_string_truncate(spelt, word_end);
+            break;
+        }
+        word_end = letter == ' ' && is_after_letter ? spelt->len : word_end;
+        is_after_letter = g_unichar_isalpha(letter);
+        g_string_append(spelt, g_unichar_iscntrl(letter) ? "" : plain);
     }
     const char *end = NULL;
     g_strlcpy(name, g_strstrip(spelt->str), UPSTREAM_NAME_BYTES + 1);

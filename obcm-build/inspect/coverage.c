@@ -31,7 +31,7 @@ static void sample(follower *state, obc_point point)
 {
     bool is_covered = false;
     point.x = obc_longitude_near(point.x, 0);
-    obc_faults_count(&state->faults, obc_map_file_covers(state->file, point, &is_covered));
+    obc_faults_count(&state->faults, obcm_covers(&state->file->map, point, &is_covered));
     if (is_covered) {
         end_gap(state);
     } else if (!state->is_in_gap) {
@@ -54,7 +54,8 @@ static void follow(follower *state, obc_point a, obc_point b)
 bool inspect_route(obc_map_file *file, const char *route_path, FILE *out, GError **error)
 {
     g_autoptr(obc_route_file) route = obc_route_file_open(route_path, error);
-    if (!route || !obc_route_file_load_track(route, error))
+    if (!route || !obc_map_file_is_ours(file, "--route", error) ||
+        !obc_route_file_load_track(route, error))
         return false;
     follower state = {.file = file, .out = out};
     for (size_t i = 0; i < route->track.count; i++) {

@@ -96,6 +96,21 @@ static char *text_of(const caption_maker *maker, size_t layer, const char *const
     return text;
 }
 
+/* Mappers write a population as 1,500,000 or 250 000, and a height in feet. */
+static double weight_of(const caption_maker *maker, uint32_t key, const char *value)
+{
+    double weight = 0;
+    const bool is_grouped =
+        strpbrk(value, ", ") &&
+        g_regex_match_simple("^\\d{1,3}([, ]\\d{3})+(?!\\d)", value, G_REGEX_RAW, 0);
+    for (const char *at = value; is_grouped && (g_ascii_isdigit(*at) || *at == ',' || *at == ' ');
+         at++)
+        weight = g_ascii_isdigit(*at) ? 10 * weight + (*at - '0') : weight;
+    if (!is_grouped)
+        tag_leading_number(value, &weight);
+    return key == maker->height_key && strstr(value, "ft") ? weight * 0.3048 : weight;
+}
+
 const caption *captions_make(caption_maker *maker, const layer_set *layers, bool is_relation,
                              const char *const *values)
 {
@@ -105,7 +120,7 @@ const caption *captions_make(caption_maker *maker, const layer_set *layers, bool
         char *text = rule->is_of_relation == is_relation ? text_of(maker, layer, values) : NULL;
         double weight = 0;
         if (text && rule->has_rank_key && values[rule->rank_key])
-            tag_leading_number(values[rule->rank_key], &weight);
+            weight = weight_of(maker, rule->rank_key, values[rule->rank_key]);
         /* A shield has room for one number. */
         if (text && maker->style->layers.items[layer].look.has_shield)
             g_strdelimit(text, ";", '/');

@@ -128,6 +128,7 @@ static const char *const BAD_SCRIPTS[][2] = {
     {"{'cameras': []}", "has 0 cameras"},
     {"{'map': 'absent.obcm', 'cameras': [{" CAMERA "}]}", "absent.obcm: cannot open"},
     {"[{" CAMERA "},\n]", "line 2, column 1: JSON allows no comma"},
+    {"[{" CAMERA "}] x", "more after the last bracket"},
     {"[{" CAMERA ",}]", "JSON allows no comma"},
     {"[ // here\n]", "line 1, column 3: JSON has no comments"},
     {"[{'lat': 50,7, 'lon': 6}]", "decimal point"},
@@ -152,16 +153,19 @@ TEST(a_bad_map_is_named)
     run("touch empty.obcm; head -c -1 sketch.obcm >short.obcm; { printf 'OBCM\\024'; tail -c +6 "
         "sketch.obcm; } >old.obcm");
     refuse(1, "empty.obcm: the file is empty", "obc-render empty.obcm");
-    refuse(1, "short.obcm: truncated", "obc-render short.obcm");
+    refuse(1, "stump.obcm: truncated",
+           "head -c 400 sketch.obcm >stump.obcm; obc-render stump.obcm");
     refuse(1, "version 20", "obc-render old.obcm");
     refuse(1, "not an OBCM map", "obc-render sketch.osm");
     write_text("cams.json", "[{" CAMERA "}]");
-    refuse(1, "4 are beside it", "obc-render --cam cams.json");
+    refuse(1, "5 are beside it", "obc-render --cam cams.json");
     ck_assert_str_eq(run("ls -A | grep -c -e png -e frames -e '^.obc' || true"), "0\n");
 
     run("{ head -c -3 sketch.obcm; printf xyz; } >damaged.obcm");
     refuse(1, "damaged (1 bad block)", "obc-render -q damaged.obcm");
     ck_assert(exists("damaged.png"));
+    refuse(1, "short.obcm: truncated", "obc-render -q short.obcm --mpp 40");
+    run("obc-render sketch.obcm --mpp 40 && obc-diff sketch.png short.png");
 }
 
 TEST(a_full_disk_leaves_the_old_frames)

@@ -62,6 +62,8 @@ TEST(the_whole_vector_opens_and_no_part_of_it_does)
                "1.0001]]");
     assert_has(run("obcm-build --info a.obcm --json"),
                "\"format\":\"upstream\",\"format_version\":19,\"bounds\":[1,1,1.01,1.01]");
+    refuse(1, "upstream's format, which --route",
+           "obcm-build -q --check a.obcm --route $ROOT/examples/ride.gpx");
     refuse(1, "upstream's format, which --style", "obc-render a.obcm --style road");
 }
 
@@ -205,13 +207,13 @@ TEST(places_keep_their_ids_and_get_names_that_the_format_can_spell)
 {
     write_text("a.osm", "<osm><bounds minlat='-1' minlon='-1' maxlat='0' maxlon='0'/>"
                         "<node id='1' lat='-.5' lon='-.5'><tag k='place' v='town'/><tag k='name' "
-                        "v='Łódź-Brașov'/><tag k='population' v='12345'/></node>"
+                        "v='Łódź-Brașov / Лодзь'/><tag k='population' v='12,345'/></node>"
                         "<node id='2' lat='-.4' lon='-.5'><tag k='place' v='city'/><tag k='name' "
-                        "v='Москва'/><tag k='name:en' v='Moscow'/></node>"
+                        "v='Москва'/><tag k='name:en' v='Məskʻva'/></node>"
                         "<node id='3' lat='-.3' lon='-.5'><tag k='place' v='hamlet'/><tag k='name' "
                         "v='北京'/></node>"
                         "<node id='4' lat='-.2' lon='-.5'><tag k='natural' v='peak'/><tag k='name' "
-                        "v='Aääääääääääääää'/><tag k='ele' v='-12.4'/></node>"
+                        "v='Aääääääääääääää'/><tag k='ele' v='-40 ft'/></node>"
                         "<node id='-5' lat='-.1' lon='-.5'><tag k='amenity' v='cafe'/><tag "
                         "k='name' v='Café Größe'/></node>"
                         "<node id='6' lat='-.6' lon='-.6'/><node id='7' lat='-.6' "
@@ -224,7 +226,7 @@ TEST(places_keep_their_ids_and_get_names_that_the_format_can_spell)
     assert_has(built.err, "© OpenStreetMap");
     assert_has(run(PLAIN_READER "a.obcm"),
                "[[5, \"\", 65535, 2, 9000000000], [19, \"Aäääääääääää\", 65524, 1, 4], [21, "
-               "\"Moscow\", 65535, 1, 2], "
+               "\"Mesk'va\", 65535, 1, 2], "
                "[22, \"Łódź-Brasov\", 123, 1, 1], [26, \"Cafe Grosse\", 65535, 1, ");
     assert_has(run("obcm-build --dump a.obcm"),
                "{\"layer\":\"town\",\"text\":\"Łódź-Brasov\",\"population\":12300},\"geometry\":{"

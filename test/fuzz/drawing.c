@@ -40,7 +40,7 @@ static void draw(const obc_map_file *map, const obc_shot *shots, size_t count,
 void fuzz_map(fuzz_input input)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(obc_map_file) map = obc_map_file_open(fuzz_file(input, "input.obcm"), &error);
+    g_autoptr(obc_map_file) map = obc_map_file_open_part(fuzz_file(input, "input.obcm"), &error);
     if (!map)
         return;
     const obc_point centre = obc_box_centre(map->scene->bounds);
@@ -52,8 +52,11 @@ void fuzz_map(fuzz_input input)
     for (size_t i = 0; i < G_N_ELEMENTS(shots); i++)
         shots[i].name = "a";
     draw(map, shots, G_N_ELEMENTS(shots), NULL);
-    obc_map_file_covers(map, centre, &(bool){false});
+    if (!map->upstream)
+        obcm_covers(&map->map, centre, &(bool){false});
 
+    if (!obc_map_file_is_whole(map, &error))
+        return;
     FILE *nowhere = fopen("/dev/null", "w");
     inspect_info(map, input.size % 2, nowhere, &error);
     g_clear_error(&error);

@@ -77,6 +77,8 @@ TEST(in_mono_an_area_is_as_dark_as_its_grey_and_a_thin_line_is_solid)
     scene_add_layer(lines, OBC_LINE, obc_rgb565_from_888(0xAAAAAA), 0)->weight_q8 = 1;
     scene_add(lines, 0, (obc_point[]){{-900, 5}, {900, 5}}, 2);
     ck_assert_int_eq(black_pixels(lines), 32);
+    lines->scene.background = 0;
+    ck_assert_int_eq(black_pixels(lines), 31 * 32);
 }
 
 #define HUD_KEYS                                                                                   \
@@ -84,23 +86,27 @@ TEST(in_mono_an_area_is_as_dark_as_its_grey_and_a_thin_line_is_solid)
     "1200]}, 'rider': true, 'pan': true, 'labels': false, 'size': [%d, %d], 'scale': %g, "         \
     "'shape': '%s'"
 
-static const double SCALES[] = {1, 1.5, 2};
+static const struct {
+    int32_t side_px;
+    double scale;
+    double ink_px;
+} WATCHES[] = {{240, 1, 1700}, {360, 1.5, 3800}, {480, 2, 6800}, {240, 1.5, 2600}, {144, 1, 1000}};
 
 /* On a blank map, whatever the rim cut off the HUD would be missing from the count. */
-TEST_EACH(a_round_screen_shows_all_of_the_hud, SCALES)
+TEST_EACH(a_round_screen_shows_all_of_the_hud, WATCHES)
 {
     write_text("blank.json", "{'layers': [{'name': 'a', 'match': {'railway': 'tram'}, 'geometry': "
                              "'line', 'color': '#FFF'}], 'overlays': {'hud': '#0F0', 'rider': "
                              "'#F00', 'route': '#FFF', 'skipped': '#FFF', 'waypoint': '#FFF'}}");
     run("obcm-build -q $ROOT/examples/helsinki.osm.pbf --style blank.json -o blank.obcm");
-    const int32_t side = (int32_t)(240 * SCALES[_i]);
-    const photo square = shoot(
-        "blank.obcm", format(HUD_KEYS, g_getenv("ROOT"), side, side, SCALES[_i], "rectangle"));
-    const photo round =
-        shoot("blank.obcm", format(HUD_KEYS, g_getenv("ROOT"), side, side, SCALES[_i], "round"));
+    const int32_t side = WATCHES[_i].side_px;
+    const photo square = shoot("blank.obcm", format(HUD_KEYS, g_getenv("ROOT"), side, side,
+                                                    WATCHES[_i].scale, "rectangle"));
+    const photo round = shoot(
+        "blank.obcm", format(HUD_KEYS, g_getenv("ROOT"), side, side, WATCHES[_i].scale, "round"));
     obc_box box;
     const double ink = (double)find_color(square.image, 0x00FF00, &box);
-    assert_near(ink / SCALES[_i] / SCALES[_i], 1700, 500);
+    assert_near(ink / WATCHES[_i].ink_px, 1, 0.3);
     assert_near(find_color(round.image, 0x00FF00, &box), ink, ink / 50);
     const double border = (double)find_color(square.image, 0xFF0000, &box);
     assert_near(find_color(round.image, 0xFF0000, &box), border, border / 100);

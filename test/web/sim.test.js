@@ -135,7 +135,7 @@ test("a GPX is read as obcm-build reads it", async (context) => {
   const track = `<g:trk><g:trkseg>${at("trkpt", 0, 0)}${at("trkpt", 0, 0)}${at("trkpt", 9, 9)}</g:trkseg>
     <g:trkseg>${at("trkpt", -9, 9)}${at("trkpt", -9, -20)}</g:trkseg></g:trk>`;
   const route = `<g:rte><g:name>Töölö</g:name>${at("rtept", 0, 0)}${at("rtept", 12, -20)}</g:rte>`;
-  for (const [body, declared, encoding, mark] of [[route + track, "UTF-16", "utf16le", "\uFEFF"], [route, "ISO-8859-1", "latin1", ""]]) {
+  for (const [body, declared, encoding, mark] of [[route + track, "UTF-16", "utf16le", "\uFEFF"], [route, "ISO-8859-1", "latin1", "\n"]]) {
     const text = `${mark}<?xml version="1.0" encoding="${declared}"?>\r\n<g:gpx xmlns:g="x">${at("wpt", 5, -9)}${body}</g:gpx>`;
     writeFileSync(inScratch("odd.GPX"), text, encoding);
     await drop(page, inScratch("odd.GPX"));
@@ -160,4 +160,10 @@ test("on a phone, the panel and its buttons fit the screen", async (context) => 
   await page.locator("#buttons button").nth(1).tap();
   await shows(page, expected(SAMPLE, { mpp: 4 }));
   await page.screenshot({ path: `${SCREENSHOTS}/phone.png`, fullPage: true });
+
+  await page.setViewportSize({ width: 740, height: 340 });
+  await eventually(async () => {
+    const { y, height } = await page.locator("#device").boundingBox();
+    assert.ok(y + height <= 340);
+  });
 });

@@ -50,7 +50,7 @@ function segmentsOf(root, starts, points) {
 async function readGpx(file) {
   if (file.size > MOST_GPX_BYTES) throw new Error("is too large for this page. Make a route of it with obcm-build.");
   const root = (await parseXml(file))?.documentElement;
-  if (root?.localName !== "gpx") throw new Error("is damaged or cut short: it is not well-formed GPX.");
+  if (root?.localName !== "gpx") throw new Error("is not well-formed GPX. obcm-build says where, or may yet make a route of it.");
   const tracks = segmentsOf(root, "trk, trkseg", "trkpt");
   const segments = tracks.length > 0 ? tracks : segmentsOf(root, "rte", "rtept, rpt");
   if (segments.length === 0) throw new Error("has no track or route points. Export it as a track.");
@@ -68,5 +68,5 @@ export async function openingOf(file) {
   });
   if (head.startsWith("OBCR")) return { kind: "route", name, file };
   const isGpx = !head.startsWith("OBCM") && (/\.gpx$/i.test(name) || /<(\w+:)?gpx\b/.test(head));
-  return isGpx ? { kind: "gpx", name, gpx: await readGpx(file) } : { kind: "map", name, file };
+  return isGpx ? { kind: "gpx", name, gpx: await readGpx(file.slice(/^[ \t\r\n]*/.exec(head)?.[0].length)) } : { kind: "map", name, file };
 }
