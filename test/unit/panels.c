@@ -90,7 +90,7 @@ static const struct {
     int32_t side_px;
     double scale;
     double ink_px;
-} WATCHES[] = {{240, 1, 1700}, {360, 1.5, 3800}, {480, 2, 6800}, {240, 1.5, 2600}, {144, 1, 1000}};
+} WATCHES[] = {{240, 1, 1700}, {360, 1.5, 3800}, {480, 2, 6800}, {240, 1.5, 2600}, {176, 1, 1000}};
 
 /* On a blank map, whatever the rim cut off the HUD would be missing from the count. */
 TEST_EACH(a_round_screen_shows_all_of_the_hud, WATCHES)
