@@ -123,7 +123,7 @@ static uint16_t add_to_checksum(uint16_t sum, const uint8_t *record, bool is_fir
 {
     for (uint32_t i = 0; i < RECORD_BYTES; i++) {
         if (!is_first || i / 2 != 1)
-            sum = (uint16_t)((sum << 15 | sum >> 1) + record[i]);
+            sum = (uint16_t)((uint16_t)(sum << 15 | sum >> 1) + record[i]);
     }
     return sum;
 }

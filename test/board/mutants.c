@@ -89,7 +89,8 @@ static const struct {
 
 static void build_mutant(const char *file, const char *edit)
 {
-    run("mkdir -p tree/build && cp -a \"$ROOT\"/Makefile \"$ROOT\"/mk \"$ROOT\"/lib \"$ROOT\"/fw "
+    run("mkdir -p tree/build && cp -a \"$ROOT\"/Makefile \"$ROOT\"/mk \"$ROOT\"/include "
+        "\"$ROOT\"/lib \"$ROOT\"/fw "
         "tree && "
         "cp -a \"$ROOT\"/build/cortex-m33 tree/build");
     run(format("cd tree && sed -i '%s' fw/nrf54lm20/%s && ! cmp -s fw/nrf54lm20/%s "

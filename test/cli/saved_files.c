@@ -5,6 +5,11 @@
 #define AS_XML_IN(name)                                                                            \
     CONVERT("case $file in *.json) cat;; *) sed s/UTF-8/" name "/ | iconv -t " name ";; esac")
 
+#define IN_COMMA_LOCALE                                                                            \
+    "cp *.* $folder; localedef -i de_DE -f ISO-8859-1 ./comma; export LOCPATH=$PWD LC_ALL=comma; " \
+    "[ "                                                                                           \
+    "$(/usr/bin/printf %.1f 1) = 1,0 ]"
+
 /* Each sets up a copy of the clean files in $folder. */
 static const char *const FORMS[] = {
     CONVERT("printf '\\357\\273\\277'; cat"),
@@ -15,8 +20,7 @@ static const char *const FORMS[] = {
     AS_XML_IN("UTF-16"),
     AS_XML_IN("windows-1251"),
     "folder='Мои карты/a b;$(c)\"'; mkdir -p \"$folder\"; cp *.* \"$folder\"",
-    "cp *.* $folder; localedef -i de_DE -f ISO-8859-1 ./comma; export LOCPATH=$PWD LC_ALL=comma; [ "
-    "$(/usr/bin/printf %.1f 1) = 1,0 ]",
+    IN_COMMA_LOCALE,
 };
 
 static void write_clean_files(void)

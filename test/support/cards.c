@@ -71,7 +71,7 @@ static uint32_t add_contents(exfat *volume, const char *bytes, size_t size, bool
 
 static uint16_t rotate_in(uint16_t sum, uint8_t byte)
 {
-    return (uint16_t)((sum << 15 | sum >> 1) + byte);
+    return (uint16_t)((uint16_t)(sum << 15 | sum >> 1) + byte);
 }
 
 static void add_file(exfat *volume, const char *name, bool is_fragmented)

@@ -78,7 +78,7 @@ TEST(in_mono_an_area_is_as_dark_as_its_grey_and_a_thin_line_is_solid)
     scene_add(lines, 0, (obc_point[]){{-900, 5}, {900, 5}}, 2);
     ck_assert_int_eq(black_pixels(lines), 32);
     lines->scene.background = 0;
-    ck_assert_int_eq(black_pixels(lines), 31 * 32);
+    ck_assert_int_eq(black_pixels(lines), 1024 - 32);
 }
 
 #define HUD_KEYS                                                                                   \
