@@ -5,8 +5,10 @@
 #define AS_XML_IN(name)                                                                            \
     CONVERT("case $file in *.json) cat;; *) sed s/UTF-8/" name "/ | iconv -t " name ";; esac")
 
+/* The C library leaks its copy of LOCPATH. */
 #define IN_COMMA_LOCALE                                                                            \
-    "cp *.* $folder; localedef -i de_DE -f ISO-8859-1 ./comma; export LOCPATH=$PWD LC_ALL=comma; " \
+    "cp *.* $folder; localedef -i de_DE -f ISO-8859-1 ./comma; export LOCPATH=$PWD LC_ALL=comma "  \
+    "ASAN_OPTIONS=detect_leaks=0; "                                                                \
     "[ "                                                                                           \
     "$(/usr/bin/printf %.1f 1) = 1,0 ]"
 
