@@ -34,7 +34,8 @@ static bool draw_all(rig *work, const obc_camera_script *script, obc_delivery *o
         if (!rig_draw(work, &script->shots.items[i], &frame, stats_file, error))
             return false;
         vec_push(frames, frame);
-        g_autoptr(GBytes) png = work->options->writes_png ? obc_png_encode(&work->image) : NULL;
+        g_autoptr(GBytes) png =
+            work->options->frames.writes_png ? obc_png_encode(&work->image) : NULL;
         if (!obc_delivery_add(out, i, frame.name, png, error))
             return false;
     }
@@ -50,17 +51,17 @@ static bool draw(const board_options *options, const obc_camera_script *script,
     g_auto(obc_manifest) frames = {0};
     g_auto(rig) work = {0};
     const char *const other_inputs[] = {map->path, options->firmware_path, options->card_path};
-    for (size_t i = 0; options->stats_path && i < G_N_ELEMENTS(other_inputs); i++) {
+    for (size_t i = 0; options->frames.stats_path && i < G_N_ELEMENTS(other_inputs); i++) {
         if (other_inputs[i] &&
-            !obc_camera_script_spares(script, other_inputs[i], options->stats_path, error))
+            !obc_camera_script_spares(script, other_inputs[i], options->frames.stats_path, error))
             return false;
     }
-    if (!obc_delivery_open(&out, OBC_DELIVER_FOLDER, options->output_path, error) ||
-        (options->stats_path &&
-         !obc_delivery_open_stats(&out, &stats, options->stats_path, error)) ||
+    if (!obc_delivery_open(&out, OBC_DELIVER_FOLDER, options->frames.output_path, error) ||
+        (options->frames.stats_path &&
+         !obc_delivery_open_stats(&out, &stats, options->frames.stats_path, error)) ||
         !rig_open(&work, options, map, script, error) ||
         !draw_all(&work, script, &out, &frames, stats.file, error) ||
-        !obc_delivery_commit(&out, &frames, options->writes_png, error) ||
+        !obc_delivery_commit(&out, &frames, options->frames.writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)) ||
         !obc_blame_damage(options->port ? "the board's card" : map->path, &work.faults, error))
         return false;
@@ -75,11 +76,12 @@ static bool draw(const board_options *options, const obc_camera_script *script,
 static bool run(const board_options *options, GError **error)
 {
     g_auto(obc_camera_script) script = {0};
-    if (!obc_camera_script_read(&script, options->script_path, error) ||
+    if (!obc_camera_script_read(&script, options->frames.script_path, error) ||
         !fit_to_panel(&script, error))
         return false;
-    g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
-                                                  : obc_camera_script_find_map(&script, error);
+    g_autofree char *map_path = options->frames.map_path
+                                    ? g_strdup(options->frames.map_path)
+                                    : obc_camera_script_find_map(&script, error);
     g_autoptr(obc_map_file) map = map_path ? obc_map_file_open(map_path, error) : NULL;
     if (map && !obc_map_file_is_ours(map, "our firmware", error))
         return false;

@@ -1,8 +1,5 @@
 #include "options.h"
 
-#include "host/cli.h"
-#include "host/message.h"
-
 static const char HELP[] =
     "Has the firmware draw a camera script, on a model of the board or on a real one.\n"
     "\n"
@@ -27,17 +24,13 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum { CAM = OBC_FIRST_LONG_OPTION, NO_PNG, STATS, COLD, FIRMWARE, CARD, PORT };
+enum { FIRMWARE = OBC_FIRST_LONG_OPTION, CARD, PORT };
 
 static const struct option OPTIONS[] = {
-    {"cam", required_argument, NULL, CAM},
-    {"no-png", no_argument, NULL, NO_PNG},
-    {"stats", required_argument, NULL, STATS},
-    {"cold", no_argument, NULL, COLD},
     {"firmware", required_argument, NULL, FIRMWARE},
     {"card", required_argument, NULL, CARD},
     {"port", required_argument, NULL, PORT},
-    {"output", required_argument, NULL, 'o'},
+    OBC_SCRIPT_OPTIONS,
     OBC_COMMON_OPTIONS,
 };
 
@@ -45,49 +38,30 @@ static bool take_option(void *context, int code, const char *value, GError **err
 {
     (void)error;
     board_options *options = context;
-    switch (code) {
-    case CAM:
-        options->script_path = value;
-        break;
-    case NO_PNG:
-        options->writes_png = false;
-        break;
-    case STATS:
-        options->stats_path = value;
-        break;
-    case COLD:
-        options->is_cold = true;
-        break;
-    case FIRMWARE:
+    if (code == FIRMWARE)
         options->firmware_path = value;
-        break;
-    case CARD:
+    else if (code == CARD)
         options->card_path = value;
-        break;
-    case PORT:
+    else if (code == PORT)
         options->port = value;
-        break;
-    default:
-        options->output_path = value;
-    }
+    else
+        obc_script_options_take(&options->frames, code, value);
     return true;
 }
 
 bool board_options_parse(board_options *options, int argc, char **argv, GError **error)
 {
     static const obc_program program = {"obc-board", HELP, "o:", OPTIONS, take_option};
-    *options = (board_options){.output_path = "frames", .writes_png = true};
+    *options = (board_options){.frames = {.output_path = "frames", .writes_png = true}};
     obc_arguments arguments;
-    if (!obc_cli_parse(&program, argc, argv, options, &arguments, error))
+    if (!obc_cli_parse(&program, argc, argv, options, &arguments, error) ||
+        !obc_script_options_take_map(&options->frames, &arguments, error))
         return false;
-    options->map_path = arguments.operand_count > 0 ? arguments.operands[0] : NULL;
-    if (!options->script_path)
+    if (!options->frames.script_path)
         return obc_misuse(error, "name a camera script with --cam");
-    if (arguments.operand_count > 1)
-        return obc_misuse(error, "one map at a time, not also %s", arguments.operands[1]);
     if (options->port && (options->firmware_path || options->card_path))
         return obc_misuse(error, "--firmware and --card are for the model, and not for --port");
-    if (g_str_equal(options->output_path, "-"))
+    if (g_str_equal(options->frames.output_path, "-"))
         return obc_misuse(error, "-o takes a folder");
     return true;
 }

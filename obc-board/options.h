@@ -2,20 +2,14 @@
 #ifndef OBC_BOARD_OPTIONS_H
 #define OBC_BOARD_OPTIONS_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "host/script_options.h"
 
-/* All but the script and the output may be NULL. */
+/* A path is NULL unless it was given. */
 typedef struct {
-    const char *script_path;
-    const char *map_path;
-    const char *output_path;
-    const char *stats_path;
+    obc_script_options frames; /* with a script and an output */
     const char *firmware_path;
     const char *card_path;
     const char *port;
-    bool writes_png;
-    bool is_cold;
 } board_options;
 
 bool board_options_parse(board_options *options, int argc, char **argv, GError **error);

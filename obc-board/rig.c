@@ -44,7 +44,7 @@ static cJSON *draw_on_model(rig *work, const obc_shot *shot, GError **error)
 {
     const board_meters before = board_read_meters(work->model);
     const uint64_t card_bytes_before = board_card(work->model)->bytes_sent;
-    cJSON *report = remote_draw(&work->link, work->map, shot, work->options->is_cold, error);
+    cJSON *report = remote_draw(&work->link, work->map, shot, work->options->frames.is_cold, error);
     if (!report)
         return NULL;
     const board_meters after = board_read_meters(work->model);
@@ -96,9 +96,9 @@ static void print_stats(const obc_shot *shot, const obc_frame_record *frame, con
 bool rig_draw(rig *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
               GError **error)
 {
-    g_autoptr(cJSON) report =
-        work->model ? draw_on_model(work, shot, error)
-                    : remote_draw(&work->link, work->map, shot, work->options->is_cold, error);
+    g_autoptr(cJSON) report = work->model ? draw_on_model(work, shot, error)
+                                          : remote_draw(&work->link, work->map, shot,
+                                                        work->options->frames.is_cold, error);
     if (!report || (!work->model && !take_real_picture(work, shot, reported_hash(report), error)))
         return false;
     if (obc_image_hash(&work->image) != reported_hash(report))

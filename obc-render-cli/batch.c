@@ -38,11 +38,12 @@ static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
     worker->studio->restyle = work->restyle;
     obc_frame_record *frame = &state->frames[index];
     if (work->options->engine == ENGINE_CPU)
-        *frame = obc_studio_draw(worker->studio, shot, work->options->is_cold);
+        *frame = obc_studio_draw(worker->studio, shot, work->options->frames.is_cold);
     else if (!worker->gl)
         worker->gl = offscreen_new(worker->studio, &worker->error);
-    if (worker->error || (worker->gl && !offscreen_draw(worker->gl, shot, work->options->is_cold,
-                                                        frame, &worker->error)))
+    if (worker->error ||
+        (worker->gl &&
+         !offscreen_draw(worker->gl, shot, work->options->frames.is_cold, frame, &worker->error)))
         return NULL;
     state->saw_the_map[index] = obc_studio_saw_the_map(worker->studio);
     if (!worker->damage && !obc_studio_blame_damage(worker->studio, shot, &worker->damage))
@@ -53,7 +54,7 @@ static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
             offscreen_add_stats(worker->gl, stats);
         obc_json_print_line(stats, work->stats_file);
     }
-    return work->options->writes_png ? obc_studio_png(worker->studio) : NULL;
+    return work->options->frames.writes_png ? obc_studio_png(worker->studio) : NULL;
 }
 
 static void run_task(void *context, size_t index, uint32_t worker_number)

@@ -42,13 +42,13 @@ static bool choose_colors(job *work, GError **error)
 static void choose_output(job *work)
 {
     const render_options *options = work->options;
-    work->output_path = g_strdup(options->output_path);
+    work->output_path = g_strdup(options->frames.output_path);
     if (!work->output_path)
-        work->output_path = options->script_path
+        work->output_path = options->frames.script_path
                                 ? g_strdup("frames")
                                 : g_strconcat(work->script.shots.items[0].name, ".png", NULL);
-    work->output_kind = options->writes_png ? OBC_DELIVER_STREAM : OBC_DELIVER_NOTHING;
-    if (options->script_path && !g_str_equal(work->output_path, "-"))
+    work->output_kind = options->frames.writes_png ? OBC_DELIVER_STREAM : OBC_DELIVER_NOTHING;
+    if (options->frames.script_path && !g_str_equal(work->output_path, "-"))
         work->output_kind = OBC_DELIVER_FOLDER;
 }
 
@@ -57,8 +57,9 @@ static bool draw(const job *work, GError **error)
     const render_options *options = work->options;
     g_auto(obc_delivery) out = {0};
     g_auto(obc_output) stats = {0};
-    const char *const outputs[] = {
-        work->output_kind == OBC_DELIVER_STREAM ? work->output_path : NULL, options->stats_path};
+    const char *const outputs[] = {work->output_kind == OBC_DELIVER_STREAM ? work->output_path
+                                                                           : NULL,
+                                   options->frames.stats_path};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         if (outputs[i] &&
             (!obc_camera_script_spares(&work->script, work->map->path, outputs[i], error) ||
@@ -67,7 +68,8 @@ static bool draw(const job *work, GError **error)
             return false;
     }
     if (!obc_delivery_open(&out, work->output_kind, work->output_path, error) ||
-        (options->stats_path && !obc_delivery_open_stats(&out, &stats, options->stats_path, error)))
+        (options->frames.stats_path &&
+         !obc_delivery_open_stats(&out, &stats, options->frames.stats_path, error)))
         return false;
 
     const batch shots = {options,
@@ -80,10 +82,11 @@ static bool draw(const job *work, GError **error)
     g_auto(obc_manifest) frames = {0};
     g_autoptr(GError) damage = NULL;
     if (!batch_draw(&shots, &frames, &damage, error) ||
-        !obc_delivery_commit(&out, &frames, options->writes_png, error) ||
+        !obc_delivery_commit(&out, &frames, options->frames.writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)))
         return false;
-    for (size_t i = 0; !options->writes_png && !options->stats_path && i < frames.count; i++) {
+    for (size_t i = 0;
+         !options->frames.writes_png && !options->frames.stats_path && i < frames.count; i++) {
         g_autofree char *name = obc_printable(frames.items[i].name);
         printf("%016" PRIx64 "  %s\n", frames.items[i].hash, name);
     }
@@ -94,12 +97,14 @@ static bool draw(const job *work, GError **error)
 static bool run(const render_options *options, GError **error)
 {
     g_auto(job) work = {.options = options};
-    if (options->script_path
-            ? !obc_camera_script_read(&work.script, options->script_path, error)
-            : !camera_options_script(&options->camera, options->map_path, &work.script, error))
+    if (options->frames.script_path
+            ? !obc_camera_script_read(&work.script, options->frames.script_path, error)
+            : !camera_options_script(&options->camera, options->frames.map_path, &work.script,
+                                     error))
         return false;
-    g_autofree char *map_path = options->map_path ? g_strdup(options->map_path)
-                                                  : obc_camera_script_find_map(&work.script, error);
+    g_autofree char *map_path = options->frames.map_path
+                                    ? g_strdup(options->frames.map_path)
+                                    : obc_camera_script_find_map(&work.script, error);
     if (map_path && (obc_path_has_ending(map_path, ".gpx") || obc_is_route_file(map_path)))
         return obc_misuse(error, "%s is a route; name a map, and give the route with --route",
                           map_path);

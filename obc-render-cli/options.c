@@ -1,10 +1,5 @@
 #include "options.h"
 
-#include <string.h>
-
-#include "host/cli.h"
-#include "host/path.h"
-
 static const char HELP[] =
     "Draws frames of an OBCM map, with the pixels that the device would draw.\n"
     "\n"
@@ -43,17 +38,13 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum { CAM = CAMERA_OPTIONS_END, NO_PNG, STATS, COLD, STYLE, ENGINE };
+enum { STYLE = CAMERA_OPTIONS_END, ENGINE };
 
 static const struct option OPTIONS[] = {
-    {"cam", required_argument, NULL, CAM},
-    {"no-png", no_argument, NULL, NO_PNG},
-    {"stats", required_argument, NULL, STATS},
-    {"cold", no_argument, NULL, COLD},
     {"style", required_argument, NULL, STYLE},
     {"engine", required_argument, NULL, ENGINE},
     CAMERA_OPTIONS,
-    {"output", required_argument, NULL, 'o'},
+    OBC_SCRIPT_OPTIONS,
     OBC_COMMON_OPTIONS,
 };
 
@@ -67,23 +58,11 @@ static bool take_option(void *context, int code, const char *value, GError **err
         options->engine = g_str_equal(value, "gl") ? ENGINE_GL : ENGINE_CPU;
         return options->engine == ENGINE_GL || g_str_equal(value, "cpu") ||
                obc_misuse(error, "--engine is cpu or gl, not \"%s\"", value);
-    case CAM:
-        options->script_path = value;
-        break;
     case STYLE:
         options->style = value;
         break;
-    case NO_PNG:
-        options->writes_png = false;
-        break;
-    case STATS:
-        options->stats_path = value;
-        break;
-    case COLD:
-        options->is_cold = true;
-        break;
     default:
-        options->output_path = value;
+        obc_script_options_take(&options->frames, code, value);
     }
     return true;
 }
@@ -91,28 +70,20 @@ static bool take_option(void *context, int code, const char *value, GError **err
 bool render_options_parse(render_options *options, int argc, char **argv, GError **error)
 {
     static const obc_program program = {"obc-render", HELP, "o:", OPTIONS, take_option};
-    *options = (render_options){.writes_png = true};
+    *options = (render_options){.frames.writes_png = true};
     camera_options_init(&options->camera);
 
     obc_arguments arguments;
-    if (!obc_cli_parse(&program, argc, argv, options, &arguments, error))
+    if (!obc_cli_parse(&program, argc, argv, options, &arguments, error) ||
+        !obc_script_options_take_map(&options->frames, &arguments, error))
         return false;
-    options->jobs = options->stats_path || options->engine == ENGINE_GL ? 1 : arguments.jobs;
-    options->map_path = arguments.operand_count > 0 ? arguments.operands[0] : NULL;
-
-    for (size_t i = 0; i < arguments.operand_count; i++) {
-        if (obc_path_has_ending(arguments.operands[i], ".json"))
-            return obc_misuse(error, "to draw a camera script, use --cam %s",
-                              arguments.operands[i]);
-    }
-    if (arguments.operand_count > 1)
-        return obc_misuse(error, "one map at a time, not also %s", arguments.operands[1]);
-    if (!options->script_path && !options->map_path)
+    options->jobs = options->frames.stats_path || options->engine == ENGINE_GL ? 1 : arguments.jobs;
+    if (!options->frames.script_path && !options->frames.map_path)
         return obc_misuse(error, "name a map, or a camera script with --cam");
-    if (options->script_path && options->camera.given)
+    if (options->frames.script_path && options->camera.given)
         return obc_misuse(error, "--%s is for a single frame; with --cam, set it in the script",
                           options->camera.given);
-    if (!options->writes_png && g_strcmp0(options->output_path, "-") == 0)
+    if (!options->frames.writes_png && g_strcmp0(options->frames.output_path, "-") == 0)
         return obc_misuse(error, "-o - streams pictures, and --no-png makes none");
     return true;
 }
