@@ -79,6 +79,15 @@ static void fail_at(const char *name, const char *text, const char *at, const ch
              g_utf8_strlen(line_start, at - line_start) + 1, cause);
 }
 
+/* cJSON would end the string there. `text` is valid JSON, so every backslash starts an escape. */
+static const char *find_escaped_nul(const char *text)
+{
+    const char *escape = strchr(text, '\\');
+    while (escape && strncmp(escape, "\\u0000", 6) != 0)
+        escape = strchr(escape + 2, '\\');
+    return escape;
+}
+
 cJSON *obc_json_parse(const char *name, const char *text, size_t size, GError **error)
 {
     const char *end = text + size;
@@ -93,29 +102,44 @@ cJSON *obc_json_parse(const char *name, const char *text, size_t size, GError **
         obc_fail(error, "%s: the file is empty", name);
         return NULL;
     }
-    cJSON *json = cJSON_ParseWithOpts(text, &stop, true);
+    g_autoptr(cJSON) json = cJSON_ParseWithOpts(text, &stop, true);
     if (!json) {
         const char *cause = syntax_cause(text, end, &stop);
         fail_at(name, text, stop, cause, error);
+    } else if ((stop = find_escaped_nul(text))) {
+        fail_at(name, text, stop, "text cannot hold \\u0000", error);
+        return NULL;
     }
-    return json;
+    return g_steal_pointer(&json);
+}
+
+/* Stops once it is past the limit, since a pipe tells no size. */
+static bool read_text(const char *path, GString *text, GError **error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return obc_fail_errno(error, path, "open");
+    char portion[1 << 16];
+    while (!feof(file) && !ferror(file) && text->len <= OBC_MAX_JSON_BYTES)
+        g_string_append_len(text, portion, (gssize)fread(portion, 1, sizeof portion, file));
+    const bool is_read = !ferror(file) || obc_fail_errno(error, path, "read");
+    fclose(file);
+    return is_read;
 }
 
 cJSON *obc_json_load(const char *path, GError **error)
 {
     struct stat file;
-    g_autofree char *text = NULL;
-    gsize size = 0;
+    g_autoptr(GString) text = g_string_new(NULL);
     if (stat(path, &file) != 0)
         obc_fail_errno(error, path, "open");
     else if (S_ISDIR(file.st_mode))
         obc_fail(error, "%s: this is a folder, not a JSON file", path);
-    else if (file.st_size > OBC_MAX_JSON_BYTES)
+    else if (file.st_size > OBC_MAX_JSON_BYTES ||
+             (read_text(path, text, error) && text->len > OBC_MAX_JSON_BYTES))
         obc_fail(error, "%s: larger than %d MiB, the limit for JSON", path,
                  OBC_MAX_JSON_BYTES >> 20);
-    else if (!g_file_get_contents(path, &text, &size, NULL))
-        obc_fail_errno(error, path, "read");
-    return text ? obc_json_parse(path, text, size, error) : NULL;
+    return *error ? NULL : obc_json_parse(path, text->str, text->len, error);
 }
 
 bool obc_json_expect_keys(obc_json_object object, const char *const *known)

@@ -73,6 +73,11 @@ TEST_EACH(an_excess_is_refused_in_little_time_and_memory, EXCESSES)
            format(CAPPED(10, 256) "%s -j1", EXCESSES[_i].command));
 }
 
+TEST(json_from_a_pipe_that_never_ends_is_refused)
+{
+    refuse(1, "larger than 256 MiB", CAPPED(10, 1024) "yes 2>&- | obc-render --cam /dev/stdin");
+}
+
 static void put_ring(FILE *file, int count, double x, double y, double radius)
 {
     for (int i = 0; i <= count; i++) {

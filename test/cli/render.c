@@ -130,6 +130,7 @@ static const char *const BAD_SCRIPTS[][2] = {
     {"[{" CAMERA "},\n]", "line 2, column 1: JSON allows no comma"},
     {"[{" CAMERA "}] x", "more after the last bracket"},
     {"[{" CAMERA ",}]", "JSON allows no comma"},
+    {"[{'name': 'a\\\\u0000\\u0000b'}]", "column 20: text cannot hold \\u0000"},
     {"[ // here\n]", "line 1, column 3: JSON has no comments"},
     {"[{'lat': 50,7, 'lon': 6}]", "decimal point"},
     {"[{lat: 50}]", "column 3: keys and words need double quotes"},
