@@ -28,14 +28,20 @@ static uint32_t zoom_to_fit(uint32_t length_udeg, int32_t room_px)
     return zoom;
 }
 
+static uint32_t zoom_to_show(obc_box bounds)
+{
+    const obc_point centre = obc_box_centre(bounds);
+    const uint32_t width_udeg = obc_ground_distance_udeg((obc_point){bounds.min.x, centre.y},
+                                                         (obc_point){bounds.max.x, centre.y});
+    const uint32_t across = zoom_to_fit(width_udeg, APP_WIDTH_PX);
+    const uint32_t down = zoom_to_fit(obc_separation(bounds.min.y, bounds.max.y), APP_HEIGHT_PX);
+    return across > down ? across : down;
+}
+
 void controls_reset_zoom(controls *state, const shelf *files, const journey *trip)
 {
-    const obc_box bounds = files->map.scene.bounds;
     if (state->mode != MODE_PAN)
-        state->zoom = journey_position(trip)
-                          ? RIDING_ZOOM
-                          : zoom_to_fit(obc_ground_distance_udeg(bounds.min, bounds.max),
-                                        APP_WIDTH_PX + APP_HEIGHT_PX);
+        state->zoom = journey_position(trip) ? RIDING_ZOOM : zoom_to_show(files->map.scene.bounds);
 }
 
 static void aim(obc_camera *camera, obc_point at_udeg)

@@ -220,6 +220,21 @@ TEST(without_a_fix_the_map_can_be_browsed)
     assert_has(ask("status"), "fix=0");
 }
 
+static const char *const LONG_BOUNDS[] = {"0 0 100 10", "0 0 10 100"};
+
+TEST_EACH(without_a_fix_the_whole_map_is_shown, LONG_BOUNDS)
+{
+    sketch_begin(LONG_BOUNDS[_i]);
+    sketch_box("natural=water", 0, 0, 100, 100);
+    sketch_build(PLAIN_STYLE);
+    run("mkdir -p card && cp sketch.obcm card");
+    switch_on();
+    wait_ms(3000);
+    const obc_camera *camera = &device.renderer.viewport.camera;
+    const double share = 11132 / camera->mpp / (_i == 0 ? APP_WIDTH_PX : APP_HEIGHT_PX);
+    assert_near(share, 0.75, 0.25);
+}
+
 static const struct {
     const char *change;
     const char *state;
