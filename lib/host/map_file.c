@@ -18,7 +18,6 @@ static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
 
 static bool explain(const obc_map_file *file, obc_status status, uint64_t size, GError **error)
 {
-
     const char *path = file->path;
     if (size == 0)
         return obc_fail(error, "%s: the file is empty; " OBC_REMEDY_FOR_DAMAGE, path);
@@ -70,8 +69,9 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
 
 bool obc_map_file_is_whole(const obc_map_file *file, GError **error)
 {
-    return file->map.header.file_bytes <= file->size_bytes ||
-           explain(file, OBC_ERR_STRUCTURE, file->size_bytes, error);
+    const bool is_cut_short = file->upstream ? file->upstream->is_cut_short
+                                             : file->map.header.file_bytes > file->size_bytes;
+    return !is_cut_short || explain(file, OBC_ERR_STRUCTURE, file->size_bytes, error);
 }
 
 obc_map_file *obc_map_file_open(const char *path, GError **error)

@@ -73,17 +73,18 @@ static obc_status read_level(upstream_map *map, uint32_t lod)
     map->levels[lod] = level;
     map->lod_max_mpp[lod] = obc_load_f32(record);
 
+    const uint64_t index_bytes = upstream_chunks_offset(map, &level) - level.offset;
     uint64_t chunks_bytes = (uint64_t)level.chunk_count * level.chunk_bytes;
-    if (map->version >= UPSTREAM_TABLES_VERSION) {
+    if (map->version >= UPSTREAM_TABLES_VERSION && upstream_holds(map, level.offset, index_bytes)) {
         uint8_t end[4] = {0};
         status =
             upstream_read(map, level.offset + 4 * ((uint64_t)level.node_count + level.chunk_count),
                           end, sizeof end);
         chunks_bytes = upstream_offset(map, end);
     }
-    map->level_bytes[lod] = upstream_chunks_offset(map, &level) + chunks_bytes - level.offset;
-    const bool is_sound = upstream_holds(map, level.offset, map->level_bytes[lod]) &&
-                          level.chunk_bytes <= UPSTREAM_MAX_CHUNK_BYTES &&
+    map->level_bytes[lod] = index_bytes + chunks_bytes;
+    map->is_cut_short |= !upstream_holds(map, level.offset, map->level_bytes[lod]);
+    const bool is_sound = level.chunk_bytes <= UPSTREAM_MAX_CHUNK_BYTES &&
                           map->lod_max_mpp[lod] > 0.0F &&
                           (lod == 0 || map->lod_max_mpp[lod] < map->lod_max_mpp[lod - 1]);
     return status != OBC_OK || is_sound ? status : OBC_ERR_STRUCTURE;

@@ -34,6 +34,7 @@ typedef struct {
     uint8_t scale;
     uint8_t theme_count;
     uint8_t theme;
+    bool is_cut_short; /* a level is not wholly in the file; what is there can be drawn */
     obc_box root_udeg;
     upstream_tree levels[UPSTREAM_MAX_LODS];
     uint64_t level_bytes[UPSTREAM_MAX_LODS];

@@ -26,7 +26,9 @@ void upstream_walk(upstream_map *map, const upstream_tree *tree, const upstream_
                    obc_faults *faults)
 {
     waiting_node stack[3 * UPSTREAM_PATH_DEPTH + 1] = {{1, map->root_udeg, 0}};
-    uint32_t unvisited = tree->node_count; /* runs out only if damage makes branches share nodes */
+    /* Runs out only if damage makes branches share nodes. */
+    const uint64_t room = map->card.storage.size_bytes / 4;
+    uint64_t unvisited = tree->node_count < room ? tree->node_count : room;
     for (uint32_t count = tree->node_count > 0; count > 0;) {
         const waiting_node node = stack[--count];
         uint8_t bytes[4];

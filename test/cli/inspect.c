@@ -1,4 +1,3 @@
-#include "inspect/inspect.h"
 #include "support/sketch.h"
 
 static void build_small(void)
@@ -23,15 +22,6 @@ TEST(info_gives_bounds_levels_and_layers)
     assert_has(run("obcm-build --info sketch.obcm"), "© OpenStreetMap contributors");
     refuse(2, "levels 0 to 2", "obcm-build --dump sketch.obcm --lod 3");
     refuse(1, "cannot write", "obcm-build --dump sketch.obcm >/dev/full");
-}
-
-static bool passes_check(const char *bytes, size_t size)
-{
-    g_autoptr(GError) error = NULL;
-    write_bytes("copy.obcm", bytes, size);
-    g_autoptr(obc_map_file) file = obc_map_file_open("copy.obcm", &error);
-    obc_set_quiet(true);
-    return file && inspect_check(file, stdout, &error);
 }
 
 TEST(check_notices_every_cut_and_every_flipped_bit)

@@ -1,5 +1,5 @@
 /* OpenBikeComputer's format. The bytes here are the vectors of its reference. */
-#include "inspect/inspect.h"
+#include "host/map_file.h"
 #include "support/pictures.h"
 #include "support/sketch.h"
 
@@ -40,15 +40,6 @@ static uint8_t *whole_vector(void)
         "00*4 "
         "54 6F 75 72 69 6E 67 FF*5 10*40 00*4 01 0A 32 A6 F9 04 01 00 00");
     return bytes;
-}
-
-static bool passes_check(const uint8_t *bytes, size_t size)
-{
-    g_autoptr(GError) error = NULL;
-    write_bytes("a.obcm", bytes, size);
-    g_autoptr(obc_map_file) file = obc_map_file_open("a.obcm", &error);
-    obc_set_quiet(true);
-    return file && inspect_check(file, stdout, &error);
 }
 
 TEST(the_whole_vector_opens_and_no_part_of_it_does)
@@ -201,6 +192,24 @@ TEST(a_region_looks_the_same_from_our_format_and_every_version_of_theirs)
         "old.obcm -o old && obc-diff 19 old || exit; done");
     run(PLAIN_READER "19.obcm 10 10.obcm && obcm-build --dump 10.obcm -o 10.json && obcm-build "
                      "--dump old.obcm | cmp 10.json");
+}
+
+TEST(a_map_that_is_cut_short_is_drawn_as_far_as_it_goes)
+{
+    write_text("style.json", COMMON_STYLE);
+    write_text("cams.json", "[{'name': 'far', 'fit': 'map', 'mpp': 4}, "
+                            "{'name': 'near', 'fit': 'map', 'mpp': 1, 'size': [1000, 1600]}]");
+    run("obcm-build -q " SAMPLE " --style style.json --format upstream-19 -o whole.obcm && "
+        "obc-render -q --cam cams.json whole.obcm -o whole && "
+        "head -c $(($(wc -c <whole.obcm) * 2 / 3)) whole.obcm >part.obcm");
+    refuse(1, "truncated", "obcm-build --check part.obcm");
+    refuse(1, "truncated", "obc-render -q --cam cams.json part.obcm -o part");
+    run("obc-diff whole/far.png part/far.png");
+    const cJSON *whole = member(parse_json(read_bytes("whole/manifest.json", NULL)), "frames");
+    const cJSON *part = member(parse_json(read_bytes("part/manifest.json", NULL)), "frames");
+    assert_near(number(part->child->next, "features_drawn") /
+                    number(whole->child->next, "features_drawn"),
+                0.5, 0.4);
 }
 
 TEST(places_keep_their_ids_and_get_names_that_the_format_can_spell)

@@ -1,5 +1,7 @@
 #include "support/sketch.h"
 
+#include "inspect/inspect.h"
+
 static GString *nodes;
 static GString *others;
 static GHashTable *node_ids;
@@ -169,4 +171,13 @@ bool covers(layer_dump layer, double x, double y)
     return GEOSIntersects_r(
                test_geos(), layer.all,
                keep_geometry(GEOSGeom_createPointFromXY_r(test_geos(), x / 1000, y / 1000))) == 1;
+}
+
+bool passes_check(const void *bytes, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    write_bytes("a.obcm", bytes, size);
+    g_autoptr(obc_map_file) file = obc_map_file_open("a.obcm", &error);
+    obc_set_quiet(true);
+    return file && inspect_check(file, stdout, &error);
 }

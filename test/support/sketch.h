@@ -43,6 +43,9 @@ typedef struct {
 /* `arguments` are the map and any options for --dump. */
 layer_dump dump_layer(const char *arguments, const char *layer);
 
+/* Whether --check takes these bytes, without the cost of a process. */
+bool passes_check(const void *bytes, size_t size);
+
 bool covers(layer_dump layer, double x, double y);
 double area_of(const GEOSGeometry *geometry);
 
