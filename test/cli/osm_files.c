@@ -109,6 +109,20 @@ TEST_EACH(exports_and_saves_are_read_as_meant, CASES)
     assert_near(dump_layer("map.obcm", "water").area, row->water_area, 0.01);
 }
 
+/* Without the header's mark of a history file, which is refused. */
+TEST(a_pbf_node_that_is_not_visible_is_absent)
+{
+    write_text("in.opl", "n1 v1 dV x0 y0\nn2 v1 dV x0.001 y0\nn3 v2 dD x0.001 y0.002\n"
+                         "w1 v1 dV Thighway=path Nn1,n2,n3\n");
+    for (int is_dense = 0; is_dense < 2; is_dense++) {
+        run(format("osmium cat in.opl -f osh.pbf,pbf_compression=none,pbf_dense_nodes=%s | "
+                   "LC_ALL=C sed 's/\\x22\\x15Historical/\\x2a\\x15Historical/' >in && "
+                   "obcm-build in " PLAIN_STYLE,
+                   is_dense ? "true" : "false"));
+        assert_near(dump_layer("in.obcm", "road").length, 1, 0.01);
+    }
+}
+
 TEST(an_object_may_have_thousands_of_tags)
 {
     GString *tags = g_string_new(NULL);

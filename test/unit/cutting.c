@@ -1,6 +1,7 @@
 /* The builder's cutter, on tangles that no simplifier would be so kind as to avoid. */
 #include "base/ground.h"
 #include "geometry/cut.h"
+#include "geometry/middle.h"
 #include "support/drawing.h"
 
 static void add_piece(void *made, obc_path piece, uint32_t along_udeg)
@@ -149,4 +150,25 @@ TEST(cutting_a_line_changes_no_pixel)
         ck_assert_uint_le(count_differences(&uncut, &pieced),
                           round % 2 ? 2 * scenes[1]->features.count : 0);
     }
+}
+
+/* Each has an edge or a point on a corner of the bounds. */
+static const struct {
+    obc_point ring[4];
+    double share; /* of the bounds */
+} CORNERED[] = {
+    {{{0, 0}, {4000, -4000}, {-5000, -4000}, {5000, 5000}}, 5.95 / 16},
+    {{{0, -1000}, {5000, -5000}, {-4000, 5000}, {-2000, -2000}}, 8.325 / 16},
+    {{{-1000, -1000}, {-4000, -4000}, {-2000, 5000}, {2000, -3000}}, 8.75 / 16},
+};
+
+TEST_EACH(the_middle_of_an_area_lies_in_the_part_that_is_within_the_bounds, CORNERED)
+{
+    const obc_box bounds = {{-2000, -2000}, {2000, 2000}};
+    const paths ring = {CORNERED[_i].ring, (const uint32_t[]){4}, 1};
+    obc_point middle = {0, 0};
+    double area = 0;
+    ck_assert(area_middle(ring, bounds, &middle, &area));
+    ck_assert(obc_box_holds(bounds, middle) && area_holds(ring, middle));
+    assert_near(area / 4000 / 4000, CORNERED[_i].share, 1e-6);
 }
