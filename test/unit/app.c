@@ -231,7 +231,8 @@ TEST_EACH(without_a_fix_the_whole_map_is_shown, LONG_BOUNDS)
     switch_on();
     wait_ms(3000);
     const obc_camera *camera = &device.renderer.viewport.camera;
-    const double share = 11132 / camera->mpp / (_i == 0 ? APP_WIDTH_PX : APP_HEIGHT_PX);
+    const double side_px = _i == 0 ? APP_WIDTH_PX : APP_HEIGHT_PX;
+    const double share = 11132.0 / camera->mpp / side_px;
     assert_near(share, 0.75, 0.25);
 }
 
