@@ -1,18 +1,18 @@
-/* obc-board: the firmware's frames, from the modelled glass or from a real board. */
+/* obc-board: the firmware's frames, from the modelled panel or from a real board. */
 #include "host/cli.h"
 #include "host/delivery.h"
 #include "host/message.h"
 #include "host/path.h"
-#include "rig.h"
+#include "session.h"
 
 static bool fit_to_panel(obc_camera_script *script, GError **error)
 {
     for (size_t i = 0; i < script->shots.count; i++) {
         obc_shot *shot = &script->shots.items[i];
-        if (shot->width_px != GLASS_COLUMNS || shot->height_px != GLASS_ROWS)
+        if (shot->width_px != PANEL_COLUMNS || shot->height_px != PANEL_ROWS)
             return obc_fail(error, "%s: camera \"%s\" is %dx%d, and the panel is %dx%d",
                             script->path, shot->name, shot->width_px, shot->height_px,
-                            GLASS_COLUMNS, GLASS_ROWS);
+                            PANEL_COLUMNS, PANEL_ROWS);
         if (shot->hidden_categories != 0)
             return obc_fail(error, "%s: camera \"%s\": the device cannot hide \"categories\"",
                             script->path, shot->name);
@@ -26,12 +26,12 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
     return true;
 }
 
-static bool draw_all(rig *work, const obc_camera_script *script, obc_delivery *out,
+static bool draw_all(session *work, const obc_camera_script *script, obc_delivery *out,
                      obc_manifest *frames, FILE *stats_file, GError **error)
 {
     for (size_t i = 0; i < script->shots.count; i++) {
         obc_frame_record frame;
-        if (!rig_draw(work, &script->shots.items[i], &frame, stats_file, error))
+        if (!session_draw(work, &script->shots.items[i], &frame, stats_file, error))
             return false;
         vec_push(frames, frame);
         g_autoptr(GBytes) png =
@@ -49,7 +49,7 @@ static bool draw(const board_options *options, const obc_camera_script *script,
     g_auto(obc_delivery) out = {0};
     g_auto(obc_output) stats = {0};
     g_auto(obc_manifest) frames = {0};
-    g_auto(rig) work = {0};
+    g_auto(session) work = {0};
     const char *const other_inputs[] = {map->path, options->firmware_path, options->card_path};
     for (size_t i = 0; options->frames.stats_path && i < G_N_ELEMENTS(other_inputs); i++) {
         if (other_inputs[i] &&
@@ -59,7 +59,7 @@ static bool draw(const board_options *options, const obc_camera_script *script,
     if (!obc_delivery_open(&out, OBC_DELIVER_FOLDER, options->frames.output_path, error) ||
         (options->frames.stats_path &&
          !obc_delivery_open_stats(&out, &stats, options->frames.stats_path, error)) ||
-        !rig_open(&work, options, map, script, error) ||
+        !session_open(&work, options, map, script, error) ||
         !draw_all(&work, script, &out, &frames, stats.file, error) ||
         !obc_delivery_commit(&out, &frames, options->frames.writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)) ||

@@ -19,7 +19,7 @@ static const char HELP[] =
     "  -V, --version        print the version\n"
     "\n"
     "Examples:\n"
-    "  obc-board --cam cams.json region.obcm -o glass --stats -\n"
+    "  obc-board --cam cams.json region.obcm -o board --stats -\n"
     "  obc-board --cam cams.json region.obcm --port /dev/ttyACM1\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";

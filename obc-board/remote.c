@@ -111,7 +111,7 @@ cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_shot *
 void image_from_panel_pixels(obc_image *image, const uint8_t *pixels)
 {
     obc_surface surface;
-    obc_surface_init(&surface, OBC_PIXELS_RGB222, (void *)pixels, GLASS_COLUMNS, GLASS_ROWS);
+    obc_surface_init(&surface, OBC_PIXELS_RGB222, (void *)pixels, PANEL_COLUMNS, PANEL_ROWS);
     obc_image_from_surface(image, &surface);
 }
 
@@ -121,20 +121,20 @@ static bool unpack_row(const char *runs, uint8_t *pixels)
     for (; strspn(runs, "0123456789abcdef") >= 4; runs += 4) {
         const int color = g_ascii_xdigit_value(runs[0]) * 16 + g_ascii_xdigit_value(runs[1]);
         const int length = g_ascii_xdigit_value(runs[2]) * 16 + g_ascii_xdigit_value(runs[3]);
-        if (x + (uint32_t)length > GLASS_COLUMNS)
+        if (x + (uint32_t)length > PANEL_COLUMNS)
             return false;
         memset(pixels + x, color & 0x3F, (size_t)length);
         x += (uint32_t)length;
     }
-    return x == GLASS_COLUMNS;
+    return x == PANEL_COLUMNS;
 }
 
 bool remote_fetch_image(console_link *link, obc_image *image, GError **error)
 {
     g_auto(GStrv) lines = link_ask(link, "rows", error);
-    g_autofree uint8_t *pixels = g_malloc((size_t)GLASS_ROWS * GLASS_COLUMNS);
-    for (size_t row = 0; row < GLASS_ROWS; row++) {
-        if (!lines || !lines[row] || !unpack_row(lines[row], pixels + row * GLASS_COLUMNS))
+    g_autofree uint8_t *pixels = g_malloc((size_t)PANEL_ROWS * PANEL_COLUMNS);
+    for (size_t row = 0; row < PANEL_ROWS; row++) {
+        if (!lines || !lines[row] || !unpack_row(lines[row], pixels + row * PANEL_COLUMNS))
             return obc_fail(error, "%s: row %zu of the picture arrived garbled", link->name, row);
     }
     image_from_panel_pixels(image, pixels);

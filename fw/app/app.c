@@ -20,13 +20,13 @@ void app_start(app *device, const app_port *port)
                      obc_default_inks().colors[OBC_INK_BULGE]);
     device->port = *port;
     device->next_rewrite_us = port->now_us() + REWRITE_US;
-    shelf_init(&device->files, port->card);
+    catalog_init(&device->files, port->card);
     journey_init(&device->trip);
 }
 
 static bool has_map(const app *device)
 {
-    return device->files.state == SHELF_READY;
+    return device->files.state == CATALOG_READY;
 }
 
 static void check_coverage(app *device)
@@ -51,7 +51,7 @@ static void take_up_files(app *device)
 static void check_card(app *device)
 {
     const uint32_t map_before = device->files.map.header.checksum;
-    const bool has_changed = shelf_check_card(&device->files, journey_position(&device->trip));
+    const bool has_changed = catalog_check_card(&device->files, journey_position(&device->trip));
     device->next_card_check_us = device->port.now_us() + CARD_CHECK_US;
     device->needs_drawing |= device->failed_frames - 1 < MOST_RETRIES;
     if (!has_changed)
@@ -70,7 +70,7 @@ void app_resume(app *device)
     if (device->console.has_the_trail)
         obc_trail_init(&device->trip.trail);
     device->console.has_the_screen = device->console.has_the_trail = false;
-    shelf_choose_map(&device->files, journey_position(&device->trip));
+    catalog_choose_map(&device->files, journey_position(&device->trip));
     take_up_files(device);
 }
 
@@ -107,7 +107,7 @@ void app_take_fix(app *device, const gps_fix *fix)
     journey *trip = &device->trip;
     const bool is_first = !journey_position(trip);
     if (device->console.has_the_screen ||
-        !journey_take_fix(trip, fix, shelf_route_of(&device->files.route), device->port.now_us()))
+        !journey_take_fix(trip, fix, catalog_route_of(&device->files.route), device->port.now_us()))
         return;
     if (!has_map(device))
         return;
@@ -122,7 +122,7 @@ void app_take_fix(app *device, const gps_fix *fix)
         (is_first || (device->is_off_the_map && !was_off_the_map) ||
          journey_distance_udeg(device->map_chosen_at_udeg, at) > NEW_MAP_AFTER_UDEG)) {
         device->map_chosen_at_udeg = at;
-        shelf_choose_map(&device->files, &at);
+        catalog_choose_map(&device->files, &at);
         check_coverage(device);
     }
 }
@@ -235,8 +235,8 @@ void app_step(app *device)
         obc_display_present(&device->display, held_ms);
         /* The panel's processor needs no help with the scan. */
         if (has_map(device) && device->failed_frames == 0)
-            obc_look_ahead(&device->lookout, &device->renderer,
-                           device->files.map.cache.counters.bytes_read);
+            obc_prefetch_ahead(&device->prefetch, &device->renderer,
+                               device->files.map.cache.counters.bytes_read);
     } else if (held_ms != device->held_ms || device->needs_rewriting) {
         obc_display_hold(&device->display, held_ms);
     }

@@ -6,7 +6,7 @@
 #include "app/controls.h"
 #include "app/port.h"
 #include "obc/display.h"
-#include "render/lookout.h"
+#include "render/prefetch.h"
 
 #define APP_TICK_MS 20
 #define APP_LINE_BYTES 480
@@ -14,7 +14,7 @@
 typedef enum {
     CONSOLE_LISTENING,
     CONSOLE_HAS_LINE,
-    CONSOLE_SHOWING, /* the reply waits until the frame is on the glass */
+    CONSOLE_SHOWING, /* the reply waits until the frame is on the panel */
 } console_state;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 /* About 300 KiB, and the only memory that the application has. Ports may read it. */
 typedef struct {
     app_port port;
-    shelf files;
+    catalog files;
     journey trip;
     controls controls;
     gesture_tracker buttons;
@@ -41,14 +41,14 @@ typedef struct {
     obc_point map_chosen_at_udeg;
     bool is_off_the_map;
     bool needs_drawing;
-    bool needs_rewriting; /* the frame is right, but the glass may not be */
+    bool needs_rewriting; /* the frame is right, but the panel may not be */
     bool has_panel_failed;
     uint32_t held_ms;       /* as the bulge shows it */
     uint32_t failed_frames; /* in a row */
     uint32_t frames_drawn;
 
     obc_renderer renderer;
-    obc_lookout lookout;
+    obc_prefetch prefetch;
     obc_display display;
     obc_row_state rows[APP_HEIGHT_PX];
     _Alignas(4) uint8_t pixels[APP_WIDTH_PX * APP_HEIGHT_PX];

@@ -64,13 +64,13 @@ void app_take_console_byte(app *device, uint8_t byte)
 
 static void list_files(app *device)
 {
-    shelf *files = &device->files;
+    catalog *files = &device->files;
     card_entry entry;
-    for (bool more = shelf_next(files, true, &entry); more;
-         more = shelf_next(files, false, &entry)) {
+    for (bool more = catalog_next(files, true, &entry); more;
+         more = catalog_next(files, false, &entry)) {
         uint32_t id = 0;
-        say(device, shelf_slot_for(&entry) == CARD_SLOT_MAP ? "map" : "route");
-        if (shelf_read_id(files, &entry, &id))
+        say(device, catalog_slot_for(&entry) == CARD_SLOT_MAP ? "map" : "route");
+        if (catalog_read_id(files, &entry, &id))
             say_digits(device, " ", id, 16, 8);
         else
             say(device, " damaged");
@@ -81,16 +81,16 @@ static void list_files(app *device)
 
 static void report_status(app *device)
 {
-    static const char *const shelf_states[] = {"unread", "absent",      "unknown",     "damaged",
-                                               "no-map", "damaged-map", "unknown-map", "ready"};
+    static const char *const catalog_states[] = {"unread", "absent",      "unknown",     "damaged",
+                                                 "no-map", "damaged-map", "unknown-map", "ready"};
     static const char *const modes[] = {"follow", "pan", "detour", "routes"};
     const journey *trip = &device->trip;
     say(device, "ok card=");
-    say(device, shelf_states[device->files.state]);
+    say(device, catalog_states[device->files.state]);
     say(device, device->has_panel_failed ? " panel=failed mode=" : " panel=ok mode=");
     say(device, device->console.has_the_screen ? "console" : modes[device->controls.mode]);
-    say_digits(device, " map=", shelf_id(&device->files, CARD_SLOT_MAP), 16, 8);
-    say_digits(device, " route=", shelf_id(&device->files, CARD_SLOT_ROUTE), 16, 8);
+    say_digits(device, " map=", catalog_id(&device->files, CARD_SLOT_MAP), 16, 8);
+    say_digits(device, " route=", catalog_id(&device->files, CARD_SLOT_ROUTE), 16, 8);
     say_number(device, " fix=", trip->has_fix);
     say_degrees(device, " lat=", trip->rider.position_udeg.y);
     say_degrees(device, " lon=", trip->rider.position_udeg.x);
@@ -144,7 +144,7 @@ static uint64_t hash_frame(const app *device)
 
 void console_report_frame(app *device)
 {
-    const shelf *files = &device->files;
+    const catalog *files = &device->files;
     const obc_render_stats *stats = &device->renderer.stats;
     const obc_faults faults = obc_faults_sum(stats->faults, stats->route_faults);
     const obcm_counters *counters = &files->map.cache.counters;
@@ -181,35 +181,35 @@ void console_report_frame(app *device)
 /* Returns NULL, or what is not on the card. */
 static const char *open_files(app *device, const frame_request *request, obc_overlay *overlay)
 {
-    shelf *files = &device->files;
-    if (request->map_id ? !shelf_open_id(files, CARD_SLOT_MAP, request->map_id)
-                        : files->state != SHELF_READY)
+    catalog *files = &device->files;
+    if (request->map_id ? !catalog_open_id(files, CARD_SLOT_MAP, request->map_id)
+                        : files->state != CATALOG_READY)
         return "map";
     if (request->theme != files->map.theme && obcm_use_theme(&files->map, request->theme) != OBC_OK)
         return "theme";
     if (request->route_id) {
-        if (!shelf_open_id(files, CARD_SLOT_ROUTE, request->route_id))
+        if (!catalog_open_id(files, CARD_SLOT_ROUTE, request->route_id))
             return "route";
-        overlay->route = shelf_route_of(&files->route);
+        overlay->route = catalog_route_of(&files->route);
     }
     if (request->trail_id) {
         obc_faults faults = {0};
-        if (!shelf_open_id(files, CARD_SLOT_DETOUR, request->trail_id))
+        if (!catalog_open_id(files, CARD_SLOT_DETOUR, request->trail_id))
             return "trail";
-        obc_trail_retrace(&device->trip.trail, shelf_route_of(&files->detour),
+        obc_trail_retrace(&device->trip.trail, catalog_route_of(&files->detour),
                           request->trail_until_cm, &faults);
         overlay->trail = &device->trip.trail;
         device->console.has_the_trail = true;
     }
     if (request->detour_id) {
-        if (!shelf_open_id(files, CARD_SLOT_DETOUR, request->detour_id))
+        if (!catalog_open_id(files, CARD_SLOT_DETOUR, request->detour_id))
             return "detour";
-        overlay->detour = shelf_route_of(&files->detour);
+        overlay->detour = catalog_route_of(&files->detour);
     }
     return NULL;
 }
 
-static void start_counting(shelf *files, bool is_cold)
+static void start_counting(catalog *files, bool is_cold)
 {
     obcm_cache *const caches[] = {&files->map.cache, &files->route.file.cache,
                                   &files->detour.file.cache};

@@ -38,7 +38,7 @@ static uint32_t zoom_to_show(obc_box bounds)
     return across > down ? across : down;
 }
 
-void controls_reset_zoom(controls *state, const shelf *files, const journey *trip)
+void controls_reset_zoom(controls *state, const catalog *files, const journey *trip)
 {
     if (state->mode != MODE_PAN)
         state->zoom = journey_position(trip) ? RIDING_ZOOM : zoom_to_show(files->map.scene.bounds);
@@ -71,10 +71,10 @@ static void frame_detour(obc_camera *camera, const obc_route *route, uint32_t al
         ZOOM_MPP[zoom_to_fit(obc_ground_distance_udeg(rider_udeg, rejoin), DETOUR_VIEW_PX)];
 }
 
-obc_camera controls_camera(const controls *state, const shelf *files, const journey *trip)
+obc_camera controls_camera(const controls *state, const catalog *files, const journey *trip)
 {
     const obc_point *rider_udeg = journey_position(trip);
-    const obc_route *route = shelf_route_of(&files->route);
+    const obc_route *route = catalog_route_of(&files->route);
     obc_camera camera = state->panned;
     if (state->mode != MODE_PAN) {
         obc_camera_init(&camera, APP_WIDTH_PX, APP_HEIGHT_PX);
@@ -90,11 +90,11 @@ obc_camera controls_camera(const controls *state, const shelf *files, const jour
     return camera;
 }
 
-obc_overlay controls_overlay(const controls *state, const shelf *files, const journey *trip)
+obc_overlay controls_overlay(const controls *state, const catalog *files, const journey *trip)
 {
     obc_overlay overlay;
     obc_overlay_init(&overlay);
-    overlay.route = shelf_route_of(&files->route);
+    overlay.route = catalog_route_of(&files->route);
     overlay.trail = &trip->trail;
     overlay.rider = trip->rider;
     overlay.shows_hud = true;
@@ -109,7 +109,7 @@ obc_overlay controls_overlay(const controls *state, const shelf *files, const jo
     return overlay;
 }
 
-static void start_panning(controls *state, const shelf *files, const journey *trip)
+static void start_panning(controls *state, const catalog *files, const journey *trip)
 {
     const obc_box bounds = files->map.scene.bounds;
     const obc_point *rider = journey_position(trip);
@@ -120,7 +120,7 @@ static void start_panning(controls *state, const shelf *files, const journey *tr
         aim(&state->panned, obc_box_centre(bounds));
 }
 
-static void apply_to_following(controls *state, gesture made, const shelf *files,
+static void apply_to_following(controls *state, gesture made, const catalog *files,
                                const journey *trip)
 {
     const bool is_hold = made.kind == GESTURE_HOLD;
@@ -164,7 +164,7 @@ static void apply_to_panning(controls *state, gesture made)
         state->mode = MODE_FOLLOW;
 }
 
-void controls_steer(controls *state, obc_point drag_px, int32_t closer, const shelf *files,
+void controls_steer(controls *state, obc_point drag_px, int32_t closer, const catalog *files,
                     const journey *trip)
 {
     if (state->mode != MODE_FOLLOW && state->mode != MODE_PAN)
@@ -177,7 +177,7 @@ void controls_steer(controls *state, obc_point drag_px, int32_t closer, const sh
     pan_by(state, (obc_point){-drag_px.x, -drag_px.y});
 }
 
-static void apply_to_detour(controls *state, uint32_t button, const shelf *files, journey *trip)
+static void apply_to_detour(controls *state, uint32_t button, const catalog *files, journey *trip)
 {
     if (button < 2) {
         state->skip_step = stepped(state->skip_step, button == 1, COUNT(SKIP_M));
@@ -188,7 +188,7 @@ static void apply_to_detour(controls *state, uint32_t button, const shelf *files
     state->mode = MODE_FOLLOW;
 }
 
-static void apply_to_list(controls *state, uint32_t button, shelf *files, journey *trip)
+static void apply_to_list(controls *state, uint32_t button, catalog *files, journey *trip)
 {
     const uint32_t count = files->route_count + 1;
     if (button < 2) {
@@ -201,14 +201,14 @@ static void apply_to_list(controls *state, uint32_t button, shelf *files, journe
     state->has_chosen_route = true;
     files->route.is_open = false;
     if (state->list_position > 0 &&
-        shelf_find_route(files, state->list_position - 1, &state->chosen_route))
-        shelf_open(files, CARD_SLOT_ROUTE, &state->chosen_route);
+        catalog_find_route(files, state->list_position - 1, &state->chosen_route))
+        catalog_open(files, CARD_SLOT_ROUTE, &state->chosen_route);
     else
         state->chosen_route = (card_entry){0};
-    journey_start_route(trip, shelf_route_of(&files->route));
+    journey_start_route(trip, catalog_route_of(&files->route));
 }
 
-void controls_apply(controls *state, gesture made, shelf *files, journey *trip)
+void controls_apply(controls *state, gesture made, catalog *files, journey *trip)
 {
     switch (state->mode) {
     case MODE_FOLLOW:
@@ -226,7 +226,7 @@ void controls_apply(controls *state, gesture made, shelf *files, journey *trip)
     }
 }
 
-void controls_restore_route(controls *state, shelf *files, journey *trip)
+void controls_restore_route(controls *state, catalog *files, journey *trip)
 {
     const card_entry before = state->chosen_route;
     const bool takes_any = files->route_count == 1 && (!state->has_chosen_route || before.stem[0]);
@@ -238,18 +238,18 @@ void controls_restore_route(controls *state, shelf *files, journey *trip)
 
     card_entry entry;
     uint32_t position = 0;
-    for (bool more = shelf_next(files, true, &entry); more && state->list_position == 0;
-         more = shelf_next(files, false, &entry)) {
-        if (shelf_slot_for(&entry) != CARD_SLOT_ROUTE)
+    for (bool more = catalog_next(files, true, &entry); more && state->list_position == 0;
+         more = catalog_next(files, false, &entry)) {
+        if (catalog_slot_for(&entry) != CARD_SLOT_ROUTE)
             continue;
         position++;
         if (takes_any || words_equal(entry.stem, before.stem)) {
             state->chosen_route = entry;
             state->list_position = position;
-            shelf_open(files, CARD_SLOT_ROUTE, &entry);
+            catalog_open(files, CARD_SLOT_ROUTE, &entry);
         }
     }
     if (!words_equal(state->chosen_route.stem, before.stem) ||
         state->chosen_route.size_bytes != before.size_bytes)
-        journey_start_route(trip, shelf_route_of(&files->route));
+        journey_start_route(trip, catalog_route_of(&files->route));
 }

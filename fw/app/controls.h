@@ -1,10 +1,10 @@
-/* What the buttons do, and the camera that results. All of it needs a shelf that is ready. */
+/* What the buttons do, and the camera that results. All of it needs a catalog that is ready. */
 #ifndef FW_APP_CONTROLS_H
 #define FW_APP_CONTROLS_H
 
+#include "app/catalog.h"
 #include "app/gesture.h"
 #include "app/journey.h"
-#include "app/shelf.h"
 
 typedef enum { MODE_FOLLOW, MODE_PAN, MODE_DETOUR, MODE_ROUTES } control_mode;
 
@@ -22,20 +22,20 @@ typedef struct {
 } controls;
 
 /* The whole map before the first fix, and then a scale for riding. */
-void controls_reset_zoom(controls *state, const shelf *files, const journey *trip);
+void controls_reset_zoom(controls *state, const catalog *files, const journey *trip);
 
 /* For a card that has just been read: opens the route chosen before, or else the only one. */
-void controls_restore_route(controls *state, shelf *files, journey *trip);
+void controls_restore_route(controls *state, catalog *files, journey *trip);
 
-void controls_apply(controls *state, gesture made, shelf *files, journey *trip);
+void controls_apply(controls *state, gesture made, catalog *files, journey *trip);
 
 /* As app_take_pointer. */
-void controls_steer(controls *state, obc_point drag_px, int32_t closer, const shelf *files,
+void controls_steer(controls *state, obc_point drag_px, int32_t closer, const catalog *files,
                     const journey *trip);
 
-obc_camera controls_camera(const controls *state, const shelf *files, const journey *trip);
+obc_camera controls_camera(const controls *state, const catalog *files, const journey *trip);
 
 /* All but the notice. */
-obc_overlay controls_overlay(const controls *state, const shelf *files, const journey *trip);
+obc_overlay controls_overlay(const controls *state, const catalog *files, const journey *trip);
 
 #endif

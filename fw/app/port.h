@@ -12,7 +12,7 @@
 typedef enum {
     PANEL_IDLE,
     PANEL_BUSY,   /* it is reading the frame, which must be left alone */
-    PANEL_FAILED, /* said once; the glass may then show anything */
+    PANEL_FAILED, /* said once; the panel may then show anything */
 } panel_state;
 
 typedef struct {

@@ -67,32 +67,32 @@ static void add_paragraph(page *sheet, const char *utf8, int32_t scale)
     sheet->top_px += LINE_PX;
 }
 
-void screen_draw_trouble(const obc_surface *frame, const shelf *files)
+void screen_draw_trouble(const obc_surface *frame, const catalog *files)
 {
     static const struct {
         const char *title;
         const char *advice;
     } texts[] = {
-        [SHELF_UNREAD] = {"Starting", "Reading the card."},
-        [SHELF_NO_CARD] = {"No card", "Put in an SD card with a map. If one is in, it does not "
-                                      "answer."},
-        [SHELF_UNKNOWN_FORMAT] = {"Unknown card", "Format it as FAT32 or exFAT, and copy a map "
-                                                  "to it."},
-        [SHELF_DAMAGED_CARD] = {"Damaged card", "Its files cannot be read. Check it in a "
-                                                "computer."},
-        [SHELF_NO_MAP] = {"No map", "Make one with obcm-build, and copy the .obcm file to the "
-                                    "card."},
-        [SHELF_DAMAGED_MAP] = {"Damaged map", "Copy it to the card again."},
-        [SHELF_NEWER_MAP] = {"Unknown map", "It is in a format that this firmware cannot read."},
+        [CATALOG_UNREAD] = {"Starting", "Reading the card."},
+        [CATALOG_NO_CARD] = {"No card", "Put in an SD card with a map. If one is in, it does not "
+                                        "answer."},
+        [CATALOG_UNKNOWN_FORMAT] = {"Unknown card", "Format it as FAT32 or exFAT, and copy a map "
+                                                    "to it."},
+        [CATALOG_DAMAGED_CARD] = {"Damaged card", "Its files cannot be read. Check it in a "
+                                                  "computer."},
+        [CATALOG_NO_MAP] = {"No map", "Make one with obcm-build, and copy the .obcm file to the "
+                                      "card."},
+        [CATALOG_DAMAGED_MAP] = {"Damaged map", "Copy it to the card again."},
+        [CATALOG_NEWER_MAP] = {"Unknown map", "It is in a format that this firmware cannot read."},
     };
     page sheet;
     begin_page(&sheet, frame, texts[files->state].title);
-    if (files->state >= SHELF_DAMAGED_MAP)
+    if (files->state >= CATALOG_DAMAGED_MAP)
         add_paragraph(&sheet, files->map_entry.stem, LARGE);
     add_paragraph(&sheet, texts[files->state].advice, LARGE);
 }
 
-void screen_draw_welcome(const obc_surface *frame, shelf *files)
+void screen_draw_welcome(const obc_surface *frame, catalog *files)
 {
     char credit[TEXT_BYTES];
     obcm_credit(&files->map, credit, sizeof credit);
@@ -132,7 +132,7 @@ static void add_list_row(page *sheet, uint32_t number, const char *name, bool is
     sheet->top_px += LIST_ROW_PX;
 }
 
-void screen_draw_routes(const obc_surface *frame, shelf *files, uint32_t position)
+void screen_draw_routes(const obc_surface *frame, catalog *files, uint32_t position)
 {
     const uint32_t first = position - position % LIST_ROWS;
     page sheet;
@@ -141,9 +141,9 @@ void screen_draw_routes(const obc_surface *frame, shelf *files, uint32_t positio
         add_list_row(&sheet, 0, "No route", position == 0);
     card_entry entry;
     uint32_t number = 0;
-    for (bool more = shelf_next(files, true, &entry); more && number + 1 < first + LIST_ROWS;
-         more = shelf_next(files, false, &entry)) {
-        if (shelf_slot_for(&entry) == CARD_SLOT_ROUTE && ++number >= first)
+    for (bool more = catalog_next(files, true, &entry); more && number + 1 < first + LIST_ROWS;
+         more = catalog_next(files, false, &entry)) {
+        if (catalog_slot_for(&entry) == CARD_SLOT_ROUTE && ++number >= first)
             add_list_row(&sheet, number, entry.stem, number == position);
     }
     sheet.top_px = TITLE_PX + 2 * MARGIN_PX + LIST_ROWS * LIST_ROW_PX;

@@ -25,7 +25,7 @@ void on_tick(void)
     buttons_take_tick();
 }
 
-/* After any other reset the glass still holds a picture, and COM cannot wait. */
+/* After any other reset the panel still holds a picture, and COM cannot wait. */
 static void start_panel(reset_cause cause)
 {
     if (cause == RESET_BY_POWER) {

@@ -3,7 +3,7 @@
 #include "app/app.h"
 #include "base/ground.h"
 #include "base/phrase.h"
-#include "display/glass.h"
+#include "display/memory_panel.h"
 #include "sim/file_card.h"
 #include "sim/replay.h"
 
@@ -23,8 +23,8 @@ static struct {
     bool has_news;
     bool has_pushed; /* in this step */
     bool was_sent[APP_HEIGHT_PX];
-    obc_frame glass;
-    uint8_t glass_pixels[PIXEL_COUNT];
+    obc_frame panel;
+    uint8_t panel_pixels[PIXEL_COUNT];
     uint8_t picture[PIXEL_COUNT][4];
     char credit[TEXT_BYTES];
     char counters[TEXT_BYTES];
@@ -37,7 +37,7 @@ static bool push_rows(void *context, const obc_push *push)
     sim.has_pushed = true;
     for (obc_row_span span = {0, 0}; obc_push_next_span(push, &span);)
         __builtin_memset(sim.was_sent + span.first_row, true, (size_t)span.row_count);
-    return obc_glass_presenter(context).push(context, push);
+    return obc_memory_panel_presenter(context).push(context, push);
 }
 
 static panel_state poll_panel(void)
@@ -59,8 +59,8 @@ static uint64_t now_us(void)
 void sim_restart(void)
 {
     __builtin_memset(&sim.device, 0, sizeof sim.device);
-    obc_surface_init(&sim.glass, OBC_PIXELS_RGB222, sim.glass_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
-    app_start(&sim.device, &(app_port){{push_rows, &sim.glass},
+    obc_surface_init(&sim.panel, OBC_PIXELS_RGB222, sim.panel_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
+    app_start(&sim.device, &(app_port){{push_rows, &sim.panel},
                                        file_card_reader(&sim.card),
                                        poll_panel,
                                        write_console,
@@ -161,7 +161,7 @@ bool sim_step(uint64_t now_ms)
 const uint8_t *sim_picture(void)
 {
     for (size_t i = 0; i < PIXEL_COUNT; i++) {
-        obc_rgb888 color = obc_rgb888_from_222(sim.glass_pixels[i]);
+        obc_rgb888 color = obc_rgb888_from_222(sim.panel_pixels[i]);
         if (sim.is_tinted && sim.was_sent[i / APP_WIDTH_PX])
             color = (color >> 1 & 0x7F7F7FU) + (TINT >> 1 & 0x7F7F7FU);
         sim.picture[i][0] = (uint8_t)(color >> 16);

@@ -1,5 +1,5 @@
 /* The bike computer without its hardware: the application, with files for a card, a second frame
- * for the glass and a route for the sky. The desktop and the browser both show it. There is one in
+ * for the panel and a route for the sky. The desktop and the browser both show it. There is one in
  * a program, as there is one on a chip. */
 #ifndef FW_SIM_SIM_H
 #define FW_SIM_SIM_H
@@ -29,7 +29,7 @@ void sim_set_tint(bool is_tinted);
 /* Returns whether there is anything new to show. */
 bool sim_step(uint64_t now_ms);
 
-/* The glass, as red, green, blue and 255 for each pixel. */
+/* The panel, as red, green, blue and 255 for each pixel. */
 const uint8_t *sim_picture(void);
 
 /* Of the last frame: a line for each, with its name, a tab and its value. */

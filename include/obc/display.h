@@ -1,8 +1,8 @@
-/* Keeps a panel's glass equal to the frame, and sends only the rows that need it. Screens never say
+/* Keeps a panel equal to the frame, and sends only the rows that need it. Screens never say
  * what they changed: a hash of each row finds out.
  *
  * While a button is held, a bulge grows from the middle of the right edge, to 7 px by 110 rows. It
- * is added on the way to the glass, and is never in the frame. */
+ * is added on the way to the panel, and is never in the frame. */
 #ifndef OBC_DISPLAY_H
 #define OBC_DISPLAY_H
 
@@ -17,8 +17,8 @@ typedef obc_surface obc_frame;
 /* What the display knows of one row. */
 typedef struct {
     uint32_t hash;    /* of the frame's row when it was last looked at */
-    uint8_t bulge_px; /* how far the bulge reaches in, on the glass or in the push under way */
-    bool is_stale;    /* the glass does not show it yet */
+    uint8_t bulge_px; /* how far the bulge reaches in, on the panel or in the push under way */
+    bool is_stale;    /* the panel does not show it yet */
 } obc_row_state;
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 /* Moves `span`, which starts as all zero, to the next run of rows; false after the last. */
 bool obc_push_next_span(const obc_push *push, obc_row_span *span);
 
-/* A row as the glass is to show it: the frame's own bytes, or a copy with the bulge on it in
+/* A row as the panel is to show it: the frame's own bytes, or a copy with the bulge on it in
  * `buffer`, which holds one row. */
 const uint8_t *obc_push_row(const obc_push *push, int32_t row, uint8_t *buffer);
 
@@ -74,7 +74,7 @@ bool obc_display_present(obc_display *display, uint32_t held_ms);
 /* The same for a frame that has not been drawn into since, without hashing it. */
 bool obc_display_hold(obc_display *display, uint32_t held_ms);
 
-/* Forgets what the glass shows, so that the next call sends every row. */
+/* Forgets what the panel shows, so that the next call sends every row. */
 void obc_display_invalidate(obc_display *display);
 
 OBC_END_C

@@ -19,7 +19,7 @@ typedef struct {
     void *context;
     uint8_t *band; /* the caller's, for at least one row */
     uint32_t band_bytes;
-    /* Where the frame lies in the controller's memory, for modules with a smaller glass. */
+    /* Where the frame lies in the controller's memory, for modules with a smaller screen. */
     uint16_t first_column;
     uint16_t first_row;
 } obc_st7789;

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "display/glass.h"
+#include "display/memory_panel.h"
 
 obc_studio *obc_studio_new(const obc_map_file *map, bool counts_rows, GError **error)
 {
@@ -23,7 +23,7 @@ void obc_studio_free(obc_studio *place)
     vec_free(&place->labels);
     vec_free(&place->pixels);
     vec_free(&place->rows);
-    vec_free(&place->glass_pixels);
+    vec_free(&place->panel_pixels);
     obc_image_clear(&place->image);
     g_free(place);
 }
@@ -81,22 +81,22 @@ static obc_overlay overlay_for(obc_studio *place, const obc_ride *ride, bool is_
     return overlay;
 }
 
-/* Takes the frame through the device's display path, and returns the glass. */
+/* Takes the frame through the device's display path, and returns the panel. */
 static const obc_frame *present(obc_studio *place, const obc_frame *frame, uint32_t held_ms)
 {
     const obc_frame *before = &place->display.frame;
     if (!place->counts_rows || before->format != frame->format ||
         before->width_px != frame->width_px || before->height_px != frame->height_px) {
         vec_resize(&place->rows, (size_t)frame->height_px);
-        vec_resize(&place->glass_pixels, place->pixels.count);
-        obc_surface_init(&place->glass, frame->format, place->glass_pixels.items, frame->width_px,
+        vec_resize(&place->panel_pixels, place->pixels.count);
+        obc_surface_init(&place->panel, frame->format, place->panel_pixels.items, frame->width_px,
                          frame->height_px);
         obc_display_init(&place->display, frame, place->rows.items,
-                         obc_glass_presenter(&place->glass), 0);
+                         obc_memory_panel_presenter(&place->panel), 0);
     }
     place->display.bulge_color = place->file->scene->inks.colors[OBC_INK_BULGE];
     obc_display_present(&place->display, held_ms);
-    return &place->glass;
+    return &place->panel;
 }
 
 obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_cold)
@@ -125,8 +125,8 @@ static obc_surface surface_for(obc_studio *place, const obc_shot *shot)
 
 static void show(obc_studio *place, const obc_shot *shot, const obc_surface *surface)
 {
-    const bool needs_glass = place->counts_rows || shot->ride.held_ms > 0;
-    place->shown = needs_glass ? *present(place, surface, shot->ride.held_ms) : *surface;
+    const bool needs_panel = place->counts_rows || shot->ride.held_ms > 0;
+    place->shown = needs_panel ? *present(place, surface, shot->ride.held_ms) : *surface;
     obc_image_from_surface(&place->image, &place->shown);
 }
 
@@ -166,7 +166,7 @@ obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool i
     place->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
     if (place->counts_rows && !is_cold && !map->upstream)
-        obc_look_ahead(&place->lookout, &place->renderer, map->cache->counters.bytes_read);
+        obc_prefetch_ahead(&place->prefetch, &place->renderer, map->cache->counters.bytes_read);
     show(place, shot, &surface);
     return finish(place, shot);
 }

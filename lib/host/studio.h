@@ -8,7 +8,7 @@
 #include "host/shot.h"
 #include "host/style/restyle.h"
 #include "obc/display.h"
-#include "render/lookout.h"
+#include "render/prefetch.h"
 
 typedef struct {
     const obc_route_file *source; /* NULL until it is first used */
@@ -35,14 +35,14 @@ typedef struct {
     obc_trail_replay trail;
     obc_status theme_status;
     obc_renderer renderer;
-    obc_lookout lookout;
+    obc_prefetch prefetch;
     VEC(uint8_t) pixels;
 
     bool counts_rows; /* each frame is presented after the one before */
     obc_display display;
     VEC(obc_row_state) rows;
-    VEC(uint8_t) glass_pixels;
-    obc_frame glass;
+    VEC(uint8_t) panel_pixels;
+    obc_frame panel;
 
     obc_surface shown; /* the last frame, before any shrinking; of no size if the image differs */
     obc_image image;

@@ -69,7 +69,7 @@ board *board_new(const char *firmware_path, GError **error)
     kit->cpu = m33_new(kit);
     kit->coprocessor = flpr_new(kit);
     kit->alarms[ALARM_CONSOLE_RX] = kit->alarms[ALARM_GPS_RX] = NEVER;
-    glass_power_on(&kit->panel);
+    panel_power_on(&kit->panel);
     reset(kit);
     return g_steal_pointer(&kit);
 }
@@ -83,7 +83,7 @@ void board_free(board *kit)
     g_string_free(kit->gps_in.bytes, true);
     g_string_free(kit->console_out, true);
     g_hash_table_unref(kit->system_words);
-    g_clear_error(&kit->breach);
+    g_clear_error(&kit->violation);
     image_clear(&kit->image);
     g_free(kit->ram);
     g_free(kit);
@@ -92,7 +92,7 @@ void board_free(board *kit)
 bool board_run(board *kit, uint64_t duration_us, GError **error)
 {
     const uint64_t end = kit->now + duration_us * CYCLES_PER_US;
-    while (kit->now < end && !kit->breach) {
+    while (kit->now < end && !kit->violation) {
         kit->stop_at = MIN(end, kit->now + SLICE_CYCLES * (flpr_is_busy(kit->coprocessor) ? 1 : 4));
         for (alarm_id alarm = 0; alarm < ALARM_COUNT; alarm++)
             kit->stop_at = MIN(kit->stop_at, kit->alarms[alarm]);
@@ -106,8 +106,8 @@ bool board_run(board *kit, uint64_t duration_us, GError **error)
             reset(kit);
         }
     }
-    return !kit->breach || obc_fail(error, "the board model stopped after %.3f ms: %s",
-                                    cycles_to_ns(kit->now) / 1e6, kit->breach->message);
+    return !kit->violation || obc_fail(error, "the board model stopped after %.3f ms: %s",
+                                       cycles_to_ns(kit->now) / 1e6, kit->violation->message);
 }
 
 sd_card_model *board_card(board *kit)
@@ -115,7 +115,7 @@ sd_card_model *board_card(board *kit)
     return &kit->card;
 }
 
-const glass *board_glass(const board *kit)
+const panel_model *board_panel(const board *kit)
 {
     return &kit->panel;
 }

@@ -52,13 +52,13 @@ void bus_reset(board *kit)
 static peripheral *find(board *kit, uint32_t address, uint32_t size, uint32_t *offset)
 {
     if (size != 4 || address % 4 != 0)
-        breach(kit, "the register at 0x%08X was not accessed as a word", address);
+        violation(kit, "the register at 0x%08X was not accessed as a word", address);
     for (peripheral_id id = 0; id < PERIPHERAL_COUNT; id++) {
         *offset = address - PERIPHERALS[id].base;
         if (*offset >= PERIPHERALS[id].size || !kit->blocks[id].is_known[*offset / 4])
             continue;
         if (id == VPR_00 && system_word(kit, VPR_PERMISSIONS) != 0x30)
-            breach(kit, "VPR00 was used at its secure address before the SPU allowed that");
+            violation(kit, "VPR00 was used at its secure address before the SPU allowed that");
         return &kit->blocks[id];
     }
     return NULL;
@@ -71,7 +71,7 @@ uint32_t bus_read(board *kit, uint32_t address, uint32_t size)
     peripheral *block = find(kit, address, size, &offset);
     if (!block) {
         if (!system_read(kit, address, &value))
-            breach(kit, "a read of the unknown register at 0x%08X", address);
+            violation(kit, "a read of the unknown register at 0x%08X", address);
         return value;
     }
     if (PERIPHERALS[block->id].kind->read)
@@ -85,7 +85,7 @@ void bus_write(board *kit, uint32_t address, uint32_t size, uint32_t value)
     peripheral *block = find(kit, address, size, &offset);
     if (!block) {
         if (!system_write(kit, address, value))
-            breach(kit, "a write to the unknown register at 0x%08X", address);
+            violation(kit, "a write to the unknown register at 0x%08X", address);
         return;
     }
     REG(block, offset) = value;
@@ -126,7 +126,7 @@ uint8_t *dma_buffer(board *kit, const peripheral *block, uint32_t pointer_offset
     const uint32_t size = REG(block, pointer_offset + 4);
     if (size <= UINT16_MAX && start <= RAM_BYTES - size)
         return kit->ram + start;
-    breach(kit, "%s: a DMA buffer of %u bytes at 0x%08X is not in RAM", peripheral_name(block),
-           size, REG(block, pointer_offset));
+    violation(kit, "%s: a DMA buffer of %u bytes at 0x%08X is not in RAM", peripheral_name(block),
+              size, REG(block, pointer_offset));
     return NULL;
 }

@@ -29,7 +29,7 @@ static bool is_matched(const com_watch *watch)
     return levels.vb == levels.vcom && (levels.va != levels.vcom || watch->edges == 0);
 }
 
-void com_watch_sense(com_watch *watch, com_levels levels, const glass *panel, uint64_t now,
+void com_watch_sense(com_watch *watch, com_levels levels, const panel_model *panel, uint64_t now,
                      GError **error)
 {
     if (is_matched(watch))

@@ -2,7 +2,7 @@
 #ifndef OBC_BOARD_MODEL_COM_WATCH_H
 #define OBC_BOARD_MODEL_COM_WATCH_H
 
-#include "model/glass.h"
+#include "model/panel.h"
 
 typedef struct {
     bool vcom, vb, va;
@@ -19,7 +19,7 @@ typedef struct {
 } com_watch;
 
 /* Call it at each change, and often in between. */
-void com_watch_sense(com_watch *watch, com_levels levels, const glass *panel, uint64_t now,
+void com_watch_sense(com_watch *watch, com_levels levels, const panel_model *panel, uint64_t now,
                      GError **error);
 
 #endif

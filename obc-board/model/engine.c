@@ -35,8 +35,8 @@ static bool on_bad_access(uc_engine *engine, uc_mem_type type, uint64_t address,
     (void)value;
     board *kit = context;
     const bool is_store = type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT;
-    breach(kit, "%s 0x%08X, where there is no such memory", is_store ? "a store to" : "a load from",
-           (uint32_t)address);
+    violation(kit, "%s 0x%08X, where there is no such memory",
+              is_store ? "a store to" : "a load from", (uint32_t)address);
     return false;
 }
 

@@ -59,10 +59,10 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
     const uint32_t offset = (uint32_t)address - core->entry;
     block_facts *block = &core->blocks[offset % PROGRAM_BYTES / 2];
     if (offset >= PROGRAM_BYTES)
-        breach(kit, "the FLPR left its program, for 0x%08X", (uint32_t)address);
+        violation(kit, "the FLPR left its program, for 0x%08X", (uint32_t)address);
     if (block == core->block && block->only_looks)
         core->state = FLPR_WAITING;
-    if (core->now >= core->stop_at || core->state != FLPR_WORKING || kit->breach) {
+    if (core->now >= core->stop_at || core->state != FLPR_WORKING || kit->violation) {
         core->next_address = (uint32_t)address;
         uc_emu_stop(engine);
         return;
@@ -113,7 +113,7 @@ void flpr_free(flpr *core)
 void flpr_stop(flpr *core)
 {
     if (core->state != FLPR_STOPPED)
-        glass_abandon_scan(&core->kit->panel);
+        panel_abandon_scan(&core->kit->panel);
     core->state = FLPR_STOPPED;
 }
 
@@ -138,7 +138,7 @@ void flpr_catch_up(flpr *core)
     core->block = NULL;
     const uc_err status = uc_emu_start(core->engine, core->next_address, ENGINE_NO_END, 0, 0);
     if (status != UC_ERR_OK)
-        breach(kit, "the FLPR stopped: %s", uc_strerror(status));
+        violation(kit, "the FLPR stopped: %s", uc_strerror(status));
     kit->now = now;
 }
 
@@ -146,7 +146,7 @@ static void start(flpr *core, uint32_t entry)
 {
     board *kit = core->kit;
     if (entry % 8 != 0 || entry - RAM_BASE > RAM_BYTES - 2 * PROGRAM_BYTES) {
-        breach(kit, "the FLPR's INITPC must be in RAM and a multiple of 8");
+        violation(kit, "the FLPR's INITPC must be in RAM and a multiple of 8");
         return;
     }
     uc_ctl_remove_cache(core->engine, (uint64_t)entry, (uint64_t)entry + PROGRAM_BYTES);

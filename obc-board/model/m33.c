@@ -91,9 +91,9 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
     m33 *cpu = context;
     board *kit = cpu->kit;
     if (address + size > RRAM_BYTES)
-        breach(kit, "the M33 ran code outside the RRAM, at 0x%08X", (uint32_t)address);
-    if (kit->now >= (cpu->handler_ends_at ? cpu->handler_ends_at : kit->stop_at) || kit->breach ||
-        kit->reset_request) {
+        violation(kit, "the M33 ran code outside the RRAM, at 0x%08X", (uint32_t)address);
+    if (kit->now >= (cpu->handler_ends_at ? cpu->handler_ends_at : kit->stop_at) ||
+        kit->violation || kit->reset_request) {
         cpu->was_stopped = true;
         uc_emu_stop(engine);
         return;
@@ -102,7 +102,7 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
     if (block->size != size)
         study_block(block, kit->image.rram + address, size);
     if (block->uses_fpu && !kit->is_fpu_on)
-        breach(kit, "the FPU was used before it was turned on, near 0x%08X", (uint32_t)address);
+        violation(kit, "the FPU was used before it was turned on, near 0x%08X", (uint32_t)address);
     kit->now += block->instructions;
     if (!cpu->handler_ends_at)
         charge(cpu, (uint32_t)address, block);
@@ -112,8 +112,8 @@ static void on_exception(uc_engine *engine, uint32_t number, void *context)
 {
     board *kit = context;
     if (number == STACK_LIMIT_FAULT)
-        breach(kit, "the stack overflowed");
-    breach(kit, "the M33 faulted near 0x%08X", engine_get(engine, UC_ARM_REG_PC));
+        violation(kit, "the stack overflowed");
+    violation(kit, "the M33 faulted near 0x%08X", engine_get(engine, UC_ARM_REG_PC));
     uc_emu_stop(engine);
 }
 
@@ -171,8 +171,8 @@ static bool execute(m33 *cpu, uint32_t address)
     cpu->was_stopped = false;
     const uc_err status = uc_emu_start(cpu->engine, address | 1U, ENGINE_NO_END, 0, 0);
     if (status != UC_ERR_OK)
-        breach(cpu->kit, "the M33 stopped near 0x%08X: %s", engine_get(cpu->engine, UC_ARM_REG_PC),
-               uc_strerror(status));
+        violation(cpu->kit, "the M33 stopped near 0x%08X: %s",
+                  engine_get(cpu->engine, UC_ARM_REG_PC), uc_strerror(status));
     return !cpu->was_stopped;
 }
 
@@ -181,7 +181,7 @@ static void run_handler(m33 *cpu, uint32_t number)
     board *kit = cpu->kit;
     uc_engine *engine = cpu->engine;
     if (!(vector(cpu, number) & 1U)) {
-        breach(kit, "exception %u has no handler", number);
+        violation(kit, "exception %u has no handler", number);
         return;
     }
     uc_context_save(engine, cpu->interrupted);
@@ -191,9 +191,9 @@ static void run_handler(m33 *cpu, uint32_t number)
     engine_set(engine, UC_ARM_REG_LR, HANDLER_RETURN | 1U);
     cpu->handler_ends_at = kit->now + LONGEST_HANDLER_CYCLES;
     if (!execute(cpu, vector(cpu, number)) && !kit->reset_request)
-        breach(kit, "the handler of exception %u did not return", number);
+        violation(kit, "the handler of exception %u did not return", number);
     if (number >= FIRST_IRQ && pending_irq(kit) == (int32_t)(number - FIRST_IRQ))
-        breach(kit, "the handler of exception %u left its event set", number);
+        violation(kit, "the handler of exception %u left its event set", number);
     cpu->handler_ends_at = 0;
     cpu->is_asleep = false;
     uc_context_restore(engine, cpu->interrupted);

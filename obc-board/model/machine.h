@@ -14,7 +14,7 @@
 #define RAM_BYTES 0x7F000U /* whole pages below the reserved top */
 #define NO_IRQ (-1)
 
-#define breach(kit, ...) ((void)obc_fail(&(kit)->breach, __VA_ARGS__))
+#define violation(kit, ...) ((void)obc_fail(&(kit)->violation, __VA_ARGS__))
 
 typedef enum {
     PORT_2,
@@ -83,7 +83,7 @@ struct board {
     uint8_t *ram;
     m33 *cpu;
     flpr *coprocessor;
-    GError *breach;
+    GError *violation;
     uint32_t faults;
     uint32_t resets;
     uint32_t reset_request; /* its bit of RESETREAS */
@@ -105,7 +105,7 @@ struct board {
     serial_line console_in;
     serial_line gps_in;
     GString *console_out;
-    glass panel;
+    panel_model panel;
     com_watch com;
     sd_card_model card;
     struct {
@@ -129,7 +129,7 @@ void bus_write(board *kit, uint32_t address, uint32_t size, uint32_t value);
 void raise_event(board *kit, peripheral *block, uint32_t offset);
 int32_t pending_irq(const board *kit);
 const char *peripheral_name(const peripheral *block);
-/* NULL, with a breach, unless it is all in RAM. */
+/* NULL, with a violation, unless it is all in RAM. */
 uint8_t *dma_buffer(board *kit, const peripheral *block, uint32_t pointer_offset);
 
 /* system.c; the first two return false for an address that is not theirs. */

@@ -77,10 +77,10 @@ static void check_com_start(board *kit)
 {
     for (uint32_t number = P1_VCOM; number <= P1_VA; number++) {
         if ((REG(&kit->blocks[PORT_1], PIN_CNF + 4 * number) & HIGH_DRIVE) != HIGH_DRIVE)
-            breach(kit, "COM needs pins with high drive");
+            violation(kit, "COM needs pins with high drive");
     }
     if (kit->resets == 0 && !(kit->faults & BOARD_FLPR_DEAD) && !kit->panel.has_been_black)
-        breach(kit, "COM started before the black frame that must follow power-on");
+        violation(kit, "COM started before the black frame that must follow power-on");
 }
 
 void pins_watch_com(board *kit)
@@ -89,7 +89,7 @@ void pins_watch_com(board *kit)
     const com_levels levels = {bit(port, P1_VCOM), bit(port, P1_VB), bit(port, P1_VA)};
     if (levels.vcom && kit->com.edges == 0)
         check_com_start(kit);
-    com_watch_sense(&kit->com, levels, &kit->panel, kit->now, &kit->breach);
+    com_watch_sense(&kit->com, levels, &kit->panel, kit->now, &kit->violation);
 }
 
 /* The card's bus while the SPIM is off. */
@@ -110,7 +110,7 @@ static void clock_card(board *kit, uint32_t port)
         kit->slow_spi.bits = 0;
         sd_card_input(&kit->card, kit->slow_spi.byte,
                       CYCLES_PER_SECOND / 2.0 / (double)kit->slow_spi.shortest_half_cycles,
-                      &kit->breach);
+                      &kit->violation);
     }
 }
 
@@ -119,10 +119,10 @@ void pins_update(board *kit)
     const peripheral *port_1 = &kit->blocks[PORT_1];
     const uint32_t gate_lines = (REG(port_1, OUT) & REG(port_1, DIRECTION)) >> 10 & 0x1FU;
     const uint32_t port_2 = driven_levels(kit, 2);
-    glass_sense(&kit->panel,
-                (port_2 & GLASS_DATA) | bit(port_2, 7) * (uint32_t)GLASS_BCK |
-                    gate_lines * GLASS_GSP,
-                kit->now, &kit->breach);
+    panel_sense(&kit->panel,
+                (port_2 & PANEL_DATA) | bit(port_2, 7) * (uint32_t)PANEL_BCK |
+                    gate_lines * PANEL_GSP,
+                kit->now, &kit->violation);
     const bool is_selected = pin_is_output(kit, 2, P2_CS) && !bit(port_2, P2_CS);
     clock_card(kit, port_2);
     if (is_selected != kit->card.is_selected) {
@@ -134,8 +134,8 @@ void pins_update(board *kit)
 static void write_port(board *kit, peripheral *block, uint32_t offset, uint32_t value)
 {
     if (offset == OUT) {
-        breach(kit, "%s's OUT was written, which undoes what the other processor does",
-               peripheral_name(block));
+        violation(kit, "%s's OUT was written, which undoes what the other processor does",
+                  peripheral_name(block));
     } else if (offset == OUTSET) {
         REG(block, OUT) |= value;
     } else if (offset == OUTCLR) {

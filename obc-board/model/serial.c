@@ -35,7 +35,7 @@ enum {
 static void expect(board *kit, const peripheral *block, bool holds, const char *otherwise)
 {
     if (!holds)
-        breach(kit, "%s: %s", peripheral_name(block), otherwise);
+        violation(kit, "%s: %s", peripheral_name(block), otherwise);
 }
 
 static void expect_pin(board *kit, const peripheral *block, uint32_t offset, uint32_t port,
@@ -78,7 +78,7 @@ static void write_uarte(board *kit, peripheral *uart, uint32_t offset, uint32_t 
         expect_pin(kit, uart, UARTE_PSEL_RXD, 1, is_console ? 17 : 5, false);
         expect(kit, uart, REG(uart, RX_MAXCNT) == 1, "only single bytes are modelled");
         uart->is_running = true;
-    } else if (!kit->breach) {
+    } else if (!kit->violation) {
         expect_pin(kit, uart, UARTE_PSEL_TXD, 1, 16, true);
         expect(kit, uart, kit->alarms[ALARM_CONSOLE_TX] == NEVER, "it was still sending");
         set_alarm(kit, ALARM_CONSOLE_TX,
@@ -165,7 +165,7 @@ void spim_on_done(board *kit, alarm_id alarm)
     for (uint32_t i = 0; send && receive && i < transfer_bytes(spim); i++) {
         const uint8_t answer = sd_card_output(&kit->card);
         sd_card_input(&kit->card, i < REG(spim, TX_MAXCNT) ? send[i] : (uint8_t)REG(spim, SPIM_ORC),
-                      clock_hz, &kit->breach);
+                      clock_hz, &kit->violation);
         if (i < REG(spim, RX_MAXCNT))
             receive[i] = answer;
     }

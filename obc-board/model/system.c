@@ -87,7 +87,7 @@ bool system_write(board *kit, uint32_t address, uint32_t value)
         kit->enabled_irqs[(address - NVIC_ISER) / 4] |= value;
     } else if (is_plain_word(address)) {
         if (address == CRYSTAL_START && !system_word(kit, PLL_START))
-            breach(kit, "the crystal was started before the PLL (erratum 39)");
+            violation(kit, "the crystal was started before the PLL (erratum 39)");
         /* A signal of the TAMPC ignores its value until its protection is cleared. */
         if (address - TAMPC >= 0x1000 || value == 0x50FA00F0 || system_word(kit, address))
             g_hash_table_insert(kit->system_words, GUINT_TO_POINTER(address),
@@ -104,8 +104,8 @@ void system_check_start_up(board *kit)
     for (size_t i = 0; i < G_N_ELEMENTS(STEPS); i++) {
         if (!g_hash_table_contains(kit->system_words, GUINT_TO_POINTER(STEPS[i].address)) ||
             system_word(kit, STEPS[i].address) != STEPS[i].value)
-            breach(kit, "start-up left out %s", STEPS[i].step);
+            violation(kit, "start-up left out %s", STEPS[i].step);
     }
     if (kit->kmu_reads <= KMU_BUSY_READS)
-        breach(kit, "start-up left out waiting for the KMU");
+        violation(kit, "start-up left out waiting for the KMU");
 }

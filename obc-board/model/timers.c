@@ -38,14 +38,14 @@ static void write_timer(board *kit, peripheral *timer, uint32_t offset, uint32_t
     if (offset == START && !timer->is_running) {
         system_check_start_up(kit);
         if (REG(timer, MODE) != 0 || REG(timer, BITMODE) != 3)
-            breach(kit, "%s is modelled only as a timer of 32 bits", peripheral_name(timer));
+            violation(kit, "%s is modelled only as a timer of 32 bits", peripheral_name(timer));
         timer->is_running = true;
         timer->started_at = kit->now;
         await_compare(kit, timer);
     } else if (offset == CAPTURE && timer->is_running) {
         REG(timer, CC) = (uint32_t)((kit->now - timer->started_at) / count_cycles(timer));
     } else if (offset >= MODE && timer->is_running) {
-        breach(kit, "%s was set up while it ran", peripheral_name(timer));
+        violation(kit, "%s was set up while it ran", peripheral_name(timer));
     }
 }
 
@@ -63,7 +63,7 @@ void timer_on_alarm(board *kit, alarm_id alarm)
 static void write_watchdog(board *kit, peripheral *watchdog, uint32_t offset, uint32_t value)
 {
     if (offset == START && !(REG(watchdog, WDT_CONFIG) & 1U))
-        breach(kit, "the watchdog is modelled only as running in sleep");
+        violation(kit, "the watchdog is modelled only as running in sleep");
     watchdog->is_running |= offset == START;
     const bool is_fed = offset == WDT_RR && value == 0x6E524635 && REG(watchdog, WDT_RREN) == 1;
     if (watchdog->is_running && (is_fed || offset == START))
@@ -75,7 +75,7 @@ void watchdog_on_alarm(board *kit, alarm_id alarm)
 {
     (void)alarm;
     if (!(kit->faults & BOARD_M33_HANGS))
-        breach(kit, "the watchdog was not fed");
+        violation(kit, "the watchdog was not fed");
     kit->reset_request = WATCHDOG_RESET;
 }
 

@@ -9,7 +9,7 @@ TEST(a_card_pulled_in_mid_frame_is_missed_and_found_again)
     kit_switch_on();
     kit_wait_ms(500);
     assert_has(kit_ask("status"), "card=absent");
-    const char *no_card = kit_glass_hash();
+    const char *no_card = kit_panel_hash();
 
     card_add_sample();
     run("rm card/*.obcr");
@@ -21,7 +21,7 @@ TEST(a_card_pulled_in_mid_frame_is_missed_and_found_again)
     kit_press(0);
     kit_wait_ms(300);
     ck_assert_ptr_null(board_card(kit)->image);
-    ck_assert_str_eq(kit_glass_hash(), no_card);
+    ck_assert_str_eq(kit_panel_hash(), no_card);
 
     sd_card_insert(board_card(kit), card_load());
     kit_wait_ms(1500);

@@ -10,8 +10,8 @@
 static void expect_same_frames(const char *map, const char *options)
 {
     run(format("obc-render -q --cam cams.json %s -o desk --stats desk.json %s", map, options));
-    run(format("obc-board -q --cam cams.json %s -o glass --stats glass.json %s", map, options));
-    run("obc-diff desk glass && cmp desk/manifest.json glass/manifest.json");
+    run(format("obc-board -q --cam cams.json %s -o board --stats board.json %s", map, options));
+    run("obc-diff desk board && cmp desk/manifest.json board/manifest.json");
 }
 
 TEST(every_kind_of_camera_gives_the_desktops_frame)
@@ -33,7 +33,7 @@ TEST(every_kind_of_camera_gives_the_desktops_frame)
     expect_same_frames("card/Helsinki.obcm", "--cold");
 
     const cJSON *desk = parse_json(run("head -1 desk.json"));
-    const cJSON *board_line = parse_json(run("head -1 glass.json"));
+    const cJSON *board_line = parse_json(run("head -1 board.json"));
     for (const cJSON *item = desk->child; item; item = item->next)
         require(g_str_equal(item->string, "render_us") || g_str_equal(item->string, "labels") ||
                     cJSON_Compare(item, member(board_line, item->string), true),
@@ -96,12 +96,12 @@ TEST(a_board_on_a_serial_port_is_checked_against_the_desktop)
     card_add_sample();
     card_write(CARD_FAT32);
     kit_switch_on();
-    const char *command = format("obc-board --port %s --cam cams.json -o glass", plug_in());
+    const char *command = format("obc-board --port %s --cam cams.json -o board", plug_in());
     run("cp card/*.obcr r.obcr");
     write_text("cams.json", "{'defaults': {'color': 'device'}, 'cameras': [{" HERE
                             "}, {'fit': 'route', 'route': 'r.obcr'}]}");
     assert_has(shell(format("%s card/Helsinki.obcm", command)).err, "Every hash equals");
-    run("obc-render -q --cam cams.json card/Helsinki.obcm -o desk && obc-diff desk glass");
+    run("obc-render -q --cam cams.json card/Helsinki.obcm -o desk && obc-diff desk board");
 
     run("obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf --attribution other -o other.obcm");
     refuse(1, "the card has no copy of other.obcm", format("%s other.obcm", command));
@@ -116,10 +116,10 @@ TEST(a_board_that_draws_something_else_fails_and_its_picture_is_fetched)
     kit_switch_on();
     write_text("cams.json", "[{'color': 'device', " HERE "}]");
     const result got =
-        shell(format("obc-board --port %s --cam cams.json sound.obcm -o glass", plug_in()));
+        shell(format("obc-board --port %s --cam cams.json sound.obcm -o board", plug_in()));
     ck_assert_int_eq(got.status, 1);
     assert_has(got.err, "differs from this computer's");
-    run("! obc-render -q --cam cams.json card/Helsinki.obcm -o desk && obc-diff desk glass");
+    run("! obc-render -q --cam cams.json card/Helsinki.obcm -o desk && obc-diff desk board");
 }
 
 static const struct {

@@ -76,16 +76,16 @@ const char *kit_ask(const char *command)
     return lines[g_strv_length(lines) - 1];
 }
 
-const char *kit_glass_hash(void)
+const char *kit_panel_hash(void)
 {
     obc_surface surface;
     g_auto(obc_image) image = {0};
-    obc_surface_init(&surface, OBC_PIXELS_RGB222, (void *)board_glass(kit)->pixels, GLASS_COLUMNS,
-                     GLASS_ROWS);
+    obc_surface_init(&surface, OBC_PIXELS_RGB222, (void *)board_panel(kit)->pixels, PANEL_COLUMNS,
+                     PANEL_ROWS);
     obc_image_from_surface(&image, &surface);
     /* Left for whoever looks into a failure. */
     g_autoptr(GBytes) png = obc_png_encode(&image);
-    write_bytes("glass.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    write_bytes("panel.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png));
     return format("%016" G_GINT64_MODIFIER "x", obc_image_hash(&image));
 }
 
@@ -94,8 +94,8 @@ void kit_expect(const char *keys)
     write_text("cams.json",
                format("[{'name': 'expected', 'color': 'device', 'hud': true, %s}]", keys));
     run("obc-render -q --cam cams.json card/Helsinki.obcm");
-    require(strstr(read_bytes("frames/manifest.json", &(size_t){0}), kit_glass_hash()),
-            "the glass does not show %s", keys);
+    require(strstr(read_bytes("frames/manifest.json", &(size_t){0}), kit_panel_hash()),
+            "the panel does not show %s", keys);
 }
 
 void kit_check_stack(void)

@@ -1,4 +1,4 @@
-/* One modelled board for each test. A breach fails the test. */
+/* One modelled board for each test. A violation fails the test. */
 #ifndef TEST_BOARD_KIT_H
 #define TEST_BOARD_KIT_H
 
@@ -29,9 +29,9 @@ void kit_hold(uint32_t button);
 /* What follows "ok" in the reply. */
 const char *kit_ask(const char *command);
 
-const char *kit_glass_hash(void);
+const char *kit_panel_hash(void);
 
-/* The glass must equal obc-render's frame of the sample, with the HUD and these keys. */
+/* The panel must equal obc-render's frame of the sample, with the HUD and these keys. */
 void kit_expect(const char *keys);
 
 /* The stack's high water must be within what make fw states. */

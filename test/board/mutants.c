@@ -4,7 +4,7 @@
 static const struct {
     const char *file; /* under fw/nrf54lm20 */
     const char *edit; /* for sed */
-    const char *breach;
+    const char *violation;
 } MUTANTS[] = {
     {"startup.c", "s/0x5005340CU/0x50053410U/", "a write to the unknown register at 0x50053410"},
     {"startup.c", "s/0x5010E600U/0x5010E604U/", "a read of the unknown register"},
@@ -107,11 +107,11 @@ TEST_EACH(the_model_catches_a_firmware_that_breaks_a_rule, MUTANTS)
     GError *error = NULL;
     kit = board_new("tree/bin/obc-fw.elf", &error);
     sd_card_insert(board_card(kit), card_load());
-    require(!board_run(kit, 9000000, &error), "no breach for %s", MUTANTS[_i].edit);
-    assert_has(error->message, MUTANTS[_i].breach);
+    require(!board_run(kit, 9000000, &error), "no violation for %s", MUTANTS[_i].edit);
+    assert_has(error->message, MUTANTS[_i].violation);
 }
 
-TEST(a_picture_that_reaches_the_glass_wrongly_fails_the_run)
+TEST(a_picture_that_reaches_the_panel_wrongly_fails_the_run)
 {
     build_mutant("flpr/scan.c", "s/pair\\[1\\]/pair[0]/");
     card_add_sample();

@@ -56,10 +56,10 @@ TEST(a_parked_board_sleeps_and_com_goes_on)
     kit_repeat(nmea_fix(LAT, LON, -1));
     kit_wait_ms(4000);
     const board_meters before = board_read_meters(kit);
-    const uint32_t scans = board_glass(kit)->scans;
+    const uint32_t scans = board_panel(kit)->scans;
     kit_wait_ms(20000);
     const board_meters after = board_read_meters(kit);
-    ck_assert_uint_eq(board_glass(kit)->scans, scans);
+    ck_assert_uint_eq(board_panel(kit)->scans, scans);
     ck_assert_uint_gt(after.asleep_us - before.asleep_us, 19800000);
     assert_near(after.com_edges - before.com_edges, 20 * 120, 2);
 }
@@ -68,7 +68,7 @@ TEST(only_changed_rows_are_written_and_the_m33_sleeps_meanwhile)
 {
     kit_start_ride(CARD_FAT32);
     kit_ask("frame lat=60.17 lon=24.94 labels=0");
-    const glass *panel = board_glass(kit);
+    const panel_model *panel = board_panel(kit);
     ck_assert_uint_eq(panel->rows_written, 320);
     const uint64_t whole_cycles = panel->scan_cycles;
 

@@ -1,5 +1,5 @@
 #include "app/app.h"
-#include "display/glass.h"
+#include "display/memory_panel.h"
 #include "drivers/fat_file.h"
 #include "drivers/fat_walk.h"
 #include "fuzz/target.h"
@@ -71,7 +71,7 @@ static void start_device(void)
     static fuzz_input files[G_N_ELEMENTS(names)];
     static file_card card;
     static uint8_t pixels[sizeof device.pixels];
-    static obc_frame glass;
+    static obc_frame panel;
     for (card_slot slot = CARD_SLOT_MAP; slot < G_N_ELEMENTS(names) && !files[slot].bytes; slot++) {
         g_assert(
             g_file_get_contents(names[slot], (char **)&files[slot].bytes, &files[slot].size, NULL));
@@ -79,10 +79,10 @@ static void start_device(void)
     }
     memset(&device, 0, sizeof device);
     clock_us = 0;
-    obc_surface_init(&glass, OBC_PIXELS_RGB222, pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
-    app_start(&device, &(app_port){obc_glass_presenter(&glass), file_card_reader(&card), poll_panel,
-                                   write_console, now_us});
-    shelf_check_card(&device.files, NULL);
+    obc_surface_init(&panel, OBC_PIXELS_RGB222, pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
+    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), file_card_reader(&card),
+                                   poll_panel, write_console, now_us});
+    catalog_check_card(&device.files, NULL);
     controls_restore_route(&device.controls, &device.files, &device.trip);
 }
 

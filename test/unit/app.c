@@ -1,7 +1,7 @@
 /* The application on the desktop, over the card's model. Its pictures are held to obc-render's. */
 #include "app/app.h"
 
-#include "display/glass.h"
+#include "display/memory_panel.h"
 #include "host/image.h"
 #include "support/sketch.h"
 #include "unit/slot.h"
@@ -11,8 +11,8 @@
 #define HERE "'lat': 60.1725, 'lon': 24.9455"
 
 static app device;
-static uint8_t glass_pixels[APP_WIDTH_PX * APP_HEIGHT_PX];
-static obc_frame glass;
+static uint8_t panel_pixels[APP_WIDTH_PX * APP_HEIGHT_PX];
+static obc_frame panel;
 static GString *printed;
 static const char *repeated_sentence;
 
@@ -55,8 +55,8 @@ static void switch_on(void)
 {
     card_write(CARD_FAT32);
     printed = g_string_new(NULL);
-    obc_surface_init(&glass, OBC_PIXELS_RGB222, glass_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
-    app_start(&device, &(app_port){obc_glass_presenter(&glass), slot_open(), poll_panel,
+    obc_surface_init(&panel, OBC_PIXELS_RGB222, panel_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
+    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), slot_open(), poll_panel,
                                    write_console, now_us});
     wait_ms(100);
 }
@@ -99,7 +99,7 @@ static const char *ask(const char *command)
 static const char *shown_hash(void)
 {
     g_auto(obc_image) image = {0};
-    obc_image_from_surface(&image, &glass);
+    obc_image_from_surface(&image, &panel);
     return format("%016" G_GINT64_MODIFIER "x", obc_image_hash(&image));
 }
 
@@ -308,8 +308,8 @@ TEST(anything_may_happen_in_any_order)
             slot_card.blocks_until_pulled = (uint32_t)random_in(1, 60);
         else if (!slot_card.image)
             sd_card_insert(&slot_card, card_load());
-        require(memcmp(glass_pixels, device.pixels, sizeof glass_pixels) == 0,
-                "step %d left the glass stale", i);
+        require(memcmp(panel_pixels, device.pixels, sizeof panel_pixels) == 0,
+                "step %d left the panel stale", i);
     }
     slot_card.blocks_until_pulled = 0;
     sd_card_insert(&slot_card, card_load());

@@ -1,5 +1,5 @@
 #include "obc/display.h"
-#include "display/glass.h"
+#include "display/memory_panel.h"
 #include "display/row_hash.h"
 #include "obc/st7789.h"
 #include "render/overlay.h"
@@ -18,7 +18,7 @@ static obc_frame frame_in(uint8_t *memory, int32_t width)
     return made;
 }
 
-static void check_glass(int32_t width, uint32_t held_ms)
+static void check_panel(int32_t width, uint32_t held_ms)
 {
     for (int32_t y = 0; y < HEIGHT; y++) {
         const double rise = 1 - pow((y + 0.5 - HEIGHT / 2.0) / 55, 2);
@@ -33,7 +33,7 @@ static void check_glass(int32_t width, uint32_t held_ms)
 }
 
 typedef struct {
-    obc_presenter glass;
+    obc_presenter panel;
     bool fails;
 } spy;
 
@@ -44,19 +44,19 @@ static bool watch_push(void *context, const obc_push *push)
         for (int32_t row = span.first_row; row < span.first_row + span.row_count; row++)
             require(push->is_composited || push->rows[row].bulge_px == 0, "the bulge flashes off");
     }
-    return !watcher->fails && watcher->glass.push(watcher->glass.context, push);
+    return !watcher->fails && watcher->panel.push(watcher->panel.context, push);
 }
 
 typedef enum { RIDING, ZOOMING, STILL, HOLDING, RIDING_AND_HOLDING, SCENE_COUNT } activity;
 
-TEST(the_glass_equals_the_frame_and_the_bulge_after_10000_presents)
+TEST(the_panel_equals_the_frame_and_the_bulge_after_10000_presents)
 {
     static obc_renderer renderer;
     static uint8_t before[WIDTH * HEIGHT];
     const obc_scene *map = &map_of_sample()->map.scene;
     const obc_frame resident = frame_in(pixels, WIDTH);
-    obc_frame glass = frame_in(shown, WIDTH);
-    spy watcher = {obc_glass_presenter(&glass), false};
+    obc_frame panel = frame_in(shown, WIDTH);
+    spy watcher = {obc_memory_panel_presenter(&panel), false};
     obc_display display;
     ck_assert_int_eq(obc_display_init(&display, &resident, rows,
                                       (obc_presenter){watch_push, &watcher}, BULGE_565),
@@ -88,7 +88,7 @@ TEST(the_glass_equals_the_frame_and_the_bulge_after_10000_presents)
         const bool arrived = (redraws ? obc_display_present : obc_display_hold)(&display, held_ms);
         watcher.fails = false;
         require(arrived || obc_display_hold(&display, held_ms), "the second try failed");
-        check_glass(WIDTH, held_ms);
+        check_panel(WIDTH, held_ms);
         require(memcmp(before, pixels, sizeof pixels) == 0, "the frame was written to");
         require(step == 0 || held_ms + held_before > 0 || display.rows_sent == changed,
                 "%u rows for %u", display.rows_sent, changed);
@@ -167,7 +167,7 @@ TEST_EACH(the_st7789s_byte_stream_gives_back_the_frame, PANEL_WIDTHS)
         for (int32_t i = round == 0 ? WIDTH * HEIGHT : 90; i > 0; i--)
             pixels[random_in(0, width * HEIGHT - 1)] = (uint8_t)random_in(0, 63);
         ck_assert(obc_display_present(&display, round % 8 * 80));
-        check_glass(width, round % 8 * 80);
+        check_panel(width, round % 8 * 80);
         require(round > 0 || chip.writes == 23, "%zu bands", chip.writes);
     }
 }

@@ -4,7 +4,7 @@
 #include "obcm/chunk.h"
 #include "obcm/tree.h"
 #include "pack/chunks.h"
-#include "render/lookout.h"
+#include "render/prefetch.h"
 #include "support/drawing.h"
 
 static obc_camera over_helsinki(const frame *target, float mpp)
@@ -187,14 +187,14 @@ TEST(looking_ahead_leaves_most_frames_of_a_ride_nothing_to_read)
     frame seen = frame_new(240, 320);
     size_t busy_frames[2] = {0};
     for (size_t looks = 0; looks < 2; looks++) {
-        obc_lookout lookout = {0};
+        obc_prefetch prefetch = {0};
         obcm_cache_clear(&loaded->map.cache);
         for (int32_t step = 0; step < 150; step++) {
             const obc_camera camera = camera_at(60.166 + step * 4.5e-5, 24.944, 1, 20, &seen);
             loaded->map.cache.counters = (obcm_counters){0};
             obc_render(renderer, &loaded->map.scene, &camera, OBC_MODE_BUDGET, &seen.surface);
             if (looks)
-                obc_look_ahead(&lookout, renderer, loaded->map.cache.counters.bytes_read);
+                obc_prefetch_ahead(&prefetch, renderer, loaded->map.cache.counters.bytes_read);
             busy_frames[looks] += loaded->map.cache.counters.reads > 0;
         }
     }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "display/glass.h"
+#include "display/memory_panel.h"
 #include "render/trail.h"
 #include "web/job.h"
 
@@ -47,18 +47,18 @@ __attribute__((export_name("draw"))) uint32_t draw(void *map_bytes, uint32_t map
     obc_renderer *renderer = obc_renderer_in(renderer_memory, sizeof renderer_memory);
     const obc_overlay overlay = overlay_of(job);
     obc_frame frame;
-    obc_frame glass;
+    obc_frame panel;
     obc_display display;
     obc_surface_init(&frame, job->format, pixels, job->camera.width_px, job->camera.height_px);
-    obc_surface_init(&glass, job->format, shown, frame.width_px, frame.height_px);
+    obc_surface_init(&panel, job->format, shown, frame.width_px, frame.height_px);
     if (obcm_open(map, (obc_storage){read_memory, map_bytes, map_size}, map_cache,
                   sizeof map_cache) ||
         obcm_use_theme(map, job->theme) ||
         obc_render_begin(renderer, obcm_scene(map), &job->camera, job->mode) ||
         obc_render_draw(renderer, &frame) || obc_overlay_draw(renderer, &overlay, &frame) ||
-        obc_display_init(&display, &frame, rows, obc_glass_presenter(&glass),
+        obc_display_init(&display, &frame, rows, obc_memory_panel_presenter(&panel),
                          obcm_scene(map)->inks.colors[OBC_INK_BULGE]))
         abort();
     obc_display_present(&display, job->held_ms);
-    return glass.stride_bytes * (uint32_t)glass.height_px;
+    return panel.stride_bytes * (uint32_t)panel.height_px;
 }

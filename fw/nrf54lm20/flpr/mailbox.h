@@ -9,7 +9,7 @@
 #define FLPR_ROWS 320
 #define FLPR_ALIVE 0x4F424331U
 
-/* A row's plan is 0 if the glass already shows it, or else one more than the depth of the bulge. */
+/* A row's plan is 0 if the panel already shows it, or else one more than the depth of the bulge. */
 #define FLPR_ROW_CLEAN 0
 
 typedef struct {

@@ -18,7 +18,7 @@ enum {
     FRAME_LEAD_NS = 10000,
 };
 
-/* If the picture is shifted on real glass, these are what to change: see docs/device.md. */
+/* If the picture is shifted on a real panel, these are what to change: see docs/device.md. */
 enum { LEADING_GCK_PERIODS = 2, TRAILING_GCK_PERIODS = 6, LEADING_EDGES = 0, TRAILING_EDGES = 4 };
 
 enum {

@@ -1,4 +1,4 @@
-#include "render/lookout.h"
+#include "render/prefetch.h"
 
 #include "obc/map.h"
 
@@ -21,7 +21,7 @@ static void fetch_symbols(void *context, const obc_label *label)
         scene->symbol(scene->source, scene->styles[label->layer].icon, &symbol);
 }
 
-void obc_look_ahead(obc_lookout *lookout, obc_renderer *renderer, uint64_t frame_bytes_read)
+void obc_prefetch_ahead(obc_prefetch *prefetch, obc_renderer *renderer, uint64_t frame_bytes_read)
 {
     const obc_scene *scene = renderer->scene;
     const obc_viewport *view = &renderer->viewport;
@@ -29,9 +29,9 @@ void obc_look_ahead(obc_lookout *lookout, obc_renderer *renderer, uint64_t frame
         return;
     const obc_point here_udeg = {(int32_t)(view->camera.lon_ndeg / 1000),
                                  (int32_t)(view->camera.lat_ndeg / 1000)};
-    const obc_point before = obc_viewport_to_screen(view, lookout->last_udeg);
+    const obc_point before = obc_viewport_to_screen(view, prefetch->last_udeg);
     const obc_point here = obc_viewport_to_screen(view, here_udeg);
-    lookout->last_udeg = here_udeg;
+    prefetch->last_udeg = here_udeg;
 
     const obc_box frame = {{0, 0},
                            {view->camera.width_px * OBC_SUBPX, view->camera.height_px * OBC_SUBPX}};

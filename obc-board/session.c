@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "session.h"
 
 #include "card_image.h"
 #include "host/message.h"
@@ -10,7 +10,7 @@ static char *default_firmware_path(void)
     return g_build_filename(folder, "obc-fw.elf", NULL);
 }
 
-static bool boot_model(rig *work, const obc_camera_script *script, GError **error)
+static bool boot_model(session *work, const obc_camera_script *script, GError **error)
 {
     const board_options *options = work->options;
     g_autofree char *beside = default_firmware_path();
@@ -23,10 +23,10 @@ static bool boot_model(rig *work, const obc_camera_script *script, GError **erro
     return image && link_to_model(&work->link, work->model, error);
 }
 
-bool rig_open(rig *work, const board_options *options, const obc_map_file *map,
-              const obc_camera_script *script, GError **error)
+bool session_open(session *work, const board_options *options, const obc_map_file *map,
+                  const obc_camera_script *script, GError **error)
 {
-    *work = (rig){.options = options, .map = map};
+    *work = (session){.options = options, .map = map};
     if (options->port)
         work->desktop = obc_studio_new(map, false, error);
     return (options->port ? work->desktop && link_to_port(&work->link, options->port, error)
@@ -40,7 +40,7 @@ static uint32_t count_in(const cJSON *report, const char *key)
     return cJSON_IsNumber(item) ? (uint32_t)item->valueint : 0;
 }
 
-static cJSON *draw_on_model(rig *work, const obc_shot *shot, GError **error)
+static cJSON *draw_on_model(session *work, const obc_shot *shot, GError **error)
 {
     const board_meters before = board_read_meters(work->model);
     const uint64_t card_bytes_before = board_card(work->model)->bytes_sent;
@@ -55,7 +55,7 @@ static cJSON *draw_on_model(rig *work, const obc_shot *shot, GError **error)
     cJSON_AddNumberToObject(report, "card_bytes",
                             (double)(board_card(work->model)->bytes_sent - card_bytes_before));
     cJSON_AddNumberToObject(report, "stack_bytes", after.stack_bytes);
-    image_from_panel_pixels(&work->image, board_glass(work->model)->pixels);
+    image_from_panel_pixels(&work->image, board_panel(work->model)->pixels);
     return report;
 }
 
@@ -65,7 +65,7 @@ static uint64_t reported_hash(const cJSON *report)
 }
 
 /* A picture takes seconds to fetch, and is needed only where it is not the desktop's. */
-static bool take_real_picture(rig *work, const obc_shot *shot, uint64_t hash, GError **error)
+static bool take_real_picture(session *work, const obc_shot *shot, uint64_t hash, GError **error)
 {
     const obc_frame_record expected = obc_studio_draw(work->desktop, shot, false);
     g_free(expected.name);
@@ -93,8 +93,8 @@ static void print_stats(const obc_shot *shot, const obc_frame_record *frame, con
     obc_json_print_line(line, file);
 }
 
-bool rig_draw(rig *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
-              GError **error)
+bool session_draw(session *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
+                  GError **error)
 {
     g_autoptr(cJSON) report = work->model ? draw_on_model(work, shot, error)
                                           : remote_draw(&work->link, work->map, shot,
@@ -122,7 +122,7 @@ bool rig_draw(rig *work, const obc_shot *shot, obc_frame_record *frame, FILE *st
     return true;
 }
 
-void rig_clear(rig *work)
+void session_clear(session *work)
 {
     link_clear(&work->link);
     g_clear_pointer(&work->model, board_free);

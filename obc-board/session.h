@@ -1,6 +1,6 @@
 /* One board, from power-on to its last frame. */
-#ifndef OBC_BOARD_RIG_H
-#define OBC_BOARD_RIG_H
+#ifndef OBC_BOARD_SESSION_H
+#define OBC_BOARD_SESSION_H
 
 #include "host/manifest.h"
 #include "host/studio.h"
@@ -16,16 +16,16 @@ typedef struct {
     obc_image image;   /* the last frame */
     obc_faults faults; /* of all frames */
     size_t mismatches;
-} rig;
+} session;
 
-bool rig_open(rig *work, const board_options *options, const obc_map_file *map,
-              const obc_camera_script *script, GError **error);
+bool session_open(session *work, const board_options *options, const obc_map_file *map,
+                  const obc_camera_script *script, GError **error);
 
 /* `stats_file` may be NULL. */
-bool rig_draw(rig *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
-              GError **error);
+bool session_draw(session *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
+                  GError **error);
 
-void rig_clear(rig *work);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rig, rig_clear)
+void session_clear(session *work);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)
 
 #endif

@@ -1,70 +1,71 @@
-#include "app/shelf.h"
+#include "app/catalog.h"
 
 #include "app/words.h"
 
-void shelf_init(shelf *files, card_reader card)
+void catalog_init(catalog *files, card_reader card)
 {
     files->card = card;
-    files->state = SHELF_UNREAD;
+    files->state = CATALOG_UNREAD;
     files->map_count = files->route_count = files->gpx_count = 0;
     files->map_entry = (card_entry){0};
     files->route.is_open = files->detour.is_open = false;
 }
 
-card_slot shelf_slot_for(const card_entry *entry)
+card_slot catalog_slot_for(const card_entry *entry)
 {
     if (words_equal(entry->ending, "obcm"))
         return CARD_SLOT_MAP;
     return words_equal(entry->ending, "obcr") ? CARD_SLOT_ROUTE : CARD_SLOT_COUNT;
 }
 
-bool shelf_next(shelf *files, bool from_start, card_entry *entry)
+bool catalog_next(catalog *files, bool from_start, card_entry *entry)
 {
     for (; files->map_count + files->route_count > 0; from_start = false) {
         const card_status status = files->card.list(files->card.context, from_start, entry);
         if (status == CARD_END)
             break;
-        if (status == CARD_OK && shelf_slot_for(entry) != CARD_SLOT_COUNT)
+        if (status == CARD_OK && catalog_slot_for(entry) != CARD_SLOT_COUNT)
             return true;
     }
     return false;
 }
 
-bool shelf_find_route(shelf *files, uint32_t index, card_entry *entry)
+bool catalog_find_route(catalog *files, uint32_t index, card_entry *entry)
 {
-    for (bool more = shelf_next(files, true, entry); more; more = shelf_next(files, false, entry)) {
-        if (shelf_slot_for(entry) == CARD_SLOT_ROUTE && index-- == 0)
+    for (bool more = catalog_next(files, true, entry); more;
+         more = catalog_next(files, false, entry)) {
+        if (catalog_slot_for(entry) == CARD_SLOT_ROUTE && index-- == 0)
             return true;
     }
     return false;
 }
 
-static shelf_state state_after_opening(obc_status status)
+static catalog_state state_after_opening(obc_status status)
 {
     if (status == OBC_OK)
-        return SHELF_READY;
+        return CATALOG_READY;
     if (status == OBC_ERR_READ)
-        return SHELF_DAMAGED_CARD;
-    return status == OBC_ERR_VERSION ? SHELF_NEWER_MAP : SHELF_DAMAGED_MAP;
+        return CATALOG_DAMAGED_CARD;
+    return status == OBC_ERR_VERSION ? CATALOG_NEWER_MAP : CATALOG_DAMAGED_MAP;
 }
 
-bool shelf_open(shelf *files, card_slot slot, const card_entry *entry)
+bool catalog_open(catalog *files, card_slot slot, const card_entry *entry)
 {
     const obc_storage storage = files->card.open(files->card.context, slot, entry);
     if (slot == CARD_SLOT_MAP) {
         files->map_entry = *entry;
         files->state = state_after_opening(
             obcm_open(&files->map, storage, files->map_cache, sizeof files->map_cache));
-        return files->state == SHELF_READY;
+        return files->state == CATALOG_READY;
     }
-    shelf_route *route = slot == CARD_SLOT_ROUTE ? &files->route : &files->detour;
+    catalog_route *route = slot == CARD_SLOT_ROUTE ? &files->route : &files->detour;
     route->entry = *entry;
     route->is_open = obcr_open(&route->file, storage, route->cache, sizeof route->cache) == OBC_OK;
     return route->is_open;
 }
 
 /* Of the map that was just opened; the higher the better. */
-static uint64_t merit(shelf *files, const obc_point *rider_udeg, bool was_open)
+static uint64_t merit(catalog *files, const obc_point *rider_udeg, bool was_open)
 {
     const obc_box bounds = files->map.scene.bounds;
     const uint64_t area = (uint64_t)obc_separation(bounds.min.x, bounds.max.x) *
@@ -75,15 +76,16 @@ static uint64_t merit(shelf *files, const obc_point *rider_udeg, bool was_open)
     return was_open ? UINT64_MAX / 2 : area + 1;
 }
 
-void shelf_choose_map(shelf *files, const obc_point *rider_udeg)
+void catalog_choose_map(catalog *files, const obc_point *rider_udeg)
 {
     const card_entry before = files->map_entry;
     card_entry best = {0};
     uint64_t best_merit = 0;
     card_entry entry;
-    for (bool more = shelf_next(files, true, &entry); more;
-         more = shelf_next(files, false, &entry)) {
-        if (shelf_slot_for(&entry) != CARD_SLOT_MAP || !shelf_open(files, CARD_SLOT_MAP, &entry))
+    for (bool more = catalog_next(files, true, &entry); more;
+         more = catalog_next(files, false, &entry)) {
+        if (catalog_slot_for(&entry) != CARD_SLOT_MAP ||
+            !catalog_open(files, CARD_SLOT_MAP, &entry))
             continue;
         const uint64_t its_merit = merit(files, rider_udeg, words_equal(entry.stem, before.stem));
         if (its_merit > best_merit) {
@@ -92,11 +94,11 @@ void shelf_choose_map(shelf *files, const obc_point *rider_udeg)
         }
     }
     if (best_merit > 0 && best.place != files->map_entry.place)
-        shelf_open(files, CARD_SLOT_MAP, &best);
+        catalog_open(files, CARD_SLOT_MAP, &best);
 }
 
 /* Returns whether all of the listing could be read. */
-static bool count_files(shelf *files)
+static bool count_files(catalog *files)
 {
     bool is_whole = true;
     card_entry entry;
@@ -106,49 +108,49 @@ static bool count_files(shelf *files)
             return is_whole;
         is_whole &= status == CARD_OK;
         if (status == CARD_OK) {
-            files->map_count += shelf_slot_for(&entry) == CARD_SLOT_MAP;
-            files->route_count += shelf_slot_for(&entry) == CARD_SLOT_ROUTE;
+            files->map_count += catalog_slot_for(&entry) == CARD_SLOT_MAP;
+            files->route_count += catalog_slot_for(&entry) == CARD_SLOT_ROUTE;
             files->gpx_count += words_equal(entry.ending, "gpx");
         }
     }
 }
 
-static void mount(shelf *files, const obc_point *rider_udeg)
+static void mount(catalog *files, const obc_point *rider_udeg)
 {
     files->map_count = files->route_count = files->gpx_count = 0;
     files->route.is_open = files->detour.is_open = false;
     const card_status status = files->card.mount(files->card.context);
     if (status == CARD_OK) {
-        files->state = count_files(files) ? SHELF_NO_MAP : SHELF_DAMAGED_CARD;
-        shelf_choose_map(files, rider_udeg);
+        files->state = count_files(files) ? CATALOG_NO_MAP : CATALOG_DAMAGED_CARD;
+        catalog_choose_map(files, rider_udeg);
     } else {
-        files->state = status == CARD_DAMAGED ? SHELF_DAMAGED_CARD : SHELF_UNKNOWN_FORMAT;
+        files->state = status == CARD_DAMAGED ? CATALOG_DAMAGED_CARD : CATALOG_UNKNOWN_FORMAT;
     }
     if (status == CARD_ABSENT || !files->card.is_still_in(files->card.context))
-        files->state = SHELF_NO_CARD;
+        files->state = CATALOG_NO_CARD;
 }
 
-bool shelf_check_card(shelf *files, const obc_point *rider_udeg)
+bool catalog_check_card(catalog *files, const obc_point *rider_udeg)
 {
-    const shelf_state before = files->state;
-    if (before > SHELF_NO_CARD && files->card.is_still_in(files->card.context))
+    const catalog_state before = files->state;
+    if (before > CATALOG_NO_CARD && files->card.is_still_in(files->card.context))
         return false;
     mount(files, rider_udeg);
-    return before != SHELF_NO_CARD || files->state != SHELF_NO_CARD;
+    return before != CATALOG_NO_CARD || files->state != CATALOG_NO_CARD;
 }
 
-uint32_t shelf_id(const shelf *files, card_slot slot)
+uint32_t catalog_id(const catalog *files, card_slot slot)
 {
     if (slot == CARD_SLOT_MAP)
-        return files->state == SHELF_READY ? files->map.header.checksum : 0;
-    const shelf_route *route = slot == CARD_SLOT_ROUTE ? &files->route : &files->detour;
+        return files->state == CATALOG_READY ? files->map.header.checksum : 0;
+    const catalog_route *route = slot == CARD_SLOT_ROUTE ? &files->route : &files->detour;
     return route->is_open ? route->file.header.checksum : 0;
 }
 
-bool shelf_read_id(shelf *files, const card_entry *entry, uint32_t *id)
+bool catalog_read_id(catalog *files, const card_entry *entry, uint32_t *id)
 {
-    shelf_route *spare = &files->detour;
-    const uint32_t magic = shelf_slot_for(entry) == CARD_SLOT_MAP ? OBCM_MAGIC : OBCR_MAGIC;
+    catalog_route *spare = &files->detour;
+    const uint32_t magic = catalog_slot_for(entry) == CARD_SLOT_MAP ? OBCM_MAGIC : OBCR_MAGIC;
     spare->is_open = false;
     const obc_storage storage = files->card.open(files->card.context, CARD_SLOT_DETOUR, entry);
     obcm_cache_init(&spare->file.cache, storage, spare->cache, sizeof spare->cache);
@@ -158,17 +160,17 @@ bool shelf_read_id(shelf *files, const card_entry *entry, uint32_t *id)
     return status == OBC_OK;
 }
 
-bool shelf_open_id(shelf *files, card_slot slot, uint32_t id)
+bool catalog_open_id(catalog *files, card_slot slot, uint32_t id)
 {
-    if (id != 0 && shelf_id(files, slot) == id)
+    if (id != 0 && catalog_id(files, slot) == id)
         return true;
     card_entry entry;
-    for (bool more = shelf_next(files, true, &entry); more;
-         more = shelf_next(files, false, &entry)) {
+    for (bool more = catalog_next(files, true, &entry); more;
+         more = catalog_next(files, false, &entry)) {
         uint32_t its_id = 0;
-        if ((shelf_slot_for(&entry) == CARD_SLOT_MAP) == (slot == CARD_SLOT_MAP) &&
-            shelf_read_id(files, &entry, &its_id) && its_id == id)
-            return shelf_open(files, slot, &entry);
+        if ((catalog_slot_for(&entry) == CARD_SLOT_MAP) == (slot == CARD_SLOT_MAP) &&
+            catalog_read_id(files, &entry, &its_id) && its_id == id)
+            return catalog_open(files, slot, &entry);
     }
     return false;
 }

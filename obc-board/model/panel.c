@@ -1,4 +1,4 @@
-#include "model/glass.h"
+#include "model/panel.h"
 
 #include "base/checksum.h"
 #include "host/message.h"
@@ -7,19 +7,19 @@
 enum { EDGES_PER_PLANE = 124, LEADING_PERIODS = 2, TRAILING_PERIODS = 6, NO_ROW = -1000 };
 
 typedef struct {
-    glass *panel;
+    panel_model *panel;
     uint64_t now;
     GError **error;
 } moment;
 
-void glass_power_on(glass *panel)
+void panel_power_on(panel_model *panel)
 {
-    *panel = (glass){.row = NO_ROW};
+    *panel = (panel_model){.row = NO_ROW};
     for (uint32_t i = 0; i < sizeof panel->pixels; i++)
         panel->pixels[i] = obc_scramble(i) & 0x3FU;
 }
 
-void glass_abandon_scan(glass *panel)
+void panel_abandon_scan(panel_model *panel)
 {
     panel->is_abandoned = true;
 }
@@ -39,8 +39,8 @@ static void expect_time(moment at, uint64_t since, double least_ns, const char *
 
 static void on_intb(moment at, bool is_high)
 {
-    glass *panel = at.panel;
-    expect(at, (panel->levels & ~(uint32_t)GLASS_INTB) == 0, "a line was not low between scans");
+    panel_model *panel = at.panel;
+    expect(at, (panel->levels & ~(uint32_t)PANEL_INTB) == 0, "a line was not low between scans");
     if (is_high) {
         panel->row = panel->last_written_row = NO_ROW;
         panel->rows_written = panel->planes_written = 0;
@@ -60,38 +60,38 @@ static void on_intb(moment at, bool is_high)
 
 static void on_gck(moment at, bool is_high)
 {
-    glass *panel = at.panel;
-    expect(at, !(panel->levels & GLASS_GEN), "GCK changed while GEN was high");
+    panel_model *panel = at.panel;
+    expect(at, !(panel->levels & PANEL_GEN), "GCK changed while GEN was high");
     expect_time(at, panel->gck_at, 1000, "half a period of GCK");
     expect_time(at, panel->gen_at, 16370, "the time from GEN to GCK");
     panel->gck_at = at.now;
     if (!is_high)
         return;
     expect(at, panel->planes_written % 2 == 0, "only one of its two planes was written");
-    expect(at, panel->row != NO_ROW || panel->levels & GLASS_GSP, "GCK ran without GSP");
+    expect(at, panel->row != NO_ROW || panel->levels & PANEL_GSP, "GCK ran without GSP");
     panel->planes_written = 0;
-    panel->row = panel->levels & GLASS_GSP ? -LEADING_PERIODS : panel->row + 1;
+    panel->row = panel->levels & PANEL_GSP ? -LEADING_PERIODS : panel->row + 1;
 }
 
 static void on_bck(moment at, bool is_high)
 {
-    glass *panel = at.panel;
-    expect(at, !(panel->levels & GLASS_GEN), "BCK changed while GEN was high");
+    panel_model *panel = at.panel;
+    expect(at, !(panel->levels & PANEL_GEN), "BCK changed while GEN was high");
     expect_time(at, panel->bck_at, 660, "half a period of BCK");
     expect_time(at, panel->data_at, 335, "the data's set-up time");
     panel->bck_at = at.now;
-    if (is_high && panel->levels & GLASS_BSP)
+    if (is_high && panel->levels & PANEL_BSP)
         panel->edges = 0;
     if (panel->edges < sizeof panel->shifted)
-        panel->shifted[panel->edges] = panel->levels & GLASS_DATA;
+        panel->shifted[panel->edges] = panel->levels & PANEL_DATA;
     panel->edges++;
 }
 
-static void write_plane(glass *panel)
+static void write_plane(panel_model *panel)
 {
-    const uint32_t plane = panel->levels & GLASS_GCK ? 1 : 0;
-    uint8_t *row = panel->pixels + (size_t)panel->row * GLASS_COLUMNS;
-    for (uint32_t x = 0; x < GLASS_COLUMNS; x++) {
+    const uint32_t plane = panel->levels & PANEL_GCK ? 1 : 0;
+    uint8_t *row = panel->pixels + (size_t)panel->row * PANEL_COLUMNS;
+    for (uint32_t x = 0; x < PANEL_COLUMNS; x++) {
         const uint32_t lines = panel->shifted[x / 2] >> x % 2;
         const uint32_t bits = (lines & 1U) << 4 | (lines & 4U) | (lines & 16U) >> 4;
         row[x] = (uint8_t)((row[x] & ~(0x15U << plane)) | bits << plane);
@@ -104,8 +104,8 @@ static void write_plane(glass *panel)
 
 static void on_gen(moment at, bool is_high)
 {
-    glass *panel = at.panel;
-    const bool has_row = panel->row >= 0 && panel->row < GLASS_ROWS;
+    panel_model *panel = at.panel;
+    const bool has_row = panel->row >= 0 && panel->row < PANEL_ROWS;
     if (is_high) {
         expect(at, has_row, "GEN rose with no row selected");
         expect(at, panel->edges == EDGES_PER_PLANE, "a plane did not have 124 edges of BCK");
@@ -117,26 +117,26 @@ static void on_gen(moment at, bool is_high)
     panel->gen_at = at.now;
 }
 
-void glass_sense(glass *panel, uint32_t levels, uint64_t now, GError **error)
+void panel_sense(panel_model *panel, uint32_t levels, uint64_t now, GError **error)
 {
     const moment at = {panel, now, error};
     const uint32_t changed = levels ^ panel->levels;
     panel->levels = levels;
-    if (changed & levels & GLASS_INTB)
+    if (changed & levels & PANEL_INTB)
         panel->is_abandoned = false;
     if (!changed || panel->is_abandoned)
         return;
-    expect(at, (levels | changed) & GLASS_INTB, "a line changed while INTB was low");
-    if (changed & GLASS_DATA) {
+    expect(at, (levels | changed) & PANEL_INTB, "a line changed while INTB was low");
+    if (changed & PANEL_DATA) {
         expect_time(at, panel->bck_at, 335, "the data's hold time");
         panel->data_at = now;
     }
-    if (changed & GLASS_INTB)
-        on_intb(at, levels & GLASS_INTB);
-    if (changed & GLASS_GCK)
-        on_gck(at, levels & GLASS_GCK);
-    if (changed & GLASS_BCK)
-        on_bck(at, levels & GLASS_BCK);
-    if (changed & GLASS_GEN)
-        on_gen(at, levels & GLASS_GEN);
+    if (changed & PANEL_INTB)
+        on_intb(at, levels & PANEL_INTB);
+    if (changed & PANEL_GCK)
+        on_gck(at, levels & PANEL_GCK);
+    if (changed & PANEL_BCK)
+        on_bck(at, levels & PANEL_BCK);
+    if (changed & PANEL_GEN)
+        on_gen(at, levels & PANEL_GEN);
 }
