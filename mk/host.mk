@@ -26,7 +26,7 @@ SDL_FLAGS := $(call module_flags,sdl2)
 SDL_LIBS := $(if $(filter no,$(SDL)),,$(call module_libs,sdl2))
 
 LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display,lib/$(part)/*.c)))
-HOST_SOURCES := $(sort $(wildcard lib/host/*.c lib/host/*/*.c lib/upstream/*.c))
+HOST_SOURCES := $(sort $(wildcard lib/host/*/*.c lib/upstream/*.c))
 BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))
 GL ?= $(if $(shell pkg-config --exists $(GL_MODULES) 2>/dev/null && echo yes),yes,no)

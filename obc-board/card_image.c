@@ -1,7 +1,7 @@
 #include "card_image.h"
 
-#include "host/message.h"
-#include "host/temporary.h"
+#include "host/os/message.h"
+#include "host/os/temporary.h"
 
 /* FAT32 needs 65,525 clusters. The file is sparse, so this much costs nothing. */
 #define SPARE_KIB (UINT64_C(2200) << 10)

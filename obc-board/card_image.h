@@ -2,8 +2,8 @@
 #ifndef OBC_BOARD_CARD_IMAGE_H
 #define OBC_BOARD_CARD_IMAGE_H
 
-#include "host/camera_script.h"
-#include "host/map_file.h"
+#include "host/files/map_file.h"
+#include "host/frames/camera_script.h"
 
 /* A FAT32 volume with the map and the script's routes, made by mkfs.fat and mcopy. */
 GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script, GError **error);

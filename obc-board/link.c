@@ -7,7 +7,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "host/message.h"
+#include "host/os/message.h"
 
 enum { ANSWER_MS = 30000, GREETING_MS = 1500, GREETINGS = 4, MOST_REPLY_BYTES = 1 << 20 };
 

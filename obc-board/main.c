@@ -1,8 +1,8 @@
 /* obc-board: the firmware's frames, from the modelled panel or from a real board. */
-#include "host/cli.h"
-#include "host/delivery.h"
-#include "host/message.h"
-#include "host/path.h"
+#include "host/frames/frame_sink.h"
+#include "host/os/cli.h"
+#include "host/os/message.h"
+#include "host/os/path.h"
 #include "session.h"
 
 static bool fit_to_panel(obc_camera_script *script, GError **error)

@@ -2,7 +2,7 @@
 #ifndef OBC_BOARD_OPTIONS_H
 #define OBC_BOARD_OPTIONS_H
 
-#include "host/script_options.h"
+#include "host/frames/script_options.h"
 
 /* A path is NULL unless it was given. */
 typedef struct {

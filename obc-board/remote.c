@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "host/message.h"
+#include "host/os/message.h"
 
 static uint32_t id_of(const obc_route_file *route)
 {

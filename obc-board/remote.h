@@ -2,10 +2,10 @@
 #ifndef OBC_BOARD_REMOTE_H
 #define OBC_BOARD_REMOTE_H
 
-#include "host/camera_script.h"
-#include "host/image.h"
-#include "host/json.h"
-#include "host/map_file.h"
+#include "host/codec/image.h"
+#include "host/codec/json.h"
+#include "host/files/map_file.h"
+#include "host/frames/camera_script.h"
 #include "link.h"
 
 /* Fails, naming it, if the card lacks the map or one of the script's routes. */

@@ -1,7 +1,7 @@
 #include "session.h"
 
 #include "card_image.h"
-#include "host/message.h"
+#include "host/os/message.h"
 
 static char *default_firmware_path(void)
 {

@@ -2,8 +2,8 @@
 #ifndef OBC_BOARD_SESSION_H
 #define OBC_BOARD_SESSION_H
 
-#include "host/manifest.h"
-#include "host/studio.h"
+#include "host/frames/frame_context.h"
+#include "host/frames/manifest.h"
 #include "options.h"
 #include "remote.h"
 

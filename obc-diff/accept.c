@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "host/staging.h"
+#include "host/os/staging.h"
 
 static bool stage_picture(const comparison *work, const frame_pair *pair, obc_staging *staging,
                           GError **error)

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 static bool is_wanted(const comparison *work, const char *name)
 {

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "host/path.h"
+#include "host/os/path.h"
 
 static void init(frame_set *set, const char *path, set_kind kind)
 {

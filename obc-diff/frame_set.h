@@ -2,8 +2,8 @@
 #ifndef OBC_DIFF_FRAME_SET_H
 #define OBC_DIFF_FRAME_SET_H
 
-#include "host/image.h"
-#include "host/manifest.h"
+#include "host/codec/image.h"
+#include "host/frames/manifest.h"
 
 typedef enum {
     SET_PICTURE,

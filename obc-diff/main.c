@@ -1,5 +1,5 @@
 #include "accept.h"
-#include "host/cli.h"
+#include "host/os/cli.h"
 #include "report.h"
 
 static const char HELP[] =

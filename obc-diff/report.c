@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "host/output.h"
+#include "host/os/output.h"
 
 /* Beyond this many frames a browser would struggle, so the rest are listed without pictures. */
 enum { MAX_ILLUSTRATED = 200, CHANGED_COLOR = 0xFF0000 };

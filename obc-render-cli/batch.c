@@ -4,8 +4,8 @@
 
 #include "base/ground.h"
 #include "gl/offscreen.h"
-#include "host/parallel.h"
-#include "host/studio.h"
+#include "host/frames/frame_context.h"
+#include "host/os/parallel.h"
 
 enum { MAX_NAMED_MISSES = 5 };
 

@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_CLI_BATCH_H
 #define OBC_RENDER_CLI_BATCH_H
 
-#include "host/delivery.h"
+#include "host/frames/frame_sink.h"
 #include "host/style/restyle.h"
 #include "options.h"
 

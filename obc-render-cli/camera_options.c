@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "host/path.h"
+#include "host/os/path.h"
 
 static bool parse_position(obc_shot *shot, const char *text, GError **error)
 {

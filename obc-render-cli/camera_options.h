@@ -2,8 +2,8 @@
 #ifndef OBC_RENDER_CLI_CAMERA_OPTIONS_H
 #define OBC_RENDER_CLI_CAMERA_OPTIONS_H
 
-#include "host/camera_script.h"
-#include "host/cli.h"
+#include "host/frames/camera_script.h"
+#include "host/os/cli.h"
 
 enum {
     CAMERA_AT = OBC_FIRST_LONG_OPTION,

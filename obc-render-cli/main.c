@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
 #include "batch.h"
-#include "host/camera_script.h"
-#include "host/cli.h"
-#include "host/path.h"
+#include "host/frames/camera_script.h"
+#include "host/os/cli.h"
+#include "host/os/path.h"
 
 typedef struct {
     const render_options *options;

@@ -3,7 +3,7 @@
 #define OBC_RENDER_CLI_OPTIONS_H
 
 #include "camera_options.h"
-#include "host/script_options.h"
+#include "host/frames/script_options.h"
 
 typedef enum { ENGINE_CPU, ENGINE_GL } render_engine;
 

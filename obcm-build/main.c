@@ -1,8 +1,8 @@
 #include "build.h"
-#include "host/cli.h"
-#include "host/output.h"
-#include "host/path.h"
-#include "host/route_file.h"
+#include "host/files/route_file.h"
+#include "host/os/cli.h"
+#include "host/os/output.h"
+#include "host/os/path.h"
 #include "inspect/inspect.h"
 #include "route.h"
 

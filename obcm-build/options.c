@@ -1,8 +1,8 @@
 #include "options.h"
 
 #include "geometry/extent.h"
-#include "host/cli.h"
-#include "host/position.h"
+#include "host/codec/position.h"
+#include "host/os/cli.h"
 #include "obcm/format.h"
 
 #define DEFAULT_RADIUS_KM 10

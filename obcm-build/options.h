@@ -3,7 +3,7 @@
 #define OBCM_BUILD_OPTIONS_H
 
 #include "base/geometry.h"
-#include "host/message.h"
+#include "host/os/message.h"
 
 #define OPTIONS_MAX_FONTS 64
 

@@ -1,11 +1,11 @@
 #include "route.h"
 
-#include "host/container.h"
-#include "host/json.h"
-#include "host/map_file.h"
-#include "host/output.h"
-#include "host/path.h"
-#include "host/route_file.h"
+#include "host/codec/json.h"
+#include "host/files/container.h"
+#include "host/files/map_file.h"
+#include "host/files/route_file.h"
+#include "host/os/output.h"
+#include "host/os/path.h"
 #include "input/sniff.h"
 
 static bool is_gpx(const char *name)

@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 #include "gpu/distance_field.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 
 /* A clear texel round an icon keeps its neighbours out of a filtered sample. */
 enum { ICON_RIM_PX = 1, MOST_ICON_RATIO = 16 };

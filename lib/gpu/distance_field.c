@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "host/vec.h"
+#include "host/os/vec.h"
 
 enum { CURVE_PIECES = 4 };
 

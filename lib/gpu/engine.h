@@ -6,7 +6,7 @@
 
 #include "gpu/atlas.h"
 #include "gpu/programs.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 
 struct obc_gl {
     obc_gl_settings settings; /* with the supersampling settled */

@@ -6,7 +6,7 @@
 #include <glib.h>
 
 #include "gpu/plan.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 #include "scene/paint_order.h"
 
 /* The looks that a draw call has uniforms for. */

@@ -1,6 +1,6 @@
 #include "model/com_watch.h"
 
-#include "host/message.h"
+#include "host/os/message.h"
 #include "model/cycles.h"
 
 #define LEAST_HZ 54.0

@@ -3,7 +3,7 @@
 #include <gelf.h>
 #include <string.h>
 
-#include "host/message.h"
+#include "host/os/message.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 

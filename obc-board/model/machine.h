@@ -4,7 +4,7 @@
 
 #include <unicorn/unicorn.h>
 
-#include "host/message.h"
+#include "host/os/message.h"
 #include "model/board.h"
 #include "model/com_watch.h"
 #include "model/cycles.h"

@@ -1,7 +1,7 @@
 #include "model/panel.h"
 
 #include "base/checksum.h"
-#include "host/message.h"
+#include "host/os/message.h"
 #include "model/cycles.h"
 
 enum { EDGES_PER_PLANE = 124, LEADING_PERIODS = 2, TRAILING_PERIODS = 6, NO_ROW = -1000 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/message.h"
+#include "host/os/message.h"
 
 enum {
     BLOCK_BYTES = 512,

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "host/image.h"
+#include "host/codec/image.h"
 
 typedef struct headless headless;
 

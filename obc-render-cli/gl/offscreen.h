@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_CLI_GL_OFFSCREEN_H
 #define OBC_RENDER_CLI_GL_OFFSCREEN_H
 
-#include "host/studio.h"
+#include "host/frames/frame_context.h"
 
 typedef struct offscreen offscreen;
 

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 #include "gpu/guest.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 #include "render/overlay.h"
 
 /* All zero at first. */

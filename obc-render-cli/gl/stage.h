@@ -4,7 +4,7 @@
 
 #include "gl/overlay_sheet.h"
 #include "gpu/gpu.h"
-#include "host/studio.h"
+#include "host/frames/frame_context.h"
 
 typedef struct {
     obc_studio *studio;   /* not owned; it has the themes, the routes and the frame's counts */

@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_CLI_VIEW_STEERING_H
 #define OBC_RENDER_CLI_VIEW_STEERING_H
 
-#include "host/shot.h"
+#include "host/frames/frame_spec.h"
 
 /* Turns a shot that fits the map or the route into one with a position and a scale. */
 void steer_settle(obc_shot *shot, obc_box map_bounds_udeg);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "gl/stage.h"
-#include "host/sdl.h"
+#include "host/os/sdl.h"
 #include "view/steering.h"
 
 #define LEVELS_PER_NOTCH 0.25

@@ -2,7 +2,7 @@
 #ifndef OBC_RENDER_CLI_VIEW_WINDOW_H
 #define OBC_RENDER_CLI_VIEW_WINDOW_H
 
-#include "host/studio.h"
+#include "host/frames/frame_context.h"
 
 /* Returns when it is closed. Damage to the map is reported once, as a warning. */
 bool window_run(obc_studio *studio, obc_shot shot, char *const *theme_names, GError **error);

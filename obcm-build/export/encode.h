@@ -3,7 +3,7 @@
 #define OBCM_BUILD_EXPORT_ENCODE_H
 
 #include "geometry/paths.h"
-#include "host/bytes.h"
+#include "host/codec/bytes.h"
 
 /* Appends a feature for each line, or for each shell with its holes, and returns how many. With
  * -1 the format cannot hold it, and it has to be cut smaller. */

@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_EXPORT_UNITS_H
 #define OBCM_BUILD_EXPORT_UNITS_H
 
-#include "host/bytes.h"
+#include "host/codec/bytes.h"
 
 enum { UNIT_SCALE = 4, UNIT_BYTES = 1 << UNIT_SCALE };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "host/message.h"
+#include "host/os/message.h"
 
 enum { BAR_CELLS = 24, REDRAW_US = 100000 };
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 
 void repair_log_add(repair_log *log, const char *type, int64_t id, finding what)
 {

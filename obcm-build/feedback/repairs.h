@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/geometry.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 
 typedef enum { OUTCOME_SOUND, OUTCOME_REPAIRED, OUTCOME_OMITTED } outcome;
 

@@ -4,7 +4,7 @@
 
 #include "base/ground.h"
 #include "geometry/border.h"
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 #include "raster/clip.h"
 
 enum { QUIET_GUESS_UDEG = 4500 /* 500 m */, MAX_JOINED_CHAINS = 2000, MAX_WARNINGS = 3 };

@@ -1,7 +1,7 @@
 #include "geometry/contours.h"
 
 #include "geometry/segments.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 enum {
     INTERVAL_M = 10,

@@ -3,7 +3,7 @@
 #define OBCM_BUILD_CORRIDOR_H
 
 #include "geometry/shape.h"
-#include "host/route_file.h"
+#include "host/files/route_file.h"
 
 /* Appends its rings, on the turn of the Earth nearest to `near_lon_udeg`. */
 void corridor_make(const obc_track *tour, double radius_m, int32_t near_lon_udeg, path_list *rings);

@@ -6,7 +6,7 @@
 #include "geometry/geos.h"
 #include "geometry/patches.h"
 #include "geometry/stitch.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 typedef struct {
     VEC(shape *) sources; /* not owned */

@@ -2,7 +2,7 @@
  * The points are first dealt into piles by their hash, so that each pile's table fits the cache. */
 #include "geometry/junctions.h"
 
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 enum { SLICES = 16, PILE_POINTS = 16384, MOST_PILES = 2048 };
 enum { IN_AREA = 1, IS_JUNCTION = 2, HAS_NEIGHBOURS = 4 };

@@ -4,7 +4,7 @@
 
 #include "geometry/geos.h"
 #include "geometry/segments.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 /* Areas merge only within cells of about 30 km, which bounds the work for any one of them. */
 enum { CELL_SHIFT = 18 };

@@ -6,7 +6,7 @@
 #include <glib.h>
 
 #include "base/geometry.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 
 typedef struct {
     const obc_point *points;

@@ -1,6 +1,6 @@
 #include "geometry/simplify.h"
 
-#include "host/thin.h"
+#include "host/codec/simplify.h"
 
 /* Leaves the arc's last point in place, as the start of the next. */
 static void flush_arc(simplifier *tool, path_list *out)

@@ -3,8 +3,8 @@
 #include <zip.h>
 
 #include "base/ground.h"
-#include "host/path.h"
-#include "host/stream.h"
+#include "host/os/path.h"
+#include "host/os/stream.h"
 
 enum { COARSE_SIDE = 1201, FINE_SIDE = 3601, MOST_BYTES = 2 * FINE_SIDE * FINE_SIDE };
 

@@ -5,8 +5,8 @@
 
 #include "base/ground.h"
 #include "feedback/progress.h"
-#include "host/map_file.h"
-#include "host/path.h"
+#include "host/files/map_file.h"
+#include "host/os/path.h"
 #include "input/elevation.h"
 #include "input/osm_read.h"
 #include "input/osm_routes.h"

@@ -4,7 +4,7 @@
 #define OBCM_BUILD_INPUT_NODE_STORE_H
 
 #include "base/geometry.h"
-#include "host/vec.h"
+#include "host/os/vec.h"
 
 /* The position of a node that is deleted or absent. */
 #define OSM_NOWHERE ((obc_point){INT32_MIN, INT32_MIN})

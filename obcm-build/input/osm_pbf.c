@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "feedback/progress.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 #include "input/osm_read.h"
 #include "input/pbf_block.h"
 #include "input/protobuf.h"

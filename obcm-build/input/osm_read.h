@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_OSM_READ_H
 #define OBCM_BUILD_OSM_READ_H
 
-#include "host/stream.h"
+#include "host/os/stream.h"
 #include "input/osm_data.h"
 
 #define OSM_HISTORY_ADVICE                                                                         \

@@ -5,7 +5,7 @@
 #include "base/ground.h"
 #include "feedback/progress.h"
 #include "geometry/middle.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 enum { RELATION_BATCH = 16, WAY_BATCH = 1024, TOWN_SAMPLES = 500 };
 

@@ -1,7 +1,7 @@
 #include "feedback/progress.h"
-#include "host/cli.h"
-#include "host/position.h"
-#include "host/xml.h"
+#include "host/codec/position.h"
+#include "host/codec/xml.h"
+#include "host/os/cli.h"
 #include "input/osm_read.h"
 
 #define CHANGE_ADVICE                                                                              \

@@ -1,7 +1,7 @@
 /* Field numbers are those of osmformat.proto. */
 #include "input/pbf_block.h"
 
-#include "host/position.h"
+#include "host/codec/position.h"
 #include "input/osm_read.h"
 #include "input/protobuf.h"
 

@@ -4,8 +4,8 @@
 #include "feedback/progress.h"
 #include "geometry/assemble.h"
 #include "geometry/middle.h"
-#include "host/path.h"
-#include "host/position.h"
+#include "host/codec/position.h"
+#include "host/os/path.h"
 #include "input/columns.h"
 #include "input/crs.h"
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <zip.h>
 
-#include "host/path.h"
-#include "host/temporary.h"
+#include "host/os/path.h"
+#include "host/os/temporary.h"
 
 /* A shapefile's own limit is 4 GiB a part. */
 #define MAX_PART_BYTES (UINT64_C(4) << 30)

@@ -2,8 +2,8 @@
 #ifndef OBCM_BUILD_SHAPEFILE_LIST_H
 #define OBCM_BUILD_SHAPEFILE_LIST_H
 
-#include "host/message.h"
-#include "host/vec.h"
+#include "host/os/message.h"
+#include "host/os/vec.h"
 
 typedef struct {
     char *path;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/path.h"
+#include "host/os/path.h"
 #include "input/osm_read.h"
 
 typedef struct {

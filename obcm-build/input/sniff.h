@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_SNIFF_H
 #define OBCM_BUILD_SNIFF_H
 
-#include "host/stream.h"
+#include "host/os/stream.h"
 
 typedef enum {
     FORMAT_OSM_XML,

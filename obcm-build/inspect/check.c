@@ -1,5 +1,5 @@
 #include "upstream/check.h"
-#include "host/container.h"
+#include "host/files/container.h"
 #include "inspect/inspect.h"
 #include "inspect/scan.h"
 

@@ -1,5 +1,5 @@
 #include "base/ground.h"
-#include "host/route_file.h"
+#include "host/files/route_file.h"
 #include "inspect/inspect.h"
 
 enum { SAMPLE_UDEG = 450 }; /* 50 m */

@@ -3,7 +3,7 @@
 
 #include "base/ground.h"
 #include "geometry/geos.h"
-#include "host/json.h"
+#include "host/codec/json.h"
 #include "inspect/inspect.h"
 #include "inspect/scan.h"
 

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "host/json.h"
+#include "host/codec/json.h"
 #include "inspect/inspect.h"
 #include "inspect/scan.h"
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 
 bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error);
 

@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_SCAN_H
 #define OBCM_BUILD_SCAN_H
 
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 #include "upstream/places.h"
 
 typedef struct {

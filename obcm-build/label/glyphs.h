@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "host/bytes.h"
+#include "host/codec/bytes.h"
 #include "label/fonts.h"
 
 typedef struct {

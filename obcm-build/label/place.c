@@ -4,7 +4,7 @@
 
 #include "base/ground.h"
 #include "geometry/cut.h"
-#include "host/thin.h"
+#include "host/codec/simplify.h"
 
 #define THINNING_PX 0.8
 #define SLIDE_PX 12.0

@@ -3,7 +3,7 @@
 #define OBCM_BUILD_PACK_FEATURE_H
 
 #include "base/geometry.h"
-#include "host/bytes.h"
+#include "host/codec/bytes.h"
 
 typedef struct {
     obc_box box_steps;

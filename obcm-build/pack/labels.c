@@ -1,7 +1,7 @@
 #include "pack/labels.h"
 
 #include "geometry/cut.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 #include "obcm/cache.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "feedback/progress.h"
 #include "geometry/cut.h"
 #include "geometry/simplify.h"
-#include "host/parallel.h"
+#include "host/os/parallel.h"
 
 #define MAX_STEP_PX 0.75
 

@@ -2,7 +2,7 @@
 #ifndef OBCM_BUILD_PACK_LOOKS_H
 #define OBCM_BUILD_PACK_LOOKS_H
 
-#include "host/bytes.h"
+#include "host/codec/bytes.h"
 #include "host/style/style.h"
 
 /* `sections` is by obcm_section_id, and `icons` has each layer's symbol. */

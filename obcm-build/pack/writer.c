@@ -1,7 +1,7 @@
 #include "pack/writer.h"
 
 #include "feedback/progress.h"
-#include "host/container.h"
+#include "host/files/container.h"
 #include "pack/labels.h"
 #include "pack/looks.h"
 #include "pack/mask.h"

@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "clock.h"
-#include "host/cli.h"
-#include "host/json.h"
-#include "host/vec.h"
+#include "host/codec/json.h"
+#include "host/os/cli.h"
+#include "host/os/vec.h"
 
 typedef struct {
     double x_px;

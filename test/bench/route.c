@@ -2,10 +2,10 @@
 #include <math.h>
 
 #include "clock.h"
-#include "host/cli.h"
-#include "host/gpx.h"
-#include "host/json.h"
-#include "host/shot.h"
+#include "host/codec/gpx.h"
+#include "host/codec/json.h"
+#include "host/frames/frame_spec.h"
+#include "host/os/cli.h"
 
 /* A winding road eastwards, with a point every 15 m. */
 static GBytes *winding_route(size_t point_count)

@@ -1,6 +1,6 @@
 #include "board/kit.h"
 
-#include "host/image.h"
+#include "host/codec/image.h"
 
 board *kit;
 static console_link line;

@@ -1,4 +1,4 @@
-#include "host/image.h"
+#include "host/codec/image.h"
 #include "support/sketch.h"
 
 /* 20 by 20, in more colours than a palette holds, with a black box of this size at 3, 5. */

@@ -1,4 +1,4 @@
-#include "host/image.h"
+#include "host/codec/image.h"
 #include "support/sketch.h"
 
 #define CAMERA "'lat': 0, 'lon': 0"

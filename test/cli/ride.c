@@ -1,4 +1,4 @@
-#include "host/image.h"
+#include "host/codec/image.h"
 #include "support/sketch.h"
 
 #define POINT(kind, lat, lon) "<" kind " lat='" #lat "' lon='" #lon "'/>"

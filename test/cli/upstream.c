@@ -1,5 +1,5 @@
 /* OpenBikeComputer's format. The bytes here are the vectors of its reference. */
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 #include "support/pictures.h"
 #include "support/sketch.h"
 

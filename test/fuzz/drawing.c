@@ -1,7 +1,7 @@
 #include "base/ground.h"
 #include "fuzz/target.h"
-#include "host/camera_script.h"
-#include "host/studio.h"
+#include "host/frames/camera_script.h"
+#include "host/frames/frame_context.h"
 #include "inspect/inspect.h"
 
 enum { SIDE_PX = 48, MOST_SHOTS = 3, MOST_PIXELS = 200000 };

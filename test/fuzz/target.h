@@ -2,7 +2,7 @@
 #ifndef TEST_FUZZ_TARGET_H
 #define TEST_FUZZ_TARGET_H
 
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 
 typedef struct {
     const uint8_t *bytes;

@@ -1,8 +1,8 @@
 /* Hurries two maps' workers over one atlas, and closes them in the middle of a build. It is run
  * under ThreadSanitizer and AddressSanitizer. */
 #include "gpu/worker.h"
-#include "host/cli.h"
-#include "host/map_file.h"
+#include "host/files/map_file.h"
+#include "host/os/cli.h"
 
 enum { ROUNDS = 12, REQUESTS = 8 };
 

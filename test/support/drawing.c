@@ -1,7 +1,7 @@
 #include "support/drawing.h"
 
 #include "base/ground.h"
-#include "host/route_writer.h"
+#include "host/codec/route_writer.h"
 
 static void visit(void *source, const obc_query *query, obc_faults *faults)
 {

@@ -2,7 +2,7 @@
 #ifndef TEST_DRAWING_H
 #define TEST_DRAWING_H
 
-#include "host/gpx.h"
+#include "host/codec/gpx.h"
 #include "obcm/map.h"
 #include "obcm/route.h"
 #include "render/renderer.h"

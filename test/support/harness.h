@@ -6,8 +6,8 @@
 #include <check.h>
 #include <math.h>
 
-#include "host/json.h"
-#include "host/vec.h"
+#include "host/codec/json.h"
+#include "host/os/vec.h"
 
 typedef enum { ANYWHERE, WITH_DATA } test_needs;
 

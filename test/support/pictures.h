@@ -3,7 +3,7 @@
 #define TEST_SUPPORT_PICTURES_H
 
 #include "base/geometry.h"
-#include "host/image.h"
+#include "host/codec/image.h"
 #include "support/harness.h"
 
 typedef struct {

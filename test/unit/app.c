@@ -2,7 +2,7 @@
 #include "app/app.h"
 
 #include "display/memory_panel.h"
-#include "host/image.h"
+#include "host/codec/image.h"
 #include "support/sketch.h"
 #include "unit/slot.h"
 

@@ -1,8 +1,8 @@
 /* jobs SCRIPT MAP FOLDER
  * Writes each camera of a script as FOLDER/NAME.job or, given the pixels that came of those as
  * FOLDER/NAME.pixels, as FOLDER/NAME.png. */
-#include "host/camera_script.h"
-#include "host/studio.h"
+#include "host/frames/camera_script.h"
+#include "host/frames/frame_context.h"
 #include "web/job.h"
 
 static obc_pixel_format format_of(const obc_shot *shot)

@@ -1,7 +1,7 @@
-#include "host/cli.h"
-#include "host/map_file.h"
-#include "host/path.h"
-#include "host/route_file.h"
+#include "host/files/map_file.h"
+#include "host/files/route_file.h"
+#include "host/os/cli.h"
+#include "host/os/path.h"
 #include "sim/desktop/window.h"
 #include "sim/sim.h"
 

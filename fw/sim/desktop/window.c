@@ -1,8 +1,8 @@
 #include "sim/desktop/window.h"
 
-#include "host/image.h"
-#include "host/output.h"
-#include "host/sdl.h"
+#include "host/codec/image.h"
+#include "host/os/output.h"
+#include "host/os/sdl.h"
 #include "sim/desktop/sidebar.h"
 
 enum { SPEED_STEP_KM_H = 5 };

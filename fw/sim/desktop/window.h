@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "host/message.h"
+#include "host/os/message.h"
 
 /* Until it is closed. */
 bool window_run(const char *title, int32_t scale, uint32_t km_h, GError **error);

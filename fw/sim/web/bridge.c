@@ -1,6 +1,6 @@
 /* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a GPX. */
-#include "host/position.h"
-#include "host/route_writer.h"
+#include "host/codec/position.h"
+#include "host/codec/route_writer.h"
 #include "sim/sim.h"
 
 /* JavaScript is their only caller, and reads no header. */

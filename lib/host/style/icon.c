@@ -1,7 +1,7 @@
 #include "host/style/icon.h"
 
-#include "host/image.h"
-#include "host/path.h"
+#include "host/codec/image.h"
+#include "host/os/path.h"
 #include "scene/label.h"
 
 enum { ART_PX = 11 };

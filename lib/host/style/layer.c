@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "host/shot.h"
+#include "host/frames/frame_spec.h"
 #include "host/style/icon.h"
 
 #define DEFAULT_LABEL_PX 13.0

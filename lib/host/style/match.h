@@ -2,8 +2,8 @@
 #ifndef OBCM_BUILD_MATCH_H
 #define OBCM_BUILD_MATCH_H
 
-#include "host/json.h"
-#include "host/vec.h"
+#include "host/codec/json.h"
+#include "host/os/vec.h"
 
 /* Numbers the keys that matter, so that an object's tags become an array of values. */
 typedef struct {

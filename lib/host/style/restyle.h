@@ -2,7 +2,7 @@
 #ifndef OBC_HOST_STYLE_RESTYLE_H
 #define OBC_HOST_STYLE_RESTYLE_H
 
-#include "host/map_file.h"
+#include "host/files/map_file.h"
 #include "host/style/style.h"
 
 typedef struct {

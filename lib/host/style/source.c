@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "host/path.h"
+#include "host/os/path.h"
 #include "host/style/builtin.h"
 
 enum { MOST_BASES = 8 };

@@ -2,7 +2,7 @@
 #ifndef OBC_HOST_STYLE_SOURCE_H
 #define OBC_HOST_STYLE_SOURCE_H
 
-#include "host/json.h"
+#include "host/codec/json.h"
 
 /* A built-in style's name, or the path of a file. The paths of icons come out as seen from the
  * current folder. */

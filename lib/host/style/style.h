@@ -3,10 +3,10 @@
 #ifndef OBCM_BUILD_STYLE_H
 #define OBCM_BUILD_STYLE_H
 
-#include "host/bytes.h"
-#include "host/message.h"
+#include "host/codec/bytes.h"
+#include "host/os/message.h"
+#include "host/os/vec.h"
 #include "host/style/match.h"
-#include "host/vec.h"
 #include "obcm/format.h"
 #include "scene/inks.h"
 #include "scene/style.h"

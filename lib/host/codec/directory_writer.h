@@ -1,0 +1,22 @@
+/* The header of the container that maps and routes share. */
+#ifndef OBC_HOST_CODEC_DIRECTORY_WRITER_H
+#define OBC_HOST_CODEC_DIRECTORY_WRITER_H
+
+#include "host/codec/bytes.h"
+#include "obcm/directory.h"
+
+typedef struct {
+    uint32_t tag;
+    bool is_skippable;
+    byte_list *bytes;
+} obc_container_section;
+
+static inline size_t obc_container_header_bytes(size_t section_count)
+{
+    return OBCM_HEADER_BYTES + section_count * OBCM_DIRECTORY_ENTRY_BYTES + OBCM_CHECKSUM_BYTES;
+}
+
+/* The sections follow it in their order. */
+byte_list obc_container_header(uint32_t magic, const obc_container_section *sections, size_t count);
+
+#endif

@@ -1,0 +1,95 @@
+#include "host/codec/gpx.h"
+
+#include "host/codec/xml.h"
+
+#define REMEDY "export it as GPX, or convert it with gpsbabel"
+
+typedef struct {
+    obc_gpx *gpx;
+    obc_gpx_line routes;
+    bool is_in_waypoint;
+    bool is_new_segment;
+} gpx_reader;
+
+static void add_point(obc_xml *xml, obc_gpx_line *line, const char **attributes)
+{
+    gpx_reader *reader = xml->context;
+    obc_point at;
+    if (obc_xml_position(xml, attributes, "lon", "lat", &at))
+        obc_gpx_add_point(line, at, reader->is_new_segment);
+    reader->is_new_segment = false;
+}
+
+static void on_start(obc_xml *xml, const char *name, const char **attributes)
+{
+    gpx_reader *reader = xml->context;
+    if (xml->depth == 0 && !g_str_equal(name, "gpx")) {
+        const char *kind = g_str_equal(name, "kml") ? "KML" : name;
+        obc_xml_fail(xml, "this is a %.40s file, not GPX; " REMEDY,
+                     g_str_equal(name, "TrainingCenterDatabase") ? "TCX" : kind);
+    } else if (g_str_equal(name, "trkseg") || g_str_equal(name, "trk") ||
+               g_str_equal(name, "rte")) {
+        reader->is_new_segment = true;
+    } else if (xml->depth == 1 && g_str_equal(name, "wpt")) {
+        obc_point at;
+        reader->is_in_waypoint = obc_xml_position(xml, attributes, "lon", "lat", &at);
+        if (reader->is_in_waypoint)
+            vec_push(&reader->gpx->waypoints, (obc_gpx_waypoint){at, g_strdup("")});
+    } else if (g_str_equal(name, "trkpt")) {
+        add_point(xml, &reader->gpx->points, attributes);
+    } else if (g_str_equal(name, "rtept") || g_str_equal(name, "rpt")) {
+        /* Garmin's planners put the road between two turns in <gpxx:rpt>. */
+        add_point(xml, &reader->routes, attributes);
+    }
+}
+
+static void on_end(obc_xml *xml, const char *name)
+{
+    gpx_reader *reader = xml->context;
+    reader->is_in_waypoint &= xml->depth > 1;
+    if (reader->is_in_waypoint && xml->depth == 2 && g_str_equal(name, "name")) {
+        obc_gpx_waypoint *waypoint = &vec_last(&reader->gpx->waypoints);
+        g_free(waypoint->name);
+        waypoint->name = g_strstrip(g_utf8_make_valid(xml->text->str, -1));
+    }
+}
+
+bool obc_gpx_read(obc_gpx *gpx, obc_stream *stream, GError **error)
+{
+    static const obc_xml_handlers handlers = {on_start, on_end, NULL};
+    *gpx = (obc_gpx){0};
+    const char *path = obc_stream_path(stream);
+    size_t size = 0;
+    const char *head = obc_stream_head(stream, &size);
+    if (size >= 12 && memcmp(head + 8, ".FIT", 4) == 0)
+        return obc_fail(error, "%s: this is a FIT file, not GPX; " REMEDY, path);
+    if (!memchr(head, '<', size) || g_str_has_prefix(head, "PK") || g_str_has_prefix(head, "OBCM"))
+        return obc_fail(error, "%s: this is not a GPX file; " REMEDY, path);
+
+    gpx_reader reader = {.gpx = gpx};
+    obc_xml_parse(stream, &handlers, &reader, error);
+    if (gpx->points.count == 0)
+        vec_append(&gpx->points, reader.routes.items, reader.routes.count);
+    vec_free(&reader.routes);
+    if (gpx->points.count == 0)
+        obc_fail(error, "%s: has no track or route points; export it as a track", path);
+    return !*error;
+}
+
+GBytes *obc_route_compile(const obc_gpx *gpx, const char *name, GError **error)
+{
+    const byte_list file = obc_route_write(gpx);
+    if (file.count > 0)
+        return g_bytes_new_with_free_func(file.items, file.count, obc_spill_free, file.items);
+    obc_fail(error, "%s: longer than %d km, or more than once round the Earth; split it", name,
+             OBC_MAX_ROUTE_KM);
+    return NULL;
+}
+
+void obc_gpx_clear(obc_gpx *gpx)
+{
+    for (size_t i = 0; i < gpx->waypoints.count; i++)
+        g_free(gpx->waypoints.items[i].name);
+    vec_free(&gpx->waypoints);
+    vec_free(&gpx->points);
+}

@@ -1,0 +1,121 @@
+#include "host/codec/image.h"
+
+#include <string.h>
+
+#include "base/bytes.h"
+#include "base/checksum.h"
+#include "base/intmath.h"
+
+void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px)
+{
+    *image =
+        (obc_image){width_px, height_px, g_realloc_n(image->rgb, (size_t)width_px * height_px, 3)};
+}
+
+void obc_image_clear(obc_image *image)
+{
+    g_free(image->rgb);
+    *image = (obc_image){0};
+}
+
+/* What a byte of a pixel adds to its red, green and blue, as they lie in memory. */
+static uint32_t in_memory_order(obc_rgb888 color)
+{
+    return GUINT32_TO_BE(color << 8);
+}
+
+/* Each word's last byte is replaced by the next pixel, so a row's last pixel is stored apart. */
+OBC_INLINE void widen_row(uint8_t *restrict to, const uint8_t *from, size_t width,
+                          const uint32_t *low, const uint32_t *high)
+{
+#pragma GCC unroll 4
+    for (size_t x = 0; x + 1 < width; x++) {
+        const uint32_t word = high ? low[from[2 * x]] | high[from[2 * x + 1]] : low[from[x]];
+        memcpy(to + 3 * x, &word, 4);
+    }
+    const size_t x = width - 1;
+    memcpy(to + 3 * x, &(uint32_t){high ? low[from[2 * x]] | high[from[2 * x + 1]] : low[from[x]]},
+           3);
+}
+
+static void widen_bits(uint8_t *to, const uint8_t *from, size_t width)
+{
+    for (size_t x = 0; x < width; x++)
+        obc_rgb_store(to + 3 * x, from[x / 8] << x % 8 & 0x80 ? 0xFFFFFF : 0);
+}
+
+void obc_image_from_surface(obc_image *image, const obc_surface *surface)
+{
+    const bool is_rgb222 = surface->format == OBC_PIXELS_RGB222;
+    uint32_t low[256];
+    uint32_t high[256];
+    for (uint32_t i = 0; i < 256; i++) {
+        low[i] = in_memory_order(is_rgb222 ? obc_rgb888_from_222((obc_rgb222)i)
+                                           : obc_rgb888_from_565((obc_rgb565)i));
+        high[i] = in_memory_order(obc_rgb888_from_565((obc_rgb565)(i << 8)));
+    }
+    obc_image_resize(image, (uint32_t)surface->width_px, (uint32_t)surface->height_px);
+    for (uint32_t row = 0; row < image->height_px; row++) {
+        const uint8_t *from = surface->pixels + (size_t)row * surface->stride_bytes;
+        if (surface->format == OBC_PIXELS_MONO_MSB_FIRST)
+            widen_bits(obc_image_row(image, row), from, image->width_px);
+        else if (is_rgb222)
+            widen_row(obc_image_row(image, row), from, image->width_px, low, NULL);
+        else
+            widen_row(obc_image_row(image, row), from, image->width_px, low, high);
+    }
+}
+
+void obc_image_to_surface(const obc_image *image, const obc_surface *surface)
+{
+    for (uint32_t row = 0; row < image->height_px; row++) {
+        uint8_t *to = surface->pixels + (size_t)row * surface->stride_bytes;
+        for (size_t x = 0; x < image->width_px; x++) {
+            const obc_rgb565 color =
+                obc_rgb565_from_888(obc_rgb_load(obc_image_row(image, row) + 3 * x));
+            *to++ =
+                surface->format == OBC_PIXELS_RGB222 ? obc_rgb222_from_565(color) : (uint8_t)color;
+            if (surface->format != OBC_PIXELS_RGB222)
+                *to++ = (uint8_t)(color >> 8);
+        }
+    }
+}
+
+void obc_image_shrink(obc_image *image, uint32_t factor)
+{
+    const uint32_t count = MAX(factor * factor, 1);
+    uint8_t *to = image->rgb;
+    for (uint32_t row = 0; row < image->height_px; row += factor) {
+        for (size_t at = 0; at < (size_t)image->width_px / factor * 3; at++) {
+            uint32_t sum = count / 2;
+            for (uint32_t i = 0; i < count; i++)
+                sum += obc_image_row(image,
+                                     row + i / factor)[(at / 3 * factor + i % factor) * 3 + at % 3];
+            *to++ = (uint8_t)(sum / count);
+        }
+    }
+    image->width_px /= factor;
+    image->height_px /= factor;
+}
+
+void obc_image_make_round(obc_image *image)
+{
+    const int64_t width = image->width_px;
+    const int64_t height = image->height_px;
+    for (uint32_t row = 0; row < height; row++) {
+        const int64_t y = (2 * (int64_t)row + 1 - height) * width;
+        for (int64_t column = 0; column < width; column++) {
+            const int64_t x = (2 * column + 1 - width) * height;
+            if (x * x + y * y > width * height * width * height)
+                obc_rgb_store(obc_image_row(image, row) + 3 * column, 0);
+        }
+    }
+}
+
+uint64_t obc_image_hash(const obc_image *image)
+{
+    uint64_t hash = obc_frame_hash_start(image->width_px, image->height_px);
+    for (uint32_t row = 0; row < image->height_px; row++)
+        hash = obc_frame_hash_row(hash, obc_image_row(image, row), image->width_px);
+    return hash;
+}

@@ -1,0 +1,64 @@
+/* Frames as 8-bit RGB, and as PNG files. */
+#ifndef OBC_HOST_CODEC_IMAGE_H
+#define OBC_HOST_CODEC_IMAGE_H
+
+#include <stdio.h>
+
+#include "host/os/message.h"
+#include "raster/surface.h"
+
+typedef struct {
+    uint32_t width_px;
+    uint32_t height_px;
+    uint8_t *rgb; /* rows follow each other without a gap */
+} obc_image;
+
+/* Keeps the memory where it can. The pixels are left unset. */
+void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px);
+void obc_image_clear(obc_image *image);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_image, obc_image_clear)
+
+static inline uint8_t *obc_image_row(const obc_image *image, uint32_t row)
+{
+    return image->rgb + (size_t)row * image->width_px * 3;
+}
+
+static inline obc_rgb888 obc_rgb_load(const uint8_t *pixel)
+{
+    return (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
+}
+
+static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
+{
+    pixel[0] = (uint8_t)(color >> 16);
+    pixel[1] = (uint8_t)(color >> 8);
+    pixel[2] = (uint8_t)color;
+}
+
+/* From a surface in RGB222, little-endian RGB565, or mono with the highest bit first. */
+void obc_image_from_surface(obc_image *image, const obc_surface *surface);
+
+/* The other way, for a surface in colour, of the same size. */
+void obc_image_to_surface(const obc_image *image, const obc_surface *surface);
+
+/* Averages squares of this many pixels a side, which must divide both of the image's. */
+void obc_image_shrink(obc_image *image, uint32_t factor);
+
+/* Blackens what a round screen lacks. */
+void obc_image_make_round(obc_image *image);
+
+uint64_t obc_image_hash(const obc_image *image);
+
+/* With a palette if there are at most 256 colours. */
+GBytes *obc_png_encode(const obc_image *image);
+
+/* The same picture as by way of an image, but quicker. */
+GBytes *obc_png_encode_rgb222(const obc_surface *surface);
+
+/* Reads any opaque PNG of a frame's size, ignoring gamma and colour profiles. */
+bool obc_png_read(obc_image *image, const char *path, GError **error);
+
+/* The same with transparency, so that the image has four bytes a pixel. */
+bool obc_png_read_rgba(obc_image *image, const char *path, uint32_t most_side_px, GError **error);
+
+#endif

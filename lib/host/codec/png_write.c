@@ -1,0 +1,160 @@
+/* libpng writes the chunks, but ISA-L compresses the pixels: zlib would take several times as long
+ * as drawing them. Maps are long runs of few colours, which filters and harder searching hardly
+ * shrink. */
+#include <isa-l/igzip_lib.h>
+#include <png.h>
+#include <string.h>
+
+#include "host/codec/image.h"
+
+enum { PALETTE_SLOT_BITS = 10, PORTION_BYTES = 96 << 10, RGB222_COLORS = 64 };
+
+typedef struct {
+    png_color colors[PNG_MAX_PALETTE_LENGTH];
+    uint32_t count;
+    uint32_t slots[1 << PALETTE_SLOT_BITS]; /* the colour, and above it one bit; 0 if free */
+    uint8_t slot_indices[1 << PALETTE_SLOT_BITS];
+} palette;
+
+static bool palette_index(palette *table, const uint8_t *pixel, uint8_t *index)
+{
+    const uint32_t key = obc_rgb_load(pixel) | 1U << 24;
+    uint32_t slot = key * 0x9E3779B1U >> (32 - PALETTE_SLOT_BITS);
+    while (table->slots[slot] != 0 && table->slots[slot] != key)
+        slot = (slot + 1) % G_N_ELEMENTS(table->slots);
+    if (table->slots[slot] == 0) {
+        if (table->count == PNG_MAX_PALETTE_LENGTH)
+            return false;
+        table->slots[slot] = key;
+        table->slot_indices[slot] = (uint8_t)table->count;
+        table->colors[table->count++] = (png_color){pixel[0], pixel[1], pixel[2]};
+    }
+    *index = table->slot_indices[slot];
+    return true;
+}
+
+/* NULL if there are too many colours. */
+static uint8_t *index_pixels(const obc_image *image, palette *table)
+{
+    const size_t count = (size_t)image->width_px * image->height_px;
+    g_autofree uint8_t *indices = g_malloc(count);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && memcmp(image->rgb + 3 * i, image->rgb + 3 * i - 3, 3) == 0)
+            indices[i] = indices[i - 1];
+        else if (!palette_index(table, image->rgb + 3 * i, &indices[i]))
+            return NULL;
+    }
+    return g_steal_pointer(&indices);
+}
+
+static void append_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    g_string_append_len(png_get_io_ptr(png), (const char *)bytes, (gssize)size);
+}
+
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t stride_bytes;
+    uint32_t width_px;
+    uint32_t height_px;
+    const png_color *colors; /* NULL if the bytes are RGB */
+    uint32_t color_count;
+} pixel_rows;
+
+typedef struct {
+    struct isal_zstream stream;
+    uint8_t tables[ISAL_DEF_LVL1_MEDIUM];
+    uint8_t plain[PORTION_BYTES];
+    uint8_t packed[PORTION_BYTES];
+} compressor;
+
+_Static_assert(3 * OBC_MAX_FRAME_SIDE_PX < PORTION_BYTES, "a portion holds any row");
+
+static void write_portion(png_structp png, compressor *work, size_t size, bool is_last)
+{
+    work->stream.next_in = work->plain;
+    work->stream.avail_in = (uint32_t)size;
+    work->stream.end_of_stream = is_last;
+    do {
+        work->stream.next_out = work->packed;
+        work->stream.avail_out = sizeof work->packed;
+        if (isal_deflate(&work->stream) != COMP_OK)
+            g_error("ISA-L refused its settings");
+        if (work->stream.next_out > work->packed)
+            png_write_chunk(png, (png_const_bytep) "IDAT", work->packed,
+                            (size_t)(work->stream.next_out - work->packed));
+    } while (is_last ? work->stream.internal_state.state != ZSTATE_END : work->stream.avail_in > 0);
+}
+
+static void write_pixels(png_structp png, const pixel_rows *rows)
+{
+    /* Mapping this much memory anew for each frame would cost as much as using it. */
+    static GPrivate own_compressor = G_PRIVATE_INIT(g_free);
+    if (!g_private_get(&own_compressor))
+        g_private_set(&own_compressor, g_new0(compressor, 1));
+    compressor *work = g_private_get(&own_compressor);
+    isal_deflate_init(&work->stream);
+    work->stream.level = 1;
+    work->stream.level_buf = work->tables;
+    work->stream.level_buf_size = sizeof work->tables;
+    work->stream.gzip_flag = IGZIP_ZLIB;
+
+    const size_t row_bytes = (size_t)rows->width_px * (rows->colors ? 1 : 3);
+    size_t used = 0;
+    for (uint32_t row = 0; row < rows->height_px; row++) {
+        if (used + 1 + row_bytes > sizeof work->plain) {
+            write_portion(png, work, used, false);
+            used = 0;
+        }
+        work->plain[used++] = PNG_FILTER_VALUE_NONE;
+        memcpy(work->plain + used, rows->bytes + row * rows->stride_bytes, row_bytes);
+        used += row_bytes;
+    }
+    write_portion(png, work, used, true);
+}
+
+static GBytes *encode(const pixel_rows *rows)
+{
+    GString *bytes = g_string_new(NULL);
+    /* Only a lack of memory can fail here, and libpng then aborts as GLib does. */
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, bytes, append_bytes, flush_nothing);
+    png_set_IHDR(png, info, rows->width_px, rows->height_px, 8,
+                 rows->colors ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (rows->colors)
+        png_set_PLTE(png, info, rows->colors, (int)rows->color_count);
+    png_write_info(png, info);
+    write_pixels(png, rows);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+    png_destroy_write_struct(&png, &info);
+    return g_string_free_to_bytes(bytes);
+}
+
+GBytes *obc_png_encode(const obc_image *image)
+{
+    palette table = {0};
+    g_autofree uint8_t *indices = index_pixels(image, &table);
+    const size_t width = image->width_px;
+    return encode(
+        indices ? &(pixel_rows){indices, width, image->width_px, image->height_px, table.colors,
+                                table.count}
+                : &(pixel_rows){image->rgb, 3 * width, image->width_px, image->height_px, NULL, 0});
+}
+
+GBytes *obc_png_encode_rgb222(const obc_surface *surface)
+{
+    png_color colors[RGB222_COLORS];
+    for (uint32_t i = 0; i < RGB222_COLORS; i++) {
+        const obc_rgb888 color = obc_rgb888_from_222((obc_rgb222)i);
+        colors[i] = (png_color){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color};
+    }
+    return encode(&(pixel_rows){surface->pixels, surface->stride_bytes, (uint32_t)surface->width_px,
+                                (uint32_t)surface->height_px, colors, RGB222_COLORS});
+}

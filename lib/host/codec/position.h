@@ -1,0 +1,24 @@
+/* From the units that files use to microdegrees. */
+#ifndef OBC_HOST_CODEC_POSITION_H
+#define OBC_HOST_CODEC_POSITION_H
+
+#include <math.h>
+
+#include "base/geometry.h"
+
+/* From ten-millionths of a degree, OSM's own unit. Every format is rounded by this one function,
+ * so that the same data gives the same map from each. */
+static inline obc_point obc_position_from_e7(int64_t lon_e7, int64_t lat_e7)
+{
+    return (obc_point){(int32_t)((lon_e7 + (lon_e7 < 0 ? -5 : 5)) / 10),
+                       (int32_t)((lat_e7 + (lat_e7 < 0 ? -5 : 5)) / 10)};
+}
+
+/* Beyond a pole, or a turn of the Earth either way, is taken as there. */
+static inline obc_point obc_position_from_degrees(double lon, double lat)
+{
+    return obc_position_from_e7(llround(fmin(fmax(lon, -360), 360) * 1e7),
+                                llround(fmin(fmax(lat, -90), 90) * 1e7));
+}
+
+#endif

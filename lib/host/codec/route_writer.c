@@ -1,0 +1,233 @@
+/* A route is one line, so its index needs no tree of cells: neighbours in its order are neighbours
+ * on the ground, and each index block just covers the next few blocks. */
+#include "host/codec/route_writer.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+#include "host/codec/directory_writer.h"
+#include "host/codec/simplify.h"
+#include "obcm/route_format.h"
+#include "scene/route.h"
+
+enum {
+    LOD_COUNT = 10,
+    LOD_STEP = 4,
+    INDEX_ENTRIES = (OBCM_SECTOR_BYTES - OBCR_BLOCK_HEADER_BYTES) / OBCR_INDEX_ENTRY_BYTES,
+    TREES_OFFSET_BYTES = 2 * OBCM_TABLE_HEADER_BYTES + OBCR_INFO_BYTES + LOD_COUNT * OBCR_LOD_BYTES,
+};
+
+#define FINEST_MPP 0.25
+
+typedef struct {
+    obc_box box;
+    uint32_t from_cm;
+    uint32_t to_cm;
+    obcm_block block;
+} index_entry;
+
+typedef struct {
+    const obc_gpx *gpx;
+    VEC(obc_point) points; /* moved to where the format wants them */
+    VEC(uint32_t) along_cm;
+    VEC(bool) is_kept; /* in the level at hand */
+    byte_list trees;
+    VEC(index_entry) entries; /* blocks that wait for an index */
+} route_writer;
+
+static void put_link(byte_list *out, obcm_block block)
+{
+    put_uint(out, block.offset, 4);
+    put_uint(out, block.size, 2);
+}
+
+static index_entry begin_entry(route_writer *writer, obcr_block_type type)
+{
+    const index_entry entry = {obc_box_empty(), 0, UINT32_MAX, {begin_block(&writer->trees), 0}};
+    put_uint(&writer->trees, type, 1);
+    return entry;
+}
+
+static index_entry end_entry(route_writer *writer, index_entry entry)
+{
+    seal_block(&writer->trees, (size_t)entry.block.offset);
+    entry.block.size = (uint32_t)(writer->trees.count - entry.block.offset);
+    entry.block.offset += obc_container_header_bytes(OBCR_SECTION_COUNT) + TREES_OFFSET_BYTES;
+    return entry;
+}
+
+/* Returns the root, and leaves no entries. */
+static obcm_block put_index(route_writer *writer)
+{
+    index_entry *entries = writer->entries.items;
+    size_t count = writer->entries.count;
+    while (count > 1) {
+        size_t made = 0;
+        for (size_t first = 0; first < count; first += INDEX_ENTRIES) {
+            index_entry index = begin_entry(writer, OBCR_BLOCK_INDEX);
+            index.from_cm = entries[first].from_cm;
+            for (size_t i = first; i < first + INDEX_ENTRIES && i < count; i++) {
+                put_box(&writer->trees, entries[i].box);
+                put_uint(&writer->trees, entries[i].from_cm, 4);
+                put_uint(&writer->trees, entries[i].to_cm, 4);
+                put_link(&writer->trees, entries[i].block);
+                index.box = obc_box_union(index.box, entries[i].box);
+                index.to_cm = entries[i].to_cm;
+            }
+            entries[made++] = end_entry(writer, index);
+        }
+        count = made;
+    }
+    writer->entries.count = 0;
+    return count > 0 ? entries[0].block : (obcm_block){0, 0};
+}
+
+static void put_segment(route_writer *writer, const bool *is_kept, size_t start, size_t end)
+{
+    size_t at = start;
+    do {
+        index_entry entry =
+            begin_entry(writer, at == start ? OBCR_BLOCK_FIRST_STRETCH : OBCR_BLOCK_STRETCH);
+        obc_route_point before = {{0, 0}, 0};
+        entry.from_cm = writer->along_cm.items[at];
+        for (size_t i = at, count = 0; i < end && count < OBC_MAX_STRETCH_POINTS; i++) {
+            if (!is_kept[i])
+                continue;
+            const obc_route_point point = {writer->points.items[i], writer->along_cm.items[i]};
+            put_varint(&writer->trees, obc_zigzag(point.at.x - before.at.x));
+            put_varint(&writer->trees, obc_zigzag(point.at.y - before.at.y));
+            put_varint(&writer->trees, point.along_cm - before.along_cm);
+            entry.box = obc_box_add(entry.box, point.at);
+            before = point;
+            at = i;
+            count++;
+        }
+        entry.to_cm = before.along_cm;
+        vec_push(&writer->entries, end_entry(writer, entry));
+    } while (at + 1 < end);
+}
+
+static obcm_block put_level(route_writer *writer, double mpp)
+{
+    const obc_gpx *gpx = writer->gpx;
+    bool *is_kept = writer->is_kept.items;
+    for (size_t start = 0, end = 0; start < gpx->points.count; start = end) {
+        while (++end < gpx->points.count && !gpx->points.items[end].starts_segment) {
+        }
+        obc_thin_line(writer->points.items + start, end - start,
+                      mpp / 2 / (double)OBC_METRES_PER_UDEG, is_kept + start);
+        /* Distance is spread evenly between kept points, which is only true if there are no others.
+         */
+        if (mpp == FINEST_MPP)
+            memset(is_kept + start, true, end - start);
+        put_segment(writer, is_kept, start, end);
+    }
+    return put_index(writer);
+}
+
+static obcm_block put_waypoints(route_writer *writer, int32_t near_lon_udeg)
+{
+    const obc_gpx *gpx = writer->gpx;
+    for (size_t i = 0; i < gpx->waypoints.count;) {
+        index_entry entry = begin_entry(writer, OBCR_BLOCK_WAYPOINTS);
+
+        for (; i < gpx->waypoints.count &&
+               writer->trees.count - entry.block.offset < OBCM_SECTOR_BYTES;
+             i++) {
+            const obc_gpx_waypoint *waypoint = &gpx->waypoints.items[i];
+            obc_point at = waypoint->position_udeg;
+            at.x = obc_longitude_near(at.x, obc_clamp(near_lon_udeg, 0, OBC_TURN_UDEG));
+            size_t name_bytes = strnlen(waypoint->name, OBCR_MAX_NAME_BYTES);
+            while (name_bytes > 0 && ((uint8_t)waypoint->name[name_bytes] & 0xC0U) == 0x80)
+                name_bytes--;
+            put_i32(&writer->trees, at.x);
+            put_i32(&writer->trees, at.y);
+            put_uint(&writer->trees, name_bytes, 1);
+            vec_append(&writer->trees, waypoint->name, name_bytes);
+            entry.box = obc_box_add(entry.box, at);
+        }
+        vec_push(&writer->entries, end_entry(writer, entry));
+    }
+    return put_index(writer);
+}
+
+static byte_list write_route(route_writer *writer, obc_box bounds)
+{
+    byte_list info = {0};
+    byte_list levels = {0};
+    begin_table(&levels, LOD_COUNT, OBCR_LOD_BYTES);
+    double mpp = FINEST_MPP;
+    for (size_t i = 0; i < LOD_COUNT; i++) {
+        put_f32(&levels, (float)mpp);
+        put_link(&levels, put_level(writer, mpp));
+        mpp *= LOD_STEP;
+    }
+    begin_table(&info, 1, OBCR_INFO_BYTES);
+    put_box(&info, bounds);
+    put_uint(&info, writer->along_cm.items[writer->gpx->points.count - 1], 4);
+    put_link(&info, put_waypoints(writer, obc_box_centre(bounds).x));
+
+    const obc_container_section sections[OBCR_SECTION_COUNT] = {
+        {OBCR_SECTION_TAGS[OBCR_SECTION_INFO], false, &info},
+        {OBCR_SECTION_TAGS[OBCR_SECTION_LODS], false, &levels},
+        {OBCR_SECTION_TAGS[OBCR_SECTION_TREES], false, &writer->trees},
+    };
+    byte_list file = obc_container_header(OBCR_MAGIC, sections, OBCR_SECTION_COUNT);
+    for (size_t i = 0; i < OBCR_SECTION_COUNT; i++) {
+        vec_append(&file, sections[i].bytes->items, sections[i].bytes->count);
+        vec_free(sections[i].bytes);
+    }
+    return file;
+}
+
+/* Summed in floating point, since a recording has steps of only a few microdegrees. */
+static double step_cm(obc_point a, obc_point b)
+{
+    const double east =
+        ((double)b.x - a.x) * obc_ground_aspect_q30(a.y / 2 + b.y / 2) / OBC_ONE_Q30;
+    const double north = (double)b.y - a.y;
+    return sqrt(east * east + north * north) * OBC_CM_PER_1000_UDEG / 1000;
+}
+
+void obc_gpx_add_point(obc_gpx_line *line, obc_point position_udeg, bool starts_segment)
+{
+    if (line->count > 0) {
+        const obc_point before = vec_last(line).position_udeg;
+        position_udeg.x = obc_longitude_near(
+            position_udeg.x, obc_clamp(before.x, -2 * OBC_TURN_UDEG, 2 * OBC_TURN_UDEG));
+        if (!starts_segment && obc_point_equal(before, position_udeg))
+            return;
+    }
+    const obc_gpx_point point = {position_udeg, starts_segment || line->count == 0};
+    vec_push(line, point);
+}
+
+byte_list obc_route_write(const obc_gpx *gpx)
+{
+    const size_t count = gpx->points.count;
+    obc_box bounds = obc_box_empty();
+    for (size_t i = 0; i < count; i++)
+        bounds = obc_box_add(bounds, gpx->points.items[i].position_udeg);
+    const int32_t east_udeg = obc_longitude_near(bounds.min.x, 0) - bounds.min.x;
+    bounds.min.x += east_udeg;
+    bounds.max.x += east_udeg;
+
+    route_writer writer = {.gpx = gpx};
+    double total_cm = 0;
+    for (size_t i = 0; i < count && total_cm <= OBC_MAX_ROUTE_KM * 1e5; i++) {
+        const obc_gpx_point point = gpx->points.items[i];
+        const obc_point at = {point.position_udeg.x + east_udeg, point.position_udeg.y};
+        total_cm += i == 0 || point.starts_segment ? 0 : step_cm(vec_last(&writer.points), at);
+        vec_push(&writer.points, at);
+        vec_push(&writer.along_cm, (uint32_t)fmin(total_cm + 0.5, UINT32_MAX));
+    }
+    vec_resize(&writer.is_kept, count);
+    const bool is_possible =
+        count > 0 && total_cm <= OBC_MAX_ROUTE_KM * 1e5 && obc_is_on_earth(bounds);
+    const byte_list file = is_possible ? write_route(&writer, bounds) : (byte_list){0};
+    vec_free(&writer.points);
+    vec_free(&writer.along_cm);
+    vec_free(&writer.is_kept);
+    vec_free(&writer.entries);
+    return file;
+}

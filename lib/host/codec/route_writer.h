@@ -1,0 +1,34 @@
+/* Compiles what a GPX holds into an OBCR route. The web page does this too, so it uses no GLib. */
+#ifndef OBC_HOST_CODEC_ROUTE_WRITER_H
+#define OBC_HOST_CODEC_ROUTE_WRITER_H
+
+#include "host/codec/bytes.h"
+
+#define OBC_MAX_ROUTE_KM 40000
+
+typedef struct {
+    obc_point position_udeg; /* longitudes run on past 180 degrees instead of jumping */
+    bool starts_segment;     /* it is not joined to the point before */
+} obc_gpx_point;
+
+typedef struct {
+    obc_point position_udeg;
+    char *name; /* may be empty */
+} obc_gpx_waypoint;
+
+typedef VEC(obc_gpx_point) obc_gpx_line;
+
+typedef struct {
+    /* The tracks or, if there are none, the routes: a planner that writes both puts only the
+     * turns in the route. Never empty, and with no point twice in a row. */
+    obc_gpx_line points;
+    VEC(obc_gpx_waypoint) waypoints;
+} obc_gpx;
+
+/* Passes over a repeated point. */
+void obc_gpx_add_point(obc_gpx_line *line, obc_point position_udeg, bool starts_segment);
+
+/* Empty if the route is too long, or goes more than once round the Earth. */
+byte_list obc_route_write(const obc_gpx *gpx);
+
+#endif

@@ -1,0 +1,12 @@
+/* Douglas and Peucker's simplification. */
+#ifndef OBC_HOST_CODEC_SIMPLIFY_H
+#define OBC_HOST_CODEC_SIMPLIFY_H
+
+#include <stddef.h>
+
+#include "base/geometry.h"
+
+/* Marks the points, of at least one, that keep the line within the tolerance. */
+void obc_thin_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept);
+
+#endif

@@ -1,0 +1,43 @@
+/* Streaming XML through Expat, with errors that give the line. */
+#ifndef OBC_HOST_CODEC_XML_H
+#define OBC_HOST_CODEC_XML_H
+
+#include <expat.h>
+
+#include "base/geometry.h"
+#include "host/os/stream.h"
+
+typedef struct obc_xml obc_xml;
+
+/* Names come without their namespace prefix. The root has depth 0. */
+typedef struct {
+    void (*start)(obc_xml *xml, const char *name, const char **attributes);
+    void (*end)(obc_xml *xml, const char *name);
+    void (*progress)(obc_xml *xml, double fraction); /* may be NULL */
+} obc_xml_handlers;
+
+struct obc_xml {
+    void *context;
+    uint32_t depth;
+    GString *text; /* the first few thousand bytes since the last start tag */
+
+    const obc_xml_handlers *handlers;
+    const char *path;
+    XML_Parser parser;
+    GError **error;
+};
+
+/* Refuses entity declarations, which no real file has and which can expand without bound. */
+bool obc_xml_parse(obc_stream *stream, const obc_xml_handlers *handlers, void *context,
+                   GError **error);
+
+/* From a handler: stops the parse with "PATH: line N: ...". */
+void obc_xml_fail(obc_xml *xml, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+const char *obc_xml_attribute(const char **attributes, const char *name);
+
+/* Reads a position from two attributes, or fails. */
+bool obc_xml_position(obc_xml *xml, const char **attributes, const char *lon_name,
+                      const char *lat_name, obc_point *position_udeg);
+
+#endif

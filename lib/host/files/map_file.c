@@ -1,0 +1,188 @@
+#include "host/files/map_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/files/container.h"
+
+static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
+{
+    const obc_map_file *file = context;
+    const size_t present = offset < file->size_bytes ? MIN(size, file->size_bytes - offset) : 0;
+    memset((uint8_t *)buffer + present, 0, size - present);
+    return pread(file->descriptor, buffer, present, (off_t)offset) == (ssize_t)present;
+}
+
+static bool explain(const obc_map_file *file, obc_status status, uint64_t size, GError **error)
+{
+    const char *path = file->path;
+    if (size == 0)
+        return obc_fail(error, "%s: the file is empty; " OBC_REMEDY_FOR_DAMAGE, path);
+    if (status == OBC_ERR_NOT_A_MAP)
+        return obc_fail(error, "%s: not an OBCM map; obcm-build makes one from OSM data", path);
+    if (status == OBC_ERR_VERSION && file->map.header.version != OBCM_VERSION)
+        return obc_fail(
+            error, "%s: format version %u cannot be read, only ours, %d, and upstream's %d to %d",
+            path, file->map.header.version, OBCM_VERSION, UPSTREAM_OLDEST_VERSION,
+            UPSTREAM_VERSION);
+    return obc_container_explain(path, status, &file->map.header, size, error);
+}
+
+/* Takes over the descriptor. */
+static obc_map_file *open_descriptor(const char *path, int descriptor, GError **error)
+{
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        obc_fail_errno(error, path, "open");
+        return NULL;
+    }
+    g_autoptr(obc_map_file) file = g_new0(obc_map_file, 1);
+    file->path = g_strdup(path);
+    file->descriptor = descriptor;
+    if (!S_ISREG(status.st_mode)) {
+        obc_fail(error, "%s: a map must be a plain file, not a folder or a pipe", path);
+        return NULL;
+    }
+    file->size_bytes = (uint64_t)status.st_size;
+    const obc_storage storage = {read_at, file, file->size_bytes};
+    obc_status opened = obcm_open(&file->map, storage, file->memory, sizeof file->memory);
+    const uint64_t written_bytes = file->map.header.file_bytes;
+    if (written_bytes > file->size_bytes)
+        opened = obcm_open(&file->map, (obc_storage){read_at, file, written_bytes}, file->memory,
+                           sizeof file->memory);
+    const uint8_t version = file->map.header.version;
+    if (version >= UPSTREAM_OLDEST_VERSION && version <= UPSTREAM_VERSION) {
+        file->upstream = g_new(upstream_map, 1);
+        opened = upstream_open(file->upstream, storage);
+    }
+    file->scene = file->upstream ? &file->upstream->scene : &file->map.scene;
+    file->cache = file->upstream ? &file->upstream->card : &file->map.cache;
+    if (opened != OBC_OK) {
+        explain(file, opened, storage.size_bytes, error);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
+}
+
+bool obc_map_file_is_whole(const obc_map_file *file, GError **error)
+{
+    const bool is_cut_short = file->upstream ? file->upstream->is_cut_short
+                                             : file->map.header.file_bytes > file->size_bytes;
+    return !is_cut_short || explain(file, OBC_ERR_STRUCTURE, file->size_bytes, error);
+}
+
+obc_map_file *obc_map_file_open(const char *path, GError **error)
+{
+    g_autoptr(obc_map_file) file = obc_map_file_open_part(path, error);
+    return file && obc_map_file_is_whole(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+obc_map_file *obc_map_file_open_part(const char *path, GError **error)
+{
+    return open_descriptor(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
+}
+
+obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error)
+{
+    return open_descriptor(file->path, fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0), error);
+}
+
+void obc_map_file_close(obc_map_file *file)
+{
+    close(file->descriptor);
+    g_free(file->upstream);
+    g_free(file->path);
+    g_free(file);
+}
+
+bool obc_map_file_is_ours(const obc_map_file *file, const char *user, GError **error)
+{
+    return !file->upstream ||
+           obc_fail(
+               error,
+               "%s: is in upstream's format, which %s cannot take; build the map without --format",
+               file->path, user);
+}
+
+obc_status obc_map_file_use_theme(obc_map_file *file, uint32_t index)
+{
+    if (index == (file->upstream ? file->upstream->theme : file->map.theme))
+        return OBC_OK;
+    return file->upstream ? upstream_use_theme(file->upstream, index)
+                          : obcm_use_theme(&file->map, index);
+}
+
+char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error)
+{
+    if (file->upstream)
+        return g_strdup("");
+    const obcm_section *section = &file->map.sections[id];
+    const uint32_t size = (uint32_t)MIN(MIN(section->size, file->size_bytes), INT32_MAX);
+    g_autofree char *text = g_malloc0((size_t)size + 1);
+    if (obcm_section_read(&file->map.cache, section, (uint8_t *)text, size) == OBC_OK)
+        return g_steal_pointer(&text);
+    obc_fail(error, "%s: the section at byte %" PRIu64 " is damaged; " OBC_REMEDY_FOR_DAMAGE,
+             file->path, section->offset);
+    return NULL;
+}
+
+GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
+{
+    g_autofree char *text = obc_map_file_section(file, OBCM_SECTION_NAMES, error);
+    if (!text)
+        return NULL;
+    const size_t size = file->map.sections[OBCM_SECTION_NAMES].size;
+    GStrv names = g_new0(char *, file->scene->layer_count + 1);
+    for (size_t layer = 0, at = 0; layer < file->scene->layer_count; layer++) {
+        if (file->upstream)
+            names[layer] = g_strdup_printf("style-%u", file->upstream->style_ids[layer / 2]);
+        else
+            names[layer] =
+                at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
+        at += at < size ? strlen(text + at) + 1 : 0;
+    }
+    return names;
+}
+
+GStrv obc_map_file_theme_names(obc_map_file *file, GError **error)
+{
+    if (file->upstream)
+        return g_strsplit(file->upstream->theme_count > 1 ? "day night" : "day", " ", -1);
+    g_auto(GStrv) names = g_new0(char *, file->map.theme_count + 1U);
+    obc_faults faults = {0};
+    for (uint32_t i = 0; i < file->map.theme_count; i++) {
+        char name[OBCM_THEME_NAME_BYTES + 1];
+        obc_faults_count(&faults, obcm_theme_name(&file->map, i, name));
+        names[i] = g_utf8_make_valid(name, -1);
+    }
+    return obc_blame_damage(file->path, &faults, error) ? g_steal_pointer(&names) : NULL;
+}
+
+const char *obc_label_text(const obcm_map *map, const char *texts, uint32_t text_id)
+{
+    return text_id < MIN(map->sections[OBCM_SECTION_TEXTS].size, INT32_MAX) ? texts + text_id : "";
+}
+
+bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error)
+{
+    const struct {
+        uint32_t count;
+        const char *noun;
+    } kinds[] = {
+        {faults->read_failures, "failed read"},
+        {faults->structural_failures, "bad block"},
+        {faults->malformed_features, "malformed feature"},
+        {faults->capacity_drops, "oversized feature"},
+    };
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autofree char *text = obc_count_text(kinds[i].count, kinds[i].noun);
+        if (kinds[i].count > 0)
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", text);
+    }
+    return list->len == 0 ||
+           obc_fail(error, "%s: the file is damaged (%s); " OBC_REMEDY_FOR_DAMAGE, path, list->str);
+}

@@ -1,0 +1,95 @@
+#include "host/files/route_file.h"
+
+#include "host/codec/gpx.h"
+#include "host/files/container.h"
+#include "host/files/map_file.h"
+
+static bool read_memory(void *bytes, uint64_t offset, void *buffer, uint32_t size)
+{
+    memcpy(buffer, (const uint8_t *)g_bytes_get_data(bytes, NULL) + offset, size);
+    return true;
+}
+
+static obc_status open_reader(obc_route_reader *reader, GBytes *bytes)
+{
+    return obcr_open(&reader->file, (obc_storage){read_memory, bytes, g_bytes_get_size(bytes)},
+                     reader->cache, sizeof reader->cache);
+}
+
+void obc_route_reader_open(obc_route_reader *reader, const obc_route_file *route)
+{
+    open_reader(reader, route->bytes);
+}
+
+static bool starts_as_route(const obc_stream *stream)
+{
+    size_t size = 0;
+    return g_str_has_prefix(obc_stream_head(stream, &size), "OBCR");
+}
+
+bool obc_is_route_file(const char *path)
+{
+    g_autoptr(GError) ignored = NULL;
+    g_autoptr(obc_stream) stream =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? obc_stream_open(path, &ignored) : NULL;
+    return stream && starts_as_route(stream);
+}
+
+static GBytes *read_route(const char *path, GError **error)
+{
+    enum { PIECE_BYTES = 1 << 16 };
+    g_autoptr(obc_stream) stream = obc_stream_open(path, error);
+    if (stream && starts_as_route(stream)) {
+        byte_list bytes = {0};
+        for (size_t got = PIECE_BYTES; got == PIECE_BYTES; bytes.count += got) {
+            vec_reserve(&bytes, PIECE_BYTES);
+            got = obc_stream_read(stream, bytes.items + bytes.count, PIECE_BYTES, error);
+        }
+        return g_bytes_new_take(bytes.items, bytes.count);
+    }
+    g_auto(obc_gpx) gpx = {0};
+    return stream && obc_gpx_read(&gpx, stream, error) ? obc_route_compile(&gpx, path, error)
+                                                       : NULL;
+}
+
+obc_route_file *obc_route_file_open(const char *path, GError **error)
+{
+    g_autoptr(obc_route_file) route = g_new0(obc_route_file, 1);
+    route->path = g_strdup(path);
+    route->bytes = read_route(path, error);
+    const obc_status status = *error ? OBC_OK : open_reader(&route->reader, route->bytes);
+    if (status != OBC_OK)
+        obc_container_explain(path, status, &route->reader.file.header,
+                              g_bytes_get_size(route->bytes), error);
+    return *error ? NULL : g_steal_pointer(&route);
+}
+
+void obc_route_file_close(obc_route_file *route)
+{
+    g_free(route->path);
+    g_bytes_unref(route->bytes);
+    vec_free(&route->track);
+    g_free(route);
+}
+
+static void add_stretch(void *context, obc_stretch stretch)
+{
+    obc_track *track = context;
+    const bool starts_segment = stretch.starts_segment || track->count == 0;
+    for (uint32_t i = !starts_segment; i < stretch.count; i++)
+        vec_push(track, (obc_track_point){stretch.points[i], i == 0});
+}
+
+bool obc_route_file_load_track(obc_route_file *route, GError **error)
+{
+    if (route->track.count > 0)
+        return true;
+    obc_faults faults = {0};
+    obc_route_query query;
+    obc_route_query_init(&query, &route->track);
+    query.stretch = add_stretch;
+    obc_route_of(route)->visit(obc_route_of(route)->source, &query, &faults);
+    if (route->track.count == 0 && obc_faults_status(&faults) == OBC_OK)
+        faults.structural_failures++;
+    return obc_blame_damage(route->path, &faults, error);
+}

@@ -1,0 +1,47 @@
+/* A route from a GPX or an OBCR file. A GPX is compiled in memory, so both give the same frames. */
+#ifndef OBC_HOST_FILES_ROUTE_FILE_H
+#define OBC_HOST_FILES_ROUTE_FILE_H
+
+#include "host/os/message.h"
+#include "host/os/vec.h"
+#include "obcm/route.h"
+
+typedef struct {
+    obc_route_point point;
+    bool starts_segment;
+} obc_track_point;
+
+typedef VEC(obc_track_point) obc_track;
+
+/* One for each thread. */
+typedef struct {
+    obcr_file file;
+    uint8_t cache[OBCR_MIN_CACHE_BYTES];
+} obc_route_reader;
+
+typedef struct {
+    char *path;
+    GBytes *bytes;
+    obc_route_reader reader; /* the opening thread's */
+    obc_track track;         /* empty until obc_route_file_load_track */
+} obc_route_file;
+
+obc_route_file *obc_route_file_open(const char *path, GError **error);
+void obc_route_file_close(obc_route_file *route);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_route_file, obc_route_file_close)
+
+static inline const obc_route *obc_route_of(const obc_route_file *route)
+{
+    return &route->reader.file.route;
+}
+
+/* The route must outlive the reader. */
+void obc_route_reader_open(obc_route_reader *reader, const obc_route_file *route);
+
+/* Decodes every point, of which there is at least one. */
+bool obc_route_file_load_track(obc_route_file *route, GError **error);
+
+/* Whether the file starts as an OBCR route does. */
+bool obc_is_route_file(const char *path);
+
+#endif

@@ -1,0 +1,252 @@
+#include "host/frames/camera_keys.h"
+
+#include <math.h>
+
+#include "host/codec/position.h"
+#include "host/codec/route_writer.h"
+#include "host/os/path.h"
+#include "obc/display.h"
+
+#define DEFAULT_EVERY_M 25
+
+void obc_camera_settings_init(obc_camera_settings *settings)
+{
+    *settings = (obc_camera_settings){.every_m = DEFAULT_EVERY_M};
+    obc_shot_init(&settings->shot);
+    settings->shot.lat_deg = settings->shot.lon_deg = NAN;
+}
+
+/* Reads a file's name or, if there is an `is_true`, a boolean; false and null undo a default. */
+static void read_file(obc_json_object object, const char *key, obc_camera_script *script,
+                      obc_route_file **file, bool *is_true)
+{
+    const cJSON *json = cJSON_GetObjectItemCaseSensitive(object.json, key);
+    if (!json || *object.error)
+        return;
+    *file = NULL;
+    if (is_true)
+        *is_true = cJSON_IsTrue(json);
+    if (cJSON_IsNull(json) || cJSON_IsFalse(json) || (is_true && *is_true))
+        return;
+    if (!cJSON_IsString(json) || json->valuestring[0] == '\0') {
+        obc_json_reject(object, key, "the name of a GPX or route file");
+        return;
+    }
+    g_autofree char *path = obc_path_beside(script->path, json->valuestring);
+    *file = obc_camera_script_open_route(script, path, object.error);
+}
+
+static void read_aim(obc_camera_settings *settings, obc_json_object camera,
+                     obc_camera_script *script)
+{
+    static const char *const targets[] = {"map", "route", NULL};
+    obc_shot *shot = &settings->shot;
+    const bool has_lat = obc_json_number(camera, "lat", -90, 90, &shot->lat_deg);
+    const bool has_position = obc_json_number(camera, "lon", -180, 180, &shot->lon_deg) || has_lat;
+    int32_t target = 0;
+    const bool has_fit = obc_json_choice(camera, "fit", targets, &target);
+    if (has_position || has_fit)
+        settings->followed = NULL;
+    read_file(camera, "follow", script, &settings->followed, NULL);
+    if (has_position + has_fit + (settings->followed != NULL) > 1)
+        obc_json_fail(camera, "%s",
+                      "give only one of \"lat\" and \"lon\", \"fit\", and \"follow\"");
+    if (has_fit) {
+        shot->aim = target == 0 ? OBC_AIM_MAP : OBC_AIM_ROUTE;
+        shot->mpp = 0; /* a default scale would spoil the fit */
+    } else if (has_position || settings->followed) {
+        shot->aim = OBC_AIM_POSITION;
+    }
+
+    obc_json_number(camera, "every_m", 0.01, 1e7, &settings->every_m);
+    obc_json_number(camera, "mpp", OBC_SHOT_MIN_MPP, OBC_SHOT_MAX_MPP, &shot->mpp);
+    settings->has_heading |= obc_json_number(camera, "heading", -OBC_SHOT_MAX_HEADING_DEG,
+                                             OBC_SHOT_MAX_HEADING_DEG, &shot->heading_deg);
+    const cJSON *anchor = obc_json_get(camera, "anchor");
+    if (anchor && !obc_json_is_pair(anchor, 0, 1, shot->anchor))
+        obc_json_reject(camera, "anchor", "two numbers from 0 to 1, such as [0.5, 0.67]");
+}
+
+static void read_picture(obc_json_object camera, obc_shot *shot)
+{
+    const cJSON *size = obc_json_get(camera, "size");
+    double sides[2] = {shot->width_px, shot->height_px};
+    if (size && (!obc_json_is_pair(size, 1, OBC_MAX_FRAME_SIDE_PX, sides) ||
+                 sides[0] != floor(sides[0]) || sides[1] != floor(sides[1])))
+        obc_json_reject(camera, "size",
+                        "[width, height], in pixels from 1 to " G_STRINGIFY(OBC_MAX_FRAME_SIDE_PX));
+    shot->width_px = (int32_t)sides[0];
+    shot->height_px = (int32_t)sides[1];
+
+    int32_t color = 0;
+    if (obc_json_choice(camera, "color", OBC_COLOR_DEPTH_NAMES, &color))
+        shot->color = (obc_color_depth)color;
+    int32_t shape = 0;
+    if (obc_json_choice(camera, "shape", OBC_SHAPE_NAMES, &shape))
+        shot->shape = (obc_shape)shape;
+    obc_json_number(camera, "scale", 1, OBC_MAX_PIXEL_RATIO, &shot->scale);
+    bool is_complete = false;
+    if (obc_json_bool(camera, "complete", &is_complete))
+        shot->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
+}
+
+static void read_categories(obc_json_object camera, obc_shot *shot)
+{
+    const cJSON *list = obc_json_get(camera, "categories");
+    if (!list)
+        return;
+    bool is_understood = cJSON_IsArray(list);
+    shot->hidden_categories = (1U << OBC_CATEGORY_COUNT) - 1;
+    for (const cJSON *word = list->child; word && is_understood; word = word->next) {
+        uint32_t category = 0;
+        while (category < OBC_CATEGORY_COUNT &&
+               g_strcmp0(cJSON_GetStringValue(word), OBC_CATEGORY_NAMES[category]) != 0)
+            category++;
+        is_understood = category < OBC_CATEGORY_COUNT;
+        shot->hidden_categories &= ~(1U << category);
+    }
+    if (!is_understood)
+        obc_json_reject(camera, "categories",
+                        "some of [\"base\", \"standard\", \"other\", \"soundings\"]");
+}
+
+static void read_rider(obc_camera_settings *settings, obc_json_object camera)
+{
+    static const char *const keys[] = {"lat", "lon", "course", NULL};
+    g_autofree char *where = g_strconcat(camera.where, ": \"rider\"", NULL);
+    const obc_json_object object = {cJSON_GetObjectItemCaseSensitive(camera.json, "rider"), where,
+                                    camera.error};
+    obc_rider *rider = &settings->shot.ride.overlay.rider;
+    if (!object.json)
+        return;
+    settings->has_rider_at_camera = cJSON_IsTrue(object.json);
+    rider->state = OBC_RIDER_HIDDEN;
+    if (cJSON_IsBool(object.json) || cJSON_IsNull(object.json) ||
+        !obc_json_expect_keys(object, keys) || !obc_json_require(object, "lat", "42.51") ||
+        !obc_json_require(object, "lon", "1.53"))
+        return;
+    double lat = 0;
+    double lon = 0;
+    double course = 0;
+    obc_json_number(object, "lat", -90, 90, &lat);
+    obc_json_number(object, "lon", -180, 180, &lon);
+    const bool is_moving = obc_json_number(object, "course", -OBC_SHOT_MAX_HEADING_DEG,
+                                           OBC_SHOT_MAX_HEADING_DEG, &course);
+    *rider = (obc_rider){is_moving ? OBC_RIDER_MOVING : OBC_RIDER_STATIONARY,
+                         obc_position_from_degrees(lon, lat), (int32_t)lround(course * 1000)};
+}
+
+static void read_detour(obc_camera_settings *settings, obc_json_object camera,
+                        obc_camera_script *script)
+{
+    static const char *const keys[] = {"skip_m", "path", NULL};
+    g_autofree char *where = g_strconcat(camera.where, ": \"detour\"", NULL);
+    const obc_json_object object = {cJSON_GetObjectItemCaseSensitive(camera.json, "detour"), where,
+                                    camera.error};
+    obc_ride *ride = &settings->shot.ride;
+    if (!object.json)
+        return;
+    ride->detour = NULL;
+    ride->overlay.skip_from_cm = ride->overlay.skip_to_cm = 0;
+    if (cJSON_IsFalse(object.json) || cJSON_IsNull(object.json) ||
+        !obc_json_expect_keys(object, keys))
+        return;
+    read_file(object, "path", script, &ride->detour, NULL);
+    if (ride->detour ? !obc_json_get(object, "skip_m")
+                     : !obc_json_require(object, "skip_m", "[400, 900]"))
+        return;
+    double skip_m[2] = {0};
+    if (!obc_json_is_pair(obc_json_get(object, "skip_m"), 0, OBC_MAX_ROUTE_KM * 1e3, skip_m) ||
+        skip_m[0] + 0.01 > skip_m[1])
+        obc_json_reject(object, "skip_m",
+                        "[from, to], in metres along the route, the smaller first");
+    ride->overlay.skip_from_cm = (uint32_t)llround(skip_m[0] * 100);
+    ride->overlay.skip_to_cm = (uint32_t)llround(skip_m[1] * 100);
+}
+
+bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named,
+                              obc_camera_script *script)
+{
+    static const char *const keys[] = {
+        "name",        "lat",        "lon",    "mpp",   "heading",  "fit",    "follow",
+        "every_m",     "anchor",     "size",   "color", "complete", "route",  "trail",
+        "rider",       "detour",     "hud",    "pan",   "hold",     "labels", "theme",
+        "supersample", "categories", "moving", "shape", "scale",    NULL};
+    if (!obc_json_expect_keys(camera, keys + !is_named))
+        return false;
+    obc_ride *ride = &settings->shot.ride;
+    read_aim(settings, camera, script);
+    read_picture(camera, &settings->shot);
+    read_file(camera, "route", script, &ride->route, &settings->shows_followed_route);
+    read_file(camera, "trail", script, &ride->trail, &settings->shows_followed_trail);
+    read_categories(camera, &settings->shot);
+    obc_json_bool(camera, "moving", &settings->shot.is_moving);
+    read_rider(settings, camera);
+    read_detour(settings, camera, script);
+    obc_json_bool(camera, "labels", &ride->overlay.shows_labels);
+    obc_json_integer(camera, "supersample", 1, OBC_MAX_PIXEL_RATIO, &settings->shot.supersample);
+    const char *theme = NULL;
+    if (obc_json_string(camera, "theme", &theme))
+        settings->shot.theme_name = g_string_chunk_insert_const(script->names, theme);
+    obc_json_bool(camera, "hud", &ride->overlay.shows_hud);
+    obc_json_bool(camera, "pan", &ride->overlay.is_panning);
+    double hold = 0;
+    if (obc_json_number(camera, "hold", 0, 1, &hold))
+        ride->held_ms = (uint32_t)ceil(hold * OBC_HOLD_MS);
+    return !*camera.error;
+}
+
+static bool check_skip(obc_ride *ride, obc_json_object camera)
+{
+    obc_overlay *overlay = &ride->overlay;
+    if (overlay->skip_to_cm == 0)
+        return true;
+    if (!ride->route)
+        return obc_json_fail(camera, "%s", "a \"detour\" needs the \"route\" that it leaves");
+    /* The length as this message rounds it is not past the end. */
+    const uint32_t length_cm = obc_route_of(ride->route)->length_cm;
+    if (overlay->skip_to_cm > length_cm + 50 || overlay->skip_from_cm >= length_cm)
+        return obc_json_fail(camera, "\"skip_m\" runs to %.7g m, past the end of %s at %.0f m",
+                             overlay->skip_to_cm / 100.0, ride->route->path, length_cm / 100.0);
+    overlay->skip_to_cm = MIN(overlay->skip_to_cm, length_cm);
+    return true;
+}
+
+bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object camera)
+{
+    obc_shot *shot = &settings->shot;
+    obc_ride *ride = &shot->ride;
+    const bool is_fitted = shot->aim == OBC_AIM_MAP || shot->aim == OBC_AIM_ROUTE;
+    if (!is_fitted && !settings->followed && (isnan(shot->lat_deg) || isnan(shot->lon_deg)))
+        return obc_json_fail(
+            camera, "%s",
+            "no position; give both \"lat\" and \"lon\", or \"fit\": \"map\", or \"follow\"");
+    if (!settings->followed && (settings->shows_followed_route || settings->shows_followed_trail))
+        return obc_json_fail(camera, "\"%s\": true goes with \"follow\"; otherwise name a file",
+                             settings->shows_followed_route ? "route" : "trail");
+    if (is_fitted && settings->has_rider_at_camera)
+        return obc_json_fail(camera, "%s",
+                             "with \"fit\", the \"rider\" needs a \"lat\" and \"lon\" of its own");
+    if (shot->aim == OBC_AIM_ROUTE && !ride->route)
+        return obc_json_fail(camera, "%s", "\"fit\": \"route\" needs a \"route\"");
+
+    if (shot->supersample > 1 && (shot->color != OBC_COLOR_TRUE || ride->held_ms > 0))
+        return obc_json_fail(camera, "%s", "\"supersample\" is for true colour, without \"hold\"");
+    if (shot->scale * shot->supersample > OBC_MAX_PIXEL_RATIO)
+        return obc_json_fail(camera, "\"scale\" times \"supersample\" is at most %d",
+                             OBC_MAX_PIXEL_RATIO);
+    if (MAX(shot->width_px, shot->height_px) * shot->supersample > OBC_MAX_FRAME_SIDE_PX)
+        return obc_json_fail(camera, "with this \"supersample\", a side has at most %d pixels",
+                             OBC_MAX_FRAME_SIDE_PX / shot->supersample);
+    if (settings->shows_followed_route)
+        ride->route = settings->followed;
+    if (settings->shows_followed_trail)
+        ride->trail = settings->followed;
+    if (settings->has_rider_at_camera && !settings->followed)
+        ride->overlay.rider = (obc_rider){
+            OBC_RIDER_STATIONARY, obc_position_from_degrees(shot->lon_deg, shot->lat_deg), 0};
+    ride->overlay.shows_hud |= ride->overlay.is_panning;
+    return check_skip(ride, camera) &&
+           (!ride->trail || obc_route_file_load_track(ride->trail, camera.error)) &&
+           (!settings->followed || obc_route_file_load_track(settings->followed, camera.error));
+}

@@ -1,0 +1,219 @@
+#include "host/frames/camera_script.h"
+
+#include <math.h>
+
+#include "host/files/map_file.h"
+#include "host/frames/camera_keys.h"
+#include "host/frames/manifest.h"
+#include "host/os/path.h"
+
+typedef struct {
+    obc_camera_script *script;
+    obc_camera_settings defaults;
+    size_t number;               /* of the camera being read, from 1 */
+    GHashTable *numbers_by_name; /* of the camera that made each shot */
+} script_reader;
+
+void obc_camera_script_init(obc_camera_script *script, const char *path)
+{
+    *script = (obc_camera_script){
+        .path = g_strdup(path),
+        .names = g_string_chunk_new(4096),
+        .routes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                        (GDestroyNotify)obc_route_file_close),
+    };
+}
+
+obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const char *path,
+                                             GError **error)
+{
+    obc_route_file *route = g_hash_table_lookup(script->routes, path);
+    if (!route) {
+        route = obc_route_file_open(path, error);
+        if (route)
+            g_hash_table_insert(script->routes, route->path, route);
+    }
+    return route;
+}
+
+static bool add_shot(script_reader *reader, obc_json_object camera, obc_shot shot, const char *name)
+{
+    if (obc_frame_name_fault(name))
+        return obc_json_fail(camera, "this name cannot be used: %s", obc_frame_name_fault(name));
+    const size_t twin = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->numbers_by_name, name));
+    if (twin > 0)
+        return obc_json_fail(camera, "camera %zu has the same name, %s; rename one of them", twin,
+                             name);
+    char *kept = g_string_chunk_insert(reader->script->names, name);
+    g_hash_table_insert(reader->numbers_by_name, kept, GSIZE_TO_POINTER(reader->number));
+    shot.name = kept;
+    vec_push(&reader->script->shots, shot);
+    return true;
+}
+
+static bool add_followed_shots(script_reader *reader, obc_json_object camera,
+                               const obc_camera_settings *settings, const char *name)
+{
+    const uint32_t length_cm = obc_route_of(settings->followed)->length_cm;
+    const double count = floor(length_cm / (settings->every_m * 100)) + 1;
+    if (count + (double)reader->script->shots.count > OBC_MAX_SHOTS)
+        return obc_json_fail(camera, "%.0f frames are more than a script's %d; raise \"every_m\"",
+                             count, OBC_MAX_SHOTS);
+
+    obc_follower follower;
+    obc_follower_init(&follower, 0);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const uint32_t along_cm =
+            (uint32_t)fmin((double)i * settings->every_m * 100 + 0.5, length_cm);
+        const obc_pose pose = obc_track_pose(&settings->followed->track, along_cm);
+        obc_shot shot = settings->shot;
+        shot.lat_deg = pose.at.y / 1e6;
+        shot.lon_deg = obc_longitude_degrees(pose.at.x);
+        if (!settings->has_heading)
+            shot.heading_deg = pose.course_mdeg / 1e3;
+        if (settings->has_rider_at_camera)
+            shot.ride.overlay.rider = (obc_rider){OBC_RIDER_MOVING, pose.at, pose.course_mdeg};
+        if (settings->shows_followed_trail)
+            shot.ride.trail_until_cm = along_cm;
+        obc_ride_follow(&shot.ride, &follower);
+        g_autofree char *numbered = g_strdup_printf("%s-%06zu", name, i);
+        if (!add_shot(reader, camera, shot, numbered))
+            return false;
+    }
+    return true;
+}
+
+static bool read_camera(script_reader *reader, const cJSON *json, GError **error)
+{
+    const char *path = reader->script->path;
+    const char *given = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "name"));
+    g_autofree char *where =
+        given ? g_strdup_printf("%s: camera %zu (\"%.60s\")", path, reader->number, given)
+              : g_strdup_printf("%s: camera %zu", path, reader->number);
+    const obc_json_object camera = {json, where, error};
+    g_autofree char *fallback = g_strdup_printf("camera-%06zu", reader->number);
+    const char *name = fallback;
+    obc_camera_settings settings = reader->defaults;
+    if (!obc_camera_settings_read(&settings, camera, true, reader->script) ||
+        !obc_camera_settings_finish(&settings, camera))
+        return false;
+    obc_json_string(camera, "name", &name);
+    if (settings.followed)
+        return add_followed_shots(reader, camera, &settings, name) && !*error;
+
+    obc_follower follower;
+    obc_follower_init(&follower, 0);
+    obc_ride_follow(&settings.shot.ride, &follower);
+    return add_shot(reader, camera, settings.shot, name) && !*error;
+}
+
+/* Returns the cameras. */
+static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
+{
+    static const char *const keys[] = {"map", "defaults", "cameras", "$schema", NULL};
+    obc_camera_script *script = reader->script;
+    if (!obc_json_expect_keys(top, keys))
+        return NULL;
+    const char *map = NULL;
+    if (obc_json_string(top, "map", &map))
+        script->map_path = obc_path_beside(script->path, map);
+
+    g_autofree char *where = g_strconcat(script->path, ": \"defaults\"", NULL);
+    const obc_json_object defaults = {obc_json_get(top, "defaults"), where, top.error};
+    if (defaults.json)
+        obc_camera_settings_read(&reader->defaults, defaults, false, script);
+
+    const cJSON *cameras = obc_json_get(top, "cameras");
+    if (obc_json_require(top, "cameras", "[{\"name\": \"all\", \"fit\": \"map\"}]") &&
+        !cJSON_IsArray(cameras))
+        obc_json_reject(top, "cameras", "an array");
+    return cameras;
+}
+
+bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error)
+{
+    obc_camera_script_init(script, path);
+    g_autoptr(cJSON) json = obc_json_load(path, error);
+    if (!json)
+        return false;
+
+    g_autoptr(GHashTable) numbers_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    script_reader reader = {.script = script, .numbers_by_name = numbers_by_name};
+    obc_camera_settings_init(&reader.defaults);
+    const cJSON *cameras =
+        cJSON_IsArray(json) ? json : read_preamble(&reader, (obc_json_object){json, path, error});
+    if (*error)
+        return false;
+    const int count = cJSON_GetArraySize(cameras);
+    if (count == 0 || count > OBC_MAX_SHOTS)
+        return obc_fail(error, "%s: has %d cameras; a script needs 1 to %d", path, count,
+                        OBC_MAX_SHOTS);
+
+    const cJSON *camera = NULL;
+    cJSON_ArrayForEach (camera, cameras) {
+        reader.number++;
+        if (!read_camera(&reader, camera, error))
+            return false;
+    }
+    return true;
+}
+
+char *obc_camera_script_find_map(const obc_camera_script *script, GError **error)
+{
+    if (script->map_path)
+        return g_strdup(script->map_path);
+    g_autofree char *folder = g_path_get_dirname(script->path);
+    g_autoptr(GPtrArray) maps = obc_folder_list(folder, ".obcm", error);
+    if (maps && maps->len == 1)
+        return obc_path_beside(script->path, maps->pdata[0]);
+    if (maps && maps->len == 0)
+        obc_fail(error,
+                 "%s: names no map, and no .obcm file is beside it; build one with obcm-build, or "
+                 "name it on the command line",
+                 script->path);
+    else if (maps)
+        obc_fail(error,
+                 "%s: names no map, and %u are beside it, such as %s and %s; name one on the "
+                 "command line or as \"map\"",
+                 script->path, maps->len, (char *)maps->pdata[0], (char *)maps->pdata[1]);
+    return NULL;
+}
+
+bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
+                                   const char *owner, GError **error)
+{
+    for (obc_shot *shot = script->shots.items; shot < script->shots.items + script->shots.count;
+         shot++) {
+        while (shot->theme_name && themes[shot->theme] &&
+               !g_str_equal(themes[shot->theme], shot->theme_name))
+            shot->theme++;
+        if (!themes[shot->theme]) {
+            g_autofree char *advice = obc_suggest(shot->theme_name, themes);
+            return obc_fail(error, "camera \"%s\": %s has no theme \"%.60s\"; %s", shot->name,
+                            owner, shot->theme_name, advice);
+        }
+    }
+    return true;
+}
+
+bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,
+                              const char *output, GError **error)
+{
+    bool is_input = obc_is_same_file(output, other_input) ||
+                    (script->path && obc_is_same_file(output, script->path));
+    g_autoptr(GList) routes = g_hash_table_get_keys(script->routes);
+    for (const GList *route = routes; route && !g_str_equal(output, "-"); route = route->next)
+        is_input |= obc_is_same_file(output, route->data);
+    return !is_input || obc_misuse(error, "%s is an input, and would be overwritten", output);
+}
+
+void obc_camera_script_clear(obc_camera_script *script)
+{
+    g_free(script->path);
+    g_free(script->map_path);
+    vec_free(&script->shots);
+    g_clear_pointer(&script->routes, g_hash_table_unref);
+    if (script->names)
+        g_string_chunk_free(script->names);
+    *script = (obc_camera_script){0};
+}

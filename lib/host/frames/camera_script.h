@@ -1,0 +1,42 @@
+/* Camera scripts; docs/cameras.md describes them. */
+#ifndef OBC_HOST_FRAMES_CAMERA_SCRIPT_H
+#define OBC_HOST_FRAMES_CAMERA_SCRIPT_H
+
+#include "host/frames/frame_spec.h"
+#include "host/os/message.h"
+#include "host/os/vec.h"
+
+#define OBC_MAX_SHOTS 1000000
+
+typedef struct {
+    char *path;
+    char *map_path; /* NULL if the script names none */
+    VEC(obc_shot) shots;
+    GStringChunk *names;
+    GHashTable *routes; /* from a path to its obc_route_file */
+} obc_camera_script;
+
+bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error);
+
+/* A script with no shots. `path` may be NULL. */
+void obc_camera_script_init(obc_camera_script *script, const char *path);
+
+/* Opens each file once; it lasts as long as the script. */
+obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const char *path,
+                                             GError **error);
+
+/* The map that the script names, or else the only one beside it. */
+char *obc_camera_script_find_map(const obc_camera_script *script, GError **error);
+
+/* Gives each shot the number of its theme. */
+bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
+                                   const char *owner, GError **error);
+
+/* Fails if `output` is the script, one of its routes, or another input. */
+bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,
+                              const char *output, GError **error);
+
+void obc_camera_script_clear(obc_camera_script *script);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_camera_script, obc_camera_script_clear)
+
+#endif

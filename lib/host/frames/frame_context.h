@@ -1,0 +1,71 @@
+/* Everything one thread needs to turn shots into pictures. */
+#ifndef OBC_HOST_FRAMES_FRAME_CONTEXT_H
+#define OBC_HOST_FRAMES_FRAME_CONTEXT_H
+
+#include "host/codec/image.h"
+#include "host/files/map_file.h"
+#include "host/frames/frame_spec.h"
+#include "host/frames/manifest.h"
+#include "host/style/restyle.h"
+#include "obc/display.h"
+#include "render/prefetch.h"
+
+typedef struct {
+    const obc_route_file *source; /* NULL until it is first used */
+    obc_route_reader reader;
+} obc_route_slot;
+
+typedef struct {
+    uint32_t text_id;
+    uint16_t layer;
+    bool is_upright;
+    obc_box box_px;
+} obc_shown_label;
+
+typedef struct {
+    obc_map_file *file;
+    const obc_restyle *restyle; /* NULL, unless the owner sets one */
+
+    char *texts; /* these two once stats have needed them */
+    GStrv layer_names;
+    obc_label_listener label_listener;
+    VEC(obc_shown_label) labels;
+    obc_route_slot route;
+    obc_route_slot detour;
+    obc_trail_replay trail;
+    obc_status theme_status;
+    obc_renderer renderer;
+    obc_prefetch prefetch;
+    VEC(uint8_t) pixels;
+
+    bool counts_rows; /* each frame is presented after the one before */
+    obc_display display;
+    VEC(obc_row_state) rows;
+    VEC(uint8_t) panel_pixels;
+    obc_frame panel;
+
+    obc_surface shown; /* the last frame, before any shrinking; of no size if the image differs */
+    obc_image image;
+
+    double render_us;
+} obc_studio;
+
+obc_studio *obc_studio_new(const obc_map_file *map, bool counts_rows, GError **error);
+void obc_studio_free(obc_studio *place);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_studio, obc_studio_free)
+
+/* Faults are in the renderer's stats. The record's name is a copy. */
+obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold);
+
+/* Its first and last steps, for another engine. That leaves its picture in `image`, and its counts
+ * in the renderer's stats. */
+obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_cold);
+obc_frame_record obc_studio_finish_image(obc_studio *place, const obc_shot *shot);
+
+/* These speak of the last frame. */
+GBytes *obc_studio_png(const obc_studio *place);
+bool obc_studio_saw_the_map(const obc_studio *place);
+bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error);
+cJSON *obc_studio_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame);
+
+#endif

@@ -1,0 +1,83 @@
+#include "host/frames/frame_spec.h"
+
+#include <math.h>
+
+#include "base/ground.h"
+
+#define DEFAULT_MPP 2.0
+#define ROUTE_MARGIN_PX 16
+#define ROUTE_LEAST_MPP 0.3F
+
+const char *const OBC_COLOR_DEPTH_NAMES[] = {"true", "device", "mono", NULL};
+const char *const OBC_SHAPE_NAMES[] = {"rectangle", "round", NULL};
+
+const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
+
+void obc_shot_init(obc_shot *shot)
+{
+    *shot = (obc_shot){
+        .anchor = {0.5, 0.5},
+        .scale = 1,
+        .supersample = 1,
+        .ride = {.trail_until_cm = UINT32_MAX, .overlay.shows_labels = true},
+        .width_px = OBC_PANEL_WIDTH_PX,
+        .height_px = OBC_PANEL_HEIGHT_PX,
+    };
+}
+
+/* Uses the renderer's own trigonometry, so that the scale does not depend on the C library. */
+static void fit(obc_camera *camera, obc_box box, int32_t margin_px, float least_mpp)
+{
+    const obc_point centre = obc_box_centre(box);
+    const obc_angle heading = obc_angle_from_mdeg(camera->heading_mdeg);
+    const double cosine = (double)obc_magnitude(obc_cos_q30(heading)) / OBC_ONE_Q30;
+    const double sine = (double)obc_magnitude(obc_sin_q30(heading)) / OBC_ONE_Q30;
+    const double aspect = (double)obc_ground_aspect_q30(centre.y) / OBC_ONE_Q30;
+    const double east = obc_separation(box.min.x, box.max.x) * aspect;
+    const double north = obc_separation(box.min.y, box.max.y);
+    const double across = (east * cosine + north * sine) /
+                          obc_max(camera->width_px - 2 * margin_px, (camera->width_px + 1) / 2);
+    const double down = (east * sine + north * cosine) /
+                        obc_max(camera->height_px - 2 * margin_px, (camera->height_px + 1) / 2);
+    const double udeg_per_px =
+        camera->shape == OBC_SHAPE_ROUND ? sqrt(across * across + down * down) : fmax(across, down);
+
+    camera->lon_ndeg = centre.x * INT64_C(1000);
+    camera->lat_ndeg = centre.y * INT64_C(1000);
+    camera->mpp = fminf(fmaxf((float)udeg_per_px * OBC_METRES_PER_UDEG, least_mpp), OBC_MAX_MPP);
+}
+
+obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg)
+{
+    obc_camera camera;
+    obc_camera_init(&camera, shot->width_px, shot->height_px);
+    camera.shape = shot->shape;
+    camera.heading_mdeg = (int32_t)((llround(shot->heading_deg * 1000) % 360000 + 360000) % 360000);
+    if (shot->aim == OBC_AIM_MAP) {
+        fit(&camera, map_bounds_udeg, 0, OBC_MIN_MPP);
+    } else if (shot->aim == OBC_AIM_ROUTE) {
+        fit(&camera, obc_route_of(shot->ride.route)->bounds,
+            (int32_t)(ROUTE_MARGIN_PX * shot->scale), ROUTE_LEAST_MPP);
+    } else {
+        camera.lat_ndeg = llround(shot->lat_deg * OBC_NDEG_PER_DEGREE);
+        camera.lon_ndeg = llround(shot->lon_deg * OBC_NDEG_PER_DEGREE);
+        camera.mpp = DEFAULT_MPP;
+        camera.anchor_x = (float)shot->anchor[0];
+        camera.anchor_y = (float)shot->anchor[1];
+    }
+    if (shot->mpp > 0)
+        camera.mpp = (float)shot->mpp;
+    camera.hidden_categories = shot->hidden_categories;
+    camera.width_px *= shot->supersample;
+    camera.height_px *= shot->supersample;
+    camera.pixel_ratio = (float)(shot->scale * shot->supersample);
+    camera.mpp = fmaxf(camera.mpp / (float)shot->supersample, OBC_MIN_MPP);
+    return camera;
+}
+
+obc_render_mode obc_shot_mode(const obc_shot *shot)
+{
+    if (shot->completeness == OBC_COMPLETE_BY_COLOR)
+        return shot->color == OBC_COLOR_TRUE ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
+    return shot->completeness == OBC_COMPLETE_YES ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
+}

@@ -1,0 +1,57 @@
+/* One frame to be drawn, as a camera script or a command line describes it. */
+#ifndef OBC_HOST_FRAMES_FRAME_SPEC_H
+#define OBC_HOST_FRAMES_FRAME_SPEC_H
+
+#include "host/frames/ride.h"
+
+#define OBC_PANEL_WIDTH_PX 240
+#define OBC_PANEL_HEIGHT_PX 320
+
+/* The scales and headings that may be typed. */
+#define OBC_SHOT_MIN_MPP 0.01
+#define OBC_SHOT_MAX_MPP 1e6
+#define OBC_SHOT_MAX_HEADING_DEG 1e6
+
+typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE, OBC_COLOR_MONO } obc_color_depth;
+
+/* The words for them, NULL-terminated. */
+extern const char *const OBC_COLOR_DEPTH_NAMES[];
+
+/* The words for each obc_shape and obc_category, likewise. */
+extern const char *const OBC_SHAPE_NAMES[];
+extern const char *const OBC_CATEGORY_NAMES[];
+
+typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP, OBC_AIM_ROUTE } obc_aim;
+
+/* Unless a shot says, true colour is complete and the panel's colours are not. */
+typedef enum { OBC_COMPLETE_BY_COLOR, OBC_COMPLETE_NO, OBC_COMPLETE_YES } obc_completeness;
+
+typedef struct {
+    const char *name;
+    const char *theme_name; /* NULL for the map's own colours */
+    double lat_deg;
+    double lon_deg;
+    double mpp; /* 0 for the default: the fit, or 2 */
+    double heading_deg;
+    double anchor[2];
+    double scale; /* of lines, text and markers */
+    obc_aim aim;
+    int32_t width_px;
+    int32_t height_px;
+    obc_color_depth color;
+    obc_completeness completeness;
+    obc_shape shape;
+    int32_t supersample;
+    uint32_t hidden_categories;
+    uint32_t theme; /* its number, once the map is known */
+    bool is_moving; /* in the middle of a gesture, which only the GL engine minds */
+    obc_ride ride;
+} obc_shot;
+
+void obc_shot_init(obc_shot *shot);
+
+/* Of the frame that is drawn, which may be a multiple of the picture. */
+obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg);
+obc_render_mode obc_shot_mode(const obc_shot *shot);
+
+#endif

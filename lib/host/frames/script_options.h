@@ -1,0 +1,40 @@
+/* The options of the programs that draw a camera script. */
+#ifndef OBC_HOST_FRAMES_SCRIPT_OPTIONS_H
+#define OBC_HOST_FRAMES_SCRIPT_OPTIONS_H
+
+#include "host/os/cli.h"
+
+enum {
+    OBC_OPTION_CAM = OBC_FIRST_LONG_OPTION + 64, /* clear of any program's own */
+    OBC_OPTION_NO_PNG,
+    OBC_OPTION_STATS,
+    OBC_OPTION_COLD,
+};
+
+#define OBC_SCRIPT_OPTIONS                                                                         \
+    {"cam", required_argument, NULL, OBC_OPTION_CAM},                                              \
+        {"no-png", no_argument, NULL, OBC_OPTION_NO_PNG},                                          \
+        {"stats", required_argument, NULL, OBC_OPTION_STATS},                                      \
+        {"cold", no_argument, NULL, OBC_OPTION_COLD},                                              \
+    {                                                                                              \
+        "output", required_argument, NULL, 'o'                                                     \
+    }
+
+/* A path is NULL unless it was given. */
+typedef struct {
+    const char *script_path;
+    const char *map_path;
+    const char *output_path;
+    const char *stats_path;
+    bool writes_png;
+    bool is_cold;
+} obc_script_options;
+
+/* For the codes of OBC_SCRIPT_OPTIONS. */
+void obc_script_options_take(obc_script_options *options, int code, const char *value);
+
+/* The only operand is the map. */
+bool obc_script_options_take_map(obc_script_options *options, const obc_arguments *arguments,
+                                 GError **error);
+
+#endif

@@ -1,0 +1,63 @@
+/* Typed growing arrays, which GLib's GArray is not. A zeroed one is empty. The macros evaluate the
+ * array more than once. */
+#ifndef OBC_HOST_OS_VEC_H
+#define OBC_HOST_OS_VEC_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/os/spill.h"
+
+#define VEC(type)                                                                                  \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
+
+static inline void *vec_grown(void *items, size_t *capacity, size_t needed, size_t item_bytes)
+{
+    if (items && needed <= *capacity)
+        return items;
+    const size_t grown = *capacity < 6 ? 8 : *capacity + *capacity / 2;
+    *capacity = needed > grown ? needed : grown;
+    return obc_spill_resize(items, *capacity, item_bytes);
+}
+
+static inline void vec_copy(void *to, const void *from, size_t bytes)
+{
+    if (bytes > 0)
+        memcpy(to, from, bytes);
+}
+
+/* For an array without memory, which may become huge and is mostly read in order. */
+#define vec_spill(vec) ((vec)->items = obc_spill_new(0))
+
+/* Makes room for `extra` more items. */
+#define vec_reserve(vec, extra)                                                                    \
+    ((vec)->items =                                                                                \
+         vec_grown((vec)->items, &(vec)->capacity, (vec)->count + (extra), sizeof *(vec)->items))
+
+/* The value must not be read from the same array, which may move. */
+#define vec_push(vec, ...)                                                                         \
+    (vec_reserve(vec, 1), (vec)->items[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
+
+#define vec_append(vec, from, n)                                                                   \
+    (vec_reserve(vec, n), vec_copy((vec)->items + (vec)->count, from, (n) * sizeof *(vec)->items), \
+     (vec)->count += (n))
+
+/* New items are left unset. */
+#define vec_resize(vec, n) ((vec)->count = 0, vec_reserve(vec, n), (vec)->count = (n))
+
+#define vec_last(vec) ((vec)->items[(vec)->count - 1])
+
+#define vec_sort(vec, compare)                                                                     \
+    ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
+
+#define vec_free(vec)                                                                              \
+    (obc_spill_free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+
+/* For comparison functions: -1, 0 or 1. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#endif
