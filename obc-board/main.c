@@ -7,36 +7,36 @@
 
 static bool fit_to_panel(obc_camera_script *script, GError **error)
 {
-    for (size_t i = 0; i < script->shots.count; i++) {
-        obc_shot *shot = &script->shots.items[i];
-        if (shot->width_px != PANEL_COLUMNS || shot->height_px != PANEL_ROWS)
+    for (size_t i = 0; i < script->specs.count; i++) {
+        obc_frame_spec *spec = &script->specs.items[i];
+        if (spec->width_px != PANEL_COLUMNS || spec->height_px != PANEL_ROWS)
             return obc_fail(error, "%s: camera \"%s\" is %dx%d, and the panel is %dx%d",
-                            script->path, shot->name, shot->width_px, shot->height_px,
+                            script->path, spec->name, spec->width_px, spec->height_px,
                             PANEL_COLUMNS, PANEL_ROWS);
-        if (shot->hidden_categories != 0)
+        if (spec->hidden_categories != 0)
             return obc_fail(error, "%s: camera \"%s\": the device cannot hide \"categories\"",
-                            script->path, shot->name);
-        if (shot->shape != OBC_SHAPE_RECTANGLE || shot->scale != 1 || shot->color == OBC_COLOR_MONO)
+                            script->path, spec->name);
+        if (spec->shape != OBC_SHAPE_RECTANGLE || spec->scale != 1 || spec->color == OBC_COLOR_MONO)
             return obc_fail(
                 error, "%s: camera \"%s\" is for a mono, round or dense panel, and this is none",
-                script->path, shot->name);
-        shot->color = OBC_COLOR_DEVICE;
-        shot->supersample = 1;
+                script->path, spec->name);
+        spec->color = OBC_COLOR_DEVICE;
+        spec->supersample = 1;
     }
     return true;
 }
 
-static bool draw_all(session *work, const obc_camera_script *script, obc_delivery *out,
+static bool draw_all(session *work, const obc_camera_script *script, obc_frame_sink *out,
                      obc_manifest *frames, FILE *stats_file, GError **error)
 {
-    for (size_t i = 0; i < script->shots.count; i++) {
+    for (size_t i = 0; i < script->specs.count; i++) {
         obc_frame_record frame;
-        if (!session_draw(work, &script->shots.items[i], &frame, stats_file, error))
+        if (!session_draw(work, &script->specs.items[i], &frame, stats_file, error))
             return false;
         vec_push(frames, frame);
         g_autoptr(GBytes) png =
             work->options->frames.writes_png ? obc_png_encode(&work->image) : NULL;
-        if (!obc_delivery_add(out, i, frame.name, png, error))
+        if (!obc_frame_sink_add(out, i, frame.name, png, error))
             return false;
     }
     g_auto(GStrv) reply = link_ask(&work->link, "resume", error);
@@ -46,7 +46,7 @@ static bool draw_all(session *work, const obc_camera_script *script, obc_deliver
 static bool draw(const board_options *options, const obc_camera_script *script,
                  const obc_map_file *map, GError **error)
 {
-    g_auto(obc_delivery) out = {0};
+    g_auto(obc_frame_sink) out = {0};
     g_auto(obc_output) stats = {0};
     g_auto(obc_manifest) frames = {0};
     g_auto(session) work = {0};
@@ -56,12 +56,12 @@ static bool draw(const board_options *options, const obc_camera_script *script,
             !obc_camera_script_spares(script, other_inputs[i], options->frames.stats_path, error))
             return false;
     }
-    if (!obc_delivery_open(&out, OBC_DELIVER_FOLDER, options->frames.output_path, error) ||
+    if (!obc_frame_sink_open(&out, OBC_SINK_FOLDER, options->frames.output_path, error) ||
         (options->frames.stats_path &&
-         !obc_delivery_open_stats(&out, &stats, options->frames.stats_path, error)) ||
+         !obc_frame_sink_open_stats(&out, &stats, options->frames.stats_path, error)) ||
         !session_open(&work, options, map, script, error) ||
         !draw_all(&work, script, &out, &frames, stats.file, error) ||
-        !obc_delivery_commit(&out, &frames, options->frames.writes_png, error) ||
+        !obc_frame_sink_commit(&out, &frames, options->frames.writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)) ||
         !obc_blame_damage(options->port ? "the board's card" : map->path, &work.faults, error))
         return false;

@@ -27,8 +27,8 @@ bool remote_check_files(console_link *link, const obc_map_file *map,
         return false;
     if (!is_listed(lines, "map", map->map.header.checksum))
         return obc_fail(error, "%s: the card has no copy of %s", link->name, map->path);
-    for (size_t i = 0; i < script->shots.count; i++) {
-        const obc_ride *ride = &script->shots.items[i].ride;
+    for (size_t i = 0; i < script->specs.count; i++) {
+        const obc_ride *ride = &script->specs.items[i].ride;
         const obc_route_file *const routes[] = {ride->route, ride->detour, ride->trail};
         for (size_t j = 0; j < G_N_ELEMENTS(routes); j++) {
             if (routes[j] && !is_listed(lines, "route", id_of(routes[j])))
@@ -74,21 +74,21 @@ static void add_ride(GString *command, const obc_ride *ride)
                            overlay->shows_hud, overlay->is_panning, ride->held_ms);
 }
 
-cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_shot *shot, bool is_cold,
-                   GError **error)
+cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_frame_spec *spec,
+                   bool is_cold, GError **error)
 {
-    const obc_camera camera = obc_shot_camera(shot, map->scene->bounds);
+    const obc_camera camera = obc_frame_spec_camera(spec, map->scene->bounds);
     g_autoptr(GString) command = g_string_new(NULL);
     g_string_printf(command,
                     "frame map=%08x cold=%d complete=%d mpp=0x%x anchor_x=0x%x anchor_y=0x%x",
-                    map->map.header.checksum, is_cold, obc_shot_mode(shot) == OBC_MODE_COMPLETE,
-                    obc_float_bits(camera.mpp), obc_float_bits(camera.anchor_x),
-                    obc_float_bits(camera.anchor_y));
+                    map->map.header.checksum, is_cold,
+                    obc_frame_spec_mode(spec) == OBC_MODE_COMPLETE, obc_float_bits(camera.mpp),
+                    obc_float_bits(camera.anchor_x), obc_float_bits(camera.anchor_y));
     add_decimal(command, "lat", camera.lat_ndeg, 9);
     add_decimal(command, "lon", camera.lon_ndeg, 9);
     add_decimal(command, "heading", camera.heading_mdeg, 3);
-    g_string_append_printf(command, " theme=%u", shot->theme);
-    add_ride(command, &shot->ride);
+    g_string_append_printf(command, " theme=%u", spec->theme);
+    add_ride(command, &spec->ride);
 
     g_auto(GStrv) lines = link_ask(link, command->str, error);
     if (!lines)

@@ -1,4 +1,4 @@
-/* Has the firmware draw shots. */
+/* Has the firmware draw frames. */
 #ifndef OBC_BOARD_REMOTE_H
 #define OBC_BOARD_REMOTE_H
 
@@ -13,8 +13,8 @@ bool remote_check_files(console_link *link, const obc_map_file *map,
                         const obc_camera_script *script, GError **error);
 
 /* Returns the firmware's report: "hash" as a string, and the rest as numbers. */
-cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_shot *shot, bool is_cold,
-                   GError **error);
+cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_frame_spec *spec,
+                   bool is_cold, GError **error);
 
 /* Fetches the last frame through the console, which takes some seconds. */
 bool remote_fetch_image(console_link *link, obc_image *image, GError **error);

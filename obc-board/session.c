@@ -28,7 +28,7 @@ bool session_open(session *work, const board_options *options, const obc_map_fil
 {
     *work = (session){.options = options, .map = map};
     if (options->port)
-        work->desktop = obc_studio_new(map, false, error);
+        work->desktop = obc_frame_context_new(map, false, error);
     return (options->port ? work->desktop && link_to_port(&work->link, options->port, error)
                           : boot_model(work, script, error)) &&
            remote_check_files(&work->link, map, script, error);
@@ -40,11 +40,11 @@ static uint32_t count_in(const cJSON *report, const char *key)
     return cJSON_IsNumber(item) ? (uint32_t)item->valueint : 0;
 }
 
-static cJSON *draw_on_model(session *work, const obc_shot *shot, GError **error)
+static cJSON *draw_on_model(session *work, const obc_frame_spec *spec, GError **error)
 {
     const board_meters before = board_read_meters(work->model);
     const uint64_t card_bytes_before = board_card(work->model)->bytes_sent;
-    cJSON *report = remote_draw(&work->link, work->map, shot, work->options->frames.is_cold, error);
+    cJSON *report = remote_draw(&work->link, work->map, spec, work->options->frames.is_cold, error);
     if (!report)
         return NULL;
     const board_meters after = board_read_meters(work->model);
@@ -65,12 +65,13 @@ static uint64_t reported_hash(const cJSON *report)
 }
 
 /* A picture takes seconds to fetch, and is needed only where it is not the desktop's. */
-static bool take_real_picture(session *work, const obc_shot *shot, uint64_t hash, GError **error)
+static bool take_real_picture(session *work, const obc_frame_spec *spec, uint64_t hash,
+                              GError **error)
 {
-    const obc_frame_record expected = obc_studio_draw(work->desktop, shot, false);
+    const obc_frame_record expected = obc_frame_draw(work->desktop, spec, false);
     g_free(expected.name);
     if (expected.hash != hash) {
-        obc_warn("camera \"%s\": the board's frame differs from this computer's", shot->name);
+        obc_warn("camera \"%s\": the board's frame differs from this computer's", spec->name);
         work->mismatches++;
         return remote_fetch_image(&work->link, &work->image, error);
     }
@@ -80,8 +81,8 @@ static bool take_real_picture(session *work, const obc_shot *shot, uint64_t hash
     return true;
 }
 
-static void print_stats(const obc_shot *shot, const obc_frame_record *frame, const cJSON *report,
-                        FILE *file)
+static void print_stats(const obc_frame_spec *spec, const obc_frame_record *frame,
+                        const cJSON *report, FILE *file)
 {
     cJSON *line = obc_frame_record_json(frame);
     cJSON_DeleteItemFromObjectCaseSensitive(line, "file");
@@ -89,23 +90,23 @@ static void print_stats(const obc_shot *shot, const obc_frame_record *frame, con
         if (!cJSON_HasObjectItem(line, item->string))
             cJSON_AddNumberToObject(line, item->string, item->valuedouble);
     }
-    obc_ride_add_progress(&shot->ride, line);
+    obc_ride_add_progress(&spec->ride, line);
     obc_json_print_line(line, file);
 }
 
-bool session_draw(session *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
-                  GError **error)
+bool session_draw(session *work, const obc_frame_spec *spec, obc_frame_record *frame,
+                  FILE *stats_file, GError **error)
 {
-    g_autoptr(cJSON) report = work->model ? draw_on_model(work, shot, error)
-                                          : remote_draw(&work->link, work->map, shot,
+    g_autoptr(cJSON) report = work->model ? draw_on_model(work, spec, error)
+                                          : remote_draw(&work->link, work->map, spec,
                                                         work->options->frames.is_cold, error);
-    if (!report || (!work->model && !take_real_picture(work, shot, reported_hash(report), error)))
+    if (!report || (!work->model && !take_real_picture(work, spec, reported_hash(report), error)))
         return false;
     if (obc_image_hash(&work->image) != reported_hash(report))
         return obc_fail(error, "camera \"%s\": the picture is not the one that the firmware drew",
-                        shot->name);
+                        spec->name);
     *frame = (obc_frame_record){
-        .name = g_strdup(shot->name),
+        .name = g_strdup(spec->name),
         .width_px = work->image.width_px,
         .height_px = work->image.height_px,
         .hash = reported_hash(report),
@@ -118,7 +119,7 @@ bool session_draw(session *work, const obc_shot *shot, obc_frame_record *frame, 
     work->faults.structural_failures += count_in(report, "structural_failures");
     work->faults.read_failures += count_in(report, "read_failures");
     if (stats_file)
-        print_stats(shot, frame, report, stats_file);
+        print_stats(spec, frame, report, stats_file);
     return true;
 }
 
@@ -126,6 +127,6 @@ void session_clear(session *work)
 {
     link_clear(&work->link);
     g_clear_pointer(&work->model, board_free);
-    g_clear_pointer(&work->desktop, obc_studio_free);
+    g_clear_pointer(&work->desktop, obc_frame_context_free);
     obc_image_clear(&work->image);
 }

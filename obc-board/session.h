@@ -11,7 +11,7 @@ typedef struct {
     const board_options *options;
     const obc_map_file *map;
     board *model;
-    obc_studio *desktop; /* for a real board, which is checked against it */
+    obc_frame_context *desktop; /* for a real board, which is checked against it */
     console_link link;
     obc_image image;   /* the last frame */
     obc_faults faults; /* of all frames */
@@ -22,8 +22,8 @@ bool session_open(session *work, const board_options *options, const obc_map_fil
                   const obc_camera_script *script, GError **error);
 
 /* `stats_file` may be NULL. */
-bool session_draw(session *work, const obc_shot *shot, obc_frame_record *frame, FILE *stats_file,
-                  GError **error);
+bool session_draw(session *work, const obc_frame_spec *spec, obc_frame_record *frame,
+                  FILE *stats_file, GError **error);
 
 void session_clear(session *work);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(session, session_clear)

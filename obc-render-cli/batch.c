@@ -10,7 +10,7 @@
 enum { MAX_NAMED_MISSES = 5 };
 
 typedef struct {
-    obc_studio *studio;
+    obc_frame_context *context;
     offscreen *gl; /* with that engine, for which there is only one thread */
     GError *error;
     GError *damage; /* of this thread's first damaged frame */
@@ -26,43 +26,45 @@ typedef struct {
 } batch_state;
 
 /* Returns the picture, if one is wanted. */
-static GBytes *draw_shot(batch_state *state, size_t index, worker_state *worker)
+static GBytes *draw_spec(batch_state *state, size_t index, worker_state *worker)
 {
     const batch *work = state->work;
-    const obc_shot *shot = &work->shots[index];
-    if (!worker->studio)
-        worker->studio = obc_studio_new(work->map, work->stats_file != NULL, &worker->error);
-    if (!worker->studio)
+    const obc_frame_spec *spec = &work->specs[index];
+    if (!worker->context)
+        worker->context =
+            obc_frame_context_new(work->map, work->stats_file != NULL, &worker->error);
+    if (!worker->context)
         return NULL;
 
-    worker->studio->restyle = work->restyle;
+    worker->context->restyle = work->restyle;
     obc_frame_record *frame = &state->frames[index];
     if (work->options->engine == ENGINE_CPU)
-        *frame = obc_studio_draw(worker->studio, shot, work->options->frames.is_cold);
+        *frame = obc_frame_draw(worker->context, spec, work->options->frames.is_cold);
     else if (!worker->gl)
-        worker->gl = offscreen_new(worker->studio, &worker->error);
+        worker->gl = offscreen_new(worker->context, &worker->error);
     if (worker->error ||
         (worker->gl &&
-         !offscreen_draw(worker->gl, shot, work->options->frames.is_cold, frame, &worker->error)))
+         !offscreen_draw(worker->gl, spec, work->options->frames.is_cold, frame, &worker->error)))
         return NULL;
-    state->saw_the_map[index] = obc_studio_saw_the_map(worker->studio);
-    if (!worker->damage && !obc_studio_blame_damage(worker->studio, shot, &worker->damage))
+    state->saw_the_map[index] = obc_frame_saw_the_map(worker->context);
+    if (!worker->damage && !obc_frame_blame_damage(worker->context, spec, &worker->damage))
         worker->damaged_index = index;
     if (work->stats_file) {
-        cJSON *stats = obc_studio_stats(worker->studio, shot, frame);
+        cJSON *stats = obc_frame_stats_json(worker->context, spec, frame);
         if (worker->gl)
             offscreen_add_stats(worker->gl, stats);
         obc_json_print_line(stats, work->stats_file);
     }
-    return work->options->frames.writes_png ? obc_studio_png(worker->studio) : NULL;
+    return work->options->frames.writes_png ? obc_frame_png(worker->context) : NULL;
 }
 
-static void run_task(void *context, size_t index, uint32_t worker_number)
+static void run_task(void *data, size_t index, uint32_t worker_number)
 {
-    batch_state *state = context;
+    batch_state *state = data;
     worker_state *worker = &state->workers[worker_number];
-    g_autoptr(GBytes) png = state->has_failed ? NULL : draw_shot(state, index, worker);
-    obc_delivery_add(state->work->out, index, state->work->shots[index].name, png, &worker->error);
+    g_autoptr(GBytes) png = state->has_failed ? NULL : draw_spec(state, index, worker);
+    obc_frame_sink_add(state->work->out, index, state->work->specs[index].name, png,
+                       &worker->error);
     if (worker->error)
         state->has_failed = true;
 }
@@ -71,8 +73,8 @@ static void warn_of_stray_routes(const batch *work)
 {
     const obc_box bounds = work->map->scene->bounds;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < work->shot_count; i++) {
-        const obc_ride *ride = &work->shots[i].ride;
+    for (size_t i = 0; i < work->spec_count; i++) {
+        const obc_ride *ride = &work->specs[i].ride;
         obc_route_file *const files[] = {ride->route, ride->detour, ride->trail};
         for (size_t j = 0; j < G_N_ELEMENTS(files); j++) {
             if (!files[j] || !g_hash_table_add(seen, files[j]))
@@ -92,13 +94,13 @@ static void warn_of_misses(const batch *work, const bool *saw_the_map)
     const obc_box bounds = work->map->scene->bounds;
     g_autofree char *extent = obc_bounds_text(bounds);
     size_t misses = 0;
-    for (size_t i = 0; i < work->shot_count; i++) {
-        const obc_shot *shot = &work->shots[i];
-        if (saw_the_map[i] || shot->aim == OBC_AIM_ROUTE || ++misses > MAX_NAMED_MISSES)
+    for (size_t i = 0; i < work->spec_count; i++) {
+        const obc_frame_spec *spec = &work->specs[i];
+        if (saw_the_map[i] || spec->aim == OBC_AIM_ROUTE || ++misses > MAX_NAMED_MISSES)
             continue;
-        const obc_point swapped = {(int32_t)(shot->lat_deg * 1e6), (int32_t)(shot->lon_deg * 1e6)};
-        obc_warn("camera \"%s\" at %.5f, %.5f sees none of %s, whose bounds are %s%s", shot->name,
-                 shot->lat_deg, shot->lon_deg, work->map->path, extent,
+        const obc_point swapped = {(int32_t)(spec->lat_deg * 1e6), (int32_t)(spec->lon_deg * 1e6)};
+        obc_warn("camera \"%s\" at %.5f, %.5f sees none of %s, whose bounds are %s%s", spec->name,
+                 spec->lat_deg, spec->lon_deg, work->map->path, extent,
                  obc_box_holds(bounds, swapped) ? "; are latitude and longitude swapped?" : "");
     }
     if (misses > MAX_NAMED_MISSES)
@@ -109,11 +111,11 @@ bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError
 {
     const uint32_t jobs = work->options->jobs;
     g_autofree worker_state *workers = g_new0(worker_state, jobs);
-    g_autofree bool *saw_the_map = g_new0(bool, work->shot_count);
-    *frames = (obc_manifest){g_new0(obc_frame_record, work->shot_count), work->shot_count,
-                             work->shot_count};
+    g_autofree bool *saw_the_map = g_new0(bool, work->spec_count);
+    *frames = (obc_manifest){g_new0(obc_frame_record, work->spec_count), work->spec_count,
+                             work->spec_count};
     batch_state state = {work, workers, frames->items, saw_the_map, false};
-    obc_parallel_for(jobs, work->shot_count, run_task, &state);
+    obc_parallel_for(jobs, work->spec_count, run_task, &state);
 
     size_t first_damaged = SIZE_MAX;
     for (uint32_t i = 0; i < jobs; i++) {
@@ -127,7 +129,7 @@ bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError
             obc_fail(error, "%s", workers[i].error->message);
         g_clear_error(&workers[i].error);
         g_clear_pointer(&workers[i].gl, offscreen_free);
-        g_clear_pointer(&workers[i].studio, obc_studio_free);
+        g_clear_pointer(&workers[i].context, obc_frame_context_free);
     }
     if (*error)
         return false;

@@ -1,4 +1,4 @@
-/* Draws a list of shots on all threads. */
+/* Draws a list of frames on all threads. */
 #ifndef OBC_RENDER_CLI_BATCH_H
 #define OBC_RENDER_CLI_BATCH_H
 
@@ -10,10 +10,10 @@ typedef struct {
     const render_options *options;
     const obc_map_file *map;
     const obc_restyle *restyle; /* may be NULL */
-    const obc_shot *shots;
-    size_t shot_count;
+    const obc_frame_spec *specs;
+    size_t spec_count;
     FILE *stats_file; /* may be NULL */
-    obc_delivery *out;
+    obc_frame_sink *out;
 } batch;
 
 /* Warns of cameras and routes that miss the map. Damage to the map or a route does not stop the

@@ -4,7 +4,7 @@
 
 #include "host/os/path.h"
 
-static bool parse_position(obc_shot *shot, const char *text, GError **error)
+static bool parse_position(obc_frame_spec *spec, const char *text, GError **error)
 {
     double degrees[2];
     if (!obc_parse_numbers(text, degrees, 2))
@@ -14,13 +14,13 @@ static bool parse_position(obc_shot *shot, const char *text, GError **error)
                           "--at %s is out of range: the latitude comes first, from -90 to 90, then "
                           "the longitude, from -180 to 180",
                           text);
-    shot->aim = OBC_AIM_POSITION;
-    shot->lat_deg = degrees[0];
-    shot->lon_deg = degrees[1];
+    spec->aim = OBC_AIM_POSITION;
+    spec->lat_deg = degrees[0];
+    spec->lon_deg = degrees[1];
     return true;
 }
 
-static bool parse_size(obc_shot *shot, const char *text, GError **error)
+static bool parse_size(obc_frame_spec *spec, const char *text, GError **error)
 {
     g_auto(GStrv) sides = g_regex_split_simple("\\s*(?:x|X|×)\\s*", text, 0, 0);
     gint64 width = 0;
@@ -30,8 +30,8 @@ static bool parse_size(obc_shot *shot, const char *text, GError **error)
         !g_ascii_string_to_signed(sides[1], 10, 1, OBC_MAX_FRAME_SIDE_PX, &height, NULL))
         return obc_misuse(error, "--size takes WxH, such as 240x320, up to %d a side, not \"%s\"",
                           OBC_MAX_FRAME_SIDE_PX, text);
-    shot->width_px = (int32_t)width;
-    shot->height_px = (int32_t)height;
+    spec->width_px = (int32_t)width;
+    spec->height_px = (int32_t)height;
     return true;
 }
 
@@ -51,36 +51,36 @@ static uint32_t parse_word(const char *option, const char *text, const char *con
 void camera_options_init(camera_options *options)
 {
     *options = (camera_options){0};
-    obc_shot_init(&options->shot);
-    options->shot.aim = OBC_AIM_MAP;
+    obc_frame_spec_init(&options->spec);
+    options->spec.aim = OBC_AIM_MAP;
 }
 
 bool camera_options_take(camera_options *options, int code, const char *value, GError **error)
 {
     static const struct option names[] = {CAMERA_OPTIONS};
-    obc_shot *shot = &options->shot;
+    obc_frame_spec *spec = &options->spec;
     options->given = names[code - CAMERA_AT].name;
     switch (code) {
     case CAMERA_AT:
-        return parse_position(shot, value, error);
+        return parse_position(spec, value, error);
     case CAMERA_MPP:
-        return obc_cli_number("--mpp", value, OBC_SHOT_MIN_MPP, OBC_SHOT_MAX_MPP, &shot->mpp,
+        return obc_cli_number("--mpp", value, OBC_SPEC_MIN_MPP, OBC_SPEC_MAX_MPP, &spec->mpp,
                               error);
     case CAMERA_HEADING:
-        return obc_cli_number("--heading", value, -OBC_SHOT_MAX_HEADING_DEG,
-                              OBC_SHOT_MAX_HEADING_DEG, &shot->heading_deg, error);
+        return obc_cli_number("--heading", value, -OBC_SPEC_MAX_HEADING_DEG,
+                              OBC_SPEC_MAX_HEADING_DEG, &spec->heading_deg, error);
     case CAMERA_SIZE:
-        return parse_size(shot, value, error);
+        return parse_size(spec, value, error);
     case CAMERA_COLOR:
-        shot->color = (obc_color_depth)parse_word("--color", value, OBC_COLOR_DEPTH_NAMES, error);
+        spec->color = (obc_color_depth)parse_word("--color", value, OBC_COLOR_DEPTH_NAMES, error);
         return !*error;
     case CAMERA_SHAPE:
-        shot->shape = (obc_shape)parse_word("--shape", value, OBC_SHAPE_NAMES, error);
+        spec->shape = (obc_shape)parse_word("--shape", value, OBC_SHAPE_NAMES, error);
         return !*error;
     case CAMERA_SCALE:
-        return obc_cli_number("--scale", value, 1, OBC_MAX_PIXEL_RATIO, &shot->scale, error);
+        return obc_cli_number("--scale", value, 1, OBC_MAX_PIXEL_RATIO, &spec->scale, error);
     case CAMERA_THEME:
-        shot->theme_name = value;
+        spec->theme_name = value;
         return true;
     default:
         options->route_path = value;
@@ -92,13 +92,13 @@ bool camera_options_script(const camera_options *options, const char *map_path,
                            obc_camera_script *script, GError **error)
 {
     g_autofree char *name = obc_path_stem(map_path);
-    obc_shot shot = options->shot;
+    obc_frame_spec spec = options->spec;
     obc_camera_script_init(script, NULL);
-    shot.name = g_string_chunk_insert(script->names, name);
+    spec.name = g_string_chunk_insert(script->names, name);
     if (options->route_path)
-        shot.ride.route = obc_camera_script_open_route(script, options->route_path, error);
-    if (options->route_path && shot.aim == OBC_AIM_MAP)
-        shot.aim = OBC_AIM_ROUTE;
-    vec_push(&script->shots, shot);
+        spec.ride.route = obc_camera_script_open_route(script, options->route_path, error);
+    if (options->route_path && spec.aim == OBC_AIM_MAP)
+        spec.aim = OBC_AIM_ROUTE;
+    vec_push(&script->specs, spec);
     return !*error;
 }

@@ -32,7 +32,7 @@ enum {
 /* clang-format on */
 
 typedef struct {
-    obc_shot shot;
+    obc_frame_spec spec;
     const char *route_path;
     const char *given; /* the name of one of them; NULL if there was none */
 } camera_options;
@@ -42,7 +42,7 @@ void camera_options_init(camera_options *options);
 
 bool camera_options_take(camera_options *options, int code, const char *value, GError **error);
 
-/* Makes a script of that one shot, named after the map. */
+/* Makes a script of that one frame, named after the map. */
 bool camera_options_script(const camera_options *options, const char *map_path,
                            obc_camera_script *script, GError **error);
 

@@ -7,10 +7,10 @@
 
 typedef struct {
     const render_options *options;
-    obc_camera_script script; /* for a single frame, one shot and no path */
+    obc_camera_script script; /* for a single frame, one frame and no path */
     obc_map_file *map;
     obc_restyle restyle; /* with --style */
-    obc_delivery_kind output_kind;
+    obc_frame_sink_kind output_kind;
     char *output_path;
 } job;
 
@@ -46,19 +46,18 @@ static void choose_output(job *work)
     if (!work->output_path)
         work->output_path = options->frames.script_path
                                 ? g_strdup("frames")
-                                : g_strconcat(work->script.shots.items[0].name, ".png", NULL);
-    work->output_kind = options->frames.writes_png ? OBC_DELIVER_STREAM : OBC_DELIVER_NOTHING;
+                                : g_strconcat(work->script.specs.items[0].name, ".png", NULL);
+    work->output_kind = options->frames.writes_png ? OBC_SINK_STREAM : OBC_SINK_NOTHING;
     if (options->frames.script_path && !g_str_equal(work->output_path, "-"))
-        work->output_kind = OBC_DELIVER_FOLDER;
+        work->output_kind = OBC_SINK_FOLDER;
 }
 
 static bool draw(const job *work, GError **error)
 {
     const render_options *options = work->options;
-    g_auto(obc_delivery) out = {0};
+    g_auto(obc_frame_sink) out = {0};
     g_auto(obc_output) stats = {0};
-    const char *const outputs[] = {work->output_kind == OBC_DELIVER_STREAM ? work->output_path
-                                                                           : NULL,
+    const char *const outputs[] = {work->output_kind == OBC_SINK_STREAM ? work->output_path : NULL,
                                    options->frames.stats_path};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         if (outputs[i] &&
@@ -67,22 +66,22 @@ static bool draw(const job *work, GError **error)
               !obc_camera_script_spares(&work->script, options->style, outputs[i], error))))
             return false;
     }
-    if (!obc_delivery_open(&out, work->output_kind, work->output_path, error) ||
+    if (!obc_frame_sink_open(&out, work->output_kind, work->output_path, error) ||
         (options->frames.stats_path &&
-         !obc_delivery_open_stats(&out, &stats, options->frames.stats_path, error)))
+         !obc_frame_sink_open_stats(&out, &stats, options->frames.stats_path, error)))
         return false;
 
-    const batch shots = {options,
+    const batch specs = {options,
                          work->map,
                          options->style ? &work->restyle : NULL,
-                         work->script.shots.items,
-                         work->script.shots.count,
+                         work->script.specs.items,
+                         work->script.specs.count,
                          stats.file,
                          &out};
     g_auto(obc_manifest) frames = {0};
     g_autoptr(GError) damage = NULL;
-    if (!batch_draw(&shots, &frames, &damage, error) ||
-        !obc_delivery_commit(&out, &frames, options->frames.writes_png, error) ||
+    if (!batch_draw(&specs, &frames, &damage, error) ||
+        !obc_frame_sink_commit(&out, &frames, options->frames.writes_png, error) ||
         (stats.file && !obc_output_commit(&stats, error)))
         return false;
     for (size_t i = 0;

@@ -16,7 +16,7 @@ typedef struct {
     const build_options *options;
     char *output_path;
     map_style style;
-    classifier *sorter;
+    tag_classifier *classifier;
     font_library *fonts; /* until the typesetter takes them */
     obc_route_file *tour;
     repair_log repairs;
@@ -33,7 +33,7 @@ static void build_clear(build *work)
     repair_log_clear(&work->repairs);
     g_clear_pointer(&work->tour, obc_route_file_close);
     g_clear_pointer(&work->fonts, fonts_free);
-    g_clear_pointer(&work->sorter, classifier_free);
+    g_clear_pointer(&work->classifier, classifier_free);
     style_clear(&work->style);
     g_free(work->output_path);
 }
@@ -86,7 +86,7 @@ static bool prepare(build *work, GError **error)
         !style_load(&work->style, options->style ? options->style : "default", error) ||
         (options->is_for_upstream && !upstream_prepare_style(&work->style, error)))
         return false;
-    work->sorter = classifier_new(&work->style, options->language);
+    work->classifier = classifier_new(&work->style, options->language);
     work->fonts = options->is_for_upstream ? NULL : fonts_open(options->fonts, error);
     return !*error && is_safe_output(options, work->output_path, error) &&
            obc_output_open(&work->map, work->output_path, error) &&
@@ -98,7 +98,7 @@ static bool explain_no_match(const build *work, GError **error)
 {
     const gathered_input *input = &work->input;
     const char *name = work->options->input_count == 1 ? work->options->inputs[0] : "the inputs";
-    g_autofree char *tags = classifier_commonest_tags(work->sorter);
+    g_autofree char *tags = classifier_commonest_tags(work->classifier);
     if (!tags)
         return obc_fail(error,
                         "%s: holds no tagged ways, lines or polygons, so there is nothing to draw",
@@ -156,7 +156,7 @@ static bool read_inputs(build *work, GError **error)
     const build_options *options = work->options;
     gathered_input *input = &work->input;
     const input_settings settings = {options->inputs, options->input_count, options->bbox_udeg,
-                                     options->crs,    options->encoding,    work->sorter,
+                                     options->crs,    options->encoding,    work->classifier,
                                      &work->repairs,  options->jobs};
     if (!gather_inputs(&settings, input, error))
         return false;

@@ -27,7 +27,7 @@ void fat_file_open(fat_file *file, fat_volume *volume, const card_entry *entry, 
 }
 
 /* Drops each run without which the gap would still be within the spacing. */
-static void thin_runs(fat_file *file, uint32_t next_index)
+static void simplify_runs(fat_file *file, uint32_t next_index)
 {
     fat_run *runs = file->runs;
     uint32_t kept = 1;
@@ -48,7 +48,7 @@ static void note_cluster(fat_file *file, uint32_t index, uint32_t cluster)
     } else if (index - end_index(last) >= file->spacing) {
         while (file->run_count == file->run_capacity) {
             file->spacing = file->spacing * 2 + 1;
-            thin_runs(file, index);
+            simplify_runs(file, index);
         }
         file->runs[file->run_count++] = (fat_run){index, cluster, 1};
     }

@@ -8,19 +8,19 @@
 #include "gpu/sprites.h"
 #include "gpu/strokes.h"
 
-enum { STOREYS = OBC_MAX_BRIDGE_LEVEL - OBC_MIN_BRIDGE_LEVEL + 1, LEAST_MARGIN_PX = 48 };
+enum { BRIDGE_LEVELS = OBC_MAX_BRIDGE_LEVEL - OBC_MIN_BRIDGE_LEVEL + 1, LEAST_MARGIN_PX = 48 };
 
 typedef struct {
     uint32_t first_point;
     uint32_t point_count;
     uint32_t along_udeg;
-    uint32_t next; /* of the same layer and storey, plus one */
+    uint32_t next; /* of the same layer and bridge level, plus one */
     uint8_t coarsest;
 } feature;
 
 typedef struct {
     obc_paint_key key;
-    obc_gl_look look;
+    obc_gl_pass_style pass_style;
     int32_t bridge_level;
 } stage;
 
@@ -31,7 +31,7 @@ struct obc_gl_builder {
     const atomic_bool *is_cancelled;
     double margin_udeg;
     obc_paint_order order;
-    uint32_t latest[OBC_MAX_LAYERS][STOREYS]; /* feature, plus one */
+    uint32_t latest[OBC_MAX_LAYERS][BRIDGE_LEVELS]; /* feature, plus one */
     VEC(feature) features;
     VEC(obc_point) points;
     VEC(uint8_t) marks;
@@ -67,7 +67,7 @@ static obc_status decode(obc_gl_builder *work, const obc_candidate *candidate)
     obc_geometry geometry = {work->points.items + work->points.count,
                              work->marks.items + work->points.count, count, 0, 0};
     const obc_status status = layout->styles->decode(
-        layout->styles->source, layout->plan.sight.detail.lod, candidate->token, &geometry);
+        layout->styles->source, layout->plan.state.detail.lod, candidate->token, &geometry);
     if (status != OBC_OK || geometry.count != count)
         return status != OBC_OK ? status : OBC_ERR_MALFORMED;
 
@@ -125,26 +125,29 @@ static void add_stage(obc_gl_builder *work, const stage *step, uint32_t rank)
 {
     obc_gl_mesh *mesh = work->mesh;
     obc_gl_layout *layout = &mesh->layout;
-    const obc_style *style = &layout->styles->styles[step->look.layer];
-    const bool fills = style->kind == OBC_AREA && step->look.pass == OBC_PASS_MAIN;
+    const obc_style *style = &layout->styles->styles[step->pass_style.layer];
+    const bool fills = style->kind == OBC_AREA && step->pass_style.pass == OBC_PASS_MAIN;
     const bool is_dashed =
-        step->look.pass == OBC_PASS_MAIN && (style->is_dashed || style->has_arrows);
+        step->pass_style.pass == OBC_PASS_MAIN && (style->is_dashed || style->has_arrows);
     obc_gl_pen pen = {
-        .paint = obc_gl_paint_of(
-            obc_pass_color(layout->styles, step->look.layer, step->look.pass, step->bridge_level),
-            style->category),
-        .has_butt_ends = is_dashed || obc_pass_has_butt_ends(step->look.pass, step->bridge_level),
+        .paint = obc_gl_paint_of(obc_pass_color(layout->styles, step->pass_style.layer,
+                                                step->pass_style.pass, step->bridge_level),
+                                 style->category),
+        .has_butt_ends =
+            is_dashed || obc_pass_has_butt_ends(step->pass_style.pass, step->bridge_level),
         .is_dashed = is_dashed,
         .is_offset = style->offset_stop_count > 0,
         .reach_udeg = layout->plan.radius_udeg + work->margin_udeg,
     };
     pen.paint.rank[0] = (uint8_t)rank;
     pen.paint.rank[1] = (uint8_t)(rank >> 8);
-    pen.paint.look = fills ? style->pattern : (uint8_t)(layout->looks.count % OBC_GL_BLOCK_LOOKS);
+    pen.paint.pass_style =
+        fills ? style->pattern : (uint8_t)(layout->pass_styles.count % OBC_GL_BLOCK_PASS_STYLES);
 
     const size_t *const end = fills ? &mesh->indices.count : &mesh->strokes.count;
     const size_t first = *end;
-    for (uint32_t at = work->latest[step->look.layer][step->bridge_level - OBC_MIN_BRIDGE_LEVEL];
+    for (uint32_t at =
+             work->latest[step->pass_style.layer][step->bridge_level - OBC_MIN_BRIDGE_LEVEL];
          at != 0;) {
         const feature *item = &work->features.items[at - 1];
         const obc_path path = {work->points.items + item->first_point,
@@ -163,8 +166,8 @@ static void add_stage(obc_gl_builder *work, const stage *step, uint32_t rank)
                           (uint32_t)(*end - first)};
     if (!fills) {
         range.pipeline = OBC_GL_STROKES;
-        range.group = (uint32_t)(layout->looks.count / OBC_GL_BLOCK_LOOKS);
-        vec_push(&layout->looks, step->look);
+        range.group = (uint32_t)(layout->pass_styles.count / OBC_GL_BLOCK_PASS_STYLES);
+        vec_push(&layout->pass_styles, step->pass_style);
     }
     obc_gl_add_range(layout, range);
 }
@@ -192,10 +195,10 @@ static obc_region choose_region(obc_gl_builder *work)
 {
     const obc_gl_layout *layout = &work->mesh->layout;
     const obc_gl_plan *plan = &layout->plan;
-    int32_t margin_px = obc_scale_px(plan->sight.scale, LEAST_MARGIN_PX);
+    int32_t margin_px = obc_scale_px(plan->state.scale, LEAST_MARGIN_PX);
     for (uint32_t layer = 0; layer < layout->styles->layer_count; layer++)
         margin_px = obc_max(margin_px,
-                            obc_style_reach_px(&layout->styles->styles[layer], plan->sight.scale));
+                            obc_style_reach_px(&layout->styles->styles[layer], plan->state.scale));
     work->margin_udeg =
         margin_px * exp2(OBC_GL_ZOOM_BAND - plan->zoom) / (double)OBC_METRES_PER_UDEG;
     const double north = plan->radius_udeg + work->margin_udeg + 1;
@@ -211,16 +214,16 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     const int64_t start_us = g_get_monotonic_time();
     obc_gl_layout *layout = &mesh->layout;
     const obc_scene *scene = layout->styles;
-    const obc_gl_sight *sight = &layout->plan.sight;
+    const obc_gl_view_state *state = &layout->plan.state;
     builder->mesh = mesh;
     builder->is_cancelled = is_cancelled;
     builder->features.count = builder->points.count = builder->marks.count = 0;
     mesh->fills.count = mesh->indices.count = mesh->strokes.count = mesh->sprites.count = 0;
     memset(builder->latest, 0, sizeof builder->latest);
-    obc_paint_order_plan(&builder->order, scene, sight->scale.mpp);
+    obc_paint_order_plan(&builder->order, scene, state->scale.mpp);
 
     const obc_region region = choose_region(builder);
-    scene->visit(scene->source, &(obc_query){sight->detail.lod, region, found, builder},
+    scene->visit(scene->source, &(obc_query){state->detail.lod, region, found, builder},
                  &layout->stats.faults);
     list_stages(builder);
     for (uint32_t rank = 0; rank < builder->stages.count && !*is_cancelled; rank++)
@@ -229,7 +232,7 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     if (!*is_cancelled)
         obc_gl_add_labels(mesh, builder->atlas, &region, builder->margin_udeg);
 
-    layout->stats.lod = sight->detail.lod;
+    layout->stats.lod = state->detail.lod;
     layout->stats.features = (uint32_t)builder->features.count;
     layout->stats.points = (uint32_t)builder->points.count;
     layout->stats.build_us = (double)(g_get_monotonic_time() - start_us);

@@ -13,7 +13,7 @@ struct obc_gl_map {
     obc_gl_resident resident;
     bool lacks_room; /* for the last scene, so that there is none */
     obc_gl_view view;
-    obc_gl_sight sight;
+    obc_gl_view_state state;
     obc_gl_stats stats;
 };
 
@@ -75,23 +75,23 @@ static void adopt_finished(obc_gl_map *map)
 
 obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
 {
-    obc_gl_sight sight;
+    obc_gl_view_state state;
     if (!obc_scene_is_valid(map->scene) ||
-        obc_gl_sight_init(&sight, &view->camera, map->scene, &map->engine->settings) != OBC_OK)
+        obc_gl_view_state_init(&state, &view->camera, map->scene, &map->engine->settings) != OBC_OK)
         return OBC_ERR_ARGUMENT;
-    sight.detail.styles_version = map->styles_version;
-    map->sight = sight;
+    state.detail.styles_version = map->styles_version;
+    map->state = state;
     map->view = *view;
 
     /* Before the request, so that which frame first shows a scene does not depend on a race. */
     adopt_finished(map);
     const bool is_first = map->stats.builds_requested == 0;
     const char *reason =
-        is_first ? "there is no scene" : obc_gl_plan_fault(&map->newest, &sight, view->is_moving);
+        is_first ? "there is no scene" : obc_gl_plan_fault(&map->newest, &state, view->is_moving);
     if (reason) {
         if (map->engine->settings.logs)
             fprintf(stderr, "obc-gl: building for %g m/px: %s\n", (double)view->camera.mpp, reason);
-        map->newest = obc_gl_plan_for(&sight, is_first ? NULL : &map->newest);
+        map->newest = obc_gl_plan_for(&state, is_first ? NULL : &map->newest);
         map->stats.builds_requested++;
         obc_gl_worker_request(map->worker, &map->newest, map->scene);
     }
@@ -160,7 +160,7 @@ static bool draw_smooth_ground(obc_gl_map *map, const obc_gl_host *host,
         for (int32_t left = part_px.min.x; left < part_px.max.x; left += tile_px) {
             obc_box tile = obc_box_intersection(
                 part_px, (obc_box){{left, top}, {left + tile_px, top + tile_px}});
-            const obc_gl_window large = {window->sight, tile, {0, 0}, factor};
+            const obc_gl_window large = {window->state, tile, {0, 0}, factor};
             const bool has_target = obc_gl_bind_target(engine, wanted_px);
             if (has_target && clip_to(&large, &tile))
                 draw_ground(map, &large, true);
@@ -210,7 +210,7 @@ void obc_gl_map_draw(obc_gl_map *map, obc_gl_pass pass, const obc_gl_target *tar
 
     const obc_point corner = target->corner_px;
     obc_box whole_px = {corner, {corner.x + viewport[2], corner.y + viewport[3]}};
-    const obc_gl_window window = {&map->sight, whole_px, {viewport[0], viewport[1]}, 1};
+    const obc_gl_window window = {&map->state, whole_px, {viewport[0], viewport[1]}, 1};
     glEnable(GL_SCISSOR_TEST);
     for (uint32_t i = 0; pass & OBC_GL_BASE && i < (target->clip_px ? target->clip_count : 1); i++)
         draw_base(map, &host, &window, target->clip_px ? target->clip_px[i] : whole_px);

@@ -43,7 +43,7 @@ void obc_gl_layout_clear(obc_gl_layout *layout)
 {
     g_free(layout->styles);
     vec_free(&layout->ranges);
-    vec_free(&layout->looks);
+    vec_free(&layout->pass_styles);
     *layout = (obc_gl_layout){0};
 }
 

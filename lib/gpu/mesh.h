@@ -9,16 +9,16 @@
 #include "host/os/vec.h"
 #include "scene/paint_order.h"
 
-/* The looks that a draw call has uniforms for. */
-#define OBC_GL_BLOCK_LOOKS 96
+/* The pass styles that a draw call has uniforms for. */
+#define OBC_GL_BLOCK_PASS_STYLES 96
 
 /* The same for all of a triangle's vertices, but for a stroke's corner. */
 typedef struct {
     uint8_t rgb[3];
-    uint8_t flags;    /* its obc_category, and above that obc_gl_stroke_flag bits */
-    uint8_t rank[2];  /* in paint order, low byte first */
-    uint8_t coarsest; /* scale mark */
-    uint8_t look;     /* a stroke's, in its block; or a fill's obc_pattern */
+    uint8_t flags;      /* its obc_category, and above that obc_gl_stroke_flag bits */
+    uint8_t rank[2];    /* in paint order, low byte first */
+    uint8_t coarsest;   /* scale code */
+    uint8_t pass_style; /* a stroke's, in its block; or a fill's obc_pattern */
 } obc_gl_paint;
 
 obc_gl_paint obc_gl_paint_of(obc_rgb565 color, uint32_t category);
@@ -71,7 +71,7 @@ typedef enum {
 
 typedef struct {
     obc_gl_pipeline pipeline;
-    uint32_t group; /* the block of looks, or the atlas's page */
+    uint32_t group; /* the block of pass styles, or the atlas's page */
     uint32_t first; /* an index for areas, and a vertex for quads */
     uint32_t count;
 } obc_gl_range;
@@ -82,7 +82,7 @@ typedef VEC(obc_gl_range) obc_gl_range_list;
 typedef struct {
     uint16_t layer;
     obc_pass pass;
-} obc_gl_look;
+} obc_gl_pass_style;
 
 /* What is still needed once the buffers have been uploaded. */
 typedef struct {
@@ -90,7 +90,7 @@ typedef struct {
     obc_scene *styles; /* owned */
     obc_gl_range_list ranges;
     obc_gl_range front_to_back; /* the opaque fills once more, the topmost first */
-    VEC(obc_gl_look) looks;
+    VEC(obc_gl_pass_style) pass_styles;
     obc_gl_stats stats;
 } obc_gl_layout;
 

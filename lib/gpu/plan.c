@@ -12,45 +12,45 @@ static float valid_mpp(float mpp)
     return fminf(fmaxf(mpp, OBC_MIN_MPP), OBC_MAX_MPP);
 }
 
-obc_status obc_gl_sight_init(obc_gl_sight *sight, const obc_camera *camera, const obc_scene *scene,
-                             const obc_gl_settings *settings)
+obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *camera,
+                                  const obc_scene *scene, const obc_gl_settings *settings)
 {
-    if (obc_viewport_init(&sight->viewport, camera, obc_box_centre(scene->bounds).x) != OBC_OK)
+    if (obc_viewport_init(&state->viewport, camera, obc_box_centre(scene->bounds).x) != OBC_OK)
         return OBC_ERR_ARGUMENT;
     const float clutter = exp2f(settings->declutter_levels);
     const float symbol_ratio =
         settings->symbol_size *
         (settings->px_per_mm > 0 ? settings->px_per_mm / STYLE_PX_PER_MM : camera->pixel_ratio);
-    sight->scale = obc_scale_at(camera->mpp * camera->pixel_ratio);
-    sight->scale.ratio_q8 = (int32_t)(camera->pixel_ratio * 256);
-    sight->zoom = -log2((double)camera->mpp);
-    sight->label_mpp = valid_mpp(camera->mpp * symbol_ratio * clutter);
-    sight->feature_mark = obc_scale_mark(obc_scale_at(valid_mpp(sight->scale.mpp * clutter)));
-    sight->detail = (obc_gl_detail){
-        .lod = obc_scene_pick_lod(scene, sight->scale.mpp),
-        .label_lod = obc_scene_pick_lod(scene, sight->label_mpp),
+    state->scale = obc_scale_at(camera->mpp * camera->pixel_ratio);
+    state->scale.ratio_q8 = (int32_t)(camera->pixel_ratio * 256);
+    state->zoom = -log2((double)camera->mpp);
+    state->label_mpp = valid_mpp(camera->mpp * symbol_ratio * clutter);
+    state->feature_scale_code = obc_scale_code(obc_scale_at(valid_mpp(state->scale.mpp * clutter)));
+    state->detail = (obc_gl_detail){
+        .lod = obc_scene_pick_lod(scene, state->scale.mpp),
+        .label_lod = obc_scene_pick_lod(scene, state->label_mpp),
         .width_px = camera->width_px,
         .height_px = camera->height_px,
         .pixel_ratio = camera->pixel_ratio,
         .symbol_ratio = symbol_ratio,
     };
     for (uint32_t layer = 0; layer < scene->layer_count; layer++)
-        sight->detail.second_colors += obc_style_shows_color2(
-            &scene->styles[layer], sight->scale.mpp, sight->detail.lod + 1 == scene->lod_count);
+        state->detail.second_colors += obc_style_shows_color2(
+            &scene->styles[layer], state->scale.mpp, state->detail.lod + 1 == scene->lod_count);
     return OBC_OK;
 }
 
-obc_gl_plan obc_gl_plan_for(const obc_gl_sight *sight, const obc_gl_plan *before)
+obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *before)
 {
-    const obc_camera *camera = &sight->viewport.camera;
-    const bool zooms_out = before && sight->zoom < before->sight.zoom;
+    const obc_camera *camera = &state->viewport.camera;
+    const bool zooms_out = before && state->zoom < before->state.zoom;
     obc_gl_plan plan = {
-        .sight = *sight,
+        .state = *state,
         .centre_udeg = obc_viewport_to_ground(
-            &sight->viewport,
+            &state->viewport,
             (obc_point){camera->width_px * OBC_SUBPX / 2, camera->height_px * OBC_SUBPX / 2}),
         .aspect = (double)obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)) / OBC_ONE_Q30,
-        .zoom = sight->zoom - (zooms_out ? OBC_GL_ZOOM_OUT_LEAD : 0),
+        .zoom = state->zoom - (zooms_out ? OBC_GL_ZOOM_OUT_LEAD : 0),
     };
     /* The centre and the corners are each rounded to a microdegree. */
     plan.radius_udeg = OBC_GL_COVERAGE * hypot(camera->width_px, camera->height_px) / 2 *
@@ -78,18 +78,19 @@ static bool details_agree(const obc_gl_detail *a, const obc_gl_detail *b)
            a->pixel_ratio == b->pixel_ratio && a->symbol_ratio == b->symbol_ratio;
 }
 
-const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_sight *sight, bool is_moving)
+const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *state,
+                              bool is_moving)
 {
-    if (!details_agree(&plan->sight.detail, &sight->detail))
+    if (!details_agree(&plan->state.detail, &state->detail))
         return "another level, size or style";
-    const obc_point far = {sight->detail.width_px * OBC_SUBPX, sight->detail.height_px * OBC_SUBPX};
+    const obc_point far = {state->detail.width_px * OBC_SUBPX, state->detail.height_px * OBC_SUBPX};
     for (uint32_t corner = 0; corner < 4; corner++) {
         const obc_point ground = obc_viewport_to_ground(
-            &sight->viewport, (obc_point){corner & 1U ? far.x : 0, corner & 2U ? far.y : 0});
+            &state->viewport, (obc_point){corner & 1U ? far.x : 0, corner & 2U ? far.y : 0});
         if (!obc_gl_plan_reaches(plan, (obc_box){ground, ground}, 0))
             return "the view left the coverage";
     }
-    return fabs(sight->zoom - plan->zoom) > (is_moving ? OBC_GL_GESTURE_BAND : OBC_GL_ZOOM_BAND)
+    return fabs(state->zoom - plan->zoom) > (is_moving ? OBC_GL_GESTURE_BAND : OBC_GL_ZOOM_BAND)
                ? "the zoom left the band"
                : NULL;
 }

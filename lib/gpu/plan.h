@@ -27,17 +27,17 @@ typedef struct {
     obc_viewport viewport;
     obc_scale scale;
     double zoom;
-    float label_mpp;      /* the scale whose labels fit this one */
-    int32_t feature_mark; /* what ends at a finer mark is hidden */
+    float label_mpp;            /* the scale whose labels fit this one */
+    int32_t feature_scale_code; /* what ends at a finer scale code is hidden */
     obc_gl_detail detail;
-} obc_gl_sight;
+} obc_gl_view_state;
 
-obc_status obc_gl_sight_init(obc_gl_sight *sight, const obc_camera *camera, const obc_scene *scene,
-                             const obc_gl_settings *settings);
+obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *camera,
+                                  const obc_scene *scene, const obc_gl_settings *settings);
 
 /* It covers a disc, so that no turn leaves it. */
 typedef struct {
-    obc_gl_sight sight; /* the view that asked for it */
+    obc_gl_view_state state; /* the view that asked for it */
     obc_point centre_udeg;
     double aspect;
     double radius_udeg; /* of latitude */
@@ -45,10 +45,11 @@ typedef struct {
 } obc_gl_plan;
 
 /* `before` may be NULL. */
-obc_gl_plan obc_gl_plan_for(const obc_gl_sight *sight, const obc_gl_plan *before);
+obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *before);
 
 /* Why the plan no longer serves the view, or NULL if it does. */
-const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_sight *sight, bool is_moving);
+const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *state,
+                              bool is_moving);
 
 /* Whether any of a box is within this much of the disc. */
 bool obc_gl_plan_reaches(const obc_gl_plan *plan, obc_box box_udeg, double margin_udeg);

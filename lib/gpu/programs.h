@@ -2,8 +2,8 @@
 #ifndef OBC_GPU_PROGRAMS_H
 #define OBC_GPU_PROGRAMS_H
 
+#include "gpu/gl_state.h"
 #include "gpu/gpu.h"
-#include "gpu/guest.h"
 
 typedef enum {
     OBC_GL_FILL_PROGRAM,
@@ -29,10 +29,10 @@ typedef enum {
     OBC_GL_U_TURN,
     OBC_GL_U_ORIGIN,
     OBC_GL_U_SIZE,
-    OBC_GL_U_MARK,
+    OBC_GL_U_SCALE_CODE,
     OBC_GL_U_SHOWN,
     OBC_GL_U_TO_BITS,
-    OBC_GL_U_LOOKS,
+    OBC_GL_U_PASS_STYLES,
     OBC_GL_U_PX_PER_UDEG,
     OBC_GL_U_PART,
     OBC_GL_U_TO_TEXELS,

@@ -104,8 +104,8 @@ static float origin_px(obc_axis axis, uint32_t shift, obc_point centre_udeg, int
 static void set_view(const obc_gl_program *program, const obc_gl_plan *plan,
                      const obc_gl_window *window, bool is_sprite)
 {
-    const obc_gl_sight *sight = window->sight;
-    const obc_viewport *view = &sight->viewport;
+    const obc_gl_view_state *state = window->state;
+    const obc_viewport *view = &state->viewport;
     const GLint *at = program->uniforms;
     const float unit = ldexpf(1.0F / OBC_SUBPX, -(int)view->shift);
     const float north = (float)view->subpx_per_udeg;
@@ -123,35 +123,37 @@ static void set_view(const obc_gl_program *program, const obc_gl_plan *plan,
     glUniform2f(at[OBC_GL_U_ORIGIN], origin_px(view->x, view->shift, plan->centre_udeg, box.min.x),
                 origin_px(view->y, view->shift, plan->centre_udeg, box.min.y));
     glUniform2f(at[OBC_GL_U_SIZE], (float)(box.max.x - box.min.x), (float)(box.max.y - box.min.y));
-    glUniform1f(
-        at[OBC_GL_U_MARK],
-        (float)(is_sprite ? obc_scale_mark(obc_scale_at(sight->label_mpp)) : sight->feature_mark));
+    glUniform1f(at[OBC_GL_U_SCALE_CODE],
+                (float)(is_sprite ? obc_scale_code(obc_scale_at(state->label_mpp))
+                                  : state->feature_scale_code));
     glUniform4fv(at[OBC_GL_U_SHOWN], 1, shown);
     glUniform1f(at[OBC_GL_U_PX_PER_UDEG], north * unit);
 
-    const float per_px = 1 / (float)obc_scale_px(sight->scale, 1);
+    const float per_px = 1 / (float)obc_scale_px(state->scale, 1);
     const float per_fragment = per_px / (float)window->factor;
     glUniform4f(at[OBC_GL_U_TO_BITS], per_fragment, -per_fragment,
                 (float)box.min.x * per_px - (float)window->corner_px.x * per_fragment,
                 (float)box.max.y * per_px + (float)window->corner_px.y * per_fragment);
 }
 
-static void set_looks(const obc_gl_program *program, const obc_gl_layout *layout, size_t block,
-                      obc_scale scale)
+static void set_pass_styles(const obc_gl_program *program, const obc_gl_layout *layout,
+                            size_t block, obc_scale scale)
 {
-    GLfloat values[OBC_GL_BLOCK_LOOKS][4];
-    const size_t count = MIN(layout->looks.count - block * OBC_GL_BLOCK_LOOKS, OBC_GL_BLOCK_LOOKS);
+    GLfloat values[OBC_GL_BLOCK_PASS_STYLES][4];
+    const size_t count =
+        MIN(layout->pass_styles.count - block * OBC_GL_BLOCK_PASS_STYLES, OBC_GL_BLOCK_PASS_STYLES);
     for (size_t i = 0; i < count; i++) {
-        const obc_gl_look look = layout->looks.items[block * OBC_GL_BLOCK_LOOKS + i];
+        const obc_gl_pass_style pass_style =
+            layout->pass_styles.items[block * OBC_GL_BLOCK_PASS_STYLES + i];
         const obc_pass_line line =
-            obc_pass_line_at(&layout->styles->styles[look.layer], scale, look.pass);
+            obc_pass_line_at(&layout->styles->styles[pass_style.layer], scale, pass_style.pass);
         const float period_px = (float)(line.rhythm.on_px + line.rhythm.off_px);
         values[i][0] = (float)line.width_px / 2;
         values[i][1] = (float)line.offset_q8 / 256;
         values[i][2] = (float)line.rhythm.on_px;
         values[i][3] = line.has_arrows ? -period_px : period_px;
     }
-    glUniform4fv(program->uniforms[OBC_GL_U_LOOKS], (GLsizei)count, values[0]);
+    glUniform4fv(program->uniforms[OBC_GL_U_PASS_STYLES], (GLsizei)count, values[0]);
 }
 
 static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_range range,
@@ -168,7 +170,7 @@ static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc
     glDepthMask(range.pipeline == OBC_GL_FILLS);
     (is_sprite ? glEnable : glDisable)(GL_BLEND);
     if (range.pipeline == OBC_GL_STROKES)
-        set_looks(program, &scene->layout, range.group, window->sight->scale);
+        set_pass_styles(program, &scene->layout, range.group, window->state->scale);
     glUniform1f(program->uniforms[OBC_GL_U_PART], (float)range.pipeline - OBC_GL_ICONS);
     glBindTexture(GL_TEXTURE_2D, is_sprite && range.group < engine->pages.count
                                      ? engine->pages.items[range.group]

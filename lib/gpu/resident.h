@@ -28,7 +28,7 @@ void obc_gl_resident_clear(obc_gl_resident *scene);
 
 /* A part of the frame, and where it is drawn. */
 typedef struct {
-    const obc_gl_sight *sight;
+    const obc_gl_view_state *state;
     obc_box box_px;
     obc_point corner_px; /* its lower left in the framebuffer */
     int32_t factor;      /* the framebuffer's pixels to one of the frame's */

@@ -177,7 +177,7 @@ static bool trace(const setter *work, const obc_label *label, bool is_reversed, 
 static bool add_along(setter *work, const obc_label *label)
 {
     const obc_gl_plan *plan = &work->mesh->layout.plan;
-    const double q8_per_udeg = 256 * (double)OBC_METRES_PER_UDEG * exp2(plan->sight.zoom);
+    const double q8_per_udeg = 256 * (double)OBC_METRES_PER_UDEG * exp2(plan->state.zoom);
     const obc_gl_sprite_vertex at_start = work->pattern;
     for (int32_t is_reversed = 0; is_reversed < 2; is_reversed++) {
         obc_label_layout layout = start_layout(work);
@@ -222,7 +222,7 @@ static void add_label(void *context, const obc_label *label)
                    (float)((int64_t)label->points[0].y - plan->centre_udeg.y)},
         .halo_px = HALO_PX * work->ratio,
         .least_aspect =
-            (float)obc_label_least_aspect_q30(label->points[0].y, plan->sight.label_mpp) /
+            (float)obc_label_least_aspect_q30(label->points[0].y, plan->state.label_mpp) /
             OBC_ONE_Q30,
         .paint = obc_gl_paint_of(work->style->label_color, work->style->category),
     };
@@ -261,22 +261,22 @@ void obc_gl_add_labels(obc_gl_mesh *mesh, obc_gl_atlas *atlas, const obc_region 
                        double margin_udeg)
 {
     const obc_scene *scene = mesh->layout.styles;
-    const obc_gl_sight *sight = &mesh->layout.plan.sight;
+    const obc_gl_view_state *state = &mesh->layout.plan.state;
     if (!scene->visit_labels || !scene->symbol)
         return;
     g_autoptr(GHashTable) glyphs = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     setter work = {.mesh = mesh,
                    .atlas = atlas,
                    .margin_udeg = margin_udeg,
-                   .ratio = sight->detail.symbol_ratio,
+                   .ratio = state->detail.symbol_ratio,
                    .glyphs = glyphs};
     /* Zooming in within the band brings up more of them. */
-    const int32_t finest_mark = obc_scale_mark(obc_scale_at(sight->label_mpp)) -
-                                (int32_t)ceil(OBC_GL_ZOOM_BAND * OBC_MARKS_PER_OCTAVE);
+    const int32_t finest_scale_code = obc_scale_code(obc_scale_at(state->label_mpp)) -
+                                      (int32_t)ceil(OBC_GL_ZOOM_BAND * OBC_SCALE_CODES_PER_OCTAVE);
     obc_label scratch;
     scene->visit_labels(scene->source,
-                        &(obc_label_query){sight->detail.label_lod, *region, finest_mark, &scratch,
-                                           add_label, &work},
+                        &(obc_label_query){state->detail.label_lod, *region, finest_scale_code,
+                                           &scratch, add_label, &work},
                         &mesh->layout.stats.faults);
     add_ranges(&work, OBC_GL_ICONS);
     add_ranges(&work, OBC_GL_SHIELDS);

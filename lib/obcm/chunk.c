@@ -104,7 +104,7 @@ obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
     if (chunk->left_in_run == 0) {
         const uint8_t *run = chunk->bytes + chunk->next;
         chunk->layer = obc_load_u16(run);
-        chunk->bridge_level = (int8_t)((run[2] & OBCM_RUN_STOREY) + OBC_MIN_BRIDGE_LEVEL);
+        chunk->bridge_level = (int8_t)((run[2] & OBCM_RUN_BRIDGE_INDEX) + OBC_MIN_BRIDGE_LEVEL);
         const bool has_scale = run[2] & OBCM_RUN_HAS_SCALE;
         chunk->coarsest = has_scale ? run[4] : 0;
         chunk->left_in_run = run[3];

@@ -94,7 +94,8 @@ enum {
     OBCM_STYLE_IS_LABEL_ONLY = 32,
     OBCM_SYMBOL_IS_ICON = 0x80, /* its first byte; a glyph's is its shift */
 
-    OBCM_RUN_STOREY = 15,    /* in a run's third byte: the bridge level, counted from the lowest */
+    OBCM_RUN_BRIDGE_INDEX =
+        15,                  /* in a run's third byte: the bridge level, counted from the lowest */
     OBCM_RUN_HAS_SCALE = 16, /* a byte follows the count */
     OBCM_ENTRY_IS_INDEX = 0x8000, /* in an index entry's size */
 

@@ -45,7 +45,7 @@ static bool read_label(const obcm_chunk *chunk, const obcm_feature *feature,
         label->point_count = geometry.count;
         label->layer = chunk->layer;
         label->coarsest = *rest.at++;
-        if (label->coarsest < query->scale_mark)
+        if (label->coarsest < query->scale_code)
             return false;
         if (read_text(&rest, label))
             return true;

@@ -8,13 +8,13 @@ _Static_assert(OBC_MAX_LINE_PX + OBC_CASING_PX <= OBC_MAX_PEN_PX, "the pen can d
 /* On a mono panel, a pattern would break up any thinner line. */
 enum { LEAST_TINTED_PX = 4 };
 
-static obc_look look_of(const obc_style *style, obc_pass pass, obc_pass_line line)
+static obc_brush_kind brush_kind_of(const obc_style *style, obc_pass pass, obc_pass_line line)
 {
     if (style->kind != OBC_LINE)
-        return pass == OBC_PASS_MAIN ? OBC_LOOK_FILL : OBC_LOOK_OUTLINE;
+        return pass == OBC_PASS_MAIN ? OBC_BRUSH_FILL : OBC_BRUSH_OUTLINE;
     if (line.has_arrows)
-        return OBC_LOOK_ARROWS;
-    return line.rhythm.on_px > 0 ? OBC_LOOK_DASHED : OBC_LOOK_SOLID;
+        return OBC_BRUSH_ARROWS;
+    return line.rhythm.on_px > 0 ? OBC_BRUSH_DASHED : OBC_BRUSH_SOLID;
 }
 
 void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, obc_scale scale,
@@ -24,7 +24,7 @@ void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, ob
     const obc_pass_line line = obc_pass_line_at(style, scale, pass);
     const obc_rgb565 color = obc_pass_color(scene, layer, pass, bridge_level);
     obc_pen_init(&brush->pen, &brush->canvas, line.width_px);
-    brush->look = look_of(style, pass, line);
+    brush->kind = brush_kind_of(style, pass, line);
     /* Of a casing only the edges show. */
     const bool is_broad = style->kind == OBC_LINE
                               ? line.width_px >= LEAST_TINTED_PX && !line.has_arrows
@@ -43,9 +43,9 @@ void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, ob
 void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry)
 {
     const obc_path path = {geometry->points, geometry->marks, geometry->count};
-    if (brush->look == OBC_LOOK_FILL)
+    if (brush->kind == OBC_BRUSH_FILL)
         obc_fill_through(&brush->canvas, &brush->fill, path, brush->stencil);
-    else if (brush->look == OBC_LOOK_OUTLINE)
+    else if (brush->kind == OBC_BRUSH_OUTLINE)
         obc_stroke_rings(&brush->pen, path);
     else
         obc_stroke_line(&brush->pen, path, brush->cap);
@@ -88,11 +88,11 @@ static void draw_dashed(const obc_brush *brush, projector *work)
         const uint64_t along_subpx = obc_viewport_length_subpx(work->viewport, along_udeg);
         if (i == 0)
             obc_dash_move_to(&dasher, point, along_subpx);
-        else if (brush->look == OBC_LOOK_ARROWS)
+        else if (brush->kind == OBC_BRUSH_ARROWS)
             obc_dash_arrows_to(&dasher, point, along_subpx);
         else
             obc_dash_line_to(&dasher, point, along_subpx);
-        if (line->marks[i] & OBC_MARK_CUT && brush->look == OBC_LOOK_DASHED)
+        if (line->marks[i] & OBC_MARK_CUT && brush->kind == OBC_BRUSH_DASHED)
             obc_dash_join_cut(&dasher);
     }
 }
@@ -100,7 +100,7 @@ static void draw_dashed(const obc_brush *brush, projector *work)
 void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry *geometry)
 {
     projector work = {viewport, geometry, brush->offset_subpx, {0, 0}};
-    if (brush->look >= OBC_LOOK_DASHED) {
+    if (brush->kind >= OBC_BRUSH_DASHED) {
         draw_dashed(brush, &work);
         return;
     }

@@ -8,16 +8,16 @@
 #include "scene/paint_order.h"
 
 typedef enum {
-    OBC_LOOK_FILL,
-    OBC_LOOK_OUTLINE,
-    OBC_LOOK_SOLID,
-    OBC_LOOK_DASHED,
-    OBC_LOOK_ARROWS
-} obc_look;
+    OBC_BRUSH_FILL,
+    OBC_BRUSH_OUTLINE,
+    OBC_BRUSH_SOLID,
+    OBC_BRUSH_DASHED,
+    OBC_BRUSH_ARROWS
+} obc_brush_kind;
 
 typedef struct {
     obc_canvas canvas;
-    obc_look look;
+    obc_brush_kind kind;
     obc_cap cap;
     obc_dash_rhythm rhythm;
     int32_t offset_subpx;

@@ -36,7 +36,7 @@ static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
         return false;
     }
     return renderer->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP &&
-           (candidate->coarsest == 0 || candidate->coarsest >= obc_scale_mark(renderer->scale)) &&
+           (candidate->coarsest == 0 || candidate->coarsest >= obc_scale_code(renderer->scale)) &&
            !obc_style_is_hidden(&renderer->scene->styles[candidate->layer],
                                 renderer->viewport.camera.hidden_categories);
 }
@@ -52,7 +52,7 @@ static inline obc_slot stub_of(const collector *into, const obc_candidate *candi
         .rank = rank,
         .point_count = candidate->point_count & 0xFFFU,
         .layer = candidate->layer & 0x1FFU,
-        .storey = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
+        .bridge_index = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
         .on_ground =
             style->is_dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
     };

@@ -194,7 +194,7 @@ void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
     const obc_box frame = {{0, 0}, {camera->width_px * OBC_SUBPX, camera->height_px * OBC_SUBPX}};
     const obc_label_query query = {renderer->stats.lod,
                                    obc_viewport_region(&renderer->viewport, frame),
-                                   obc_scale_mark(renderer->scale),
+                                   obc_scale_code(renderer->scale),
                                    &renderer->labels.label,
                                    draw_label,
                                    &work};

@@ -9,7 +9,7 @@ static bool reaches_mask(const obc_slot *record, const obc_canvas *canvas, int32
            record->rows.top_px - margin_px < canvas->bottom_px;
 }
 
-static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t storey)
+static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t bridge_index)
 {
     const obc_store *store = &renderer->store;
     obc_brush *brush = &renderer->brush;
@@ -18,7 +18,8 @@ static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t storey)
     for (uint32_t at = store->layers[layer].first; at != OBC_NO_SLOT;
          at = store->slots[at].link.next) {
         const obc_slot *record = &store->slots[at];
-        if (record->storey != storey || !reaches_mask(record, &brush->canvas, margin_px))
+        if (record->bridge_index != bridge_index ||
+            !reaches_mask(record, &brush->canvas, margin_px))
             continue;
         obc_store_get(store, record, &renderer->viewport, &geometry);
         if (record->on_ground)
@@ -31,7 +32,7 @@ static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t storey)
 typedef struct {
     uint32_t first_step;
     uint32_t end_step;
-    uint32_t storeys; /* a bit for each that has a record */
+    uint32_t bridge_indexes; /* a bit for each that has a record */
 } band;
 
 static band band_from(const obc_renderer *renderer, uint32_t first_step)
@@ -43,7 +44,7 @@ static band band_from(const obc_renderer *renderer, uint32_t first_step)
         const uint32_t layer = order->step_layers[found.end_step];
         if (order->layers[layer].band != number)
             break;
-        found.storeys |= renderer->store.layers[layer].storeys;
+        found.bridge_indexes |= renderer->store.layers[layer].bridge_indexes;
     }
     return found;
 }
@@ -53,9 +54,9 @@ void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key 
     const obc_paint_order *order = &renderer->order;
     for (band steps = {0}; steps.end_step < order->step_count;) {
         steps = band_from(renderer, steps.end_step);
-        for (; steps.storeys != 0; steps.storeys &= steps.storeys - 1) {
-            const uint32_t storey = (uint32_t)__builtin_ctz(steps.storeys);
-            const int32_t bridge_level = (int32_t)storey + OBC_MIN_BRIDGE_LEVEL;
+        for (; steps.bridge_indexes != 0; steps.bridge_indexes &= steps.bridge_indexes - 1) {
+            const uint32_t bridge_index = (uint32_t)__builtin_ctz(steps.bridge_indexes);
+            const int32_t bridge_level = (int32_t)bridge_index + OBC_MIN_BRIDGE_LEVEL;
             for (uint32_t step = steps.first_step; step < steps.end_step; step++) {
                 const uint32_t layer = order->step_layers[step];
                 const obc_layer_order *place = &order->layers[layer];
@@ -63,11 +64,11 @@ void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key 
                     place->steps[OBC_PASS_MAIN] == step ? OBC_PASS_MAIN : OBC_PASS_COLOR2;
                 const obc_paint_key key = obc_paint_key_of(place, bridge_level, pass);
                 if (key <= after || key >= before ||
-                    !(renderer->store.layers[layer].storeys & 1U << storey))
+                    !(renderer->store.layers[layer].bridge_indexes & 1U << bridge_index))
                     continue;
                 obc_brush_load(&renderer->brush, renderer->scene, layer, renderer->scale, pass,
                                bridge_level);
-                paint_layer(renderer, layer, storey);
+                paint_layer(renderer, layer, bridge_index);
             }
         }
     }

@@ -54,7 +54,7 @@ void obc_prefetch_ahead(obc_prefetch *prefetch, obc_renderer *renderer, uint64_t
     if (scene->visit_labels)
         scene->visit_labels(scene->source,
                             &(obc_label_query){renderer->stats.lod, region,
-                                               obc_scale_mark(renderer->scale),
+                                               obc_scale_code(renderer->scale),
                                                &renderer->labels.label, fetch_symbols, renderer},
                             &ignored);
 }

@@ -92,7 +92,7 @@ void obc_store_put(obc_store *store, uint32_t index, const obc_geometry *geometr
     slot->link.first_word = (uint16_t)store->points_start;
     slot->link.next = list->first;
     list->first = (uint16_t)index;
-    list->storeys |= (uint16_t)(1U << slot->storey);
+    list->bridge_indexes |= (uint16_t)(1U << slot->bridge_index);
 }
 
 void obc_store_get(const obc_store *store, const obc_slot *record, const obc_viewport *viewport,

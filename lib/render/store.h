@@ -30,8 +30,8 @@ typedef struct {
     };
     uint32_t point_count : 12;
     uint32_t layer : 9;
-    uint32_t storey : 4;    /* the bridge level, counted from the lowest */
-    uint32_t on_ground : 1; /* points are kept as microdegrees, in two words */
+    uint32_t bridge_index : 4; /* the bridge level, counted from the lowest */
+    uint32_t on_ground : 1;    /* points are kept as microdegrees, in two words */
 } obc_slot;
 
 _Static_assert(sizeof(obc_slot) == OBC_SLOT_WORDS * sizeof(uint32_t), "a slot has no padding");
@@ -39,8 +39,8 @@ _Static_assert(OBC_MAX_FEATURE_POINTS < 1 << 12 && OBC_MAX_LAYERS <= 1 << 9, "sl
 _Static_assert(OBC_FRAME_WORDS < OBC_NO_SLOT, "word and slot numbers fit 16 bits");
 
 typedef struct {
-    uint16_t first;   /* slot, or OBC_NO_SLOT */
-    uint16_t storeys; /* a bit for each that occurs */
+    uint16_t first;          /* slot, or OBC_NO_SLOT */
+    uint16_t bridge_indexes; /* a bit for each that occurs */
 } obc_layer_list;
 
 typedef struct {

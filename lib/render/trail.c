@@ -30,7 +30,7 @@ static uint64_t significance(const obc_point *point)
 }
 
 /* The ends of segments go only if there is nothing else, and then the oldest. */
-static void thin_spine(obc_trail *trail)
+static void simplify_spine(obc_trail *trail)
 {
     uint32_t victim = 0;
     uint64_t least = UINT64_MAX;
@@ -66,7 +66,7 @@ void obc_trail_add(obc_trail *trail, obc_point position_udeg)
         obc_ground_distance_udeg(trail->points[trail->count - 1], position_udeg) < SPACING_UDEG)
         return;
     if (trail->count == OBC_TRAIL_POINTS)
-        thin_spine(trail);
+        simplify_spine(trail);
     trail->points[trail->count] = position_udeg;
     trail->follows_gap[trail->count++] = trail->is_broken;
     trail->is_broken = false;

@@ -32,7 +32,7 @@ typedef struct {
     uint16_t layer;
     uint16_t half_width; /* of the ink, about its centre, in units of OBC_EM */
     uint16_t half_height;
-    uint8_t coarsest; /* the last scale mark at which it is clear of all others, at any heading */
+    uint8_t coarsest; /* the last scale code at which it is clear of all others, at any heading */
     uint32_t glyph_count; /* 0 for an icon alone */
     obc_glyph_step glyphs[OBC_MAX_LABEL_GLYPHS];
 } obc_label;
@@ -44,15 +44,15 @@ static inline bool obc_label_is_well_formed(const obc_label *label, uint32_t lay
            (label->half_width | label->half_height) < OBC_MAX_LABEL_EMS * OBC_EM / 2;
 }
 
-/* Scale marks are eighths of an octave, and mark 64 is 1 m/px. */
-#define OBC_MARKS_PER_OCTAVE 8
-#define OBC_MARK_OF_1_MPP 64
+/* Scale codes are eighths of an octave, and code 64 is 1 m/px. */
+#define OBC_SCALE_CODES_PER_OCTAVE 8
+#define OBC_SCALE_CODE_OF_1_MPP 64
 
-/* The finest mark that is no finer than the scale. */
-static inline int32_t obc_scale_mark(obc_scale scale)
+/* The finest code that is no finer than the scale. */
+static inline int32_t obc_scale_code(obc_scale scale)
 {
-    const int32_t mark_q16 = 65536 / OBC_MARKS_PER_OCTAVE;
-    return ((scale.log2_mpp_q16 + mark_q16 - 1) >> 13) + OBC_MARK_OF_1_MPP;
+    const int32_t code_q16 = 65536 / OBC_SCALE_CODES_PER_OCTAVE;
+    return ((scale.log2_mpp_q16 + code_q16 - 1) >> 13) + OBC_SCALE_CODE_OF_1_MPP;
 }
 
 /* A camera nearer to a pole than a label squeezes the ground under it from east to west. Labels are

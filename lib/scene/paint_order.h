@@ -59,8 +59,8 @@ typedef uint32_t obc_paint_key;
 static inline obc_paint_key obc_paint_key_of(const obc_layer_order *layer, int32_t bridge_level,
                                              obc_pass pass)
 {
-    const uint32_t storey = (uint32_t)(bridge_level - OBC_MIN_BRIDGE_LEVEL);
-    return (layer->band + 1U) << 20 | storey << 16 | layer->steps[pass];
+    const uint32_t bridge_index = (uint32_t)(bridge_level - OBC_MIN_BRIDGE_LEVEL);
+    return (layer->band + 1U) << 20 | bridge_index << 16 | layer->steps[pass];
 }
 
 #endif

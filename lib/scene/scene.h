@@ -12,7 +12,7 @@
 typedef struct obc_label_query {
     uint32_t lod;
     obc_region region;
-    int32_t scale_mark; /* labels that are not clear at this scale are left out */
+    int32_t scale_code; /* labels that are not clear at this scale are left out */
     obc_label *scratch;
     /* May ask for symbols, and for nothing else. */
     void (*found)(void *context, const obc_label *label);

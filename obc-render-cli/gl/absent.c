@@ -1,9 +1,9 @@
 /* Takes the place of offscreen.c in a build without OpenGL. */
 #include "gl/offscreen.h"
 
-offscreen *offscreen_new(obc_studio *studio, GError **error)
+offscreen *offscreen_new(obc_frame_context *context, GError **error)
 {
-    (void)studio;
+    (void)context;
     obc_fail(error, "this build has no GL engine; install libegl-dev, libgl-dev, libglu1-mesa-dev "
                     "and libgl1-mesa-dri, and run make again");
     return NULL;
@@ -15,11 +15,11 @@ void offscreen_free(offscreen *work)
     g_assert_not_reached();
 }
 
-bool offscreen_draw(offscreen *work, const obc_shot *shot, bool is_cold, obc_frame_record *frame,
-                    GError **error)
+bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
+                    obc_frame_record *frame, GError **error)
 {
     (void)work;
-    (void)shot;
+    (void)spec;
     (void)is_cold;
     (void)frame;
     (void)error;

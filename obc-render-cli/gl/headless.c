@@ -5,7 +5,7 @@
 #include <EGL/eglext.h>
 #include <string.h>
 
-#include "gpu/guest.h"
+#include "gpu/gl_state.h"
 
 enum { MOST_DEVICES = 16, MOST_SIDE_PX = 2048 };
 

@@ -10,14 +10,14 @@ struct offscreen {
     int64_t submit_us;
 };
 
-offscreen *offscreen_new(obc_studio *studio, GError **error)
+offscreen *offscreen_new(obc_frame_context *context, GError **error)
 {
     headless *display = headless_new(error);
     if (!display)
         return NULL;
     offscreen *work = g_new0(offscreen, 1);
     work->display = display;
-    if (!stage_open(&work->place, studio, NULL, error))
+    if (!stage_open(&work->place, context, NULL, error))
         g_clear_pointer(&work, offscreen_free);
     return work;
 }
@@ -31,9 +31,9 @@ void offscreen_free(offscreen *work)
 
 static bool draw_tiles(offscreen *work, obc_point size_px, GError **error)
 {
-    obc_studio *studio = work->place.studio;
+    obc_frame_context *context = work->place.context;
     const int32_t side_px = headless_most_side_px();
-    obc_image_resize(&studio->image, (uint32_t)size_px.x, (uint32_t)size_px.y);
+    obc_image_resize(&context->image, (uint32_t)size_px.x, (uint32_t)size_px.y);
     for (int32_t top = 0; top < size_px.y; top += side_px) {
         for (int32_t left = 0; left < size_px.x; left += side_px) {
             const obc_box tile = {{left, top},
@@ -44,39 +44,39 @@ static bool draw_tiles(offscreen *work, obc_point size_px, GError **error)
             stage_draw(&work->place, tile);
             work->submit_us += g_get_monotonic_time() - start_us;
             glFinish();
-            studio->render_us += (double)(g_get_monotonic_time() - start_us);
-            headless_read(&studio->image, left, top);
+            context->render_us += (double)(g_get_monotonic_time() - start_us);
+            headless_read(&context->image, left, top);
         }
     }
     const GLenum fault = glGetError();
     return fault == GL_NO_ERROR || obc_fail(error, "the OpenGL driver reports error 0x%04X", fault);
 }
 
-bool offscreen_draw(offscreen *work, const obc_shot *shot, bool is_cold, obc_frame_record *frame,
-                    GError **error)
+bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
+                    obc_frame_record *frame, GError **error)
 {
     stage *place = &work->place;
-    obc_studio *studio = place->studio;
+    obc_frame_context *context = place->context;
     obcm_cache *cache = place->reader->cache;
-    const obc_camera camera = obc_shot_camera(shot, studio->file->scene->bounds);
-    if (shot->color == OBC_COLOR_MONO)
-        return obc_fail(error, "camera \"%s\": only --engine cpu draws in mono", shot->name);
+    const obc_camera camera = obc_frame_spec_camera(spec, context->file->scene->bounds);
+    if (spec->color == OBC_COLOR_MONO)
+        return obc_fail(error, "camera \"%s\": only --engine cpu draws in mono", spec->name);
     if (is_cold)
         obcm_cache_clear(cache);
     cache->counters = (obcm_counters){0};
     work->before = *obc_gl_map_stats(place->map);
 
     const int64_t start_us = g_get_monotonic_time();
-    if (!stage_begin(place, shot, camera, !shot->is_moving, error))
+    if (!stage_begin(place, spec, camera, !spec->is_moving, error))
         return false;
     work->submit_us = g_get_monotonic_time() - start_us;
-    studio->render_us = (double)work->submit_us;
+    context->render_us = (double)work->submit_us;
     if (!draw_tiles(work, (obc_point){camera.width_px, camera.height_px}, error))
         return false;
 
     obc_gl_map_wait(place->map);
-    studio->file->cache->counters = cache->counters;
-    *frame = obc_studio_finish_image(studio, shot);
+    context->file->cache->counters = cache->counters;
+    *frame = obc_frame_finish_image(context, spec);
     return true;
 }
 

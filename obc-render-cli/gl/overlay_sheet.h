@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "gpu/guest.h"
+#include "gpu/gl_state.h"
 #include "host/os/vec.h"
 #include "render/overlay.h"
 

@@ -1,15 +1,16 @@
 #include "gl/stage.h"
 
-bool stage_open(stage *place, obc_studio *studio, void (*redraw)(void *context), GError **error)
+bool stage_open(stage *place, obc_frame_context *context, void (*redraw)(void *data),
+                GError **error)
 {
-    *place = (stage){.studio = studio, .theme = -1};
+    *place = (stage){.context = context, .theme = -1};
     obc_gl_settings settings;
     obc_gl_message message;
     place->engine =
         obc_gl_settings_init(&settings, &message) ? obc_gl_new(&settings, &message) : NULL;
     if (!place->engine)
         return obc_fail(error, "%s", message.text);
-    place->reader = obc_map_file_reopen(studio->file, error);
+    place->reader = obc_map_file_reopen(context->file, error);
     if (place->reader)
         place->map = obc_gl_map_new(place->engine, place->reader->scene, redraw, NULL);
     return place->map != NULL;
@@ -23,16 +24,17 @@ void stage_close(stage *place)
     g_clear_pointer(&place->reader, obc_map_file_close);
 }
 
-bool stage_begin(stage *place, const obc_shot *shot, obc_camera camera, bool waits, GError **error)
+bool stage_begin(stage *place, const obc_frame_spec *spec, obc_camera camera, bool waits,
+                 GError **error)
 {
-    obc_studio *studio = place->studio;
-    const obc_scene *scene = studio->file->scene;
-    place->overlay = obc_studio_begin(studio, shot, false);
-    if (place->theme != shot->theme)
+    obc_frame_context *context = place->context;
+    const obc_scene *scene = context->file->scene;
+    place->overlay = obc_frame_begin(context, spec, false);
+    if (place->theme != spec->theme)
         obc_gl_map_restyle(place->map, scene);
-    place->theme = shot->theme;
+    place->theme = spec->theme;
 
-    place->view = (obc_gl_view){camera, shot->is_moving, place->overlay.shows_labels};
+    place->view = (obc_gl_view){camera, spec->is_moving, place->overlay.shows_labels};
     obc_status status = obc_gl_map_update(place->map, &place->view);
     if (waits) {
         obc_gl_map_wait(place->map);
@@ -41,16 +43,16 @@ bool stage_begin(stage *place, const obc_shot *shot, obc_camera camera, bool wai
     if (status != OBC_OK)
         return obc_fail(error,
                         "%s: the OpenGL driver has no room for this view; try a smaller frame",
-                        studio->file->path);
+                        context->file->path);
 
-    overlay_sheet_begin(&place->sheet, &studio->renderer, scene, camera,
-                        !shot->is_moving && obc_gl_supersample(place->engine) > 1);
+    overlay_sheet_begin(&place->sheet, &context->renderer, scene, camera,
+                        !spec->is_moving && obc_gl_supersample(place->engine) > 1);
     const obc_gl_stats *built = obc_gl_map_stats(place->map);
-    studio->renderer.stats = (obc_render_stats){.lod = built->lod,
-                                                .features_drawn = built->features,
-                                                .points_drawn = built->points,
-                                                .labels_drawn = built->labels,
-                                                .faults = built->faults};
+    context->renderer.stats = (obc_render_stats){.lod = built->lod,
+                                                 .features_drawn = built->features,
+                                                 .points_drawn = built->points,
+                                                 .labels_drawn = built->labels,
+                                                 .faults = built->faults};
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Shots drawn by the GPU engine in the current context, with their overlays between its passes. */
+/* Frames drawn by the GPU engine in the current context, with their overlays between its passes. */
 #ifndef OBC_RENDER_CLI_GL_STAGE_H
 #define OBC_RENDER_CLI_GL_STAGE_H
 
@@ -7,7 +7,8 @@
 #include "host/frames/frame_context.h"
 
 typedef struct {
-    obc_studio *studio;   /* not owned; it has the themes, the routes and the frame's counts */
+    obc_frame_context
+        *context;         /* not owned; it has the themes, the routes and the frame's counts */
     obc_map_file *reader; /* the engine's own */
     obc_gl *engine;
     obc_gl_map *map;
@@ -18,11 +19,13 @@ typedef struct {
 } stage;
 
 /* `redraw` is as for obc_gl_map_new. After a failure too, the stage is to be closed. */
-bool stage_open(stage *place, obc_studio *studio, void (*redraw)(void *context), GError **error);
+bool stage_open(stage *place, obc_frame_context *context, void (*redraw)(void *data),
+                GError **error);
 void stage_close(stage *place);
 
 /* Begins a frame. With `waits`, that includes any scene that it needs. */
-bool stage_begin(stage *place, const obc_shot *shot, obc_camera camera, bool waits, GError **error);
+bool stage_begin(stage *place, const obc_frame_spec *spec, obc_camera camera, bool waits,
+                 GError **error);
 
 /* The viewport shows this part of the frame. */
 void stage_draw(stage *place, obc_box tile_px);

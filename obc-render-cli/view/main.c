@@ -41,13 +41,13 @@ static bool show(const camera_options *options, const char *path, GError **error
 {
     g_autoptr(obc_map_file) map = obc_map_file_open(path, error);
     g_auto(GStrv) themes = map ? obc_map_file_theme_names(map, error) : NULL;
-    g_autoptr(obc_studio) studio = themes ? obc_studio_new(map, false, error) : NULL;
-    if (!studio)
+    g_autoptr(obc_frame_context) context = themes ? obc_frame_context_new(map, false, error) : NULL;
+    if (!context)
         return false;
     obc_camera_script script;
     if (camera_options_script(options, path, &script, error) &&
         obc_camera_script_find_themes(&script, (const char *const *)themes, path, error))
-        window_run(studio, script.shots.items[0], themes, error);
+        window_run(context, script.specs.items[0], themes, error);
     obc_camera_script_clear(&script);
     return !*error;
 }
@@ -59,8 +59,8 @@ int main(int argc, char **argv)
     GError *error = NULL;
     camera_options options;
     camera_options_init(&options);
-    options.shot.width_px = WIDTH_PT;
-    options.shot.height_px = HEIGHT_PT;
+    options.spec.width_px = WIDTH_PT;
+    options.spec.height_px = HEIGHT_PT;
     obc_arguments arguments;
     if (!obc_cli_parse(&program, argc, argv, &options, &arguments, &error))
         return obc_cli_finish(error);

@@ -1,21 +1,21 @@
-/* What the mouse and the keys do to obc-view's shot. Positions are in the window's points. */
+/* What the mouse and the keys do to obc-view's frame. Positions are in the window's points. */
 #ifndef OBC_RENDER_CLI_VIEW_STEERING_H
 #define OBC_RENDER_CLI_VIEW_STEERING_H
 
 #include "host/frames/frame_spec.h"
 
-/* Turns a shot that fits the map or the route into one with a position and a scale. */
-void steer_settle(obc_shot *shot, obc_box map_bounds_udeg);
+/* Turns a frame that fits the map or the route into one with a position and a scale. */
+void steer_settle(obc_frame_spec *spec, obc_box map_bounds_udeg);
 
 /* Moves the map with the pointer. */
-void steer_drag(obc_shot *shot, double right_pt, double down_pt);
+void steer_drag(obc_frame_spec *spec, double right_pt, double down_pt);
 
 /* The ground under the point stays there. */
-void steer_zoom(obc_shot *shot, double levels, double x_pt, double y_pt);
+void steer_zoom(obc_frame_spec *spec, double levels, double x_pt, double y_pt);
 
-void steer_turn(obc_shot *shot, double degrees);
+void steer_turn(obc_frame_spec *spec, double degrees);
 
 /* One line for a camera script. */
-char *steer_describe(const obc_shot *shot);
+char *steer_describe(const obc_frame_spec *spec);
 
 #endif

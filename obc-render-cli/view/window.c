@@ -15,7 +15,7 @@ enum { SETTLE_MS = 150, KEY_STEP_PT = 80, KEY_TURN_DEG = 15 };
 typedef struct {
     SDL_Window *window;
     stage place;
-    obc_shot shot;
+    obc_frame_spec spec;
     char *const *theme_names;
     uint64_t settles_at_ms;
     bool is_closing;
@@ -23,37 +23,37 @@ typedef struct {
     bool has_warned;
 } viewer;
 
-static void wake(void *context)
+static void wake(void *data)
 {
-    (void)context;
+    (void)data;
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }
 
 static void note_gesture(viewer *view)
 {
-    view->shot.is_moving = true;
+    view->spec.is_moving = true;
     view->settles_at_ms = SDL_GetTicks64() + SETTLE_MS;
 }
 
 static void copy_camera(const viewer *view)
 {
-    g_autofree char *line = steer_describe(&view->shot);
+    g_autofree char *line = steer_describe(&view->spec);
     SDL_SetClipboardText(line);
     puts(line);
     fflush(stdout);
 }
 
 /* False for any other key. */
-static bool move_by_key(obc_shot *shot, SDL_Keycode key)
+static bool move_by_key(obc_frame_spec *spec, SDL_Keycode key)
 {
     const int32_t right = (key == SDLK_LEFT) - (key == SDLK_RIGHT);
     const int32_t down = (key == SDLK_UP) - (key == SDLK_DOWN);
     const int32_t closer = (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS) -
                            (key == SDLK_MINUS || key == SDLK_KP_MINUS);
     const int32_t turn = (key == SDLK_PERIOD) - (key == SDLK_COMMA);
-    steer_drag(shot, right * KEY_STEP_PT, down * KEY_STEP_PT);
-    steer_zoom(shot, closer * 2 * LEVELS_PER_NOTCH, shot->width_px / 2.0, shot->height_px / 2.0);
-    steer_turn(shot, turn * KEY_TURN_DEG);
+    steer_drag(spec, right * KEY_STEP_PT, down * KEY_STEP_PT);
+    steer_zoom(spec, closer * 2 * LEVELS_PER_NOTCH, spec->width_px / 2.0, spec->height_px / 2.0);
+    steer_turn(spec, turn * KEY_TURN_DEG);
     return (right | down | closer | turn) != 0;
 }
 
@@ -61,23 +61,23 @@ static void take_key(viewer *view, SDL_Keysym key)
 {
     static const obc_category by_digit[] = {OBC_CATEGORY_BASE, OBC_CATEGORY_STANDARD,
                                             OBC_CATEGORY_OTHER, OBC_CATEGORY_SOUNDINGS};
-    obc_shot *shot = &view->shot;
+    obc_frame_spec *spec = &view->spec;
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_4)
-        shot->hidden_categories ^= 1U << by_digit[key.scancode - SDL_SCANCODE_1];
-    else if (move_by_key(shot, key.sym))
+        spec->hidden_categories ^= 1U << by_digit[key.scancode - SDL_SCANCODE_1];
+    else if (move_by_key(spec, key.sym))
         note_gesture(view);
     view->is_closing |= key.sym == SDLK_ESCAPE || key.sym == SDLK_q;
-    shot->ride.overlay.shows_labels ^= key.sym == SDLK_l;
-    shot->ride.overlay.shows_hud ^= key.sym == SDLK_h;
+    spec->ride.overlay.shows_labels ^= key.sym == SDLK_l;
+    spec->ride.overlay.shows_hud ^= key.sym == SDLK_h;
     if (key.sym == SDLK_t) {
-        shot->theme = view->theme_names[shot->theme + 1] ? shot->theme + 1 : 0;
-        shot->theme_name = view->theme_names[shot->theme];
+        spec->theme = view->theme_names[spec->theme + 1] ? spec->theme + 1 : 0;
+        spec->theme_name = view->theme_names[spec->theme];
     } else if (key.sym == SDLK_n) {
-        shot->heading_deg = 0;
+        spec->heading_deg = 0;
     } else if (key.sym == SDLK_f) {
-        shot->aim = OBC_AIM_MAP;
-        shot->mpp = 0;
-        steer_settle(shot, view->place.studio->file->scene->bounds);
+        spec->aim = OBC_AIM_MAP;
+        spec->mpp = 0;
+        steer_settle(spec, view->place.context->file->scene->bounds);
     } else if (key.sym == SDLK_c) {
         copy_camera(view);
     }
@@ -85,18 +85,18 @@ static void take_key(viewer *view, SDL_Keysym key)
 
 static void take_event(viewer *view, const SDL_Event *event)
 {
-    obc_shot *shot = &view->shot;
+    obc_frame_spec *spec = &view->spec;
     if (event->type == SDL_MOUSEMOTION && event->motion.state != 0) {
         if (event->motion.state & SDL_BUTTON_RMASK || SDL_GetModState() & KMOD_CTRL)
-            steer_turn(shot, -event->motion.xrel * DEGREES_PER_POINT);
+            steer_turn(spec, -event->motion.xrel * DEGREES_PER_POINT);
         else
-            steer_drag(shot, event->motion.xrel, event->motion.yrel);
+            steer_drag(spec, event->motion.xrel, event->motion.yrel);
         note_gesture(view);
     } else if (event->type == SDL_MOUSEWHEEL) {
         int x_pt = 0;
         int y_pt = 0;
         SDL_GetMouseState(&x_pt, &y_pt);
-        steer_zoom(shot, (double)event->wheel.preciseY * LEVELS_PER_NOTCH, x_pt, y_pt);
+        steer_zoom(spec, (double)event->wheel.preciseY * LEVELS_PER_NOTCH, x_pt, y_pt);
         note_gesture(view);
     } else if (event->type == SDL_KEYDOWN) {
         take_key(view, event->key.keysym);
@@ -109,28 +109,28 @@ static void take_event(viewer *view, const SDL_Event *event)
 
 static bool draw(viewer *view, GError **error)
 {
-    obc_shot *shot = &view->shot;
-    obc_studio *studio = view->place.studio;
+    obc_frame_spec *spec = &view->spec;
+    obc_frame_context *context = view->place.context;
     obc_point size_px = {0, 0};
-    SDL_GetWindowSize(view->window, &shot->width_px, &shot->height_px);
+    SDL_GetWindowSize(view->window, &spec->width_px, &spec->height_px);
     SDL_GL_GetDrawableSize(view->window, &size_px.x, &size_px.y);
     view->is_stale = false;
     if (MIN(size_px.x, size_px.y) < 1 || MAX(size_px.x, size_px.y) > OBC_MAX_FRAME_SIDE_PX)
         return true;
 
-    obc_camera camera = obc_shot_camera(shot, studio->file->scene->bounds);
-    camera.pixel_ratio = CLAMP((float)size_px.x / (float)shot->width_px, 1, OBC_MAX_PIXEL_RATIO);
+    obc_camera camera = obc_frame_spec_camera(spec, context->file->scene->bounds);
+    camera.pixel_ratio = CLAMP((float)size_px.x / (float)spec->width_px, 1, OBC_MAX_PIXEL_RATIO);
     camera.mpp = fmaxf(camera.mpp / camera.pixel_ratio, OBC_MIN_MPP);
     camera.width_px = size_px.x;
     camera.height_px = size_px.y;
-    if (!stage_begin(&view->place, shot, camera, false, error))
+    if (!stage_begin(&view->place, spec, camera, false, error))
         return false;
     glViewport(0, 0, size_px.x, size_px.y);
     stage_draw(&view->place, (obc_box){{0, 0}, size_px});
     SDL_GL_SwapWindow(view->window);
 
     g_autoptr(GError) damage = NULL;
-    if (!view->has_warned && !obc_studio_blame_damage(studio, shot, &damage))
+    if (!view->has_warned && !obc_frame_blame_damage(context, spec, &damage))
         obc_warn("%s", damage->message);
     view->has_warned |= damage != NULL;
     return true;
@@ -142,36 +142,37 @@ static void keep_drawing(viewer *view, GError **error)
     while (!view->is_closing && (!view->is_stale || draw(view, error))) {
         SDL_Event event;
         const int wait_ms = (int)(view->settles_at_ms - MIN(view->settles_at_ms, SDL_GetTicks64()));
-        for (int has_event = SDL_WaitEventTimeout(&event, view->shot.is_moving ? wait_ms : -1);
+        for (int has_event = SDL_WaitEventTimeout(&event, view->spec.is_moving ? wait_ms : -1);
              has_event; has_event = SDL_PollEvent(&event))
             take_event(view, &event);
-        if (view->shot.is_moving && SDL_GetTicks64() >= view->settles_at_ms) {
-            view->shot.is_moving = false;
+        if (view->spec.is_moving && SDL_GetTicks64() >= view->settles_at_ms) {
+            view->spec.is_moving = false;
             view->is_stale = true;
         }
     }
 }
 
-bool window_run(obc_studio *studio, obc_shot shot, char *const *theme_names, GError **error)
+bool window_run(obc_frame_context *context, obc_frame_spec spec, char *const *theme_names,
+                GError **error)
 {
-    viewer view = {.shot = shot, .theme_names = theme_names, .is_stale = true};
-    steer_settle(&view.shot, studio->file->scene->bounds);
-    g_autofree char *title = g_filename_display_basename(studio->file->path);
+    viewer view = {.spec = spec, .theme_names = theme_names, .is_stale = true};
+    steer_settle(&view.spec, context->file->scene->bounds);
+    g_autofree char *title = g_filename_display_basename(context->file->path);
     if (obc_sdl_start()) {
         SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
         view.window = SDL_CreateWindow(
-            title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, shot.width_px, shot.height_px,
+            title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, spec.width_px, spec.height_px,
             SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     }
-    SDL_GLContext context = view.window ? SDL_GL_CreateContext(view.window) : NULL;
-    if (context) {
+    SDL_GLContext data = view.window ? SDL_GL_CreateContext(view.window) : NULL;
+    if (data) {
         SDL_GL_SetSwapInterval(1);
-        if (stage_open(&view.place, studio, wake, error))
+        if (stage_open(&view.place, context, wake, error))
             keep_drawing(&view, error);
         stage_close(&view.place);
-        SDL_GL_DeleteContext(context);
+        SDL_GL_DeleteContext(data);
     } else {
         obc_fail(error, "cannot open an OpenGL window: %s; obc-render draws without one",
                  SDL_GetError());

@@ -177,15 +177,15 @@ static piece_list simplify_all(const generaliser *content, const style_level *le
     piece_list pieces = {0};
     for (size_t i = 0; i < content->items.count; i++) {
         const level_item *item = &content->items.items[i];
-        const obc_style *look = &content->style->layers.items[item->layer].look;
+        const obc_style *paint = &content->style->layers.items[item->layer].paint;
         const paths whole = shape_paths(item->geometry);
         path_list_reset(&simple);
         for (size_t j = 0; j < whole.count; j++)
-            simplify_path(&tool, paths_at(whole, j), look->kind == OBC_AREA, &simple);
+            simplify_path(&tool, paths_at(whole, j), paint->kind == OBC_AREA, &simple);
         if (simple.ends.count > 0 && style_ids[item->layer] != 0)
             vec_push(&pieces,
                      (piece){vertices_of(path_list_view(&simple), grid), style_ids[item->layer],
-                             look->priority, look->kind == OBC_AREA});
+                             paint->priority, paint->kind == OBC_AREA});
     }
     simplifier_clear(&tool);
     junctions_clear(&junctions);

@@ -39,7 +39,7 @@ static bool shows_restaurants(map_style *style)
     values[key] = "restaurant";
     for (const style_layer *layer = style->layers.items;
          layer < style->layers.items + style->layers.count; layer++) {
-        if (layer->look.kind == OBC_POINT && tag_match_holds(&layer->match, values))
+        if (layer->paint.kind == OBC_POINT && tag_match_holds(&layer->match, values))
             return true;
     }
     return false;
@@ -73,7 +73,7 @@ bool upstream_add_place_layers(map_style *style, GError **error)
         vec_push(&style->layers, layer);
     }
     for (size_t i = 0; i < style->layers.count; i++)
-        style->layers.items[i].continues |= style->layers.items[i].look.kind == OBC_POINT;
+        style->layers.items[i].continues |= style->layers.items[i].paint.kind == OBC_POINT;
     return !*error;
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/ground.h"
 #include "export/level.h"
-#include "export/looks.h"
 #include "export/places.h"
+#include "export/styles.h"
 #include "feedback/progress.h"
 #include "pack/level.h"
 
@@ -18,14 +18,14 @@ enum {
 
 bool upstream_prepare_style(map_style *style, GError **error)
 {
-    upstream_looks looks;
-    const bool fits = upstream_looks_make(&looks, style, error);
-    upstream_looks_clear(&looks);
+    upstream_styles styles;
+    const bool fits = upstream_styles_make(&styles, style, error);
+    upstream_styles_clear(&styles);
     return fits && upstream_add_place_layers(style, error);
 }
 
 /* The table's room comes first, and is filled in when the levels have their places. */
-static feature_tally put_levels(const map_content *content, const upstream_looks *looks,
+static feature_tally put_levels(const map_content *content, const upstream_styles *styles,
                                 byte_list *file)
 {
     const map_style *style = content->style;
@@ -40,7 +40,7 @@ static feature_tally put_levels(const map_content *content, const upstream_looks
         progress_stage("packing", MAP_WRITE_SHARE / (double)style->levels.count);
         generalise_level(&work, lod, grid);
         quadtree tree =
-            upstream_level(&work, level, grid, content->bounds_udeg, looks->ids[lod], &tally);
+            upstream_level(&work, level, grid, content->bounds_udeg, styles->ids[lod], &tally);
         put_f32(&table, lod == 0 ? INFINITY : (float)level->max_mpp);
         const uint32_t chunk_count = quadtree_put(&tree, true, file, &table);
         put_uint(&table, UPSTREAM_CHUNK_BYTES, 2);
@@ -87,15 +87,15 @@ static void warn_of(size_t count, const char *noun, const char *cause)
         obc_warn("upstream's format cannot hold %s: %s", text, cause);
 }
 
-static void tell_losses(const map_content *content, const upstream_looks *looks,
+static void tell_losses(const map_content *content, const upstream_styles *styles,
                         feature_tally features, place_tally places)
 {
     progress_finish();
     obc_note("Upstream's format cannot hold street names, icons, bridges, tunnels, exact widths "
              "and dashes, or checksums");
-    if (looks->left_out->len > 0)
+    if (styles->left_out->len > 0)
         obc_note("Nor arrows, offsets or patterns, so these layers are left out: %s",
-                 looks->left_out->str);
+                 styles->left_out->str);
     if (content->attribution[0])
         obc_note("Nor the data's credit, which has to go with the map: %s", content->attribution);
     obc_note("The map has no routing graph, so the device cannot plan a way on it");
@@ -116,8 +116,8 @@ bool upstream_write(const map_content *content, FILE *file, map_totals *totals, 
         return obc_fail(
             error,
             "upstream's format cannot cross the 180th meridian; build each side with --bbox");
-    upstream_looks looks;
-    upstream_looks_make(&looks, content->style, error);
+    upstream_styles styles;
+    upstream_styles_make(&styles, content->style, error);
     byte_list bytes = {0};
     byte_list header = {0};
     vec_spill(&bytes);
@@ -127,11 +127,11 @@ bool upstream_write(const map_content *content, FILE *file, map_totals *totals, 
     put_uint(&header, UPSTREAM_VERSION, 1);
     put_box(&header, (obc_box){{bounds.min.y, bounds.min.x}, {bounds.max.y, bounds.max.x}});
     put_uint(&header, put_alignment(&bytes), 4);
-    vec_append(&bytes, looks.tables[0].items, looks.tables[0].count);
+    vec_append(&bytes, styles.tables[0].items, styles.tables[0].count);
     put_uint(&header, content->style->levels.count, 1);
     put_uint(&header, put_alignment(&bytes), 4);
-    const feature_tally features = put_levels(content, &looks, &bytes);
-    put_uint(&header, looks.markers[0], 2);
+    const feature_tally features = put_levels(content, &styles, &bytes);
+    put_uint(&header, styles.markers[0], 2);
     put_uint(&header, put_alignment(&bytes), 4);
     const place_tally places = upstream_put_places(content, &bytes);
     put_uint(&header, put_alignment(&bytes), 4);
@@ -139,14 +139,14 @@ bool upstream_write(const map_content *content, FILE *file, map_totals *totals, 
     put_uint(&header, UNIT_SCALE, 1);
     put_zeros(&header, UPSTREAM_AT_DARK_STYLES - UPSTREAM_AT_REGIONS);
     put_uint(&header, put_alignment(&bytes), 4);
-    vec_append(&bytes, looks.tables[1].items, looks.tables[1].count);
-    put_uint(&header, looks.markers[1], 2);
+    vec_append(&bytes, styles.tables[1].items, styles.tables[1].count);
+    put_uint(&header, styles.markers[1], 2);
     put_back(&bytes, 0, &header);
 
     fwrite(bytes.items, 1, bytes.count, file);
     *totals = (map_totals){bytes.count, features.written, places.written};
-    tell_losses(content, &looks, features, places);
-    upstream_looks_clear(&looks);
+    tell_losses(content, &styles, features, places);
+    upstream_styles_clear(&styles);
     vec_free(&bytes);
     return true;
 }

@@ -132,16 +132,16 @@ static void join_segments(void *contours, size_t level, uint32_t worker)
     shape_list_add_named(&item->lines, item->choice, item->captions, path_list_view(&lines));
 }
 
-void contours_trace(const height_grid *grid, obc_box bounds_udeg, classifier *sorter, uint32_t jobs,
-                    shape_list *shapes)
+void contours_trace(const height_grid *grid, obc_box bounds_udeg, tag_classifier *classifier,
+                    uint32_t jobs, shape_list *shapes)
 {
     g_autofree contour *contours = g_new0(contour, LEVEL_COUNT);
     for (int32_t level = 0; level < LEVEL_COUNT; level++) {
         const int32_t height_m = LOWEST_M + level * INTERVAL_M;
         g_autofree char *height = g_strdup_printf("%d", height_m);
         const tag tags[] = {{"contour", "elevation"}, {"ele", height}};
-        const object_class *class_of =
-            classify(sorter, tags, G_N_ELEMENTS(tags), SOURCE_CONTOUR, &contours[level].captions);
+        const object_class *class_of = classify(classifier, tags, G_N_ELEMENTS(tags),
+                                                SOURCE_CONTOUR, &contours[level].captions);
         /* The sea is stored as 0, with noise along every shore. */
         contours[level].choice =
             class_of->lines.is_anywhere && height_m != 0 ? &class_of->lines : NULL;

@@ -12,7 +12,7 @@ typedef struct {
 
 /* Appends a line, tagged contour=elevation and ele, for each multiple of 10 m that a layer takes.
  * Lines stop at voids, and meet those of the next tile end to end. */
-void contours_trace(const height_grid *grid, obc_box bounds_udeg, classifier *sorter, uint32_t jobs,
-                    shape_list *shapes);
+void contours_trace(const height_grid *grid, obc_box bounds_udeg, tag_classifier *classifier,
+                    uint32_t jobs, shape_list *shapes);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct {
 /* Merging would erase an outline, and in the finest level it saves little. */
 static bool merges(const level_work *work, size_t layer)
 {
-    return work->style->layers.items[layer].look.kind == OBC_AREA && !work->is_finest &&
+    return work->style->layers.items[layer].paint.kind == OBC_AREA && !work->is_finest &&
            !layer_set_has(&work->level->outlined_or_cased, layer);
 }
 
@@ -120,7 +120,7 @@ static void finish_layer(void *context, size_t index, uint32_t worker)
     layer_work *layer = &work->layers[index];
     if (layer->sources.count == 0)
         return;
-    if (work->style->layers.items[index].look.kind == OBC_AREA)
+    if (work->style->layers.items[index].paint.kind == OBC_AREA)
         sift_areas(work, index);
     else
         stitch_lines(layer->sources.items, layer->sources.count, rules_for(work, index),
@@ -133,8 +133,8 @@ static void sort_into_layers(level_work *work, const shape_list *shapes, size_t 
     for (size_t i = 0; i < shapes->count; i++) {
         const layer_set *set = &shapes->items[i]->choice->by_level[lod];
         for (size_t layer = 0; layer_set_next(set, &layer); layer++) {
-            const obc_style *look = &work->style->layers.items[layer].look;
-            if (look->kind != OBC_POINT && !look->is_label_only)
+            const obc_style *paint = &work->style->layers.items[layer].paint;
+            if (paint->kind != OBC_POINT && !paint->is_label_only)
                 vec_push(&work->layers[layer].sources, shapes->items[i]);
         }
     }

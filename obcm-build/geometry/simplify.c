@@ -15,7 +15,7 @@ static void flush_arc(simplifier *tool, path_list *out)
         points_reverse(points, last + 1);
 
     vec_resize(&tool->is_kept, last + 1);
-    obc_thin_line(points, last + 1, tool->tolerance_udeg, tool->is_kept.items);
+    obc_simplify_line(points, last + 1, tool->tolerance_udeg, tool->is_kept.items);
     for (size_t i = 0; i <= last; i++) {
         const size_t at = order > 0 ? last - i : i;
         if (tool->is_kept.items[at])

@@ -115,13 +115,13 @@ static void trim_decimals(char *number)
         g_strlcpy(number, shorter, length);
 }
 
-bool columns_read(columns *table, int32_t record, const classifier *sorter, tag_list *tags,
+bool columns_read(columns *table, int32_t record, const tag_classifier *classifier, tag_list *tags,
                   GError **error)
 {
     g_ptr_array_set_size(table->values, 0);
     for (int i = 0; i < (int)table->keys->len; i++) {
         const char *key = table->keys->pdata[i];
-        if (!classifier_wants_key(sorter, key))
+        if (!classifier_wants_key(classifier, key))
             continue;
         const char *raw = DBFReadStringAttribute(table->table, record, i);
         if (!raw)

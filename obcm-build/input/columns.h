@@ -21,7 +21,7 @@ bool columns_open(columns *table, const shapefile_source *source, const char *en
 bool columns_is_deleted(const columns *table, int32_t record);
 
 /* Appends the record's tags, which last until the next call. An empty field is an absent tag. */
-bool columns_read(columns *table, int32_t record, const classifier *sorter, tag_list *tags,
+bool columns_read(columns *table, int32_t record, const tag_classifier *classifier, tag_list *tags,
                   GError **error);
 
 void columns_clear(columns *table);

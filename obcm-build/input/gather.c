@@ -68,7 +68,7 @@ static bool read_osm(gatherer *work, obc_stream *stream, input_format format, si
 {
     const input_settings *settings = work->settings;
     progress_stage("reading", READING_SHARE / (double)settings->path_count);
-    osm_sink sink = osm_sink_new(&work->osm, settings->sorter, (uint16_t)number);
+    osm_sink sink = osm_sink_new(&work->osm, settings->classifier, (uint16_t)number);
     if (format == FORMAT_OSM_PBF)
         osm_read_pbf(stream, &sink, settings->jobs, error);
     else
@@ -151,7 +151,7 @@ static bool read_shapefiles_and_bounds(gatherer *work, GError **error)
 
     const shapefile_settings reading = {settings->crs,
                                         settings->encoding,
-                                        settings->sorter,
+                                        settings->classifier,
                                         settings->repairs,
                                         is_final ? known : obc_box_empty(),
                                         known};
@@ -206,7 +206,7 @@ static void join_regions(region_list *regions, obc_box bounds_udeg)
 
 static bool has_given_sea(const gatherer *work, obc_box box)
 {
-    const layer_choice *sea = &classify_sea(work->settings->sorter)->areas;
+    const layer_choice *sea = &classify_sea(work->settings->classifier)->areas;
     for (size_t i = 0; i < work->shapefile_shapes; i++) {
         const shape *item = work->input->shapes.items[i];
         if (layer_choices_agree(item->choice, sea) &&
@@ -221,7 +221,7 @@ static bool has_given_sea(const gatherer *work, obc_box box)
 static void derive_sea(const gatherer *work, const shore_evidence *shore)
 {
     const input_settings *settings = work->settings;
-    const layer_choice *choice = &classify_sea(settings->sorter)->areas;
+    const layer_choice *choice = &classify_sea(settings->classifier)->areas;
     if (!choice->is_anywhere || shore->coastlines.ends.count == 0)
         return;
     for (size_t i = 0; i < work->regions.count; i++) {
@@ -242,7 +242,7 @@ static void convert_osm(gatherer *work)
     gathered_input *input = work->input;
     progress_stage("assembling", GATHER_SHARE - READING_SHARE);
     osm_data_settle(&work->osm);
-    osm_apply_routes(&work->osm, work->settings->sorter);
+    osm_apply_routes(&work->osm, work->settings->classifier);
     input->node_count = work->osm.positions.count;
     input->way_count = work->osm.ways.count;
     input->relation_count = work->osm.relations.count;
@@ -293,8 +293,8 @@ static void add_contours(gatherer *work, GError **error)
             obc_warn("%s: this elevation tile lies outside the map, which is at %s", tile->name,
                      bounds);
         } else if (!is_repeated(&work->tiles, i) && elevation_read(tile, &grid, error)) {
-            contours_trace(&grid, input->bounds_udeg, work->settings->sorter, work->settings->jobs,
-                           &input->shapes);
+            contours_trace(&grid, input->bounds_udeg, work->settings->classifier,
+                           work->settings->jobs, &input->shapes);
             g_free(grid.heights_m);
             input->tile_count++;
         }

@@ -14,7 +14,7 @@ typedef struct {
     obc_box bbox_udeg; /* empty unless the user gave one */
     const char *crs;
     const char *encoding;
-    classifier *sorter;
+    tag_classifier *classifier;
     repair_log *repairs;
     uint32_t jobs;
 } input_settings;

@@ -7,10 +7,10 @@
 /* A search among the ways themselves would bring them all back from the disk. */
 enum { MILESTONE_WAYS = 64 };
 
-osm_sink osm_sink_new(osm_data *data, classifier *sorter, uint16_t input)
+osm_sink osm_sink_new(osm_data *data, tag_classifier *classifier, uint16_t input)
 {
     return (osm_sink){.data = data,
-                      .sorter = sorter,
+                      .classifier = classifier,
                       .input = input,
                       .declared_udeg = obc_box_empty(),
                       .positions = extent_empty()};
@@ -52,8 +52,8 @@ void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
     if (sink->tags.count == 0)
         return;
     osm_object place = {.id = osm_unique_id(sink, id), .version = version, .input = sink->input};
-    place.class_of =
-        classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_POINT, &place.captions);
+    place.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_POINT,
+                              &place.captions);
     if (place.class_of)
         vec_push(&sink->data->places, place);
     sink->tags.count = 0;
@@ -104,8 +104,8 @@ void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, 
 {
     osm_object way = {.id = id, .version = version, .has_positions = has_positions};
     if (state == OSM_PRESENT) {
-        way.class_of =
-            classify(sink->sorter, sink->tags.items, sink->tags.count, SOURCE_WAY, &way.captions);
+        way.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_WAY,
+                                &way.captions);
         way.tag_hash = hash_tags(&sink->tags);
     }
     add_object(sink, &sink->data->ways, way, sink->refs.items, sink->refs.count);
@@ -116,7 +116,7 @@ void osm_add_stand_in(osm_sink *sink, int64_t id, const osm_ref *positions, size
 {
     add_object(sink, &sink->data->ways,
                (osm_object){.id = id,
-                            .class_of = classify(sink->sorter, NULL, 0, SOURCE_WAY,
+                            .class_of = classify(sink->classifier, NULL, 0, SOURCE_WAY,
                                                  &(const caption *){NULL}),
                             .has_positions = true,
                             .is_stand_in = true},
@@ -139,7 +139,7 @@ void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state st
     if (state == OSM_PRESENT) {
         relation.is_area_relation = is_area_relation(&sink->tags);
         relation.class_of =
-            classify(sink->sorter, sink->tags.items, sink->tags.count,
+            classify(sink->classifier, sink->tags.items, sink->tags.count,
                      relation.is_area_relation ? SOURCE_AREA_RELATION : SOURCE_OTHER_RELATION,
                      &relation.captions);
         relation.inner_count = (uint32_t)sink->inner_refs.count;

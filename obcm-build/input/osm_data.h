@@ -47,7 +47,7 @@ void osm_data_spill(osm_data *data);
 /* What a reader fills: one file, or one block of it. */
 typedef struct {
     osm_data *data;
-    classifier *sorter;
+    tag_classifier *classifier;
     uint16_t input;
     obc_box declared_udeg; /* empty if the file declares no bounds */
     extent positions;
@@ -58,7 +58,7 @@ typedef struct {
     VEC(osm_ref) inner_refs;
 } osm_sink;
 
-osm_sink osm_sink_new(osm_data *data, classifier *sorter, uint16_t input);
+osm_sink osm_sink_new(osm_data *data, tag_classifier *classifier, uint16_t input);
 void osm_sink_clear(osm_sink *sink);
 
 /* Editors number new objects from -1 in every file, so each input gets its own range of those. */

@@ -12,7 +12,8 @@ static int compare_memberships(const void *first, const void *second)
     return a->way != b->way ? COMPARE(a->way, b->way) : COMPARE(a->relation, b->relation);
 }
 
-static void apply(osm_object *way, const membership *relations, size_t count, classifier *sorter)
+static void apply(osm_object *way, const membership *relations, size_t count,
+                  tag_classifier *classifier)
 {
     layer_set layers = {0};
     VEC(caption) names = {0};
@@ -20,17 +21,17 @@ static void apply(osm_object *way, const membership *relations, size_t count, cl
         const osm_object *relation = relations[i].relation;
         layer_set_unite(&layers, &relation->class_of->traits.relation_matches);
         for (const caption *name = relation->captions; name && name->text; name++) {
-            if (classifier_style(sorter)->layers.items[name->layer].label.is_of_relation)
+            if (classifier_style(classifier)->layers.items[name->layer].label.is_of_relation)
                 vec_push(&names, *name);
         }
     }
-    way->class_of = classify_member(sorter, way->class_of, &layers);
+    way->class_of = classify_member(classifier, way->class_of, &layers);
     way->captions =
-        captions_join(classifier_captions(sorter), way->captions, names.items, names.count);
+        captions_join(classifier_captions(classifier), way->captions, names.items, names.count);
     vec_free(&names);
 }
 
-void osm_apply_routes(osm_data *data, classifier *sorter)
+void osm_apply_routes(osm_data *data, tag_classifier *classifier)
 {
     VEC(membership) all = {0};
     for (size_t i = 0; i < data->relations.count; i++) {
@@ -48,7 +49,7 @@ void osm_apply_routes(osm_data *data, classifier *sorter)
     for (size_t first = 0, end = 0; first < all.count; first = end) {
         while (end < all.count && all.items[end].way == all.items[first].way)
             end++;
-        apply(&data->ways.items[all.items[first].way], all.items + first, end - first, sorter);
+        apply(&data->ways.items[all.items[first].way], all.items + first, end - first, classifier);
     }
     vec_free(&all);
 }

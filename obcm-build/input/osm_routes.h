@@ -6,6 +6,6 @@
 
 /* Gives each member way the class and captions that its relations add up to. The data must be
  * settled. */
-void osm_apply_routes(osm_data *data, classifier *sorter);
+void osm_apply_routes(osm_data *data, tag_classifier *classifier);
 
 #endif

@@ -101,7 +101,7 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
 {
     const shapefile_settings *settings = reader->settings;
     const paths lines = path_list_view(&reader->parts.outer);
-    const layer_choice *sea = &classify_sea(settings->sorter)->areas;
+    const layer_choice *sea = &classify_sea(settings->classifier)->areas;
     const bool is_sea = is_area && sea->is_anywhere && layer_choices_agree(&class_of->areas, sea);
     const obc_box keep = is_sea ? settings->keep_sea_udeg : settings->keep_udeg;
     const obc_box box = path_box(paths_points(lines));
@@ -151,11 +151,11 @@ static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record
     vec_push(&reader->tags, (tag){"@layer", reader->layer_name});
     if (is_area && reader->is_sea)
         vec_push(&reader->tags, (tag){"natural", "sea"});
-    if (!columns_read(&reader->table, record, reader->settings->sorter, &reader->tags, error) ||
+    if (!columns_read(&reader->table, record, reader->settings->classifier, &reader->tags, error) ||
         !read_parts(reader, object, is_area, error))
         return false;
     const source_geometry geometry = is_area ? SOURCE_AREA : (is_line ? SOURCE_LINE : SOURCE_POINT);
-    const object_class *class_of = classify(reader->settings->sorter, reader->tags.items,
+    const object_class *class_of = classify(reader->settings->classifier, reader->tags.items,
                                             reader->tags.count, geometry, &reader->captions);
     if (class_of && (is_line ? class_of->lines.is_anywhere
                              : class_of->points.is_anywhere || class_of->areas.is_anywhere ||

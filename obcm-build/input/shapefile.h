@@ -10,7 +10,7 @@
 typedef struct {
     const char *crs; /* these two may be NULL */
     const char *encoding;
-    classifier *sorter;
+    tag_classifier *classifier;
     repair_log *repairs;
     obc_box keep_udeg;     /* shapes outside are skipped; empty to keep all */
     obc_box keep_sea_udeg; /* the same for the sea */

@@ -62,7 +62,8 @@ static void begin_feature(dumper *work, const scanned_feature *feature, const ch
             work->feature_count++ > 0 ? "," : "", work->quoted_names[feature->layer]);
     if (feature->coarsest != 0)
         fprintf(work->out, ",\"max_mpp\":%.4g",
-                exp2((double)(feature->coarsest - OBC_MARK_OF_1_MPP) / OBC_MARKS_PER_OCTAVE));
+                exp2((double)(feature->coarsest - OBC_SCALE_CODE_OF_1_MPP) /
+                     OBC_SCALE_CODES_PER_OCTAVE));
     if (feature->bridge_level != 0)
         fprintf(work->out, ",\"bridge_level\":%d", feature->bridge_level);
     fprintf(work->out, "},\"geometry\":{\"type\":\"%s\",\"coordinates\":", type);
@@ -118,7 +119,7 @@ static void print_label(void *context, const obc_label *label)
             "%s\n{\"type\":\"Feature\",\"properties\":{\"layer\":%s,\"text\":%s,\"max_mpp\":%.4g},"
             "\"geometry\":{\"type\":\"%s\",\"coordinates\":%s",
             work->feature_count++ > 0 ? "," : "", work->quoted_names[label->layer], quoted,
-            exp2((double)(label->coarsest - OBC_MARK_OF_1_MPP) / OBC_MARKS_PER_OCTAVE),
+            exp2((double)(label->coarsest - OBC_SCALE_CODE_OF_1_MPP) / OBC_SCALE_CODES_PER_OCTAVE),
             is_point ? "Point" : "LineString", is_point ? "" : "[");
     for (size_t i = 0; i < label->point_count; i++)
         print_position(work, i, label->points[i].x, label->points[i].y);

@@ -6,7 +6,7 @@
 #include "geometry/cut.h"
 #include "host/codec/simplify.h"
 
-#define THINNING_PX 0.8
+#define SIMPLIFY_PX 0.8
 #define SLIDE_PX 12.0
 /* A short street may have a name that reaches beyond its ends. */
 #define LEAST_SHARE_ON_LINE 0.75
@@ -15,10 +15,10 @@
 /* Zoomed in further than this, a rider sees little but the street itself. */
 #define FINEST_REPEAT_MPP 0.7
 
-enum { STEP_MARKS = OBC_MARKS_PER_OCTAVE / 4, WHOLE_MAP_PX = 64 };
+enum { STEP_CODES = OBC_SCALE_CODES_PER_OCTAVE / 4, WHOLE_MAP_PX = 64 };
 
 typedef struct {
-    label_crowd *crowd;
+    collision_index *collisions;
     obc_box bounds_udeg;
     /* The line at hand, as it looks at the scale at hand. */
     VEC(bool) is_kept;
@@ -26,66 +26,72 @@ typedef struct {
     VEC(double) along_udeg;
 } placer;
 
-static int32_t mark_of(double mpp)
+static int32_t scale_code_of(double mpp)
 {
-    return obc_scale_mark(
+    return obc_scale_code(
         obc_scale_at((float)CLAMP(mpp, (double)OBC_MIN_MPP, (double)OBC_MAX_MPP)));
 }
 
-static int32_t last_mark_of(const label_wish *wish)
+static int32_t last_scale_code_of(const label_candidate *candidate)
 {
-    return MIN(mark_of(wish->max_mpp), wish->coarsest != 0 ? wish->coarsest : UINT8_MAX);
+    return MIN(scale_code_of(candidate->max_mpp),
+               candidate->coarsest != 0 ? candidate->coarsest : UINT8_MAX);
 }
 
 /* The level's own limit, and then each quarter of an octave, which holds the round scales. */
-static void choose_steps(label_crowd *crowd, const map_style *style, size_t lod,
+static void choose_steps(collision_index *collisions, const map_style *style, size_t lod,
                          obc_box bounds_udeg)
 {
     const style_level *level = &style->levels.items[lod];
     const bool is_finest = lod + 1 == style->levels.count;
-    const int32_t finest = is_finest ? mark_of(level->detail_mpp) : mark_of(level[1].max_mpp) + 1;
+    const int32_t finest =
+        is_finest ? scale_code_of(level->detail_mpp) : scale_code_of(level[1].max_mpp) + 1;
     const double whole_map_mpp =
         box_longer_side(bounds_udeg) * (double)OBC_METRES_PER_UDEG / WHOLE_MAP_PX;
-    const int32_t coarsest = lod > 0
-                                 ? mark_of(level->max_mpp)
-                                 : MAX(mark_of(whole_map_mpp), finest + 4 * OBC_MARKS_PER_OCTAVE);
-    crowd_add_step(crowd, MIN(coarsest, mark_of((double)OBC_MAX_MPP)));
-    for (int32_t mark = (crowd->marks[0] - 2) / STEP_MARKS * STEP_MARKS;
-         mark >= finest && crowd->step_count < CROWD_MOST_STEPS; mark -= STEP_MARKS)
-        crowd_add_step(crowd, mark);
+    const int32_t coarsest =
+        lod > 0 ? scale_code_of(level->max_mpp)
+                : MAX(scale_code_of(whole_map_mpp), finest + 4 * OBC_SCALE_CODES_PER_OCTAVE);
+    collision_index_add_step(collisions, MIN(coarsest, scale_code_of((double)OBC_MAX_MPP)));
+    for (int32_t code = (collisions->scale_codes[0] - 2) / STEP_CODES * STEP_CODES;
+         code >= finest && collisions->step_count < COLLISION_MOST_STEPS; code -= STEP_CODES)
+        collision_index_add_step(collisions, code);
 }
 
-static placed_label upright_at(const label_wish *wish, obc_point at)
+static placed_label upright_at(const label_candidate *candidate, obc_point at)
 {
-    const set_text *text = wish->text;
-    const obc_box box = obc_label_box_px(&wish->layer->look, text ? text->half_width : 0,
+    const set_text *text = candidate->text;
+    const obc_box box = obc_label_box_px(&candidate->layer->paint, text ? text->half_width : 0,
                                          text ? text->half_height : 0);
     /* It is drawn on whole pixels, up to half of one away. */
     const float radius_px = sqrtf((float)(box.max.x * box.max.x + box.max.y * box.max.y)) + 0.75F;
-    return (placed_label){
-        .wish = wish, .points = {at}, .point_count = 1, .centre = at, .radius_px = radius_px};
+    return (placed_label){.candidate = candidate,
+                          .points = {at},
+                          .point_count = 1,
+                          .centre = at,
+                          .radius_px = radius_px};
 }
 
-static void place_point(placer *work, const label_wish *wish)
+static void place_point(placer *work, const label_candidate *candidate)
 {
-    label_crowd *crowd = work->crowd;
-    const int32_t last_mark = last_mark_of(wish);
-    placed_label label = upright_at(wish, wish->at);
-    uint32_t best = crowd->step_count;
-    for (; best > 0 && crowd->marks[best - 1] <= last_mark; best--) {
+    collision_index *collisions = work->collisions;
+    const int32_t last_scale_code = last_scale_code_of(candidate);
+    placed_label label = upright_at(candidate, candidate->at);
+    uint32_t best = collisions->step_count;
+    for (; best > 0 && collisions->scale_codes[best - 1] <= last_scale_code; best--) {
         label.step = (uint8_t)(best - 1);
-        if (crowd_room(crowd, &label, wish->layer->label.repeat_px) != ROOM_FREE)
+        if (collision_index_room(collisions, &label, candidate->layer->label.repeat_px) !=
+            ROOM_FREE)
             break;
     }
     label.step = (uint8_t)best;
-    if (best < crowd->step_count && obc_box_holds(work->bounds_udeg, wish->at))
-        crowd_add(crowd, &label);
+    if (best < collisions->step_count && obc_box_holds(work->bounds_udeg, candidate->at))
+        collision_index_add(collisions, &label);
 }
 
 static void thin(placer *work, path line, double pixel_udeg)
 {
     vec_resize(&work->is_kept, line.count);
-    obc_thin_line(line.points, line.count, THINNING_PX * pixel_udeg, work->is_kept.items);
+    obc_simplify_line(line.points, line.count, SIMPLIFY_PX * pixel_udeg, work->is_kept.items);
     work->points.count = work->along_udeg.count = 0;
     double along = 0;
     for (size_t i = 0; i < line.count; i++) {
@@ -150,13 +156,13 @@ static bool follow_line(const placer *work, placed_label *label, double middle_u
     return bending <= MOST_BENDING && label->point_count > 1;
 }
 
-static placed_label pattern_for(const label_wish *wish, uint32_t step)
+static placed_label pattern_for(const label_candidate *candidate, uint32_t step)
 {
-    const obc_box box =
-        obc_label_text_box_px(&wish->layer->look, wish->text->half_width, wish->text->half_height);
-    placed_label label = upright_at(wish, wish->at);
+    const obc_box box = obc_label_text_box_px(&candidate->layer->paint, candidate->text->half_width,
+                                              candidate->text->half_height);
+    placed_label label = upright_at(candidate, candidate->at);
     label.step = (uint8_t)step;
-    if (!wish->layer->look.has_shield) {
+    if (!candidate->layer->paint.has_shield) {
         label.half_length_px = (float)box.max.x;
         label.radius_px = (float)box.max.y;
     }
@@ -167,7 +173,7 @@ static placed_label pattern_for(const label_wish *wish, uint32_t step)
 static void place_in_stretch(placer *work, placed_label label, double middle_udeg,
                              double leeway_udeg, double apart_px)
 {
-    const double pixel_udeg = work->crowd->pixel_udeg[label.step];
+    const double pixel_udeg = work->collisions->pixel_udeg[label.step];
     const double half_udeg =
         fmin((double)label.half_length_px * pixel_udeg, vec_last(&work->along_udeg) / 2);
     bool is_shut[2] = {false, false};
@@ -184,9 +190,9 @@ static void place_in_stretch(placer *work, placed_label label, double middle_ude
         if ((half_udeg > 0 && !follow_line(work, &label, at_udeg, half_udeg)) ||
             !obc_box_covers(work->bounds_udeg, path_box((path){label.points, label.point_count})))
             continue;
-        const room found = crowd_room(work->crowd, &label, apart_px);
+        const room found = collision_index_room(work->collisions, &label, apart_px);
         if (found == ROOM_FREE) {
-            crowd_add(work->crowd, &label);
+            collision_index_add(work->collisions, &label);
             return;
         }
         /* Sliding on would only lead towards that twin, or the next. */
@@ -194,18 +200,19 @@ static void place_in_stretch(placer *work, placed_label label, double middle_ude
     }
 }
 
-static void place_line(placer *work, const label_wish *wish, uint32_t step)
+static void place_line(placer *work, const label_candidate *candidate, uint32_t step)
 {
-    const placed_label label = pattern_for(wish, step);
-    const double pixel_udeg = work->crowd->pixel_udeg[step];
+    const placed_label label = pattern_for(candidate, step);
+    const double pixel_udeg = work->collisions->pixel_udeg[step];
     const double text_udeg = 2 * (double)fmaxf(label.half_length_px, label.radius_px) * pixel_udeg;
     const double least_udeg = LEAST_SHARE_ON_LINE * text_udeg;
-    if (work->crowd->marks[step] > last_mark_of(wish) || wish->length_udeg < least_udeg)
+    if (work->collisions->scale_codes[step] > last_scale_code_of(candidate) ||
+        candidate->length_udeg < least_udeg)
         return;
-    thin(work, wish->line, pixel_udeg);
+    thin(work, candidate->line, pixel_udeg);
     const double length_udeg = vec_last(&work->along_udeg);
     const double repeat_udeg =
-        fmax(wish->layer->label.repeat_px *
+        fmax(candidate->layer->label.repeat_px *
                  fmax(pixel_udeg, FINEST_REPEAT_MPP / (double)OBC_METRES_PER_UDEG),
              1.3 * text_udeg);
     const size_t count =
@@ -216,29 +223,30 @@ static void place_line(placer *work, const label_wish *wish, uint32_t step)
                          0.7 * repeat_udeg / pixel_udeg);
 }
 
-void place_labels(label_crowd *crowd, const wish_list *list, const map_style *style, size_t lod,
-                  obc_box bounds_udeg)
+void place_labels(collision_index *collisions, const candidate_list *list, const map_style *style,
+                  size_t lod, obc_box bounds_udeg)
 {
-    placer work = {.crowd = crowd, .bounds_udeg = bounds_udeg};
-    const label_wish *wishes = list->wishes.items;
-    choose_steps(crowd, style, lod, bounds_udeg);
+    placer work = {.collisions = collisions, .bounds_udeg = bounds_udeg};
+    const label_candidate *candidates = list->candidates.items;
+    choose_steps(collisions, style, lod, bounds_udeg);
     /* Within a rank, every line gets a label at a coarse scale before any is repeated at a finer.
      */
-    for (size_t first = 0, end = 0; first < list->wishes.count; first = end) {
-        while (end < list->wishes.count &&
-               wishes[end].layer->label.rank == wishes[first].layer->label.rank)
+    for (size_t first = 0, end = 0; first < list->candidates.count; first = end) {
+        while (end < list->candidates.count &&
+               candidates[end].layer->label.rank == candidates[first].layer->label.rank)
             end++;
-        for (uint32_t step = 0; step < crowd->step_count; step++) {
-            for (const label_wish *wish = wishes + first; wish < wishes + end; wish++) {
-                if (wish->levels >> lod & 1U && wish->line.count > 0)
-                    place_line(&work, wish, step);
-                else if (wish->levels >> lod & 1U && step == 0)
-                    place_point(&work, wish);
+        for (uint32_t step = 0; step < collisions->step_count; step++) {
+            for (const label_candidate *candidate = candidates + first;
+                 candidate < candidates + end; candidate++) {
+                if (candidate->levels >> lod & 1U && candidate->line.count > 0)
+                    place_line(&work, candidate, step);
+                else if (candidate->levels >> lod & 1U && step == 0)
+                    place_point(&work, candidate);
             }
         }
     }
     vec_free(&work.is_kept);
     vec_free(&work.points);
     vec_free(&work.along_udeg);
-    vec_free(&crowd->cells);
+    vec_free(&collisions->cells);
 }

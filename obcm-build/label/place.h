@@ -2,10 +2,10 @@
 #ifndef OBCM_BUILD_LABEL_PLACE_H
 #define OBCM_BUILD_LABEL_PLACE_H
 
-#include "label/crowd.h"
+#include "label/collision_index.h"
 
 /* `crowd` must be empty. */
-void place_labels(label_crowd *crowd, const wish_list *list, const map_style *style, size_t lod,
-                  obc_box bounds_udeg);
+void place_labels(collision_index *collisions, const candidate_list *list, const map_style *style,
+                  size_t lod, obc_box bounds_udeg);
 
 #endif

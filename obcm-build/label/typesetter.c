@@ -299,7 +299,7 @@ static void set_to_fit(typesetter *setter, request *job)
 set_text *typeset(typesetter *setter, const char *text, const style_layer *layer, set_form form)
 {
     /* Large type is for large screens. */
-    const uint32_t widest_units = CLAMP(WIDEST_PX * OBC_EM * 16U / layer->look.label_px_q4,
+    const uint32_t widest_units = CLAMP(WIDEST_PX * OBC_EM * 16U / layer->paint.label_px_q4,
                                         12 * OBC_EM, (OBC_MAX_LABEL_EMS - 1) * OBC_EM);
     const request wanted = {text, layer->label.font, widest_units, form, {0}};
     request *job = g_hash_table_lookup(setter->requests, &wanted);

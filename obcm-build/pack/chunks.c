@@ -28,7 +28,8 @@ static uint32_t place_bytes_in(obc_box box)
 /* Features with the same number share a run. */
 static uint32_t run_of(const packed_feature *feature)
 {
-    return (uint32_t)feature->layer << 16 | (uint32_t)feature->storey << 8 | feature->coarsest;
+    return (uint32_t)feature->layer << 16 | (uint32_t)feature->bridge_index << 8 |
+           feature->coarsest;
 }
 
 /* Notes the feature's run, and returns the size of its header if it is new. */
@@ -188,7 +189,8 @@ void chunk_encode(const chunk_plan *chunk, byte_list *out)
     for (const packed_feature *feature = features; feature < features + chunk->count; feature++) {
         if (feature == features || run_of(feature - 1) != run_of(feature)) {
             put_uint(out, feature->layer, 2);
-            put_uint(out, feature->storey | (feature->coarsest != 0 ? OBCM_RUN_HAS_SCALE : 0U), 1);
+            put_uint(out,
+                     feature->bridge_index | (feature->coarsest != 0 ? OBCM_RUN_HAS_SCALE : 0U), 1);
             run_count_at = out->count;
             put_uint(out, 0, 1);
             put_uint(out, feature->coarsest, feature->coarsest != 0);

@@ -10,7 +10,7 @@ typedef struct {
     const uint8_t *body; /* all but its place */
     uint32_t number;     /* in the level, which settles every tie */
     unsigned body_bytes : 12;
-    unsigned storey : 4; /* the bridge level, counted from the lowest */
+    unsigned bridge_index : 4; /* the bridge level, counted from the lowest */
     uint8_t layer;
     uint8_t coarsest;
 } packed_feature;

@@ -21,19 +21,19 @@ static void place_level(void *context, size_t index, uint32_t worker)
     const planner *work = context;
     const map_content *content = work->content;
     const size_t lod = content->style->levels.count - 1 - index;
-    place_labels(&work->labels->crowds[lod], &work->labels->wishes, content->style, lod,
+    place_labels(&work->labels->indexes[lod], &work->labels->candidates, content->style, lod,
                  content->bounds_udeg);
 }
 
 static void count_uses(map_labels *labels, byte_list *texts, layer_set *layers)
 {
     vec_push(texts, 0); /* so that no text has the id 0 */
-    for (const label_crowd *crowd = labels->crowds; crowd < labels->crowds + OBCM_MAX_LODS;
-         crowd++) {
-        labels->label_count += crowd->labels.count;
-        for (size_t i = 0; i < crowd->labels.count; i++) {
-            set_text *text = crowd->labels.items[i].wish->text;
-            layer_set_add(layers, crowd->labels.items[i].wish->layer_number);
+    for (const collision_index *collisions = labels->indexes;
+         collisions < labels->indexes + OBCM_MAX_LODS; collisions++) {
+        labels->label_count += collisions->labels.count;
+        for (size_t i = 0; i < collisions->labels.count; i++) {
+            set_text *text = collisions->labels.items[i].candidate->text;
+            layer_set_add(layers, collisions->labels.items[i].candidate->layer_number);
             for (size_t j = 0; text && j < text->glyphs.count; j++)
                 text->glyphs.items[j].shape->uses++;
             if (text && text->id == 0) {
@@ -129,8 +129,8 @@ static void put_symbols(map_labels *labels, const map_content *content, const la
 void labels_prepare(map_labels *labels, const map_content *content, byte_list *texts,
                     byte_list *symbols)
 {
-    wishes_gather(&labels->wishes, content->style, content->shapes, content->bounds_udeg,
-                  content->setter);
+    candidates_gather(&labels->candidates, content->style, content->shapes, content->bounds_udeg,
+                      content->setter);
     obc_parallel_for(content->jobs, content->style->levels.count, place_level,
                      &(planner){labels, content});
     layer_set layers = {0};
@@ -162,24 +162,24 @@ static void put_text(byte_list *out, const set_text *text)
 level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid grid)
 {
     static const uint8_t no_marks[OBC_MAX_LABEL_POINTS] = {0};
-    const label_crowd *crowd = &labels->crowds[lod];
+    const collision_index *collisions = &labels->indexes[lod];
     feature_list features = {0};
     byte_list bodies = {0};
     byte_list lettering = {0};
-    for (size_t number = 0; number < crowd->labels.count; number++) {
-        const placed_label *label = &crowd->labels.items[number];
+    for (size_t number = 0; number < collisions->labels.count; number++) {
+        const placed_label *label = &collisions->labels.items[number];
         obc_point steps[OBC_MAX_LABEL_POINTS];
         for (size_t i = 0; i < label->point_count; i++)
             steps[i] = grid_round(label->points[i], grid);
         if (box_longer_side(path_box((path){steps, label->point_count})) >> OBCM_MAX_SIDE_BITS != 0)
             continue;
         lettering.count = 0;
-        put_uint(&lettering, crowd->marks[label->step], 1);
-        if (label->wish->text)
-            put_text(&lettering, label->wish->text);
+        put_uint(&lettering, collisions->scale_codes[label->step], 1);
+        if (label->candidate->text)
+            put_text(&lettering, label->candidate->text);
         packed_feature feature =
             feature_encode((obc_path){steps, no_marks, label->point_count}, 0, &lettering, &bodies);
-        feature.layer = (uint8_t)label->wish->layer_number;
+        feature.layer = (uint8_t)label->candidate->layer_number;
         vec_push(&features, feature);
     }
     vec_free(&lettering);
@@ -191,6 +191,6 @@ level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid gri
 void labels_clear(map_labels *labels)
 {
     for (size_t lod = 0; lod < OBCM_MAX_LODS; lod++)
-        vec_free(&labels->crowds[lod].labels);
-    wishes_clear(&labels->wishes);
+        vec_free(&labels->indexes[lod].labels);
+    candidates_clear(&labels->candidates);
 }

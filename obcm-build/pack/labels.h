@@ -6,8 +6,8 @@
 #include "pack/level.h"
 
 typedef struct {
-    wish_list wishes;
-    label_crowd crowds[OBCM_MAX_LODS];
+    candidate_list candidates;
+    collision_index indexes[OBCM_MAX_LODS];
     uint16_t icons[OBCM_MAX_LAYERS]; /* each layer's symbol */
     uint16_t symbol_block_bytes;
     size_t label_count;

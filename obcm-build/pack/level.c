@@ -55,7 +55,8 @@ static void take_piece(void *context, obc_path piece, uint32_t along_udeg)
     batch *out = context;
     packed_feature feature = feature_encode(piece, along_udeg, NULL, &out->bodies);
     feature.layer = (uint8_t)out->item->layer;
-    feature.storey = (uint32_t)(out->item->bridge_level - OBC_MIN_BRIDGE_LEVEL) & OBCM_RUN_STOREY;
+    feature.bridge_index =
+        (uint32_t)(out->item->bridge_level - OBC_MIN_BRIDGE_LEVEL) & OBCM_RUN_BRIDGE_INDEX;
     feature.coarsest = out->item->geometry->choice->coarsest;
     vec_push(&out->features, feature);
 }
@@ -80,7 +81,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
         for (size_t j = 0; j < whole.count; j++)
             simplify_path(&tool, paths_at(whole, j), kind == OBC_AREA, &simple);
         const style_layer *layer = &work->style->layers.items[out->item->layer];
-        knife.avoids_bends = layer->look.offset_stop_count > 0;
+        knife.avoids_bends = layer->paint.offset_stop_count > 0;
         if (layer->is_reversed && kind == OBC_LINE)
             points_reverse(simple.points.items, simple.points.count);
         if (simple.ends.count > 0 && kind == OBC_AREA)

@@ -3,8 +3,8 @@
 #include "feedback/progress.h"
 #include "host/files/container.h"
 #include "pack/labels.h"
-#include "pack/looks.h"
 #include "pack/mask.h"
+#include "pack/styles.h"
 #include "pack/tree.h"
 
 #define LABEL_SHARE 0.1
@@ -97,7 +97,7 @@ map_totals map_write(const map_content *content, FILE *file)
     progress_stage("placing labels", LABEL_SHARE);
     labels_prepare(labels, content, &sections[OBCM_SECTION_TEXTS], &sections[OBCM_SECTION_SYMBOLS]);
     put_info(sections, content, labels);
-    looks_pack(content->style, labels->icons, sections);
+    styles_pack(content->style, labels->icons, sections);
 
     /* The table of levels comes last, but its size decides where everything lies. */
     vec_resize(&sections[OBCM_SECTION_LODS],

@@ -122,7 +122,7 @@ const caption *captions_make(caption_maker *maker, const layer_set *layers, bool
         if (text && rule->has_rank_key && values[rule->rank_key])
             weight = weight_of(maker, rule->rank_key, values[rule->rank_key]);
         /* A shield has room for one number. */
-        if (text && maker->style->layers.items[layer].look.has_shield)
+        if (text && maker->style->layers.items[layer].paint.has_shield)
             g_strdelimit(text, ";", '/');
         if (text)
             vec_push(&list,

@@ -34,7 +34,7 @@ static const char *const KNOWN_KEYS[] = {
     "military", "aeroway", "building:part",
 };
 
-struct classifier {
+struct tag_classifier {
     const map_style *style;
     uint32_t known[G_N_ELEMENTS(KNOWN_KEYS)]; /* their numbers among the style's keys */
     const object_class *sea;
@@ -60,10 +60,10 @@ static gboolean traits_are_equal(const void *a, const void *b)
     return memcmp(a, b, sizeof(class_traits)) == 0;
 }
 
-static void index_layers(classifier *sorter)
+static void index_layers(tag_classifier *classifier)
 {
-    const map_style *style = sorter->style;
-    sorter->layers_by_key = g_new0(layer_set, style->keys.count);
+    const map_style *style = classifier->style;
+    classifier->layers_by_key = g_new0(layer_set, style->keys.count);
     for (size_t layer = 0; layer < style->layers.count; layer++) {
         const tag_match *match = &style->layers.items[layer].match;
         for (size_t number = 0; number < match->count; number++) {
@@ -72,61 +72,62 @@ static void index_layers(classifier *sorter)
             while (i < rule->count && rule->items[i].kind != TEST_ONE_OF &&
                    rule->items[i].kind != TEST_RANGE)
                 i++;
-            layer_set_add(i < rule->count ? &sorter->layers_by_key[rule->items[i].key]
-                                          : &sorter->open_layers,
+            layer_set_add(i < rule->count ? &classifier->layers_by_key[rule->items[i].key]
+                                          : &classifier->open_layers,
                           layer);
         }
     }
 }
 
-classifier *classifier_new(map_style *style, const char *language)
+tag_classifier *classifier_new(map_style *style, const char *language)
 {
-    classifier *sorter = g_new0(classifier, 1);
-    sorter->style = style;
+    tag_classifier *classifier = g_new0(tag_classifier, 1);
+    classifier->style = style;
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
-        sorter->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
+        classifier->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
     for (size_t i = 0; i < style->layers.count; i++) {
 
         if (style->layers.items[i].relation.count > 0)
-            layer_set_add(&sorter->relation_layers, i);
+            layer_set_add(&classifier->relation_layers, i);
     }
-    sorter->captions = caption_maker_new(style, language);
-    index_layers(sorter);
-    sorter->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
-    sorter->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    sorter->sea =
-        classify(sorter, &(tag){"natural", "sea"}, 1, SOURCE_AREA, &(const caption *){NULL});
-    g_hash_table_remove_all(sorter->census);
-    return sorter;
+    classifier->captions = caption_maker_new(style, language);
+    index_layers(classifier);
+    classifier->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
+    classifier->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    classifier->sea =
+        classify(classifier, &(tag){"natural", "sea"}, 1, SOURCE_AREA, &(const caption *){NULL});
+    g_hash_table_remove_all(classifier->census);
+    return classifier;
 }
 
-void classifier_free(classifier *sorter)
+void classifier_free(tag_classifier *classifier)
 {
-    g_hash_table_unref(sorter->classes);
-    g_hash_table_unref(sorter->census);
-    caption_maker_free(sorter->captions);
-    g_free(sorter->layers_by_key);
-    g_free(sorter);
+    g_hash_table_unref(classifier->classes);
+    g_hash_table_unref(classifier->census);
+    caption_maker_free(classifier->captions);
+    g_free(classifier->layers_by_key);
+    g_free(classifier);
 }
 
-const map_style *classifier_style(const classifier *sorter)
+const map_style *classifier_style(const tag_classifier *classifier)
 {
-    return sorter->style;
+    return classifier->style;
 }
 
-caption_maker *classifier_captions(const classifier *sorter)
+caption_maker *classifier_captions(const tag_classifier *classifier)
 {
-    return sorter->captions;
+    return classifier->captions;
 }
 
-const object_class *classify_sea(const classifier *sorter)
+const object_class *classify_sea(const tag_classifier *classifier)
 {
-    return sorter->sea;
+    return classifier->sea;
 }
 
-bool classifier_wants_key(const classifier *sorter, const char *key)
+bool classifier_wants_key(const tag_classifier *classifier, const char *key)
 {
-    return sorter->census_objects < CENSUS_OBJECTS || tag_keys_find(&sorter->style->keys, key) >= 0;
+    return classifier->census_objects < CENSUS_OBJECTS ||
+           tag_keys_find(&classifier->style->keys, key) >= 0;
 }
 
 static bool is(const char *value, const char *word)
@@ -169,13 +170,13 @@ static int8_t bridge_level_of(const char *const *known)
 }
 
 /* From the denominator of a scale on paper, with the pixel of 0.28 mm that map servers assume. */
-static uint8_t coarsest_mark_of(const char *denominator)
+static uint8_t coarsest_scale_code_of(const char *denominator)
 {
     double number = 0;
     if (!denominator || !tag_leading_number(denominator, &number) || number <= 0)
         return 0;
     const float mpp = (float)CLAMP(number * 0.00028, (double)OBC_MIN_MPP, (double)OBC_MAX_MPP);
-    return (uint8_t)obc_scale_mark(obc_scale_at(mpp));
+    return (uint8_t)obc_scale_code(obc_scale_at(mpp));
 }
 
 static bool is_town(const char *const *known)
@@ -203,30 +204,31 @@ static bool is_always_area(const char *const *known)
            (leisure && !g_strv_contains(leisure_lines, leisure));
 }
 
-static void match_layers(const classifier *sorter, const char *const *values,
+static void match_layers(const tag_classifier *classifier, const char *const *values,
                          const layer_set *offered, source_geometry geometry, class_traits *traits)
 {
-    const style_layer *layers = sorter->style->layers.items;
+    const style_layer *layers = classifier->style->layers.items;
 
     for (size_t i = 0; geometry != SOURCE_OTHER_RELATION && layer_set_next(offered, &i); i++) {
-        if ((geometry != SOURCE_POINT || layers[i].look.kind == OBC_POINT) &&
+        if ((geometry != SOURCE_POINT || layers[i].paint.kind == OBC_POINT) &&
             tag_match_holds(&layers[i].match, values))
             layer_set_add(&traits->matches, i);
     }
     for (size_t i = 0;
-         geometry >= SOURCE_AREA_RELATION && layer_set_next(&sorter->relation_layers, &i); i++) {
+         geometry >= SOURCE_AREA_RELATION && layer_set_next(&classifier->relation_layers, &i);
+         i++) {
         if (tag_match_holds(&layers[i].relation, values))
             layer_set_add(&traits->relation_matches, i);
     }
 }
 
-static void read_traits(const classifier *sorter, const char *const *values,
+static void read_traits(const tag_classifier *classifier, const char *const *values,
                         source_geometry geometry, class_traits *traits)
 {
 
     const char *known[G_N_ELEMENTS(KNOWN_KEYS)];
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++) {
-        known[i] = values[sorter->known[i]];
+        known[i] = values[classifier->known[i]];
         traits->names_a_feature |= i >= KEY_FIRST_FEATURE && known[i];
     }
     traits->form =
@@ -237,8 +239,9 @@ static void read_traits(const classifier *sorter, const char *const *values,
     if (geometry == SOURCE_WAY)
         traits->form = form_of(known);
     traits->bridge_level = bridge_level_of(known);
-    traits->coarsest =
-        sorter->style->has_scale_key ? coarsest_mark_of(values[sorter->style->scale_key]) : 0;
+    traits->coarsest = classifier->style->has_scale_key
+                           ? coarsest_scale_code_of(values[classifier->style->scale_key])
+                           : 0;
     traits->is_directed = (known[KEY_ONEWAY] && !is(known[KEY_ONEWAY], "B") &&
                            (is_set(known[KEY_ONEWAY]) || is(known[KEY_ONEWAY], "F"))) ||
                           is(known[KEY_JUNCTION], "roundabout") || is_set(known[KEY_WATERWAY]);
@@ -257,10 +260,10 @@ typedef enum { AS_LINE, AS_AREA, AS_OUTLINE, AS_POINT } offer;
 static bool takes(const style_layer *layer, closed_form form, offer as)
 {
     if (as == AS_POINT)
-        return layer->look.kind == OBC_POINT && form != FORM_LINE;
+        return layer->paint.kind == OBC_POINT && form != FORM_LINE;
     if (as != AS_AREA)
-        return layer->look.kind == OBC_LINE && (as == AS_LINE || layer->takes_outlines);
-    return layer->look.kind == OBC_AREA &&
+        return layer->paint.kind == OBC_LINE && (as == AS_LINE || layer->takes_outlines);
+    return layer->paint.kind == OBC_AREA &&
            (form >= FORM_BOTH || (form == FORM_ENCLOSURE && layer->takes_enclosures));
 }
 
@@ -275,7 +278,7 @@ static layer_choice choose_layers(const map_style *style, const class_traits *tr
     }
     for (size_t level = 0; level < style->levels.count; level++) {
         if (traits->coarsest != 0 && level + 1 < style->levels.count &&
-            obc_scale_mark(obc_scale_at((float)style->levels.items[level + 1].max_mpp)) >
+            obc_scale_code(obc_scale_at((float)style->levels.items[level + 1].max_mpp)) >
                 traits->coarsest)
             continue;
         for (size_t i = 0; layer_set_next(&traits->matches, &i); i++) {
@@ -298,90 +301,90 @@ static layer_choice choose_layers(const map_style *style, const class_traits *tr
 
 /* Only the first objects are counted: they are a fair sample, and mostly the census is not needed.
  */
-static void count_tags(classifier *sorter, const tag *tags, size_t count)
+static void count_tags(tag_classifier *classifier, const tag *tags, size_t count)
 {
-    if (count == 0 || sorter->census_objects >= CENSUS_OBJECTS)
+    if (count == 0 || classifier->census_objects >= CENSUS_OBJECTS)
         return;
-    sorter->census_objects++;
+    classifier->census_objects++;
     for (size_t i = 0; i < count; i++) {
         char *text = g_strdup_printf("%.40s=%.40s", tags[i].key, tags[i].value);
-        const size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(sorter->census, text));
-        g_hash_table_replace(sorter->census, text, GSIZE_TO_POINTER(seen + 1));
+        const size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(classifier->census, text));
+        g_hash_table_replace(classifier->census, text, GSIZE_TO_POINTER(seen + 1));
     }
 }
 
 /* With the lock held. */
-static const object_class *class_with(classifier *sorter, const class_traits *traits)
+static const object_class *class_with(tag_classifier *classifier, const class_traits *traits)
 {
-    object_class *found = g_hash_table_lookup(sorter->classes, traits);
+    object_class *found = g_hash_table_lookup(classifier->classes, traits);
     if (!found) {
         found = g_new(object_class, 1);
         memcpy(&found->traits, traits, sizeof *traits);
-        found->lines = choose_layers(sorter->style, traits, AS_LINE);
-        found->areas = choose_layers(sorter->style, traits, AS_AREA);
-        found->outlines = choose_layers(sorter->style, traits, AS_OUTLINE);
-        found->points = choose_layers(sorter->style, traits, AS_POINT);
-        g_hash_table_add(sorter->classes, found);
+        found->lines = choose_layers(classifier->style, traits, AS_LINE);
+        found->areas = choose_layers(classifier->style, traits, AS_AREA);
+        found->outlines = choose_layers(classifier->style, traits, AS_OUTLINE);
+        found->points = choose_layers(classifier->style, traits, AS_POINT);
+        g_hash_table_add(classifier->classes, found);
     }
     return found;
 }
 
-static const caption *name_object(classifier *sorter, const class_traits *traits,
+static const caption *name_object(tag_classifier *classifier, const class_traits *traits,
                                   const char *const *values)
 {
-    const caption *own = captions_make(sorter->captions, &traits->matches, false, values);
+    const caption *own = captions_make(classifier->captions, &traits->matches, false, values);
     const caption *as_relation =
-        captions_make(sorter->captions, &traits->relation_matches, true, values);
+        captions_make(classifier->captions, &traits->relation_matches, true, values);
     VEC(caption) more = {0};
     for (; own && as_relation && as_relation->text; as_relation++)
         vec_push(&more, *as_relation);
     const caption *all =
-        own ? captions_join(sorter->captions, own, more.items, more.count) : as_relation;
+        own ? captions_join(classifier->captions, own, more.items, more.count) : as_relation;
     vec_free(&more);
     return all;
 }
 
-const object_class *classify(classifier *sorter, const tag *tags, size_t count,
+const object_class *classify(tag_classifier *classifier, const tag *tags, size_t count,
                              source_geometry geometry, const caption **captions)
 {
-    const map_style *style = sorter->style;
+    const map_style *style = classifier->style;
     g_autofree const char **values = g_new0(const char *, style->keys.count);
-    layer_set offered = sorter->open_layers;
+    layer_set offered = classifier->open_layers;
     for (size_t i = 0; i < count; i++) {
         const int32_t key = tag_keys_find(&style->keys, tags[i].key);
         if (key >= 0) {
             values[key] = tags[i].value;
-            layer_set_unite(&offered, &sorter->layers_by_key[key]);
+            layer_set_unite(&offered, &classifier->layers_by_key[key]);
         }
     }
     class_traits traits;
     /* The padding is hashed too. */
     memset(&traits, 0, sizeof traits);
-    match_layers(sorter, values, &offered, geometry, &traits);
-    *captions = name_object(sorter, &traits, values);
+    match_layers(classifier, values, &offered, geometry, &traits);
+    *captions = name_object(classifier, &traits, values);
     const bool is_wanted =
         !layer_set_is_empty(&traits.matches) || !layer_set_is_empty(&traits.relation_matches);
     if (!is_wanted && (geometry == SOURCE_POINT || geometry == SOURCE_OTHER_RELATION))
         return NULL;
-    read_traits(sorter, values, geometry, &traits);
+    read_traits(classifier, values, geometry, &traits);
 
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
-    const object_class *found = class_with(sorter, &traits);
-    count_tags(sorter, tags, geometry == SOURCE_CONTOUR ? 0 : count);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
+    const object_class *found = class_with(classifier, &traits);
+    count_tags(classifier, tags, geometry == SOURCE_CONTOUR ? 0 : count);
     /* After a few hundred matches the style evidently fits the data. */
     if (found->lines.is_anywhere || found->areas.is_anywhere)
-        sorter->census_objects += CENSUS_OBJECTS / 500;
+        classifier->census_objects += CENSUS_OBJECTS / 500;
     return found;
 }
 
-const object_class *classify_member(classifier *sorter, const object_class *own,
+const object_class *classify_member(tag_classifier *classifier, const object_class *own,
                                     const layer_set *layers)
 {
     class_traits traits;
     memcpy(&traits, &own->traits, sizeof traits);
     traits.relation_matches = *layers;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sorter->lock);
-    return class_with(sorter, &traits);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
+    return class_with(classifier, &traits);
 }
 
 static int compare_commonest_first(const void *a, const void *b, void *census)
@@ -391,14 +394,15 @@ static int compare_commonest_first(const void *a, const void *b, void *census)
     return first == second ? strcmp(a, b) : COMPARE(second, first);
 }
 
-char *classifier_commonest_tags(classifier *sorter)
+char *classifier_commonest_tags(tag_classifier *classifier)
 {
-    g_autoptr(GList) tags = g_list_sort_with_data(g_hash_table_get_keys(sorter->census),
-                                                  compare_commonest_first, sorter->census);
+    g_autoptr(GList) tags = g_list_sort_with_data(g_hash_table_get_keys(classifier->census),
+                                                  compare_commonest_first, classifier->census);
     GString *text = g_string_new(NULL);
     const GList *entry = tags;
     for (size_t i = 0; entry && i < CENSUS_SHOWN; i++, entry = entry->next)
-        g_string_append_printf(text, "%s%s (%zu)", i > 0 ? ", " : "", (const char *)entry->data,
-                               GPOINTER_TO_SIZE(g_hash_table_lookup(sorter->census, entry->data)));
+        g_string_append_printf(
+            text, "%s%s (%zu)", i > 0 ? ", " : "", (const char *)entry->data,
+            GPOINTER_TO_SIZE(g_hash_table_lookup(classifier->census, entry->data)));
     return g_string_free(text, text->len == 0);
 }

@@ -16,7 +16,7 @@ typedef VEC(tag) tag_list;
 typedef struct {
     obc_kind kind;
     int8_t bridge_level;
-    uint8_t coarsest; /* the last scale mark at which the object shows; 0 for no limit */
+    uint8_t coarsest; /* the last scale code at which the object shows; 0 for no limit */
     bool is_directed; /* a one-way street or a river, which must not be reversed */
     bool is_contour;
     bool is_anywhere;
@@ -63,14 +63,14 @@ typedef struct {
     layer_choice points; /* a node, or the middle of an area */
 } object_class;
 
-typedef struct classifier classifier;
+typedef struct tag_classifier tag_classifier;
 
 /* The style must outlive it. The language of names may be NULL. */
-classifier *classifier_new(map_style *style, const char *language);
-const map_style *classifier_style(const classifier *sorter);
-caption_maker *classifier_captions(const classifier *sorter);
-void classifier_free(classifier *sorter);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(classifier, classifier_free)
+tag_classifier *classifier_new(map_style *style, const char *language);
+const map_style *classifier_style(const tag_classifier *classifier);
+caption_maker *classifier_captions(const tag_classifier *classifier);
+void classifier_free(tag_classifier *classifier);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(tag_classifier, classifier_free)
 
 typedef enum {
     SOURCE_WAY,
@@ -84,19 +84,19 @@ typedef enum {
 
 /* Safe to call from several threads. The class and the captions live as long as the classifier.
  * For a point or for another relation, the class is NULL if no layer wants it. */
-const object_class *classify(classifier *sorter, const tag *tags, size_t count,
+const object_class *classify(tag_classifier *classifier, const tag *tags, size_t count,
                              source_geometry geometry, const caption **captions);
 
 /* The class of a way that is also in relations which match these layers. */
-const object_class *classify_member(classifier *sorter, const object_class *own,
+const object_class *classify_member(tag_classifier *classifier, const object_class *own,
                                     const layer_set *layers);
 
-const object_class *classify_sea(const classifier *sorter);
+const object_class *classify_sea(const tag_classifier *classifier);
 
 /* False once a key can no longer make any difference, so that its values need not be read. */
-bool classifier_wants_key(const classifier *sorter, const char *key);
+bool classifier_wants_key(const tag_classifier *classifier, const char *key);
 
 /* For the error when nothing matches: "a=b (12), c=d (3)", or NULL if no tag was seen. */
-char *classifier_commonest_tags(classifier *sorter);
+char *classifier_commonest_tags(tag_classifier *classifier);
 
 #endif

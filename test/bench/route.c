@@ -51,11 +51,11 @@ static double route_frame_us(obc_route_file *route, obc_aim aim)
     blank.visit = visit_nothing;
     blank.decode = decode_nothing;
 
-    obc_shot shot;
-    obc_shot_init(&shot);
-    shot.aim = aim;
-    shot.ride.route = route;
-    shot.mpp = aim == OBC_AIM_ROUTE ? 0 : 1;
+    obc_frame_spec spec;
+    obc_frame_spec_init(&spec);
+    spec.aim = aim;
+    spec.ride.route = route;
+    spec.mpp = aim == OBC_AIM_ROUTE ? 0 : 1;
     const obc_overlay overlay = {.route = obc_route_of(route)};
     obc_surface surface;
     obc_surface_init(&surface, OBC_PIXELS_RGB222, pixels, OBC_PANEL_WIDTH_PX, OBC_PANEL_HEIGHT_PX);
@@ -63,9 +63,9 @@ static double route_frame_us(obc_route_file *route, obc_aim aim)
     for (uint32_t place = 0; place < PLACES; place++) {
         const obc_pose pose =
             obc_track_pose(&route->track, overlay.route->length_cm / (PLACES + 4) * (place + 2));
-        shot.lat_deg = pose.at.y / 1e6;
-        shot.lon_deg = pose.at.x / 1e6;
-        const obc_camera camera = obc_shot_camera(&shot, blank.bounds);
+        spec.lat_deg = pose.at.y / 1e6;
+        spec.lon_deg = pose.at.x / 1e6;
+        const obc_camera camera = obc_frame_spec_camera(&spec, blank.bounds);
         const obc_status status = obc_render_begin(&renderer, &blank, &camera, OBC_MODE_BUDGET);
         g_assert(status == OBC_OK);
         double best_us = G_MAXDOUBLE;

@@ -163,7 +163,7 @@ static const place PLACES[] = {
 DATA_TEST_EACH(frames_agree_with_geos_on_the_source_geometry, PLACES)
 {
     /* Each scale is at the fine end of its level, where the geometry is least exact. */
-    static const double shots[][2] = {{0.3, 0},    {0.8, 35},   {1.21, 90},
+    static const double specs[][2] = {{0.3, 0},    {0.8, 35},   {1.21, 90},
                                       {3.01, 200}, {5.01, 313}, {10.01, 180}};
     const place *site = &PLACES[_i];
     run(format("obcm-build %s --style \"$ROOT\"/test/bench/style.json -o map.obcm", site->input));
@@ -172,14 +172,14 @@ DATA_TEST_EACH(frames_agree_with_geos_on_the_source_geometry, PLACES)
     const source_list all = export_features(site->input);
     frame seen = frame_new(WIDTH, HEIGHT);
     static view eye;
-    for (size_t shot = 0; shot < G_N_ELEMENTS(shots); shot++) {
+    for (size_t spec = 0; spec < G_N_ELEMENTS(specs); spec++) {
         eye = (view){.lat = site->lat,
                      .lon = site->lon,
-                     .mpp = shots[shot][0],
-                     .turn = shots[shot][1] * G_PI / 180};
+                     .mpp = specs[spec][0],
+                     .turn = specs[spec][1] * G_PI / 180};
         paint_reference(&eye, style, all);
         draw(&seen, &built->map.scene,
-             camera_at(eye.lat, eye.lon, (float)eye.mpp, shots[shot][1], &seen), OBC_MODE_COMPLETE);
+             camera_at(eye.lat, eye.lon, (float)eye.mpp, specs[spec][1], &seen), OBC_MODE_COMPLETE);
         size_t checked = 0;
         for (int32_t i = 0; i < WIDTH * HEIGHT; i++) {
             checked += eye.expected[i] != UNSURE;

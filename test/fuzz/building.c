@@ -10,7 +10,7 @@ enum { MOST_SIDE = 12 };
 static const obc_box BOUNDS_UDEG = {{24940000, 60168000}, {24946000, 60172000}};
 static map_style style;
 
-static classifier *new_classifier(void)
+static tag_classifier *new_classifier(void)
 {
     GError *error = NULL;
     g_assert(style.name || style_load(&style, "../building.json", &error));
@@ -34,11 +34,11 @@ static void pack(shape_list *shapes, obc_box bounds_udeg)
 void fuzz_osm(fuzz_input input)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(classifier) sorter = new_classifier();
+    g_autoptr(tag_classifier) classifier = new_classifier();
     repair_log repairs = {0};
     char *name = (char *)fuzz_file(input, "input");
     gathered_input gathered;
-    if (gather_inputs(&(input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, sorter, &repairs, 1},
+    if (gather_inputs(&(input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, classifier, &repairs, 1},
                       &gathered, &error))
         pack(&gathered.shapes, BOUNDS_UDEG);
     shape_list_clear(&gathered.shapes);
@@ -63,11 +63,11 @@ void fuzz_elevation(fuzz_input input)
     height_grid grid = {g_memdup2(body.bytes, body.size),
                         MIN((int32_t)sqrt((double)body.size / 2), MOST_SIDE),
                         tiles.items[0].box_udeg};
-    g_autoptr(classifier) sorter = new_classifier();
+    g_autoptr(tag_classifier) classifier = new_classifier();
     g_auto(shape_list) shapes = {0};
     if (grid.side > 1)
         contours_trace(&grid, obc_box_grow(grid.box_udeg, -(int32_t)(input.size % 7) * 50000),
-                       sorter, 1, &shapes);
+                       classifier, 1, &shapes);
     g_free(grid.heights_m);
 
     g_free(tiles.items[0].path);

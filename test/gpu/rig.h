@@ -2,8 +2,8 @@
 #ifndef TEST_GPU_RIG_H
 #define TEST_GPU_RIG_H
 
+#include "gpu/gl_state.h"
 #include "gpu/gpu.h"
-#include "gpu/guest.h"
 #include "support/drawing.h"
 #include "support/pictures.h"
 

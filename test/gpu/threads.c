@@ -23,11 +23,11 @@ static obc_gl_plan plan_at(const obc_scene *scene, uint32_t number)
     camera.lat_ndeg = INT64_C(60170000000) + number * INT64_C(300000);
     camera.lon_ndeg = INT64_C(24944000000);
     camera.mpp = 0.5F + (float)(number % 5);
-    obc_gl_sight sight;
+    obc_gl_view_state state;
     const obc_status status =
-        obc_gl_sight_init(&sight, &camera, scene, &(obc_gl_settings){.symbol_size = 1});
+        obc_gl_view_state_init(&state, &camera, scene, &(obc_gl_settings){.symbol_size = 1});
     g_assert(status == OBC_OK);
-    return obc_gl_plan_for(&sight, NULL);
+    return obc_gl_plan_for(&state, NULL);
 }
 
 static void run_round(obc_map_file *const *files, uint32_t round, atomic_uint *redraws,

@@ -4,7 +4,7 @@
 enum { COLUMNS = 120, FEATURES = COLUMNS * COLUMNS };
 
 /* Squares of one pixel on every second pixel. The colour is the priority. */
-static test_scene *crowd(const uint32_t percent_up_to[3])
+static test_scene *collisions(const uint32_t percent_up_to[3])
 {
     test_scene *made = scene_new();
     for (uint8_t priority = 1; priority <= 4; priority++)
@@ -23,7 +23,7 @@ static const uint32_t MIXES[][3] = {{5, 10, 15}, {5, 10, 60}, {10, 50, 70}, {100
 
 TEST_EACH(drops_follow_priority_and_spread_evenly, MIXES)
 {
-    test_scene *made = crowd(MIXES[_i]);
+    test_scene *made = collisions(MIXES[_i]);
     frame seen = frame_new(240, 240);
     frame other = frame_new(240, 240);
     const obc_camera camera = camera_at(0, 0, TEN_UDEG_MPP, 0, &seen);
@@ -60,7 +60,7 @@ TEST_EACH(drops_follow_priority_and_spread_evenly, MIXES)
 
 TEST(the_same_features_are_dropped_from_another_heading)
 {
-    test_scene *made = crowd(MIXES[0]);
+    test_scene *made = collisions(MIXES[0]);
     bool kept[2][FEATURES] = {{false}};
     frame seen = frame_new(400, 400);
     for (size_t i = 0; i < 2; i++) {

@@ -5,24 +5,24 @@
 #include "host/frames/frame_context.h"
 #include "web/job.h"
 
-static obc_pixel_format format_of(const obc_shot *shot)
+static obc_pixel_format format_of(const obc_frame_spec *spec)
 {
     static const obc_pixel_format formats[] = {OBC_PIXELS_RGB565_LE, OBC_PIXELS_RGB222,
                                                OBC_PIXELS_MONO_MSB_FIRST};
-    return formats[shot->color];
+    return formats[spec->color];
 }
 
-static GBytes *job_of(const obc_shot *shot, obc_camera camera)
+static GBytes *job_of(const obc_frame_spec *spec, obc_camera camera)
 {
-    const obc_ride *ride = &shot->ride;
+    const obc_ride *ride = &spec->ride;
     const obc_overlay *overlay = &ride->overlay;
     gsize route_bytes = 0;
     const uint8_t *route = ride->route ? g_bytes_get_data(ride->route->bytes, &route_bytes) : NULL;
     g_assert(!ride->detour && (!ride->trail || ride->trail == ride->route));
     const frame_job job = {camera,
-                           obc_shot_mode(shot),
-                           format_of(shot),
-                           shot->theme,
+                           obc_frame_spec_mode(spec),
+                           format_of(spec),
+                           spec->theme,
                            ride->held_ms,
                            overlay->skip_from_cm,
                            overlay->skip_to_cm,
@@ -39,14 +39,14 @@ static GBytes *job_of(const obc_shot *shot, obc_camera camera)
 }
 
 /* Only what no device does is left to this side. */
-static GBytes *picture_of(const obc_shot *shot, obc_camera camera, char *pixels)
+static GBytes *picture_of(const obc_frame_spec *spec, obc_camera camera, char *pixels)
 {
     obc_surface surface;
     g_auto(obc_image) image = {0};
-    obc_surface_init(&surface, format_of(shot), pixels, camera.width_px, camera.height_px);
+    obc_surface_init(&surface, format_of(spec), pixels, camera.width_px, camera.height_px);
     obc_image_from_surface(&image, &surface);
-    obc_image_shrink(&image, (uint32_t)shot->supersample);
-    if (shot->shape == OBC_SHAPE_ROUND)
+    obc_image_shrink(&image, (uint32_t)spec->supersample);
+    if (spec->shape == OBC_SHAPE_ROUND)
         obc_image_make_round(&image);
     return obc_png_encode(&image);
 }
@@ -63,16 +63,16 @@ int main(int argc, char **argv)
         obc_print_error(error);
         return 1;
     }
-    for (size_t i = 0; i < script.shots.count; i++) {
-        const obc_shot *shot = &script.shots.items[i];
-        const obc_camera camera = obc_shot_camera(shot, map->scene->bounds);
-        g_autofree char *drawn = g_strdup_printf("%s/%s.pixels", argv[3], shot->name);
+    for (size_t i = 0; i < script.specs.count; i++) {
+        const obc_frame_spec *spec = &script.specs.items[i];
+        const obc_camera camera = obc_frame_spec_camera(spec, map->scene->bounds);
+        g_autofree char *drawn = g_strdup_printf("%s/%s.pixels", argv[3], spec->name);
         g_autofree char *pixels = NULL;
         const bool is_drawn = g_file_get_contents(drawn, &pixels, NULL, NULL);
         g_autofree char *path =
-            g_strdup_printf("%s/%s.%s", argv[3], shot->name, is_drawn ? "png" : "job");
+            g_strdup_printf("%s/%s.%s", argv[3], spec->name, is_drawn ? "png" : "job");
         g_autoptr(GBytes) bytes =
-            is_drawn ? picture_of(shot, camera, pixels) : job_of(shot, camera);
+            is_drawn ? picture_of(spec, camera, pixels) : job_of(spec, camera);
         if (!g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
                                  (gssize)g_bytes_get_size(bytes), NULL))
             return 1;

@@ -114,8 +114,8 @@ static obcm_block put_level(route_writer *writer, double mpp)
     for (size_t start = 0, end = 0; start < gpx->points.count; start = end) {
         while (++end < gpx->points.count && !gpx->points.items[end].starts_segment) {
         }
-        obc_thin_line(writer->points.items + start, end - start,
-                      mpp / 2 / (double)OBC_METRES_PER_UDEG, is_kept + start);
+        obc_simplify_line(writer->points.items + start, end - start,
+                          mpp / 2 / (double)OBC_METRES_PER_UDEG, is_kept + start);
         /* Distance is spread evenly between kept points, which is only true if there are no others.
          */
         if (mpp == FINEST_MPP)

@@ -55,7 +55,7 @@ static void mark_kept(const simplification *tool, size_t first, size_t last, uin
     mark_kept(tool, split, last, depth + 1);
 }
 
-void obc_thin_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept)
+void obc_simplify_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept)
 {
     memset(is_kept, 0, count * sizeof *is_kept);
     is_kept[0] = is_kept[count - 1] = true;

@@ -7,6 +7,6 @@
 #include "base/geometry.h"
 
 /* Marks the points, of at least one, that keep the line within the tolerance. */
-void obc_thin_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept);
+void obc_simplify_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept);
 
 #endif

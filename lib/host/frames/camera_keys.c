@@ -12,8 +12,8 @@
 void obc_camera_settings_init(obc_camera_settings *settings)
 {
     *settings = (obc_camera_settings){.every_m = DEFAULT_EVERY_M};
-    obc_shot_init(&settings->shot);
-    settings->shot.lat_deg = settings->shot.lon_deg = NAN;
+    obc_frame_spec_init(&settings->spec);
+    settings->spec.lat_deg = settings->spec.lon_deg = NAN;
 }
 
 /* Reads a file's name or, if there is an `is_true`, a boolean; false and null undo a default. */
@@ -40,9 +40,9 @@ static void read_aim(obc_camera_settings *settings, obc_json_object camera,
                      obc_camera_script *script)
 {
     static const char *const targets[] = {"map", "route", NULL};
-    obc_shot *shot = &settings->shot;
-    const bool has_lat = obc_json_number(camera, "lat", -90, 90, &shot->lat_deg);
-    const bool has_position = obc_json_number(camera, "lon", -180, 180, &shot->lon_deg) || has_lat;
+    obc_frame_spec *spec = &settings->spec;
+    const bool has_lat = obc_json_number(camera, "lat", -90, 90, &spec->lat_deg);
+    const bool has_position = obc_json_number(camera, "lon", -180, 180, &spec->lon_deg) || has_lat;
     int32_t target = 0;
     const bool has_fit = obc_json_choice(camera, "fit", targets, &target);
     if (has_position || has_fit)
@@ -52,58 +52,58 @@ static void read_aim(obc_camera_settings *settings, obc_json_object camera,
         obc_json_fail(camera, "%s",
                       "give only one of \"lat\" and \"lon\", \"fit\", and \"follow\"");
     if (has_fit) {
-        shot->aim = target == 0 ? OBC_AIM_MAP : OBC_AIM_ROUTE;
-        shot->mpp = 0; /* a default scale would spoil the fit */
+        spec->aim = target == 0 ? OBC_AIM_MAP : OBC_AIM_ROUTE;
+        spec->mpp = 0; /* a default scale would spoil the fit */
     } else if (has_position || settings->followed) {
-        shot->aim = OBC_AIM_POSITION;
+        spec->aim = OBC_AIM_POSITION;
     }
 
     obc_json_number(camera, "every_m", 0.01, 1e7, &settings->every_m);
-    obc_json_number(camera, "mpp", OBC_SHOT_MIN_MPP, OBC_SHOT_MAX_MPP, &shot->mpp);
-    settings->has_heading |= obc_json_number(camera, "heading", -OBC_SHOT_MAX_HEADING_DEG,
-                                             OBC_SHOT_MAX_HEADING_DEG, &shot->heading_deg);
+    obc_json_number(camera, "mpp", OBC_SPEC_MIN_MPP, OBC_SPEC_MAX_MPP, &spec->mpp);
+    settings->has_heading |= obc_json_number(camera, "heading", -OBC_SPEC_MAX_HEADING_DEG,
+                                             OBC_SPEC_MAX_HEADING_DEG, &spec->heading_deg);
     const cJSON *anchor = obc_json_get(camera, "anchor");
-    if (anchor && !obc_json_is_pair(anchor, 0, 1, shot->anchor))
+    if (anchor && !obc_json_is_pair(anchor, 0, 1, spec->anchor))
         obc_json_reject(camera, "anchor", "two numbers from 0 to 1, such as [0.5, 0.67]");
 }
 
-static void read_picture(obc_json_object camera, obc_shot *shot)
+static void read_picture(obc_json_object camera, obc_frame_spec *spec)
 {
     const cJSON *size = obc_json_get(camera, "size");
-    double sides[2] = {shot->width_px, shot->height_px};
+    double sides[2] = {spec->width_px, spec->height_px};
     if (size && (!obc_json_is_pair(size, 1, OBC_MAX_FRAME_SIDE_PX, sides) ||
                  sides[0] != floor(sides[0]) || sides[1] != floor(sides[1])))
         obc_json_reject(camera, "size",
                         "[width, height], in pixels from 1 to " G_STRINGIFY(OBC_MAX_FRAME_SIDE_PX));
-    shot->width_px = (int32_t)sides[0];
-    shot->height_px = (int32_t)sides[1];
+    spec->width_px = (int32_t)sides[0];
+    spec->height_px = (int32_t)sides[1];
 
     int32_t color = 0;
     if (obc_json_choice(camera, "color", OBC_COLOR_DEPTH_NAMES, &color))
-        shot->color = (obc_color_depth)color;
+        spec->color = (obc_color_depth)color;
     int32_t shape = 0;
     if (obc_json_choice(camera, "shape", OBC_SHAPE_NAMES, &shape))
-        shot->shape = (obc_shape)shape;
-    obc_json_number(camera, "scale", 1, OBC_MAX_PIXEL_RATIO, &shot->scale);
+        spec->shape = (obc_shape)shape;
+    obc_json_number(camera, "scale", 1, OBC_MAX_PIXEL_RATIO, &spec->scale);
     bool is_complete = false;
     if (obc_json_bool(camera, "complete", &is_complete))
-        shot->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
+        spec->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
 }
 
-static void read_categories(obc_json_object camera, obc_shot *shot)
+static void read_categories(obc_json_object camera, obc_frame_spec *spec)
 {
     const cJSON *list = obc_json_get(camera, "categories");
     if (!list)
         return;
     bool is_understood = cJSON_IsArray(list);
-    shot->hidden_categories = (1U << OBC_CATEGORY_COUNT) - 1;
+    spec->hidden_categories = (1U << OBC_CATEGORY_COUNT) - 1;
     for (const cJSON *word = list->child; word && is_understood; word = word->next) {
         uint32_t category = 0;
         while (category < OBC_CATEGORY_COUNT &&
                g_strcmp0(cJSON_GetStringValue(word), OBC_CATEGORY_NAMES[category]) != 0)
             category++;
         is_understood = category < OBC_CATEGORY_COUNT;
-        shot->hidden_categories &= ~(1U << category);
+        spec->hidden_categories &= ~(1U << category);
     }
     if (!is_understood)
         obc_json_reject(camera, "categories",
@@ -116,7 +116,7 @@ static void read_rider(obc_camera_settings *settings, obc_json_object camera)
     g_autofree char *where = g_strconcat(camera.where, ": \"rider\"", NULL);
     const obc_json_object object = {cJSON_GetObjectItemCaseSensitive(camera.json, "rider"), where,
                                     camera.error};
-    obc_rider *rider = &settings->shot.ride.overlay.rider;
+    obc_rider *rider = &settings->spec.ride.overlay.rider;
     if (!object.json)
         return;
     settings->has_rider_at_camera = cJSON_IsTrue(object.json);
@@ -130,8 +130,8 @@ static void read_rider(obc_camera_settings *settings, obc_json_object camera)
     double course = 0;
     obc_json_number(object, "lat", -90, 90, &lat);
     obc_json_number(object, "lon", -180, 180, &lon);
-    const bool is_moving = obc_json_number(object, "course", -OBC_SHOT_MAX_HEADING_DEG,
-                                           OBC_SHOT_MAX_HEADING_DEG, &course);
+    const bool is_moving = obc_json_number(object, "course", -OBC_SPEC_MAX_HEADING_DEG,
+                                           OBC_SPEC_MAX_HEADING_DEG, &course);
     *rider = (obc_rider){is_moving ? OBC_RIDER_MOVING : OBC_RIDER_STATIONARY,
                          obc_position_from_degrees(lon, lat), (int32_t)lround(course * 1000)};
 }
@@ -143,7 +143,7 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera,
     g_autofree char *where = g_strconcat(camera.where, ": \"detour\"", NULL);
     const obc_json_object object = {cJSON_GetObjectItemCaseSensitive(camera.json, "detour"), where,
                                     camera.error};
-    obc_ride *ride = &settings->shot.ride;
+    obc_ride *ride = &settings->spec.ride;
     if (!object.json)
         return;
     ride->detour = NULL;
@@ -174,20 +174,20 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
         "supersample", "categories", "moving", "shape", "scale",    NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
-    obc_ride *ride = &settings->shot.ride;
+    obc_ride *ride = &settings->spec.ride;
     read_aim(settings, camera, script);
-    read_picture(camera, &settings->shot);
+    read_picture(camera, &settings->spec);
     read_file(camera, "route", script, &ride->route, &settings->shows_followed_route);
     read_file(camera, "trail", script, &ride->trail, &settings->shows_followed_trail);
-    read_categories(camera, &settings->shot);
-    obc_json_bool(camera, "moving", &settings->shot.is_moving);
+    read_categories(camera, &settings->spec);
+    obc_json_bool(camera, "moving", &settings->spec.is_moving);
     read_rider(settings, camera);
     read_detour(settings, camera, script);
     obc_json_bool(camera, "labels", &ride->overlay.shows_labels);
-    obc_json_integer(camera, "supersample", 1, OBC_MAX_PIXEL_RATIO, &settings->shot.supersample);
+    obc_json_integer(camera, "supersample", 1, OBC_MAX_PIXEL_RATIO, &settings->spec.supersample);
     const char *theme = NULL;
     if (obc_json_string(camera, "theme", &theme))
-        settings->shot.theme_name = g_string_chunk_insert_const(script->names, theme);
+        settings->spec.theme_name = g_string_chunk_insert_const(script->names, theme);
     obc_json_bool(camera, "hud", &ride->overlay.shows_hud);
     obc_json_bool(camera, "pan", &ride->overlay.is_panning);
     double hold = 0;
@@ -214,10 +214,10 @@ static bool check_skip(obc_ride *ride, obc_json_object camera)
 
 bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object camera)
 {
-    obc_shot *shot = &settings->shot;
-    obc_ride *ride = &shot->ride;
-    const bool is_fitted = shot->aim == OBC_AIM_MAP || shot->aim == OBC_AIM_ROUTE;
-    if (!is_fitted && !settings->followed && (isnan(shot->lat_deg) || isnan(shot->lon_deg)))
+    obc_frame_spec *spec = &settings->spec;
+    obc_ride *ride = &spec->ride;
+    const bool is_fitted = spec->aim == OBC_AIM_MAP || spec->aim == OBC_AIM_ROUTE;
+    if (!is_fitted && !settings->followed && (isnan(spec->lat_deg) || isnan(spec->lon_deg)))
         return obc_json_fail(
             camera, "%s",
             "no position; give both \"lat\" and \"lon\", or \"fit\": \"map\", or \"follow\"");
@@ -227,24 +227,24 @@ bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object c
     if (is_fitted && settings->has_rider_at_camera)
         return obc_json_fail(camera, "%s",
                              "with \"fit\", the \"rider\" needs a \"lat\" and \"lon\" of its own");
-    if (shot->aim == OBC_AIM_ROUTE && !ride->route)
+    if (spec->aim == OBC_AIM_ROUTE && !ride->route)
         return obc_json_fail(camera, "%s", "\"fit\": \"route\" needs a \"route\"");
 
-    if (shot->supersample > 1 && (shot->color != OBC_COLOR_TRUE || ride->held_ms > 0))
+    if (spec->supersample > 1 && (spec->color != OBC_COLOR_TRUE || ride->held_ms > 0))
         return obc_json_fail(camera, "%s", "\"supersample\" is for true colour, without \"hold\"");
-    if (shot->scale * shot->supersample > OBC_MAX_PIXEL_RATIO)
+    if (spec->scale * spec->supersample > OBC_MAX_PIXEL_RATIO)
         return obc_json_fail(camera, "\"scale\" times \"supersample\" is at most %d",
                              OBC_MAX_PIXEL_RATIO);
-    if (MAX(shot->width_px, shot->height_px) * shot->supersample > OBC_MAX_FRAME_SIDE_PX)
+    if (MAX(spec->width_px, spec->height_px) * spec->supersample > OBC_MAX_FRAME_SIDE_PX)
         return obc_json_fail(camera, "with this \"supersample\", a side has at most %d pixels",
-                             OBC_MAX_FRAME_SIDE_PX / shot->supersample);
+                             OBC_MAX_FRAME_SIDE_PX / spec->supersample);
     if (settings->shows_followed_route)
         ride->route = settings->followed;
     if (settings->shows_followed_trail)
         ride->trail = settings->followed;
     if (settings->has_rider_at_camera && !settings->followed)
         ride->overlay.rider = (obc_rider){
-            OBC_RIDER_STATIONARY, obc_position_from_degrees(shot->lon_deg, shot->lat_deg), 0};
+            OBC_RIDER_STATIONARY, obc_position_from_degrees(spec->lon_deg, spec->lat_deg), 0};
     ride->overlay.shows_hud |= ride->overlay.is_panning;
     return check_skip(ride, camera) &&
            (!ride->trail || obc_route_file_load_track(ride->trail, camera.error)) &&

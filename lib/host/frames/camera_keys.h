@@ -5,9 +5,9 @@
 #include "host/codec/json.h"
 #include "host/frames/camera_script.h"
 
-/* A camera as written: a shot, or with "follow" the pattern for many. */
+/* A camera as written: a frame, or with "follow" the pattern for many. */
 typedef struct {
-    obc_shot shot;
+    obc_frame_spec spec;
     obc_route_file *followed;
     double every_m;
     bool has_heading;

@@ -11,7 +11,7 @@ typedef struct {
     obc_camera_script *script;
     obc_camera_settings defaults;
     size_t number;               /* of the camera being read, from 1 */
-    GHashTable *numbers_by_name; /* of the camera that made each shot */
+    GHashTable *numbers_by_name; /* of the camera that made each frame */
 } script_reader;
 
 void obc_camera_script_init(obc_camera_script *script, const char *path)
@@ -36,7 +36,8 @@ obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const ch
     return route;
 }
 
-static bool add_shot(script_reader *reader, obc_json_object camera, obc_shot shot, const char *name)
+static bool add_spec(script_reader *reader, obc_json_object camera, obc_frame_spec spec,
+                     const char *name)
 {
     if (obc_frame_name_fault(name))
         return obc_json_fail(camera, "this name cannot be used: %s", obc_frame_name_fault(name));
@@ -46,19 +47,19 @@ static bool add_shot(script_reader *reader, obc_json_object camera, obc_shot sho
                              name);
     char *kept = g_string_chunk_insert(reader->script->names, name);
     g_hash_table_insert(reader->numbers_by_name, kept, GSIZE_TO_POINTER(reader->number));
-    shot.name = kept;
-    vec_push(&reader->script->shots, shot);
+    spec.name = kept;
+    vec_push(&reader->script->specs, spec);
     return true;
 }
 
-static bool add_followed_shots(script_reader *reader, obc_json_object camera,
+static bool add_followed_specs(script_reader *reader, obc_json_object camera,
                                const obc_camera_settings *settings, const char *name)
 {
     const uint32_t length_cm = obc_route_of(settings->followed)->length_cm;
     const double count = floor(length_cm / (settings->every_m * 100)) + 1;
-    if (count + (double)reader->script->shots.count > OBC_MAX_SHOTS)
+    if (count + (double)reader->script->specs.count > OBC_MAX_FRAMES)
         return obc_json_fail(camera, "%.0f frames are more than a script's %d; raise \"every_m\"",
-                             count, OBC_MAX_SHOTS);
+                             count, OBC_MAX_FRAMES);
 
     obc_follower follower;
     obc_follower_init(&follower, 0);
@@ -66,18 +67,18 @@ static bool add_followed_shots(script_reader *reader, obc_json_object camera,
         const uint32_t along_cm =
             (uint32_t)fmin((double)i * settings->every_m * 100 + 0.5, length_cm);
         const obc_pose pose = obc_track_pose(&settings->followed->track, along_cm);
-        obc_shot shot = settings->shot;
-        shot.lat_deg = pose.at.y / 1e6;
-        shot.lon_deg = obc_longitude_degrees(pose.at.x);
+        obc_frame_spec spec = settings->spec;
+        spec.lat_deg = pose.at.y / 1e6;
+        spec.lon_deg = obc_longitude_degrees(pose.at.x);
         if (!settings->has_heading)
-            shot.heading_deg = pose.course_mdeg / 1e3;
+            spec.heading_deg = pose.course_mdeg / 1e3;
         if (settings->has_rider_at_camera)
-            shot.ride.overlay.rider = (obc_rider){OBC_RIDER_MOVING, pose.at, pose.course_mdeg};
+            spec.ride.overlay.rider = (obc_rider){OBC_RIDER_MOVING, pose.at, pose.course_mdeg};
         if (settings->shows_followed_trail)
-            shot.ride.trail_until_cm = along_cm;
-        obc_ride_follow(&shot.ride, &follower);
+            spec.ride.trail_until_cm = along_cm;
+        obc_ride_follow(&spec.ride, &follower);
         g_autofree char *numbered = g_strdup_printf("%s-%06zu", name, i);
-        if (!add_shot(reader, camera, shot, numbered))
+        if (!add_spec(reader, camera, spec, numbered))
             return false;
     }
     return true;
@@ -99,12 +100,12 @@ static bool read_camera(script_reader *reader, const cJSON *json, GError **error
         return false;
     obc_json_string(camera, "name", &name);
     if (settings.followed)
-        return add_followed_shots(reader, camera, &settings, name) && !*error;
+        return add_followed_specs(reader, camera, &settings, name) && !*error;
 
     obc_follower follower;
     obc_follower_init(&follower, 0);
-    obc_ride_follow(&settings.shot.ride, &follower);
-    return add_shot(reader, camera, settings.shot, name) && !*error;
+    obc_ride_follow(&settings.spec.ride, &follower);
+    return add_spec(reader, camera, settings.spec, name) && !*error;
 }
 
 /* Returns the cameras. */
@@ -145,9 +146,9 @@ bool obc_camera_script_read(obc_camera_script *script, const char *path, GError 
     if (*error)
         return false;
     const int count = cJSON_GetArraySize(cameras);
-    if (count == 0 || count > OBC_MAX_SHOTS)
+    if (count == 0 || count > OBC_MAX_FRAMES)
         return obc_fail(error, "%s: has %d cameras; a script needs 1 to %d", path, count,
-                        OBC_MAX_SHOTS);
+                        OBC_MAX_FRAMES);
 
     const cJSON *camera = NULL;
     cJSON_ArrayForEach (camera, cameras) {
@@ -182,15 +183,15 @@ char *obc_camera_script_find_map(const obc_camera_script *script, GError **error
 bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
                                    const char *owner, GError **error)
 {
-    for (obc_shot *shot = script->shots.items; shot < script->shots.items + script->shots.count;
-         shot++) {
-        while (shot->theme_name && themes[shot->theme] &&
-               !g_str_equal(themes[shot->theme], shot->theme_name))
-            shot->theme++;
-        if (!themes[shot->theme]) {
-            g_autofree char *advice = obc_suggest(shot->theme_name, themes);
-            return obc_fail(error, "camera \"%s\": %s has no theme \"%.60s\"; %s", shot->name,
-                            owner, shot->theme_name, advice);
+    for (obc_frame_spec *spec = script->specs.items;
+         spec < script->specs.items + script->specs.count; spec++) {
+        while (spec->theme_name && themes[spec->theme] &&
+               !g_str_equal(themes[spec->theme], spec->theme_name))
+            spec->theme++;
+        if (!themes[spec->theme]) {
+            g_autofree char *advice = obc_suggest(spec->theme_name, themes);
+            return obc_fail(error, "camera \"%s\": %s has no theme \"%.60s\"; %s", spec->name,
+                            owner, spec->theme_name, advice);
         }
     }
     return true;
@@ -211,7 +212,7 @@ void obc_camera_script_clear(obc_camera_script *script)
 {
     g_free(script->path);
     g_free(script->map_path);
-    vec_free(&script->shots);
+    vec_free(&script->specs);
     g_clear_pointer(&script->routes, g_hash_table_unref);
     if (script->names)
         g_string_chunk_free(script->names);

@@ -6,19 +6,19 @@
 #include "host/os/message.h"
 #include "host/os/vec.h"
 
-#define OBC_MAX_SHOTS 1000000
+#define OBC_MAX_FRAMES 1000000
 
 typedef struct {
     char *path;
     char *map_path; /* NULL if the script names none */
-    VEC(obc_shot) shots;
+    VEC(obc_frame_spec) specs;
     GStringChunk *names;
     GHashTable *routes; /* from a path to its obc_route_file */
 } obc_camera_script;
 
 bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error);
 
-/* A script with no shots. `path` may be NULL. */
+/* A script with no frames. `path` may be NULL. */
 void obc_camera_script_init(obc_camera_script *script, const char *path);
 
 /* Opens each file once; it lasts as long as the script. */
@@ -28,7 +28,7 @@ obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const ch
 /* The map that the script names, or else the only one beside it. */
 char *obc_camera_script_find_map(const obc_camera_script *script, GError **error);
 
-/* Gives each shot the number of its theme. */
+/* Gives each frame the number of its theme. */
 bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
                                    const char *owner, GError **error);
 

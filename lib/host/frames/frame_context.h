@@ -1,4 +1,4 @@
-/* Everything one thread needs to turn shots into pictures. */
+/* Everything one thread needs to turn frames into pictures. */
 #ifndef OBC_HOST_FRAMES_FRAME_CONTEXT_H
 #define OBC_HOST_FRAMES_FRAME_CONTEXT_H
 
@@ -48,24 +48,27 @@ typedef struct {
     obc_image image;
 
     double render_us;
-} obc_studio;
+} obc_frame_context;
 
-obc_studio *obc_studio_new(const obc_map_file *map, bool counts_rows, GError **error);
-void obc_studio_free(obc_studio *place);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_studio, obc_studio_free)
+obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_rows, GError **error);
+void obc_frame_context_free(obc_frame_context *context);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_frame_context, obc_frame_context_free)
 
 /* Faults are in the renderer's stats. The record's name is a copy. */
-obc_frame_record obc_studio_draw(obc_studio *place, const obc_shot *shot, bool is_cold);
+obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec *spec,
+                                bool is_cold);
 
 /* Its first and last steps, for another engine. That leaves its picture in `image`, and its counts
  * in the renderer's stats. */
-obc_overlay obc_studio_begin(obc_studio *place, const obc_shot *shot, bool is_cold);
-obc_frame_record obc_studio_finish_image(obc_studio *place, const obc_shot *shot);
+obc_overlay obc_frame_begin(obc_frame_context *context, const obc_frame_spec *spec, bool is_cold);
+obc_frame_record obc_frame_finish_image(obc_frame_context *context, const obc_frame_spec *spec);
 
 /* These speak of the last frame. */
-GBytes *obc_studio_png(const obc_studio *place);
-bool obc_studio_saw_the_map(const obc_studio *place);
-bool obc_studio_blame_damage(const obc_studio *place, const obc_shot *shot, GError **error);
-cJSON *obc_studio_stats(obc_studio *place, const obc_shot *shot, const obc_frame_record *frame);
+GBytes *obc_frame_png(const obc_frame_context *context);
+bool obc_frame_saw_the_map(const obc_frame_context *context);
+bool obc_frame_blame_damage(const obc_frame_context *context, const obc_frame_spec *spec,
+                            GError **error);
+cJSON *obc_frame_stats_json(obc_frame_context *context, const obc_frame_spec *spec,
+                            const obc_frame_record *frame);
 
 #endif

@@ -5,22 +5,23 @@
 
 #include "host/os/path.h"
 
-bool obc_delivery_open(obc_delivery *out, obc_delivery_kind kind, const char *path, GError **error)
+bool obc_frame_sink_open(obc_frame_sink *out, obc_frame_sink_kind kind, const char *path,
+                         GError **error)
 {
     out->kind = kind;
-    if (kind == OBC_DELIVER_STREAM && g_str_equal(path, "-") && isatty(STDOUT_FILENO))
+    if (kind == OBC_SINK_STREAM && g_str_equal(path, "-") && isatty(STDOUT_FILENO))
         return obc_misuse(error, "-o - would write PNGs to the terminal; pipe them into a program");
-    if (kind != OBC_DELIVER_FOLDER)
-        return kind == OBC_DELIVER_NOTHING || obc_output_open(&out->stream, path, error);
+    if (kind != OBC_SINK_FOLDER)
+        return kind == OBC_SINK_NOTHING || obc_output_open(&out->stream, path, error);
     g_autofree char *manifest = g_build_filename(path, OBC_MANIFEST_FILE, NULL);
     return obc_manifest_read_previous(&out->previous, manifest, error) &&
            obc_staging_open(&out->folder, path, error);
 }
 
-bool obc_delivery_open_stats(const obc_delivery *out, obc_output *stats, const char *path,
-                             GError **error)
+bool obc_frame_sink_open_stats(const obc_frame_sink *out, obc_output *stats, const char *path,
+                               GError **error)
 {
-    g_autofree char *taken = out->kind == OBC_DELIVER_FOLDER
+    g_autofree char *taken = out->kind == OBC_SINK_FOLDER
                                  ? g_build_filename(out->folder.folder, OBC_MANIFEST_FILE, NULL)
                                  : g_strdup(out->stream.path);
     if (obc_path_has_ending(path, ".png") || (taken && obc_is_same_file(path, taken)))
@@ -29,7 +30,7 @@ bool obc_delivery_open_stats(const obc_delivery *out, obc_output *stats, const c
 }
 
 /* Frames are started in order, so the one whose turn it is never waits for a thread. */
-static bool add_in_turn(obc_delivery *out, size_t index, GBytes *png, GError **error)
+static bool add_in_turn(obc_frame_sink *out, size_t index, GBytes *png, GError **error)
 {
     g_mutex_lock(&out->lock);
     while (out->turn != index)
@@ -44,16 +45,16 @@ static bool add_in_turn(obc_delivery *out, size_t index, GBytes *png, GError **e
     return is_written;
 }
 
-bool obc_delivery_add(obc_delivery *out, size_t index, const char *name, GBytes *png,
-                      GError **error)
+bool obc_frame_sink_add(obc_frame_sink *out, size_t index, const char *name, GBytes *png,
+                        GError **error)
 {
-    if (out->kind == OBC_DELIVER_STREAM)
+    if (out->kind == OBC_SINK_STREAM)
         return add_in_turn(out, index, png, error);
     g_autofree char *file = g_strconcat(name, ".png", NULL);
     return !png || obc_staging_write(&out->folder, file, png, error);
 }
 
-static bool commit_folder(obc_delivery *out, const obc_manifest *frames, bool has_pictures,
+static bool commit_folder(obc_frame_sink *out, const obc_manifest *frames, bool has_pictures,
                           GError **error)
 {
     const char *folder = out->folder.folder;
@@ -78,12 +79,12 @@ static bool commit_folder(obc_delivery *out, const obc_manifest *frames, bool ha
     return true;
 }
 
-bool obc_delivery_commit(obc_delivery *out, const obc_manifest *frames, bool has_pictures,
-                         GError **error)
+bool obc_frame_sink_commit(obc_frame_sink *out, const obc_manifest *frames, bool has_pictures,
+                           GError **error)
 {
-    if (out->kind == OBC_DELIVER_NOTHING)
+    if (out->kind == OBC_SINK_NOTHING)
         return true;
-    const bool is_folder = out->kind == OBC_DELIVER_FOLDER;
+    const bool is_folder = out->kind == OBC_SINK_FOLDER;
     if (is_folder ? !commit_folder(out, frames, has_pictures, error)
                   : !obc_output_commit(&out->stream, error))
         return false;
@@ -94,7 +95,7 @@ bool obc_delivery_commit(obc_delivery *out, const obc_manifest *frames, bool has
     return true;
 }
 
-void obc_delivery_clear(obc_delivery *out)
+void obc_frame_sink_clear(obc_frame_sink *out)
 {
     obc_staging_clear(&out->folder);
     obc_manifest_clear(&out->previous);

@@ -7,34 +7,35 @@
 #include "host/os/output.h"
 #include "host/os/staging.h"
 
-typedef enum { OBC_DELIVER_NOTHING, OBC_DELIVER_FOLDER, OBC_DELIVER_STREAM } obc_delivery_kind;
+typedef enum { OBC_SINK_NOTHING, OBC_SINK_FOLDER, OBC_SINK_STREAM } obc_frame_sink_kind;
 
 typedef struct {
-    obc_delivery_kind kind;
+    obc_frame_sink_kind kind;
     obc_staging folder;
     obc_manifest previous;
     obc_output stream;
     GMutex lock;
     GCond turn_has_changed;
     size_t turn; /* the frame that the stream takes next */
-} obc_delivery;
+} obc_frame_sink;
 
-bool obc_delivery_open(obc_delivery *out, obc_delivery_kind kind, const char *path, GError **error);
+bool obc_frame_sink_open(obc_frame_sink *out, obc_frame_sink_kind kind, const char *path,
+                         GError **error);
 
 /* Opens the file for --stats, unless the frames go there. */
-bool obc_delivery_open_stats(const obc_delivery *out, obc_output *stats, const char *path,
-                             GError **error);
+bool obc_frame_sink_open_stats(const obc_frame_sink *out, obc_output *stats, const char *path,
+                               GError **error);
 
 /* Any thread may call this, once for each index. With no `png`, the frame just gives up its turn.
  */
-bool obc_delivery_add(obc_delivery *out, size_t index, const char *name, GBytes *png,
-                      GError **error);
+bool obc_frame_sink_add(obc_frame_sink *out, size_t index, const char *name, GBytes *png,
+                        GError **error);
 
 /* Puts everything in place, and says so. */
-bool obc_delivery_commit(obc_delivery *out, const obc_manifest *frames, bool has_pictures,
-                         GError **error);
+bool obc_frame_sink_commit(obc_frame_sink *out, const obc_manifest *frames, bool has_pictures,
+                           GError **error);
 
-void obc_delivery_clear(obc_delivery *out);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_delivery, obc_delivery_clear)
+void obc_frame_sink_clear(obc_frame_sink *out);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_frame_sink, obc_frame_sink_clear)
 
 #endif

@@ -13,9 +13,9 @@ const char *const OBC_SHAPE_NAMES[] = {"rectangle", "round", NULL};
 
 const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
 
-void obc_shot_init(obc_shot *shot)
+void obc_frame_spec_init(obc_frame_spec *spec)
 {
-    *shot = (obc_shot){
+    *spec = (obc_frame_spec){
         .anchor = {0.5, 0.5},
         .scale = 1,
         .supersample = 1,
@@ -47,37 +47,37 @@ static void fit(obc_camera *camera, obc_box box, int32_t margin_px, float least_
     camera->mpp = fminf(fmaxf((float)udeg_per_px * OBC_METRES_PER_UDEG, least_mpp), OBC_MAX_MPP);
 }
 
-obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg)
+obc_camera obc_frame_spec_camera(const obc_frame_spec *spec, obc_box map_bounds_udeg)
 {
     obc_camera camera;
-    obc_camera_init(&camera, shot->width_px, shot->height_px);
-    camera.shape = shot->shape;
-    camera.heading_mdeg = (int32_t)((llround(shot->heading_deg * 1000) % 360000 + 360000) % 360000);
-    if (shot->aim == OBC_AIM_MAP) {
+    obc_camera_init(&camera, spec->width_px, spec->height_px);
+    camera.shape = spec->shape;
+    camera.heading_mdeg = (int32_t)((llround(spec->heading_deg * 1000) % 360000 + 360000) % 360000);
+    if (spec->aim == OBC_AIM_MAP) {
         fit(&camera, map_bounds_udeg, 0, OBC_MIN_MPP);
-    } else if (shot->aim == OBC_AIM_ROUTE) {
-        fit(&camera, obc_route_of(shot->ride.route)->bounds,
-            (int32_t)(ROUTE_MARGIN_PX * shot->scale), ROUTE_LEAST_MPP);
+    } else if (spec->aim == OBC_AIM_ROUTE) {
+        fit(&camera, obc_route_of(spec->ride.route)->bounds,
+            (int32_t)(ROUTE_MARGIN_PX * spec->scale), ROUTE_LEAST_MPP);
     } else {
-        camera.lat_ndeg = llround(shot->lat_deg * OBC_NDEG_PER_DEGREE);
-        camera.lon_ndeg = llround(shot->lon_deg * OBC_NDEG_PER_DEGREE);
+        camera.lat_ndeg = llround(spec->lat_deg * OBC_NDEG_PER_DEGREE);
+        camera.lon_ndeg = llround(spec->lon_deg * OBC_NDEG_PER_DEGREE);
         camera.mpp = DEFAULT_MPP;
-        camera.anchor_x = (float)shot->anchor[0];
-        camera.anchor_y = (float)shot->anchor[1];
+        camera.anchor_x = (float)spec->anchor[0];
+        camera.anchor_y = (float)spec->anchor[1];
     }
-    if (shot->mpp > 0)
-        camera.mpp = (float)shot->mpp;
-    camera.hidden_categories = shot->hidden_categories;
-    camera.width_px *= shot->supersample;
-    camera.height_px *= shot->supersample;
-    camera.pixel_ratio = (float)(shot->scale * shot->supersample);
-    camera.mpp = fmaxf(camera.mpp / (float)shot->supersample, OBC_MIN_MPP);
+    if (spec->mpp > 0)
+        camera.mpp = (float)spec->mpp;
+    camera.hidden_categories = spec->hidden_categories;
+    camera.width_px *= spec->supersample;
+    camera.height_px *= spec->supersample;
+    camera.pixel_ratio = (float)(spec->scale * spec->supersample);
+    camera.mpp = fmaxf(camera.mpp / (float)spec->supersample, OBC_MIN_MPP);
     return camera;
 }
 
-obc_render_mode obc_shot_mode(const obc_shot *shot)
+obc_render_mode obc_frame_spec_mode(const obc_frame_spec *spec)
 {
-    if (shot->completeness == OBC_COMPLETE_BY_COLOR)
-        return shot->color == OBC_COLOR_TRUE ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
-    return shot->completeness == OBC_COMPLETE_YES ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
+    if (spec->completeness == OBC_COMPLETE_BY_COLOR)
+        return spec->color == OBC_COLOR_TRUE ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
+    return spec->completeness == OBC_COMPLETE_YES ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
 }

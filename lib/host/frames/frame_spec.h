@@ -8,9 +8,9 @@
 #define OBC_PANEL_HEIGHT_PX 320
 
 /* The scales and headings that may be typed. */
-#define OBC_SHOT_MIN_MPP 0.01
-#define OBC_SHOT_MAX_MPP 1e6
-#define OBC_SHOT_MAX_HEADING_DEG 1e6
+#define OBC_SPEC_MIN_MPP 0.01
+#define OBC_SPEC_MAX_MPP 1e6
+#define OBC_SPEC_MAX_HEADING_DEG 1e6
 
 typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE, OBC_COLOR_MONO } obc_color_depth;
 
@@ -23,7 +23,7 @@ extern const char *const OBC_CATEGORY_NAMES[];
 
 typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP, OBC_AIM_ROUTE } obc_aim;
 
-/* Unless a shot says, true colour is complete and the panel's colours are not. */
+/* Unless a frame says, true colour is complete and the panel's colours are not. */
 typedef enum { OBC_COMPLETE_BY_COLOR, OBC_COMPLETE_NO, OBC_COMPLETE_YES } obc_completeness;
 
 typedef struct {
@@ -46,12 +46,12 @@ typedef struct {
     uint32_t theme; /* its number, once the map is known */
     bool is_moving; /* in the middle of a gesture, which only the GL engine minds */
     obc_ride ride;
-} obc_shot;
+} obc_frame_spec;
 
-void obc_shot_init(obc_shot *shot);
+void obc_frame_spec_init(obc_frame_spec *spec);
 
 /* Of the frame that is drawn, which may be a multiple of the picture. */
-obc_camera obc_shot_camera(const obc_shot *shot, obc_box map_bounds_udeg);
-obc_render_mode obc_shot_mode(const obc_shot *shot);
+obc_camera obc_frame_spec_camera(const obc_frame_spec *spec, obc_box map_bounds_udeg);
+obc_render_mode obc_frame_spec_mode(const obc_frame_spec *spec);
 
 #endif

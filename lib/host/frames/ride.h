@@ -1,4 +1,4 @@
-/* What a shot draws over the map, and a ride that a camera follows. */
+/* What a frame draws over the map, and a ride that a camera follows. */
 #ifndef OBC_HOST_FRAMES_RIDE_H
 #define OBC_HOST_FRAMES_RIDE_H
 
@@ -7,7 +7,7 @@
 #include "render/overlay.h"
 #include "scene/route.h"
 
-/* The files belong to whoever made the shot, and any may be NULL. */
+/* The files belong to whoever made the frame, and any may be NULL. */
 typedef struct {
     obc_route_file *route;
     obc_route_file *detour;

@@ -269,7 +269,7 @@ static void encode(const icon_picture *picture, byte_list *out)
 
 void style_icon_parse(style_layer *layer, obc_json_object object)
 {
-    const bool is_point = layer->look.kind == OBC_POINT;
+    const bool is_point = layer->paint.kind == OBC_POINT;
     const char *name = is_point && layer->label.key_count == 0 ? "dot" : NULL;
     if (obc_json_string(object, "icon", &name) && !is_point)
         obc_json_fail(object, "%s",
@@ -292,5 +292,5 @@ void style_icon_parse(style_layer *layer, obc_json_object object)
                       advice);
     }
     encode(&picture, &layer->icon);
-    layer->look.icon_px = (uint8_t)MAX(picture.width_px, picture.height_px);
+    layer->paint.icon_px = (uint8_t)MAX(picture.width_px, picture.height_px);
 }

@@ -10,9 +10,9 @@
 #define PLACE_REPEAT_PX 80.0
 #define RELATION_PREFIX "@relation:"
 
-enum { LOOK_KEY_COUNT = 16, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
+enum { PAINT_KEY_COUNT = 16, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
 
-/* The first LOOK_KEY_COUNT do not change what a map stores. */
+/* The first PAINT_KEY_COUNT do not change what a map stores. */
 static const char *const LAYER_KEYS[] = {
     "color",       "color2",     "bridge_color",   "label_color",   "halo_color",
     "z",           "priority",   "weight",         "width_px",      "dash",
@@ -95,28 +95,28 @@ static uint8_t parse_stops(obc_width_stop *stops, obc_json_object object, const 
 
 static void parse_width(style_layer *layer, obc_json_object object)
 {
-    obc_style *look = &layer->look;
+    obc_style *paint = &layer->paint;
     double weight = 1;
     obc_json_number(object, "weight", 0, UINT8_MAX, &weight);
-    look->weight_q8 = (uint16_t)lround(weight * 256);
-    look->stop_count = parse_stops(layer->stops, object, "width_px", 1.0 / 256);
-    look->offset_stop_count =
-        parse_stops(layer->stops + look->stop_count, object, "offset", -OBC_MAX_LINE_PX);
-    if (look->offset_stop_count > 0 && look->kind != OBC_LINE)
+    paint->weight_q8 = (uint16_t)lround(weight * 256);
+    paint->stop_count = parse_stops(layer->stops, object, "width_px", 1.0 / 256);
+    paint->offset_stop_count =
+        parse_stops(layer->stops + paint->stop_count, object, "offset", -OBC_MAX_LINE_PX);
+    if (paint->offset_stop_count > 0 && paint->kind != OBC_LINE)
         obc_json_fail(object, "%s", "only a line can have an \"offset\"");
 }
 
-static void parse_dashes(obc_style *look, obc_json_object object)
+static void parse_dashes(obc_style *paint, obc_json_object object)
 {
     static const char *const line_styles[] = {"solid", "dashed", "arrows", NULL};
     const cJSON *dash = obc_json_get(object, "dash");
     int32_t is_dashed = dash != NULL;
     obc_json_choice(object, "line_style", line_styles, &is_dashed);
-    look->is_dashed = is_dashed;
-    look->has_arrows = is_dashed == 2;
-    if (look->has_arrows) {
-        look->dash_on_px = ARROW_PX;
-        look->dash_off_px = ARROW_GAP_PX;
+    paint->is_dashed = is_dashed;
+    paint->has_arrows = is_dashed == 2;
+    if (paint->has_arrows) {
+        paint->dash_on_px = ARROW_PX;
+        paint->dash_off_px = ARROW_GAP_PX;
     }
     if (!dash)
         return;
@@ -126,51 +126,51 @@ static void parse_dashes(obc_style *look, obc_json_object object)
         obc_json_fail(object, "%s", "a solid line has no \"dash\"; remove one of the two");
     else if (!obc_json_is_pair(dash, 1, UINT8_MAX, rhythm))
         obc_json_reject(object, "dash", "[on, off], in pixels from 1 to 255");
-    look->dash_on_px = (uint8_t)lround(rhythm[0]);
-    look->dash_off_px = (uint8_t)lround(rhythm[1]);
+    paint->dash_on_px = (uint8_t)lround(rhythm[0]);
+    paint->dash_off_px = (uint8_t)lround(rhythm[1]);
 }
 
-static void parse_category_and_pattern(obc_style *look, obc_json_object object)
+static void parse_category_and_pattern(obc_style *paint, obc_json_object object)
 {
     static const char *const patterns[OBC_PATTERN_COUNT + 1] = {
         "none", "hatch", "back-hatch", "cross-hatch", "dots", "stipple", "checker", "dashes"};
     int32_t category = OBC_CATEGORY_STANDARD;
     int32_t pattern = OBC_PATTERN_NONE;
     obc_json_choice(object, "category", OBC_CATEGORY_NAMES, &category);
-    if (obc_json_choice(object, "pattern", patterns, &pattern) && look->kind != OBC_AREA)
+    if (obc_json_choice(object, "pattern", patterns, &pattern) && paint->kind != OBC_AREA)
         obc_json_fail(object, "%s", "only an area can have a \"pattern\"");
-    look->category = (uint32_t)category & 3U;
-    look->pattern = (uint32_t)pattern & 7U;
+    paint->category = (uint32_t)category & 3U;
+    paint->pattern = (uint32_t)pattern & 7U;
 }
 
-static void parse_look(style_layer *layer, obc_json_object object)
+static void parse_paint(style_layer *layer, obc_json_object object)
 {
     static const char *const kinds[] = {"area", "line", "point", NULL};
-    obc_style *look = &layer->look;
+    obc_style *paint = &layer->paint;
     int32_t kind = OBC_AREA;
     obc_json_choice(object, "geometry", kinds, &kind);
-    obc_style_init(look, (obc_kind)kind, 0);
-    look->is_label_only = !style_color(object, "color", &look->color);
-    look->has_color2 = style_color(object, "color2", &look->color2);
-    look->has_bridge_color = style_color(object, "bridge_color", &look->bridge_color);
-    layer->has_halo_color = style_color(object, "halo_color", &look->halo_color);
+    obc_style_init(paint, (obc_kind)kind, 0);
+    paint->is_label_only = !style_color(object, "color", &paint->color);
+    paint->has_color2 = style_color(object, "color2", &paint->color2);
+    paint->has_bridge_color = style_color(object, "bridge_color", &paint->bridge_color);
+    layer->has_halo_color = style_color(object, "halo_color", &paint->halo_color);
     layer->label_has_its_color =
-        !style_color(object, "label_color", &look->label_color) && kind == OBC_POINT;
+        !style_color(object, "label_color", &paint->label_color) && kind == OBC_POINT;
     if (layer->label_has_its_color)
-        look->label_color = look->color;
+        paint->label_color = paint->color;
 
     int32_t number = 0;
     if (obc_json_integer(object, "z", INT16_MIN, INT16_MAX, &number))
-        look->z = (int16_t)number;
+        paint->z = (int16_t)number;
     if (obc_json_integer(object, "priority", 1, OBC_LOWEST_PRIORITY, &number))
-        look->priority = (uint8_t)number;
+        paint->priority = (uint8_t)number;
     double mpp = 0;
     if (obc_json_number(object, "color2_max_mpp", STYLE_MIN_MPP, STYLE_MAX_MPP, &mpp))
-        look->color2_max_mpp = (float)mpp;
+        paint->color2_max_mpp = (float)mpp;
     parse_width(layer, object);
-    parse_dashes(look, object);
-    parse_category_and_pattern(look, object);
-    if (look->kind == OBC_AREA && look->is_dashed)
+    parse_dashes(paint, object);
+    parse_category_and_pattern(paint, object);
+    if (paint->kind == OBC_AREA && paint->is_dashed)
         obc_json_fail(object, "%s",
                       "an area cannot be dashed; add a line layer with \"outline\": true");
 }
@@ -218,10 +218,10 @@ static void parse_label(style_layer *layer, obc_json_object object, tag_keys *ke
     int32_t font = FONT_REGULAR;
     const char *rank_key = NULL;
     bool has_shield = false;
-    rule->rank = RANK_PER_PRIORITY * layer->look.priority;
+    rule->rank = RANK_PER_PRIORITY * layer->paint.priority;
     rule->max_mpp = STYLE_MAX_MPP;
     rule->repeat_px =
-        layer->look.kind == OBC_LINE ? LINE_REPEAT_PX : PLACE_REPEAT_PX * (rule->key_count > 0);
+        layer->paint.kind == OBC_LINE ? LINE_REPEAT_PX : PLACE_REPEAT_PX * (rule->key_count > 0);
     obc_json_number(object, "label_size", 6, OBC_MAX_LABEL_PX, &size_px);
     obc_json_choice(object, "label_font", fonts, &font);
     obc_json_integer(object, "label_rank", 0, 1000, &rule->rank);
@@ -232,8 +232,8 @@ static void parse_label(style_layer *layer, obc_json_object object, tag_keys *ke
     rule->least_first = rule->has_rank_key && rank_key[0] == '-';
     rule->rank_key = rule->has_rank_key ? tag_keys_add(keys, rank_key + rule->least_first) : 0;
     rule->font = (font_style)font;
-    layer->look.label_px_q4 = (uint16_t)lround(size_px * 16);
-    layer->look.has_shield = has_shield;
+    layer->paint.label_px_q4 = (uint16_t)lround(size_px * 16);
+    layer->paint.has_shield = has_shield;
     style_icon_parse(layer, object);
 }
 
@@ -242,12 +242,12 @@ static uint32_t hash_rules(const style_layer *layer, const cJSON *json)
     const bool has_labels = layer->label.key_count > 0 || layer->icon.count > 0;
     const uint32_t derived = (uint32_t)(has_labels ? layer->label.rank : 0) << 2 |
                              (uint32_t)style_layer_has_sides(layer) << 1 |
-                             layer->look.is_label_only;
+                             layer->paint.is_label_only;
     uint32_t hash = layer->icon.count > 0
                         ? obc_checksum(layer->icon.items, layer->icon.count, derived)
                         : derived;
     for (const cJSON *member = json->child; member; member = member->next) {
-        if (!g_strv_contains(LAYER_KEYS + LOOK_KEY_COUNT, member->string) ||
+        if (!g_strv_contains(LAYER_KEYS + PAINT_KEY_COUNT, member->string) ||
             g_str_equal(member->string, "icon"))
             continue;
         g_autofree char *value = cJSON_PrintUnformatted(member);
@@ -273,7 +273,7 @@ bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *key
         return false;
     layer->name = g_strdup(name);
 
-    parse_look(layer, object);
+    parse_paint(layer, object);
     parse_label(layer, object, keys);
     obc_json_bool(object, "reverse", &layer->is_reversed);
     obc_json_number(object, "min_mpp", 0, STYLE_MAX_MPP, &layer->min_mpp);
@@ -282,11 +282,11 @@ bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *key
     obc_json_bool(object, "continue", &layer->continues);
     obc_json_bool(object, "outline", &layer->takes_outlines);
     obc_json_bool(object, "enclosed", &layer->takes_enclosures);
-    if (layer->takes_outlines && layer->look.kind == OBC_AREA)
+    if (layer->takes_outlines && layer->paint.kind == OBC_AREA)
         obc_json_fail(object, "%s", "\"outline\" is for line layers; an area's is its \"color2\"");
     if (layer->min_mpp >= layer->max_mpp)
         obc_json_fail(object, "%s", "\"min_mpp\" must be below \"max_mpp\"");
-    if (obc_json_get(object, "relation") && layer->look.kind != OBC_LINE)
+    if (obc_json_get(object, "relation") && layer->paint.kind != OBC_LINE)
         obc_json_fail(object, "%s", "a layer with a \"relation\" takes its ways as lines");
     layer->rules_hash = hash_rules(layer, object.json);
     if (obc_json_get(object, "relation"))

@@ -27,7 +27,8 @@ static void compare(obc_restyle *trial, const obcm_map *map, GStrv names, const 
             source++;
         const style_layer *layer =
             source < style->layers.count ? &style->layers.items[source] : NULL;
-        trial->sources[i] = layer && layer->look.kind == map->styles[i].kind ? (int32_t)source : -1;
+        trial->sources[i] =
+            layer && layer->paint.kind == map->styles[i].kind ? (int32_t)source : -1;
         if (!layer || layer->rules_hash != obc_load_u32(rules + 4 * (i + 1)))
             add_name(changed, names[i]);
         if (!layer)
@@ -74,14 +75,14 @@ void obc_restyle_apply(const obc_restyle *trial, uint32_t theme, obcm_map *map)
         if (trial->sources[i] < 0)
             continue;
         const style_layer *layer = &trial->style.layers.items[trial->sources[i]];
-        obc_style look = layer->look;
-        look.stops = layer->stops;
-        memcpy(look.colors, palette->colors[trial->sources[i]], sizeof look.colors);
+        obc_style paint = layer->paint;
+        paint.stops = layer->stops;
+        memcpy(paint.colors, palette->colors[trial->sources[i]], sizeof paint.colors);
         /* The labels were placed for these. */
-        look.label_px_q4 = map->styles[i].label_px_q4;
-        look.has_shield = map->styles[i].has_shield;
-        look.icon = map->styles[i].icon;
-        look.icon_px = map->styles[i].icon_px;
-        map->styles[i] = look;
+        paint.label_px_q4 = map->styles[i].label_px_q4;
+        paint.has_shield = map->styles[i].has_shield;
+        paint.icon = map->styles[i].icon;
+        paint.icon_px = map->styles[i].icon_px;
+        map->styles[i] = paint;
     }
 }

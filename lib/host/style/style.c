@@ -73,7 +73,7 @@ static bool parse_layers(map_style *style, obc_json_object top)
         style_layer layer;
         style_layer_parse(&layer, (obc_json_object){json, where, top.error}, &style->keys);
         vec_push(&style->layers, layer);
-        style->stop_count += (size_t)layer.look.stop_count + layer.look.offset_stop_count;
+        style->stop_count += (size_t)layer.paint.stop_count + layer.paint.offset_stop_count;
         if (*top.error)
             return false;
     }
@@ -100,10 +100,10 @@ static void settle_levels(map_style *style)
             layer_set_add(&level->stored, j);
             layer_set_add(&stored_anywhere, j);
             const float finest_mpp = nextafterf((float)next_mpp, INFINITY);
-            if (!layer->look.is_dashed &&
-                obc_style_shows_color2(&layer->look, finest_mpp, is_finest)) {
+            if (!layer->paint.is_dashed &&
+                obc_style_shows_color2(&layer->paint, finest_mpp, is_finest)) {
                 layer_set_add(&level->outlined_or_cased, j);
-                level->has_casings |= layer->look.kind == OBC_LINE;
+                level->has_casings |= layer->paint.kind == OBC_LINE;
             }
         }
     }
@@ -127,7 +127,7 @@ static void hash_levels(map_style *style)
         /* Areas are merged wherever they have no outline. */
         for (size_t j = 0; j < style->layers.count && i + 1 < style->levels.count; j++) {
             style_layer *layer = &style->layers.items[j];
-            if (layer->look.kind == OBC_AREA && layer_set_has(&level->outlined_or_cased, j))
+            if (layer->paint.kind == OBC_AREA && layer_set_has(&level->outlined_or_cased, j))
                 layer->rules_hash = obc_scramble(layer->rules_hash + (uint32_t)i + 1);
         }
     }

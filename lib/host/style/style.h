@@ -72,7 +72,7 @@ typedef struct {
     char *name;
     tag_match match;
     tag_match relation; /* if it has rules, the layer takes only members of such relations */
-    obc_style look;     /* without `stops` and `icon` */
+    obc_style paint;    /* without `stops` and `icon` */
     obc_width_stop stops[2 * STYLE_MAX_STOPS];
     label_rule label;
     byte_list icon;
@@ -91,7 +91,7 @@ typedef struct {
 /* Such a layer's lines must keep their direction. */
 static inline bool style_layer_has_sides(const style_layer *layer)
 {
-    return layer->look.has_arrows || layer->look.offset_stop_count > 0;
+    return layer->paint.has_arrows || layer->paint.offset_stop_count > 0;
 }
 
 typedef struct {

@@ -103,7 +103,8 @@ bool style_themes_parse(map_style *style, obc_json_object top)
     style_color(top, "background", &own.background);
     parse_overlays(&own.inks, top);
     for (size_t layer = 0; layer < style->layers.count; layer++)
-        memcpy(own.colors[layer], style->layers.items[layer].look.colors, sizeof own.colors[layer]);
+        memcpy(own.colors[layer], style->layers.items[layer].paint.colors,
+               sizeof own.colors[layer]);
     follow_background(&own, style);
     vec_push(&style->themes, own);
 

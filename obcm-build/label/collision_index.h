@@ -3,16 +3,16 @@
  * A label along a line turns with the map, so it takes a strip of the ground. An upright one sweeps
  * a disc as the map turns under it. Both only shrink on the ground as the scale gets finer, so two
  * labels that are clear at the coarsest scale that shows both are clear for good. */
-#ifndef OBCM_BUILD_LABEL_CROWD_H
-#define OBCM_BUILD_LABEL_CROWD_H
+#ifndef OBCM_BUILD_LABEL_COLLISION_INDEX_H
+#define OBCM_BUILD_LABEL_COLLISION_INDEX_H
 
-#include "label/wishes.h"
+#include "label/candidates.h"
 #include "scene/label.h"
 
-#define CROWD_MOST_STEPS 112
+#define COLLISION_MOST_STEPS 112
 
 typedef struct {
-    const label_wish *wish;
+    const label_candidate *candidate;
     obc_point points[OBC_MAX_LABEL_POINTS];
     obc_point centre;
     float half_length_px; /* 0 if it is upright */
@@ -25,25 +25,26 @@ typedef struct {
 typedef VEC(placed_label) placed_list;
 
 typedef struct {
-    uint8_t marks[CROWD_MOST_STEPS]; /* the scales that are tried, coarsest first */
-    double pixel_udeg[CROWD_MOST_STEPS];
-    uint8_t cell_shifts[CROWD_MOST_STEPS];
+    uint8_t scale_codes[COLLISION_MOST_STEPS]; /* the scales that are tried, coarsest first */
+    double pixel_udeg[COLLISION_MOST_STEPS];
+    uint8_t cell_shifts[COLLISION_MOST_STEPS];
     uint32_t step_count;
     placed_list labels;
 
     /* A grid for each step, all in one table. */
-    float reach_px[CROWD_MOST_STEPS]; /* of the step's largest label; 0 while it has none */
+    float reach_px[COLLISION_MOST_STEPS]; /* of the step's largest label; 0 while it has none */
     VEC(uint32_t) cells;
-} label_crowd;
+} collision_index;
 
 /* Each is finer than the one before. */
-void crowd_add_step(label_crowd *crowd, int32_t mark);
+void collision_index_add_step(collision_index *collisions, int32_t code);
 
 typedef enum { ROOM_FREE, ROOM_TAKEN, ROOM_NEAR_TWIN } room;
 
 /* A twin has the same text or, without one, the same layer, and is nearer than `apart_px`. */
-room crowd_room(const label_crowd *crowd, const placed_label *label, double apart_px);
+room collision_index_room(const collision_index *collisions, const placed_label *label,
+                          double apart_px);
 
-void crowd_add(label_crowd *crowd, const placed_label *label);
+void collision_index_add(collision_index *collisions, const placed_label *label);
 
 #endif

@@ -1,4 +1,4 @@
-#include "export/looks.h"
+#include "export/styles.h"
 
 #include <math.h>
 
@@ -9,19 +9,19 @@ enum { MOST_WEIGHT = 12 };
 /* Drawn plain, these would say something else. */
 static bool is_beyond_upstream(const style_layer *layer)
 {
-    return style_layer_has_sides(layer) || layer->look.pattern != OBC_PATTERN_NONE;
+    return style_layer_has_sides(layer) || layer->paint.pattern != OBC_PATTERN_NONE;
 }
 
 static bool has_geometry(const style_layer *layer)
 {
-    return layer->look.kind != OBC_POINT && !layer->look.is_label_only;
+    return layer->paint.kind != OBC_POINT && !layer->paint.is_label_only;
 }
 
 /* Upstream draws casings in the finest level alone. In others, a white street would vanish. */
 static bool loses_casing(const map_style *style, size_t layer, size_t lod)
 {
-    const obc_style *look = &style->layers.items[layer].look;
-    return look->kind == OBC_LINE && !look->is_dashed && lod + 1 < style->levels.count &&
+    const obc_style *paint = &style->layers.items[layer].paint;
+    return paint->kind == OBC_LINE && !paint->is_dashed && lod + 1 < style->levels.count &&
            layer_set_has(&style->levels.items[lod].outlined_or_cased, layer);
 }
 
@@ -29,7 +29,7 @@ static bool loses_casing(const map_style *style, size_t layer, size_t lod)
 static double width_error(const map_style *style, size_t layer, bool is_uncased,
                           const obc_style *trial)
 {
-    obc_style own = style->layers.items[layer].look;
+    obc_style own = style->layers.items[layer].paint;
     own.stops = style->layers.items[layer].stops;
     double error = 0;
     for (size_t lod = 0; lod < style->levels.count; lod++) {
@@ -50,11 +50,11 @@ static double width_error(const map_style *style, size_t layer, bool is_uncased,
 /* The weight in the low byte, and above it the flag for an exact width if that comes nearer. */
 static uint32_t nearest_width(const map_style *style, size_t layer, bool is_uncased)
 {
-    const obc_style *look = &style->layers.items[layer].look;
-    uint32_t best = (uint32_t)obc_clamp((look->weight_q8 + 128) >> 8, 1, UINT8_MAX);
+    const obc_style *paint = &style->layers.items[layer].paint;
+    uint32_t best = (uint32_t)obc_clamp((paint->weight_q8 + 128) >> 8, 1, UINT8_MAX);
     double least = INFINITY;
     for (uint32_t trial = 0;
-         look->kind == OBC_LINE && look->stop_count > 0 && trial < 2 * MOST_WEIGHT; trial++) {
+         paint->kind == OBC_LINE && paint->stop_count > 0 && trial < 2 * MOST_WEIGHT; trial++) {
         const bool is_exact = trial >= MOST_WEIGHT;
         const uint32_t weight = trial % MOST_WEIGHT + 1;
         const obc_width_stop stop = {1, (int16_t)(weight << 8)};
@@ -71,13 +71,13 @@ static uint32_t nearest_width(const map_style *style, size_t layer, bool is_unca
 /* The style's own if all fit a byte above the background's, and otherwise its rank. */
 static int32_t z_of(const map_style *style, size_t layer)
 {
-    const int32_t own = style->layers.items[layer].look.z;
+    const int32_t own = style->layers.items[layer].paint.z;
     int32_t rank = -INT8_MAX;
     bool all_fit = true;
     for (const style_layer *other = style->layers.items;
          other < style->layers.items + style->layers.count; other++) {
-        rank += has_geometry(other) && !is_beyond_upstream(other) && other->look.z < own;
-        all_fit &= abs(other->look.z) <= INT8_MAX;
+        rank += has_geometry(other) && !is_beyond_upstream(other) && other->paint.z < own;
+        all_fit &= abs(other->paint.z) <= INT8_MAX;
     }
     return all_fit ? own : rank;
 }
@@ -91,16 +91,17 @@ static const style_theme *theme_of(const map_style *style, size_t table)
     return style->themes.items;
 }
 
-static void put_style(upstream_looks *looks, const map_style *style, size_t layer, bool is_uncased,
-                      size_t id)
+static void put_style(upstream_styles *styles, const map_style *style, size_t layer,
+                      bool is_uncased, size_t id)
 {
-    const obc_style *look = &style->layers.items[layer].look;
-    const bool has_color2 = look->has_color2 && !is_uncased;
-    const uint32_t flags = (look->priority - 1U) | (look->is_dashed ? UPSTREAM_STYLE_DASHED : 0U) |
+    const obc_style *paint = &style->layers.items[layer].paint;
+    const bool has_color2 = paint->has_color2 && !is_uncased;
+    const uint32_t flags = (paint->priority - 1U) |
+                           (paint->is_dashed ? UPSTREAM_STYLE_DASHED : 0U) |
                            (has_color2 ? UPSTREAM_STYLE_HAS_COLOR2 : 0U);
     for (size_t table = 0; table < 2; table++) {
         const obc_rgb565 *colors = theme_of(style, table)->colors[layer];
-        byte_list *out = &looks->tables[table];
+        byte_list *out = &styles->tables[table];
         put_uint(out, id, 1);
         put_uint(out, (uint32_t)z_of(style, layer), 1);
         put_uint(out, is_uncased ? obc_rgb565_mix(colors[0], colors[1], 16) : colors[0], 2);
@@ -109,35 +110,35 @@ static void put_style(upstream_looks *looks, const map_style *style, size_t laye
     }
 }
 
-bool upstream_looks_make(upstream_looks *looks, const map_style *style, GError **error)
+bool upstream_styles_make(upstream_styles *styles, const map_style *style, GError **error)
 {
-    *looks = (upstream_looks){.left_out = g_string_new(NULL)};
+    *styles = (upstream_styles){.left_out = g_string_new(NULL)};
     for (size_t table = 0; table < 2; table++) {
         /* Room for the count, and then the lowest style, which is the background. */
-        put_uint(&looks->tables[table], 0, 1);
-        put_uint(&looks->tables[table],
+        put_uint(&styles->tables[table], 0, 1);
+        put_uint(&styles->tables[table],
                  1U | (uint8_t)INT8_MIN << 8 | (uint64_t)theme_of(style, table)->background << 16 |
                      UINT64_C(1) << 32,
                  UPSTREAM_STYLE_BYTES);
-        looks->markers[table] = theme_of(style, table)->inks.colors[OBC_INK_RIDER];
+        styles->markers[table] = theme_of(style, table)->inks.colors[OBC_INK_RIDER];
     }
     size_t count = 1;
     for (size_t layer = 0; layer < style->layers.count; layer++) {
         const style_layer *source = &style->layers.items[layer];
         size_t ids[2] = {0};
         if (has_geometry(source) && is_beyond_upstream(source))
-            g_string_append_printf(looks->left_out, "%s%s", looks->left_out->len > 0 ? ", " : "",
+            g_string_append_printf(styles->left_out, "%s%s", styles->left_out->len > 0 ? ", " : "",
                                    source->name);
         for (size_t lod = 0;
              has_geometry(source) && !is_beyond_upstream(source) && lod < style->levels.count;
              lod++) {
             const bool is_uncased = loses_casing(style, layer, lod);
             if (ids[is_uncased] == 0 && layer_set_has(&style->levels.items[lod].stored, layer))
-                put_style(looks, style, layer, is_uncased, ids[is_uncased] = ++count);
-            looks->ids[lod][layer] = (uint8_t)ids[is_uncased];
+                put_style(styles, style, layer, is_uncased, ids[is_uncased] = ++count);
+            styles->ids[lod][layer] = (uint8_t)ids[is_uncased];
         }
     }
-    looks->tables[0].items[0] = looks->tables[1].items[0] = (uint8_t)count;
+    styles->tables[0].items[0] = styles->tables[1].items[0] = (uint8_t)count;
     return count <= UPSTREAM_MAX_STYLES ||
            obc_fail(
                error,
@@ -145,9 +146,9 @@ bool upstream_looks_make(upstream_looks *looks, const map_style *style, GError *
                style->name, count, UPSTREAM_MAX_STYLES);
 }
 
-void upstream_looks_clear(upstream_looks *looks)
+void upstream_styles_clear(upstream_styles *styles)
 {
-    vec_free(&looks->tables[0]);
-    vec_free(&looks->tables[1]);
-    g_string_free(looks->left_out, true);
+    vec_free(&styles->tables[0]);
+    vec_free(&styles->tables[1]);
+    g_string_free(styles->left_out, true);
 }

@@ -1,6 +1,6 @@
 /* Everything that would like a label, with its text already set. */
-#ifndef OBCM_BUILD_LABEL_WISHES_H
-#define OBCM_BUILD_LABEL_WISHES_H
+#ifndef OBCM_BUILD_LABEL_CANDIDATES_H
+#define OBCM_BUILD_LABEL_CANDIDATES_H
 
 #include "geometry/shape.h"
 #include "label/typesetter.h"
@@ -17,16 +17,16 @@ typedef struct {
     uint16_t levels; /* a bit for each */
     uint16_t layer_number;
     uint8_t coarsest; /* of its object; 0 for no limit */
-} label_wish;
+} label_candidate;
 
 typedef struct {
-    VEC(label_wish) wishes; /* the most important first */
-    shape_list lines;       /* what they point into */
-} wish_list;
+    VEC(label_candidate) candidates; /* the most important first */
+    shape_list lines;                /* what they point into */
+} candidate_list;
 
 /* Lines of one layer and name are joined. */
-void wishes_gather(wish_list *list, const map_style *style, const shape_list *shapes,
-                   obc_box bounds_udeg, typesetter *setter);
-void wishes_clear(wish_list *list);
+void candidates_gather(candidate_list *list, const map_style *style, const shape_list *shapes,
+                       obc_box bounds_udeg, typesetter *setter);
+void candidates_clear(candidate_list *list);
 
 #endif

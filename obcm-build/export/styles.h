@@ -1,6 +1,6 @@
 /* A style's layers as the nearest that upstream's styles come. */
-#ifndef OBCM_BUILD_EXPORT_LOOKS_H
-#define OBCM_BUILD_EXPORT_LOOKS_H
+#ifndef OBCM_BUILD_EXPORT_STYLES_H
+#define OBCM_BUILD_EXPORT_STYLES_H
 
 #include "host/style/style.h"
 
@@ -9,10 +9,10 @@ typedef struct {
     byte_list tables[2];                         /* light and dark */
     obc_rgb565 markers[2];
     GString *left_out; /* the names of layers that it cannot draw */
-} upstream_looks;
+} upstream_styles;
 
 /* Fails if there are too many. They need clearing either way. */
-bool upstream_looks_make(upstream_looks *looks, const map_style *style, GError **error);
-void upstream_looks_clear(upstream_looks *looks);
+bool upstream_styles_make(upstream_styles *styles, const map_style *style, GError **error);
+void upstream_styles_clear(upstream_styles *styles);
 
 #endif

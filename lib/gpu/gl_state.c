@@ -1,4 +1,4 @@
-#include "gpu/guest.h"
+#include "gpu/gl_state.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Borrowing the host's OpenGL context, and giving it back as it was. */
-#ifndef OBC_GPU_GUEST_H
-#define OBC_GPU_GUEST_H
+#ifndef OBC_GPU_GL_STATE_H
+#define OBC_GPU_GL_STATE_H
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>

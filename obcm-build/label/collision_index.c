@@ -1,4 +1,4 @@
-#include "label/crowd.h"
+#include "label/collision_index.h"
 
 #include <math.h>
 
@@ -17,16 +17,18 @@ typedef struct {
     size_t count;
 } spine;
 
-void crowd_add_step(label_crowd *crowd, int32_t mark)
+void collision_index_add_step(collision_index *collisions, int32_t code)
 {
-    const int32_t exponent_q16 = mark % OBC_MARKS_PER_OCTAVE * (65536 / OBC_MARKS_PER_OCTAVE);
-    const int32_t octaves =
-        (mark - mark % OBC_MARKS_PER_OCTAVE - OBC_MARK_OF_1_MPP) / OBC_MARKS_PER_OCTAVE;
+    const int32_t exponent_q16 =
+        code % OBC_SCALE_CODES_PER_OCTAVE * (65536 / OBC_SCALE_CODES_PER_OCTAVE);
+    const int32_t octaves = (code - code % OBC_SCALE_CODES_PER_OCTAVE - OBC_SCALE_CODE_OF_1_MPP) /
+                            OBC_SCALE_CODES_PER_OCTAVE;
     const double pixel_udeg =
         ldexp(obc_exp2_q16(exponent_q16), octaves - 16) / (double)OBC_METRES_PER_UDEG;
-    crowd->marks[crowd->step_count] = (uint8_t)mark;
-    crowd->pixel_udeg[crowd->step_count] = pixel_udeg;
-    crowd->cell_shifts[crowd->step_count++] = (uint8_t)CLAMP(ilogb(CELL_PX * pixel_udeg), 0, 30);
+    collisions->scale_codes[collisions->step_count] = (uint8_t)code;
+    collisions->pixel_udeg[collisions->step_count] = pixel_udeg;
+    collisions->cell_shifts[collisions->step_count++] =
+        (uint8_t)CLAMP(ilogb(CELL_PX * pixel_udeg), 0, 30);
 }
 
 static double length_of(double x, double y)
@@ -106,7 +108,7 @@ static bool spines_meet(const spine *first, const spine *second, double distance
     return false;
 }
 
-static bool are_twins(const label_wish *a, const label_wish *b)
+static bool are_twins(const label_candidate *a, const label_candidate *b)
 {
     if (!a->text || !b->text)
         return !a->text && !b->text && a->layer == b->layer;
@@ -120,44 +122,45 @@ typedef struct {
     double pixel_udeg;
 } search;
 
-static room room_beside(const search *look, const placed_label *other)
+static room room_beside(const search *query, const placed_label *other)
 {
-    const placed_label *label = look->label;
-    const double between_px = length_of(((double)other->centre.x - label->centre.x) * look->aspect,
+    const placed_label *label = query->label;
+    const double between_px = length_of(((double)other->centre.x - label->centre.x) * query->aspect,
                                         (double)other->centre.y - label->centre.y) /
-                              look->pixel_udeg;
-    if (between_px < look->apart_px && are_twins(label->wish, other->wish))
+                              query->pixel_udeg;
+    if (between_px < query->apart_px && are_twins(label->candidate, other->candidate))
         return ROOM_NEAR_TWIN;
     const double clearance_px = (double)(label->radius_px + other->radius_px) + GAP_PX;
     if (between_px >= clearance_px + (double)(label->half_length_px + other->half_length_px))
         return ROOM_FREE;
-    const spine own = spine_of(label, label->centre, look->aspect, look->pixel_udeg);
-    const spine others = spine_of(other, label->centre, look->aspect, look->pixel_udeg);
-    return spines_meet(&own, &others, clearance_px * look->pixel_udeg) ? ROOM_TAKEN : ROOM_FREE;
+    const spine own = spine_of(label, label->centre, query->aspect, query->pixel_udeg);
+    const spine others = spine_of(other, label->centre, query->aspect, query->pixel_udeg);
+    return spines_meet(&own, &others, clearance_px * query->pixel_udeg) ? ROOM_TAKEN : ROOM_FREE;
 }
 
-static size_t slot_of(const label_crowd *crowd, uint32_t step, obc_point cell)
+static size_t slot_of(const collision_index *collisions, uint32_t step, obc_point cell)
 {
-    return (point_hash(cell) + step) & (crowd->cells.count - 1);
+    return (point_hash(cell) + step) & (collisions->cells.count - 1);
 }
 
-static room room_in_step(const label_crowd *crowd, const search *look, uint32_t step)
+static room room_in_step(const collision_index *collisions, const search *query, uint32_t step)
 {
-    const placed_label *label = look->label;
-    const double reach_px =
-        fmax(look->apart_px,
-             (double)(label->half_length_px + label->radius_px + crowd->reach_px[step]) + GAP_PX);
-    const int32_t north = (int32_t)fmin(reach_px * look->pixel_udeg, 1 << 30);
-    const int32_t east = (int32_t)fmin(north / look->aspect, 1 << 30);
-    const int32_t shift = crowd->cell_shifts[step];
+    const placed_label *label = query->label;
+    const double reach_px = fmax(
+        query->apart_px,
+        (double)(label->half_length_px + label->radius_px + collisions->reach_px[step]) + GAP_PX);
+    const int32_t north = (int32_t)fmin(reach_px * query->pixel_udeg, 1 << 30);
+    const int32_t east = (int32_t)fmin(north / query->aspect, 1 << 30);
+    const int32_t shift = collisions->cell_shifts[step];
     for (int32_t y = (label->centre.y - north) >> shift; y <= (label->centre.y + north) >> shift;
          y++) {
         for (int32_t x = (label->centre.x - east) >> shift; x <= (label->centre.x + east) >> shift;
              x++) {
-            for (uint32_t at = crowd->cells.items[slot_of(crowd, step, (obc_point){x, y})]; at > 0;
-                 at = crowd->labels.items[at - 1].next) {
-                const placed_label *other = &crowd->labels.items[at - 1];
-                const room found = other->step == step ? room_beside(look, other) : ROOM_FREE;
+            for (uint32_t at =
+                     collisions->cells.items[slot_of(collisions, step, (obc_point){x, y})];
+                 at > 0; at = collisions->labels.items[at - 1].next) {
+                const placed_label *other = &collisions->labels.items[at - 1];
+                const room found = other->step == step ? room_beside(query, other) : ROOM_FREE;
                 if (found != ROOM_FREE)
                     return found;
             }
@@ -166,45 +169,47 @@ static room room_in_step(const label_crowd *crowd, const search *look, uint32_t 
     return ROOM_FREE;
 }
 
-room crowd_room(const label_crowd *crowd, const placed_label *label, double apart_px)
+room collision_index_room(const collision_index *collisions, const placed_label *label,
+                          double apart_px)
 {
     int32_t aspect_q30 = 0;
-    for (uint32_t step = 0; step < crowd->step_count; step++) {
-        if (crowd->reach_px[step] == 0)
+    for (uint32_t step = 0; step < collisions->step_count; step++) {
+        if (collisions->reach_px[step] == 0)
             continue;
-        const double pixel_udeg = crowd->pixel_udeg[MAX(step, label->step)];
+        const double pixel_udeg = collisions->pixel_udeg[MAX(step, label->step)];
         if (step > label->step || aspect_q30 == 0)
             aspect_q30 = obc_label_least_aspect_q30(label->centre.y,
                                                     (float)pixel_udeg * OBC_METRES_PER_UDEG);
         const room found = room_in_step(
-            crowd, &(search){label, apart_px, (double)aspect_q30 / OBC_ONE_Q30, pixel_udeg}, step);
+            collisions, &(search){label, apart_px, (double)aspect_q30 / OBC_ONE_Q30, pixel_udeg},
+            step);
         if (found != ROOM_FREE)
             return found;
     }
     return ROOM_FREE;
 }
 
-static void link_label(label_crowd *crowd, uint32_t index)
+static void link_label(collision_index *collisions, uint32_t index)
 {
-    placed_label *label = &crowd->labels.items[index];
-    const int32_t shift = crowd->cell_shifts[label->step];
-    uint32_t *first = &crowd->cells.items[slot_of(
-        crowd, label->step, (obc_point){label->centre.x >> shift, label->centre.y >> shift})];
+    placed_label *label = &collisions->labels.items[index];
+    const int32_t shift = collisions->cell_shifts[label->step];
+    uint32_t *first = &collisions->cells.items[slot_of(
+        collisions, label->step, (obc_point){label->centre.x >> shift, label->centre.y >> shift})];
     label->next = *first;
     *first = index + 1;
 }
 
-void crowd_add(label_crowd *crowd, const placed_label *label)
+void collision_index_add(collision_index *collisions, const placed_label *label)
 {
-    if (2 * crowd->labels.count >= crowd->cells.count) {
-        const size_t slot_count = MAX(4 * crowd->cells.count, 1024);
-        vec_resize(&crowd->cells, slot_count);
-        memset(crowd->cells.items, 0, slot_count * sizeof *crowd->cells.items);
-        for (uint32_t i = 0; i < crowd->labels.count; i++)
-            link_label(crowd, i);
+    if (2 * collisions->labels.count >= collisions->cells.count) {
+        const size_t slot_count = MAX(4 * collisions->cells.count, 1024);
+        vec_resize(&collisions->cells, slot_count);
+        memset(collisions->cells.items, 0, slot_count * sizeof *collisions->cells.items);
+        for (uint32_t i = 0; i < collisions->labels.count; i++)
+            link_label(collisions, i);
     }
-    vec_push(&crowd->labels, *label);
-    link_label(crowd, (uint32_t)crowd->labels.count - 1);
-    crowd->reach_px[label->step] =
-        fmaxf(crowd->reach_px[label->step], label->half_length_px + label->radius_px);
+    vec_push(&collisions->labels, *label);
+    link_label(collisions, (uint32_t)collisions->labels.count - 1);
+    collisions->reach_px[label->step] =
+        fmaxf(collisions->reach_px[label->step], label->half_length_px + label->radius_px);
 }

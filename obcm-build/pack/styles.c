@@ -1,33 +1,33 @@
-#include "pack/looks.h"
+#include "pack/styles.h"
 
-static uint32_t flags_of(const obc_style *look)
+static uint32_t flags_of(const obc_style *paint)
 {
-    return (look->is_dashed ? OBCM_STYLE_DASHED : 0U) |
-           (look->has_color2 ? OBCM_STYLE_HAS_COLOR2 : 0U) |
-           (look->has_bridge_color ? OBCM_STYLE_HAS_BRIDGE_COLOR : 0U) |
-           (look->has_arrows ? OBCM_STYLE_HAS_ARROWS : 0U) |
-           (look->has_shield ? OBCM_STYLE_HAS_SHIELD : 0U) |
-           (look->is_label_only ? OBCM_STYLE_IS_LABEL_ONLY : 0U);
+    return (paint->is_dashed ? OBCM_STYLE_DASHED : 0U) |
+           (paint->has_color2 ? OBCM_STYLE_HAS_COLOR2 : 0U) |
+           (paint->has_bridge_color ? OBCM_STYLE_HAS_BRIDGE_COLOR : 0U) |
+           (paint->has_arrows ? OBCM_STYLE_HAS_ARROWS : 0U) |
+           (paint->has_shield ? OBCM_STYLE_HAS_SHIELD : 0U) |
+           (paint->is_label_only ? OBCM_STYLE_IS_LABEL_ONLY : 0U);
 }
 
-static void put_style(byte_list *section, const obc_style *look, size_t first_stop, uint16_t icon)
+static void put_style(byte_list *section, const obc_style *paint, size_t first_stop, uint16_t icon)
 {
-    put_uint(section, look->kind, 1);
-    put_uint(section, flags_of(look), 1);
-    put_uint(section, look->priority, 1);
-    put_uint(section, look->stop_count, 1);
-    put_uint(section, look->offset_stop_count, 1);
+    put_uint(section, paint->kind, 1);
+    put_uint(section, flags_of(paint), 1);
+    put_uint(section, paint->priority, 1);
+    put_uint(section, paint->stop_count, 1);
+    put_uint(section, paint->offset_stop_count, 1);
     put_uint(section, first_stop, 2);
-    put_uint(section, (uint16_t)look->z, 2);
-    put_uint(section, look->weight_q8, 2);
-    put_uint(section, look->dash_on_px, 1);
-    put_uint(section, look->dash_off_px, 1);
-    put_f32(section, look->color2_max_mpp);
-    put_uint(section, look->label_px_q4, 2);
+    put_uint(section, (uint16_t)paint->z, 2);
+    put_uint(section, paint->weight_q8, 2);
+    put_uint(section, paint->dash_on_px, 1);
+    put_uint(section, paint->dash_off_px, 1);
+    put_f32(section, paint->color2_max_mpp);
+    put_uint(section, paint->label_px_q4, 2);
     put_uint(section, icon, 2);
-    put_uint(section, look->icon_px, 1);
-    put_uint(section, look->category, 1);
-    put_uint(section, look->pattern, 1);
+    put_uint(section, paint->icon_px, 1);
+    put_uint(section, paint->category, 1);
+    put_uint(section, paint->pattern, 1);
 }
 
 static void put_theme(byte_list *section, const style_theme *theme, size_t layer_count)
@@ -45,7 +45,7 @@ static void put_theme(byte_list *section, const style_theme *theme, size_t layer
     seal_block(section, start);
 }
 
-void looks_pack(const map_style *style, const uint16_t *icons, byte_list *sections)
+void styles_pack(const map_style *style, const uint16_t *icons, byte_list *sections)
 {
     byte_list *stops = &sections[OBCM_SECTION_STOPS];
     size_t stop_count = 0;
@@ -54,10 +54,10 @@ void looks_pack(const map_style *style, const uint16_t *icons, byte_list *sectio
     put_uint(&sections[OBCM_SECTION_RULES], style->levels_hash, 4);
     for (size_t i = 0; i < style->layers.count; i++) {
         const style_layer *layer = &style->layers.items[i];
-        put_style(&sections[OBCM_SECTION_STYLES], &layer->look, stop_count, icons[i]);
+        put_style(&sections[OBCM_SECTION_STYLES], &layer->paint, stop_count, icons[i]);
         vec_append(&sections[OBCM_SECTION_NAMES], layer->name, strlen(layer->name) + 1);
         put_uint(&sections[OBCM_SECTION_RULES], layer->rules_hash, 4);
-        for (int j = 0; j < layer->look.stop_count + layer->look.offset_stop_count;
+        for (int j = 0; j < layer->paint.stop_count + layer->paint.offset_stop_count;
              j++, stop_count++) {
             put_f32(stops, layer->stops[j].mpp);
             put_uint(stops, (uint16_t)layer->stops[j].px_q8, 2);

@@ -1,4 +1,4 @@
-#include "label/wishes.h"
+#include "label/candidates.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ typedef struct {
 } named_line;
 
 typedef struct {
-    wish_list *list;
+    candidate_list *list;
     const map_style *style;
     obc_box bounds_udeg;
     typesetter *setter;
@@ -32,16 +32,16 @@ static uint16_t levels_of(const gatherer *work, const shape *item, size_t layer)
     return (uint16_t)levels;
 }
 
-static label_wish wish_for(const gatherer *work, uint16_t layer_number, const caption *name,
-                           uint16_t levels, set_form form)
+static label_candidate candidate_for(const gatherer *work, uint16_t layer_number,
+                                     const caption *name, uint16_t levels, set_form form)
 {
     const style_layer *layer = &work->style->layers.items[layer_number];
-    return (label_wish){
+    return (label_candidate){
         .layer = layer,
         .text = name ? typeset(work->setter, name->text, layer, form) : NULL,
         .weight = name ? name->weight : 0,
         .max_mpp = layer->label.max_mpp,
-        .number = (uint32_t)work->list->wishes.count,
+        .number = (uint32_t)work->list->candidates.count,
         .levels = levels,
         .layer_number = layer_number,
     };
@@ -53,29 +53,30 @@ static void add_place(gatherer *work, const shape *item)
     for (size_t lod = 0; lod < work->style->levels.count; lod++)
         layer_set_unite(&layers, &item->choice->by_level[lod]);
     for (size_t layer = 0; layer_set_next(&layers, &layer); layer++) {
-        label_wish wish = wish_for(work, (uint16_t)layer, caption_for(item->captions, layer),
-                                   levels_of(work, item, layer), SET_IN_A_BLOCK);
-        wish.at = item->box.min;
-        wish.coarsest = item->choice->coarsest;
-        if (wish.text || wish.layer->look.icon_px > 0)
-            vec_push(&work->list->wishes, wish);
+        label_candidate candidate =
+            candidate_for(work, (uint16_t)layer, caption_for(item->captions, layer),
+                          levels_of(work, item, layer), SET_IN_A_BLOCK);
+        candidate.at = item->box.min;
+        candidate.coarsest = item->choice->coarsest;
+        if (candidate.text || candidate.layer->paint.icon_px > 0)
+            vec_push(&work->list->candidates, candidate);
     }
 }
 
 static void add_area(gatherer *work, const shape *item, const caption *name, uint16_t levels)
 {
-    label_wish wish = wish_for(work, name->layer, name, levels, SET_IN_A_BLOCK);
-    wish.coarsest = item->choice->coarsest;
+    label_candidate candidate = candidate_for(work, name->layer, name, levels, SET_IN_A_BLOCK);
+    candidate.coarsest = item->choice->coarsest;
     double area = 0;
-    if (!wish.text || !area_middle(shape_paths(item), work->bounds_udeg, &wish.at, &area))
+    if (!candidate.text || !area_middle(shape_paths(item), work->bounds_udeg, &candidate.at, &area))
         return;
-    const double side_m =
-        sqrt(area * obc_ground_aspect_q30(wish.at.y) / OBC_ONE_Q30) * (double)OBC_METRES_PER_UDEG;
-    const obc_box text =
-        obc_label_text_box_px(&wish.layer->look, wish.text->half_width, wish.text->half_height);
-    wish.max_mpp = fmin(wish.max_mpp, side_m / fmax(text.max.x, LEAST_AREA_SIDE_PX));
-    wish.weight = wish.layer->label.has_rank_key ? wish.weight : side_m;
-    vec_push(&work->list->wishes, wish);
+    const double side_m = sqrt(area * obc_ground_aspect_q30(candidate.at.y) / OBC_ONE_Q30) *
+                          (double)OBC_METRES_PER_UDEG;
+    const obc_box text = obc_label_text_box_px(&candidate.layer->paint, candidate.text->half_width,
+                                               candidate.text->half_height);
+    candidate.max_mpp = fmin(candidate.max_mpp, side_m / fmax(text.max.x, LEAST_AREA_SIDE_PX));
+    candidate.weight = candidate.layer->label.has_rank_key ? candidate.weight : side_m;
+    vec_push(&work->list->candidates, candidate);
 }
 
 static int compare_names(const named_line *a, const named_line *b)
@@ -95,9 +96,9 @@ static int compare_lines(const void *first, const void *second)
 
 static void add_lines(gatherer *work, const named_line *lines, size_t count)
 {
-    label_wish wish =
-        wish_for(work, lines->name->layer, lines->name, lines->levels, SET_ON_ONE_LINE);
-    if (!wish.text)
+    label_candidate candidate =
+        candidate_for(work, lines->name->layer, lines->name, lines->levels, SET_ON_ONE_LINE);
+    if (!candidate.text)
         return;
     g_autofree shape **parts = g_new(shape *, count);
     for (size_t i = 0; i < count; i++)
@@ -106,19 +107,20 @@ static void add_lines(gatherer *work, const named_line *lines, size_t count)
     const size_t first = joined->count;
     stitch_lines(parts, count, (stitch_rules){0}, joined);
     for (size_t i = first; i < joined->count; i++) {
-        wish.line = paths_points(shape_paths(joined->items[i]));
-        wish.coarsest = joined->items[i]->choice->coarsest;
-        wish.length_udeg = path_length_udeg(wish.line);
-        wish.weight = wish.layer->label.has_rank_key ? wish.weight : wish.length_udeg;
-        wish.number = (uint32_t)work->list->wishes.count;
-        vec_push(&work->list->wishes, wish);
+        candidate.line = paths_points(shape_paths(joined->items[i]));
+        candidate.coarsest = joined->items[i]->choice->coarsest;
+        candidate.length_udeg = path_length_udeg(candidate.line);
+        candidate.weight =
+            candidate.layer->label.has_rank_key ? candidate.weight : candidate.length_udeg;
+        candidate.number = (uint32_t)work->list->candidates.count;
+        vec_push(&work->list->candidates, candidate);
     }
 }
 
-static int compare_wishes(const void *first, const void *second)
+static int compare_candidates(const void *first, const void *second)
 {
-    const label_wish *a = first;
-    const label_wish *b = second;
+    const label_candidate *a = first;
+    const label_candidate *b = second;
     if (a->layer->label.rank != b->layer->label.rank)
         return COMPARE(a->layer->label.rank, b->layer->label.rank);
     if (a->layer_number != b->layer_number)
@@ -126,8 +128,8 @@ static int compare_wishes(const void *first, const void *second)
     return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->number, b->number);
 }
 
-void wishes_gather(wish_list *list, const map_style *style, const shape_list *shapes,
-                   obc_box bounds_udeg, typesetter *setter)
+void candidates_gather(candidate_list *list, const map_style *style, const shape_list *shapes,
+                       obc_box bounds_udeg, typesetter *setter)
 {
     gatherer work = {list, style, bounds_udeg, setter, {0}};
     for (size_t i = 0; i < shapes->count; i++) {
@@ -152,11 +154,11 @@ void wishes_gather(wish_list *list, const map_style *style, const shape_list *sh
         add_lines(&work, work.lines.items + first, end - first);
     }
     vec_free(&work.lines);
-    vec_sort(&list->wishes, compare_wishes);
+    vec_sort(&list->candidates, compare_candidates);
 }
 
-void wishes_clear(wish_list *list)
+void candidates_clear(candidate_list *list)
 {
-    vec_free(&list->wishes);
+    vec_free(&list->candidates);
     shape_list_clear(&list->lines);
 }
