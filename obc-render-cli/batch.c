@@ -113,7 +113,7 @@ bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError
     g_autofree worker_state *workers = g_new0(worker_state, jobs);
     g_autofree bool *saw_the_map = g_new0(bool, work->spec_count);
     *frames = (obc_manifest){g_new0(obc_frame_record, work->spec_count), work->spec_count,
-                             work->spec_count};
+                             work->spec_count, NULL};
     batch_state state = {work, workers, frames->items, saw_the_map, false};
     obc_parallel_for(jobs, work->spec_count, run_task, &state);
 

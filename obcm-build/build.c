@@ -20,6 +20,7 @@ typedef struct {
     font_library *fonts; /* until the typesetter takes them */
     obc_route_file *tour;
     repair_log repairs;
+    spill_pool *spill;
     gathered_input input;
     obc_output map;
     obc_output report;
@@ -30,6 +31,7 @@ static void build_clear(build *work)
     obc_output_clear(&work->map);
     obc_output_clear(&work->report);
     shape_list_clear(&work->input.shapes);
+    spill_pool_free(work->spill);
     repair_log_clear(&work->repairs);
     g_clear_pointer(&work->tour, obc_route_file_close);
     g_clear_pointer(&work->fonts, fonts_free);
@@ -157,7 +159,7 @@ static bool read_inputs(build *work, GError **error)
     gathered_input *input = &work->input;
     const input_settings settings = {options->inputs, options->input_count, options->bbox_udeg,
                                      options->crs,    options->encoding,    work->classifier,
-                                     &work->repairs,  options->jobs};
+                                     &work->repairs,  options->jobs,        work->spill};
     if (!gather_inputs(&settings, input, error))
         return false;
     if (input->shapes.count > 0)
@@ -231,8 +233,9 @@ static bool write_map(build *work, map_totals *totals, GError **error)
 {
     const build_options *options = work->options;
     g_autofree char *attribution = attribution_of(work);
-    map_content content = {&work->style, &work->input.shapes, work->input.bounds_udeg, attribution,
-                           NULL,         options->jobs};
+    map_content content = {
+        &work->style,  &work->input.shapes, work->input.bounds_udeg, attribution, NULL,
+        options->jobs, work->spill};
     if (options->is_for_upstream)
         return upstream_write(&content, work->map.file, totals, error);
 
@@ -247,7 +250,7 @@ static bool write_map(build *work, map_totals *totals, GError **error)
 
 bool build_map(const build_options *options, GError **error)
 {
-    g_auto(build) work = {.options = options};
+    g_auto(build) work = {.options = options, .spill = spill_pool_new()};
     if (!prepare(&work, error) || !read_inputs(&work, error))
         return false;
 

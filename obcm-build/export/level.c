@@ -170,7 +170,8 @@ static piece_list simplify_all(const generaliser *content, const style_level *le
                                const uint8_t *style_ids)
 {
     junction_set junctions;
-    junctions_find(&junctions, content->items.items, content->items.count, content->jobs);
+    junctions_find(&junctions, content->items.items, content->items.count, content->jobs,
+                   content->spill);
     simplifier tool = {
         .tolerance_udeg = simplify_tolerance_udeg(level), .grid = grid, .junctions = &junctions};
     g_auto(path_list) simple = {0};

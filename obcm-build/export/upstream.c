@@ -32,7 +32,8 @@ static feature_tally put_levels(const map_content *content, const upstream_style
     const size_t start = file->count;
     feature_tally tally = {0};
     byte_list table = {0};
-    generaliser work = {.style = style, .shapes = content->shapes, .jobs = content->jobs};
+    generaliser work = {
+        .style = style, .shapes = content->shapes, .jobs = content->jobs, .spill = content->spill};
     put_filler(file, style->levels.count * UPSTREAM_LOD_BYTES);
     for (size_t lod = 0; lod < style->levels.count; lod++) {
         const style_level *level = &style->levels.items[lod];
@@ -120,7 +121,7 @@ bool upstream_write(const map_content *content, FILE *file, map_totals *totals, 
     upstream_styles_make(&styles, content->style, error);
     byte_list bytes = {0};
     byte_list header = {0};
-    vec_spill(&bytes);
+    vec_spill(&bytes, content->spill);
     put_filler(&bytes, UPSTREAM_HEADER_BYTES);
 
     put_uint(&header, OBCM_MAGIC, 4);

@@ -150,8 +150,9 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
     work->items.count = 0;
     shape_list_clear(&work->made);
     for (size_t i = 0; current->is_finest && i < style->layers.count; i++) {
-        vec_spill(&current->layers[i].sources);
-        vec_spill(&current->layers[i].kept);
+        vec_spill(&current->layers[i].sources, work->spill);
+        vec_spill(&current->layers[i].kept, work->spill);
+        vec_spill(&current->layers[i].made, work->spill);
     }
     sort_into_layers(current, work->shapes, lod);
 

@@ -16,6 +16,7 @@ typedef struct {
     const map_style *style;
     const shape_list *shapes;
     uint32_t jobs;
+    spill_pool *spill;                    /* may be NULL */
     merged_areas merged[OBCM_MAX_LAYERS]; /* kept from one level to the next */
 
     VEC(level_item) items; /* of the current level */

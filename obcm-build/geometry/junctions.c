@@ -20,7 +20,7 @@ typedef struct {
     size_t first_points[SLICES + 1];
     size_t pile_count;
     size_t *ends; /* by slice and then pile: a count, then where the next visit goes */
-    visit *visits;
+    VEC(visit) visits;
 } finder;
 
 static const level_item *slice_start(const finder *work, size_t slice)
@@ -65,7 +65,7 @@ static void deal_slice(void *context, size_t slice, uint32_t worker)
         for (size_t i = 0; i < item->geometry->path_count; i++) {
             const path line = paths_at(shape_paths(item->geometry), i);
             for (size_t j = 0; j < line.count; j++)
-                work->visits[(*end_for(work, line.points[j], slice))++] =
+                work->visits.items[(*end_for(work, line.points[j], slice))++] =
                     (visit){line.points[j],
                             traits_at(line, j, item->geometry->choice->kind == OBC_AREA), number++};
         }
@@ -90,7 +90,7 @@ static void search_pile(void *context, size_t index, uint32_t worker)
     const size_t *last_ends = work->ends + (SLICES - 1) * work->pile_count;
     const size_t start = index > 0 ? last_ends[index - 1] : 0;
     const size_t count = last_ends[index] - start;
-    const visit *pile = work->visits + start;
+    const visit *pile = work->visits.items + start;
     const size_t slot_count = (size_t)2 << g_bit_storage(count);
     g_autofree uint32_t *table = g_new0(uint32_t, slot_count);
     g_autofree uint32_t *firsts = g_new0(uint32_t, count);
@@ -112,7 +112,8 @@ static void search_pile(void *context, size_t index, uint32_t worker)
     }
 }
 
-void junctions_find(junction_set *set, const level_item *items, size_t count, uint32_t jobs)
+void junctions_find(junction_set *set, const level_item *items, size_t count, uint32_t jobs,
+                    spill_pool *spill)
 {
     static const level_item none; /* since not even 0 may be added to NULL */
     finder work = {.items = count > 0 ? items : &none, .item_count = count, .set = set};
@@ -126,7 +127,8 @@ void junctions_find(junction_set *set, const level_item *items, size_t count, ui
     set->bits = g_new0(atomic_uchar, total / 8 + 1);
     work.pile_count = MIN(total / PILE_POINTS + 1, MOST_PILES);
     work.ends = g_new0(size_t, SLICES * work.pile_count);
-    work.visits = obc_spill_new(total * sizeof *work.visits);
+    vec_spill(&work.visits, spill);
+    vec_resize(&work.visits, total);
 
     obc_parallel_for(jobs, SLICES, count_slice, &work);
     for (size_t i = 0, start = 0; i < SLICES * work.pile_count; i++) {
@@ -136,7 +138,7 @@ void junctions_find(junction_set *set, const level_item *items, size_t count, ui
     }
     obc_parallel_for(jobs, SLICES, deal_slice, &work);
     obc_parallel_for(jobs, work.pile_count, search_pile, &work);
-    obc_spill_free(work.visits);
+    vec_free(&work.visits);
     g_free(work.ends);
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     atomic_uchar *bits;
 } junction_set;
 
-void junctions_find(junction_set *set, const level_item *items, size_t count, uint32_t jobs);
+void junctions_find(junction_set *set, const level_item *items, size_t count, uint32_t jobs,
+                    spill_pool *spill);
 void junctions_clear(junction_set *set);
 
 static inline bool junctions_has(const junction_set *set, size_t point_number)

@@ -2,17 +2,19 @@
 
 #include "base/ground.h"
 
-static shape *shape_new(const layer_choice *choice, const caption *captions, paths geometry,
-                        int32_t east_udeg)
+static shape *shape_new(const shape_list *list, const layer_choice *choice, const caption *captions,
+                        paths geometry, int32_t east_udeg)
 {
     const path all = paths_points(geometry);
     const size_t bytes =
         offsetof(shape, ends) + geometry.count * sizeof(uint32_t) + all.count * sizeof *all.points;
-    shape *item = choice->is_detail ? obc_spill_take(bytes) : g_malloc(bytes);
+    spill_pool *pool = choice->is_detail ? vec_spill_pool(list) : NULL;
+    shape *item = pool ? spill_take(pool, bytes) : g_malloc(bytes);
+    item->is_spilled = pool != NULL;
     item->choice = choice;
     item->captions = captions;
     item->source = 0;
-    item->path_count = (uint32_t)geometry.count;
+    item->path_count = geometry.count & INT32_MAX;
     memcpy(item->ends, geometry.ends, geometry.count * sizeof *item->ends);
     obc_point *points = (obc_point *)(item->ends + geometry.count);
     for (size_t i = 0; i < all.count; i++)
@@ -23,7 +25,7 @@ static shape *shape_new(const layer_choice *choice, const caption *captions, pat
 
 void shape_free(shape *item)
 {
-    if (!item->choice->is_detail)
+    if (!item->is_spilled)
         g_free(item);
 }
 
@@ -37,7 +39,7 @@ void shape_list_add_point(shape_list *list, const layer_choice *choice, const ca
 {
     if (!choice->is_anywhere)
         return;
-    vec_push(list, shape_new(choice, captions, (paths){&at, &(uint32_t){1}, 1}, 0));
+    vec_push(list, shape_new(list, choice, captions, (paths){&at, &(uint32_t){1}, 1}, 0));
     vec_last(list)->source = source;
 }
 
@@ -47,13 +49,13 @@ void shape_list_add_named(shape_list *list, const layer_choice *choice, const ca
     if (!choice->is_anywhere || geometry.count == 0)
         return;
     if (choice->kind == OBC_AREA) {
-        vec_push(list, shape_new(choice, captions, geometry, 0));
+        vec_push(list, shape_new(list, choice, captions, geometry, 0));
         return;
     }
     for (size_t i = 0; i < geometry.count; i++) {
         const path line = paths_at(geometry, i);
         const uint32_t end = (uint32_t)line.count;
-        vec_push(list, shape_new(choice, captions, (paths){line.points, &end, 1}, 0));
+        vec_push(list, shape_new(list, choice, captions, (paths){line.points, &end, 1}, 0));
     }
 }
 
@@ -79,7 +81,7 @@ void shape_list_take(shape_list *list, shape_list *from)
 void shape_list_place(shape_list *list, obc_box bounds_udeg)
 {
     shape_list placed = {0};
-    vec_spill(&placed);
+    vec_spill(&placed, vec_spill_pool(list));
     for (size_t i = 0; i < list->count; i++) {
         shape *item = list->items[i];
         for (int32_t east = -OBC_TURN_UDEG; east <= OBC_TURN_UDEG; east += 2 * OBC_TURN_UDEG) {
@@ -87,7 +89,8 @@ void shape_list_place(shape_list *list, obc_box bounds_udeg)
                                    {item->box.max.x + east, item->box.max.y}};
             /* Merely touching, as the two edges of a world map do, is not enough. */
             if (obc_box_touches(obc_box_grow(bounds_udeg, -1), moved)) {
-                vec_push(&placed, shape_new(item->choice, item->captions, shape_paths(item), east));
+                vec_push(&placed,
+                         shape_new(list, item->choice, item->captions, shape_paths(item), east));
                 vec_last(&placed)->source = item->source;
             }
         }

@@ -4,6 +4,7 @@
 #define OBCM_BUILD_SHAPE_H
 
 #include "geometry/paths.h"
+#include "memory/spill.h"
 #include "style/classify.h"
 
 /* An OSM object's kind and id in one number; 0 for one that an editor has just made. */
@@ -11,20 +12,21 @@ enum { SHAPE_OF_NODE = 1, SHAPE_OF_WAY, SHAPE_OF_RELATION };
 #define SHAPE_SOURCE(kind, id)                                                                     \
     ((id) <= 0 || (id) >> 61 ? 0 : (uint64_t)(kind) << 62 | (uint64_t)(id))
 
-/* One allocation. A line or a point has one path; an area has its rings.
- */
+/* One allocation. A line or a point has one path; an area has its rings. */
 typedef struct {
     const layer_choice *choice;
     const caption *captions;
     uint64_t source; /* of a point; 0 if it is not known */
     obc_box box;
-    uint32_t path_count;
+    uint32_t path_count : 31;
+    uint32_t is_spilled : 1;
     uint32_t ends[]; /* followed by the points */
 } shape;
 
 void shape_free(shape *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(shape, shape_free)
 
+/* A list that spills also puts its shapes in the pool, if only the finest level needs them. */
 typedef VEC(shape *) shape_list;
 
 static inline paths shape_paths(const shape *item)

@@ -321,8 +321,8 @@ bool gather_inputs(const input_settings *settings, gathered_input *input, GError
 {
     *input = (gathered_input){.bounds_udeg = obc_box_empty(), .data_udeg = obc_box_empty()};
     gatherer work = {.settings = settings, .input = input};
-    osm_data_spill(&work.osm);
-    vec_spill(&input->shapes);
+    osm_data_spill(&work.osm, settings->spill);
+    vec_spill(&input->shapes, settings->spill);
     for (size_t i = 0; i < settings->path_count && !*error; i++)
         open_input(&work, i, error);
     if (!*error && read_shapefiles_and_bounds(&work, error))

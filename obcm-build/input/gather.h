@@ -17,6 +17,7 @@ typedef struct {
     tag_classifier *classifier;
     repair_log *repairs;
     uint32_t jobs;
+    spill_pool *spill;
 } input_settings;
 
 typedef struct {

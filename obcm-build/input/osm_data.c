@@ -183,21 +183,23 @@ static int compare_contenders(const void *first, const void *second)
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->index, b->index);
 }
 
-/* Returns a new array of the winners, and frees the old one and the contenders. */
-static void *keep_winners(void *items, size_t item_bytes, contender *contenders, size_t *count)
+/* Leaves the winning items in the order of their ids, and returns their number. Frees the
+ * contenders. */
+static size_t keep_winners(obc_allocator *allocator, void *items, size_t item_bytes,
+                           contender *contenders, size_t count)
 {
-    qsort(contenders, *count, sizeof *contenders, compare_contenders);
-    char *winners = obc_spill_new(*count * item_bytes);
+    qsort(contenders, count, sizeof *contenders, compare_contenders);
+    char *winners = obc_resize(allocator, NULL, 0, count * item_bytes);
     size_t kept = 0;
-    for (size_t i = 0; i < *count; i++) {
-        if (i + 1 == *count || contenders[i + 1].id != contenders[i].id)
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || contenders[i + 1].id != contenders[i].id)
             memcpy(winners + kept++ * item_bytes, (char *)items + contenders[i].index * item_bytes,
                    item_bytes);
     }
-    obc_spill_free(items);
+    vec_copy(items, winners, kept * item_bytes);
+    obc_resize(allocator, winners, count * item_bytes, 0);
     g_free(contenders);
-    *count = kept;
-    return winners;
+    return kept;
 }
 
 /* Both kinds of item start with their id. */
@@ -223,8 +225,8 @@ static void settle_objects(osm_object_list *list)
             (uint64_t)object->version << 32 | (object->input + 1U) << 1 | (object->tag_hash != 0);
         contenders[i] = (contender){object->id, object->is_stand_in ? 0 : rank, i};
     }
-    list->items = keep_winners(list->items, sizeof *list->items, contenders, &list->count);
-    list->capacity = list->count;
+    list->count =
+        keep_winners(list->allocator, list->items, sizeof *list->items, contenders, list->count);
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -251,9 +253,8 @@ void osm_data_settle(osm_data *data)
         contender *contenders = g_new(contender, data->nodes.count);
         for (size_t i = 0; i < data->nodes.count; i++)
             contenders[i] = (contender){data->nodes.items[i].id, data->node_versions.items[i], i};
-        data->nodes.items =
-            keep_winners(data->nodes.items, sizeof(osm_node), contenders, &data->nodes.count);
-        data->nodes.capacity = data->nodes.count;
+        data->nodes.count = keep_winners(data->nodes.allocator, data->nodes.items, sizeof(osm_node),
+                                         contenders, data->nodes.count);
     }
     vec_free(&data->node_versions);
     node_store_fill(&data->positions, data->nodes.items, data->nodes.count);
@@ -276,12 +277,12 @@ const osm_object *osm_find_way(const osm_data *data, int64_t id)
     return way && way->class_of ? way : NULL;
 }
 
-void osm_data_spill(osm_data *data)
+void osm_data_spill(osm_data *data, spill_pool *pool)
 {
-    vec_spill(&data->nodes);
-    vec_spill(&data->node_versions);
-    vec_spill(&data->ways);
-    vec_spill(&data->refs);
+    vec_spill(&data->nodes, pool);
+    vec_spill(&data->node_versions, pool);
+    vec_spill(&data->ways, pool);
+    vec_spill(&data->refs, pool);
 }
 
 void osm_data_clear(osm_data *data)

@@ -4,6 +4,7 @@
 
 #include "geometry/extent.h"
 #include "input/node_store.h"
+#include "memory/spill.h"
 #include "style/classify.h"
 
 typedef union {
@@ -42,7 +43,7 @@ typedef struct {
 } osm_data;
 
 /* Lets empty data spill to the disk as it grows. */
-void osm_data_spill(osm_data *data);
+void osm_data_spill(osm_data *data, spill_pool *pool);
 
 /* What a reader fills: one file, or one block of it. */
 typedef struct {

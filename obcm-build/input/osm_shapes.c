@@ -252,6 +252,8 @@ static void run_batches(converter *work, size_t count, obc_task task, shape_list
 {
     g_autofree batch *batches = g_new0(batch, count);
     work->batches = batches;
+    for (size_t i = 0; i < count; i++)
+        vec_spill(&batches[i].shapes, vec_spill_pool(shapes));
     obc_parallel_for(work->source->jobs, count, task, work);
     for (size_t i = 0; i < count; i++) {
         batch *part = &batches[i];

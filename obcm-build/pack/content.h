@@ -12,6 +12,7 @@ typedef struct {
     const char *attribution;
     typesetter *setter;
     uint32_t jobs;
+    spill_pool *spill;
 } map_content;
 
 #endif

@@ -109,10 +109,10 @@ level_features level_encode(const generaliser *content, const style_level *level
                           -(-bounds_udeg.max.y >> grid.y_shift)}},
         .batches = batches,
     };
-    junctions_find(&work.junctions, work.items, work.item_count, content->jobs);
+    junctions_find(&work.junctions, work.items, work.item_count, content->jobs, content->spill);
 
     level_features all = {0};
-    vec_spill(&all.features);
+    vec_spill(&all.features, content->spill);
     for (size_t item = 0, point = 0; item < work.item_count;) {
         size_t count = 0;
         for (; item < work.item_count && count < WAVE_BATCHES; count++) {

@@ -55,8 +55,9 @@ static size_t put_levels(byte_list *sections, byte_list *table, const map_conten
         all_layers += layers_in(&style->levels.items[i]);
 
     size_t feature_count = 0;
-    generaliser work = {.style = style, .shapes = content->shapes, .jobs = content->jobs};
-    vec_spill(&work.items);
+    generaliser work = {
+        .style = style, .shapes = content->shapes, .jobs = content->jobs, .spill = content->spill};
+    vec_spill(&work.items, content->spill);
     begin_table(table, style->levels.count, OBCM_LOD_BYTES);
     for (size_t lod = 0; lod < style->levels.count; lod++) {
         const style_level *level = &style->levels.items[lod];
@@ -92,7 +93,7 @@ static void put_info(byte_list *sections, const map_content *content, const map_
 map_totals map_write(const map_content *content, FILE *file)
 {
     byte_list sections[OBCM_SECTION_COUNT] = {{0}};
-    vec_spill(&sections[OBCM_SECTION_TREES]);
+    vec_spill(&sections[OBCM_SECTION_TREES], content->spill);
     g_autofree map_labels *labels = g_new0(map_labels, 1);
     progress_stage("placing labels", LABEL_SHARE);
     labels_prepare(labels, content, &sections[OBCM_SECTION_TEXTS], &sections[OBCM_SECTION_SYMBOLS]);

@@ -17,7 +17,8 @@ TEST_EACH(a_spilled_array_keeps_its_items_and_leaves_the_process, SPILL_FOLDERS)
     g_setenv("TMPDIR", SPILL_FOLDERS[_i], true);
     const size_t before = resident_bytes();
     VEC(uint64_t) numbers = {0};
-    vec_spill(&numbers);
+    spill_pool *pool = spill_pool_new();
+    vec_spill(&numbers, pool);
     for (uint64_t i = 0; i < COUNT; i++)
         vec_push(&numbers, i * i);
     for (uint64_t i = 0; i < COUNT; i++)
@@ -28,6 +29,9 @@ TEST_EACH(a_spilled_array_keeps_its_items_and_leaves_the_process, SPILL_FOLDERS)
     ck_assert_int_eq(resident_bytes() <= limit, _i == 0);
     ck_assert_str_eq(run("ls -A . | grep -c obc || true"), "0\n");
     vec_free(&numbers);
+    spill_pool_free(pool);
+    ck_assert_msg(!strstr(read_bytes("/proc/self/maps", &(size_t){0}), ".obc-"),
+                  "a file is still mapped");
 }
 
 TEST(the_node_store_finds_each_id_and_no_other)
@@ -89,7 +93,7 @@ TEST(junctions_are_where_paths_end_or_part)
         note_neighbours((path){points, POINTS}, i % 2, seen);
     }
     junction_set set;
-    junctions_find(&set, items, COUNT, 3);
+    junctions_find(&set, items, COUNT, 3, NULL);
     for (size_t i = 0; i < (size_t)COUNT * POINTS; i++) {
         const obc_point at = shape_paths(items[i / POINTS].geometry).points[i % POINTS];
         require(junctions_has(&set, i) ==

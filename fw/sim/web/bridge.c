@@ -15,17 +15,9 @@ static char name[256];
 static obc_gpx gpx;
 static byte_list compiled;
 
-void *obc_spill_resize(void *memory, size_t count, size_t item_bytes)
+void obc_out_of_memory(void)
 {
-    void *resized = reallocarray(memory, count, item_bytes);
-    if (!resized)
-        __builtin_trap();
-    return resized;
-}
-
-void obc_spill_free(void *memory)
-{
-    free(memory);
+    __builtin_trap();
 }
 
 static bool read_slice(void *file, uint64_t offset, void *buffer, uint32_t size)

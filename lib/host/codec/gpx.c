@@ -80,7 +80,7 @@ GBytes *obc_route_compile(const obc_gpx *gpx, const char *name, GError **error)
 {
     const byte_list file = obc_route_write(gpx);
     if (file.count > 0)
-        return g_bytes_new_with_free_func(file.items, file.count, obc_spill_free, file.items);
+        return g_bytes_new_take(file.items, file.count);
     obc_fail(error, "%s: longer than %d km, or more than once round the Earth; split it", name,
              OBC_MAX_ROUTE_KM);
     return NULL;

@@ -27,16 +27,21 @@ static void remove_path(const char *path)
     }
 }
 
+void obc_temporary_remove_all(void)
+{
+    g_rec_mutex_lock(&lock);
+    for (const GSList *entry = paths; entry; entry = entry->next)
+        remove_path(entry->data);
+    obc_show_status("");
+}
+
 static void *wait_for_signal(void *unused)
 {
     (void)unused;
     int number = 0;
     if (sigwait(&guarded, &number) != 0)
         return NULL;
-    g_rec_mutex_lock(&lock);
-    for (const GSList *entry = paths; entry; entry = entry->next)
-        remove_path(entry->data);
-    obc_show_status("");
+    obc_temporary_remove_all();
     pthread_sigmask(SIG_UNBLOCK, &guarded, NULL);
     raise(number);
     return NULL;

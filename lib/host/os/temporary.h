@@ -16,6 +16,9 @@ char *obc_temporary_folder(const char *parent);
 /* Removes whatever is still at the path, and frees it. NULL is fine. */
 void obc_temporary_remove(char *path);
 
+/* For a process that is about to end. No thread can make another temporary file after this. */
+void obc_temporary_remove_all(void);
+
 /* Between these a signal waits, so that a series of renames is not left half done. */
 void obc_temporary_hold_signals(void);
 void obc_temporary_release_signals(void);

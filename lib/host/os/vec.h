@@ -3,25 +3,32 @@
 #ifndef OBC_HOST_OS_VEC_H
 #define OBC_HOST_OS_VEC_H
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/os/spill.h"
+#include "host/os/memory.h"
 
+/* An array takes its memory from the heap, unless it is given an allocator while it is empty. */
 #define VEC(type)                                                                                  \
     struct {                                                                                       \
         type *items;                                                                               \
         size_t count;                                                                              \
         size_t capacity;                                                                           \
+        obc_allocator *allocator;                                                                  \
     }
 
-static inline void *vec_grown(void *items, size_t *capacity, size_t needed, size_t item_bytes)
+static inline void *vec_grown(obc_allocator *allocator, void *items, size_t *capacity,
+                              size_t needed, size_t item_bytes)
 {
     if (items && needed <= *capacity)
         return items;
+    const size_t old_bytes = *capacity * item_bytes;
     const size_t grown = *capacity < 6 ? 8 : *capacity + *capacity / 2;
     *capacity = needed > grown ? needed : grown;
-    return obc_spill_resize(items, *capacity, item_bytes);
+    if (*capacity > SIZE_MAX / item_bytes)
+        obc_out_of_memory();
+    return obc_resize(allocator, items, old_bytes, *capacity * item_bytes);
 }
 
 static inline void vec_copy(void *to, const void *from, size_t bytes)
@@ -30,13 +37,10 @@ static inline void vec_copy(void *to, const void *from, size_t bytes)
         memcpy(to, from, bytes);
 }
 
-/* For an array without memory, which may become huge and is mostly read in order. */
-#define vec_spill(vec) ((vec)->items = obc_spill_new(0))
-
 /* Makes room for `extra` more items. */
 #define vec_reserve(vec, extra)                                                                    \
-    ((vec)->items =                                                                                \
-         vec_grown((vec)->items, &(vec)->capacity, (vec)->count + (extra), sizeof *(vec)->items))
+    ((vec)->items = vec_grown((vec)->allocator, (vec)->items, &(vec)->capacity,                    \
+                              (vec)->count + (extra), sizeof *(vec)->items))
 
 /* The value must not be read from the same array, which may move. */
 #define vec_push(vec, ...)                                                                         \
@@ -55,7 +59,9 @@ static inline void vec_copy(void *to, const void *from, size_t bytes)
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
 
 #define vec_free(vec)                                                                              \
-    (obc_spill_free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+    ((vec)->items =                                                                                \
+         obc_resize((vec)->allocator, (vec)->items, (vec)->capacity * sizeof *(vec)->items, 0),    \
+     (vec)->count = (vec)->capacity = 0)
 
 /* For comparison functions: -1, 0 or 1. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

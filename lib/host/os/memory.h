@@ -1,0 +1,32 @@
+/* Getting memory. Running out of it ends the program, so no caller checks for NULL. */
+#ifndef OBC_HOST_OS_MEMORY_H
+#define OBC_HOST_OS_MEMORY_H
+
+#include <stdlib.h>
+
+/* The desktop's version says so, removes the temporary files and exits with status 1. */
+_Noreturn void obc_out_of_memory(void);
+
+/* A source of memory other than the heap. Its function behaves as obc_resize does. */
+typedef struct obc_allocator obc_allocator;
+struct obc_allocator {
+    void *(*resize)(obc_allocator *self, void *memory, size_t old_bytes, size_t bytes);
+};
+
+/* Works like realloc. A size of 0 frees the memory, and a NULL allocator means the heap. */
+static inline void *obc_resize(obc_allocator *allocator, void *memory, size_t old_bytes,
+                               size_t bytes)
+{
+    if (allocator)
+        return allocator->resize(allocator, memory, old_bytes, bytes);
+    if (bytes == 0) {
+        free(memory);
+        return NULL;
+    }
+    void *resized = realloc(memory, bytes);
+    if (!resized)
+        obc_out_of_memory();
+    return resized;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* Memory for the arrays that grow with a country and are mostly read in order. Once such an array
+ * passes a few megabytes, it moves to a nameless file in $TMPDIR or /var/tmp, and only the parts in
+ * use stay in the process. Where no such file can be made, it stays in ordinary memory. */
+#ifndef OBCM_BUILD_MEMORY_SPILL_H
+#define OBCM_BUILD_MEMORY_SPILL_H
+
+#include "host/os/vec.h"
+
+/* One build's spilled memory. Several threads may use it at once. */
+typedef struct spill_pool spill_pool;
+
+spill_pool *spill_pool_new(void);
+
+/* The pool's arrays must have been freed first. */
+void spill_pool_free(spill_pool *pool);
+
+/* Makes an empty array take its memory from the pool. With a NULL pool it keeps to the heap. */
+#define vec_spill(vec, pool) ((vec)->allocator = (obc_allocator *)(pool))
+
+/* The pool that an array was given, or NULL. */
+#define vec_spill_pool(vec) ((spill_pool *)(vec)->allocator)
+
+/* Returns a small piece, aligned to 8 bytes, that lasts as long as the pool. */
+void *spill_take(spill_pool *pool, size_t bytes);
+
+#endif
