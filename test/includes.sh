@@ -25,7 +25,7 @@ allow fw/nrf54lm20 "$device|drivers|app"
 # The model must not take its addresses and limits from the firmware that it checks.
 allow obc-board "$device|host|model"
 # No program includes another.
-allow obcm-build "$device|upstream|host|input|style|geometry|label|pack|export|inspect|feedback|memory"
+allow obcm-build "$device|upstream|host|input|style|geometry|label|pack|export|inspect|feedback|memory|terrain"
 allow obc-render-cli "$device|host|gpu|gl|view"
 allow obc-diff "$device|host"
 exit $status

@@ -1,8 +1,9 @@
 #include <math.h>
 
 #include "fuzz/target.h"
-#include "input/elevation.h"
-#include "input/gather.h"
+#include "input/assembly.h"
+#include "input/bounds.h"
+#include "input/sources.h"
 #include "pack/level.h"
 
 enum { MOST_SIDE = 12 };
@@ -37,11 +38,19 @@ void fuzz_osm(fuzz_input input)
     g_autoptr(tag_classifier) classifier = new_classifier();
     repair_log repairs = {0};
     char *name = (char *)fuzz_file(input, "input");
-    gathered_input gathered;
-    if (gather_inputs(&(input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, classifier, &repairs, 1},
-                      &gathered, &error))
-        pack(&gathered.shapes, BOUNDS_UDEG);
-    shape_list_clear(&gathered.shapes);
+    map_input read;
+    map_input_init(
+        &read, (input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, classifier, &repairs, 1}, NULL);
+    if (sources_open(&read, &error)) {
+        bounds_estimate(&read);
+        if (sources_read_shapefiles(&read, &error)) {
+            bounds_settle(&read);
+            assemble_objects(&read);
+            assemble_sea(&read);
+            pack(&read.shapes, BOUNDS_UDEG);
+        }
+    }
+    map_input_clear(&read);
     repair_log_clear(&repairs);
 }
 

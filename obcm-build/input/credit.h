@@ -1,0 +1,12 @@
+/* The credit that a map owes to the owners of its data. */
+#ifndef OBCM_BUILD_INPUT_CREDIT_H
+#define OBCM_BUILD_INPUT_CREDIT_H
+
+#include "input/map_input.h"
+
+/* Tells the well-known sources of shapefiles by their names. */
+void credit_shapefile(map_input *input, const char *name);
+
+char *credit_text(const map_input *input);
+
+#endif

@@ -1,0 +1,21 @@
+#include "input/map_input.h"
+
+void map_input_init(map_input *input, input_settings settings, spill_pool *spill)
+{
+    *input = (map_input){.settings = settings,
+                         .data_udeg = obc_box_empty(),
+                         .bounds_udeg = obc_box_empty(),
+                         .shapefile_totals = {0, extent_empty(), extent_empty()}};
+    osm_data_spill(&input->osm, spill);
+    vec_spill(&input->shapes, spill);
+}
+
+void map_input_clear(map_input *input)
+{
+    osm_data_clear(&input->osm);
+    shapefile_list_clear(&input->shapefiles);
+    elevation_list_clear(&input->tiles);
+    vec_free(&input->regions);
+    shape_list_clear(&input->shapes);
+    shore_evidence_clear(&input->shore);
+}

@@ -1,0 +1,53 @@
+/* What a build knows of its inputs. The stages that build.c lists fill it in, one after another. */
+#ifndef OBCM_BUILD_INPUT_MAP_INPUT_H
+#define OBCM_BUILD_INPUT_MAP_INPUT_H
+
+#include "input/elevation.h"
+#include "input/osm_shapes.h"
+#include "input/shapefile.h"
+
+/* The parts of a build's progress bar that reading the files and assembling their objects take. */
+#define READING_SHARE 0.24
+#define ASSEMBLING_SHARE 0.16
+
+typedef struct {
+    char *const *paths;
+    size_t path_count;
+    obc_box bbox_udeg; /* empty unless the user gave one */
+    const char *crs;
+    const char *encoding;
+    tag_classifier *classifier;
+    repair_log *repairs;
+    uint32_t jobs;
+} input_settings;
+
+typedef struct {
+    input_settings settings;
+
+    osm_data osm;
+    shapefile_list shapefiles;
+    tile_list tiles;
+
+    region_list regions;        /* at first, one for each OSM file */
+    bool has_undeclared_bounds; /* an OSM file does not say what it covers */
+    obc_box data_udeg;          /* around all OSM positions; may be empty */
+    obc_box bounds_udeg;        /* empty if no input has a position */
+    bool are_bounds_final;
+
+    shape_list shapes;
+    size_t shapefile_shape_count; /* these come first */
+    shore_evidence shore;
+
+    size_t node_count;
+    size_t way_count;
+    size_t relation_count;
+    shapefile_totals shapefile_totals;
+    size_t tile_count; /* of heights, within the bounds */
+    bool has_openstreetmap;
+    bool has_natural_earth;
+} map_input;
+
+void map_input_init(map_input *input, input_settings settings, spill_pool *spill);
+void map_input_clear(map_input *input);
+
+#endif

@@ -1,0 +1,120 @@
+#include "input/sources.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "feedback/progress.h"
+#include "host/os/path.h"
+#include "input/bounds.h"
+#include "input/credit.h"
+#include "input/osm_read.h"
+#include "input/sniff.h"
+
+static bool read_osm(map_input *input, obc_stream *stream, input_format format, size_t number,
+                     GError **error)
+{
+    const input_settings *settings = &input->settings;
+    progress_stage("reading", READING_SHARE / (double)settings->path_count);
+    osm_sink sink = osm_sink_new(&input->osm, settings->classifier, (uint16_t)number);
+    if (format == FORMAT_OSM_PBF)
+        osm_read_pbf(stream, &sink, settings->jobs, error);
+    else
+        osm_read_xml(stream, &sink, error);
+    bounds_add_osm_file(input, &sink);
+    osm_sink_clear(&sink);
+    input->has_openstreetmap = true;
+    return !*error;
+}
+
+static bool refuse_gpx(const char *name, GError **error)
+{
+    return obc_misuse(error,
+                      "%s is a GPX file, not map data; to build the map along it, use --around %s",
+                      name, name);
+}
+
+/* A shell pattern such as roads.* also names the parts that are read along with the .shp. */
+static bool is_companion(const input_settings *settings, const char *name)
+{
+    static const char *const endings[] = {".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx"};
+    g_autofree char *main_part = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(endings) && !main_part; i++)
+        main_part = obc_path_has_ending(name, endings[i]) ? shapefile_sibling(name, ".shp") : NULL;
+    for (size_t i = 0; main_part && i < settings->path_count; i++) {
+        if (obc_is_same_file(main_part, settings->paths[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool open_input(map_input *input, size_t number, GError **error)
+{
+    const char *name = input->settings.paths[number];
+    if (is_companion(&input->settings, name))
+        return true;
+    if (elevation_is_input(name))
+        return elevation_list(&input->tiles, name, error);
+    if (g_file_test(name, G_FILE_TEST_IS_DIR))
+        return shapefile_list_add_folder(&input->shapefiles, name, error);
+    g_autoptr(obc_stream) stream = obc_stream_open(name, error);
+    input_format format = FORMAT_OSM_XML;
+    if (!stream || !sniff_format(stream, &format, error))
+        return false;
+    if (format == FORMAT_GPX)
+        return refuse_gpx(name, error);
+    if (format >= FORMAT_SHAPEFILE && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
+        return obc_fail(error, "%s: a shapefile or a zip cannot be read from a pipe; name the file",
+                        name);
+    if (format == FORMAT_ZIP)
+        return shapefile_list_add_zip(&input->shapefiles, name, error);
+    if (format != FORMAT_SHAPEFILE)
+        return read_osm(input, stream, format, number, error);
+    shapefile_list_add(&input->shapefiles, name);
+    return true;
+}
+
+bool sources_check_paths(char *const *names, size_t count, GError **error)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (obc_path_has_ending(names[i], ".gpx"))
+            return refuse_gpx(names[i], error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!g_str_equal(names[i], "-") && access(names[i], R_OK) != 0)
+            return obc_fail_errno(error, names[i], "open");
+    }
+    return true;
+}
+
+bool sources_open(map_input *input, GError **error)
+{
+    for (size_t i = 0; i < input->settings.path_count && !*error; i++)
+        open_input(input, i, error);
+    return !*error;
+}
+
+bool sources_read_shapefiles(map_input *input, GError **error)
+{
+    const input_settings *settings = &input->settings;
+    const shapefile_settings reading = {settings->crs,
+                                        settings->encoding,
+                                        settings->classifier,
+                                        settings->repairs,
+                                        input->are_bounds_final ? input->bounds_udeg
+                                                                : obc_box_empty(),
+                                        input->bounds_udeg};
+    const size_t count = input->shapefiles.files.count;
+    for (size_t i = 0; i < count; i++) {
+        const shapefile_source *source = &input->shapefiles.files.items[i];
+        progress_stage("reading", READING_SHARE / (double)MAX(settings->path_count, count));
+        if (!shapefile_read(source, &reading, &input->shapes, &input->shapefile_totals, error))
+            return false;
+        if (input->shapes.count > input->shapefile_shape_count)
+            credit_shapefile(input, source->path);
+        else if (settings->path_count > 1)
+            obc_warn("%s: nothing in it both matches a layer and lies within the bounds",
+                     source->name);
+        input->shapefile_shape_count = input->shapes.count;
+    }
+    return true;
+}
