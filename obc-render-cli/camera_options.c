@@ -96,7 +96,7 @@ bool camera_options_script(const camera_options *options, const char *map_path,
     obc_camera_script_init(script, NULL);
     spec.name = g_string_chunk_insert(script->names, name);
     if (options->route_path)
-        spec.ride.route = obc_camera_script_open_route(script, options->route_path, error);
+        spec.ride.route = obc_route_set_open(script->routes, options->route_path, error);
     if (options->route_path && spec.aim == OBC_AIM_MAP)
         spec.aim = OBC_AIM_ROUTE;
     vec_push(&script->specs, spec);

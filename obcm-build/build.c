@@ -5,6 +5,7 @@
 #include "feedback/progress.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "host/style/load.h"
 #include "input/assembly.h"
 #include "input/bounds.h"
 #include "input/credit.h"

@@ -1,5 +1,7 @@
 #include "view/steering.h"
 
+#include "host/style/layer.h"
+
 #include <math.h>
 
 #include "base/ground.h"

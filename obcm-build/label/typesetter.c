@@ -2,8 +2,8 @@
 
 #include <fribidi.h>
 
-#include "label/text.h"
 #include "scene/label.h"
+#include "style/text.h"
 
 enum {
     LINE_UNITS = OBC_EM * 9 / 8,

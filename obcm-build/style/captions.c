@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "label/text.h"
+#include "style/text.h"
 
 #define NO_KEY UINT32_MAX
 

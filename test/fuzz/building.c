@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "fuzz/target.h"
+#include "host/style/load.h"
 #include "input/assembly.h"
 #include "input/bounds.h"
 #include "input/sources.h"

@@ -93,3 +93,20 @@ bool obc_route_file_load_track(obc_route_file *route, GError **error)
         faults.structural_failures++;
     return obc_blame_damage(route->path, &faults, error);
 }
+
+obc_route_set *obc_route_set_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                 (GDestroyNotify)obc_route_file_close);
+}
+
+obc_route_file *obc_route_set_open(obc_route_set *routes, const char *path, GError **error)
+{
+    obc_route_file *route = g_hash_table_lookup(routes, path);
+    if (!route) {
+        route = obc_route_file_open(path, error);
+        if (route)
+            g_hash_table_insert(routes, route->path, route);
+    }
+    return route;
+}

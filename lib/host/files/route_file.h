@@ -44,4 +44,11 @@ bool obc_route_file_load_track(obc_route_file *route, GError **error);
 /* Whether the file starts as an OBCR route does. */
 bool obc_is_route_file(const char *path);
 
+/* Routes that are opened once, however often they are named. It is a table from paths to
+ * obc_route_file, and closes them when it is freed. */
+typedef GHashTable obc_route_set;
+
+obc_route_set *obc_route_set_new(void);
+obc_route_file *obc_route_set_open(obc_route_set *routes, const char *path, GError **error);
+
 #endif

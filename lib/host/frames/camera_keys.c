@@ -5,19 +5,22 @@
 #include "host/codec/position.h"
 #include "host/codec/route_writer.h"
 #include "host/os/path.h"
+#include "host/style/layer.h"
 #include "obc/display.h"
 
 #define DEFAULT_EVERY_M 25
 
-void obc_camera_settings_init(obc_camera_settings *settings)
+void obc_camera_settings_init(obc_camera_settings *settings, const char *script_path,
+                              obc_route_set *routes)
 {
-    *settings = (obc_camera_settings){.every_m = DEFAULT_EVERY_M};
+    *settings = (obc_camera_settings){
+        .script_path = script_path, .routes = routes, .every_m = DEFAULT_EVERY_M};
     obc_frame_spec_init(&settings->spec);
     settings->spec.lat_deg = settings->spec.lon_deg = NAN;
 }
 
 /* Reads a file's name or, if there is an `is_true`, a boolean; false and null undo a default. */
-static void read_file(obc_json_object object, const char *key, obc_camera_script *script,
+static void read_file(obc_json_object object, const char *key, const obc_camera_settings *settings,
                       obc_route_file **file, bool *is_true)
 {
     const cJSON *json = cJSON_GetObjectItemCaseSensitive(object.json, key);
@@ -32,12 +35,11 @@ static void read_file(obc_json_object object, const char *key, obc_camera_script
         obc_json_reject(object, key, "the name of a GPX or route file");
         return;
     }
-    g_autofree char *path = obc_path_beside(script->path, json->valuestring);
-    *file = obc_camera_script_open_route(script, path, object.error);
+    g_autofree char *path = obc_path_beside(settings->script_path, json->valuestring);
+    *file = obc_route_set_open(settings->routes, path, object.error);
 }
 
-static void read_aim(obc_camera_settings *settings, obc_json_object camera,
-                     obc_camera_script *script)
+static void read_aim(obc_camera_settings *settings, obc_json_object camera)
 {
     static const char *const targets[] = {"map", "route", NULL};
     obc_frame_spec *spec = &settings->spec;
@@ -47,7 +49,7 @@ static void read_aim(obc_camera_settings *settings, obc_json_object camera,
     const bool has_fit = obc_json_choice(camera, "fit", targets, &target);
     if (has_position || has_fit)
         settings->followed = NULL;
-    read_file(camera, "follow", script, &settings->followed, NULL);
+    read_file(camera, "follow", settings, &settings->followed, NULL);
     if (has_position + has_fit + (settings->followed != NULL) > 1)
         obc_json_fail(camera, "%s",
                       "give only one of \"lat\" and \"lon\", \"fit\", and \"follow\"");
@@ -136,8 +138,7 @@ static void read_rider(obc_camera_settings *settings, obc_json_object camera)
                          obc_position_from_degrees(lon, lat), (int32_t)lround(course * 1000)};
 }
 
-static void read_detour(obc_camera_settings *settings, obc_json_object camera,
-                        obc_camera_script *script)
+static void read_detour(obc_camera_settings *settings, obc_json_object camera)
 {
     static const char *const keys[] = {"skip_m", "path", NULL};
     g_autofree char *where = g_strconcat(camera.where, ": \"detour\"", NULL);
@@ -151,7 +152,7 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera,
     if (cJSON_IsFalse(object.json) || cJSON_IsNull(object.json) ||
         !obc_json_expect_keys(object, keys))
         return;
-    read_file(object, "path", script, &ride->detour, NULL);
+    read_file(object, "path", settings, &ride->detour, NULL);
     if (ride->detour ? !obc_json_get(object, "skip_m")
                      : !obc_json_require(object, "skip_m", "[400, 900]"))
         return;
@@ -164,8 +165,7 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera,
     ride->overlay.skip_to_cm = (uint32_t)llround(skip_m[1] * 100);
 }
 
-bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named,
-                              obc_camera_script *script)
+bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named)
 {
     static const char *const keys[] = {
         "name",        "lat",        "lon",    "mpp",   "heading",  "fit",    "follow",
@@ -175,19 +175,19 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->spec.ride;
-    read_aim(settings, camera, script);
+    read_aim(settings, camera);
     read_picture(camera, &settings->spec);
-    read_file(camera, "route", script, &ride->route, &settings->shows_followed_route);
-    read_file(camera, "trail", script, &ride->trail, &settings->shows_followed_trail);
+    read_file(camera, "route", settings, &ride->route, &settings->shows_followed_route);
+    read_file(camera, "trail", settings, &ride->trail, &settings->shows_followed_trail);
     read_categories(camera, &settings->spec);
     obc_json_bool(camera, "moving", &settings->spec.is_moving);
     read_rider(settings, camera);
-    read_detour(settings, camera, script);
+    read_detour(settings, camera);
     obc_json_bool(camera, "labels", &ride->overlay.shows_labels);
     obc_json_integer(camera, "supersample", 1, OBC_MAX_PIXEL_RATIO, &settings->spec.supersample);
     const char *theme = NULL;
     if (obc_json_string(camera, "theme", &theme))
-        settings->spec.theme_name = g_string_chunk_insert_const(script->names, theme);
+        settings->spec.theme_name = g_intern_string(theme);
     obc_json_bool(camera, "hud", &ride->overlay.shows_hud);
     obc_json_bool(camera, "pan", &ride->overlay.is_panning);
     double hold = 0;

@@ -19,21 +19,8 @@ void obc_camera_script_init(obc_camera_script *script, const char *path)
     *script = (obc_camera_script){
         .path = g_strdup(path),
         .names = g_string_chunk_new(4096),
-        .routes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-                                        (GDestroyNotify)obc_route_file_close),
+        .routes = obc_route_set_new(),
     };
-}
-
-obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const char *path,
-                                             GError **error)
-{
-    obc_route_file *route = g_hash_table_lookup(script->routes, path);
-    if (!route) {
-        route = obc_route_file_open(path, error);
-        if (route)
-            g_hash_table_insert(script->routes, route->path, route);
-    }
-    return route;
 }
 
 static bool add_spec(script_reader *reader, obc_json_object camera, obc_frame_spec spec,
@@ -95,7 +82,7 @@ static bool read_camera(script_reader *reader, const cJSON *json, GError **error
     g_autofree char *fallback = g_strdup_printf("camera-%06zu", reader->number);
     const char *name = fallback;
     obc_camera_settings settings = reader->defaults;
-    if (!obc_camera_settings_read(&settings, camera, true, reader->script) ||
+    if (!obc_camera_settings_read(&settings, camera, true) ||
         !obc_camera_settings_finish(&settings, camera))
         return false;
     obc_json_string(camera, "name", &name);
@@ -122,7 +109,7 @@ static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
     g_autofree char *where = g_strconcat(script->path, ": \"defaults\"", NULL);
     const obc_json_object defaults = {obc_json_get(top, "defaults"), where, top.error};
     if (defaults.json)
-        obc_camera_settings_read(&reader->defaults, defaults, false, script);
+        obc_camera_settings_read(&reader->defaults, defaults, false);
 
     const cJSON *cameras = obc_json_get(top, "cameras");
     if (obc_json_require(top, "cameras", "[{\"name\": \"all\", \"fit\": \"map\"}]") &&
@@ -140,7 +127,7 @@ bool obc_camera_script_read(obc_camera_script *script, const char *path, GError 
 
     g_autoptr(GHashTable) numbers_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     script_reader reader = {.script = script, .numbers_by_name = numbers_by_name};
-    obc_camera_settings_init(&reader.defaults);
+    obc_camera_settings_init(&reader.defaults, path, script->routes);
     const cJSON *cameras =
         cJSON_IsArray(json) ? json : read_preamble(&reader, (obc_json_object){json, path, error});
     if (*error)

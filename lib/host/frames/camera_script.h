@@ -13,17 +13,13 @@ typedef struct {
     char *map_path; /* NULL if the script names none */
     VEC(obc_frame_spec) specs;
     GStringChunk *names;
-    GHashTable *routes; /* from a path to its obc_route_file */
+    obc_route_set *routes;
 } obc_camera_script;
 
 bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error);
 
 /* A script with no frames. `path` may be NULL. */
 void obc_camera_script_init(obc_camera_script *script, const char *path);
-
-/* Opens each file once; it lasts as long as the script. */
-obc_route_file *obc_camera_script_open_route(obc_camera_script *script, const char *path,
-                                             GError **error);
 
 /* The map that the script names, or else the only one beside it. */
 char *obc_camera_script_find_map(const obc_camera_script *script, GError **error);

@@ -11,8 +11,6 @@
 const char *const OBC_COLOR_DEPTH_NAMES[] = {"true", "device", "mono", NULL};
 const char *const OBC_SHAPE_NAMES[] = {"rectangle", "round", NULL};
 
-const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
-
 void obc_frame_spec_init(obc_frame_spec *spec)
 {
     *spec = (obc_frame_spec){

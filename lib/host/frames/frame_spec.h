@@ -14,12 +14,9 @@
 
 typedef enum { OBC_COLOR_TRUE, OBC_COLOR_DEVICE, OBC_COLOR_MONO } obc_color_depth;
 
-/* The words for them, NULL-terminated. */
+/* The words for each obc_color_depth and each obc_shape. Both lists end with NULL. */
 extern const char *const OBC_COLOR_DEPTH_NAMES[];
-
-/* The words for each obc_shape and obc_category, likewise. */
 extern const char *const OBC_SHAPE_NAMES[];
-extern const char *const OBC_CATEGORY_NAMES[];
 
 typedef enum { OBC_AIM_NONE, OBC_AIM_POSITION, OBC_AIM_MAP, OBC_AIM_ROUTE } obc_aim;
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "host/frames/frame_spec.h"
 #include "host/style/icon.h"
 
 #define DEFAULT_LABEL_PX 13.0
@@ -23,6 +22,8 @@ static const char *const LAYER_KEYS[] = {
     "label_font",  "label_rank", "rank_by",        "label_max_mpp", "repeat_px",
     "shield",      NULL,
 };
+
+const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
 
 const char *const STYLE_COLOR_KEYS[] = {"color",       "color2",     "bridge_color",
                                         "label_color", "halo_color", NULL};

@@ -1,6 +1,6 @@
 /* Reading one layer of a style. */
-#ifndef OBCM_BUILD_LAYER_H
-#define OBCM_BUILD_LAYER_H
+#ifndef OBC_HOST_STYLE_LAYER_H
+#define OBC_HOST_STYLE_LAYER_H
 
 #include "host/style/style.h"
 
@@ -12,7 +12,9 @@
 bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *keys);
 void style_layer_clear(style_layer *layer);
 
-/* In the order of a style's `colors`, and then NULL. */
+/* The words for each obc_category, and the keys for each of an obc_style's `colors`. Both lists end
+ * with NULL. */
+extern const char *const OBC_CATEGORY_NAMES[];
 extern const char *const STYLE_COLOR_KEYS[];
 
 bool style_color_from_text(const char *text, obc_rgb565 *color);

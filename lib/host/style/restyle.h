@@ -3,7 +3,7 @@
 #define OBC_HOST_STYLE_RESTYLE_H
 
 #include "host/files/map_file.h"
-#include "host/style/style.h"
+#include "host/style/load.h"
 
 typedef struct {
     map_style style;

@@ -1,7 +1,7 @@
 /* A style: which objects go into which layers and levels, and how they look. docs/styles.md
  * describes the language. */
-#ifndef OBCM_BUILD_STYLE_H
-#define OBCM_BUILD_STYLE_H
+#ifndef OBC_HOST_STYLE_STYLE_H
+#define OBC_HOST_STYLE_STYLE_H
 
 #include "host/codec/bytes.h"
 #include "host/os/message.h"
@@ -122,11 +122,5 @@ typedef struct {
     bool has_scale_key;
     uint32_t scale_key; /* whose value is the smallest scale at which an object shows */
 } map_style;
-
-/* A built-in style's name, or the path of a file. */
-bool style_load(map_style *style, const char *name, GError **error);
-
-void style_clear(map_style *style);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(map_style, style_clear)
 
 #endif

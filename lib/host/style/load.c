@@ -1,4 +1,4 @@
-#include "host/style/style.h"
+#include "host/style/load.h"
 
 #include <math.h>
 

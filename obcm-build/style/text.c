@@ -1,4 +1,4 @@
-#include "label/text.h"
+#include "style/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>

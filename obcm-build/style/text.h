@@ -1,6 +1,6 @@
 /* Makes a name fit to be set. */
-#ifndef OBCM_BUILD_LABEL_TEXT_H
-#define OBCM_BUILD_LABEL_TEXT_H
+#ifndef OBCM_BUILD_STYLE_TEXT_H
+#define OBCM_BUILD_STYLE_TEXT_H
 
 #include <glib.h>
 
