@@ -4,12 +4,13 @@
 
 #include "base/ground.h"
 #include "geometry/border.h"
+#include "geometry/box_tree.h"
+#include "geometry/crossings.h"
 #include "geometry/geos.h"
+#include "geometry/overlay.h"
 
 enum {
     QUICK_CHECK_POINTS = 40,
-    MAX_OVERLAY_RINGS = 500,  /* repair by overlay takes quadratic time */
-    MAX_GAP_ENDS = 2000,      /* and so does pairing loose ends */
     WOODLAND_OBJECTS = 10,    /* a wood may well hold fewer */
     SLIP_UDEG = 20,           /* a gap of two metres is a slip of the mouse */
     SHORT_SEGMENT_UDEG = 500, /* an absent node may be this far off, however fine the others are */
@@ -48,7 +49,7 @@ static bool is_plain_ring(path line)
 }
 
 /* Leaves out a line that repeats an earlier one, from whatever start and in either direction. */
-static void add_distinct(segment_list *list, paths lines, finding *result)
+static void keep_distinct(paths lines, path_list *distinct, finding *result)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autofree uint64_t *hashes = g_new0(uint64_t, lines.count);
@@ -57,10 +58,17 @@ static void add_distinct(segment_list *list, paths lines, finding *result)
         for (size_t j = 1; j < line.count; j++)
             hashes[i] += (point_hash(line.points[j - 1]) | 1U) * (point_hash(line.points[j]) | 1U);
         if (g_hash_table_add(seen, &hashes[i]))
-            segments_add_line(list, line);
+            path_list_add(distinct, line);
         else
             note(result, "a member is given twice", line.points[0]);
     }
+}
+
+static void add_distinct(segment_list *list, paths lines, finding *result)
+{
+    g_auto(path_list) distinct = {0};
+    keep_distinct(lines, &distinct, result);
+    segments_add_lines(list, path_list_view(&distinct));
 }
 
 static void trace(segment_list *list, path_list *rings, path_list *chains, finding *result)
@@ -86,33 +94,42 @@ static obc_point end_of(paths chains, size_t end)
     return end % 2 ? path_last(chain) : chain.points[0];
 }
 
-/* Joins loose ends that are each other's nearest and no further apart than the limit. */
-static bool bridge_gaps(segment_list *list, paths chains, double limit_udeg, finding *result)
+/* Returns the nearest other end within the limit, or else the same end. The search starts small and
+ * doubles, so that a wide limit costs nothing where the gaps are narrow. */
+static size_t nearest_end(box_tree *ends, paths chains, size_t end, double limit_udeg)
 {
-    const size_t count = 2 * chains.count;
-    if (count > MAX_GAP_ENDS)
-        return false;
-    g_autofree size_t *nearest = g_new0(size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        double least = limit_udeg;
-        nearest[i] = i;
-        for (size_t j = 0; j < count; j++) {
-            const double distance = obc_ground_distance_udeg(end_of(chains, i), end_of(chains, j));
-            if (j != i && distance <= least) {
+    const obc_point at = end_of(chains, end);
+    size_t nearest = end;
+    for (uint64_t reach = SLIP_UDEG; nearest == end && (double)reach < 2 * limit_udeg; reach *= 2) {
+        double least = fmin((double)reach, limit_udeg);
+        for (size_t i = box_tree_find_near(ends, at, least); i-- > 0;) {
+            const size_t other = ends->found.items[i];
+            const double distance = obc_ground_distance_udeg(at, end_of(chains, other));
+            if (other != end &&
+                (distance < least || (distance == least && (nearest == end || other > nearest)))) {
                 least = distance;
-                nearest[i] = j;
+                nearest = other;
             }
         }
     }
-    bool has_bridged = false;
+    return nearest;
+}
+
+/* Joins loose ends that are each other's nearest and no further apart than the limit. */
+static void bridge_gaps(segment_list *list, paths chains, double limit_udeg, finding *result)
+{
+    const size_t count = 2 * chains.count;
+    g_auto(box_tree) ends = {0};
+    for (size_t i = 0; i < count; i++)
+        box_tree_add(&ends, (obc_box){end_of(chains, i), end_of(chains, i)}, i);
+    box_tree_build(&ends);
     for (size_t i = 0; i < count; i++) {
-        if (nearest[i] > i && nearest[nearest[i]] == i) {
-            segments_add(list, end_of(chains, i), end_of(chains, nearest[i]));
+        const size_t nearest = nearest_end(&ends, chains, i, limit_udeg);
+        if (nearest > i && nearest_end(&ends, chains, nearest, limit_udeg) == i) {
+            segments_add(list, end_of(chains, i), end_of(chains, nearest));
             note(result, "a small gap was closed", end_of(chains, i));
-            has_bridged = true;
         }
     }
-    return has_bridged;
 }
 
 static bool ends_at_border(paths chains, const extract_region *region)
@@ -248,10 +265,8 @@ static finding assemble_by_role(const area_parts *parts, path_list *rings, obc_p
 }
 
 typedef struct {
-    GEOSGeometry *area;
     double size;
     size_t number;
-    bool is_inner;
 } overlay_step;
 
 static int compare_largest_first(const void *first, const void *second)
@@ -262,8 +277,11 @@ static int compare_largest_first(const void *first, const void *second)
 }
 
 /* Closed members are rings as they stand. Traced, two that overlap would mix at shared points. */
-static bool rings_of_role(paths lines, path_list *rings)
+static bool rings_of_role(const path_list *members, path_list *rings)
 {
+    g_auto(path_list) distinct = {0};
+    keep_distinct(path_list_view(members), &distinct, &(finding){0});
+    const paths lines = path_list_view(&distinct);
     g_auto(segment_list) open = {0};
     g_auto(path_list) chains = {0};
     for (size_t i = 0; i < lines.count; i++) {
@@ -282,36 +300,29 @@ static bool rings_of_role(paths lines, path_list *rings)
 static void overlay_rings(const area_parts *parts, path_list *rings)
 {
     g_auto(path_list) all = {0};
-    const bool is_outer_closed = rings_of_role(path_list_view(&parts->outer), &all);
+    const bool is_outer_closed = rings_of_role(&parts->outer, &all);
     const size_t outer_count = all.ends.count;
-    if (!is_outer_closed || !rings_of_role(path_list_view(&parts->inner), &all) ||
-        all.ends.count < 2 || all.ends.count > MAX_OVERLAY_RINGS)
+    if (!is_outer_closed || !rings_of_role(&parts->inner, &all) || all.ends.count < 2)
         return;
 
     VEC(overlay_step) steps = {0};
     for (size_t i = 0; i < all.ends.count; i++) {
         const path ring = paths_at(path_list_view(&all), i);
-        GEOSGeometry *area =
-            geos_from_area((paths){ring.points, &(uint32_t){(uint32_t)ring.count}, 1});
-        vec_push(&steps, (overlay_step){area, geos_area(area), i, i >= outer_count});
+        vec_push(&steps, (overlay_step){area_of_rings(PATHS_OF(ring)), i});
     }
     vec_sort(&steps, compare_largest_first);
 
-    g_autoptr(GEOSGeometry) sum = GEOSGeom_createEmptyPolygon_r(geos());
+    overlay stack = {0};
     for (size_t i = 0; i < steps.count; i++) {
-        g_autoptr(GEOSGeometry) area = steps.items[i].area;
-        if (!sum || !area)
-            continue;
-        const bool takes_away =
-            steps.items[i].is_inner ? i > 0 : GEOSCovers_r(geos(), sum, area) == 1;
-        g_autoptr(GEOSGeometry) before = sum;
-        sum =
-            takes_away ? GEOSDifference_r(geos(), before, area) : GEOSUnion_r(geos(), before, area);
+        const path ring = paths_at(path_list_view(&all), steps.items[i].number);
+        const bool is_inner = steps.items[i].number >= outer_count && i > 0;
+        overlay_push(&stack, PATHS_OF(ring), is_inner ? OVERLAY_SUBTRACT : OVERLAY_ADD_UNLESS_HOLE);
     }
     vec_free(&steps);
-    if (geos_area(sum) > 0) {
+    g_auto(polygon_list) sum = overlay_finish(&stack);
+    if (sum.ends.count > 0) {
         path_list_reset(rings);
-        geos_to_rings(sum, rings);
+        path_list_add_all(rings, path_list_view(&sum.rings));
     }
 }
 

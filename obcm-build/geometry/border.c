@@ -50,7 +50,8 @@ static int compare_stations(const void *first, const void *second)
 void border_close(segment_list *list, paths chains, obc_box box, border_way way)
 {
     VEC(station) stations = {0};
-    const obc_point corners[] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+    obc_point corners[4];
+    box_ring(box, corners);
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
         vec_push(&stations, station_at(box, corners[i], true));
     for (size_t i = 0; i < chains.count; i++) {

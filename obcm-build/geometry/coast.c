@@ -4,10 +4,11 @@
 
 #include "base/ground.h"
 #include "geometry/border.h"
+#include "geometry/box_tree.h"
 #include "host/files/map_file.h"
 #include "raster/clip.h"
 
-enum { QUIET_GUESS_UDEG = 4500 /* 500 m */, MAX_JOINED_CHAINS = 2000, MAX_WARNINGS = 3 };
+enum { QUIET_GUESS_UDEG = 4500 /* 500 m */, FIRST_REACH_UDEG = 16, MAX_WARNINGS = 3 };
 
 void coast_warn(obc_point place_udeg, const char *problem)
 {
@@ -76,6 +77,7 @@ typedef struct {
     obc_point at;
     obc_point foot;   /* where it would meet the border */
     double exit_udeg; /* how far that is; 0 once it needs no guess */
+    double span_udeg; /* the diagonal of its chain's box */
 } loose_end;
 
 static bool invades_core(const mender *work, obc_point from, obc_point to)
@@ -89,7 +91,7 @@ static loose_end find_exit(const mender *work, obc_point at, obc_point before)
 {
     const obc_box box = work->box;
     static const obc_point outward[SIDE_COUNT] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-    loose_end end = {at, at, 0};
+    loose_end end = {at, at, 0, 0};
     const double east = ((double)at.x - before.x) * obc_ground_aspect_q30(at.y) / OBC_ONE_Q30;
     const double north = (double)at.y - before.y;
     double least = INFINITY;
@@ -101,7 +103,7 @@ static loose_end find_exit(const mender *work, obc_point at, obc_point before)
         const double cost = distance / (0.25 + fmax(ahead, 0));
         if (cost < least && !invades_core(work, at, foot)) {
             least = cost;
-            end = (loose_end){at, foot, obc_point_equal(at, foot) ? 0 : fmax(distance, 1)};
+            end = (loose_end){at, foot, obc_point_equal(at, foot) ? 0 : fmax(distance, 1), 0};
         }
     }
     return end;
@@ -122,37 +124,72 @@ static int compare_gaps(const void *first, const void *second)
     return a->head != b->head ? COMPARE(a->head, b->head) : COMPARE(a->tail, b->tail);
 }
 
-/* `ends` has each chain's tail, then its head. A gap is bridged if that is a shorter guess than
- * taking both its ends to the border. */
-static void bridge_gaps(mender *work, paths chains, loose_end *ends)
+typedef VEC(gap) gap_list;
+
+/* A gap is bridged if that is a shorter guess than taking both its ends to the border. */
+static bool may_bridge(const mender *work, const loose_end *ends, gap between)
 {
-    VEC(gap) gaps = {0};
-    for (size_t head = 1; head < 2 * chains.count; head += 2) {
-        const obc_box own = path_box(paths_at(chains, head / 2));
-        for (size_t tail = 0; ends[head].exit_udeg > 0 && tail < 2 * chains.count; tail += 2) {
-            const double length = obc_ground_distance_udeg(ends[head].at, ends[tail].at);
-            if (work->is_cut_at_box &&
-                fmax(ends[head].exit_udeg, ends[tail].exit_udeg) < QUIET_GUESS_UDEG)
-                continue; /* the coast merely left the box and came back */
-            if (invades_core(work, ends[head].at, ends[tail].at) &&
-                invades_core(work, ends[tail].at, ends[head].at))
-                continue;
-            /* A chain is closed on itself only if it is most of an island already. */
-            if (ends[tail].exit_udeg > 0 && length < ends[head].exit_udeg + ends[tail].exit_udeg &&
-                (tail + 1 != head || 2 * length < obc_ground_distance_udeg(own.min, own.max)))
-                vec_push(&gaps, (gap){length, head, tail});
+    const loose_end *head = &ends[between.head];
+    const loose_end *tail = &ends[between.tail];
+    if (work->is_cut_at_box && fmax(head->exit_udeg, tail->exit_udeg) < QUIET_GUESS_UDEG)
+        return false; /* The coast merely left the box and came back. */
+    if (invades_core(work, head->at, tail->at) && invades_core(work, tail->at, head->at))
+        return false;
+    /* A chain is closed on itself only if it is most of an island already. */
+    return between.length_udeg < head->exit_udeg + tail->exit_udeg &&
+           (between.tail + 1 != between.head || 2 * between.length_udeg < head->span_udeg);
+}
+
+/* Lists the gaps of at most this length that may be bridged. Such a gap is shorter than twice the
+ * way to the border from one of its ends, so no end needs to look further than that. Returns
+ * whether any end could look further. */
+static bool find_gaps(const mender *work, const loose_end *ends, size_t count, double reach_udeg,
+                      gap_list *gaps)
+{
+    g_auto(box_tree) loose = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (ends[i].exit_udeg > 0)
+            box_tree_add(&loose, (obc_box){ends[i].at, ends[i].at}, i);
+    }
+    box_tree_build(&loose);
+    bool has_more = false;
+    for (size_t i = 0; i < loose.entries.count; i++) {
+        const size_t end = loose.entries.items[i].item;
+        const double limit_udeg = 2 * ends[end].exit_udeg;
+        has_more |= limit_udeg > reach_udeg;
+        for (size_t j = box_tree_find_near(&loose, ends[end].at, fmin(reach_udeg, limit_udeg));
+             j-- > 0;) {
+            const size_t other = loose.found.items[j];
+            const gap between = {obc_ground_distance_udeg(ends[end].at, ends[other].at),
+                                 end % 2 ? end : other, end % 2 ? other : end};
+            if (end % 2 != other % 2 && between.length_udeg <= reach_udeg &&
+                may_bridge(work, ends, between))
+                vec_push(gaps, between);
         }
     }
-    vec_sort(&gaps, compare_gaps);
-    for (size_t i = 0; i < gaps.count; i++) {
-        loose_end *head = &ends[gaps.items[i].head];
-        loose_end *tail = &ends[gaps.items[i].tail];
-        if (head->exit_udeg == 0 || tail->exit_udeg == 0)
-            continue;
-        segments_add(&work->coast->guesses, head->at, tail->at);
-        report(work, head->at, "the coastline has a gap, which was bridged in a straight line",
-               gaps.items[i].length_udeg > QUIET_GUESS_UDEG);
-        head->exit_udeg = tail->exit_udeg = 0;
+    return has_more;
+}
+
+/* `ends` has each chain's tail, then its head. The shortest gaps are bridged first. Each round
+ * looks twice as far as the last, among the ends that are still loose. */
+static void bridge_gaps(mender *work, loose_end *ends, size_t count)
+{
+    gap_list gaps = {0};
+    bool has_more = true;
+    for (uint64_t reach_udeg = FIRST_REACH_UDEG; has_more; reach_udeg *= 2) {
+        gaps.count = 0;
+        has_more = find_gaps(work, ends, count, (double)reach_udeg, &gaps);
+        vec_sort(&gaps, compare_gaps);
+        for (size_t i = 0; i < gaps.count; i++) {
+            loose_end *head = &ends[gaps.items[i].head];
+            loose_end *tail = &ends[gaps.items[i].tail];
+            if (head->exit_udeg == 0 || tail->exit_udeg == 0)
+                continue;
+            segments_add(&work->coast->guesses, head->at, tail->at);
+            report(work, head->at, "the coastline has a gap, which was bridged in a straight line",
+                   gaps.items[i].length_udeg > QUIET_GUESS_UDEG);
+            head->exit_udeg = tail->exit_udeg = 0;
+        }
     }
     vec_free(&gaps);
 }
@@ -165,9 +202,10 @@ static void tie_loose_ends(mender *work, paths chains)
         const size_t back = MAX(chain.count / 3, 1);
         ends[2 * i] = find_exit(work, chain.points[0], chain.points[back]);
         ends[2 * i + 1] = find_exit(work, path_last(chain), chain.points[chain.count - 1 - back]);
+        const obc_box box = path_box(chain);
+        ends[2 * i + 1].span_udeg = obc_ground_distance_udeg(box.min, box.max);
     }
-    if (chains.count <= MAX_JOINED_CHAINS)
-        bridge_gaps(work, chains, ends);
+    bridge_gaps(work, ends, 2 * chains.count);
     for (size_t i = 0; i < 2 * chains.count; i++) {
         if (ends[i].exit_udeg == 0)
             continue;

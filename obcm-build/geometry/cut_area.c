@@ -56,8 +56,8 @@ static void divide(area_piece piece, piece_list *pieces)
     area_piece halves[2] = {{0}};
     if (box_longer_side(box) < 2) {
         /* Hundreds of points within one step are a tangle that can only fill it. */
-        const obc_point corners[] = {
-            box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+        obc_point corners[4];
+        box_ring(box, corners);
         for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
             vec_push(&halves[0], area_vertex_at(corners[i], OBC_MARK_CUT));
         vec_last(&halves[0]).marks |= OBC_MARK_RING_END;
@@ -104,8 +104,8 @@ static corner_index index_corners(const piece_list *pieces)
             }
         }
     }
-    vec_sort(&corners.by_axis[AXIS_X], point_compare);
-    vec_sort(&corners.by_axis[AXIS_Y], point_compare);
+    points_sort_unique(&corners.by_axis[AXIS_X]);
+    points_sort_unique(&corners.by_axis[AXIS_Y]);
     return corners;
 }
 
@@ -131,7 +131,10 @@ static void add_corners_between(area_piece *out, const corner_index *corners, ob
     const obc_point b = fixed == AXIS_X ? to : transposed(to);
     const point_list *sorted = &corners->by_axis[fixed];
     const size_t first = rank_among(sorted, (obc_point){a.x, MIN(a.y, b.y) + 1});
-    const size_t end = rank_among(sorted, (obc_point){a.x, MAX(a.y, b.y)});
+    size_t end = first;
+    while (end < sorted->count && sorted->items[end].x == a.x &&
+           sorted->items[end].y < MAX(a.y, b.y))
+        end++;
     for (size_t i = first; i < end && a.x == b.x; i++) {
         const obc_point found = sorted->items[a.y < b.y ? i : first + end - 1 - i];
         const obc_point corner = fixed == AXIS_X ? found : transposed(found);

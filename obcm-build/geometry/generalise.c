@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/ground.h"
-#include "geometry/geos.h"
+#include "geometry/overlay.h"
 #include "geometry/patches.h"
 #include "geometry/stitch.h"
 #include "host/os/parallel.h"
@@ -56,9 +56,7 @@ static bool is_large_enough(path ring, double least_area, double *area)
     const double box_area = ((double)box.max.x - box.min.x) * ((double)box.max.y - box.min.y);
     if (*area * 20 > box_area || box_area < 4 * least_area)
         return false;
-    g_autoptr(GEOSGeometry) valid =
-        geos_from_area((paths){ring.points, &(uint32_t){(uint32_t)ring.count}, 1});
-    return geos_area(valid) >= least_area;
+    return area_of_rings(PATHS_OF(ring)) >= least_area;
 }
 
 /* Keeps the rings that are large enough. An area left with none goes to `raster`, if there is one.

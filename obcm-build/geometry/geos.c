@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "geometry/overlay.h"
+
 static void finish_context(void *context)
 {
     GEOS_finish_r(context);
@@ -73,117 +75,30 @@ static GEOSGeometry *to_ring(path ring)
     return GEOSGeom_createLinearRing_r(geos(), to_sequence(ring, ring.count + 1));
 }
 
-typedef struct nested_ring {
-    path ring;
-    double area;
-    obc_box box;
-    GEOSGeometry *disc;
-    geos_index *index;
-    struct nested_ring *parent; /* the smallest ring around it */
-    bool is_hole;
-    geos_list holes;
-} nested_ring;
-
-static int compare_largest_first(const void *first, const void *second)
+GEOSGeometry *geos_from_polygons(const polygon_list *polygons)
 {
-    const nested_ring *a = first;
-    const nested_ring *b = second;
-    return a->area != b->area ? COMPARE(b->area, a->area) : COMPARE(a->ring.points, b->ring.points);
-}
-
-static void consider_parent(void *item, void *context)
-{
-    nested_ring *outer = item;
-    nested_ring *inner = context;
-    if (outer >= inner || (inner->parent && outer < inner->parent) ||
-        !obc_box_covers(outer->box, inner->box))
-        return;
-    if (!outer->index)
-        outer->index = GEOSPrepare_r(geos(), outer->disc);
-    if (GEOSPreparedCovers_r(geos(), outer->index, inner->disc) == 1)
-        inner->parent = outer;
-}
-
-/* The rings are sorted, largest first, so a parent is settled before its children. */
-static void find_holes(nested_ring *rings, size_t count)
-{
-    GEOSSTRtree *tree = GEOSSTRtree_create_r(geos(), 10);
-    for (size_t i = 0; i < count; i++) {
-        rings[i].disc = GEOSGeom_createPolygon_r(geos(), to_ring(rings[i].ring), NULL, 0);
-        GEOSSTRtree_insert_r(geos(), tree, rings[i].disc, &rings[i]);
+    geos_list members = {0};
+    for (size_t i = 0; i < polygons->ends.count; i++) {
+        geos_list rings = {0};
+        for (size_t j = polygons_first_ring(polygons, i); j < polygons->ends.items[i]; j++)
+            vec_push(&rings, to_ring(polygons_ring(polygons, j)));
+        if (rings.count > 0)
+            vec_push(&members, GEOSGeom_createPolygon_r(geos(), rings.items[0], rings.items + 1,
+                                                        (unsigned)rings.count - 1));
+        vec_free(&rings);
     }
-    for (nested_ring *ring = rings; ring < rings + count; ring++) {
-        GEOSSTRtree_query_r(geos(), tree, ring->disc, consider_parent, ring);
-        ring->is_hole = ring->parent && !ring->parent->is_hole;
-        if (ring->is_hole)
-            vec_push(&ring->parent->holes, to_ring(ring->ring));
-    }
-    GEOSSTRtree_destroy_r(geos(), tree);
-    for (size_t i = 0; i < count; i++) {
-        g_clear_pointer(&rings[i].index, geos_index_free);
-        geos_free(rings[i].disc);
-    }
-}
-
-static void add_clone(const GEOSGeometry *member, void *list)
-{
-    vec_push((geos_list *)list, GEOSGeom_clone_r(geos(), member));
-}
-
-/* The slow way, for rings that cross or overlap. GEOS's own repair would count an edge that two
- * rings share only once, and so fill a hole that lies along its shell. */
-static GEOSGeometry *enclosed_oddly(const nested_ring *rings, size_t count)
-{
-    g_autoptr(GEOSGeometry) result = NULL;
-    if (count == 1) {
-        g_autoptr(GEOSGeometry) disc =
-            GEOSGeom_createPolygon_r(geos(), to_ring(rings->ring), NULL, 0);
-        result = GEOSMakeValid_r(geos(), disc);
-    } else {
-        g_autoptr(GEOSGeometry) first = enclosed_oddly(rings, count / 2);
-        g_autoptr(GEOSGeometry) second = enclosed_oddly(rings + count / 2, count - count / 2);
-        result = first && second ? GEOSSymDifference_r(geos(), first, second) : NULL;
-    }
-    /* Collapsed parts come back as lines. */
-    geos_list polygons = {0};
-    geos_each(result, GEOS_POLYGON, add_clone, &polygons);
-    return result ? geos_collect(&polygons, GEOS_MULTIPOLYGON) : NULL;
+    return geos_collect(&members, GEOS_MULTIPOLYGON);
 }
 
 GEOSGeometry *geos_from_area(paths rings)
 {
-    VEC(nested_ring) nested = {0};
-    for (size_t i = 0; i < rings.count; i++) {
-        const path ring = paths_at(rings, i);
-        if (ring.count >= 3)
-            vec_push(
-                &nested,
-                (nested_ring){.ring = ring, .area = fabs(ring_area(ring)), .box = path_box(ring)});
-    }
-    vec_sort(&nested, compare_largest_first);
-    if (nested.count > 1)
-        find_holes(nested.items, nested.count);
-
-    geos_list polygons = {0};
-    for (size_t i = 0; i < nested.count; i++) {
-        nested_ring *shell = &nested.items[i];
-        if (!shell->is_hole)
-            vec_push(&polygons,
-                     GEOSGeom_createPolygon_r(geos(), to_ring(shell->ring), shell->holes.items,
-                                              (unsigned)shell->holes.count));
-        vec_free(&shell->holes);
-    }
-    GEOSGeometry *area = geos_collect(&polygons, GEOS_MULTIPOLYGON);
-    if (area && nested.count > 0 && GEOSisValid_r(geos(), area) != 1) {
-        geos_free(area);
-        area = enclosed_oddly(nested.items, nested.count);
-    }
-    vec_free(&nested);
-    return area;
+    g_auto(polygon_list) polygons = polygons_from_rings(rings);
+    return geos_from_polygons(&polygons);
 }
 
-void geos_each(const GEOSGeometry *geometry, int type,
-               void (*visit)(const GEOSGeometry *member, void *context), void *context)
+/* Calls `visit` for each non-empty member of this GEOS type, however deep in collections. */
+static void geos_each(const GEOSGeometry *geometry, int type,
+                      void (*visit)(const GEOSGeometry *member, void *context), void *context)
 {
     if (!geometry || GEOSisEmpty_r(geos(), geometry) != 0)
         return;
@@ -242,10 +157,4 @@ static void add_line(const GEOSGeometry *line, void *lines)
 void geos_to_lines(const GEOSGeometry *geometry, path_list *lines)
 {
     geos_each(geometry, GEOS_LINESTRING, add_line, lines);
-}
-
-double geos_area(const GEOSGeometry *geometry)
-{
-    double area = 0;
-    return geometry && GEOSArea_r(geos(), geometry, &area) ? area : 0;
 }

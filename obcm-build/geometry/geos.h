@@ -6,7 +6,7 @@
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 
-#include "geometry/paths.h"
+#include "geometry/polygons.h"
 
 /* The calling thread's context. */
 GEOSContextHandle_t geos(void);
@@ -26,20 +26,14 @@ GEOSGeometry *geos_collect(geos_list *list, int type);
 
 GEOSGeometry *geos_from_point(obc_point point);
 GEOSGeometry *geos_from_lines(paths lines);
+GEOSGeometry *geos_from_polygons(const polygon_list *polygons);
 
-/* A valid geometry that covers what the rings do. Holes are found by containment. */
+/* Returns a valid geometry that covers what the rings enclose. */
 GEOSGeometry *geos_from_area(paths rings);
-
-/* Calls `visit` for each non-empty member of this GEOS type, however deep in collections. */
-void geos_each(const GEOSGeometry *geometry, int type,
-               void (*visit)(const GEOSGeometry *member, void *context), void *context);
 
 /* These append, rounding to whole numbers. Rings have their area's inside on the left, and each
  * polygon's shell comes before its holes. */
 void geos_to_rings(const GEOSGeometry *geometry, path_list *rings);
 void geos_to_lines(const GEOSGeometry *geometry, path_list *lines);
-
-/* 0 for NULL. */
-double geos_area(const GEOSGeometry *geometry);
 
 #endif

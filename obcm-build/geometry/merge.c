@@ -1,9 +1,7 @@
 #include "geometry/merge.h"
 
-#include <math.h>
-
-#include "geometry/geos.h"
-#include "geometry/segments.h"
+#include "geometry/disjoint_sets.h"
+#include "geometry/overlay.h"
 #include "host/os/parallel.h"
 
 /* Areas merge only within cells of about 30 km, which bounds the work for any one of them. */
@@ -13,20 +11,6 @@ typedef struct {
     uint32_t leader;
     uint32_t index;
 } membership;
-
-static uint32_t leader_of(membership *members, uint32_t index)
-{
-    while (members[index].leader != index)
-        index = members[index].leader = members[members[index].leader].leader;
-    return index;
-}
-
-static void unite(membership *members, uint32_t a, uint32_t b)
-{
-    a = leader_of(members, a);
-    b = leader_of(members, b);
-    members[MAX(a, b)].leader = MIN(a, b);
-}
 
 static int compare_members(const void *first, const void *second)
 {
@@ -39,12 +23,10 @@ static int compare_members(const void *first, const void *second)
  * only put two strangers in one cluster, which does no harm. */
 static membership *find_clusters(shape *const *areas, size_t count)
 {
-    membership *members = g_new0(membership, count);
+    g_autofree uint32_t *leaders = sets_new(count);
     size_t edge_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        members[i] = (membership){i, i};
+    for (uint32_t i = 0; i < count; i++)
         edge_count += paths_points(shape_paths(areas[i])).count;
-    }
     const size_t slot_count = edge_count + edge_count / 2 + 1;
     g_autofree uint64_t *hashes = g_new0(uint64_t, slot_count);
     g_autofree uint32_t *owners = g_new(uint32_t, slot_count);
@@ -63,24 +45,17 @@ static membership *find_clusters(shape *const *areas, size_t count)
                 while (hashes[slot] != 0 && hashes[slot] != hash)
                     slot = (slot + 1) % slot_count;
                 if (hashes[slot] != 0)
-                    unite(members, owners[slot], i);
+                    sets_unite(leaders, owners[slot], i);
                 hashes[slot] = hash;
                 owners[slot] = i;
             }
         }
     }
+    membership *members = g_new0(membership, count);
     for (uint32_t i = 0; i < count; i++)
-        members[i].leader = leader_of(members, i);
+        members[i] = (membership){sets_leader(leaders, i), i};
     qsort(members, count, sizeof *members, compare_members);
     return members;
-}
-
-static double area_of(paths rings)
-{
-    if (rings.count == 1)
-        return fabs(ring_area(paths_at(rings, 0)));
-    g_autoptr(GEOSGeometry) area = geos_from_area(rings);
-    return geos_area(area);
 }
 
 typedef struct {
@@ -94,42 +69,17 @@ typedef struct {
     VEC(cluster) clusters;
 } merger;
 
-/* Cancelling the shared edges is the union, unless some members overlap. It then has less area than
- * they have together. */
-static bool cancel_shared_edges(const merger *work, const cluster *group, path_list *rings)
-{
-    g_auto(segment_list) edges = {0};
-    double expected = 0;
-    for (size_t i = 0; i < group->count; i++) {
-        const paths member = shape_paths(work->sources[group->members[i].index]);
-        segments_add_rings(&edges, member);
-        expected += area_of(member);
-    }
-    segments_trace(&edges, TWINS_CANCEL, rings, NULL);
-    g_autoptr(GEOSGeometry) area = geos_from_area(path_list_view(rings));
-    return fabs(geos_area(area) - expected) <= expected * 1e-9;
-}
-
 static void merge_cluster(void *context, size_t index, uint32_t worker)
 {
     (void)worker;
     const merger *work = context;
     cluster *group = &work->clusters.items[index];
-    g_auto(path_list) rings = {0};
-    if (!cancel_shared_edges(work, group, &rings)) {
-        geos_list parts = {0};
-        bool is_whole = true;
-        for (size_t i = 0; i < group->count; i++) {
-            vec_push(&parts, geos_from_area(shape_paths(work->sources[group->members[i].index])));
-            is_whole &= vec_last(&parts) != NULL;
-        }
-        g_autoptr(GEOSGeometry) all = geos_collect(&parts, GEOS_GEOMETRYCOLLECTION);
-        g_autoptr(GEOSGeometry) joined = all && is_whole ? GEOSUnaryUnion_r(geos(), all) : NULL;
-        path_list_reset(&rings);
-        geos_to_rings(joined, &rings);
-    }
+    overlay stack = {0};
+    for (size_t i = 0; i < group->count; i++)
+        overlay_push(&stack, shape_paths(work->sources[group->members[i].index]), OVERLAY_ADD);
+    g_auto(polygon_list) joined = overlay_finish(&stack);
     shape_list_add(&group->result, work->sources[group->members[0].index]->choice,
-                   path_list_view(&rings));
+                   path_list_view(&joined.rings));
 }
 
 void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint32_t jobs)

@@ -4,22 +4,21 @@
 
 #include "base/ground.h"
 #include "geometry/geos.h"
+#include "geometry/overlay.h"
 
 bool area_middle(paths rings, obc_box bounds_udeg, obc_point *middle, double *area)
 {
     const obc_box box = path_box(paths_points(rings));
     const obc_box bounds = obc_box_near(bounds_udeg, box);
-    g_autoptr(GEOSGeometry) whole = geos_from_area(rings);
-    /* GEOSClipByRect is quicker, but may keep the wrong side of a corner. */
-    g_autoptr(GEOSGeometry) frame =
-        whole && !obc_box_covers(bounds, box)
-            ? GEOSGeom_createRectangle_r(geos(), bounds.min.x, bounds.min.y, bounds.max.x,
-                                         bounds.max.y)
-            : NULL;
-    g_autoptr(GEOSGeometry) clipped = frame ? GEOSIntersection_r(geos(), whole, frame) : NULL;
-    const GEOSGeometry *inside = clipped ? clipped : whole;
-    *area = geos_area(inside);
-    if (*area == 0)
+    overlay stack = {0};
+    obc_point corners[4];
+    overlay_push(&stack, rings, OVERLAY_ADD);
+    if (!obc_box_covers(bounds, box))
+        overlay_clip(&stack, box_ring(bounds, corners));
+    g_auto(polygon_list) polygons = overlay_finish(&stack);
+    *area = polygons_area(&polygons);
+    g_autoptr(GEOSGeometry) inside = *area > 0 ? geos_from_polygons(&polygons) : NULL;
+    if (!inside)
         return false;
 
     /* The centroid of a crescent is not in it. */

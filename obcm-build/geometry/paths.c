@@ -7,6 +7,16 @@ static size_t open_start(const path_list *list)
     return list->ends.count > 0 ? vec_last(&list->ends) : 0;
 }
 
+paths box_ring(obc_box box, obc_point corners[4])
+{
+    static const uint32_t end = 4;
+    corners[0] = box.min;
+    corners[1] = (obc_point){box.max.x, box.min.y};
+    corners[2] = box.max;
+    corners[3] = (obc_point){box.min.x, box.max.y};
+    return (paths){corners, &end, 1};
+}
+
 void path_list_add_point(path_list *list, obc_point point)
 {
     if (list->points.count == open_start(list) || !obc_point_equal(vec_last(&list->points), point))
@@ -61,6 +71,35 @@ void path_list_clear(path_list *list)
 int point_compare(const void *a, const void *b)
 {
     return point_order(*(const obc_point *)a, *(const obc_point *)b);
+}
+
+static uint8_t key_byte(obc_point point, uint32_t shift)
+{
+    const uint32_t half = (uint32_t)(shift < 32 ? point.y : point.x) ^ 0x80000000U;
+    return (uint8_t)(half >> shift % 32);
+}
+
+/* This is a radix sort. Its eight passes leave the points in the array where they began. */
+void points_sort_unique(point_list *points)
+{
+    g_autofree obc_point *spare = g_new0(obc_point, points->count);
+    for (uint32_t shift = 0; shift < 64; shift += 8) {
+        const obc_point *from = shift % 16 ? spare : points->items;
+        obc_point *to = shift % 16 ? points->items : spare;
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < points->count; i++)
+            starts[key_byte(from[i], shift) + 1]++;
+        for (size_t i = 1; i < 256; i++)
+            starts[i] += starts[i - 1];
+        for (size_t i = 0; i < points->count; i++)
+            to[starts[key_byte(from[i], shift)]++] = from[i];
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        if (kept == 0 || !obc_point_equal(points->items[kept - 1], points->items[i]))
+            points->items[kept++] = points->items[i];
+    }
+    points->count = kept;
 }
 
 uint64_t point_hash(obc_point point)

@@ -55,6 +55,12 @@ static inline paths path_list_view(const path_list *list)
     return (paths){list->points.items, list->ends.items, list->ends.count};
 }
 
+/* One path as a list, which lasts until the end of the enclosing block. */
+#define PATHS_OF(line) ((paths){(line).points, &(uint32_t){(uint32_t)(line).count}, 1})
+
+/* A view of the box's outline, which is kept in `corners`. */
+paths box_ring(obc_box box, obc_point corners[4]);
+
 /* Adds to the path under way, unless the point repeats the one before. */
 void path_list_add_point(path_list *list, obc_point point);
 
@@ -78,6 +84,9 @@ static inline int point_order(obc_point a, obc_point b)
 
 /* The same for qsort. It also sorts any struct that starts with a point. */
 int point_compare(const void *a, const void *b);
+
+/* Sorts by point_order in linear time, and removes the repeats. */
+void points_sort_unique(point_list *points);
 
 uint64_t point_hash(obc_point point);
 

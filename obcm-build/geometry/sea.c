@@ -1,8 +1,13 @@
 #include "geometry/sea.h"
 
+#include <math.h>
+
 #include "geometry/border.h"
+#include "geometry/box_tree.h"
 #include "geometry/coast.h"
 #include "geometry/geos.h"
+#include "geometry/middle.h"
+#include "geometry/overlay.h"
 
 enum {
     PIER_REACH_UDEG = 4000, /* buildings nearer to the shore may stand on a pier */
@@ -23,14 +28,14 @@ void shore_evidence_clear(shore_evidence *evidence)
 
 typedef struct {
     const mended_coast *coast;
-    geos_index *shore;
-    geos_index *guesses; /* NULL if there are none */
-    point_list town;     /* those inside the box */
+    box_tree shore; /* this and the next are built when they are first needed */
+    box_tree guesses;
+    point_list town; /* the buildings and streets inside the box */
     bool trusts_direction;
     path_list *rings;
 } survey;
 
-static GEOSGeometry *faces_of(const mended_coast *coast, obc_box box, border_way way)
+static polygon_list faces_of(const mended_coast *coast, obc_box box, border_way way)
 {
     g_auto(segment_list) list = {0};
     g_auto(path_list) rings = {0};
@@ -38,162 +43,158 @@ static GEOSGeometry *faces_of(const mended_coast *coast, obc_box box, border_way
     vec_append(&list, coast->shore.items, coast->shore.count);
     vec_append(&list, coast->guesses.items, coast->guesses.count);
     segments_trace(&list, TWINS_CANCEL, &rings, &chains);
+    list.count = 0;
+    segments_add_lines(&list, path_list_view(&chains));
     border_close(&list, path_list_view(&chains), box, way);
-    path_list_reset(&rings);
     segments_trace(&list, TWINS_CANCEL, &rings, NULL);
-    return geos_from_area(path_list_view(&rings));
+    return polygons_from_rings(path_list_view(&rings));
 }
 
-/* Positive if most of the shore says that the faces are water. */
-static double wetness(const mended_coast *coast, const GEOSGeometry *faces)
+/* The result is positive if most of the shore says that the inside of the rings is water. */
+static double wetness(const mended_coast *coast, paths rings)
 {
-    g_auto(path_list) rings = {0};
-    geos_to_rings(faces, &rings);
     double balance = 0;
-    for (size_t i = 0; i < rings.ends.count; i++) {
-        const direction_votes votes =
-            coast_votes(&coast->shore, paths_at(path_list_view(&rings), i), true);
+    for (size_t i = 0; i < rings.count; i++) {
+        const direction_votes votes = coast_votes(&coast->shore, paths_at(rings, i), true);
         balance += votes.against_udeg - votes.with_udeg;
     }
     return balance;
 }
 
-static obc_box box_of(const GEOSGeometry *geometry)
+/* Returns a new array that has, for each polygon, a list of the points inside it. */
+static point_list *points_by_polygon(const polygon_list *polygons, const point_list *points)
 {
-    double west = 0;
-    double south = 0;
-    double east = 0;
-    double north = 0;
-    if (!GEOSGeom_getExtent_r(geos(), geometry, &west, &south, &east, &north))
-        return obc_box_empty();
-    return (obc_box){{(int32_t)west, (int32_t)south}, {(int32_t)east, (int32_t)north}};
+    point_list *lists = g_new0(point_list, polygons->ends.count);
+    g_autofree uint32_t *found = polygons_locate(polygons, (path){points->items, points->count});
+    for (size_t i = 0; i < points->count; i++) {
+        if (found[i] != NO_POLYGON)
+            vec_push(&lists[found[i]], points->items[i]);
+    }
+    return lists;
 }
 
-static point_list town_inside(const survey *site, const GEOSGeometry *faces)
+/* The distance to the nearest segment, in plain microdegrees. Any result above PIER_REACH_UDEG
+ * only means that none is within that reach. */
+static double distance_to(const segment_list *lines, box_tree *tree, obc_point point)
 {
-    point_list inside = {0};
-    const obc_box box = box_of(faces);
-    g_autoptr(geos_index) index = GEOSPrepare_r(geos(), faces);
-    for (size_t i = 0; i < site->town.count; i++) {
-        if (!obc_box_holds(box, site->town.items[i]))
-            continue;
-        g_autoptr(GEOSGeometry) point = geos_from_point(site->town.items[i]);
-        if (GEOSPreparedContainsProperly_r(geos(), index, point) == 1)
-            vec_push(&inside, site->town.items[i]);
+    if (tree->branches.count == 0) {
+        for (size_t i = 0; i < lines->count; i++)
+            box_tree_add(tree, segment_box(lines->items[i]), i);
+        box_tree_build(tree);
     }
-    return inside;
+    double least = INFINITY;
+    const obc_box reach = obc_box_grow((obc_box){point, point}, PIER_REACH_UDEG);
+    for (size_t i = box_tree_find(tree, reach); i-- > 0;) {
+        const segment line = lines->items[tree->found.items[i]];
+        const double east = (double)line.b.x - line.a.x;
+        const double north = (double)line.b.y - line.a.y;
+        const double x = (double)point.x - line.a.x;
+        const double y = (double)point.y - line.a.y;
+        const double share = CLAMP((x * east + y * north) / (east * east + north * north), 0, 1);
+        const double off_x = x - share * east;
+        const double off_y = y - share * north;
+        least = fmin(least, sqrt(off_x * off_x + off_y * off_y));
+    }
+    return least;
 }
 
 /* A pier explains a building near the shore, but not one that is nearer still to a guess. Keeps the
  * unexplained ones, and returns how many of them are far from any shore. */
-static size_t keep_unexplained(const survey *site, point_list *points)
+static size_t keep_unexplained(survey *site, point_list *points)
 {
     size_t kept = 0;
     size_t far_out = 0;
     for (size_t i = 0; i < points->count; i++) {
-        g_autoptr(GEOSGeometry) point = geos_from_point(points->items[i]);
-        double distance = 0;
-        GEOSPreparedDistance_r(geos(), site->shore, point, &distance);
+        const obc_point point = points->items[i];
+        const double distance = distance_to(&site->coast->shore, &site->shore, point);
         far_out += distance > PIER_REACH_UDEG;
         if (distance > PIER_REACH_UDEG ||
-            (site->guesses &&
-             GEOSPreparedDistanceWithin_r(geos(), site->guesses, point, distance) == 1))
-            points->items[kept++] = points->items[i];
+            distance_to(&site->coast->guesses, &site->guesses, point) <= distance)
+            points->items[kept++] = point;
     }
     points->count = kept;
     return far_out;
 }
 
-typedef struct {
-    const point_list *offshore;
-    geos_list villages;
-} village_search;
-
-static void keep_if_village(const GEOSGeometry *patch, void *context)
-{
-    village_search *search = context;
-    const obc_box box = box_of(patch);
-    size_t count = 0;
-    for (size_t i = 0; i < search->offshore->count; i++)
-        count += obc_box_holds(box, search->offshore->items[i]);
-    if (count < VILLAGE_OBJECTS)
-        return;
-    if (search->villages.count == 0)
-        coast_warn(obc_box_centre(box),
-                   "buildings would stand in the sea, so land was left round them");
-    vec_push(&search->villages, GEOSGeom_clone_r(geos(), patch));
-}
-
-/* A village on an island whose coastline is missing. */
-static GEOSGeometry *villages_among(const point_list *offshore)
+/* Finds the land round each village that stands on an island whose coastline is missing. */
+static void find_villages(const point_list *offshore, path_list *villages)
 {
     geos_list points = {0};
     for (size_t i = 0; i < offshore->count; i++)
         vec_push(&points, geos_from_point(offshore->items[i]));
     g_autoptr(GEOSGeometry) all = geos_collect(&points, GEOS_MULTIPOINT);
-    g_autoptr(GEOSGeometry) patches = GEOSBuffer_r(geos(), all, VILLAGE_RADIUS_UDEG, 2);
-    village_search search = {offshore, {0}};
-    geos_each(patches, GEOS_POLYGON, keep_if_village, &search);
-    return search.villages.count > 0 ? geos_collect(&search.villages, GEOS_MULTIPOLYGON) : NULL;
+    g_autoptr(GEOSGeometry) widened = GEOSBuffer_r(geos(), all, VILLAGE_RADIUS_UDEG, 2);
+    g_auto(path_list) rings = {0};
+    geos_to_rings(widened, &rings);
+    g_auto(polygon_list) patches = polygons_from_rings(path_list_view(&rings));
+    g_autofree point_list *inside = points_by_polygon(&patches, offshore);
+    for (size_t i = 0; i < patches.ends.count; i++) {
+        if (inside[i].count >= VILLAGE_OBJECTS) {
+            if (villages->ends.count == 0)
+                coast_warn(obc_box_centre(path_box((path){inside[i].items, inside[i].count})),
+                           "buildings would stand in the sea, so land was left round them");
+            polygons_copy(&patches, i, villages);
+        }
+        vec_free(&inside[i]);
+    }
 }
 
-static obc_point place_in(const GEOSGeometry *face)
+static void flood_around_villages(const survey *site, paths face, const point_list *offshore)
 {
-    g_autoptr(GEOSGeometry) point = GEOSPointOnSurface_r(geos(), face);
-    return box_of(point ? point : face).min;
+    g_auto(path_list) villages = {0};
+    if (offshore->count >= VILLAGE_OBJECTS)
+        find_villages(offshore, &villages);
+    if (villages.ends.count == 0) {
+        path_list_add_all(site->rings, face);
+        return;
+    }
+    overlay stack = {0};
+    overlay_push(&stack, face, OVERLAY_ADD);
+    overlay_push(&stack, path_list_view(&villages), OVERLAY_SUBTRACT);
+    g_auto(polygon_list) rest = overlay_finish(&stack);
+    path_list_add_all(site->rings, path_list_view(&rest.rings));
 }
 
-static void flood_if_sure(const GEOSGeometry *face, void *context)
+/* `wet` has the buildings and streets that lie in the face. */
+static void flood_if_sure(survey *site, paths face, point_list *wet)
 {
-    const survey *site = context;
     const double balance = site->trusts_direction ? wetness(site->coast, face) : 1;
-    if (balance < 0)
-        coast_warn(place_in(face), "the coastlines contradict each other, so land was left");
+    obc_point place;
+    if (balance < 0 && area_middle(face, path_box(paths_points(face)), &place, &(double){0}))
+        coast_warn(place, "the coastlines contradict each other, so land was left");
     if (balance <= 0)
         return;
 
-    point_list wet = town_inside(site, face);
-    bool is_town = 2 * wet.count > site->town.count;
+    bool is_town = 2 * wet->count > site->town.count;
     if (!is_town) {
-        const size_t far_out = keep_unexplained(site, &wet);
+        const size_t far_out = keep_unexplained(site, wet);
         is_town = far_out >= VILLAGE_OBJECTS && 10 * far_out > site->town.count;
     }
-    if (is_town) {
-        coast_warn(wet.items[0], "the coastline would put a town under water, so land was left");
-    } else {
-        g_autoptr(GEOSGeometry) villages = villages_among(&wet);
-        g_autoptr(GEOSGeometry) rest = villages ? GEOSDifference_r(geos(), face, villages) : NULL;
-        geos_to_rings(villages ? rest : face, site->rings);
-    }
-    vec_free(&wet);
+    if (is_town)
+        coast_warn(wet->items[0], "the coastline would put a town under water, so land was left");
+    else
+        flood_around_villages(site, face, wet);
 }
 
-static GEOSGeometry *lines_of(const segment_list *list)
+/* Returns the set of faces that is water. */
+static polygon_list choose_faces(survey *site, obc_box box)
 {
-    g_auto(path_list) lines = {0};
-    for (size_t i = 0; i < list->count; i++) {
-        const segment piece = list->items[i];
-        path_list_add(&lines, (path){(obc_point[]){piece.a, piece.b}, 2});
-    }
-    return geos_from_lines(path_list_view(&lines));
-}
-
-static GEOSGeometry *choose_faces(survey *site, obc_box box)
-{
-    g_autoptr(GEOSGeometry) shorter = faces_of(site->coast, box, ROUND_SHORTER);
-    g_autoptr(GEOSGeometry) longer = faces_of(site->coast, box, ROUND_LONGER);
-    if (!shorter || !longer)
-        return NULL;
-    bool is_shorter_wet = wetness(site->coast, shorter) > 0;
+    polygon_list faces[] = {faces_of(site->coast, box, ROUND_SHORTER),
+                            faces_of(site->coast, box, ROUND_LONGER)};
+    size_t chosen = wetness(site->coast, path_list_view(&faces[0].rings)) <= 0;
 
     /* If the coast runs both ways, its longer part may be the wrong one. The town then decides. */
     if (site->coast->had_reversed_pieces) {
-        point_list wet = town_inside(site, is_shorter_wet ? shorter : longer);
-        site->trusts_direction = 5 * wet.count <= 4 * site->town.count;
-        is_shorter_wet ^= !site->trusts_direction;
-        vec_free(&wet);
+        g_autofree uint32_t *found =
+            polygons_locate(&faces[chosen], (path){site->town.items, site->town.count});
+        size_t wet_count = 0;
+        for (size_t i = 0; i < site->town.count; i++)
+            wet_count += found[i] != NO_POLYGON;
+        site->trusts_direction = 5 * wet_count <= 4 * site->town.count;
+        chosen ^= !site->trusts_direction;
     }
-    return is_shorter_wet ? g_steal_pointer(&shorter) : g_steal_pointer(&longer);
+    polygons_clear(&faces[!chosen]);
+    return faces[chosen];
 }
 
 /* An extract has whole the ways that touch the box that it was cut to, and they may run far beyond
@@ -219,20 +220,20 @@ void sea_derive(const shore_evidence *evidence, extract_region region, repair_lo
     if (coast.shore.count == 0)
         return;
 
-    g_autoptr(GEOSGeometry) shore = lines_of(&coast.shore);
-    g_autoptr(geos_index) shore_index = GEOSPrepare_r(geos(), shore);
-    g_autoptr(GEOSGeometry) guesses = lines_of(&coast.guesses);
-    g_autoptr(geos_index) guess_index =
-        coast.guesses.count > 0 ? GEOSPrepare_r(geos(), guesses) : NULL;
-    survey site = {&coast, shore_index, guess_index, {0}, true, rings};
+    survey site = {.coast = &coast, .trusts_direction = true, .rings = rings};
     for (size_t i = 0; i < evidence->town.count; i++) {
         if (obc_box_holds(box, evidence->town.items[i].middle))
             vec_push(&site.town, evidence->town.items[i].middle);
     }
-    g_autoptr(GEOSGeometry) faces = choose_faces(&site, box);
-    if (!faces)
-        coast_warn(coast.shore.items[0].a,
-                   "the coastline is too tangled to follow, so land was left");
-    geos_each(faces, GEOS_POLYGON, flood_if_sure, &site);
+    g_auto(polygon_list) faces = choose_faces(&site, box);
+    g_autofree point_list *wet = points_by_polygon(&faces, &site.town);
+    for (size_t i = 0; i < faces.ends.count; i++) {
+        g_auto(path_list) face = {0};
+        polygons_copy(&faces, i, &face);
+        flood_if_sure(&site, path_list_view(&face), &wet[i]);
+        vec_free(&wet[i]);
+    }
+    box_tree_clear(&site.shore);
+    box_tree_clear(&site.guesses);
     vec_free(&site.town);
 }

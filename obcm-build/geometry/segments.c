@@ -162,22 +162,19 @@ static bool straddles(segment line, segment other)
            0;
 }
 
-bool rings_cross(paths rings, obc_point *place)
+bool segments_cross(segment p, segment q)
 {
-    g_auto(segment_list) edges = {0};
-    segments_add_rings(&edges, rings);
-    sort_undirected(&edges);
-    size_t patience = 1000000 + 200 * edges.count;
-    for (size_t i = 0; i < edges.count; i++) {
-        const segment edge = edges.items[i];
-        for (size_t j = i + 1; j < edges.count && edges.items[j].a.x < edge.b.x; j++) {
-            if (patience-- == 0)
-                return false;
-            if (straddles(edge, edges.items[j]) && straddles(edges.items[j], edge)) {
-                *place = edges.items[j].a;
-                return true;
-            }
-        }
-    }
-    return false;
+    return straddles(p, q) && straddles(q, p);
+}
+
+static bool holds_inside(segment line, obc_point point)
+{
+    return turn_of(line.a, line.b, point) == 0 && point_order(line.a, point) < 0 &&
+           point_order(point, line.b) < 0;
+}
+
+bool segments_meet_inside(segment p, segment q)
+{
+    return segments_cross(p, q) || holds_inside(p, q.a) || holds_inside(p, q.b) ||
+           holds_inside(q, p.a) || holds_inside(q, p.b);
 }

@@ -26,7 +26,18 @@ static inline segment segment_undirected(obc_point a, obc_point b)
     return point_order(a, b) < 0 ? (segment){a, b} : (segment){b, a};
 }
 
+static inline obc_box segment_box(segment line)
+{
+    return obc_box_add((obc_box){line.a, line.a}, line.b);
+}
+
 int segment_compare(const void *first, const void *second);
+
+/* Says whether each segment passes from one side of the other to the other side. */
+bool segments_cross(segment p, segment q);
+
+/* Says whether two undirected segments cross, or one ends in the middle of the other. */
+bool segments_meet_inside(segment p, segment q);
 
 typedef enum {
     TWINS_CANCEL, /* two rings that share an edge become one */
@@ -36,9 +47,5 @@ typedef enum {
 /* Appends rings that pass through no point twice, and what is left over as open chains. Sorts the
  * list. `chains` may be NULL where the segments are known to close. */
 void segments_trace(segment_list *list, twin_rule rule, path_list *rings, path_list *chains);
-
-/* Finds two edges that cross, rather than touch, and gives a point of one. Gives up, with false,
- * on a tangle that would take quadratic time. */
-bool rings_cross(paths rings, obc_point *place);
 
 #endif

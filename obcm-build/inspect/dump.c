@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/ground.h"
-#include "geometry/geos.h"
+#include "geometry/overlay.h"
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
 #include "inspect/scan.h"
@@ -16,43 +16,26 @@ typedef struct {
     bool wants_places; /* rather than the labels of lines and areas */
     FILE *out;
     size_t feature_count;
-    size_t polygon_count; /* of the current feature */
-    double west_udeg;     /* how far the current feature is moved */
+    double west_udeg; /* how far the current feature is moved */
 } dumper;
 
-static void print_position(const dumper *work, size_t index, double x, double y)
+static void print_position(const dumper *work, size_t index, obc_point at)
 {
-    /* A point where GEOS had to mend an outline is no whole number of microdegrees. */
-    fprintf(work->out, "%s[%.13g,%.12g]", index > 0 ? "," : "", (x - work->west_udeg) / 1e6,
-            CLAMP(y / 1e6, -90, 90));
+    fprintf(work->out, "%s[%.13g,%.12g]", index > 0 ? "," : "", (at.x - work->west_udeg) / 1e6,
+            CLAMP(at.y / 1e6, -90, 90));
 }
 
-/* RFC 7946 wants shells anticlockwise and holes clockwise. */
-static void print_ring(const dumper *work, const GEOSGeometry *ring, bool is_shell)
+/* A ring that needed no repair starts at the same point as it does in the map. */
+static void print_ring(const dumper *work, path ring, paths stored)
 {
-    const GEOSCoordSequence *points = GEOSGeom_getCoordSeq_r(geos(), ring);
-    unsigned count = 0;
-    char is_anticlockwise = 0;
-    GEOSCoordSeq_getSize_r(geos(), points, &count);
-    GEOSCoordSeq_isCCW_r(geos(), points, &is_anticlockwise);
-    fputs(is_shell ? "[" : ",[", work->out);
-    for (unsigned i = 0; i < count; i++) {
-        double x = 0;
-        double y = 0;
-        GEOSCoordSeq_getXY_r(geos(), points, is_anticlockwise == is_shell ? i : count - 1 - i, &x,
-                             &y);
-        print_position(work, i, x, y);
+    size_t start = 0;
+    for (size_t i = 0; i < ring.count; i++) {
+        for (size_t j = 0; j < stored.count; j++)
+            start = obc_point_equal(ring.points[i], paths_at(stored, j).points[0]) ? i : start;
     }
-    fputc(']', work->out);
-}
-
-static void print_polygon(const GEOSGeometry *polygon, void *context)
-{
-    dumper *work = context;
-    fputs(work->polygon_count++ > 0 ? ",[" : "[", work->out);
-    print_ring(work, GEOSGetExteriorRing_r(geos(), polygon), true);
-    for (int i = 0; i < GEOSGetNumInteriorRings_r(geos(), polygon); i++)
-        print_ring(work, GEOSGetInteriorRingN_r(geos(), polygon, i), false);
+    fputc('[', work->out);
+    for (size_t i = 0; i <= ring.count; i++)
+        print_position(work, i, ring.points[start + i - (start + i < ring.count ? 0 : ring.count)]);
     fputc(']', work->out);
 }
 
@@ -78,15 +61,20 @@ static void print_area(dumper *work, const scanned_feature *feature)
         if (geometry->marks[i] & OBC_MARK_RING_END)
             ends[rings.count++] = i + 1;
     }
-    g_autoptr(GEOSGeometry) area = geos_from_area(rings);
-    if (geos_area(area) == 0)
+    g_auto(polygon_list) area = polygons_from_rings(rings);
+    if (area.ends.count == 0)
         return;
-    const bool is_multiple = GEOSGetNumGeometries_r(geos(), area) > 1;
+    const bool is_multiple = area.ends.count > 1;
     begin_feature(work, feature, is_multiple ? "MultiPolygon" : "Polygon");
-    fputs(is_multiple ? "[" : "", work->out);
-    work->polygon_count = 0;
-    geos_each(area, GEOS_POLYGON, print_polygon, work);
-    fputs(is_multiple ? "]}}" : "}}", work->out);
+    fputs(is_multiple ? "[[" : "[", work->out);
+    for (size_t i = 0; i < area.ends.count; i++) {
+        fputs(i > 0 ? "],[" : "", work->out);
+        for (size_t j = polygons_first_ring(&area, i); j < area.ends.items[i]; j++) {
+            print_ring(work, polygons_ring(&area, j), rings);
+            fputs(j + 1 < area.ends.items[i] ? "," : "", work->out);
+        }
+    }
+    fputs(is_multiple ? "]]}}" : "]}}", work->out);
 }
 
 static void print_feature(void *context, const scanned_feature *feature)
@@ -101,7 +89,7 @@ static void print_feature(void *context, const scanned_feature *feature)
     begin_feature(work, feature, all.count > 1 ? "LineString" : "MultiPoint");
     fputc('[', work->out);
     for (size_t i = 0; i < all.count; i++)
-        print_position(work, i, all.points[i].x, all.points[i].y);
+        print_position(work, i, all.points[i]);
     fputs("]}}", work->out);
 }
 
@@ -122,7 +110,7 @@ static void print_label(void *context, const obc_label *label)
             exp2((double)(label->coarsest - OBC_SCALE_CODE_OF_1_MPP) / OBC_SCALE_CODES_PER_OCTAVE),
             is_point ? "Point" : "LineString", is_point ? "" : "[");
     for (size_t i = 0; i < label->point_count; i++)
-        print_position(work, i, label->points[i].x, label->points[i].y);
+        print_position(work, i, label->points[i]);
     fputs(is_point ? "}}" : "]}}", work->out);
 }
 
@@ -144,7 +132,7 @@ static void print_place(void *context, const upstream_place *place)
             "\"coordinates\":",
             work->feature_count++ > 0 ? "," : "", text);
     work->west_udeg = 0;
-    print_position(work, 0, place->at_udeg.x, place->at_udeg.y);
+    print_position(work, 0, place->at_udeg);
     fputs("}}", work->out);
 }
 

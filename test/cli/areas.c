@@ -25,6 +25,7 @@ static const multipolygon_case CASES[] = {
      "repaired\trelation\t3\t0.000000\t0.000000\ta member is given twice"},
     {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 outer=2", 48, "crosses itself"},
     {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 inner=2", 32, "crosses itself"},
+    {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 outer=2 outer=1", 48, "given twice"},
     {{"0 0, 4 4, 4 0, 0 4, 0 0"}, "outer=1", 8, "crosses itself"},
     {{"0 0, 6 0, 6 6, 0 6, 0 0.01"}, "outer=1", 36, "a small gap was closed"},
     {{"0 0, 6 0, 6 6, 0 6", HOLE},
@@ -64,6 +65,38 @@ TEST_EACH(multipolygons_are_assembled_repaired_or_left_out, CASES)
         assert_has(read_bytes("report.tsv", NULL), row->report);
     else
         ck_assert_str_eq(run("cat report.tsv"), "action\ttype\tid\tlat\tlon\tcause\n");
+}
+
+static const struct {
+    const char *tags;
+    const char *layer;
+    double gap; /* in each island's outline */
+    double area;
+} ARCHIPELAGOS[] = {
+    {"", "water", 0, 70 * 60 - 2500 * 0.25},
+    {"", "water", 0.01, 60 * 60 - 2500 * 0.25},
+    {"natural=coastline", "sea", 0.01, 80 * 80 - 2500 * 0.25},
+};
+
+/* A repair that works on one island must work on 2,500. The first lake has two outer rings. */
+TEST_EACH(repairs_do_not_depend_on_the_number_of_islands, ARCHIPELAGOS)
+{
+    const double gap = ARCHIPELAGOS[_i].gap;
+    g_autoptr(GString) members = g_string_new(gap == 0 ? "outer=1 outer=2" : "outer=1");
+    sketch_begin("-10 -10 70 70");
+    sketch_box("", 0, 0, 60, 60);
+    sketch_box("", 20, -0.001, 70, 60.001);
+    for (int x = 5; x < 55; x++) {
+        for (int y = 5; y < 55; y++)
+            g_string_append_printf(members, " inner=%d",
+                                   sketch_way(ARCHIPELAGOS[_i].tags,
+                                              format("%d %d, %d.5 %d, %d.5 %d.5, %d %d.5, %d %g", x,
+                                                     y, x, y, x, y, x, y, x, y + gap)));
+    }
+    if (ARCHIPELAGOS[_i].tags[0] == '\0')
+        sketch_multipolygon("natural=water", members->str);
+    sketch_build(PLAIN_STYLE);
+    assert_near(dump_layer("sketch.obcm", ARCHIPELAGOS[_i].layer).area, ARCHIPELAGOS[_i].area, 10);
 }
 
 TEST(tags_on_the_outer_way_still_make_a_hole)

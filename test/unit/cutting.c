@@ -170,5 +170,6 @@ TEST_EACH(the_middle_of_an_area_lies_in_the_part_that_is_within_the_bounds, CORN
     double area = 0;
     ck_assert(area_middle(ring, bounds, &middle, &area));
     ck_assert(obc_box_holds(bounds, middle) && area_holds(ring, middle));
-    assert_near(area / 4000 / 4000, CORNERED[_i].share, 1e-6);
+    /* Where an edge leaves the bounds, the crossing is rounded to a whole microdegree. */
+    assert_near(area / 4000 / 4000, CORNERED[_i].share, 1e-4);
 }

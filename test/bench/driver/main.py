@@ -12,6 +12,7 @@ import builds
 import device
 import frames
 import gpu
+import growth
 import machine
 import route
 import scale
@@ -29,6 +30,7 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "batch": batch.measure,
     "builds": builds.measure,
     "scale": scale.measure,
+    "growth": growth.measure,
     "gl": gpu.measure,
     "route": route.measure,
 }

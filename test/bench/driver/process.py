@@ -1,5 +1,6 @@
 """Running programs, and measuring what they cost."""
 
+import resource
 import shlex
 import subprocess
 import sys
@@ -43,6 +44,14 @@ def cost_of(*command: Word) -> Cost:
         run("time", "--format=%M", "--output", report.name, *command)
         wall_s = time.perf_counter() - start_s
         return Cost(wall_s, int(report.read()) * 1024 / 1e6)
+
+
+def processor_s(*command: Word) -> float:
+    """User and system time together."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def median_cost(runs: Iterable[Cost]) -> Cost:
