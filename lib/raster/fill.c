@@ -1,7 +1,8 @@
 /* Even-odd polygon fill, a strip at a time. Nothing is sorted, and a row may have any number of
  * crossings. */
+#include "raster/fill.h"
+
 #include "raster/clip.h"
-#include "raster/strip.h"
 
 static void add_edge(const obc_strip *restrict into, obc_point top, obc_point bottom)
 {

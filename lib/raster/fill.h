@@ -4,6 +4,7 @@
 
 #include "base/capacity.h"
 #include "raster/edge.h"
+#include "raster/strip.h"
 
 /* A bit for each pixel of as many of a polygon's rows as fit, which is at least one. */
 typedef struct {
@@ -11,12 +12,6 @@ typedef struct {
 } obc_fill_scratch;
 
 _Static_assert(OBC_FILL_BYTES * 8 > OBC_MAX_FRAME_SIDE_PX, "the widest row fits");
-
-/* Eight rows of eight bits, lowest leftmost, that repeat over the frame. */
-typedef struct {
-    const uint8_t *rows; /* NULL lets every pixel through */
-    int32_t bit_px;      /* the side of one bit */
-} obc_stencil;
 
 /* Fills any number of rings by the even-odd rule. The last vertex always ends a ring. */
 void obc_fill_through(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_path rings,

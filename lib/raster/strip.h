@@ -3,9 +3,15 @@
 #ifndef OBC_RASTER_STRIP_H
 #define OBC_RASTER_STRIP_H
 
-#include "raster/fill.h"
+#include "raster/canvas.h"
 
 #define OBC_STRIP_WORD_BITS ((uint32_t)(sizeof(size_t) * 8))
+
+/* Eight rows of eight bits, lowest leftmost, that repeat over the frame. */
+typedef struct {
+    const uint8_t *rows; /* NULL lets every pixel through */
+    int32_t bit_px;      /* the side of one bit */
+} obc_stencil;
 
 /* Some rows of the polygon's box, within the mask. A row has a bit for the column after its last,
  * where all the edges further right end up. */

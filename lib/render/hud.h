@@ -2,7 +2,8 @@
 #ifndef OBC_RENDER_HUD_H
 #define OBC_RENDER_HUD_H
 
-#include "render/overlay.h"
+#include "obc/ride.h"
+#include "render/renderer.h"
 
 #define OBC_HUD_PARTS 8
 

@@ -1,4 +1,4 @@
-/* The renderer's state, which needs no initialising. */
+/* The state that the stages of a frame share. It needs no initialising. */
 #ifndef OBC_RENDER_RENDERER_H
 #define OBC_RENDER_RENDERER_H
 
@@ -43,6 +43,13 @@ struct obc_renderer {
 _Static_assert(sizeof(obc_renderer) + 8 <= OBC_RENDERER_BYTES, "the renderer outgrew its RAM");
 
 /* Sets up the brush's canvas, for a frame that has been begun. */
-obc_canvas *obc_renderer_use(obc_renderer *renderer, const obc_surface *surface);
+static inline obc_canvas *obc_renderer_use(obc_renderer *renderer, const obc_surface *surface)
+{
+    const obc_camera *camera = &renderer->viewport.camera;
+    obc_canvas *canvas = &renderer->brush.canvas;
+    obc_canvas_init(canvas, surface, camera->width_px, camera->height_px);
+    canvas->ground = renderer->scene->background;
+    return canvas;
+}
 
 #endif

@@ -1,6 +1,4 @@
 /* Opening a map. Each table passes through the cache's memory, which is still empty. */
-#include "obcm/map.h"
-
 #include "base/ground.h"
 #include "base/memory.h"
 #include "obcm/adapter.h"

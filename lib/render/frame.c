@@ -1,5 +1,4 @@
-#include "render/renderer.h"
-
+/* Takes a frame through its stages. These are the functions of obc/render.h. */
 #include "base/ground.h"
 #include "base/memory.h"
 #include "render/collect.h"
@@ -60,15 +59,6 @@ static void stream(obc_renderer *renderer)
         obc_canvas_clear(&renderer->brush.canvas);
     }
     *read_failures += earlier_failures;
-}
-
-obc_canvas *obc_renderer_use(obc_renderer *renderer, const obc_surface *surface)
-{
-    const obc_camera *camera = &renderer->viewport.camera;
-    obc_canvas *canvas = &renderer->brush.canvas;
-    obc_canvas_init(canvas, surface, camera->width_px, camera->height_px);
-    canvas->ground = renderer->scene->background;
-    return canvas;
 }
 
 obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
