@@ -12,6 +12,8 @@ BOARD_MODULES := unicorn libelf
 FIRMWARE := $(BIN)/obc-fw.elf $(BIN)/obc-fw.hex $(BIN)/obc-fw.bin
 
 $(call objects,$(APP_SOURCES)): PART_FLAGS = $(FREESTANDING) -Ifw
+# The application is compiled as an outsider's would be, with no way to reach the private headers.
+$(BUILD)/fw/app/%.o $(M33)/fw/app/%.o: LANGUAGE := $(filter-out -Ilib,$(LANGUAGE))
 $(call objects,$(BOARD_SOURCES)): PART_FLAGS = $(HOSTED) -Iobc-board
 
 $(M33)/flpr.elf: $(CHIP)/flpr/start.S $(CHIP)/flpr/scan.c \

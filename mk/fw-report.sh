@@ -9,12 +9,12 @@ address() {
 }
 
 flash=$(($(address data_image) + $(address data_end) - $(address data_start)))
-ram=$(($(address bss_end) - $(address flpr_memory)))
+ram=$(($(address bss_end) - $(address ram_start)))
 reserved=$(($(address stack_top) - $(address stack_bottom)))
 stack=$("$1objdump" -dl "$2" | awk -f "$(dirname "$0")/stack.awk" "$3" -)
 
 echo "flash  $flash bytes"
-echo "RAM    $ram bytes of $((320 * 1024)), with the FLPR's and the stack; no heap"
+echo "RAM    $ram bytes of $((320 * 1024)), with the stack; no heap"
 echo "stack  $stack bytes at worst, of $reserved"
 if [ "$stack" -gt "$reserved" ]; then
     echo "The stack could overflow; raise STACK_BYTES in firmware.ld." >&2

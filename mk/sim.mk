@@ -2,7 +2,7 @@
 
 SIM_SOURCES := $(sort $(wildcard fw/sim/*.c))
 DESKTOP_SOURCES := $(sort $(wildcard fw/sim/desktop/*.c))
-SIM_APP_SOURCES := $(SIM_SOURCES) $(filter fw/app/%,$(APP_SOURCES))
+SIM_APP_SOURCES := $(SIM_SOURCES) $(filter fw/app/% %/decimal.c,$(APP_SOURCES))
 
 $(call objects,$(SIM_SOURCES)): PART_FLAGS = $(FREESTANDING) -Ifw
 $(call objects,$(DESKTOP_SOURCES)): PART_FLAGS = $(HOSTED) -Ifw $(SDL_FLAGS)

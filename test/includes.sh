@@ -19,7 +19,7 @@ allow lib/upstream 'base|scene|obcm'
 allow lib/host "$device|upstream"
 allow lib/gpu 'base|scene|render|host'
 allow fw/drivers 'base|obcm'
-allow fw/app "$device|drivers"
+allow fw/app drivers
 allow fw/sim "$device|drivers|app|host"
 allow fw/nrf54lm20 "$device|drivers|app"
 # The model must not take its addresses and limits from the firmware that it checks.

@@ -1,26 +1,29 @@
 #include "app/app.h"
 
 #include "app/console.h"
+#include "app/map_view.h"
 #include "app/screens.h"
+#include "obc/ground.h"
 
-#define REWRITE_US (UINT64_C(24) * 3600 * 1000000) /* the panel needs it every two days */
+#define REWRITE_US (UINT64_C(24) * 3600 * 1000000) /* Sharp asks for one every two days */
 
 enum {
     CARD_CHECK_US = 1000000,
     WELCOME_US = 3000000,
-    NEW_MAP_AFTER_UDEG = 9000, /* a kilometre, which is as fine as a map's coverage is known */
-    MOST_RETRIES = 3,
+    NEW_MAP_AFTER_CM = 100000, /* a map's coverage is known no more exactly than this */
 };
 
 void app_start(app *device, const app_port *port)
 {
     obc_frame frame;
+    obc_scene plain;
+    obc_scene_init(&plain);
     obc_surface_init(&frame, OBC_PIXELS_RGB222, device->pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
     obc_display_init(&device->display, &frame, device->rows, port->presenter,
-                     obc_default_inks().colors[OBC_INK_BULGE]);
+                     plain.inks.colors[OBC_INK_BULGE]);
     device->port = *port;
     device->next_rewrite_us = port->now_us() + REWRITE_US;
-    catalog_init(&device->files, port->card);
+    catalog_init(&device->files, port->card, device->renderer_memory);
     journey_init(&device->trip);
 }
 
@@ -34,15 +37,26 @@ static void check_coverage(app *device)
     const obc_point *rider_udeg = journey_position(&device->trip);
     bool is_covered = true;
     if (rider_udeg && has_map(device) &&
-        obcm_covers(&device->files.map, *rider_udeg, &is_covered) != OBC_OK)
+        obcm_covers(device->files.map, *rider_udeg, &is_covered) != OBC_OK)
         is_covered = true;
     device->is_off_the_map = !is_covered;
 }
 
-/* After the card has changed, or the console has had the files. */
-static void take_up_files(app *device)
+static void choose_map(app *device)
+{
+    catalog_choose_map(&device->files, journey_position(&device->trip));
+    if (has_map(device))
+        device->last_map_id = catalog_id(&device->files, CARD_SLOT_MAP);
+}
+
+/* The open files may have changed, through the card or through the console. */
+static void take_up_files(app *device, bool is_route_as_it_was)
 {
     device->needs_drawing = true;
+    if (!is_route_as_it_was) {
+        device->files.route.is_open = false;
+        controls_leave_menus(&device->controls);
+    }
     if (has_map(device))
         controls_restore_route(&device->controls, &device->files, &device->trip);
     check_coverage(device);
@@ -50,28 +64,36 @@ static void take_up_files(app *device)
 
 static void check_card(app *device)
 {
-    const uint32_t map_before = device->files.map.header.checksum;
-    const bool has_changed = catalog_check_card(&device->files, journey_position(&device->trip));
+    /* Reading the card again would replace the files that the console has opened. */
+    const bool can_wait = device->console.has_the_screen && has_map(device) &&
+                          device->port.card.is_still_in(device->port.card.context);
+    const catalog_change change =
+        can_wait ? CATALOG_UNCHANGED
+                 : catalog_check_card(&device->files, journey_position(&device->trip));
     device->next_card_check_us = device->port.now_us() + CARD_CHECK_US;
-    device->needs_drawing |= device->failed_frames - 1 < MOST_RETRIES;
-    if (!has_changed)
+    if (change == CATALOG_UNCHANGED)
         return;
-    take_up_files(device);
-    if (has_map(device) && device->files.map.header.checksum != map_before) {
+    take_up_files(device, change == CATALOG_READ_AGAIN);
+    if (!has_map(device))
+        return;
+    const uint32_t map_id = catalog_id(&device->files, CARD_SLOT_MAP);
+    if (change == CATALOG_MOUNTED && map_id != device->last_map_id) {
         device->welcome_ends_us = device->port.now_us() + WELCOME_US;
         controls_reset_zoom(&device->controls, &device->files, &device->trip);
     }
+    device->last_map_id = map_id;
 }
 
-void app_resume(app *device)
+/* Takes the screen back from the console. */
+static void resume(app *device)
 {
     if (!device->console.has_the_screen)
         return;
     if (device->console.has_the_trail)
-        obc_trail_init(&device->trip.trail);
+        journey_clear_trail(&device->trip);
     device->console.has_the_screen = device->console.has_the_trail = false;
-    catalog_choose_map(&device->files, journey_position(&device->trip));
-    take_up_files(device);
+    choose_map(device);
+    take_up_files(device, false);
 }
 
 static void apply(app *device, gesture made)
@@ -79,7 +101,7 @@ static void apply(app *device, gesture made)
     if (made.kind == GESTURE_NONE)
         return;
     if (device->console.has_the_screen)
-        app_resume(device);
+        resume(device);
     else if (device->welcome_ends_us != 0)
         device->welcome_ends_us = 0;
     else if (has_map(device))
@@ -102,6 +124,11 @@ void app_take_pointer(app *device, obc_point drag_px, int32_t closer)
     device->needs_drawing = true;
 }
 
+void app_take_console_byte(app *device, uint8_t byte)
+{
+    console_take_byte(&device->console, byte);
+}
+
 void app_take_fix(app *device, const gps_fix *fix)
 {
     journey *trip = &device->trip;
@@ -120,10 +147,11 @@ void app_take_fix(app *device, const gps_fix *fix)
     check_coverage(device);
     if (device->files.map_count > 1 &&
         (is_first || (device->is_off_the_map && !was_off_the_map) ||
-         journey_distance_udeg(device->map_chosen_at_udeg, at) > NEW_MAP_AFTER_UDEG)) {
+         obc_distance_cm(device->map_chosen_at_udeg, at) > NEW_MAP_AFTER_CM)) {
         device->map_chosen_at_udeg = at;
-        catalog_choose_map(&device->files, &at);
+        choose_map(device);
         check_coverage(device);
+        device->needs_drawing |= !has_map(device);
     }
 }
 
@@ -139,23 +167,18 @@ static const char *notice(const app *device, obc_status drawn)
                                                                                  : NULL;
 }
 
-/* Returns false if a read failed. */
-static bool draw_map(app *device)
+static obc_status draw_map(app *device)
 {
-    const obc_surface *frame = &device->display.frame;
-    const obc_scene *scene = &device->files.map.scene;
-    const obc_camera camera = controls_camera(&device->controls, &device->files, &device->trip);
-    obc_overlay overlay = controls_overlay(&device->controls, &device->files, &device->trip);
-    obcm_map *map = &device->files.map;
-    const uint32_t theme = device->controls.theme < map->theme_count ? device->controls.theme : 0;
-    if (theme != map->theme && obcm_use_theme(map, theme) == OBC_ERR_READ)
-        return false;
-    obc_render_begin(&device->renderer, scene, &camera, OBC_MODE_BUDGET);
-    overlay.notice = notice(device, obc_render_draw(&device->renderer, frame));
-    device->display.bulge_color = scene->inks.colors[OBC_INK_BULGE];
-    return obc_overlay_draw(&device->renderer, &overlay, frame) != OBC_ERR_READ;
+    catalog *files = &device->files;
+    const obc_camera camera = controls_camera(&device->controls, files, &device->trip);
+    obc_overlay overlay = controls_overlay(&device->controls, files, &device->trip);
+    const uint32_t theme = device->controls.theme;
+    catalog_use_theme(files, theme < obcm_theme_count(files->map) ? theme : 0);
+    overlay.notice = notice(device, map_view_draw_map(device, &camera, OBC_MODE_BUDGET));
+    return map_view_draw_overlay(device, &overlay);
 }
 
+/* Returns whether the screen shows the map, and no read of it has failed. */
 static bool draw_screen(app *device)
 {
     const obc_surface *frame = &device->display.frame;
@@ -166,24 +189,25 @@ static bool draw_screen(app *device)
     else if (device->controls.mode == MODE_ROUTES)
         screen_draw_routes(frame, &device->files, device->controls.list_position);
     else
-        return draw_map(device);
-    return true;
+        return draw_map(device) != OBC_ERR_READ;
+    return false;
 }
 
-static void draw(app *device)
+static void draw_and_present(app *device, uint32_t held_ms)
 {
+    const obc_camera previous = device->last_frame.camera;
     device->needs_drawing = false;
     device->frames_drawn++;
-    if (draw_screen(device)) {
-        device->failed_frames = 0;
-        return;
-    }
-    /* If the card has been pulled, half a map is not shown. */
-    device->failed_frames++;
-    if (!device->port.card.is_still_in(device->port.card.context)) {
+    bool shows_map = draw_screen(device);
+    /* If the card has been pulled, the rider is told so instead of being shown half a map. */
+    if (!shows_map && has_map(device) && device->files.has_failed_read &&
+        !device->port.card.is_still_in(device->port.card.context)) {
         check_card(device);
-        draw_screen(device);
+        shows_map = draw_screen(device);
     }
+    obc_display_present(&device->display, held_ms);
+    if (shows_map)
+        map_view_read_ahead(device, &previous);
 }
 
 static void check_time(app *device, uint64_t now_us)
@@ -223,23 +247,16 @@ void app_step(app *device)
     check_time(device, device->port.now_us());
     if (!check_panel(device))
         return;
-    if (device->console.state == CONSOLE_HAS_LINE)
-        console_run(device);
+    if (device->console.state == CONSOLE_HAS_LINE && console_run(device) == CONSOLE_ASKS_TO_RESUME)
+        resume(device);
 
     const bool is_ours = !device->console.has_the_screen;
     const uint32_t held_ms =
         is_ours ? gesture_held_ms(&device->buttons, device->port.now_us()) : device->held_ms;
-    if (is_ours && device->needs_drawing) {
-        device->files.map.cache.counters.bytes_read = 0;
-        draw(device);
-        obc_display_present(&device->display, held_ms);
-        /* The panel's processor needs no help with the scan. */
-        if (has_map(device) && device->failed_frames == 0)
-            obc_prefetch_ahead(&device->prefetch, &device->renderer,
-                               device->files.map.cache.counters.bytes_read);
-    } else if (held_ms != device->held_ms || device->needs_rewriting) {
+    if (is_ours && device->needs_drawing)
+        draw_and_present(device, held_ms);
+    else if (held_ms != device->held_ms || device->needs_rewriting)
         obc_display_hold(&device->display, held_ms);
-    }
     device->held_ms = held_ms;
     device->needs_rewriting = false;
 }

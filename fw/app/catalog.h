@@ -1,13 +1,19 @@
 /* The maps and routes on the card, and those of them that are open.
  *
  * No list of files is kept, so there is no limit on their number: the card is listed again
- * whenever one is needed. */
+ * whenever a file is wanted.
+ *
+ * A card can fail for a moment and then work again, as when a bump shakes its contacts. So no
+ * failed read is taken as final. Each one is noted, and catalog_check_card then reads the card
+ * again until all goes well. */
 #ifndef FW_APP_CATALOG_H
 #define FW_APP_CATALOG_H
 
 #include "drivers/card.h"
-#include "obcm/map.h"
-#include "obcm/route.h"
+#include "obc/ride.h"
+
+/* What the catalog needs in order to look into a map that is not the open one. */
+#define CATALOG_SCRATCH_BYTES (OBCM_MAP_BYTES + OBCM_MIN_CACHE_BYTES)
 
 typedef enum {
     CATALOG_UNREAD,
@@ -20,56 +26,90 @@ typedef enum {
     CATALOG_READY, /* the only state in which `map` may be used */
 } catalog_state;
 
+typedef enum {
+    CATALOG_UNCHANGED,
+    CATALOG_READ_AGAIN, /* what was open still is, and more may now be found */
+    CATALOG_MOUNTED,    /* a card has come or gone, and no route is open */
+} catalog_change;
+
+/* The library reads a file through this, so that the catalog learns of every failure. */
+typedef struct {
+    obc_storage storage;
+    bool *has_failed;
+} watched_file;
+
 typedef struct {
     bool is_open;
-    card_entry entry;
-    obcr_file file;
+    obcr_file *file;
+    uint8_t memory[OBCR_FILE_BYTES];
     uint8_t cache[OBCR_MIN_CACHE_BYTES];
 } catalog_route;
 
+/* It holds pointers into itself, and so cannot be moved. */
 typedef struct {
     card_reader card;
+    uint8_t *scratch;
     catalog_state state;
     uint32_t map_count;
     uint32_t route_count;
-    uint32_t gpx_count;   /* these need compiling, which the rider is told */
+    uint32_t gpx_count;    /* the rider is told that these need compiling */
+    bool is_count_whole;   /* all of the listing could be read when the files were counted */
+    bool has_failed_read;  /* since the files were counted */
+    uint32_t retry_checks; /* how many checks the last retry had to wait for */
+    uint32_t waited_checks;
+    watched_file watched[CARD_SLOT_COUNT];
+
     card_entry map_entry; /* of the open map, or of one that would not open */
-    obcm_map map;
+    obcm_map *map;
+    uint32_t theme; /* the one that the map is using */
     catalog_route route;
     catalog_route detour;
+    uint8_t map_memory[OBCM_MAP_BYTES];
     uint8_t map_cache[OBCM_CACHE_BYTES];
 } catalog;
 
-void catalog_init(catalog *files, card_reader card);
+/* `files` must be all zero. `scratch` has CATALOG_SCRATCH_BYTES. They are used only during a call,
+ * so they can be memory that has another job between calls. */
+void catalog_init(catalog *files, card_reader card, void *scratch);
 
-/* Notices a card that has come or gone, and says whether one has. A new card has a map chosen, as
- * below, and no route open. */
-bool catalog_check_card(catalog *files, const obc_point *rider_udeg);
+/* Call it about once a second. It notices a card that has come or gone, and reads the card again
+ * after a failure. In both cases it chooses a map, as below. */
+catalog_change catalog_check_card(catalog *files, const obc_point *rider_udeg);
 
-/* Opens the smallest map that covers the rider, who may be NULL; failing that the one that was
- * open, or the largest. */
+/* Opens the smallest map that covers the rider, who may be NULL. If none does, it keeps the map
+ * that it had, or else opens the largest. The open map is not closed unless another replaces it. */
 void catalog_choose_map(catalog *files, const obc_point *rider_udeg);
 
-/* CARD_SLOT_COUNT for any other file. Detours count as routes. */
+/* Gives CARD_SLOT_MAP, CARD_SLOT_ROUTE, or CARD_SLOT_COUNT for any other kind of file. */
 card_slot catalog_slot_for(const card_entry *entry);
 
-/* Gives the first or the next map or route; false at the end. */
+/* Gives the first or the next map or route, and returns false at the end. */
 bool catalog_next(catalog *files, bool from_start, card_entry *entry);
+
+/* Finds a route by its number in the list, from 0. It fails if the card now lists more or fewer
+ * routes than were counted, since the number could then mean another route. */
 bool catalog_find_route(catalog *files, uint32_t index, card_entry *entry);
 
-/* Closes what the slot had, even if it fails. */
+/* Closes the file that the slot had, even if the new one fails to open. */
 bool catalog_open(catalog *files, card_slot slot, const card_entry *entry);
 
-/* A file's id is its header's checksum, which tells it from any other. Zero if nothing is open. */
+obc_status catalog_use_theme(catalog *files, uint32_t theme);
+
+/* The id of the file in a slot, as obcm_id and obcr_id give it, or 0 if none is open. */
 uint32_t catalog_id(const catalog *files, card_slot slot);
 bool catalog_open_id(catalog *files, card_slot slot, uint32_t id);
 
-/* Reads an entry's id, at the price of closing the detour. False if the file is damaged. */
+/* Reads a file's id without closing any other. Returns false if the file is damaged. */
 bool catalog_read_id(catalog *files, const card_entry *entry, uint32_t *id);
+
+static inline obc_box catalog_map_bounds(const catalog *files)
+{
+    return obcm_scene(files->map)->bounds;
+}
 
 static inline const obc_route *catalog_route_of(const catalog_route *slot)
 {
-    return slot->is_open ? &slot->file.route : NULL;
+    return slot->is_open ? obcr_route(slot->file) : NULL;
 }
 
 #endif

@@ -1,17 +1,15 @@
 #include "app/console.h"
 
+#include "app/map_view.h"
 #include "app/request.h"
+#include "app/screens.h"
 #include "app/words.h"
-#include "base/checksum.h"
 
-enum { BACKSPACE = 0x08, DELETE = 0x7F, PIECE_BYTES = 48 };
+enum { BACKSPACE = 0x08, DELETE = 0x7F };
 
 static void say(const app *device, const char *text)
 {
-    uint32_t size = 0;
-    while (text[size])
-        size++;
-    device->port.write_console(text, size);
+    device->port.write_console(text, words_size(text));
 }
 
 static void say_line(const app *device, const char *start, const char *rest)
@@ -24,11 +22,8 @@ static void say_line(const app *device, const char *start, const char *rest)
 static void say_digits(const app *device, const char *before, uint32_t number, uint32_t base,
                        uint32_t width)
 {
-    char text[PIECE_BYTES];
-    obc_phrase phrase = obc_phrase_in(text, sizeof text);
-    obc_phrase_add(&phrase, before);
-    obc_phrase_add_digits(&phrase, number, base, width);
-    say(device, text);
+    say(device, before);
+    say(device, words_numeral(number, base, width).text);
 }
 
 static void say_number(const app *device, const char *before, uint32_t number)
@@ -36,11 +31,19 @@ static void say_number(const app *device, const char *before, uint32_t number)
     say_digits(device, before, number, 10, 1);
 }
 
-static void say_degrees(const app *device, const char *before, int32_t udeg)
+/* Returns the value without its sign. */
+static uint32_t say_sign(const app *device, const char *before, int32_t value)
 {
     say(device, before);
-    say_number(device, udeg < 0 ? "-" : "", obc_magnitude(udeg) / 1000000);
-    say_digits(device, ".", obc_magnitude(udeg) % 1000000, 10, 6);
+    say(device, value < 0 ? "-" : "");
+    return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
+}
+
+static void say_degrees(const app *device, const char *before, int32_t udeg)
+{
+    const uint32_t size_udeg = say_sign(device, before, udeg);
+    say_number(device, "", size_udeg / 1000000);
+    say_digits(device, ".", size_udeg % 1000000, 10, 6);
 }
 
 void console_note(const app *device, const char *text)
@@ -48,9 +51,8 @@ void console_note(const app *device, const char *text)
     say_line(device, "# ", text);
 }
 
-void app_take_console_byte(app *device, uint8_t byte)
+void console_take_byte(console *input, uint8_t byte)
 {
-    console *input = &device->console;
     if (byte == '\r' || byte == '\n') {
         if (input->length > 0)
             input->state = CONSOLE_HAS_LINE;
@@ -100,20 +102,14 @@ static void report_status(app *device)
     say_line(device, "", "");
 }
 
-/* With the bulge. */
-static const uint8_t *shown_row(const app *device, int32_t row, uint8_t *buffer)
-{
-    const obc_display *display = &device->display;
-    return obc_push_row(&(obc_push){&display->frame, display->rows, true, display->bulge_color},
-                        row, buffer);
-}
-
 /* Each run of one colour is two hexadecimal digits for the colour and two for its length. */
 static void send_rows(app *device)
 {
+    const obc_display *display = &device->display;
+    const obc_push with_bulge = {&display->frame, display->rows, true, display->bulge_color};
     for (int32_t row = 0; row < APP_HEIGHT_PX; row++) {
         uint8_t buffer[APP_WIDTH_PX];
-        const uint8_t *pixels = shown_row(device, row, buffer);
+        const uint8_t *pixels = obc_push_row(&with_bulge, row, buffer);
         for (uint32_t start = 0, end = 0; start < APP_WIDTH_PX; start = end) {
             while (end < APP_WIDTH_PX && pixels[end] == pixels[start])
                 end++;
@@ -124,48 +120,31 @@ static void send_rows(app *device)
     say_line(device, "ok", "");
 }
 
-static uint64_t hash_frame(const app *device)
-{
-    uint64_t hash = obc_frame_hash_start(APP_WIDTH_PX, APP_HEIGHT_PX);
-    for (int32_t row = 0; row < APP_HEIGHT_PX; row++) {
-        uint8_t buffer[APP_WIDTH_PX];
-        uint8_t rgb[APP_WIDTH_PX][3];
-        const uint8_t *pixels = shown_row(device, row, buffer);
-        for (uint32_t x = 0; x < APP_WIDTH_PX; x++) {
-            const obc_rgb888 color = obc_rgb888_from_222(pixels[x]);
-            rgb[x][0] = (uint8_t)(color >> 16);
-            rgb[x][1] = (uint8_t)(color >> 8);
-            rgb[x][2] = (uint8_t)color;
-        }
-        hash = obc_frame_hash_row(hash, (const uint8_t *)rgb, APP_WIDTH_PX);
-    }
-    return hash;
-}
-
 void console_report_frame(app *device)
 {
-    const catalog *files = &device->files;
-    const obc_render_stats *stats = &device->renderer.stats;
-    const obc_faults faults = obc_faults_sum(stats->faults, stats->route_faults);
-    const obcm_counters *counters = &files->map.cache.counters;
-    const uint32_t route_bytes = (uint32_t)(files->route.file.cache.counters.bytes_read +
-                                            files->detour.file.cache.counters.bytes_read);
+    const obc_render_stats *stats = &device->last_frame.stats;
+    const obc_faults *map = &stats->faults;
+    const obc_faults *route = &stats->route_faults;
+    const obcm_counters *counters = &device->last_frame.map_reads;
+    const uint32_t route_bytes = device->last_frame.route_bytes_read;
     device->console.state = CONSOLE_LISTENING;
     if (device->has_panel_failed) {
         say_line(device, "error ", "the panel's processor does not answer");
         return;
     }
-    const uint64_t hash = hash_frame(device);
+    uint8_t row[3 * APP_WIDTH_PX];
+    const uint64_t hash = obc_display_hash(&device->display, row);
     say_digits(device, "ok hash=", (uint32_t)(hash >> 32), 16, 8);
     say_digits(device, "", (uint32_t)hash, 16, 8);
     say_number(device, " lod=", stats->lod);
     say_number(device, " features_drawn=", stats->features_drawn);
     say_number(device, " features_dropped=", stats->features_dropped);
     say_number(device, " points_drawn=", stats->points_drawn);
-    say_number(device, " capacity_drops=", faults.capacity_drops);
-    say_number(device, " malformed_features=", faults.malformed_features);
-    say_number(device, " structural_failures=", faults.structural_failures);
-    say_number(device, " read_failures=", faults.read_failures);
+    say_number(device, " capacity_drops=", map->capacity_drops + route->capacity_drops);
+    say_number(device, " malformed_features=", map->malformed_features + route->malformed_features);
+    say_number(device,
+               " structural_failures=", map->structural_failures + route->structural_failures);
+    say_number(device, " read_failures=", map->read_failures + route->read_failures);
     say_number(device, " labels_drawn=", stats->labels_drawn);
     say_number(device, " walks=", stats->walks);
     say_number(device, " chunks_visited=", counters->chunks_visited);
@@ -178,14 +157,14 @@ void console_report_frame(app *device)
     say_line(device, "", "");
 }
 
-/* Returns NULL, or what is not on the card. */
+/* Returns NULL, or a word for the thing that the card lacks. */
 static const char *open_files(app *device, const frame_request *request, obc_overlay *overlay)
 {
     catalog *files = &device->files;
     if (request->map_id ? !catalog_open_id(files, CARD_SLOT_MAP, request->map_id)
                         : files->state != CATALOG_READY)
         return "map";
-    if (request->theme != files->map.theme && obcm_use_theme(&files->map, request->theme) != OBC_OK)
+    if (catalog_use_theme(files, request->theme) != OBC_OK)
         return "theme";
     if (request->route_id) {
         if (!catalog_open_id(files, CARD_SLOT_ROUTE, request->route_id))
@@ -193,12 +172,11 @@ static const char *open_files(app *device, const frame_request *request, obc_ove
         overlay->route = catalog_route_of(&files->route);
     }
     if (request->trail_id) {
-        obc_faults faults = {0};
         if (!catalog_open_id(files, CARD_SLOT_DETOUR, request->trail_id))
             return "trail";
-        obc_trail_retrace(&device->trip.trail, catalog_route_of(&files->detour),
-                          request->trail_until_cm, &faults);
-        overlay->trail = &device->trip.trail;
+        obc_trail_retrace(device->trip.trail, catalog_route_of(&files->detour),
+                          request->trail_until_cm);
+        overlay->trail = device->trip.trail;
         device->console.has_the_trail = true;
     }
     if (request->detour_id) {
@@ -209,15 +187,16 @@ static const char *open_files(app *device, const frame_request *request, obc_ove
     return NULL;
 }
 
-static void start_counting(catalog *files, bool is_cold)
+static void clear_caches(catalog *files)
 {
-    obcm_cache *const caches[] = {&files->map.cache, &files->route.file.cache,
-                                  &files->detour.file.cache};
-    for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
-        caches[i]->counters = (obcm_counters){0};
-        if (is_cold)
-            obcm_cache_clear(caches[i]);
-    }
+    obcm_clear_cache(files->map);
+    obcr_clear_cache(files->route.file);
+    obcr_clear_cache(files->detour.file);
+}
+
+static void refuse_key(const app *device, const char *key)
+{
+    say_line(device, "error missing, unknown or out of range: ", key);
 }
 
 static void draw_request(app *device, char *text)
@@ -225,7 +204,7 @@ static void draw_request(app *device, char *text)
     frame_request request;
     const char *bad_key = request_parse(&request, text);
     if (bad_key) {
-        say_line(device, "error missing, unknown or out of range: ", bad_key);
+        refuse_key(device, bad_key);
         return;
     }
     device->console.has_the_screen = true;
@@ -234,24 +213,44 @@ static void draw_request(app *device, char *text)
         say_line(device, "error the card has no such ", absent);
         return;
     }
-    const obc_scene *scene = &device->files.map.scene;
+    if (request.is_cold)
+        clear_caches(&device->files);
     const uint64_t start_us = device->port.now_us();
-    start_counting(&device->files, request.is_cold);
-    if (obc_render_begin(&device->renderer, scene, &request.camera, request.mode) ==
-        OBC_ERR_ARGUMENT) {
+    if (map_view_draw_map(device, &request.camera, request.mode) == OBC_ERR_ARGUMENT) {
         say_line(device, "error ", "mpp or the anchor is out of range");
         return;
     }
-    obc_render_draw(&device->renderer, &device->display.frame);
-    obc_overlay_draw(&device->renderer, &request.overlay, &device->display.frame);
+    map_view_draw_overlay(device, &request.overlay);
     device->console.render_us = (uint32_t)(device->port.now_us() - start_us);
     device->console.state = CONSOLE_SHOWING;
     device->held_ms = request.held_ms;
-    device->display.bulge_color = scene->inks.colors[OBC_INK_BULGE];
     obc_display_present(&device->display, request.held_ms);
 }
 
-void console_run(app *device)
+/* Moves the picture on the panel, and shows a test picture by which to judge its place. */
+static void adjust_panel(app *device, char *text)
+{
+    obc_point shift_px = device->console.panel_shift_px;
+    const char *bad_key = request_parse_shift(&shift_px, text);
+    if (bad_key) {
+        refuse_key(device, bad_key);
+        return;
+    }
+    if (device->port.shift_panel) {
+        device->port.shift_panel(shift_px);
+        device->console.panel_shift_px = shift_px;
+    }
+    device->console.has_the_screen = true;
+    device->held_ms = 0;
+    screen_draw_test_picture(&device->display.frame);
+    obc_display_invalidate(&device->display);
+    obc_display_present(&device->display, 0);
+    say_number(device, "", say_sign(device, "ok down=", device->console.panel_shift_px.y));
+    say_number(device, " right=", (uint32_t)device->console.panel_shift_px.x);
+    say_line(device, "", "");
+}
+
+console_outcome console_run(app *device)
 {
     console *input = &device->console;
     const uint32_t length = input->length;
@@ -259,11 +258,11 @@ void console_run(app *device)
     input->length = 0;
     if (length == APP_LINE_BYTES) {
         say_line(device, "error ", "the line is too long");
-        return;
+        return CONSOLE_DONE;
     }
     input->line[length] = '\0';
     char *rest = input->line;
-    const char *command = request_take_word(&rest);
+    const char *command = words_take(&rest);
     if (words_equal(command, "frame")) {
         draw_request(device, rest);
     } else if (words_equal(command, "status")) {
@@ -273,13 +272,16 @@ void console_run(app *device)
     } else if (words_equal(command, "rows")) {
         send_rows(device);
     } else if (words_equal(command, "resume")) {
-        app_resume(device);
         say_line(device, "ok", "");
+        return CONSOLE_ASKS_TO_RESUME;
+    } else if (words_equal(command, "panel")) {
+        adjust_panel(device, rest);
     } else if (words_equal(command, "echo")) {
         say_line(device, "ok ", rest);
     } else {
         say_line(device, words_equal(command, "help") ? "ok " : "error ",
                  "the commands are status, files, frame lat=50.775 lon=6.085 mpp=2 heading=0, "
-                 "rows, resume and echo");
+                 "rows, panel down=0 right=0, resume and echo");
     }
+    return CONSOLE_DONE;
 }

@@ -1,14 +1,19 @@
-/* The serial console. A command's reply ends with a line that starts with "ok" or "error"; lines
- * that start with "#" may come at any time. docs/device.md has the rest. */
+/* The serial console, which docs/device.md describes. The reply to a command ends with a line that
+ * starts with "ok" or "error". Lines that start with "#" are notes, and may come at any time. */
 #ifndef FW_APP_CONSOLE_H
 #define FW_APP_CONSOLE_H
 
-#include "app/app.h"
+#include "app/state.h"
 
-/* Runs the waiting line. The panel must be idle. */
-void console_run(app *device);
+typedef enum { CONSOLE_DONE, CONSOLE_ASKS_TO_RESUME } console_outcome;
 
-/* The reply to "frame", once the panel is done. */
+/* Adds a byte to the line that is being typed. */
+void console_take_byte(console *input, uint8_t byte);
+
+/* Runs the line that is waiting. The panel must be idle. */
+console_outcome console_run(app *device);
+
+/* Sends the reply to "frame". Call it once the panel has that frame. */
 void console_report_frame(app *device);
 
 void console_note(const app *device, const char *text);

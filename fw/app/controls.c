@@ -1,8 +1,8 @@
 #include "app/controls.h"
 
+#include "app/clamp.h"
 #include "app/port.h"
-#include "app/words.h"
-#include "base/ground.h"
+#include "obc/ground.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define HEADING_UP_ANCHOR 0.75F
@@ -12,63 +12,83 @@ static const float ZOOM_MPP[] = {0.25F, 0.5F, 1,   2,   4,    8,    15,    30,
 static const uint32_t SKIP_M[] = {100,  200,  300,  400,  600,  800,   1000,
                                   1500, 2000, 3000, 5000, 7000, 10000, 20000};
 
+enum { HALF_TURN_UDEG = 180000000, TURN_UDEG = 360000000 };
 enum { RIDING_ZOOM = 3, FIRST_SKIP_STEP = 3, PAN_PX = 80, DETOUR_VIEW_PX = 170 };
 
 static uint32_t stepped(uint32_t index, bool is_up, uint32_t count)
 {
-    return (uint32_t)obc_clamp((int32_t)index + (is_up ? 1 : -1), 0, (int32_t)count - 1);
+    return (uint32_t)clamp((int64_t)index + (is_up ? 1 : -1), 0, count - 1);
 }
 
-static uint32_t zoom_to_fit(uint32_t length_udeg, int32_t room_px)
+/* Gives the same meridian as the longitude that is within 180 degrees of another. */
+static int32_t longitude_near(int32_t lon_udeg, int32_t near_udeg)
 {
+    while (lon_udeg - near_udeg >= HALF_TURN_UDEG)
+        lon_udeg -= TURN_UDEG;
+    while (lon_udeg - near_udeg < -HALF_TURN_UDEG)
+        lon_udeg += TURN_UDEG;
+    return lon_udeg;
+}
+
+static obc_point halfway(obc_point a, obc_point b)
+{
+    return (obc_point){a.x + (b.x - a.x) / 2, a.y + (b.y - a.y) / 2};
+}
+
+static obc_point map_centre(const catalog *files)
+{
+    const obc_box bounds = catalog_map_bounds(files);
+    return halfway(bounds.min, bounds.max);
+}
+
+static uint32_t zoom_to_fit(obc_point from_udeg, obc_point to_udeg, int32_t room_px)
+{
+    const float length_m = (float)obc_distance_cm(from_udeg, to_udeg) / 100;
     uint32_t zoom = 0;
-    while (zoom + 1 < COUNT(ZOOM_MPP) &&
-           ZOOM_MPP[zoom] * (float)room_px < (float)length_udeg * OBC_METRES_PER_UDEG)
+    while (zoom + 1 < COUNT(ZOOM_MPP) && ZOOM_MPP[zoom] * (float)room_px < length_m)
         zoom++;
     return zoom;
 }
 
-static uint32_t zoom_to_show(obc_box bounds)
+/* It measures from the centre, as the shorter way between a world map's edges is no way at all. */
+static uint32_t zoom_to_show_map(const catalog *files)
 {
-    const obc_point centre = obc_box_centre(bounds);
-    const uint32_t width_udeg = obc_ground_distance_udeg((obc_point){bounds.min.x, centre.y},
-                                                         (obc_point){bounds.max.x, centre.y});
-    const uint32_t across = zoom_to_fit(width_udeg, APP_WIDTH_PX);
-    const uint32_t down = zoom_to_fit(obc_separation(bounds.min.y, bounds.max.y), APP_HEIGHT_PX);
+    const obc_point centre = map_centre(files);
+    const obc_point corner = catalog_map_bounds(files).min;
+    const uint32_t across = zoom_to_fit(centre, (obc_point){corner.x, centre.y}, APP_WIDTH_PX / 2);
+    const uint32_t down = zoom_to_fit(centre, (obc_point){centre.x, corner.y}, APP_HEIGHT_PX / 2);
     return across > down ? across : down;
 }
 
 void controls_reset_zoom(controls *state, const catalog *files, const journey *trip)
 {
     if (state->mode != MODE_PAN)
-        state->zoom = journey_position(trip) ? RIDING_ZOOM : zoom_to_show(files->map.scene.bounds);
+        state->zoom = journey_position(trip) ? RIDING_ZOOM : zoom_to_show_map(files);
 }
 
 static void aim(obc_camera *camera, obc_point at_udeg)
 {
-    camera->lon_ndeg = obc_longitude_near(at_udeg.x, 0) * INT64_C(1000);
-    camera->lat_ndeg = obc_clamp(at_udeg.y, -OBC_POLE_UDEG, OBC_POLE_UDEG) * INT64_C(1000);
+    camera->lon_ndeg = longitude_near(at_udeg.x, 0) * INT64_C(1000);
+    camera->lat_ndeg = at_udeg.y * INT64_C(1000);
 }
 
 static uint32_t rejoin_cm(const controls *state, const obc_route *route, const journey *trip)
 {
     const int64_t ahead_cm = trip->follower.progress_cm + SKIP_M[state->skip_step] * INT64_C(100);
-    return (uint32_t)obc_clamp64(ahead_cm, 0, route->length_cm);
+    return (uint32_t)clamp(ahead_cm, 0, obc_route_length_cm(route));
 }
 
 /* Shows both the rider and the place where the route is joined again. */
 static void frame_detour(obc_camera *camera, const obc_route *route, uint32_t along_cm,
                          obc_point rider_udeg)
 {
-    obc_faults faults = {0};
     obc_point rejoin;
-    if (!obc_route_locate(route, along_cm, &rejoin, &faults))
+    if (obc_route_locate(route, along_cm, &rejoin) != OBC_OK)
         return;
-    rejoin.x = obc_longitude_near(rejoin.x, rider_udeg.x);
-    aim(camera, obc_point_between(rider_udeg, rejoin, 1, 2));
-    camera->anchor_y = 0.45F; /* clear of the chooser's panel */
-    camera->mpp =
-        ZOOM_MPP[zoom_to_fit(obc_ground_distance_udeg(rider_udeg, rejoin), DETOUR_VIEW_PX)];
+    rejoin.x = longitude_near(rejoin.x, rider_udeg.x);
+    aim(camera, halfway(rider_udeg, rejoin));
+    camera->anchor_y = 0.45F; /* this keeps both clear of the detour's panel */
+    camera->mpp = ZOOM_MPP[zoom_to_fit(rider_udeg, rejoin, DETOUR_VIEW_PX)];
 }
 
 obc_camera controls_camera(const controls *state, const catalog *files, const journey *trip)
@@ -78,7 +98,7 @@ obc_camera controls_camera(const controls *state, const catalog *files, const jo
     obc_camera camera = state->panned;
     if (state->mode != MODE_PAN) {
         obc_camera_init(&camera, APP_WIDTH_PX, APP_HEIGHT_PX);
-        aim(&camera, rider_udeg ? *rider_udeg : obc_box_centre(files->map.scene.bounds));
+        aim(&camera, rider_udeg ? *rider_udeg : map_centre(files));
         if (rider_udeg && state->is_heading_up) {
             camera.heading_mdeg = trip->rider.course_mdeg;
             camera.anchor_y = HEADING_UP_ANCHOR;
@@ -95,7 +115,7 @@ obc_overlay controls_overlay(const controls *state, const catalog *files, const 
     obc_overlay overlay;
     obc_overlay_init(&overlay);
     overlay.route = catalog_route_of(&files->route);
-    overlay.trail = &trip->trail;
+    overlay.trail = trip->trail;
     overlay.rider = trip->rider;
     overlay.shows_hud = true;
     overlay.is_panning = state->mode == MODE_PAN;
@@ -109,15 +129,21 @@ obc_overlay controls_overlay(const controls *state, const catalog *files, const 
     return overlay;
 }
 
+static bool holds(obc_box bounds, obc_point at_udeg)
+{
+    const int32_t lon_udeg = longitude_near(at_udeg.x, halfway(bounds.min, bounds.max).x);
+    return lon_udeg >= bounds.min.x && lon_udeg <= bounds.max.x && at_udeg.y >= bounds.min.y &&
+           at_udeg.y <= bounds.max.y;
+}
+
 static void start_panning(controls *state, const catalog *files, const journey *trip)
 {
-    const obc_box bounds = files->map.scene.bounds;
-    const obc_point *rider = journey_position(trip);
+    const obc_point *rider_udeg = journey_position(trip);
     state->panned = controls_camera(state, files, trip);
     state->mode = MODE_PAN;
-    /* From far away nobody would find the map. */
-    if (rider && !obc_box_touches(obc_box_near((obc_box){*rider, *rider}, bounds), bounds))
-        aim(&state->panned, obc_box_centre(bounds));
+    /* A rider who is outside the map could hardly find it by panning, so start in its centre. */
+    if (rider_udeg && !holds(catalog_map_bounds(files), *rider_udeg))
+        aim(&state->panned, map_centre(files));
 }
 
 static void apply_to_following(controls *state, gesture made, const catalog *files,
@@ -125,7 +151,7 @@ static void apply_to_following(controls *state, gesture made, const catalog *fil
 {
     const bool is_hold = made.kind == GESTURE_HOLD;
     if (made.button == 0 && is_hold) {
-        state->theme = (files->map.theme + 1U) % files->map.theme_count;
+        state->theme = (files->theme + 1) % obcm_theme_count(files->map);
     } else if (made.button < 2) {
         state->zoom = stepped(state->zoom, made.button == 1, COUNT(ZOOM_MPP));
     } else if (made.button == 2 && !is_hold) {
@@ -142,14 +168,8 @@ static void apply_to_following(controls *state, gesture made, const catalog *fil
 
 static void pan_by(controls *state, obc_point step_px)
 {
-    obc_camera *camera = &state->panned;
-    obc_viewport view;
-    camera->mpp = ZOOM_MPP[state->zoom];
-    if (obc_viewport_init(&view, camera, 0) != OBC_OK)
-        return;
-    const obc_point to = {((int32_t)(camera->anchor_x * APP_WIDTH_PX) + step_px.x) * OBC_SUBPX,
-                          ((int32_t)(camera->anchor_y * APP_HEIGHT_PX) + step_px.y) * OBC_SUBPX};
-    aim(camera, obc_viewport_to_ground(&view, to));
+    state->panned.mpp = ZOOM_MPP[state->zoom];
+    obc_camera_pan(&state->panned, step_px);
 }
 
 static void apply_to_panning(controls *state, gesture made)
@@ -169,7 +189,7 @@ void controls_steer(controls *state, obc_point drag_px, int32_t closer, const ca
 {
     if (state->mode != MODE_FOLLOW && state->mode != MODE_PAN)
         return;
-    state->zoom = (uint32_t)obc_clamp((int32_t)state->zoom - closer, 0, COUNT(ZOOM_MPP) - 1);
+    state->zoom = (uint32_t)clamp((int64_t)state->zoom - closer, 0, COUNT(ZOOM_MPP) - 1);
     if (drag_px.x == 0 && drag_px.y == 0)
         return;
     if (state->mode == MODE_FOLLOW)
@@ -188,6 +208,12 @@ static void apply_to_detour(controls *state, uint32_t button, const catalog *fil
     state->mode = MODE_FOLLOW;
 }
 
+static void start_route(controls *state, const catalog *files, journey *trip)
+{
+    state->followed_route_id = catalog_id(files, CARD_SLOT_ROUTE);
+    journey_start_route(trip, catalog_route_of(&files->route));
+}
+
 static void apply_to_list(controls *state, uint32_t button, catalog *files, journey *trip)
 {
     const uint32_t count = files->route_count + 1;
@@ -195,17 +221,18 @@ static void apply_to_list(controls *state, uint32_t button, catalog *files, jour
         state->list_position = (state->list_position + (button == 1 ? 1 : count - 1)) % count;
         return;
     }
+    card_entry entry = {0};
+    /* If the card falters just now, the list stays open, and the rider can press again. */
+    if (button == 2 && state->list_position > 0 &&
+        !catalog_find_route(files, state->list_position - 1, &entry))
+        return;
     state->mode = MODE_FOLLOW;
     if (button == 3)
         return;
     state->has_chosen_route = true;
-    files->route.is_open = false;
-    if (state->list_position > 0 &&
-        catalog_find_route(files, state->list_position - 1, &state->chosen_route))
-        catalog_open(files, CARD_SLOT_ROUTE, &state->chosen_route);
-    else
-        state->chosen_route = (card_entry){0};
-    journey_start_route(trip, catalog_route_of(&files->route));
+    state->chosen_route = entry;
+    files->route.is_open = state->list_position > 0 && catalog_open(files, CARD_SLOT_ROUTE, &entry);
+    start_route(state, files, trip);
 }
 
 void controls_apply(controls *state, gesture made, catalog *files, journey *trip)
@@ -226,30 +253,46 @@ void controls_apply(controls *state, gesture made, catalog *files, journey *trip
     }
 }
 
-void controls_restore_route(controls *state, catalog *files, journey *trip)
+void controls_leave_menus(controls *state)
 {
-    const card_entry before = state->chosen_route;
-    const bool takes_any = files->route_count == 1 && (!state->has_chosen_route || before.stem[0]);
-    files->route.is_open = false;
-    state->chosen_route = (card_entry){0};
-    state->list_position = 0;
     if (state->mode != MODE_PAN)
         state->mode = MODE_FOLLOW;
+}
 
-    card_entry entry;
+/* Returns the position in the list of the route to follow, or 0 if there is none. */
+static uint32_t find_chosen_route(const controls *state, catalog *files, card_entry *entry)
+{
+    const bool wants_none = state->has_chosen_route && state->chosen_route.path_id == 0;
+    const bool takes_any = files->is_count_whole && files->route_count == 1 && !wants_none;
     uint32_t position = 0;
-    for (bool more = catalog_next(files, true, &entry); more && state->list_position == 0;
-         more = catalog_next(files, false, &entry)) {
-        if (catalog_slot_for(&entry) != CARD_SLOT_ROUTE)
+    for (bool more = catalog_next(files, true, entry); more;
+         more = catalog_next(files, false, entry)) {
+        if (catalog_slot_for(entry) != CARD_SLOT_ROUTE)
             continue;
         position++;
-        if (takes_any || words_equal(entry.stem, before.stem)) {
-            state->chosen_route = entry;
-            state->list_position = position;
-            catalog_open(files, CARD_SLOT_ROUTE, &entry);
-        }
+        if (takes_any || entry->path_id == state->chosen_route.path_id)
+            return position;
     }
-    if (!words_equal(state->chosen_route.stem, before.stem) ||
-        state->chosen_route.size_bytes != before.size_bytes)
-        journey_start_route(trip, catalog_route_of(&files->route));
+    return 0;
+}
+
+void controls_restore_route(controls *state, catalog *files, journey *trip)
+{
+    card_entry entry;
+    const uint32_t position = find_chosen_route(state, files, &entry);
+    if (state->mode != MODE_ROUTES || state->list_position > files->route_count)
+        state->list_position = position;
+    if (files->route.is_open)
+        return;
+    if (position > 0) {
+        state->chosen_route = entry;
+        catalog_open(files, CARD_SLOT_ROUTE, &entry);
+    }
+    /* After a failed read the route may yet turn up, so the choice and the progress are kept. */
+    if (!files->route.is_open && files->has_failed_read)
+        return;
+    if (position == 0)
+        state->chosen_route = (card_entry){0};
+    if (catalog_id(files, CARD_SLOT_ROUTE) != state->followed_route_id)
+        start_route(state, files, trip);
 }

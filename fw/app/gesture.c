@@ -1,6 +1,6 @@
 #include "app/gesture.h"
 
-#include "base/intmath.h"
+#include "app/clamp.h"
 #include "obc/display.h"
 
 enum { QUICK_PRESS_MS = 120 };
@@ -9,7 +9,7 @@ uint32_t gesture_held_ms(const gesture_tracker *tracker, uint64_t now_us)
 {
     if (!tracker->is_waiting)
         return 0;
-    const int64_t held_us = obc_clamp64((int64_t)(now_us - tracker->down_at_us), 0, INT32_MAX);
+    const int64_t held_us = clamp((int64_t)(now_us - tracker->down_at_us), 0, INT32_MAX);
     const uint32_t held_ms = (uint32_t)held_us / 1000;
     return held_ms < QUICK_PRESS_MS ? 0 : held_ms;
 }

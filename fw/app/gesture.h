@@ -1,4 +1,5 @@
-/* Tells presses from holds. One button counts at a time: the first that went down. */
+/* Tells a short press of a button from a long hold. While one button is down, others are ignored.
+ */
 #ifndef FW_APP_GESTURE_H
 #define FW_APP_GESTURE_H
 
@@ -25,7 +26,8 @@ gesture gesture_take(gesture_tracker *tracker, uint32_t button, bool is_down, ui
 /* A hold counts as soon as it is long enough. */
 gesture gesture_check_time(gesture_tracker *tracker, uint64_t now_us);
 
-/* For the bulge; 0 while it may still be a quick press. */
+/* How long the button has been down, for the bulge. It is 0 at first, so that a quick press does
+ * not flash one. */
 uint32_t gesture_held_ms(const gesture_tracker *tracker, uint64_t now_us);
 
 #endif

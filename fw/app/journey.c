@@ -1,10 +1,10 @@
 #include "app/journey.h"
 
-#include "base/ground.h"
+#include "obc/ground.h"
 
 enum {
     WALKING_MM_S = 800, /* below this a receiver's course is noise */
-    JITTER_UDEG = 45,   /* 5 m; a parked bicycle must not cause frames */
+    JITTER_CM = 500,    /* smaller moves are ignored, so that a parked bicycle causes no frames */
     STOPPED_AFTER_US = 2500000,
     LOST_AFTER_US = 5000000,
 };
@@ -14,27 +14,13 @@ void journey_init(journey *trip)
     trip->has_fix = false;
     trip->fixed_at_us = trip->moved_at_us = 0;
     trip->rider = (obc_rider){.state = OBC_RIDER_HIDDEN};
-    obc_trail_init(&trip->trail);
+    journey_clear_trail(trip);
     journey_start_route(trip, NULL);
 }
 
-uint32_t journey_distance_udeg(obc_point from, obc_point to)
+void journey_clear_trail(journey *trip)
 {
-    return obc_ground_distance_udeg(from, (obc_point){obc_longitude_near(to.x, from.x), to.y});
-}
-
-/* A binary search for the direction that has the step on neither side. */
-int32_t journey_bearing_mdeg(obc_point from, obc_point to)
-{
-    const int64_t east =
-        (int64_t)(obc_longitude_near(to.x, from.x) - from.x) * obc_ground_aspect_q30(to.y) >> 30;
-    const int64_t north = to.y - from.y;
-    int32_t mdeg = east >= 0 ? 90000 : 270000;
-    for (int32_t step = 45000; step > 100; step /= 2) {
-        const obc_angle angle = obc_angle_from_mdeg(mdeg);
-        mdeg += east * obc_cos_q30(angle) >= north * obc_sin_q30(angle) ? step : -step;
-    }
-    return mdeg;
+    trip->trail = obc_trail_in(trip->trail_memory, OBC_TRAIL_BYTES);
 }
 
 static void follow(journey *trip, const obc_route *route)
@@ -69,7 +55,7 @@ static bool lose_fix(journey *trip)
         return false;
     trip->has_fix = false;
     trip->rider.state = OBC_RIDER_STATIONARY;
-    obc_trail_break(&trip->trail);
+    obc_trail_break(trip->trail);
     return true;
 }
 
@@ -80,8 +66,7 @@ bool journey_take_fix(journey *trip, const gps_fix *fix, const obc_route *route,
     obc_rider *rider = &trip->rider;
     const bool is_first = !trip->has_fix;
     const bool is_under_way = fix->speed_mm_s >= WALKING_MM_S;
-    const bool has_strayed =
-        journey_distance_udeg(rider->position_udeg, fix->position_udeg) >= JITTER_UDEG;
+    const bool has_strayed = obc_distance_cm(rider->position_udeg, fix->position_udeg) >= JITTER_CM;
     trip->has_fix = true;
     trip->fixed_at_us = now_us;
     if (!is_first && !has_strayed && !(is_under_way && fix->has_course))
@@ -91,11 +76,11 @@ bool journey_take_fix(journey *trip, const gps_fix *fix, const obc_route *route,
         *rider = (obc_rider){OBC_RIDER_MOVING, fix->position_udeg, fix->course_mdeg};
     else if (!is_first && (is_under_way || fix->speed_mm_s == 0))
         *rider = (obc_rider){OBC_RIDER_MOVING, fix->position_udeg,
-                             journey_bearing_mdeg(rider->position_udeg, fix->position_udeg)};
+                             obc_bearing_mdeg(rider->position_udeg, fix->position_udeg)};
     else
         *rider = (obc_rider){OBC_RIDER_STATIONARY, fix->position_udeg, rider->course_mdeg};
     trip->moved_at_us = now_us;
-    obc_trail_add(&trip->trail, fix->position_udeg);
+    obc_trail_add(trip->trail, fix->position_udeg);
     follow(trip, route);
     return true;
 }

@@ -9,19 +9,27 @@
 #define APP_HEIGHT_PX 320
 #define APP_BUTTON_COUNT 4
 
+/* How far a port can be asked to move the picture on its panel. Sideways it moves in twos. */
+#define APP_MOST_UP_PX 1
+#define APP_MOST_DOWN_PX 2
+#define APP_MOST_RIGHT_PX 8
+
 typedef enum {
     PANEL_IDLE,
     PANEL_BUSY,   /* it is reading the frame, which must be left alone */
-    PANEL_FAILED, /* said once; the panel may then show anything */
+    PANEL_FAILED, /* this is returned once for each failure; the panel may then show anything */
 } panel_state;
 
 typedef struct {
     obc_presenter presenter;
     card_reader card;
-    /* Called at each step. The presenter may leave it to this to start sending. */
+    /* This is called at each step. A presenter may just note the rows, and start sending here. */
     panel_state (*poll_panel)(void);
     void (*write_console)(const char *text, uint32_t size);
     uint64_t (*now_us)(void);
+    /* Moves the rows that are sent from now on, right by x and down by y. It is called while the
+     * panel is idle. It is NULL if the panel needs no such adjustment. */
+    void (*shift_panel)(obc_point shift_px);
 } app_port;
 
 #endif

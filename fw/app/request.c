@@ -2,8 +2,7 @@
 
 #include "app/port.h"
 #include "app/words.h"
-#include "base/bytes.h"
-#include "base/decimal.h"
+#include "drivers/decimal.h"
 
 typedef enum {
     KEY_LAT,
@@ -64,38 +63,25 @@ static const struct {
     [KEY_HUD] = {"hud", AS_UNSIGNED, 0, 1},
     [KEY_PAN] = {"pan", AS_UNSIGNED, 0, 1},
     [KEY_LABELS] = {"labels", AS_UNSIGNED, 0, 1},
-    [KEY_THEME] = {"theme", AS_UNSIGNED, 0, OBCM_MAX_THEMES},
+    [KEY_THEME] = {"theme", AS_UNSIGNED, 0, UINT32_MAX},
     [KEY_HOLD_MS] = {"hold_ms", AS_UNSIGNED, 0, UINT32_MAX},
 };
 
 typedef struct {
-    int64_t values[KEY_COUNT]; /* a float's are its bits */
+    int64_t values[KEY_COUNT]; /* a float is held as its bits */
     bool is_given[KEY_COUNT];
 } settings;
 
-static bool is_blank(char character)
-{
-    return character == ' ' || character == '\t';
-}
-
-char *request_take_word(char **text)
-{
-    char *word = *text;
-    while (is_blank(*word))
-        word++;
-    char *end = word;
-    while (*end && !is_blank(*end))
-        end++;
-    *text = *end ? end + 1 : end;
-    *end = '\0';
-    return word;
-}
+typedef union {
+    float value;
+    uint32_t bits;
+} float_bits;
 
 static bool read_hex(const char *text, int64_t *value)
 {
     uint32_t digits = 0;
-    for (*value = 0; digits < 8 && obc_hex_digit(text[digits]) >= 0; digits++)
-        *value = *value * 16 + obc_hex_digit(text[digits]);
+    for (*value = 0; digits < 8 && hex_digit_value(text[digits]) >= 0; digits++)
+        *value = *value * 16 + hex_digit_value(text[digits]);
     return digits > 0 && text[digits] == '\0';
 }
 
@@ -106,21 +92,17 @@ static bool read_value(key which, const char *text, int64_t *value)
         return read_hex(text, value);
     if (kind == AS_FLOAT && text[0] == '0' && text[1] == 'x')
         return read_hex(text + 2, value);
-    if (!obc_decimal_read(&text, KEYS[which].places, value) || *text != '\0' ||
+    if (!decimal_read(&text, KEYS[which].places, value) || *text != '\0' ||
         *value > KEYS[which].most || *value < (kind == AS_SIGNED ? -KEYS[which].most : 0))
         return false;
     if (kind == AS_FLOAT)
-        *value = obc_float_bits((float)(int32_t)*value / 1000.0F);
+        *value = (float_bits){.value = (float)(int32_t)*value / 1000.0F}.bits;
     return true;
 }
 
 static bool read_word(settings *given, char *word)
 {
-    char *value = word;
-    while (*value && *value != '=')
-        value++;
-    if (*value)
-        *value++ = '\0';
+    const char *value = words_split_value(word);
     for (key which = 0; which < KEY_COUNT; which++) {
         if (words_equal(word, KEYS[which].name)) {
             given->is_given[which] = true;
@@ -132,7 +114,7 @@ static bool read_word(settings *given, char *word)
 
 static float float_or(const settings *given, key which, float otherwise)
 {
-    return given->is_given[which] ? (obc_float_pun){.bits = (uint32_t)given->values[which]}.value
+    return given->is_given[which] ? (float_bits){.bits = (uint32_t)given->values[which]}.value
                                   : otherwise;
 }
 
@@ -158,7 +140,7 @@ static obc_overlay overlay_of(const settings *given)
 const char *request_parse(frame_request *request, char *text)
 {
     settings given = {.values = {[KEY_TRAIL_M] = UINT32_MAX, [KEY_LABELS] = 1}};
-    for (char *word = request_take_word(&text); *word; word = request_take_word(&text)) {
+    for (char *word = words_take(&text); *word; word = words_take(&text)) {
         if (!read_word(&given, word))
             return word;
     }
@@ -187,5 +169,25 @@ const char *request_parse(frame_request *request, char *text)
         return KEYS[given.is_given[KEY_LAT] ? KEY_LON : KEY_LAT].name;
     if (given.is_given[KEY_RIDER_LAT] != given.is_given[KEY_RIDER_LON])
         return KEYS[given.is_given[KEY_RIDER_LAT] ? KEY_RIDER_LON : KEY_RIDER_LAT].name;
+    return NULL;
+}
+
+const char *request_parse_shift(obc_point *shift_px, char *text)
+{
+    for (char *word = words_take(&text); *word; word = words_take(&text)) {
+        const char *digits = words_split_value(word);
+        int64_t thousandths = 0;
+        if (!decimal_read(&digits, 3, &thousandths) || *digits != '\0')
+            return word;
+        const int64_t px = thousandths / 1000;
+        if (words_equal(word, "down") && thousandths % 1000 == 0 && px >= -APP_MOST_UP_PX &&
+            px <= APP_MOST_DOWN_PX)
+            shift_px->y = (int32_t)px;
+        else if (words_equal(word, "right") && thousandths % 2000 == 0 && px >= 0 &&
+                 px <= APP_MOST_RIGHT_PX)
+            shift_px->x = (int32_t)px;
+        else
+            return word;
+    }
     return NULL;
 }

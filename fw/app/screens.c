@@ -1,70 +1,82 @@
 #include "app/screens.h"
 
+#include "app/clamp.h"
 #include "app/words.h"
-#include "raster/text.h"
+#include "obc/text.h"
+
+/* Rectangles are filled with the frame's own RGB222 pixels, and text takes RGB565. */
+enum { BLACK = 0x00, BLUE = 0x02, RED = 0x30, WHITE = 0x3F, BLACK_565 = 0, WHITE_565 = 0xFFFF };
 
 enum {
-    BLACK = 0x0000,
-    WHITE = 0xFFFF,
-    BLUE = 0x0015,
     MARGIN_PX = 6,
-    COLUMN_PX = 6, /* these two at scale 1 */
-    LINE_PX = 11,
-    SMALL = 1,
-    LARGE = 2,
+    SMALL_PX = 8, /* these two are sizes of text */
+    LARGE_PX = 16,
+    SMALL_LINE_PX = 11,
     TITLE_PX = 34,
     LIST_ROW_PX = 26,
     LIST_ROWS = 8,
-    MOST_COLUMNS = 40,
-    TEXT_BYTES = 400,
+    LINE_BYTES = 160,
+    CREDIT_BYTES = 400,
+    LONGEST_LARGE_CREDIT_BYTES = 80,
 };
 
 typedef struct {
-    obc_canvas canvas;
+    const obc_surface *frame;
     int32_t top_px; /* of the next line */
 } page;
 
-static void begin_page(page *sheet, const obc_surface *frame, const char *title)
+static void fill(const obc_surface *frame, obc_point corner_px, obc_point size_px, uint8_t color)
 {
-    obc_canvas *canvas = &sheet->canvas;
-    obc_canvas_init(canvas, frame, frame->width_px, frame->height_px);
-    obc_canvas_set_color(canvas, WHITE);
-    obc_canvas_clear(canvas);
-    obc_canvas_set_color(canvas, BLUE);
-    obc_canvas_rectangle(canvas, 0, 0, frame->width_px, TITLE_PX);
-    obc_canvas_set_color(canvas, WHITE);
-    obc_text_draw(canvas, title, (obc_point){MARGIN_PX, TITLE_PX / 2 - OBC_TEXT_HEIGHT_PX}, LARGE);
-    obc_canvas_set_color(canvas, BLACK);
-    sheet->top_px = TITLE_PX + 2 * MARGIN_PX;
+    for (int32_t y = corner_px.y; y < corner_px.y + size_px.y; y++)
+        __builtin_memset(frame->pixels + (size_t)y * frame->stride_bytes + corner_px.x, color,
+                         (size_t)size_px.x);
 }
 
-/* Up to a line break, or to the last space that fits. */
-static uint32_t line_length(const char *text, uint32_t columns)
+static page begin_page(const obc_surface *frame, const char *title)
 {
-    uint32_t at_space = columns;
-    for (uint32_t i = 0; i <= columns; i++) {
-        if (text[i] == '\0' || text[i] == '\n')
-            return i;
-        if (text[i] == ' ')
-            at_space = i;
-    }
-    return at_space;
+    fill(frame, (obc_point){0, 0}, (obc_point){frame->width_px, frame->height_px}, WHITE);
+    fill(frame, (obc_point){0, 0}, (obc_point){frame->width_px, TITLE_PX}, BLUE);
+    obc_text_draw(frame, &(obc_text_style){LARGE_PX, WHITE_565}, title,
+                  (obc_point){MARGIN_PX, (TITLE_PX - LARGE_PX) / 2 + 1});
+    return (page){frame, TITLE_PX + 2 * MARGIN_PX};
 }
 
-static void add_paragraph(page *sheet, const char *utf8, int32_t scale)
+/* Copies as many whole words as fit into `line`, or as many characters of a word that is too long.
+ * Returns how many bytes that is. */
+static uint32_t take_line(const char *text, const obc_text_style *style, int32_t room_px,
+                          char line[LINE_BYTES])
 {
-    char ascii[TEXT_BYTES];
-    obc_phrase phrase = obc_phrase_in(ascii, sizeof ascii);
-    words_add_as_ascii(&phrase, utf8);
-    const int32_t columns = (sheet->canvas.right_px - 2 * MARGIN_PX) / (COLUMN_PX * scale);
-    for (const char *text = ascii; *text; sheet->top_px += LINE_PX * scale) {
-        char line[MOST_COLUMNS + 1] = "";
-        const uint32_t length = line_length(text, (uint32_t)obc_min(columns, MOST_COLUMNS));
-        __builtin_memcpy(line, text, length);
-        obc_text_draw(&sheet->canvas, line, (obc_point){MARGIN_PX, sheet->top_px}, scale);
-        text += length + (text[length] == ' ' || text[length] == '\n');
+    uint32_t fitting = 0;
+    uint32_t whole_words = 0;
+    while (text[fitting] != '\0' && text[fitting] != '\n') {
+        whole_words = text[fitting] == ' ' ? fitting : whole_words;
+        uint32_t end = fitting + 1;
+        while (end < fitting + 4 && ((uint8_t)text[end] & 0xC0U) == 0x80)
+            end++;
+        if (end < LINE_BYTES) {
+            __builtin_memcpy(line, text, end);
+            line[end] = '\0';
+        }
+        if (end >= LINE_BYTES || (fitting > 0 && obc_text_width_px(style, line) > room_px)) {
+            fitting = whole_words > 0 ? whole_words : fitting;
+            break;
+        }
+        fitting = end;
     }
-    sheet->top_px += LINE_PX;
+    line[fitting] = '\0';
+    return fitting;
+}
+
+static void add_paragraph(page *sheet, const char *text, int32_t size_px)
+{
+    const obc_text_style style = {size_px, BLACK_565};
+    for (; *text; sheet->top_px += SMALL_LINE_PX * size_px / SMALL_PX) {
+        char line[LINE_BYTES];
+        text += take_line(text, &style, sheet->frame->width_px - 2 * MARGIN_PX, line);
+        text += *text == ' ' || *text == '\n';
+        obc_text_draw(sheet->frame, &style, line, (obc_point){MARGIN_PX, sheet->top_px});
+    }
+    sheet->top_px += SMALL_LINE_PX;
 }
 
 void screen_draw_trouble(const obc_surface *frame, const catalog *files)
@@ -85,58 +97,57 @@ void screen_draw_trouble(const obc_surface *frame, const catalog *files)
         [CATALOG_DAMAGED_MAP] = {"Damaged map", "Copy it to the card again."},
         [CATALOG_NEWER_MAP] = {"Unknown map", "It is in a format that this firmware cannot read."},
     };
-    page sheet;
-    begin_page(&sheet, frame, texts[files->state].title);
+    page sheet = begin_page(frame, texts[files->state].title);
     if (files->state >= CATALOG_DAMAGED_MAP)
-        add_paragraph(&sheet, files->map_entry.stem, LARGE);
-    add_paragraph(&sheet, texts[files->state].advice, LARGE);
+        add_paragraph(&sheet, files->map_entry.stem, LARGE_PX);
+    add_paragraph(&sheet, texts[files->state].advice, LARGE_PX);
 }
 
 void screen_draw_welcome(const obc_surface *frame, catalog *files)
 {
-    char credit[TEXT_BYTES];
-    obcm_credit(&files->map, credit, sizeof credit);
+    static const int32_t columns_px[] = {MARGIN_PX, 24, 132};
+    static const char *const buttons[][3] = {{"", "Press", "Hold"},
+                                             {"0", "zoom in", "theme"},
+                                             {"1", "zoom out", ""},
+                                             {"2", "pan", "detour"},
+                                             {"3", "north/heading up", "routes"}};
+    char credit[CREDIT_BYTES];
+    obcm_credit(files->map, credit, sizeof credit);
 
-    page sheet;
-    begin_page(&sheet, frame, "obc");
-    add_paragraph(&sheet, files->map_entry.stem, LARGE);
+    page sheet = begin_page(frame, "obc");
+    add_paragraph(&sheet, files->map_entry.stem, LARGE_PX);
     add_paragraph(&sheet, credit,
-                  files->map.sections[OBCM_SECTION_CREDIT].size <= 80 ? LARGE : SMALL);
-    sheet.top_px = obc_max(sheet.top_px, frame->height_px - 6 * LINE_PX);
-    add_paragraph(&sheet,
-                  "   Press             Hold\n"
-                  "0  zoom in           theme\n"
-                  "1  zoom out\n"
-                  "2  pan               detour\n"
-                  "3  north/heading up  routes",
-                  SMALL);
+                  words_size(credit) <= LONGEST_LARGE_CREDIT_BYTES ? LARGE_PX : SMALL_PX);
+    int32_t top_px = (int32_t)clamp(sheet.top_px, frame->height_px - 6 * SMALL_LINE_PX, INT32_MAX);
+    for (size_t row = 0; row < sizeof buttons / sizeof *buttons; row++, top_px += SMALL_LINE_PX) {
+        for (size_t column = 0; column < sizeof columns_px / sizeof *columns_px; column++)
+            obc_text_draw(frame, &(obc_text_style){SMALL_PX, BLACK_565}, buttons[row][column],
+                          (obc_point){columns_px[column], top_px});
+    }
 }
 
 static void add_list_row(page *sheet, uint32_t number, const char *name, bool is_marked)
 {
-    char text[MOST_COLUMNS / LARGE];
-    obc_phrase phrase = obc_phrase_in(text, sizeof text);
-    /* The number tells apart names that the font cannot show. */
+    const obc_surface *frame = sheet->frame;
+    const obc_text_style style = {LARGE_PX, is_marked ? WHITE_565 : BLACK_565};
+    obc_point corner_px = {MARGIN_PX, sheet->top_px};
+    if (is_marked)
+        fill(frame, (obc_point){0, corner_px.y - MARGIN_PX},
+             (obc_point){frame->width_px, LIST_ROW_PX}, BLACK);
+    /* The number tells apart names that are equal, or that the font cannot show. */
     if (number > 0) {
-        obc_phrase_add_number(&phrase, number);
-        obc_phrase_add_char(&phrase, ' ');
+        const numeral digits = words_numeral(number, 10, 1);
+        obc_text_draw(frame, &style, digits.text, corner_px);
+        corner_px.x += obc_text_width_px(&style, digits.text) + 2 * MARGIN_PX + 2;
     }
-    words_add_as_ascii(&phrase, name);
-    obc_canvas *canvas = &sheet->canvas;
-    if (is_marked) {
-        obc_canvas_rectangle(canvas, 0, sheet->top_px - MARGIN_PX, canvas->right_px, LIST_ROW_PX);
-        obc_canvas_set_color(canvas, WHITE);
-    }
-    obc_text_draw(canvas, text, (obc_point){MARGIN_PX, sheet->top_px}, LARGE);
-    obc_canvas_set_color(canvas, BLACK);
+    obc_text_draw(frame, &style, name, corner_px);
     sheet->top_px += LIST_ROW_PX;
 }
 
 void screen_draw_routes(const obc_surface *frame, catalog *files, uint32_t position)
 {
     const uint32_t first = position - position % LIST_ROWS;
-    page sheet;
-    begin_page(&sheet, frame, "Routes");
+    page sheet = begin_page(frame, "Routes");
     if (first == 0)
         add_list_row(&sheet, 0, "No route", position == 0);
     card_entry entry;
@@ -149,7 +160,45 @@ void screen_draw_routes(const obc_surface *frame, catalog *files, uint32_t posit
     sheet.top_px = TITLE_PX + 2 * MARGIN_PX + LIST_ROWS * LIST_ROW_PX;
     if (files->gpx_count > 0)
         add_paragraph(&sheet, "A GPX file is listed once obcm-build has made a .obcr file of it.",
-                      SMALL);
-    sheet.top_px = frame->height_px - LINE_PX - MARGIN_PX;
-    add_paragraph(&sheet, "0 up   1 down   2 choose   3 back", SMALL);
+                      SMALL_PX);
+    sheet.top_px = frame->height_px - SMALL_LINE_PX - MARGIN_PX;
+    add_paragraph(&sheet, "0 up   1 down   2 choose   3 back", SMALL_PX);
+}
+
+/* A stair of eight steps leads in from each edge, a pixel at a time. If the picture is shifted,
+ * the number of steps that are missing says by how much. */
+static void draw_stairs(const obc_surface *frame)
+{
+    enum { STEPS = 8, STEP_PX = 14 };
+    const obc_point last = {frame->width_px - 1, frame->height_px - 1};
+    for (int32_t step = 0; step < STEPS; step++) {
+        const int32_t along_px = (step - STEPS / 2) * STEP_PX;
+        const obc_point start = {last.x / 2 + along_px, last.y / 2 + along_px};
+        const obc_point flat = {STEP_PX - 4, 1};
+        const obc_point upright = {1, STEP_PX - 4};
+        fill(frame, (obc_point){start.x, step}, flat, BLACK);
+        fill(frame, (obc_point){start.x, last.y - step}, flat, BLACK);
+        fill(frame, (obc_point){step, start.y}, upright, BLACK);
+        fill(frame, (obc_point){last.x - step, start.y}, upright, BLACK);
+    }
+}
+
+void screen_draw_test_picture(const obc_surface *frame)
+{
+    static const char *const names[] = {"red", "green", "blue"};
+    const obc_point size_px = {frame->width_px, frame->height_px};
+    fill(frame, (obc_point){0, 0}, size_px, RED);
+    fill(frame, (obc_point){1, 1}, (obc_point){size_px.x - 2, size_px.y - 2}, WHITE);
+    draw_stairs(frame);
+    /* The bars show a swapped wire, and the stripes show columns that are doubled. */
+    for (int32_t bar = 0; bar < 3; bar++) {
+        const int32_t top_px = 70 + 40 * bar;
+        obc_text_draw(frame, &(obc_text_style){LARGE_PX, BLACK_565}, names[bar],
+                      (obc_point){24, top_px + 8});
+        for (int32_t level = 0; level < 4; level++)
+            fill(frame, (obc_point){96 + 30 * level, top_px}, (obc_point){30, 30},
+                 (uint8_t)(level << (4 - 2 * bar)));
+    }
+    for (int32_t x = 24; x < 216; x += 2)
+        fill(frame, (obc_point){x, 210}, (obc_point){1, 40}, BLACK);
 }

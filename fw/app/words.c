@@ -1,13 +1,5 @@
 #include "app/words.h"
 
-enum { FIRST_LATIN = 0xC0, FIRST_ACCENT = 0x300, ACCENT_COUNT = 0x70, COPYRIGHT = 0xA9 };
-
-/* From U+00C0 to U+017F. */
-static const char PLAIN_LETTERS[] =
-    "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYTsaaaaaaaceeeeiiiidnooooo/ouuuuyty"
-    "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiJjJjKkkLlLlLlL"
-    "lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
-
 bool words_equal(const char *a, const char *b)
 {
     for (; *a && *a == *b; a++)
@@ -15,31 +7,48 @@ bool words_equal(const char *a, const char *b)
     return *a == *b;
 }
 
-/* Only characters of one or two bytes come out right, which are all that can be shown. */
-static uint32_t take_character(const char **text)
+uint32_t words_size(const char *text)
 {
-    const uint8_t *at = (const uint8_t *)*text;
-    uint32_t character = *at++;
-    if (character >= 0xC0) {
-        character &= 0x3FU;
-        for (; (*at & 0xC0U) == 0x80; at++)
-            character = character << 6 | (*at & 0x3FU);
-    }
-    *text = (const char *)at;
-    return character;
+    uint32_t size = 0;
+    while (text[size])
+        size++;
+    return size;
 }
 
-void words_add_as_ascii(obc_phrase *phrase, const char *text)
+static bool is_blank(char character)
 {
-    while (*text) {
-        const uint32_t character = take_character(&text);
-        if (character < 0x80)
-            obc_phrase_add_char(phrase, (char)character);
-        else if (character == COPYRIGHT)
-            obc_phrase_add(phrase, "(c)");
-        else if (character - FIRST_LATIN < sizeof PLAIN_LETTERS - 1)
-            obc_phrase_add_char(phrase, PLAIN_LETTERS[character - FIRST_LATIN]);
-        else if (character - FIRST_ACCENT >= ACCENT_COUNT)
-            obc_phrase_add_char(phrase, '?');
-    }
+    return character == ' ' || character == '\t';
+}
+
+char *words_take(char **text)
+{
+    char *word = *text;
+    while (is_blank(*word))
+        word++;
+    char *end = word;
+    while (*end && !is_blank(*end))
+        end++;
+    *text = *end ? end + 1 : end;
+    *end = '\0';
+    return word;
+}
+
+const char *words_split_value(char *word)
+{
+    while (*word && *word != '=')
+        word++;
+    if (*word)
+        *word++ = '\0';
+    return word;
+}
+
+numeral words_numeral(uint32_t number, uint32_t base, uint32_t width)
+{
+    uint32_t count = 1;
+    for (uint32_t rest = number / base; rest > 0 || count < width; rest /= base)
+        count++;
+    numeral digits = {""};
+    for (; count-- > 0; number /= base)
+        digits.text[count] = "0123456789abcdef"[number % base];
+    return digits;
 }

@@ -4,6 +4,9 @@
 #include "drivers/fat_file.h"
 #include "drivers/fat_name.h"
 
+#define FNV_OFFSET UINT64_C(0xCBF29CE484222325)
+#define FNV_PRIME UINT64_C(0x100000001B3)
+
 enum {
     RECORD_BYTES = 32,
     MOST_RECORDS = 65536,
@@ -31,7 +34,7 @@ typedef struct {
 
 void fat_walk_start(fat_walk *walk, fat_volume *volume)
 {
-    *walk = (fat_walk){volume, 1, MOST_RECORDS, {{volume->root_cluster, 0, 0}}};
+    *walk = (fat_walk){volume, 1, MOST_RECORDS, {{volume->root_cluster, 0, 0, FNV_OFFSET}}};
 }
 
 static card_status read_record(fat_walk *walk, uint8_t *record)
@@ -165,12 +168,23 @@ static card_status read_exfat_item(fat_walk *walk, item *found)
     return status == CARD_OK ? read_exfat_set(walk, record, found) : status;
 }
 
+/* This is FNV-1a. It takes the whole name, of which an entry's stem may hold only the start. */
+static uint64_t path_id_of(const fat_walk *walk, const fat_name *name)
+{
+    uint64_t hash = (walk->path[walk->depth - 1].path_id ^ '/') * FNV_PRIME;
+    for (uint32_t i = 0; i < name->length; i++)
+        hash = (hash ^ name->units[i]) * FNV_PRIME;
+    return hash != 0 ? hash : 1;
+}
+
 static void enter_folder(fat_walk *walk, const item *folder)
 {
     const bool is_contiguous = folder->place & FAT_PLACE_IS_CONTIGUOUS;
+    const fat_folder inner = {(uint32_t)folder->place, 0,
+                              is_contiguous ? (uint32_t)folder->size_bytes : 0,
+                              path_id_of(walk, &folder->name)};
     if (walk->depth < FAT_WALK_DEPTH)
-        walk->path[walk->depth++] = (fat_folder){(uint32_t)folder->place, 0,
-                                                 is_contiguous ? (uint32_t)folder->size_bytes : 0};
+        walk->path[walk->depth++] = inner;
 }
 
 card_status fat_walk_next(fat_walk *walk, card_entry *entry)
@@ -190,6 +204,7 @@ card_status fat_walk_next(fat_walk *walk, card_entry *entry)
             continue;
         }
         fat_name_split(&found.name, entry);
+        entry->path_id = path_id_of(walk, &found.name);
         entry->place = found.place;
         entry->size_bytes = found.size_bytes;
         return CARD_OK;

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t cluster;
     uint32_t position;         /* in bytes from the folder's start */
     uint32_t contiguous_bytes; /* 0 if it has a chain */
+    uint64_t path_id;
 } fat_folder;
 
 typedef struct {

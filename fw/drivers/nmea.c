@@ -1,7 +1,7 @@
 #include "drivers/nmea.h"
 
-#include "base/decimal.h"
 #include "base/ground.h"
+#include "drivers/decimal.h"
 
 enum {
     MINUTE_PLACES = 6,
@@ -21,8 +21,8 @@ static const char *field(const char *sentence, uint32_t number)
 
 static bool read_number(const char *text, uint32_t places, int64_t most, int64_t *value)
 {
-    return obc_decimal_read(&text, places, value) && (*text == ',' || *text == '\0') &&
-           *value >= 0 && *value <= most;
+    return decimal_read(&text, places, value) && (*text == ',' || *text == '\0') && *value >= 0 &&
+           *value <= most;
 }
 
 /* "4807.038,N" is 48 degrees and 7.038 minutes. `signs` has the positive letter first. */
@@ -80,8 +80,8 @@ static nmea_result finish_sentence(nmea_parser *parser, gps_fix *fix)
 {
     char *sentence = parser->sentence;
     const uint32_t length = parser->length - 3;
-    const int32_t high = obc_hex_digit(sentence[length + 1]);
-    const int32_t low = obc_hex_digit(sentence[length + 2]);
+    const int32_t high = hex_digit_value(sentence[length + 1]);
+    const int32_t low = hex_digit_value(sentence[length + 2]);
     int32_t sum = 0;
     for (uint32_t i = 1; i < length; i++)
         sum ^= sentence[i];

@@ -2,7 +2,7 @@
 #ifndef FW_DRIVERS_NMEA_H
 #define FW_DRIVERS_NMEA_H
 
-#include "base/geometry.h"
+#include "obc/base.h"
 
 /* The standard allows 82, which precise receivers exceed. */
 #define NMEA_SENTENCE_BYTES 120

@@ -30,8 +30,8 @@ static obc_storage open_on_sd(void *context, card_slot slot, const card_entry *e
     if (slot == CARD_SLOT_MAP)
         fat_file_open(file, &files->volume, entry, files->map_runs, SD_FILES_MAP_RUNS);
     else
-        fat_file_open(file, &files->volume, entry, files->route_runs[slot - CARD_SLOT_ROUTE],
-                      SD_FILES_ROUTE_RUNS);
+        fat_file_open(file, &files->volume, entry, files->other_runs[slot - CARD_SLOT_ROUTE],
+                      SD_FILES_OTHER_RUNS);
     return (obc_storage){fat_file_read, file, file->size_bytes};
 }
 

@@ -7,7 +7,7 @@
 #include "drivers/sd.h"
 
 #define SD_FILES_MAP_RUNS 96
-#define SD_FILES_ROUTE_RUNS 8
+#define SD_FILES_OTHER_RUNS 8
 
 typedef struct {
     const sd_bus *bus;
@@ -16,7 +16,7 @@ typedef struct {
     fat_walk walk;
     fat_file files[CARD_SLOT_COUNT];
     fat_run map_runs[SD_FILES_MAP_RUNS];
-    fat_run route_runs[CARD_SLOT_COUNT - CARD_SLOT_ROUTE][SD_FILES_ROUTE_RUNS];
+    fat_run other_runs[CARD_SLOT_COUNT - CARD_SLOT_ROUTE][SD_FILES_OTHER_RUNS];
 } sd_files;
 
 /* Both must outlive the reader. */

@@ -1,12 +1,17 @@
-/* The firmware keeps to the first 320 KiB of RAM. What follows, up to the reserved words at
- * 0x2007FD40, is free for whoever builds on it. */
+/* The M33 keeps to the first 320 KiB of RAM. What follows, up to the FLPR's part, is free for
+ * whoever builds on this firmware.
+ *
+ * The FLPR's program and mailbox lie at the top of RAM, below the reserved words at 0x2007FD40.
+ * A debugger's reset does not stop the FLPR, and flashers load their own code at the bottom of RAM,
+ * so the two would overwrite each other there. */
 MEMORY
 {
     RRAM (rx) : ORIGIN = 0x00000000, LENGTH = 0x1FD000
-    FLPR (rwx) : ORIGIN = 0x20000000, LENGTH = 0x780
-    MAILBOX (rw) : ORIGIN = 0x20000780, LENGTH = 0x180
-    RAM (rw) : ORIGIN = 0x20000900, LENGTH = 320K - 0x900
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 320K
+    FLPR (rwx) : ORIGIN = 0x2007D000, LENGTH = 0x1000
+    MAILBOX (rw) : ORIGIN = 0x2007E000, LENGTH = 0x200
 }
 
+ram_start = ORIGIN(RAM);
 flpr_memory = ORIGIN(FLPR);
 mailbox = ORIGIN(MAILBOX);

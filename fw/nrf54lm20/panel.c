@@ -4,23 +4,18 @@
 
 #include "base/color.h"
 #include "nrf54lm20/clock.h"
+#include "nrf54lm20/coprocessor.h"
 #include "nrf54lm20/cpu.h"
 #include "nrf54lm20/flpr/mailbox.h"
 #include "nrf54lm20/pins.h"
 #include "nrf54lm20/startup.h"
 
-#define VPR00_PERMISSIONS 0x50040530U
-
 enum {
-    SECURE = 0x30,
     ALIVE_WITHIN_US = 2000,
     SCAN_WITHIN_US = 1000000, /* ten times what it should take */
 };
 
 _Static_assert(FLPR_COLUMNS == APP_WIDTH_PX && FLPR_ROWS == APP_HEIGHT_PX, "the frame fits");
-
-extern const uint8_t flpr_image[], flpr_image_end[];
-extern uint8_t flpr_memory[];
 
 static bool is_scanning;
 static uint64_t scan_deadline_us;
@@ -34,23 +29,16 @@ static void lower_lines(void)
         pin_set_up(PIN_R0 + i, PIN_OUTPUT, false);
 }
 
-/* Clearing CPURUN alone does not stop it, and an old program can outlive a debugger's reset. */
-static void stop_flpr(void)
+/* The FLPR may have been stopped in the middle of a scan, with some lines high. */
+static void clean_up_after_flpr(void)
 {
-    *reg(VPR00_PERMISSIONS) = SECURE;
-    *reg(VPR00 + VPR_CPURUN) = 0;
-    *reg(VPR00 + VPR_DMCONTROL) = 3;
-    *reg(VPR00 + VPR_DMCONTROL) = 0;
     lower_lines();
     mailbox.alive = mailbox.asked = mailbox.done = 0;
 }
 
 static void launch_flpr(void)
 {
-    __builtin_memcpy(flpr_memory, flpr_image, address_of(flpr_image_end) - address_of(flpr_image));
-    cpu_finish_stores();
-    *reg(VPR00 + VPR_INITPC) = address_of(flpr_memory);
-    *reg(VPR00 + VPR_CPURUN) = 1;
+    coprocessor_start();
     const uint64_t deadline_us = clock_now_us() + ALIVE_WITHIN_US;
     while (mailbox.alive != FLPR_ALIVE && clock_now_us() < deadline_us) {
     }
@@ -65,7 +53,7 @@ static void clear_plan(void)
 
 void panel_set_up(void)
 {
-    stop_flpr();
+    clean_up_after_flpr();
     clear_plan();
     pin_set_up(PIN_PANEL_FAULT_LED, PIN_OUTPUT, false);
     interrupt_on_event(IRQ_EGU20, EGU20, EGU_TRIGGERED);
@@ -119,8 +107,10 @@ panel_state panel_poll(void)
     const bool is_done = mailbox.done == mailbox.asked;
     if (!is_done && !is_late)
         return PANEL_BUSY;
-    if (!is_done)
-        stop_flpr();
+    if (!is_done) {
+        coprocessor_stop();
+        clean_up_after_flpr();
+    }
     pin_write(PIN_PANEL_FAULT_LED, !is_done);
     is_scanning = false;
     clear_plan();

@@ -5,7 +5,7 @@
 
 #include "app/port.h"
 
-/* Holds every line low. */
+/* Drives every line low. The FLPR must be stopped. */
 void panel_set_up(void);
 
 obc_presenter panel_presenter(void);

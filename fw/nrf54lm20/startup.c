@@ -1,6 +1,7 @@
-/* The order of the steps is that of Nordic's own start-up code. */
+/* Apart from stopping the FLPR, the steps and their order are those of Nordic's start-up code. */
 #include "nrf54lm20/startup.h"
 
+#include "nrf54lm20/coprocessor.h"
 #include "nrf54lm20/cpu.h"
 
 #define PLL_FREQ 0x50120800U
@@ -86,6 +87,8 @@ static void await_bit_0(uint32_t address, uint32_t value)
 void on_reset(void)
 {
     __asm__ volatile("msr msplim, %0" : : "r"(stack_bottom));
+    /* The FLPR runs on through a debugger's reset, and could disturb any of the steps below. */
+    coprocessor_stop();
     *reg(PLL_FREQ) = PLL_128_MHZ;
     (void)*reg(KMU_STATUS);
     *reg(ERRATUM_37) = 1;

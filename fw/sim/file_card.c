@@ -6,7 +6,7 @@ void file_card_put(file_card *card, card_slot slot, obc_storage file, const char
 {
     card_entry *entry = &card->entries[slot];
     card->files[slot] = file;
-    *entry = (card_entry){.place = slot, .size_bytes = file.size_bytes};
+    *entry = (card_entry){.path_id = slot + 1U, .place = slot, .size_bytes = file.size_bytes};
     obc_phrase stem = obc_phrase_in(entry->stem, sizeof entry->stem);
     obc_phrase ending = obc_phrase_in(entry->ending, sizeof entry->ending);
     obc_phrase_add(&stem, name);

@@ -1,6 +1,5 @@
 #include "sim/replay.h"
 
-#include "app/journey.h"
 #include "base/ground.h"
 
 enum {
@@ -18,11 +17,8 @@ void replay_start(replay *ride, obc_storage route)
 
 static bool locate(const obc_route *route, int64_t along_cm, obc_point *at)
 {
-    obc_faults faults = {0};
-    if (!obc_route_locate(route, (uint32_t)obc_clamp64(along_cm, 0, route->length_cm), at, &faults))
-        return false;
-    at->x = obc_longitude_near(at->x, 0);
-    return true;
+    return obc_route_locate(route, (uint32_t)obc_clamp64(along_cm, 0, route->length_cm), at) ==
+           OBC_OK;
 }
 
 bool replay_next_fix(replay *ride, uint64_t now_ms, gps_fix *fix)
@@ -46,6 +42,6 @@ bool replay_next_fix(replay *ride, uint64_t now_ms, gps_fix *fix)
                       locate(route, along_cm + COURSE_REACH_CM, &ahead) &&
                       !obc_point_equal(behind, ahead);
     if (fix->has_course)
-        fix->course_mdeg = journey_bearing_mdeg(behind, ahead);
+        fix->course_mdeg = obc_bearing_mdeg(behind, ahead);
     return true;
 }

@@ -1,9 +1,11 @@
 #include "sim/sim.h"
 
 #include "app/app.h"
+#include "base/color.h"
 #include "base/ground.h"
 #include "base/phrase.h"
 #include "display/memory_panel.h"
+#include "obcm/map.h"
 #include "sim/file_card.h"
 #include "sim/replay.h"
 
@@ -64,7 +66,8 @@ void sim_restart(void)
                                        file_card_reader(&sim.card),
                                        poll_panel,
                                        write_console,
-                                       now_us});
+                                       now_us,
+                                       NULL});
     replay_start(&sim.ride, sim.card.files[CARD_SLOT_ROUTE]);
 }
 
@@ -147,7 +150,7 @@ bool sim_step(uint64_t now_ms)
     app_step(device);
 
     const obc_faults faults =
-        obc_faults_sum(device->renderer.stats.faults, device->renderer.stats.route_faults);
+        obc_faults_sum(device->last_frame.stats.faults, device->last_frame.stats.route_faults);
     if (sim.damage == OBC_OK)
         sim.damage = obc_faults_status(&faults);
     const bool has_drawn = device->frames_drawn != frames_before;
@@ -175,7 +178,7 @@ const uint8_t *sim_picture(void)
 const char *sim_counters(void)
 {
     const app *device = &sim.device;
-    const obc_render_stats *stats = &device->renderer.stats;
+    const obc_render_stats *stats = &device->last_frame.stats;
     const struct {
         const char *name;
         uint32_t value;
@@ -186,7 +189,7 @@ const char *sim_counters(void)
         {"Dropped", stats->features_dropped},
         {"Points", stats->points_drawn},
         {"Labels", stats->labels_drawn},
-        {"Bytes read", (uint32_t)device->files.map.cache.counters.bytes_read},
+        {"Bytes read", (uint32_t)device->last_frame.map_reads.bytes_read},
         {"Rows sent", device->display.rows_sent},
         {"Ridden, m", device->trip.follower.progress_cm / 100},
         {"Speed, km/h", sim.ride.km_h},

@@ -14,7 +14,7 @@ OBC_BEGIN_C
 
 #define OBC_NDEG_PER_DEGREE INT64_C(1000000000)
 
-/* What a viewer can switch off, as on a nautical chart. */
+/* Groups of layers that a viewer can switch off, as on a nautical chart. */
 typedef enum {
     OBC_CATEGORY_STANDARD,
     OBC_CATEGORY_BASE,
@@ -35,15 +35,20 @@ typedef struct {
     int32_t height_px;
     float anchor_x; /* where in the frame the position lies, 0 to 1 from the top left */
     float anchor_y;
-    /* For a dense frame: lines, text and markers are this many times as large, from 1 to
-     * OBC_MAX_PIXEL_RATIO, and the map is chosen and styled as for so much coarser a scale. */
+    /* For a screen with small pixels, from 1 to OBC_MAX_PIXEL_RATIO. At 2, lines, text and markers
+     * are twice as large, and the map has the detail that it would have at twice the mpp. */
     float pixel_ratio;
     uint32_t hidden_categories; /* a bit for each obc_category */
     obc_shape shape;
 } obc_camera;
 
-/* North up at 0, 0 and 1 m/px, anchored in the centre. */
+/* The camera starts at latitude and longitude 0, in the centre of the frame, with north up, at
+ * 1 m/px. */
 void obc_camera_init(obc_camera *camera, int32_t width_px, int32_t height_px);
+
+/* Moves the camera to the ground that lies this far right and down in its frame, at any heading. It
+ * stops at the poles. The step may be up to OBC_MAX_FRAME_SIDE_PX each way. */
+obc_status obc_camera_pan(obc_camera *camera, obc_point step_px);
 
 OBC_END_C
 

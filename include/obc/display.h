@@ -1,8 +1,9 @@
-/* Keeps a panel equal to the frame, and sends only the rows that need it. Screens never say
- * what they changed: a hash of each row finds out.
+/* Keeps a panel equal to a frame in memory, and sends it only the rows that have changed. You never
+ * say what you drew: the display compares a hash of each row with the one that it had before.
  *
- * While a button is held, a bulge grows from the middle of the right edge, to 7 px by 110 rows. It
- * is added on the way to the panel, and is never in the frame. */
+ * While a button is held, a tab called the bulge grows from the middle of the right edge, to 7 px
+ * by 110 rows, to show how long is left to hold. It is added to the rows on their way to the panel,
+ * so the frame never has to be drawn again for it. */
 #ifndef OBC_DISPLAY_H
 #define OBC_DISPLAY_H
 
@@ -26,7 +27,7 @@ typedef struct {
     int32_t row_count;
 } obc_row_span;
 
-/* One top-to-bottom scan of some rows. */
+/* The rows that a presenter is to send to its panel, from top to bottom. */
 typedef struct {
     const obc_frame *frame;
     const obc_row_state *rows;
@@ -42,9 +43,10 @@ bool obc_push_next_span(const obc_push *push, obc_row_span *span);
  * `buffer`, which holds one row. */
 const uint8_t *obc_push_row(const obc_push *push, int32_t row, uint8_t *buffer);
 
+/* Your driver for a panel. */
 typedef struct {
-    /* False if the rows may not have arrived. It may go on reading the frame after it returns, if
-     * its owner waits for it before drawing again. */
+    /* Returns false if the rows may not have arrived. It may go on reading the frame after it has
+     * returned, provided that you wait for it before you draw again. */
     bool (*push)(void *context, const obc_push *push);
     void *context;
 } obc_presenter;
@@ -65,10 +67,10 @@ typedef struct {
 obc_status obc_display_init(obc_display *display, const obc_frame *frame, obc_row_state *rows,
                             obc_presenter presenter, obc_rgb565 bulge_color);
 
-/* Call it after drawing. `held_ms` is how long a button has been down, or 0. Changed rows go
- * straight from the frame, round the bulge; the bulge's rows follow, composited, so it never
- * flashes off. Returns false if the presenter failed, and the next call then sends those rows
- * again. */
+/* Call it after drawing. `held_ms` is how long a button has been down, or 0. The changed rows above
+ * and below the bulge go first, straight from the frame. The bulge's rows follow with the bulge on
+ * them, so that it never flickers. Returns false if the presenter failed; the next call then sends
+ * those rows again. */
 bool obc_display_present(obc_display *display, uint32_t held_ms);
 
 /* The same for a frame that has not been drawn into since, without hashing it. */
@@ -76,6 +78,11 @@ bool obc_display_hold(obc_display *display, uint32_t held_ms);
 
 /* Forgets what the panel shows, so that the next call sends every row. */
 void obc_display_invalidate(obc_display *display);
+
+/* Identifies the picture that the panel was last given, with its bulge. obc-render writes the same
+ * hash for the same picture, so a device can be checked against the desktop through a serial line.
+ * `buffer` is scratch of three bytes for each pixel of a row. */
+uint64_t obc_display_hash(const obc_display *display, uint8_t *buffer);
 
 OBC_END_C
 

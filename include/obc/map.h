@@ -6,9 +6,9 @@
 
 OBC_BEGIN_C
 
-#define OBCM_MAP_BYTES (OBC_BY_PROFILE(16384, 12800) + 1024 * sizeof(void *))
+#define OBCM_MAP_BYTES (OBC_BY_PROFILE(14336, 12800) + 1024 * sizeof(void *))
 #define OBCM_MIN_CACHE_BYTES 8192
-#define OBCM_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10) /* the best size for a map's cache */
+#define OBCM_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10) /* enough for a small screen */
 #define OBCM_THEME_NAME_BYTES 24
 
 typedef struct obcm_map obcm_map;
@@ -16,13 +16,17 @@ typedef struct obcm_map obcm_map;
 /* Needs OBCM_MAP_BYTES. */
 obcm_map *obcm_map_in(void *memory, size_t size_bytes);
 
-/* Reads and verifies the header and the tables. The cache's memory, at least OBCM_MIN_CACHE_BYTES
- * of any alignment, belongs to the map for as long as it is used. So does the storage. After a
- * failure the map may only be opened again. */
+/* Reads and verifies the header and the tables. The cache needs at least OBCM_MIN_CACHE_BYTES, of
+ * any alignment, and uses however much more you give it. Its memory and the storage belong to the
+ * map for as long as the map is used. After a failure, the map can be opened again. */
 obc_status obcm_open(obcm_map *map, obc_storage storage, void *cache_memory, uint32_t cache_bytes);
 
-/* For a renderer. It also has the map's bounds. */
+/* This is what a renderer draws. It also has the map's bounds. */
 const obc_scene *obcm_scene(const obcm_map *map);
+
+/* A checksum of the whole file, known without reading all of it. Copies of a map have the same id
+ * whatever their names, and different maps almost never do. */
+uint32_t obcm_id(const obcm_map *map);
 
 /* The data's attribution, which its licence may oblige you to show. It is UTF-8, is cut to fit (and
  * then not verified), and is terminated even after a failure. */
@@ -35,8 +39,24 @@ obc_status obcm_use_theme(obcm_map *map, uint32_t index);
 
 obc_status obcm_theme_name(obcm_map *map, uint32_t index, char name[OBCM_THEME_NAME_BYTES + 1]);
 
-/* Whether the map has data within about a kilometre of a position; less exactly for a huge map. */
+/* Finds whether the map has data within about a kilometre of a position. A huge map knows that less
+ * exactly. */
 obc_status obcm_covers(obcm_map *map, obc_point position_udeg, bool *is_covered);
+
+/* What reading a map or a route has cost. */
+typedef struct {
+    uint64_t bytes_read;     /* in whole sectors of 512 bytes, as a card delivers them */
+    uint32_t reads;          /* calls to the storage */
+    uint32_t cache_hits;     /* blocks that did not have to be read again */
+    uint32_t chunks_visited; /* blocks of a map's features or labels that were looked through */
+} obcm_counters;
+
+/* Returns the counts since the last call, or since the map was opened, and starts them again. */
+obcm_counters obcm_take_counters(obcm_map *map);
+
+/* Makes the map forget all that it has cached. Call it to measure a frame from cold, or after you
+ * have borrowed the cache's memory between two frames. */
+void obcm_clear_cache(obcm_map *map);
 
 OBC_END_C
 

@@ -7,7 +7,7 @@
 
 OBC_BEGIN_C
 
-#define OBC_RENDERER_BYTES (OBC_BY_PROFILE(128, 34) << 10)
+#define OBC_RENDERER_BYTES (OBC_BY_PROFILE(121, 34) << 10)
 
 typedef struct obc_renderer obc_renderer;
 
@@ -25,13 +25,13 @@ typedef struct {
     uint32_t features_drawn;
     uint32_t features_dropped; /* for lack of room in the frame's budget */
     uint32_t points_drawn;
-    uint32_t walks; /* visits to the scene */
+    uint32_t walks; /* how often the scene was asked for all that is in view */
     uint32_t labels_drawn;
     obc_faults faults;
     obc_faults route_faults; /* of an overlay's routes, rather than of the scene */
 } obc_render_stats;
 
-/* Needs OBC_RENDERER_BYTES. They are free for other work between frames, if this is then called
+/* Needs OBC_RENDERER_BYTES. You may use them for other work between frames, if you then call this
  * again. */
 obc_renderer *obc_renderer_in(void *memory, size_t size_bytes);
 
@@ -54,7 +54,16 @@ obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface);
 obc_status obc_render(obc_renderer *renderer, const obc_scene *scene, const obc_camera *camera,
                       obc_render_mode mode, const obc_surface *surface);
 
-/* These three speak of the last frame that was begun. */
+/* Reads ahead of a moving camera, so that the card wakes seldom and most frames wait for no read.
+ * Call it after a frame, best while the panel is being written. `previous` is the camera of the
+ * frame before, and `bytes_read` is what this frame read, from obcm_take_counters.
+ *
+ * If the camera has crept on and has just come to new data, the scene is asked for the next quarter
+ * of a screen in that direction. Otherwise nothing happens. No pixel and no statistic of the frame
+ * changes, and a failed read is left for the frame that needs the data to report. */
+void obc_render_read_ahead(obc_renderer *renderer, const obc_camera *previous, uint64_t bytes_read);
+
+/* These three describe the last frame that was begun. */
 const obc_render_stats *obc_frame_stats(const obc_renderer *renderer);
 obc_point obc_frame_pixel_at(const obc_renderer *renderer, obc_point position_udeg);
 obc_point obc_frame_position_at(const obc_renderer *renderer, obc_point pixel_px);

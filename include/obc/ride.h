@@ -2,6 +2,7 @@
 #ifndef OBC_RIDE_H
 #define OBC_RIDE_H
 
+#include "obc/map.h"
 #include "obc/render.h"
 
 OBC_BEGIN_C
@@ -20,8 +21,19 @@ obcr_file *obcr_file_in(void *memory, size_t size_bytes);
 obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory,
                      uint32_t cache_bytes);
 
+/* These three are as for a map. */
+uint32_t obcr_id(const obcr_file *file);
+obcm_counters obcr_take_counters(obcr_file *file);
+void obcr_clear_cache(obcr_file *file);
+
+/* This is what an overlay draws and a follower follows. */
 const obc_route *obcr_route(const obcr_file *file);
+
 uint32_t obc_route_length_cm(const obc_route *route);
+
+/* Finds the position that is this far along the route, with a longitude within +-180 degrees.
+ * Beyond the route's end it gives OBC_ERR_ARGUMENT. */
+obc_status obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *position_udeg);
 
 /* Follows a rider along a route, from positions that may be tens of metres out. */
 typedef struct {
@@ -41,7 +53,7 @@ obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
 /* Where the rider has been, for a ride of any length. */
 typedef struct obc_trail obc_trail;
 
-/* An empty one. Needs OBC_TRAIL_BYTES. */
+/* Makes an empty trail. Needs OBC_TRAIL_BYTES. */
 obc_trail *obc_trail_in(void *memory, size_t size_bytes);
 
 /* A position that is not on the Earth is ignored. */
@@ -49,6 +61,10 @@ void obc_trail_add(obc_trail *trail, obc_point position_udeg);
 
 /* The next position is not joined to the last, as after a lost fix. */
 void obc_trail_break(obc_trail *trail);
+
+/* Replaces the trail with that of a rider who has come this far along a route. What cannot be read
+ * is left out. */
+obc_status obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm);
 
 /* Nearer than this, a rider counts as on the route. */
 #define OBC_OFF_ROUTE_CM 3000
@@ -61,11 +77,11 @@ typedef struct {
     int32_t course_mdeg; /* clockwise from north */
 } obc_rider;
 
-/* Any pointer may be NULL. */
+/* What is drawn over the map. Any pointer may be NULL. */
 typedef struct {
     const obc_route *route;
-    /* An interval of the route, if the second is the greater. It hides the chevrons, and ends in
-     * the rejoin ring. */
+    /* If the second is the greater, the rider means to leave out this part of the route. It gets
+     * another colour, the route loses its chevrons, and a ring shows where to rejoin it. */
     uint32_t skip_from_cm;
     uint32_t skip_to_cm;
     const obc_route *detour;
@@ -76,11 +92,11 @@ typedef struct {
     bool shows_hud; /* the scale bar and north arrow, the detour's panel, and the three below */
     bool is_panning;
     uint32_t off_route_cm;
-    const char *notice; /* a warning in ASCII; 15 characters fit a panel of 240 px */
+    const char *notice; /* a warning, as for obc/text.h; 15 characters fit a panel of 240 px */
     const struct obc_label_listener *label_listener; /* the library's own */
 } obc_overlay;
 
-/* Shows the labels alone. */
+/* The overlay starts with the labels and nothing else. */
 void obc_overlay_init(obc_overlay *overlay);
 
 /* Call it after each obc_render_draw, with the same surface. A stretch of a route that cannot be

@@ -13,8 +13,8 @@ OBC_BEGIN_C
 #define OBC_MIN_BRIDGE_LEVEL (-8) /* below 0 are tunnels */
 #define OBC_MAX_BRIDGE_LEVEL 7
 
-/* The ground between two parallel lines: min <= per_lon * x + per_lat * y <= max. Neither factor
- * exceeds 2^30. */
+/* A strip of ground between two parallel lines: min <= per_lon * x + per_lat * y <= max. Neither
+ * factor exceeds 2^30. */
 typedef struct {
     int32_t per_lon;
     int32_t per_lat;
@@ -68,7 +68,17 @@ typedef struct {
     void *context;
 } obc_query;
 
-/* Only maps have labels: these belong to the library. */
+#define OBC_MAX_TEXT_LABELS 256 /* that one frame shows */
+
+/* A label in a scene of your own. It is upright, centred on its position, and in the font of
+ * obc/text.h. Its layer gives its colour, its halo's colour, its size and its category. */
+typedef struct {
+    const char *text;
+    obc_point position_udeg;
+    uint16_t layer;
+} obc_text_label;
+
+/* A map's labels are shaped and placed when it is built. These two types are the library's own. */
 struct obc_label_query;
 struct obc_symbol;
 
@@ -81,7 +91,7 @@ typedef struct {
      * OBC_SMALL. On failure the scratch holds nothing of use. */
     obc_status (*decode)(void *source, uint32_t lod, obc_token token, obc_geometry *geometry);
 
-    /* As `visit`. Both are NULL in a scene without labels. */
+    /* Only a map has these two. Leave them NULL, and see `text_labels`. */
     void (*visit_labels)(void *source, const struct obc_label_query *query, obc_faults *faults);
     /* What a symbol points to lasts until the source is next used. */
     obc_status (*symbol)(void *source, uint32_t id, struct obc_symbol *symbol);
@@ -93,9 +103,16 @@ typedef struct {
     obc_box bounds;
     obc_rgb565 background;
     obc_inks inks;
+
+    /* Put the most important first: a label is hidden if it touches an earlier one that is shown,
+     * the rider, the HUD or the frame's edge. A frame looks at every one, so a source with many
+     * thousands should list only those near the camera. The GPU engine does not draw them. */
+    const obc_text_label *text_labels;
+    uint32_t text_label_count;
 } obc_scene;
 
-/* One level, no layers, the whole Earth, a white background, the usual inks and no callbacks. */
+/* The scene starts with one level that covers the Earth, a white background and the usual inks. It
+ * has no layers and no callbacks. */
 void obc_scene_init(obc_scene *scene);
 
 OBC_END_C

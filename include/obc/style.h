@@ -49,7 +49,7 @@ typedef struct {
     };
     int16_t z;
     uint16_t weight_q8;   /* the width at 10 m/px; it grows as the map does, to 12 px */
-    uint16_t label_px_q4; /* the font's size, up to 48 px */
+    uint16_t label_px_q4; /* the font's size, up to 48 px; a text label has at least 8 */
     uint16_t icon;        /* a symbol of the scene */
     uint8_t icon_px;      /* its longer side; 0 if there is none */
     uint8_t stop_count;
@@ -63,11 +63,12 @@ typedef struct {
     bool has_arrows : 1; /* in place of its dashes */
     bool has_shield : 1; /* its labels are framed */
     bool is_label_only : 1;
-    unsigned category : 2; /* an obc_category */
-    unsigned pattern : 3;  /* an obc_pattern */
+    unsigned category : 5; /* an obc_category */
+    unsigned pattern : 5;  /* an obc_pattern */
 } obc_style;
 
-/* A solid style of weight 1, z 0 and priority 3. */
+/* The style starts solid, with a weight of 1, z 0 and priority 3. Its other colours are black, so
+ * a layer of labels needs at least a `halo_color`. */
 void obc_style_init(obc_style *style, obc_kind kind, obc_rgb565 color);
 
 /* What is drawn over the map. The colours travel with it, so that they suit its style. */

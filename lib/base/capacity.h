@@ -20,7 +20,7 @@
 #define OBC_FILL_BYTES OBC_BY_PROFILE(6144, 2056)
 #define OBC_LETTERING_CELLS OBC_BY_PROFILE(4096, 2400)
 
-/* The most blocks that any cache holds. */
+/* The most blocks that one bank of a cache holds. */
 #define OBC_CACHE_ENTRIES OBC_BY_PROFILE(128, 24)
 
 #endif

@@ -33,3 +33,32 @@ obc_box obc_box_near(obc_box box_udeg, obc_box near_udeg)
     return (obc_box){{box_udeg.min.x + east, box_udeg.min.y},
                      {box_udeg.max.x + east, box_udeg.max.y}};
 }
+
+static bool are_on_earth(obc_point a, obc_point b)
+{
+    return obc_is_on_earth(obc_box_add((obc_box){a, a}, b));
+}
+
+uint32_t obc_distance_cm(obc_point from_udeg, obc_point to_udeg)
+{
+    if (!are_on_earth(from_udeg, to_udeg))
+        return 0;
+    to_udeg.x = obc_longitude_near(to_udeg.x, from_udeg.x);
+    return (uint32_t)((uint64_t)obc_ground_distance_udeg(from_udeg, to_udeg) *
+                      OBC_CM_PER_1000_UDEG / 1000);
+}
+
+/* The library has no arctangent, so this bisects: it turns towards whichever side the goal is on.
+ */
+int32_t obc_bearing_mdeg(obc_point from_udeg, obc_point to_udeg)
+{
+    if (!are_on_earth(from_udeg, to_udeg))
+        return 0;
+    const int64_t east_udeg = obc_longitude_near(to_udeg.x, from_udeg.x) - from_udeg.x;
+    const int64_t east_q4 = east_udeg * obc_ground_aspect_q30((from_udeg.y + to_udeg.y) / 2) >> 26;
+    const int64_t north_q4 = (to_udeg.y - from_udeg.y) * INT64_C(16);
+    obc_angle angle = east_q4 >= 0 ? OBC_QUARTER_TURN : 3 * OBC_QUARTER_TURN;
+    for (obc_angle step = OBC_QUARTER_TURN / 2; step > OBC_QUARTER_TURN >> 20; step /= 2)
+        angle += east_q4 * obc_cos_q30(angle) > north_q4 * obc_sin_q30(angle) ? step : -step;
+    return (int32_t)((uint64_t)angle * 360000 >> 32);
+}

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/geometry.h"
+#include "obc/ground.h"
 
 #define OBC_METRES_PER_UDEG 0.11132F
 #define OBC_CM_PER_1000_UDEG 11132

@@ -5,8 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The first aligned address, zeroed for `used_bytes`, or NULL. The size is held against the one
- * that the public header asks for, so that a buffer which works today always will. */
+/* Returns the first aligned address, with `used_bytes` zeroed, or NULL if the memory is too small.
+ * It must be as large as the public header asks, even where the object is smaller, so that nobody
+ * comes to rely on the object's true size. */
 static inline void *obc_place_in(void *memory, size_t size_bytes, size_t asked_bytes,
                                  size_t used_bytes)
 {

@@ -20,18 +20,13 @@ void obc_phrase_add(obc_phrase *phrase, const char *text)
         obc_phrase_add_char(phrase, *text);
 }
 
-void obc_phrase_add_digits(obc_phrase *phrase, uint32_t number, uint32_t base, uint32_t width)
-{
-    uint32_t place = 1;
-    for (uint32_t count = 1; count < width || number / place >= base; count++)
-        place *= base;
-    for (; place > 0; place /= base)
-        obc_phrase_add_char(phrase, "0123456789abcdef"[number / place % base]);
-}
-
 void obc_phrase_add_number(obc_phrase *phrase, uint32_t number)
 {
-    obc_phrase_add_digits(phrase, number, 10, 1);
+    uint32_t place = 1;
+    while (number / place >= 10)
+        place *= 10;
+    for (; place > 0; place /= 10)
+        obc_phrase_add_char(phrase, (char)('0' + number / place % 10));
 }
 
 void obc_phrase_add_distance(obc_phrase *phrase, uint32_t metres)

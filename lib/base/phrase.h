@@ -17,10 +17,7 @@ void obc_phrase_add(obc_phrase *phrase, const char *text);
 void obc_phrase_add_char(obc_phrase *phrase, char character);
 void obc_phrase_add_number(obc_phrase *phrase, uint32_t number);
 
-/* With leading zeros up to `width`; the base is 10 or 16. */
-void obc_phrase_add_digits(obc_phrase *phrase, uint32_t number, uint32_t base, uint32_t width);
-
-/* "850 m", "1.2 km", "2 km" or "35 km". */
+/* Adds a text like "850 m", "1.2 km", "2 km" or "35 km". */
 void obc_phrase_add_distance(obc_phrase *phrase, uint32_t metres);
 
 #endif

@@ -19,15 +19,17 @@ obc_status obc_display_init(obc_display *display, const obc_frame *frame, obc_ro
                             obc_presenter presenter, obc_rgb565 bulge_color)
 {
     if (!obc_surface_is_valid(frame) || frame->format == OBC_PIXELS_SPANS || !rows ||
-        !presenter.push)
+        !presenter.push) {
+        *display = (obc_display){0};
         return OBC_ERR_ARGUMENT;
+    }
     *display = (obc_display){*frame, presenter, rows, bulge_color, 0};
     for (int32_t row = 0; row < frame->height_px; row++)
         rows[row] = (obc_row_state){obc_row_hash(frame, row), 0, true};
     return OBC_OK;
 }
 
-/* A parabola on the middle of the right edge. */
+/* The bulge is a parabola, on the middle of the right edge. */
 static uint8_t bulge_px(int32_t row, int32_t height_px, uint32_t held_ms)
 {
     const int32_t half_rows = 2 * row + 1 - height_px;
@@ -64,7 +66,7 @@ bool obc_display_hold(obc_display *display, uint32_t held_ms)
         state->bulge_px = depth_px;
     }
     display->rows_sent = 0;
-    return send(display, false) && send(display, true);
+    return display->rows && send(display, false) && send(display, true);
 }
 
 bool obc_display_present(obc_display *display, uint32_t held_ms)
@@ -82,4 +84,27 @@ void obc_display_invalidate(obc_display *display)
 {
     for (int32_t row = 0; row < display->frame.height_px; row++)
         display->rows[row].is_stale = true;
+}
+
+uint64_t obc_display_hash(const obc_display *display, uint8_t *buffer)
+{
+    if (!display->rows)
+        return 0;
+    const obc_frame *frame = &display->frame;
+    const obc_push whole = {frame, display->rows, true, display->bulge_color};
+    const uint32_t width_px = (uint32_t)frame->width_px;
+    uint64_t hash = obc_frame_hash_start(width_px, (uint32_t)frame->height_px);
+    for (int32_t row = 0; row < frame->height_px; row++) {
+        const uint8_t *pixels = obc_push_row(&whole, row, buffer);
+        /* The row may itself lie in the buffer, so it is widened from its end. */
+        for (uint32_t x = width_px; x-- > 0;) {
+            const obc_rgb888 color = obc_pixel_color(frame->format, pixels, x);
+            uint8_t *rgb = buffer + (size_t)3 * x;
+            rgb[0] = (uint8_t)(color >> 16);
+            rgb[1] = (uint8_t)(color >> 8);
+            rgb[2] = (uint8_t)color;
+        }
+        hash = obc_frame_hash_row(hash, buffer, width_px);
+    }
+    return hash;
 }

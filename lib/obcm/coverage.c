@@ -45,8 +45,10 @@ static obc_status search(obcm_map *map, uint32_t cell, bool *is_covered)
 
 obc_status obcm_covers(obcm_map *map, obc_point position_udeg, bool *is_covered)
 {
-    const obc_box bounds = map->scene.bounds;
     *is_covered = false;
+    if (!obcm_is_open(map))
+        return OBC_ERR_ARGUMENT;
+    const obc_box bounds = map->scene.bounds;
     if (position_udeg.x < bounds.min.x)
         position_udeg.x += OBC_TURN_UDEG;
     if (!obc_box_holds(bounds, position_udeg))

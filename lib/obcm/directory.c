@@ -21,9 +21,10 @@ static obc_status read_signature(obcm_cache *cache, uint32_t magic, uint8_t *buf
     if (obc_load_u32(buffer) != magic)
         return OBC_ERR_NOT_A_MAP;
 
+    header->magic = magic;
     header->version = buffer[4];
     header->section_count = buffer[5];
-    if (header->version != OBCM_VERSION)
+    if (header->version != obcm_current_version(magic))
         return OBC_ERR_VERSION;
     return header->section_count <= OBCM_MAX_SECTIONS ? OBC_OK : OBC_ERR_STRUCTURE;
 }

@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/geometry.h"
 #include "obcm/cache.h"
+#include "obcm/route_format.h"
 
 typedef struct {
     uint32_t tag;
@@ -17,12 +18,21 @@ typedef struct {
 } obcm_section;
 
 typedef struct {
-    uint8_t version;     /* set as soon as the magic matches */
+    uint32_t magic; /* this and the version are set as soon as the magic matches */
+    uint8_t version;
     uint64_t file_bytes; /* as written; set as soon as the header's checksum holds */
     uint32_t checksum;   /* covers those of the sections, and so tells one file from another */
     uint32_t header_bytes;
     uint32_t section_count;
 } obcm_header;
+
+/* The version that this release reads and writes for a kind of file. */
+static inline uint8_t obcm_current_version(uint32_t magic)
+{
+    if (magic == OBCR_MAGIC)
+        return OBCR_VERSION;
+    return OBCM_VERSION;
+}
 
 /* Reads and verifies the header into `buffer`, which holds OBCM_MAX_BLOCK_BYTES. */
 obc_status obcm_header_read(obcm_cache *cache, uint32_t magic, uint8_t *buffer,

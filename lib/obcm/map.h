@@ -23,7 +23,7 @@ typedef struct {
     obcm_tree trees[OBCM_TREE_COUNT];
 } obcm_level;
 
-/* It points into itself. */
+/* It holds pointers into itself, and so cannot be moved. */
 struct obcm_map {
     obc_scene scene; /* hand this to a renderer */
     obcm_cache cache;
@@ -40,6 +40,12 @@ struct obcm_map {
     obc_width_stop stops[OBCM_MAX_WIDTH_STOPS];
     uint32_t stop_count;
 };
+
+/* The themes are counted first, and the count is taken back if the rest fails. */
+static inline bool obcm_is_open(const obcm_map *map)
+{
+    return map && map->theme_count > 0;
+}
 
 _Static_assert(sizeof(obcm_map) + 8 <= OBCM_MAP_BYTES, "a map outgrew its memory");
 

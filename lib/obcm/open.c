@@ -77,8 +77,8 @@ static bool parse_style(void *context, uint32_t index, const uint8_t *record)
         .label_px_q4 = obc_load_u16(record + 17),
         .icon = obc_load_u16(record + 19),
         .icon_px = record[21],
-        .category = (record[22] < OBC_CATEGORY_COUNT ? record[22] : OBC_CATEGORY_STANDARD) & 3U,
-        .pattern = (record[23] < OBC_PATTERN_COUNT ? record[23] : OBC_PATTERN_HATCH) & 7U,
+        .category = (record[22] < OBC_CATEGORY_COUNT ? record[22] : OBC_CATEGORY_STANDARD) & 31U,
+        .pattern = (record[23] < OBC_PATTERN_COUNT ? record[23] : OBC_PATTERN_HATCH) & 31U,
     };
     map->scene.layer_count = index + 1;
     return record[0] <= OBC_POINT && style->priority >= 1 &&
@@ -94,12 +94,11 @@ obc_status obcm_open(obcm_map *map, obc_storage storage, void *cache_memory, uin
         [OBCM_SECTION_LODS] = {OBCM_LOD_BYTES, 1, OBCM_MAX_LODS, parse_level},
         [OBCM_SECTION_STOPS] = {OBCM_WIDTH_STOP_BYTES, 0, OBCM_MAX_WIDTH_STOPS, parse_stop},
         [OBCM_SECTION_STYLES] = {OBCM_STYLE_BYTES, 0, OBCM_MAX_LAYERS, parse_style},
-
     };
     if (!map)
         return OBC_ERR_ARGUMENT;
     map->header = (obcm_header){0};
-    map->stop_count = 0;
+    map->stop_count = map->theme_count = 0;
     obc_scene_init(&map->scene);
     if (!storage.read || !cache_memory || cache_bytes < OBCM_MIN_CACHE_BYTES)
         return OBC_ERR_ARGUMENT;
@@ -113,6 +112,8 @@ obc_status obcm_open(obcm_map *map, obc_storage storage, void *cache_memory, uin
         status = obcm_use_theme(map, 0);
     if (status == OBC_OK)
         obcm_connect_scene(map);
+    else
+        map->theme_count = 0;
     return status;
 }
 
@@ -123,14 +124,33 @@ obcm_map *obcm_map_in(void *memory, size_t size_bytes)
 
 const obc_scene *obcm_scene(const obcm_map *map)
 {
-    return &map->scene;
+    return map ? &map->scene : NULL;
+}
+
+uint32_t obcm_id(const obcm_map *map)
+{
+    return obcm_is_open(map) ? map->header.checksum : 0;
+}
+
+obcm_counters obcm_take_counters(obcm_map *map)
+{
+    return map ? obcm_cache_take_counters(&map->cache) : (obcm_counters){0};
+}
+
+void obcm_clear_cache(obcm_map *map)
+{
+    if (obcm_is_open(map))
+        obcm_cache_clear(&map->cache);
 }
 
 obc_status obcm_credit(obcm_map *map, char *text, uint32_t capacity_bytes)
 {
-    const obcm_section *section = &map->sections[OBCM_SECTION_CREDIT];
     if (capacity_bytes == 0)
         return OBC_ERR_ARGUMENT;
+    text[0] = '\0';
+    if (!obcm_is_open(map))
+        return OBC_ERR_ARGUMENT;
+    const obcm_section *section = &map->sections[OBCM_SECTION_CREDIT];
     uint32_t size = section->size < capacity_bytes ? (uint32_t)section->size : capacity_bytes;
     const obc_status status =
         size < section->size
@@ -139,7 +159,7 @@ obc_status obcm_credit(obcm_map *map, char *text, uint32_t capacity_bytes)
     if (status != OBC_OK) {
         size = 0;
     } else if (size == capacity_bytes) {
-        /* Back to the start of a character. */
+        /* The text is cut before a character, not in the middle of one. */
         while (--size > 0 && ((uint8_t)text[size] & 0xC0U) == 0x80) {
         }
     }

@@ -125,7 +125,7 @@ static bool parse_info(void *context, uint32_t index, const uint8_t *record)
 {
     (void)index;
     obcr_file *file = context;
-    file->route = (obc_route){file, visit_route, obcm_load_box(record), obc_load_u32(record + 16)};
+    file->route = (obc_route){file, NULL, obcm_load_box(record), obc_load_u32(record + 16)};
     file->waypoints = load_link(record + 20);
     return obc_is_on_earth(file->route.bounds);
 }
@@ -147,6 +147,7 @@ obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory, u
     if (!file)
         return OBC_ERR_ARGUMENT;
     file->header = (obcm_header){0};
+    file->route = (obc_route){0};
     if (!storage.read || !cache_memory || cache_bytes < OBCR_MIN_CACHE_BYTES)
         return OBC_ERR_ARGUMENT;
     obcm_cache_init(&file->cache, storage, cache_memory, cache_bytes);
@@ -156,6 +157,8 @@ obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory, u
                                             OBCR_SECTION_TAGS, sections, OBCR_SECTION_COUNT);
     for (size_t i = 0; status == OBC_OK && i < sizeof tables / sizeof *tables; i++)
         status = obcm_table_read(&file->cache, &sections[i], &tables[i], file);
+    if (status == OBC_OK)
+        file->route.visit = visit_route;
     return status;
 }
 
@@ -166,5 +169,21 @@ obcr_file *obcr_file_in(void *memory, size_t size_bytes)
 
 const obc_route *obcr_route(const obcr_file *file)
 {
-    return &file->route;
+    return file ? &file->route : NULL;
+}
+
+uint32_t obcr_id(const obcr_file *file)
+{
+    return obc_route_is_open(obcr_route(file)) ? file->header.checksum : 0;
+}
+
+obcm_counters obcr_take_counters(obcr_file *file)
+{
+    return file ? obcm_cache_take_counters(&file->cache) : (obcm_counters){0};
+}
+
+void obcr_clear_cache(obcr_file *file)
+{
+    if (obc_route_is_open(obcr_route(file)))
+        obcm_cache_clear(&file->cache);
 }

@@ -5,6 +5,7 @@
 #include "obcm/format.h"
 
 #define OBCR_MAGIC OBCM_TAG('O', 'B', 'C', 'R')
+#define OBCR_VERSION 0x81 /* it moves independently of the map's */
 
 typedef enum {
     OBCR_SECTION_INFO,

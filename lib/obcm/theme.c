@@ -3,7 +3,7 @@
 
 static obc_status load_theme(obcm_map *map, uint32_t index, const uint8_t **bytes)
 {
-    if (index >= map->theme_count)
+    if (index >= obcm_theme_count(map))
         return OBC_ERR_ARGUMENT;
     const obcm_section *section = &map->sections[OBCM_SECTION_THEMES];
     const uint32_t size =
@@ -60,5 +60,5 @@ obc_status obcm_use_theme(obcm_map *map, uint32_t index)
 
 uint32_t obcm_theme_count(const obcm_map *map)
 {
-    return map->theme_count;
+    return map ? map->theme_count : 0;
 }

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "base/bytes.h"
+
 uint32_t obc_pixel_bytes(obc_pixel_format format)
 {
     switch (format) {
@@ -48,7 +50,7 @@ static bool is_within(int32_t value_px, int32_t least_px)
 
 bool obc_surface_is_valid(const obc_surface *surface)
 {
-    if (!is_within(surface->left_px, 0) || !is_within(surface->top_px, 0) ||
+    if (!surface || !is_within(surface->left_px, 0) || !is_within(surface->top_px, 0) ||
         !is_within(surface->width_px, 1) || !is_within(surface->height_px, 1))
         return false;
     if (surface->format == OBC_PIXELS_SPANS)
@@ -57,4 +59,16 @@ bool obc_surface_is_valid(const obc_surface *surface)
     const uint32_t row_bytes = obc_row_bytes(surface->format, surface->width_px);
     return surface->pixels && row_bytes > 0 && surface->stride_bytes >= row_bytes &&
            surface->stride_bytes <= INT32_MAX;
+}
+
+obc_rgb888 obc_pixel_color(obc_pixel_format format, const uint8_t *row, uint32_t x)
+{
+    if (obc_is_mono(format)) {
+        const uint32_t bit = format == OBC_PIXELS_MONO_MSB_FIRST ? 7 - x % 8 : x % 8;
+        return row[x / 8] >> bit & 1 ? 0xFFFFFF : 0;
+    }
+    if (format == OBC_PIXELS_RGB222)
+        return obc_rgb888_from_222(row[x]);
+    const uint16_t color = obc_load_u16(row + (size_t)2 * x);
+    return obc_rgb888_from_565(format == OBC_PIXELS_RGB565_LE ? color : __builtin_bswap16(color));
 }

@@ -15,4 +15,7 @@ static inline bool obc_is_mono(obc_pixel_format format)
 
 bool obc_surface_is_valid(const obc_surface *surface);
 
+/* Reads one pixel from a row of any format but spans. */
+obc_rgb888 obc_pixel_color(obc_pixel_format format, const uint8_t *row, uint32_t x);
+
 #endif

@@ -24,7 +24,7 @@ obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
         return OBC_ERR_ARGUMENT;
     renderer->scene = NULL;
     renderer->stats = (obc_render_stats){0};
-    if (!obc_scene_is_valid(scene) || mode > OBC_MODE_COMPLETE ||
+    if (!obc_scene_is_valid(scene) || !camera || mode > OBC_MODE_COMPLETE ||
         obc_viewport_init(&renderer->viewport, camera, obc_box_centre(scene->bounds).x) != OBC_OK)
         return OBC_ERR_ARGUMENT;
 
@@ -63,7 +63,7 @@ static void stream(obc_renderer *renderer)
 
 obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
 {
-    if (!renderer->scene || !obc_surface_is_valid(surface))
+    if (!renderer || !renderer->scene || !obc_surface_is_valid(surface))
         return OBC_ERR_ARGUMENT;
 
     const obc_camera *camera = &renderer->viewport.camera;
@@ -97,17 +97,27 @@ obc_renderer *obc_renderer_in(void *memory, size_t size_bytes)
 
 const obc_render_stats *obc_frame_stats(const obc_renderer *renderer)
 {
-    return &renderer->stats;
+    static const obc_render_stats none;
+    return renderer ? &renderer->stats : &none;
+}
+
+static bool has_viewport(const obc_renderer *renderer)
+{
+    return renderer && renderer->viewport.camera.width_px > 0;
 }
 
 obc_point obc_frame_pixel_at(const obc_renderer *renderer, obc_point position_udeg)
 {
+    if (!has_viewport(renderer))
+        return (obc_point){0, 0};
     const obc_point at = obc_viewport_to_screen_near(&renderer->viewport, position_udeg);
     return (obc_point){at.x >> OBC_SUBPX_BITS, at.y >> OBC_SUBPX_BITS};
 }
 
 obc_point obc_frame_position_at(const obc_renderer *renderer, obc_point pixel_px)
 {
+    if (!has_viewport(renderer))
+        return (obc_point){0, 0};
     const int32_t most_px = 2 * OBC_MAX_FRAME_SIDE_PX;
     const obc_point at = obc_viewport_to_ground(
         &renderer->viewport,

@@ -1,8 +1,9 @@
 #include "render/hud.h"
 
 #include "base/phrase.h"
-#include "raster/text.h"
+#include "raster/font.h"
 #include "render/marker.h"
+#include "scene/route.h"
 
 enum {
     MARGIN_PX = 6,
@@ -119,13 +120,13 @@ static void fill(const hud *work, obc_ink ink, obc_box box_px)
 
 static void write_text(const hud *work, const char *text, obc_point corner_px, int32_t scale)
 {
-    obc_text_draw_q8(canvas_in(work, OBC_INK_HUD), text, to_frame(work, corner_px),
-                     scale * work->renderer->scale.ratio_q8);
+    obc_font_draw(canvas_in(work, OBC_INK_HUD), text, to_frame(work, corner_px),
+                  scale * work->renderer->scale.ratio_q8, 0);
 }
 
 static int32_t lines_px(const hud *work, uint32_t count)
 {
-    return (int32_t)count * (OBC_TEXT_HEIGHT_PX + 2) * work->text_scale;
+    return (int32_t)count * (OBC_FONT_CAPITAL_PX + 2) * work->text_scale;
 }
 
 static int32_t panel_height_px(const hud *work, uint32_t line_count)
@@ -137,8 +138,8 @@ static void draw_panel(hud *work, const line *lines, uint32_t count, int32_t top
 {
     int32_t width_px = 0;
     for (uint32_t i = 0; i < count; i++)
-        width_px =
-            obc_max(width_px, obc_text_width_px(lines[i].text, work->text_scale) + 2 * PADDING_PX);
+        width_px = obc_max(width_px, obc_font_width_px(lines[i].text, work->text_scale * 256) +
+                                         2 * PADDING_PX);
     const obc_box inside =
         place_panel(work, box_of(MARGIN_PX, top_px, width_px, panel_height_px(work, count)));
     if (!claim(work, obc_box_grow(inside, 2)))
@@ -176,10 +177,10 @@ static int32_t draw_scale_bar(hud *work, int32_t bottom_px)
     }
     const line label = distance_line("", metres);
     const int32_t bar_px = (int32_t)((float)metres / mpp + 0.5F);
-    const int32_t height_px = OBC_TEXT_HEIGHT_PX + 9;
+    const int32_t height_px = OBC_FONT_CAPITAL_PX + 9;
     const obc_box plate = place_panel(
         work, box_of(MARGIN_PX - 2, bottom_px - height_px,
-                     obc_max(bar_px, obc_text_width_px(label.text, 1) + 3) + 4, height_px));
+                     obc_max(bar_px, obc_font_width_px(label.text, 256) + 3) + 4, height_px));
     const obc_point bar = {plate.min.x + 2, plate.max.y - 4};
     if (claim(work, plate)) {
         fill(work, OBC_INK_HUD_BACKGROUND, plate);
@@ -215,7 +216,7 @@ static void draw_north_arrow(hud *work)
     obc_pen_disc(&renderer->brush.pen, centre);
     obc_use_ink(renderer, OBC_INK_HUD_BACKGROUND, 2 * COMPASS_RADIUS_PX - 1);
     obc_pen_disc(&renderer->brush.pen, centre);
-    write_text(work, "N", (obc_point){centre_px.x - 2, centre_px.y - OBC_TEXT_HEIGHT_PX / 2}, 1);
+    write_text(work, "N", (obc_point){centre_px.x - 2, centre_px.y - OBC_FONT_CAPITAL_PX / 2}, 1);
     obc_marker_fill(
         renderer, &arrow, centre,
         obc_direction_of(0U - obc_angle_from_mdeg(renderer->viewport.camera.heading_mdeg)));

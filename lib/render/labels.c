@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/ground.h"
+#include "render/text_labels.h"
 
 _Static_assert(OBC_HALO_PX *OBC_MAX_PIXEL_RATIO <= OBC_MAX_HALO_PX, "any halo can be drawn");
 
@@ -178,13 +179,11 @@ static void draw_label(void *context, const obc_label *label)
     }
 }
 
-void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
+static void draw_map_labels(obc_renderer *renderer, const obc_label_options *options)
 {
     const obc_scene *scene = renderer->scene;
     const obc_camera *camera = &renderer->viewport.camera;
     const obc_canvas *canvas = &renderer->brush.canvas;
-    if (!scene->visit_labels)
-        return;
     letterer work = {
         .renderer = renderer,
         .options = options,
@@ -199,4 +198,11 @@ void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
                                    draw_label,
                                    &work};
     scene->visit_labels(scene->source, &query, &renderer->stats.faults);
+}
+
+void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
+{
+    if (renderer->scene->visit_labels)
+        draw_map_labels(renderer, options);
+    obc_text_labels_draw(renderer, options->obstacles_px, options->obstacle_count);
 }

@@ -205,7 +205,10 @@ static void draw_rejoin_ring(obc_renderer *renderer, const obc_overlay *overlay)
         int32_t radius_px;
     } discs[] = {{OBC_INK_HUD_BACKGROUND, 10}, {OBC_INK_SKIPPED, 7}, {OBC_INK_HUD, 3}};
     obc_point at;
-    if (!obc_route_locate(overlay->route, overlay->skip_to_cm, &at, &renderer->stats.route_faults))
+    const obc_status status = obc_route_locate(overlay->route, overlay->skip_to_cm, &at);
+    if (status != OBC_ERR_ARGUMENT)
+        obc_faults_count(&renderer->stats.route_faults, status);
+    if (status != OBC_OK)
         return;
     for (size_t i = 0; i < sizeof discs / sizeof *discs; i++) {
         obc_use_ink(renderer, discs[i].ink, 2 * discs[i].radius_px);
@@ -252,7 +255,9 @@ static void draw_markers(obc_renderer *renderer, const obc_overlay *overlay)
 obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *overlay,
                                   const obc_surface *surface, uint32_t parts)
 {
-    if (!renderer->scene || !obc_surface_is_valid(surface))
+    if (!renderer || !renderer->scene || !overlay || !obc_surface_is_valid(surface) ||
+        (overlay->route && !obc_route_is_open(overlay->route)) ||
+        (overlay->detour && !obc_route_is_open(overlay->detour)))
         return OBC_ERR_ARGUMENT;
     obc_renderer_use(renderer, surface);
     if (parts & OBC_OVERLAY_LINES)

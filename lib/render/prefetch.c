@@ -1,6 +1,6 @@
-#include "render/prefetch.h"
-
+/* Reading ahead of a moving camera. */
 #include "obc/map.h"
+#include "render/renderer.h"
 
 /* A frame that read more than this has jumped, or its view does not leave room in the cache. */
 enum { CREEPING_BYTES = OBCM_CACHE_BYTES / 8 };
@@ -21,25 +21,27 @@ static void fetch_symbols(void *context, const obc_label *label)
         scene->symbol(scene->source, scene->styles[label->layer].icon, &symbol);
 }
 
-void obc_prefetch_ahead(obc_prefetch *prefetch, obc_renderer *renderer, uint64_t frame_bytes_read)
+static obc_point camera_on_screen(const obc_viewport *view, const obc_camera *camera)
 {
+    return obc_viewport_to_screen_near(
+        view, (obc_point){(int32_t)(camera->lon_ndeg / 1000), (int32_t)(camera->lat_ndeg / 1000)});
+}
+
+void obc_render_read_ahead(obc_renderer *renderer, const obc_camera *previous, uint64_t bytes_read)
+{
+    if (!renderer || !renderer->scene || !previous || bytes_read == 0 ||
+        bytes_read > CREEPING_BYTES)
+        return;
     const obc_scene *scene = renderer->scene;
     const obc_viewport *view = &renderer->viewport;
-    if (!scene)
-        return;
-    const obc_point here_udeg = {(int32_t)(view->camera.lon_ndeg / 1000),
-                                 (int32_t)(view->camera.lat_ndeg / 1000)};
-    const obc_point before = obc_viewport_to_screen(view, prefetch->last_udeg);
-    const obc_point here = obc_viewport_to_screen(view, here_udeg);
-    prefetch->last_udeg = here_udeg;
-
+    const obc_point before = camera_on_screen(view, previous);
+    const obc_point here = camera_on_screen(view, &view->camera);
     const obc_box frame = {{0, 0},
                            {view->camera.width_px * OBC_SUBPX, view->camera.height_px * OBC_SUBPX}};
     const int32_t reach = obc_max(frame.max.x, frame.max.y) / 4;
     const uint32_t moved =
         obc_hypot(obc_separation(before.x, here.x), obc_separation(before.y, here.y));
-    if (frame_bytes_read == 0 || frame_bytes_read > CREEPING_BYTES || moved == 0 ||
-        moved > (uint32_t)reach / 2)
+    if (moved == 0 || moved > (uint32_t)reach / 2)
         return;
 
     const obc_point step = obc_point_between(

@@ -37,6 +37,7 @@ struct obc_renderer {
             uint8_t marks[OBC_MAX_FEATURE_POINTS];
         };
         obc_label_scratch labels;
+        obc_box text_label_boxes_px[OBC_MAX_TEXT_LABELS];
     };
 };
 

@@ -13,7 +13,8 @@ void obc_trail_init(obc_trail *trail)
 
 void obc_trail_break(obc_trail *trail)
 {
-    trail->is_broken = true;
+    if (trail)
+        trail->is_broken = true;
 }
 
 /* Visvalingam's measure, the triangle with its neighbours. At a hairpin, such as the far end of an
@@ -53,7 +54,7 @@ static void simplify_spine(obc_trail *trail)
 
 void obc_trail_add(obc_trail *trail, obc_point position_udeg)
 {
-    if (!obc_is_on_earth((obc_box){position_udeg, position_udeg}))
+    if (!trail || !obc_is_on_earth((obc_box){position_udeg, position_udeg}))
         return;
     if (trail->count > 0) {
         /* Held to two turns of the Earth, the products above cannot overflow. */
@@ -93,16 +94,19 @@ static void retrace_stretch(void *context, obc_stretch stretch)
                                       : obc_route_between(points[i - 1], points[i], way->until_cm));
 }
 
-void obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm,
-                       obc_faults *faults)
+obc_status obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm)
 {
+    if (!trail || !obc_route_is_open(route))
+        return OBC_ERR_ARGUMENT;
+    obc_faults faults = {0};
     retracing way = {trail, until_cm};
     obc_route_query query;
     obc_route_query_init(&query, &way);
     query.to_cm = until_cm;
     query.stretch = retrace_stretch;
     obc_trail_init(trail);
-    route->visit(route->source, &query, faults);
+    route->visit(route->source, &query, &faults);
+    return obc_faults_status(&faults);
 }
 
 obc_trail *obc_trail_in(void *memory, size_t size_bytes)

@@ -22,8 +22,4 @@ _Static_assert(sizeof(obc_trail) + 8 <= OBC_TRAIL_BYTES, "a trail outgrew its me
 
 void obc_trail_init(obc_trail *trail);
 
-/* Replaces the trail with that of a rider who has come this far along a route. */
-void obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t until_cm,
-                       obc_faults *faults);
-
 #endif

@@ -181,6 +181,21 @@ obc_point obc_viewport_to_ground(const obc_viewport *viewport, obc_point screen)
                        offset_position_udeg(camera->lat_ndeg, north, scale.shift)};
 }
 
+obc_status obc_camera_pan(obc_camera *camera, obc_point step_px)
+{
+    obc_viewport view;
+    if (obc_magnitude(step_px.x) > OBC_MAX_FRAME_SIDE_PX ||
+        obc_magnitude(step_px.y) > OBC_MAX_FRAME_SIDE_PX ||
+        obc_viewport_init(&view, camera, 0) != OBC_OK)
+        return OBC_ERR_ARGUMENT;
+    const obc_point anchor = orient(camera).anchor_subpx;
+    const obc_point to_udeg = obc_viewport_to_ground(
+        &view, (obc_point){anchor.x + step_px.x * OBC_SUBPX, anchor.y + step_px.y * OBC_SUBPX});
+    camera->lon_ndeg = (int64_t)obc_longitude_near(to_udeg.x, 0) * NDEG_PER_UDEG;
+    camera->lat_ndeg = (int64_t)obc_clamp(to_udeg.y, -OBC_POLE_UDEG, OBC_POLE_UDEG) * NDEG_PER_UDEG;
+    return OBC_OK;
+}
+
 static obc_slab make_slab(obc_axis axis, uint32_t shift, int32_t min_subpx, int32_t max_subpx)
 {
     const int64_t unit = INT64_C(1) << shift;

@@ -100,7 +100,7 @@ static obc_region region_within(const matcher *match, int64_t reach_udeg)
 obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
                                obc_point position_udeg)
 {
-    if (!obc_is_on_earth((obc_box){position_udeg, position_udeg}))
+    if (!obc_route_is_open(route) || !obc_is_on_earth((obc_box){position_udeg, position_udeg}))
         return OBC_ERR_ARGUMENT;
     position_udeg.x = obc_longitude_near(position_udeg.x, obc_box_centre(route->bounds).x);
     const matcher fresh = {

@@ -1,5 +1,7 @@
 #include "scene/route.h"
 
+#include "base/ground.h"
+
 void obc_route_query_init(obc_route_query *query, void *context)
 {
     *query = (obc_route_query){
@@ -35,19 +37,24 @@ static void look_in(void *context, obc_stretch stretch)
     }
 }
 
-bool obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *at, obc_faults *faults)
+obc_status obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *position_udeg)
 {
+    if (!obc_route_is_open(route) || along_cm > route->length_cm)
+        return OBC_ERR_ARGUMENT;
     search wanted = {.along_cm = along_cm};
+    obc_faults faults = {0};
     obc_route_query query;
     obc_route_query_init(&query, &wanted);
     query.from_cm = query.to_cm = along_cm;
     query.stretch = look_in;
-    route->visit(route->source, &query, faults);
-    *at = wanted.at;
-    return wanted.is_found;
+    route->visit(route->source, &query, &faults);
+    if (!wanted.is_found)
+        return faults.read_failures > 0 ? OBC_ERR_READ : OBC_ERR_STRUCTURE;
+    *position_udeg = (obc_point){obc_longitude_near(wanted.at.x, 0), wanted.at.y};
+    return OBC_OK;
 }
 
 uint32_t obc_route_length_cm(const obc_route *route)
 {
-    return route->length_cm;
+    return obc_route_is_open(route) ? route->length_cm : 0;
 }

@@ -45,13 +45,15 @@ struct obc_route {
     uint32_t length_cm;
 };
 
-/* All of the route, in all its detail, with no callbacks. */
+static inline bool obc_route_is_open(const obc_route *route)
+{
+    return route && route->visit;
+}
+
+/* The query starts as one for all of the route, in all its detail, with no callbacks. */
 void obc_route_query_init(obc_route_query *query, void *context);
 
 /* The point of a segment that is this far along, held to its ends. */
 obc_point obc_route_between(obc_route_point a, obc_route_point b, uint32_t along_cm);
-
-/* False if that part of the route could not be read, or is beyond its end. */
-bool obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *at, obc_faults *faults);
 
 #endif

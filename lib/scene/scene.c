@@ -60,13 +60,15 @@ obc_status obc_faults_status(const obc_faults *faults)
 
 bool obc_scene_is_valid(const obc_scene *scene)
 {
-    if (!scene->visit || !scene->decode || scene->lod_count == 0 ||
+    if (!scene || !scene->visit || !scene->decode || scene->lod_count == 0 ||
         (scene->lod_count > 1 && !scene->lod_max_mpp) || scene->layer_count > OBC_MAX_LAYERS ||
-        (scene->visit_labels && !scene->symbol))
+        (scene->visit_labels && !scene->symbol) ||
+        (scene->text_label_count > 0 && !scene->text_labels))
         return false;
     for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
         const obc_style *style = &scene->styles[layer];
-        if (style->kind > OBC_POINT || style->priority < 1 ||
+        if (style->kind > OBC_POINT || style->pattern >= OBC_PATTERN_COUNT ||
+            style->category >= OBC_CATEGORY_COUNT || style->priority < 1 ||
             style->priority > OBC_LOWEST_PRIORITY || style->label_px_q4 > OBC_MAX_LABEL_PX * 16)
             return false;
     }

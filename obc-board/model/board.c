@@ -42,6 +42,11 @@ void skip_to_alarm(board *kit, alarm_id alarm)
 
 static void reset(board *kit)
 {
+    /* The FLPR runs on through the kind of reset that a debugger or the firmware asks for. */
+    if (kit->reset_request == SOFT_RESET)
+        panel_abandon_scan(&kit->panel);
+    else
+        flpr_stop(kit->coprocessor);
     kit->reset_reasons |= kit->reset_request;
     kit->reset_request = 0;
     kit->faults &= ~(uint32_t)BOARD_M33_HANGS;
@@ -49,7 +54,6 @@ static void reset(board *kit)
         if (ALARM_HANDLERS[alarm] != uarte_on_byte)
             kit->alarms[alarm] = NEVER;
     }
-    flpr_stop(kit->coprocessor);
     bus_reset(kit);
     kit->com = (com_watch){.calm_at = kit->now};
     pins_update(kit);

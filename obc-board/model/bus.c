@@ -46,7 +46,7 @@ void bus_reset(board *kit)
     g_hash_table_remove_all(kit->system_words);
     memset(kit->enabled_irqs, 0, sizeof kit->enabled_irqs);
     kit->kmu_reads = 0;
-    kit->is_fpu_on = false;
+    kit->is_fpu_on = kit->has_stopped_flpr = false;
 }
 
 static peripheral *find(board *kit, uint32_t address, uint32_t size, uint32_t *offset)

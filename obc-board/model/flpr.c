@@ -78,8 +78,12 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
 static void on_store_to_ram(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
                             int64_t value, void *context)
 {
-    (void)engine, (void)type, (void)address, (void)size, (void)value;
-    ((flpr *)context)->stores_done++;
+    (void)engine, (void)type, (void)size, (void)value;
+    flpr *core = context;
+    core->stores_done++;
+    if (address - RAM_BASE < FLASHER_RAM_BYTES)
+        violation(core->kit, "the FLPR wrote to 0x%08X, where flashers load their code",
+                  (uint32_t)address);
 }
 
 static void on_store_to_register(uc_engine *engine, uint64_t offset, unsigned size, uint64_t value,
@@ -149,6 +153,8 @@ static void start(flpr *core, uint32_t entry)
         violation(kit, "the FLPR's INITPC must be in RAM and a multiple of 8");
         return;
     }
+    if (entry - RAM_BASE < FLASHER_RAM_BYTES)
+        violation(kit, "the FLPR's program lies where flashers load their code");
     uc_ctl_remove_cache(core->engine, (uint64_t)entry, (uint64_t)entry + PROGRAM_BYTES);
     memset(core->blocks, 0, sizeof core->blocks);
     core->state = FLPR_WORKING;
@@ -160,10 +166,12 @@ static void start(flpr *core, uint32_t entry)
 /* Clearing CPURUN does not stop it. */
 static void write_vpr(board *kit, peripheral *vpr, uint32_t offset, uint32_t value)
 {
-    if (offset == DMCONTROL && value == 3)
+    if (offset == DMCONTROL && value == 3) {
         flpr_stop(kit->coprocessor);
-    else if (offset == CPURUN && value == 1 && kit->coprocessor->state == FLPR_STOPPED)
+        kit->has_stopped_flpr = true;
+    } else if (offset == CPURUN && value == 1 && kit->coprocessor->state == FLPR_STOPPED) {
         start(kit->coprocessor, REG(vpr, INITPC));
+    }
 }
 
 static void write_egu(board *kit, peripheral *egu, uint32_t offset, uint32_t value)

@@ -11,7 +11,9 @@
 #include "model/image.h"
 
 #define RAM_BASE 0x20000000U
-#define RAM_BYTES 0x7F000U /* whole pages below the reserved top */
+#define RAM_BYTES 0x7F000U         /* whole pages below the reserved top */
+#define FLASHER_RAM_BYTES 0x10000U /* where probe-rs and pyOCD load their code and buffers */
+#define SOFT_RESET (1U << 6)       /* in RESETREAS */
 #define NO_IRQ (-1)
 
 #define violation(kit, ...) ((void)obc_fail(&(kit)->violation, __VA_ARGS__))
@@ -99,6 +101,7 @@ struct board {
     uint32_t enabled_irqs[10];
     uint32_t kmu_reads;
     bool is_fpu_on;
+    bool has_stopped_flpr; /* since the last reset */
 
     uint32_t buttons_down;
     uint32_t gpiote_levels;

@@ -13,7 +13,7 @@
 #define TAMPC 0x500EF000U
 #define VPR_PERMISSIONS 0x50040530U
 
-enum { SOFT_RESET = 1 << 6, KMU_BUSY_READS = 3, TRIMS_AT = 0x400 };
+enum { KMU_BUSY_READS = 3, TRIMS_AT = 0x400 };
 
 /* The last two stand in for the trims, whose addresses differ from chip to chip. */
 static const struct {
@@ -86,6 +86,8 @@ bool system_write(board *kit, uint32_t address, uint32_t value)
     } else if (address - NVIC_ISER < sizeof kit->enabled_irqs) {
         kit->enabled_irqs[(address - NVIC_ISER) / 4] |= value;
     } else if (is_plain_word(address)) {
+        if (address != VPR_PERMISSIONS && !kit->has_stopped_flpr)
+            violation(kit, "start-up did not stop the FLPR first");
         if (address == CRYSTAL_START && !system_word(kit, PLL_START))
             violation(kit, "the crystal was started before the PLL (erratum 39)");
         /* A signal of the TAMPC ignores its value until its protection is cleared. */

@@ -134,3 +134,22 @@ TEST_EACH(after_a_hang_or_a_fault_the_ride_goes_on, CRASHES)
     assert_has(board_console_output(kit)->str, CRASHES[_i].greeting);
     kit_expect(RIDING ", 'mpp': 2");
 }
+
+TEST(a_reset_that_leaves_the_flpr_in_mid_scan_does_no_harm)
+{
+    kit_start_ride(CARD_FAT32);
+    board_set_button(kit, 0, true);
+    kit_wait_ms(60);
+    board_set_button(kit, 0, false);
+    for (int ms = 0; !(board_panel(kit)->levels & PANEL_INTB); ms += 10) {
+        require(ms < 1000, "no scan began");
+        kit_wait_ms(10);
+    }
+    const uint32_t scans = board_panel(kit)->scans;
+    board_set_faults(kit, BOARD_M33_FAULTS);
+    kit_wait_ms(10);
+    ck_assert_uint_eq(board_read_meters(kit).resets, 1);
+    ck_assert_uint_eq(board_panel(kit)->scans, scans);
+    kit_wait_ms(3700);
+    kit_expect(RIDING ", 'mpp': 2");
+}

@@ -65,12 +65,24 @@ TEST_EACH(a_released_script_of_flags_still_runs, RELEASES)
 }
 
 /* From the sources, as a firmware's build would take them. */
-TEST_EACH(a_released_program_still_builds_and_runs, RELEASES)
+static void build_and_run_program(void)
 {
-    copy_release(RELEASES[_i]);
     run("cc -std=c11 -Wall -Wextra -Werror -I$ROOT/include -c library.c && cc -I$ROOT/include "
         "-I$ROOT/lib -ffp-contract=off library.o "
         "$ROOT/lib/{base,raster,scene,obcm,render,display}/*.c && ./a.out");
+}
+
+TEST_EACH(a_released_program_still_builds_and_runs, RELEASES)
+{
+    copy_release(RELEASES[_i]);
+    build_and_run_program();
+}
+
+TEST(the_program_for_the_next_release_builds_and_runs)
+{
+    copy_release("0.1.0");
+    run("cp $ROOT/test/promise/next/library.c .");
+    build_and_run_program();
 }
 
 TEST(every_public_function_and_flag_is_among_the_promises)

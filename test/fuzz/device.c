@@ -81,7 +81,7 @@ static void start_device(void)
     clock_us = 0;
     obc_surface_init(&panel, OBC_PIXELS_RGB222, pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
     app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), file_card_reader(&card),
-                                   poll_panel, write_console, now_us});
+                                   poll_panel, write_console, now_us, NULL});
     catalog_check_card(&device.files, NULL);
     controls_restore_route(&device.controls, &device.files, &device.trip);
 }

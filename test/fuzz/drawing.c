@@ -74,7 +74,7 @@ void fuzz_route(fuzz_input input)
         return;
     const obc_route *line = obc_route_of(route);
     obc_point at = line->bounds.min;
-    obc_route_locate(line, line->length_cm / 3, &at, &(obc_faults){0});
+    obc_route_locate(line, line->length_cm / 3, &at);
     at.y = obc_clamp(at.y, -OBC_POLE_UDEG, OBC_POLE_UDEG);
     at.x %= OBC_TURN_UDEG;
 

@@ -51,13 +51,19 @@ static void wait_ms(int duration_ms)
     }
 }
 
+static void start(void)
+{
+    memset(&device, 0, sizeof device);
+    printed = printed ? printed : g_string_new(NULL);
+    obc_surface_init(&panel, OBC_PIXELS_RGB222, panel_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
+    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), slot_open(), poll_panel,
+                                   write_console, now_us, NULL});
+}
+
 static void switch_on(void)
 {
     card_write(CARD_FAT32);
-    printed = g_string_new(NULL);
-    obc_surface_init(&panel, OBC_PIXELS_RGB222, panel_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
-    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), slot_open(), poll_panel,
-                                   write_console, now_us});
+    start();
     wait_ms(100);
 }
 
@@ -230,7 +236,7 @@ TEST_EACH(without_a_fix_the_whole_map_is_shown, LONG_BOUNDS)
     run("mkdir -p card && cp sketch.obcm card");
     switch_on();
     wait_ms(3000);
-    const obc_camera *camera = &device.renderer.viewport.camera;
+    const obc_camera *camera = &device.last_frame.camera;
     const double side_px = _i == 0 ? APP_WIDTH_PX : APP_HEIGHT_PX;
     const double share = 11132.0 / camera->mpp / side_px;
     assert_near(share, 0.75, 0.25);
@@ -269,6 +275,11 @@ static const struct {
     {"frame lat=60 lon=24 mpp=0", "error mpp or the anchor is out of range"},
     {"frame lat=60 lon=24 mpp=0x7fc00000", "error mpp or the anchor is out of range"},
     {"frame lat=60 lon=24 route=1234", "error the card has no such route"},
+    {"panel down=-2", "error missing, unknown or out of range: down"},
+    {"panel down=0.5", "error missing, unknown or out of range: down"},
+    {"panel right=3", "error missing, unknown or out of range: right"},
+    {"panel right=10", "error missing, unknown or out of range: right"},
+    {"panel left=2", "error missing, unknown or out of range: left"},
     {"draw", "error the commands are"},
 };
 
@@ -291,12 +302,177 @@ TEST(the_console_draws_a_frame_and_a_button_takes_the_screen_back)
     assert_shows(HERE ", 'mpp': 2, " RIDER);
 }
 
-TEST(anything_may_happen_in_any_order)
+/* The second map is elsewhere, and the routes differ only in their folders and lengths. */
+static void add_two_maps_and_two_routes(void)
 {
     card_add_sample();
+    sketch_begin("0 0 300 300");
+    sketch_way("highway=primary", "1 299, 1 1, 299 1");
+    sketch_build(PLAIN_STYLE);
+    run("mkdir card/a card/b && mv sketch.obcm card/a/Equator.obcm && "
+        "mv card/*.obcr card/b/day1.obcr && cp $ROOT/test/promise/0.1.0/ride.obcr "
+        "card/a/day1.obcr");
+}
+
+static void choose_second_route(void)
+{
+    hold(3);
+    press(0);
+    press(2);
+}
+
+/* What a rider can see of the state, but for how many frames it took. */
+static const char *summary(void)
+{
+    const char *status = ask("status");
+    return format("%.*s %s", (int)(strstr(status, "frames=") - status), status, shown_hash());
+}
+
+static void start_second_route(void)
+{
+    repeated_sentence = NULL;
+    start();
+    wait_ms(3100);
+    choose_second_route();
+    ride_to(60.1700, 24.9460, 35);
+    ck_assert_uint_gt(device.trip.follower.progress_cm, 0);
+}
+
+static const char *const NAMES[] = {
+    "true",
+    "for f in a b; do mv card/$f/day1.obcr \"card/$(printf %070d 0)$f.obcr\"; done",
+};
+
+TEST_EACH(a_route_is_found_again_by_its_whole_path, NAMES)
+{
+    add_two_maps_and_two_routes();
+    run(NAMES[_i]);
+    card_write(CARD_FAT32);
+    start_second_route();
+    const char *before = summary();
+    sd_card_insert(&slot_card, NULL);
+    wait_ms(1100);
+    assert_has(ask("status"), "card=absent");
+    sd_card_insert(&slot_card, card_load());
+    wait_ms(1100);
+    ck_assert_str_eq(summary(), before);
+}
+
+TEST(looking_for_a_better_map_leaves_the_open_one_warm)
+{
+    add_two_maps_and_two_routes();
     switch_on();
-    for (int i = 0; i < 1500; i++) {
-        const int32_t event = random_in(0, 19);
+    wait_ms(3000);
+    ride_to(LAT, LON, 35);
+    hold(0);
+    press(2);
+    wait_ms(100);
+    const char *before = shown_hash();
+    const uint32_t frames = device.frames_drawn;
+    device.map_chosen_at_udeg = (obc_point){0, 0};
+    wait_ms(20);
+    ck_assert(device.map_chosen_at_udeg.y != 0 && device.frames_drawn == frames + 1);
+    ck_assert_uint_eq(device.last_frame.map_reads.reads, 0);
+    ck_assert_str_eq(shown_hash(), before);
+}
+
+typedef enum { AT_START, ON_RESEATING, ON_CHOOSING_A_MAP, ON_ZOOMING_OUT } occasion;
+
+static const struct {
+    occasion when;
+    uint32_t duration_ms;
+    bool is_silent;
+} STUMBLES[] = {{AT_START, 100, false},          {AT_START, 2, false},
+                {ON_RESEATING, 2, false},        {ON_RESEATING, 100, true},
+                {ON_CHOOSING_A_MAP, 100, false}, {ON_CHOOSING_A_MAP, 100, true},
+                {ON_ZOOMING_OUT, 5000, false}};
+
+/* Returns how many reads the occasion took. */
+static uint32_t go_through(occasion when, uint32_t read, uint32_t duration_ms, bool is_silent)
+{
+    if (when == AT_START) {
+        start();
+    } else {
+        start_second_route();
+        /* A parked bicycle causes no frame that would repair the picture by chance. */
+        ride_to(60.1700, 24.9460, -1);
+        wait_ms(3000);
+    }
+    const uint32_t reads_before = slot_card.read_commands;
+    slot_stumble(read, duration_ms, is_silent);
+    if (when == ON_RESEATING) {
+        sd_card_insert(&slot_card, card_load());
+    } else if (when == ON_CHOOSING_A_MAP) {
+        device.map_chosen_at_udeg = (obc_point){0, 0};
+        app_take_fix(&device, &(gps_fix){true, {24946000, 60170100}, false, 0, 100});
+    } else if (when == ON_ZOOMING_OUT) {
+        press(1);
+    }
+    wait_ms(2 * (int)duration_ms + 6000);
+    return slot_card.read_commands - reads_before;
+}
+
+TEST_EACH(a_stumble_of_the_card_at_any_read_leaves_no_trace, STUMBLES)
+{
+    card_add_sample();
+    if (STUMBLES[_i].when != AT_START)
+        add_two_maps_and_two_routes();
+    card_write(CARD_FAT32);
+    const uint32_t reads = go_through(STUMBLES[_i].when, 0, STUMBLES[_i].duration_ms, false);
+    const char *expected = summary();
+    assert_has(expected, "card=ready");
+    ck_assert(reads > 5 && !strstr(expected, "route=00000000"));
+    /* The early reads list the card and open files. The many later ones are all alike. */
+    for (uint32_t read = 1; read <= reads; read += 1 + read / 32) {
+        go_through(STUMBLES[_i].when, read, STUMBLES[_i].duration_ms, STUMBLES[_i].is_silent);
+        require(strcmp(summary(), expected) == 0, "after read %u of %u: %s, and not %s", read,
+                reads, summary(), expected);
+    }
+}
+
+TEST(lasting_damage_is_retried_ever_more_seldom_and_closes_no_menu)
+{
+    add_two_maps_and_two_routes();
+    card_write(CARD_FAT32);
+    /* This sends the folder "a" to a cluster beyond the volume. */
+    size_t size = 0;
+    char *image = read_bytes("card.img", &size);
+    size_t at = 0;
+    while (memcmp(image + at, "A          \x10", 12) != 0)
+        at += 32;
+    image[at + 21] = 0x0F;
+    write_bytes("card.img", image, size);
+    start();
+    wait_ms(3100);
+    hold(3);
+    press(1);
+    const uint32_t frames = device.frames_drawn;
+    wait_ms(120000);
+    assert_near(device.frames_drawn - frames, 6, 1);
+    assert_has(ask("status"), "card=ready panel=ok mode=routes");
+    press(2);
+    ck_assert(!strstr(ask("status"), "route=00000000"));
+}
+
+TEST(long_names_wrap_inside_the_margins)
+{
+    run("mkdir card && echo rubbish >'card/Östra Nyland och WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW.obcm'");
+    switch_on();
+    size_t inked_rows = 0;
+    for (size_t y = 40; y < APP_HEIGHT_PX; y++) {
+        const uint8_t *row = panel_pixels + y * APP_WIDTH_PX;
+        require(!memchr(row + APP_WIDTH_PX - 6, 0, 6), "row %zu runs into the margin", y);
+        inked_rows += memchr(row, 0, APP_WIDTH_PX) != NULL;
+    }
+    ck_assert_uint_ge(inked_rows, (size_t)5 * 14);
+}
+
+TEST(anything_may_happen_in_any_order)
+{
+    add_two_maps_and_two_routes();
+    switch_on();
+    for (int i = 1; i <= 1500; i++) {
+        const int32_t event = random_in(0, 21);
         if (event < 12)
             push((uint32_t)event % APP_BUTTON_COUNT, event < 8 ? 60 : 600);
         else if (event < 16)
@@ -304,15 +480,20 @@ TEST(anything_may_happen_in_any_order)
                     random_in(-90, 359));
         else if (event == 16)
             ride_to(random_in(-90, 90), random_in(-180, 180), 0);
-        else if (event == 17)
+        else if (event == 17 && random_in(0, 3) == 0)
             slot_card.blocks_until_pulled = (uint32_t)random_in(1, 60);
+        else if (event >= 20)
+            slot_stumble((uint32_t)random_in(1, 30), (uint32_t)random_in(1, 300), event == 21);
         else if (!slot_card.image)
             sd_card_insert(&slot_card, card_load());
         require(memcmp(panel_pixels, device.pixels, sizeof panel_pixels) == 0,
                 "step %d left the panel stale", i);
+        /* A card that is in must come right by itself, without being reseated. */
+        if (i % 20 == 0 && slot_card.image) {
+            slot_card.blocks_until_pulled = 0;
+            slot_stumble(0, 0, false);
+            wait_ms(3100);
+            assert_has(ask("status"), "card=ready");
+        }
     }
-    slot_card.blocks_until_pulled = 0;
-    sd_card_insert(&slot_card, card_load());
-    wait_ms(2100);
-    assert_has(ask("status"), "card=ready");
 }

@@ -29,8 +29,7 @@ TEST_EACH(a_noisy_rider_stays_on_the_right_leg, COURSES)
         obc_follower_init(&follower, 0);
         for (uint32_t along_cm = 0; along_cm <= route->length_cm; along_cm += 600) {
             obc_point at;
-            require(obc_route_locate(route, along_cm, &at, &(obc_faults){0}), "no point at %u",
-                    along_cm);
+            require(obc_route_locate(route, along_cm, &at) == OBC_OK, "no point at %u", along_cm);
             at = (obc_point){obc_longitude_near(at.x + random_in(-90, 90), 0),
                              at.y + random_in(-90, 90)};
             require(obc_follower_update(&follower, route, at) == OBC_OK, "a fault");

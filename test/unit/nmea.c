@@ -1,5 +1,6 @@
 #include "drivers/nmea.h"
 
+#include "base/geometry.h"
 #include "support/cards.h"
 
 static nmea_parser parser;

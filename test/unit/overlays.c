@@ -1,6 +1,6 @@
 /* Over an empty map, with 10 microdegrees to the pixel. */
 #include "base/checksum.h"
-#include "raster/text.h"
+#include "obc/text.h"
 #include "render/overlay.h"
 #include "support/drawing.h"
 
@@ -122,10 +122,8 @@ TEST(every_character_has_a_glyph_of_its_own)
     uint32_t hashes[95];
     for (size_t i = 0; i < 95; i++) {
         frame seen = frame_new(8, 8);
-        obc_canvas canvas;
-        obc_canvas_init(&canvas, &seen.surface, 8, 8);
-        obc_canvas_set_color(&canvas, 1);
-        obc_text_draw(&canvas, (char[]){(char)(' ' + i), '\0'}, (obc_point){0, 0}, 1);
+        obc_text_draw(&seen.surface, &(obc_text_style){8, 1}, (char[]){(char)(' ' + i), '\0'},
+                      (obc_point){0, 0});
         hashes[i] = obc_checksum(seen.surface.pixels, 128, 0);
         for (size_t j = 0; j < i; j++)
             require(hashes[i] != hashes[j], "%c looks like %c", (int)(' ' + i), (int)(' ' + j));
@@ -203,7 +201,7 @@ TEST(any_bytes_in_a_route_are_safe)
     test_route *made = tangle();
     const obc_overlay overlay = {.route = &made->file.route, .detour = &made->file.route};
     frame seen = picture(&overlay, 0, 0.9F, 0);
-    const obcm_cache used = made->file.cache;
+    const obcm_cache_bank used = made->file.cache.first_bank;
     for (int32_t round = 0; round < 1500; round++) {
         const obcm_cache_entry entry = used.entries[random_in(0, (int32_t)used.count - 1)];
         uint8_t *bytes = made->storage.bytes + entry.offset;

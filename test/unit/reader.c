@@ -4,7 +4,6 @@
 #include "obcm/chunk.h"
 #include "obcm/tree.h"
 #include "pack/chunks.h"
-#include "render/prefetch.h"
 #include "support/drawing.h"
 
 static obc_camera over_helsinki(const frame *target, float mpp)
@@ -72,7 +71,7 @@ TEST(any_bytes_in_a_block_are_safe)
     frame seen = frame_new(120, 160);
     const obc_camera camera = over_helsinki(&seen, 1.2F);
     draw(&seen, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-    const obcm_cache used = loaded->map.cache;
+    const obcm_cache_bank used = loaded->map.cache.first_bank;
     obc_faults total = {0};
     for (int32_t round = 0; round < 3000; round++) {
         const obcm_cache_entry entry = used.entries[random_in(0, (int32_t)used.count - 1)];
@@ -187,14 +186,15 @@ TEST(looking_ahead_leaves_most_frames_of_a_ride_nothing_to_read)
     frame seen = frame_new(240, 320);
     size_t busy_frames[2] = {0};
     for (size_t looks = 0; looks < 2; looks++) {
-        obc_prefetch prefetch = {0};
+        obc_camera previous = {0};
         obcm_cache_clear(&loaded->map.cache);
         for (int32_t step = 0; step < 150; step++) {
             const obc_camera camera = camera_at(60.166 + step * 4.5e-5, 24.944, 1, 20, &seen);
             loaded->map.cache.counters = (obcm_counters){0};
             obc_render(renderer, &loaded->map.scene, &camera, OBC_MODE_BUDGET, &seen.surface);
             if (looks)
-                obc_prefetch_ahead(&prefetch, renderer, loaded->map.cache.counters.bytes_read);
+                obc_render_read_ahead(renderer, &previous, loaded->map.cache.counters.bytes_read);
+            previous = camera;
             busy_frames[looks] += loaded->map.cache.counters.reads > 0;
         }
     }

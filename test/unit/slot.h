@@ -9,6 +9,10 @@
 extern sd_card_model slot_card;
 extern uint64_t slot_now_us;
 
+/* At the card's read command with this number, counted from now, it stumbles for so long. Every
+ * block then arrives corrupted, or if `is_silent` none arrives. */
+void slot_stumble(uint32_t read_command, uint32_t duration_ms, bool is_silent);
+
 /* Puts card.img in. */
 card_reader slot_open(void);
 

@@ -32,7 +32,7 @@ static obc_overlay overlay_of(frame_job *job)
         overlay.route = obcr_route(route);
     if (job->has_trail) {
         obc_trail *trail = obc_trail_in(trail_memory, sizeof trail_memory);
-        obc_trail_retrace(trail, overlay.route, job->trail_until_cm, &(obc_faults){0});
+        obc_trail_retrace(trail, overlay.route, job->trail_until_cm);
         overlay.trail = trail;
     }
     return overlay;

@@ -9,7 +9,7 @@ byte_list obc_container_header(uint32_t magic, const obc_container_section *sect
 
     byte_list header = {0};
     put_uint(&header, magic, 4);
-    put_uint(&header, OBCM_VERSION, 1);
+    put_uint(&header, obcm_current_version(magic), 1);
     put_uint(&header, count, 1);
     put_uint(&header, 0, 2);
     put_uint(&header, file_bytes, 8);

@@ -24,9 +24,9 @@ uint64_t obc_container_write(uint32_t magic, const obc_container_section *sectio
 bool obc_container_explain(const char *path, obc_status status, const obcm_header *header,
                            uint64_t size, GError **error)
 {
-    if (status == OBC_ERR_VERSION && header->version != OBCM_VERSION)
+    if (status == OBC_ERR_VERSION && header->version != obcm_current_version(header->magic))
         return obc_fail(error, "%s: format version %u (0x%02X) cannot be read, only 0x%02X", path,
-                        header->version, header->version, OBCM_VERSION);
+                        header->version, header->version, obcm_current_version(header->magic));
     if (status == OBC_ERR_VERSION || status == OBC_ERR_CAPACITY)
         return obc_fail(error, "%s: this file needs a newer version of %s", path, g_get_prgname());
     if (status == OBC_ERR_READ)

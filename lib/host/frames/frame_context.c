@@ -168,7 +168,9 @@ obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec
     context->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
     if (context->counts_rows && !is_cold && !map->upstream)
-        obc_prefetch_ahead(&context->prefetch, &context->renderer, map->cache->counters.bytes_read);
+        obc_render_read_ahead(&context->renderer, &context->previous_camera,
+                              map->cache->counters.bytes_read);
+    context->previous_camera = camera;
     show(context, spec, &surface);
     return finish(context, spec);
 }

@@ -8,7 +8,7 @@
 #include "host/frames/manifest.h"
 #include "host/style/restyle.h"
 #include "obc/display.h"
-#include "render/prefetch.h"
+#include "render/renderer.h"
 
 typedef struct {
     const obc_route_file *source; /* NULL until it is first used */
@@ -35,7 +35,7 @@ typedef struct {
     obc_trail_replay trail;
     obc_status theme_status;
     obc_renderer renderer;
-    obc_prefetch prefetch;
+    obc_camera previous_camera;
     VEC(uint8_t) pixels;
 
     bool counts_rows; /* each frame is presented after the one before */

@@ -140,8 +140,8 @@ static void parse_category_and_pattern(obc_style *paint, obc_json_object object)
     obc_json_choice(object, "category", OBC_CATEGORY_NAMES, &category);
     if (obc_json_choice(object, "pattern", patterns, &pattern) && paint->kind != OBC_AREA)
         obc_json_fail(object, "%s", "only an area can have a \"pattern\"");
-    paint->category = (uint32_t)category & 3U;
-    paint->pattern = (uint32_t)pattern & 7U;
+    paint->category = (uint32_t)category & 31U;
+    paint->pattern = (uint32_t)pattern & 31U;
 }
 
 static void parse_paint(style_layer *layer, obc_json_object object)

@@ -1,4 +1,4 @@
-#include "base/decimal.h"
+#include "drivers/decimal.h"
 
 #define ROOM_FOR_A_DIGIT INT64_C(100000000000000000)
 
@@ -15,7 +15,7 @@ static bool append(int64_t *value, char digit)
     return true;
 }
 
-bool obc_decimal_read(const char **text, uint32_t places, int64_t *value)
+bool decimal_read(const char **text, uint32_t places, int64_t *value)
 {
     const char *at = *text;
     const bool is_negative = *at == '-';
@@ -35,7 +35,7 @@ bool obc_decimal_read(const char **text, uint32_t places, int64_t *value)
     return is_good;
 }
 
-int32_t obc_hex_digit(char character)
+int32_t hex_digit_value(char character)
 {
     const int32_t lower = character | 0x20;
     if (is_digit(character))

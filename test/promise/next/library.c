@@ -1,0 +1,131 @@
+/* The public functions that are new since 0.1.0. It runs among that release's files. */
+#include <obc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if OBC_VERSION_NUMBER < 100
+#error "a version number never falls"
+#endif
+
+#define EXPECT(fact)                                                                               \
+    ((fact) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #fact), exit(1)))
+
+enum { SIDE_PX = 200, GREEN = 0x0C, GREEN_565 = 0x07E0 };
+
+static uint8_t map_memory[OBCM_MAP_BYTES], map_cache[OBCM_CACHE_BYTES],
+    route_memory[OBCR_FILE_BYTES], route_cache[OBCR_MIN_CACHE_BYTES], trail_memory[OBC_TRAIL_BYTES],
+    renderer_memory[OBC_RENDERER_BYTES];
+static uint8_t pixels[SIDE_PX * SIDE_PX];
+static obc_surface frame;
+
+static bool read_file(void *file, uint64_t offset, void *buffer, uint32_t size)
+{
+    return fseek(file, (long)offset, SEEK_SET) == 0 && fread(buffer, 1, size, file) == size;
+}
+
+static obc_storage storage_of(const char *name)
+{
+    FILE *file = fopen(name, "rb");
+    EXPECT(file && fseek(file, 0, SEEK_END) == 0);
+    return (obc_storage){.read = read_file, .context = file, .size_bytes = (uint64_t)ftell(file)};
+}
+
+/* An id is the header's checksum, which follows the directory of sections. */
+static uint32_t stored_id(const char *name)
+{
+    const obc_storage file = storage_of(name);
+    uint8_t sections = 0;
+    uint32_t id = 0;
+    EXPECT(read_file(file.context, 5, &sections, 1) &&
+           read_file(file.context, 16 + 28U * sections, &id, 4));
+    return id;
+}
+
+static void use_map(void)
+{
+    obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
+    obc_renderer *renderer = obc_renderer_in(renderer_memory, sizeof renderer_memory);
+    EXPECT(obcm_open(map, storage_of("village.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    EXPECT(obcm_id(map) == stored_id("village.obcm"));
+
+    obc_camera previous;
+    obc_camera_init(&previous, SIDE_PX, SIDE_PX);
+    previous.lat_ndeg = previous.lon_ndeg = 2000000;
+    obc_camera camera = previous;
+    EXPECT(obc_camera_pan(&camera, (obc_point){10, 0}) == OBC_OK &&
+           llabs(camera.lon_ndeg - 2090000) <= 1000 && camera.lat_ndeg == 2000000);
+    for (int round = 0; round < 3; round++) {
+        if (round == 2)
+            obcm_clear_cache(map);
+        EXPECT(obc_render(renderer, obcm_scene(map), &camera, OBC_MODE_BUDGET, &frame) == OBC_OK);
+        const obcm_counters counted = obcm_take_counters(map);
+        EXPECT((counted.reads > 0) == (round != 1) && (counted.bytes_read > 0) == (round != 1));
+        EXPECT(counted.chunks_visited > 0 && (round != 1 || counted.cache_hits > 0));
+        obc_render_read_ahead(renderer, &previous, counted.bytes_read);
+        obcm_take_counters(map);
+    }
+
+    const obc_text_label label = {"Åby", {2090, 2000}, 0};
+    obc_style style;
+    obc_style_init(&style, OBC_POINT, 0);
+    style.label_color = GREEN_565;
+    obc_scene scene = *obcm_scene(map);
+    scene.visit_labels = NULL;
+    scene.styles = &style;
+    scene.layer_count = 1;
+    scene.text_labels = &label;
+    scene.text_label_count = 1;
+    obc_render(renderer, &scene, &camera, OBC_MODE_BUDGET, &frame);
+    EXPECT(obc_frame_stats(renderer)->labels_drawn == 1 && memchr(pixels, GREEN, sizeof pixels));
+}
+
+static void use_route(void)
+{
+    obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
+    EXPECT(obcr_open(file, storage_of("ride.obcr"), route_cache, sizeof route_cache) == OBC_OK);
+    EXPECT(obcr_id(file) == stored_id("ride.obcr"));
+    const obc_route *route = obcr_route(file);
+    obc_point start;
+    obc_point further;
+    EXPECT(obc_route_locate(route, 0, &start) == OBC_OK && obcr_take_counters(file).reads > 0);
+    EXPECT(obc_route_locate(route, 2000, &further) == OBC_OK &&
+           obcr_take_counters(file).reads == 0);
+    EXPECT(labs((long)obc_distance_cm(start, further) - 2000) < 30);
+    EXPECT(obc_route_locate(route, obc_route_length_cm(route) + 1, &further) == OBC_ERR_ARGUMENT);
+    EXPECT(abs(obc_bearing_mdeg(start, (obc_point){start.x - 900, start.y}) - 270000) < 10);
+    obcr_clear_cache(file);
+    EXPECT(obc_trail_retrace(obc_trail_in(trail_memory, sizeof trail_memory), route, 9000) ==
+               OBC_OK &&
+           obcr_take_counters(file).reads > 0);
+}
+
+static bool push(void *context, const obc_push *rows)
+{
+    return !context && rows;
+}
+
+static void use_text_and_display(void)
+{
+    static obc_row_state rows[SIDE_PX];
+    uint8_t row[3 * SIDE_PX];
+    obc_display display;
+    memset(pixels, 0, sizeof pixels);
+    EXPECT(obc_display_init(&display, &frame, rows, (obc_presenter){push, NULL}, 0) == OBC_OK);
+    const uint64_t blank = obc_display_hash(&display, row);
+
+    const obc_text_style style = {.size_px = 2 * OBC_MIN_TEXT_PX, .color = GREEN_565};
+    EXPECT(obc_text_width_px(&style, "Åby") > obc_text_width_px(&style, "Åb"));
+    EXPECT(obc_text_draw(&frame, &style, "Åby", (obc_point){5, 5}) == OBC_OK &&
+           memchr(pixels, GREEN, sizeof pixels));
+    EXPECT(obc_display_present(&display, 0) && obc_display_hash(&display, row) != blank);
+}
+
+int main(void)
+{
+    obc_surface_init(&frame, OBC_PIXELS_RGB222, pixels, SIDE_PX, SIDE_PX);
+    use_map();
+    use_route();
+    use_text_and_display();
+    return 0;
+}
