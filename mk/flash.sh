@@ -1,12 +1,15 @@
 #!/bin/sh
 # flash.sh ELF HEX
 # Writes the firmware with $FLASHER, or with the first tool that is installed, and verifies it.
+# nrfutil and J-Link come first, because the other two have known faults with this chip.
 set -eu
 elf=$1
 hex=$2
 
+# Users report that its writes are sound without double buffering.
 with_probe_rs() {
-    "$tool" download --chip nRF54LM20A --verify "$elf" && "$tool" reset --chip nRF54LM20A
+    "$tool" download --chip nRF54LM20A --verify --disable-double-buffering "$elf" &&
+        "$tool" reset --chip nRF54LM20A
 }
 
 with_nrfutil() {
@@ -28,8 +31,21 @@ with_jlink() {
         -CommanderScript "$work/script.jlink"
 }
 
+name_known_fault() {
+    case $method in
+    with_probe_rs)
+        echo "On some kits probe-rs corrupts about half of its writes, and verifying then fails:"
+        echo "https://github.com/probe-rs/probe-rs/issues/3775. Try again, or use nrfutil or J-Link."
+        ;;
+    with_pyocd)
+        echo "pyOCD 0.44 and 0.45 cannot flash this chip, as their flash algorithm faults (IPSR=3):"
+        echo "https://github.com/pyocd/pyOCD/issues/2016. Use nrfutil or J-Link."
+        ;;
+    esac
+}
+
 tool=${FLASHER:-}
-for candidate in probe-rs nrfutil pyocd JLinkExe; do
+for candidate in nrfutil JLinkExe probe-rs pyocd; do
     if [ -z "$tool" ] && command -v $candidate >/dev/null; then
         tool=$candidate
     fi
@@ -39,10 +55,10 @@ case $(echo "$tool" | tr '[:upper:]' '[:lower:]') in
 '')
     cat >&2 <<END
 No program to flash with was found. Debian's are older than this chip, so get one of these:
-  probe-rs 0.31 or later   https://probe.rs
   nrfutil                  from Nordic, and then: nrfutil install device
-  pyOCD 0.44 or later      pipx install pyocd
   J-Link                   from SEGGER
+  probe-rs 0.31 or later   https://probe.rs; on some kits its writes often fail
+pyOCD 0.44 and 0.45 know the chip, but cannot flash it.
 END
     exit 1
     ;;
@@ -53,7 +69,7 @@ jlink | j-link) tool=JLinkExe method=with_jlink ;;
 *nrfutil) method=with_nrfutil ;;
 *jlinkexe) method=with_jlink ;;
 *)
-    echo "FLASHER=$tool: it must be probe-rs, nrfutil, pyocd or jlink, or the path of one." >&2
+    echo "FLASHER=$tool: it must be nrfutil, jlink, probe-rs or pyocd, or the path of one." >&2
     exit 2
     ;;
 esac
@@ -72,6 +88,7 @@ if ! $method; then
     if ! $method; then
         echo "Could not flash. Is the kit plugged in and switched on? If it is locked, erase it:" >&2
         echo "nrfutil device recover, or probe-rs erase --chip nRF54LM20A --allow-erase-all" >&2
+        name_known_fault >&2
         exit 1
     fi
 fi

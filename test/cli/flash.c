@@ -24,12 +24,13 @@ static const struct {
     const char *flasher;
     const char *call;
 } TOOLS[] = {
-    {"JLinkExe pyocd nrfutil probe-rs", "",
-     "probe-rs download --chip nRF54LM20A --verify fw.elf\nprobe-rs reset"},
-    {"JLinkExe pyocd nrfutil", "", "verify=VERIFY_READ"},
-    {"JLinkExe pyocd", "", "pyocd commander"},
-    {"JLinkExe", "", "JLinkExe -device nRF54LM20A_M33"},
-    {"JLinkExe probe-rs", "J-Link", "JLinkExe -device"},
+    {"JLinkExe pyocd nrfutil probe-rs", "", "verify=VERIFY_READ"},
+    {"JLinkExe pyocd probe-rs", "", "JLinkExe -device nRF54LM20A_M33"},
+    {"pyocd probe-rs", "",
+     "probe-rs download --chip nRF54LM20A --verify --disable-double-buffering fw.elf\nprobe-rs "
+     "reset"},
+    {"pyocd", "", "pyocd commander"},
+    {"JLinkExe nrfutil", "J-Link", "JLinkExe -device"},
 };
 
 TEST_EACH(flash_takes_the_first_tool_or_the_one_named, TOOLS)
@@ -47,6 +48,23 @@ TEST(flash_tries_twice_and_no_more)
     assert_has(run(FLASH), "Flashed and verified");
 }
 
+static const struct {
+    const char *tool;
+    const char *known_fault;
+} FAILING[] = {
+    {"probe-rs", "probe-rs/issues/3775"}, {"pyocd", "pyOCD/issues/2016"}, {"nrfutil", NULL}};
+
+TEST_EACH(flash_names_the_known_fault_of_the_tool_that_failed, FAILING)
+{
+    install(FAILING[_i].tool, 9);
+    const result got = shell(FLASH);
+    ck_assert_int_eq(got.status, 1);
+    if (FAILING[_i].known_fault)
+        assert_has(got.err, FAILING[_i].known_fault);
+    else
+        ck_assert_ptr_null(strstr(got.err, "issues"));
+}
+
 TEST(flash_fails_if_what_is_read_back_differs)
 {
     install("pyocd", 0);
@@ -60,5 +78,5 @@ TEST(flash_without_a_tool_says_how_to_get_one)
     const result got = shell(FLASH);
     ck_assert_int_eq(got.status, 1);
     assert_has(got.err, "https://probe.rs");
-    refuse(2, "must be probe-rs, nrfutil, pyocd or jlink", "FLASHER=openocd " FLASH);
+    refuse(2, "must be nrfutil, jlink, probe-rs or pyocd", "FLASHER=openocd " FLASH);
 }
