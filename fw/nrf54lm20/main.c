@@ -65,7 +65,7 @@ void firmware_run(reset_cause cause)
     serial_start();
     gps_start();
     app_start(&device, &(app_port){panel_presenter(), sd_files_reader(&card, spi_start()),
-                                   panel_poll, serial_write, clock_now_us, NULL});
+                                   panel_poll, serial_write, clock_now_us, panel_shift});
     console_note(&device, greetings[cause]);
 
     /* An interrupt that comes just before the sleep is seen a tick later, which nobody notices. */

@@ -15,6 +15,12 @@ enum {
     SCAN_WITHIN_US = 1000000, /* ten times what it should take */
 };
 
+/* With these, OpenBikeComputer's panel works. If yours needs "panel down=D right=R" on the console,
+ * add D to the first and R / 2 to the second to make that last. */
+enum { LEADING_GCK_PERIODS = 2, LEADING_BCK_EDGES = 0 };
+
+_Static_assert(LEADING_GCK_PERIODS >= 1 && LEADING_BCK_EDGES <= FLPR_SPARE_EDGES,
+               "the FLPR can send that");
 _Static_assert(FLPR_COLUMNS == APP_WIDTH_PX && FLPR_ROWS == APP_HEIGHT_PX, "the frame fits");
 
 static bool is_scanning;
@@ -51,8 +57,17 @@ static void clear_plan(void)
     mailbox.end_row = 0;
 }
 
+void panel_shift(obc_point shift_px)
+{
+    const int32_t periods = LEADING_GCK_PERIODS + shift_px.y;
+    const int32_t edges = LEADING_BCK_EDGES + shift_px.x / 2;
+    mailbox.leading_periods = (uint32_t)(periods > 1 ? periods : 1);
+    mailbox.leading_edges = (uint32_t)(edges < FLPR_SPARE_EDGES ? edges : FLPR_SPARE_EDGES);
+}
+
 void panel_set_up(void)
 {
+    panel_shift((obc_point){0, 0});
     clean_up_after_flpr();
     clear_plan();
     pin_set_up(PIN_PANEL_FAULT_LED, PIN_OUTPUT, false);
@@ -85,7 +100,8 @@ obc_presenter panel_presenter(void)
     return (obc_presenter){add_to_plan, NULL};
 }
 
-/* One that did not come alive is given the job all the same, and fails by the one deadline. */
+/* An FLPR that did not start is given the job anyway, so that the scan's deadline catches both
+ * kinds of failure. */
 void panel_flush(void)
 {
     if (is_scanning || mailbox.end_row == 0)

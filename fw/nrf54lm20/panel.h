@@ -11,6 +11,9 @@ void panel_set_up(void);
 obc_presenter panel_presenter(void);
 panel_state panel_poll(void);
 
+/* As the shift_panel of an app_port. */
+void panel_shift(obc_point shift_px);
+
 /* Starts a scan if there are rows to send. */
 void panel_flush(void);
 

@@ -119,7 +119,7 @@ sd_card_model *board_card(board *kit)
     return &kit->card;
 }
 
-const panel_model *board_panel(const board *kit)
+panel_model *board_panel(board *kit)
 {
     return &kit->panel;
 }

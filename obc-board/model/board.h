@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(board, board_free)
 bool board_run(board *kit, uint64_t duration_us, GError **error);
 
 sd_card_model *board_card(board *kit);
-const panel_model *board_panel(const board *kit);
+panel_model *board_panel(board *kit);
 
 /* What the firmware has written to its console. The caller erases what it has read. */
 GString *board_console_output(board *kit);

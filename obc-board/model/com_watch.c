@@ -17,8 +17,10 @@ static void on_edge(com_watch *watch, uint64_t now, GError **error)
     const double period_cycles = (double)(half_cycles + watch->last_half_cycles);
     const double hz = CYCLES_PER_SECOND / period_cycles;
     const double duty = (double)MAX(half_cycles, watch->last_half_cycles) / period_cycles;
-    if (++watch->edges > 2 && (hz < LEAST_HZ || hz > MOST_HZ || duty > MOST_DUTY))
-        obc_fail(error, "COM ran at %.1f Hz with a duty of %.1f %%", hz, 100 * duty);
+    if (++watch->edges > 2 && (hz < LEAST_HZ || hz > MOST_HZ))
+        obc_fail(error, "the frequency of COM was %.1f Hz", hz);
+    if (watch->edges > 2 && duty > MOST_DUTY)
+        obc_fail(error, "the duty of COM was %.1f %%", 100 * duty);
     watch->edge_at = now;
     watch->last_half_cycles = half_cycles;
 }

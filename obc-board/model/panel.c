@@ -4,7 +4,7 @@
 #include "host/os/message.h"
 #include "model/cycles.h"
 
-enum { EDGES_PER_PLANE = 124, LEADING_PERIODS = 2, TRAILING_PERIODS = 6, NO_ROW = -1000 };
+enum { USUAL_LEADING_PERIODS = 2, TRAILING_PERIODS = 6, NO_ROW = -1000 };
 
 typedef struct {
     panel_model *panel;
@@ -14,7 +14,7 @@ typedef struct {
 
 void panel_power_on(panel_model *panel)
 {
-    *panel = (panel_model){.row = NO_ROW};
+    *panel = (panel_model){.leading_periods = USUAL_LEADING_PERIODS, .row = NO_ROW};
     for (uint32_t i = 0; i < sizeof panel->pixels; i++)
         panel->pixels[i] = obc_scramble(i) & 0x3FU;
 }
@@ -43,7 +43,7 @@ static void on_intb(moment at, bool is_high)
     expect(at, (panel->levels & ~(uint32_t)PANEL_INTB) == 0, "a line was not low between scans");
     if (is_high) {
         panel->row = panel->last_written_row = NO_ROW;
-        panel->rows_written = panel->planes_written = 0;
+        panel->rows_written = panel->planes_written = panel->gck_edges = 0;
         panel->intb_at = at.now;
         return;
     }
@@ -58,19 +58,47 @@ static void on_intb(moment at, bool is_high)
     panel->has_been_black |= !panel->holds_picture;
 }
 
+static void on_gsp(moment at, bool is_high)
+{
+    panel_model *panel = at.panel;
+    if (is_high) {
+        expect(at, panel->gck_edges == 0, "GSP rose in the middle of a scan");
+        expect_time(at, panel->intb_at, 23760, "the time from INTB to GSP");
+    } else {
+        expect(at, panel->gck_edges == 2, "GSP did not fall after the second edge of GCK");
+        expect_time(at, panel->gck_at, 47520, "the time from GCK to the fall of GSP");
+    }
+    panel->gsp_at = at.now;
+}
+
+static void check_start_of_frame(moment at)
+{
+    const panel_model *panel = at.panel;
+    if (panel->gck_edges == 0) {
+        expect(at, panel->levels & PANEL_GSP, "GCK ran without GSP");
+        expect_time(at, panel->gsp_at, 47520, "the time from GSP to GCK");
+    } else if (panel->gck_edges == 1) {
+        expect_time(at, panel->gck_at, 95000, "the first high of GCK");
+    } else if (panel->gck_edges == 2) {
+        expect(at, !(panel->levels & PANEL_GSP), "GSP did not fall after the second edge of GCK");
+        expect_time(at, panel->gck_at, 95000, "the first low of GCK");
+    }
+}
+
 static void on_gck(moment at, bool is_high)
 {
     panel_model *panel = at.panel;
     expect(at, !(panel->levels & PANEL_GEN), "GCK changed while GEN was high");
+    check_start_of_frame(at);
+    panel->gck_edges++;
     expect_time(at, panel->gck_at, 1000, "half a period of GCK");
     expect_time(at, panel->gen_at, 16370, "the time from GEN to GCK");
     panel->gck_at = at.now;
     if (!is_high)
         return;
     expect(at, panel->planes_written % 2 == 0, "only one of its two planes was written");
-    expect(at, panel->row != NO_ROW || panel->levels & PANEL_GSP, "GCK ran without GSP");
     panel->planes_written = 0;
-    panel->row = panel->levels & PANEL_GSP ? -LEADING_PERIODS : panel->row + 1;
+    panel->row = panel->gck_edges == 1 ? -panel->leading_periods : panel->row + 1;
 }
 
 static void on_bck(moment at, bool is_high)
@@ -90,27 +118,28 @@ static void on_bck(moment at, bool is_high)
 static void write_plane(panel_model *panel)
 {
     const uint32_t plane = panel->levels & PANEL_GCK ? 1 : 0;
-    uint8_t *row = panel->pixels + (size_t)panel->row * PANEL_COLUMNS;
-    for (uint32_t x = 0; x < PANEL_COLUMNS; x++) {
-        const uint32_t lines = panel->shifted[x / 2] >> x % 2;
+    /* If the picture is shifted up or down, some of its rows miss the panel. */
+    const bool has_row = panel->row >= 0 && panel->row < PANEL_ROWS;
+    for (uint32_t x = 0; has_row && x < PANEL_COLUMNS; x++) {
+        uint8_t *pixel = &panel->pixels[(uint32_t)panel->row * PANEL_COLUMNS + x];
+        const uint32_t lines = panel->shifted[panel->leading_edges + x / 2] >> x % 2;
         const uint32_t bits = (lines & 1U) << 4 | (lines & 4U) | (lines & 16U) >> 4;
-        row[x] = (uint8_t)((row[x] & ~(0x15U << plane)) | bits << plane);
+        *pixel = (uint8_t)((*pixel & ~(0x15U << plane)) | bits << plane);
     }
     panel->rows_written += plane;
     panel->planes_written++;
     panel->last_written_row = panel->row;
-    panel->edges = EDGES_PER_PLANE + 1;
+    panel->edges = PANEL_EDGES_PER_PLANE + 1;
 }
 
 static void on_gen(moment at, bool is_high)
 {
     panel_model *panel = at.panel;
-    const bool has_row = panel->row >= 0 && panel->row < PANEL_ROWS;
     if (is_high) {
-        expect(at, has_row, "GEN rose with no row selected");
-        expect(at, panel->edges == EDGES_PER_PLANE, "a plane did not have 124 edges of BCK");
+        expect(at, panel->gck_edges > 2, "GEN rose with no row selected");
+        expect(at, panel->edges == PANEL_EDGES_PER_PLANE, "a plane did not have 124 edges of BCK");
         expect_time(at, panel->gck_at, 16370, "the time from GCK to GEN");
-    } else if (has_row) {
+    } else {
         expect_time(at, panel->gen_at, 24560, "the pulse of GEN");
         write_plane(panel);
     }
@@ -133,6 +162,8 @@ void panel_sense(panel_model *panel, uint32_t levels, uint64_t now, GError **err
     }
     if (changed & PANEL_INTB)
         on_intb(at, levels & PANEL_INTB);
+    if (changed & PANEL_GSP)
+        on_gsp(at, levels & PANEL_GSP);
     if (changed & PANEL_GCK)
         on_gck(at, levels & PANEL_GCK);
     if (changed & PANEL_BCK)

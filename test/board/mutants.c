@@ -29,7 +29,12 @@ static const struct {
     {"clock.c", "/TIMER21 + TIMER_START/a set_up_timer(TIMER21);", "set up while it ran"},
     {"clock.c", "/clear_event/d", "left its event set"},
     {"clock.c", "/clear_event/a for (;;) cpu_finish_stores();", "did not return"},
-    {"clock.h", "s/8333/7000/", "COM ran at 71.4 Hz"},
+    {"clock.h", "s/8333/7500/", "the frequency of COM was 66.7 Hz"},
+    {"clock.h", "s/8333/9350/", "the frequency of COM was 53.5 Hz"},
+    {"com.c",
+     "s/^        connect_timer();/state = COM_BY_TICK;/; s/^    is_high = !is_high;/& for "
+     "(volatile int i = 0; is_high \\&\\& i < 9000; i++) {}/",
+     "the duty of COM"},
     {"com.c", "s/ ? STARTS_HIGH/ ? 0/", "VA must be its inverse"},
     {"com.c", "s/PIN_STRONG_OUTPUT/0x001/", "high drive"},
     {"main.c", "/com_start/d", "COM stood still"},
@@ -47,24 +52,36 @@ static const struct {
     {"flpr/scan.c", "s/^    mailbox.alive/((void (*)(void))0x20002000)(); &/",
      "the FLPR left its program"},
     {"flpr/scan.c",
-     "s/DATA_SETUP_NS = 335/DATA_SETUP_NS = 200/; s/DATA_HOLD_NS = 335/DATA_HOLD_NS = 600/; "
+     "s/DATA_SETUP_NS = 335/DATA_SETUP_NS = 290/; s/DATA_HOLD_NS = 335/DATA_HOLD_NS = 600/; "
      "s/put_data(0)/put_data(edge)/",
-     "set-up time"},
+     "the data's set-up time"},
     {"flpr/scan.c",
-     "s/DATA_HOLD_NS = 335/DATA_HOLD_NS = 200/; s/DATA_SETUP_NS = 335/DATA_SETUP_NS = 600/; "
+     "s/DATA_HOLD_NS = 335/DATA_HOLD_NS = 260/; s/DATA_SETUP_NS = 335/DATA_SETUP_NS = 600/; "
      "s/put_data(0)/put_data(edge)/",
-     "hold time"},
+     "the data's hold time"},
     {"flpr/scan.c", "s/_NS = 335/_NS = 105/", "half a period of BCK"},
-    {"flpr/scan.c", "s/GEN_HIGH_NS = 24560/GEN_HIGH_NS = 20000/", "the pulse of GEN"},
-    {"flpr/scan.c", "s/GEN_TO_GCK_NS = 16370/GEN_TO_GCK_NS = 12000/", "from GEN to GCK"},
+    {"flpr/scan.c", "s/GEN_HIGH_NS = 24560/GEN_HIGH_NS = 24000/", "the pulse of GEN"},
+    {"flpr/scan.c", "s/GEN_TO_GCK_NS = 16370/GEN_TO_GCK_NS = 15700/", "the time from GEN to GCK"},
     {"flpr/scan.c",
      "/^    pin_write(PIN_GCK, is_upper/d; s/^    pin_write(PIN_GEN, true/pin_write(PIN_GCK, "
      "is_upper); &/",
-     "from GCK to GEN"},
-    {"flpr/scan.c", "s/GCK_SKIP_NS = 1000/GCK_SKIP_NS = 400/", "half a period of GCK"},
-    {"flpr/scan.c", "s/TRAILING_EDGES = 4/TRAILING_EDGES = 2/", "124 edges"},
+     "the time from GCK to GEN"},
+    {"flpr/scan.c", "s/GCK_SKIP_NS = 1000/GCK_SKIP_NS = 700/", "half a period of GCK"},
+    {"flpr/scan.c", "s/INTB_TO_GSP_NS = 23760/INTB_TO_GSP_NS = 23200/",
+     "the time from INTB to GSP"},
+    {"flpr/scan.c", "s/GSP_TO_GCK_NS = 47520/GSP_TO_GCK_NS = 47000/", "the time from GSP to GCK"},
+    {"flpr/scan.c", "s/GCK_HIGH_NS = 95000/GCK_HIGH_NS = 94000/", "the first high of GCK"},
+    {"flpr/scan.c", "s/GCK_LOW_NS = 95000/GCK_LOW_NS = 94000/", "the first low of GCK"},
+    {"flpr/scan.c", "s/GSP_FALL_NS = 47520/GSP_FALL_NS = 47000/",
+     "the time from GCK to the fall of GSP"},
+    {"flpr/scan.c", "s/^    wait(CYCLES(FIRST_GCK_HIGH_NS));/& pin_write(PIN_GSP, false);/",
+     "GSP did not fall after the second edge"},
+    {"flpr/scan.c", "/PIN_GSP, false/d", "GSP did not fall after the second edge"},
+    {"flpr/scan.c", "s/^    skip_rows(TRAILING/pin_write(PIN_GSP, true); &/",
+     "GSP rose in the middle"},
+    {"flpr/mailbox.h", "s/SPARE_EDGES 4/SPARE_EDGES 2/", "124 edges"},
     {"flpr/scan.c", "s/TRAILING_GCK_PERIODS = 6/TRAILING_GCK_PERIODS = 2/", "trailing periods"},
-    {"flpr/scan.c", "s/LEADING_GCK_PERIODS = 2/LEADING_GCK_PERIODS = 1/", "no row selected"},
+    {"flpr/scan.c", "s/^    start_frame();/& pin_write(PIN_GEN, true);/", "no row selected"},
     {"flpr/scan.c", "/PIN_GEN, false/d", "GCK changed while GEN was high"},
     {"flpr/scan.c", "s/PIN_GEN, true);/& pin_write(PIN_BCK, true);/",
      "BCK changed while GEN was high"},
@@ -116,6 +133,21 @@ TEST_EACH(the_model_catches_a_firmware_that_breaks_a_rule, MUTANTS)
     sd_card_insert(board_card(kit), card_load());
     require(!board_run(kit, 9000000, &error), "no violation for %s", MUTANTS[_i].edit);
     assert_has(error->message, MUTANTS[_i].violation);
+}
+
+/* The docs name each timing as the model's message does. */
+TEST(each_timing_in_the_docs_has_a_mutant_that_breaks_it)
+{
+    g_auto(GStrv) names = g_strsplit(run("sed -n '/^| Timing/,/^$/p' \"$ROOT\"/docs/device.md | "
+                                         "cut -d'|' -f2 | sed '1,2d; /^$/d; s/^ //; s/ $//'"),
+                                     "\n", -1);
+    ck_assert_uint_gt(g_strv_length(names), 14);
+    for (char **name = names; **name; name++) {
+        bool has_mutant = false;
+        for (size_t i = 0; i < G_N_ELEMENTS(MUTANTS); i++)
+            has_mutant |= g_ascii_strncasecmp(MUTANTS[i].violation, *name, strlen(*name)) == 0;
+        require(has_mutant, "no mutant for %s", *name);
+    }
 }
 
 TEST(a_picture_that_reaches_the_panel_wrongly_fails_the_run)

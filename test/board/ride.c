@@ -80,6 +80,49 @@ TEST(only_changed_rows_are_written_and_the_m33_sleeps_meanwhile)
     ck_assert_uint_gt(board_read_meters(kit).asleep_us - asleep_us, panel->scan_cycles / 128);
 }
 
+/* The second is what other drivers suggest. The rest try the ends of both ranges. */
+static const struct {
+    int32_t leading_periods;
+    uint32_t leading_edges;
+    const char *shift;
+} PANELS[] = {{2, 0, "down=0 right=0"},
+              {1, 1, "down=-1 right=2"},
+              {1, 2, "down=-1 right=4"},
+              {3, 3, "down=1 right=6"},
+              {4, 4, "down=2 right=8"}};
+
+static bool shows_whole_border(void)
+{
+    const uint8_t *pixels = board_panel(kit)->pixels;
+    const uint8_t red = 0x30;
+    /* The stairs' first steps lie in the border, but not this near to a corner. */
+    for (uint32_t i = 0; i < 50; i++) {
+        const uint32_t from_start[] = {i, i * PANEL_COLUMNS};
+        for (size_t j = 0; j < G_N_ELEMENTS(from_start); j++) {
+            if (pixels[from_start[j]] != red ||
+                pixels[PANEL_ROWS * PANEL_COLUMNS - 1 - from_start[j]] != red)
+                return false;
+        }
+    }
+    return true;
+}
+
+TEST_EACH(the_console_moves_the_picture_to_where_the_panel_expects_it, PANELS)
+{
+    kit_start_ride(CARD_FAT32);
+    board_panel(kit)->leading_periods = PANELS[_i].leading_periods;
+    board_panel(kit)->leading_edges = PANELS[_i].leading_edges;
+    assert_has(kit_ask("panel"), "down=0 right=0");
+    kit_wait_ms(200);
+    ck_assert(shows_whole_border() == (_i == 0));
+    assert_has(kit_ask(format("panel %s", PANELS[_i].shift)), PANELS[_i].shift);
+    kit_wait_ms(200);
+    ck_assert(shows_whole_border());
+    kit_ask("resume");
+    kit_wait_ms(300);
+    kit_expect(HERE ", 'mpp': 2, 'rider': {" HERE ", 'course': 35}");
+}
+
 static const uint32_t BAUDS[] = {38400, 115200};
 
 TEST_EACH(the_receivers_baud_rate_is_found, BAUDS)

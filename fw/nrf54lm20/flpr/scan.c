@@ -7,7 +7,7 @@
 
 #define CYCLES(ns) (((ns)*128 + 999) / 1000)
 
-/* Sharp's limits. */
+/* These are Sharp's limits for this panel. */
 enum {
     DATA_SETUP_NS = 335,
     DATA_HOLD_NS = 335,
@@ -15,20 +15,27 @@ enum {
     GEN_HIGH_NS = 24560,
     GEN_TO_GCK_NS = 16370,
     GCK_SKIP_NS = 1000,
-    FRAME_LEAD_NS = 10000,
 };
 
-/* If the picture is shifted on a real panel, these are what to change: see docs/device.md. */
-enum { LEADING_GCK_PERIODS = 2, TRAILING_GCK_PERIODS = 6, LEADING_EDGES = 0, TRAILING_EDGES = 4 };
+/* Sharp's limits for the start of a frame are not known. Each of these is the longest that another
+ * driver for this panel takes, or that a sister panel needs. */
+enum {
+    INTB_TO_GSP_NS = 23760,
+    GSP_TO_GCK_NS = 47520,
+    FIRST_GCK_HIGH_NS = 95000,
+    GCK_TO_GSP_FALL_NS = 47520,
+    FIRST_GCK_LOW_NS = 95000,
+};
 
 enum {
+    TRAILING_GCK_PERIODS = 6,
     DATA_EDGES = FLPR_COLUMNS / 2,
     PIXEL_PINS = (1 << PIXEL_PIN_COUNT) - 1,
-    PACKING_CYCLES = 8, /* at the least, between an edge and the next data */
+    PACKING_CYCLES = 8, /* the fewest that pass between an edge and the next data */
     TURN_CYCLES = 32,
 };
 
-_Static_assert(PIN_R0 == PIN(2, 0) && LEADING_EDGES % 2 == 0, "the pixel bus is as packed here");
+_Static_assert(PIN_R0 == PIN(2, 0), "the pixel bus is as packed here");
 
 /* A pixel has red in its highest bits, and the bus has it on its lowest pins. */
 static uint8_t pins_by_bits[64];
@@ -56,9 +63,10 @@ static inline uint32_t pack(const uint8_t *pair, uint32_t shift)
     return pins_by_bits[(pair[0] >> shift & 0x15U) | (pair[1] >> shift & 0x15U) << 1];
 }
 
-static void send_empty_edges(uint32_t count)
+/* Edges are counted from 0, and the even ones rise. BSP falls after the first. */
+static void send_empty_edges(uint32_t first, uint32_t end)
 {
-    for (uint32_t edge = 0; edge < count; edge++) {
+    for (uint32_t edge = first; edge < end; edge++) {
         SPEND(PACKING_CYCLES);
         put_data(0);
         pin_write(PIN_BCK, edge % 2 == 0);
@@ -67,22 +75,30 @@ static void send_empty_edges(uint32_t count)
     }
 }
 
-/* Both edges of BCK take data, and BSP falls after the first. */
+/* The panel takes two pixels at each edge of BCK, whether it rises or falls. */
 static void shift_plane(const uint8_t *pixels, uint32_t shift)
 {
+    const uint32_t leading = mailbox.leading_edges;
+    volatile uint32_t *const rise = reg(port_of(PIN_BCK) + GPIO_OUTSET);
+    volatile uint32_t *const fall = reg(port_of(PIN_BCK) + GPIO_OUTCLR);
+    volatile uint32_t *const first_edge = leading % 2 == 0 ? rise : fall;
+    volatile uint32_t *const second_edge = leading % 2 == 0 ? fall : rise;
     pin_write(PIN_BSP, true);
-    send_empty_edges(LEADING_EDGES);
+    send_empty_edges(0, leading);
     for (uint32_t edge = 0; edge < DATA_EDGES; edge += 2, pixels += 4) {
         put_data(pack(pixels, shift));
-        pin_write(PIN_BCK, true);
+        *first_edge = PIN_BIT(PIN_BCK);
         if (edge == 0)
             pin_write(PIN_BSP, false);
         SPEND(CYCLES(DATA_HOLD_NS) - PACKING_CYCLES);
         put_data(pack(pixels + 2, shift));
-        pin_write(PIN_BCK, false);
+        *second_edge = PIN_BIT(PIN_BCK);
         SPEND(CYCLES(DATA_HOLD_NS) - PACKING_CYCLES);
     }
-    send_empty_edges(TRAILING_EDGES);
+    send_empty_edges(leading, FLPR_SPARE_EDGES);
+    /* If the data came last, it is still on the pins, which must be low between scans. */
+    SPEND(PACKING_CYCLES);
+    put_data(0);
 }
 
 /* The shift itself outlasts the wait that GEN needs after an edge of GCK. */
@@ -105,8 +121,6 @@ static void skip_rows(uint32_t count)
     for (; count > 0; count--) {
         pin_write(PIN_GCK, true);
         wait(CYCLES(GCK_SKIP_NS));
-        pin_write(PIN_GSP, false);
-        wait(CYCLES(GCK_SKIP_NS));
         pin_write(PIN_GCK, false);
         wait(CYCLES(GCK_SKIP_NS));
     }
@@ -122,13 +136,25 @@ static const uint8_t *with_bulge(const uint8_t *pixels, uint32_t depth_px)
     return composited;
 }
 
-static void scan(void)
+/* The pulse on GSP spans the first period of GCK, which is much slower than a skipped row's. */
+static void start_frame(void)
 {
     pin_write(PIN_INTB, true);
-    wait(CYCLES(FRAME_LEAD_NS));
+    wait(CYCLES(INTB_TO_GSP_NS));
     pin_write(PIN_GSP, true);
-    wait(CYCLES(FRAME_LEAD_NS));
-    skip_rows(LEADING_GCK_PERIODS);
+    wait(CYCLES(GSP_TO_GCK_NS));
+    pin_write(PIN_GCK, true);
+    wait(CYCLES(FIRST_GCK_HIGH_NS));
+    pin_write(PIN_GCK, false);
+    wait(CYCLES(GCK_TO_GSP_FALL_NS));
+    pin_write(PIN_GSP, false);
+    wait(CYCLES(FIRST_GCK_LOW_NS - GCK_TO_GSP_FALL_NS));
+}
+
+static void scan(void)
+{
+    start_frame();
+    skip_rows(mailbox.leading_periods - 1);
     for (uint32_t row = 0; row < mailbox.end_row; row++) {
         const uint32_t plan = mailbox.plan[row];
         if (plan == FLPR_ROW_CLEAN) {
