@@ -1,7 +1,7 @@
-/* Each segment near the rider is a candidate. Its cost is its distance plus a penalty for the jump
- * along the route, and the cheapest wins. Going back costs more than going on, which is what turns
- * the rider onto the return leg of an out-and-back. The penalties level off, so that a rider who
- * takes a short cut is found again. */
+/* Finds how far along a route the rider is. Each segment near the rider is a candidate, and the
+ * cheapest wins. Its cost is its distance plus a penalty for the jump along the route from the
+ * follower's mark. Going back costs more than going on, which moves a rider who turns round onto
+ * the return leg. The penalties level off, so that a rider who takes a short cut is found again. */
 #include "scene/route.h"
 
 #include "base/ground.h"
@@ -11,8 +11,13 @@ enum {
     BACKWARD_DIVISOR = 2,
     FORWARD_LIMIT_CM = 5000,
     BACKWARD_LIMIT_CM = 7000,
-    FAR_JUMP_CM_PER_BIT = 20, /* beyond the limits, the smaller jump still breaks a tie */
-    MARK_LEAD_CM = 15000,     /* a rider who keeps going back drags the mark along */
+    NOISE_CM = 2000,    /* a position may be this far out, and still be on the route */
+    NOISE_DIVISOR = 16, /* after a far jump, distance within the noise counts for this much less */
+    DOUBLING_CM = 100,  /* a far jump of twice the length costs this much more */
+    FAR_JUMP_BITS = 14, /* no far jump is shorter than 2^13 cm */
+    RETREAT_CM = 10000, /* a rider who seems to have gone back this far may be on the wrong leg */
+    MARK_LEAD_CM = 15000, /* the mark follows this far behind a rider who keeps going back */
+    OTHER_LEG_CM = 20000, /* a place this far behind the rider's is on another leg */
     FIRST_REACH_UDEG = 1500,
     REACH_GROWTH = 8,
     REACH_IN_PIXELS = 4096, /* a wider search may use a coarser line */
@@ -21,7 +26,7 @@ enum {
 typedef struct {
     obc_point position;
     int32_t aspect_q30;
-    uint32_t mark_cm;
+    const obc_follower *before;
     uint64_t least_cost;
     uint32_t best_cm;
     uint32_t nearest_udeg;
@@ -32,15 +37,40 @@ static uint64_t to_cm(uint32_t length_udeg)
     return (uint64_t)length_udeg * OBC_CM_PER_1000_UDEG / 1000;
 }
 
+static bool is_on_earlier_leg(const obc_follower *before, uint32_t along_cm)
+{
+    return (uint64_t)along_cm + OTHER_LEG_CM < before->progress_cm;
+}
+
+/* After a far jump, such as a tunnel causes, the nearer of two legs that share a road is no more
+ * likely than the other. The shorter jump decides between them instead. */
+static uint64_t far_jump_cost(uint64_t distance_cm, uint32_t jump_cm)
+{
+    const int32_t bits = obc_bit_length(jump_cm);
+    const uint32_t doublings_q8 =
+        (uint32_t)(bits - FAR_JUMP_BITS) << 8 | (jump_cm >> (bits - 9) & 0xFFU);
+    const uint32_t noise_cm = distance_cm < NOISE_CM ? (uint32_t)distance_cm : NOISE_CM;
+    return distance_cm - noise_cm + noise_cm / NOISE_DIVISOR + (doublings_q8 * DOUBLING_CM >> 8);
+}
+
+static uint64_t cost_of(const obc_follower *before, uint64_t distance_cm, uint32_t along_cm)
+{
+    const bool is_ahead = along_cm >= before->mark_cm;
+    const uint32_t jump_cm = is_ahead ? along_cm - before->mark_cm : before->mark_cm - along_cm;
+    const uint32_t penalty_cm = jump_cm / (is_ahead ? FORWARD_DIVISOR : BACKWARD_DIVISOR);
+    if (penalty_cm < (is_ahead ? FORWARD_LIMIT_CM : BACKWARD_LIMIT_CM))
+        return distance_cm + penalty_cm;
+
+    /* Going backwards on one leg is going forwards on the other, which may be the earlier one. */
+    const bool is_way_out = (uint64_t)before->progress_cm + RETREAT_CM <= before->mark_cm &&
+                            is_on_earlier_leg(before, along_cm);
+    return far_jump_cost(distance_cm, jump_cm) +
+           (is_ahead || is_way_out ? FORWARD_LIMIT_CM : BACKWARD_LIMIT_CM);
+}
+
 static void consider(matcher *match, uint32_t distance_udeg, uint32_t along_cm)
 {
-    const bool is_ahead = along_cm >= match->mark_cm;
-    const uint32_t jump_cm = is_ahead ? along_cm - match->mark_cm : match->mark_cm - along_cm;
-    const int64_t penalty_cm = is_ahead
-                                   ? obc_clamp64(jump_cm / FORWARD_DIVISOR, 0, FORWARD_LIMIT_CM)
-                                   : obc_clamp64(jump_cm / BACKWARD_DIVISOR, 0, BACKWARD_LIMIT_CM);
-    const uint64_t cost = to_cm(distance_udeg) + (uint64_t)penalty_cm +
-                          (uint64_t)obc_bit_length(jump_cm) * FAR_JUMP_CM_PER_BIT;
+    const uint64_t cost = cost_of(match->before, to_cm(distance_udeg), along_cm);
     if (cost < match->least_cost) {
         match->least_cost = cost;
         match->best_cm = along_cm;
@@ -49,7 +79,7 @@ static void consider(matcher *match, uint32_t distance_udeg, uint32_t along_cm)
         match->nearest_udeg = distance_udeg;
 }
 
-/* From the rider, with east and north at one scale. */
+/* Returns the point relative to the rider, with the same scale to the east and to the north. */
 static obc_point offset_of(const matcher *match, obc_point point)
 {
     return (obc_point){(int32_t)(((int64_t)point.x - match->position.x) * match->aspect_q30 >> 30),
@@ -104,14 +134,14 @@ obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
         return OBC_ERR_ARGUMENT;
     position_udeg.x = obc_longitude_near(position_udeg.x, obc_box_centre(route->bounds).x);
     const matcher fresh = {
-        position_udeg, obc_ground_aspect_q30(position_udeg.y), follower->mark_cm, UINT64_MAX, 0,
-        UINT32_MAX};
+        position_udeg, obc_ground_aspect_q30(position_udeg.y), follower, UINT64_MAX, 0, UINT32_MAX};
     matcher match = fresh;
     obc_route_query query;
     obc_route_query_init(&query, &match);
     query.stretch = match_stretch;
 
-    /* Nothing beyond the reach can win once the best cost is within it. */
+    /* No candidate costs less than its distance, so the search can stop once the best cost is
+     * within its reach. */
     for (int64_t reach_udeg = FIRST_REACH_UDEG; reach_udeg < INT32_MAX;
          reach_udeg *= REACH_GROWTH) {
         obc_faults faults = {0};
@@ -124,6 +154,8 @@ obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
         if (match.least_cost <= to_cm((uint32_t)reach_udeg))
             break;
     }
+    if (is_on_earlier_leg(follower, match.best_cm))
+        follower->mark_cm = match.best_cm;
     follower->progress_cm = match.best_cm;
     follower->off_route_cm =
         (uint32_t)obc_clamp64((int64_t)to_cm(match.nearest_udeg), 0, UINT32_MAX);

@@ -67,6 +67,62 @@ TEST(turning_round_early_moves_to_the_return_leg)
     assert_near(follower.progress_cm, route->length_cm - 1500 * 11.132, 300);
 }
 
+/* The route is 3 km out and 3 km back, and its legs are up to 12 m apart. The rider's positions lie
+ * up to 8 m to one side, so the wrong leg is often the nearer. */
+typedef struct {
+    const obc_route *route;
+    obc_follower follower;
+    int32_t side_udeg;
+} out_and_back;
+
+static out_and_back random_out_and_back(uint32_t progress_m)
+{
+    const int32_t apart = random_in(0, 108);
+    const obc_point corners[] = {{0, 0}, {26950, 0}, {26950, apart + 1}, {0, apart + 1}};
+    out_and_back ride = {
+        &route_through(corners, 4, random_in(100, 3000))->file.route, {0}, random_in(-72, 72)};
+    obc_follower_init(&ride.follower, progress_m * 100);
+    return ride;
+}
+
+/* Returns the follower's error in metres. */
+static double ride_to(out_and_back *ride, int32_t along_m)
+{
+    obc_point at;
+    require(obc_route_locate(ride->route, (uint32_t)along_m * 100, &at, &(obc_faults){0}), "lost");
+    at = (obc_point){at.x + random_in(-27, 27), at.y + ride->side_udeg + random_in(-27, 27)};
+    require(obc_follower_update(&ride->follower, ride->route, at) == OBC_OK, "a fault");
+    return fabs(ride->follower.progress_cm / 100.0 - along_m);
+}
+
+TEST(a_tunnel_does_not_move_the_rider_to_the_other_leg)
+{
+    for (int turn = 0; turn < 100; turn++) {
+        out_and_back ride = random_out_and_back(0);
+        const int32_t entry_m = random_in(0, 1000) + (turn % 2) * 3500;
+        const int32_t exit_m = entry_m + random_in(20, 800);
+        for (int32_t along_m = 0; along_m < 5900; along_m += random_in(3, 15)) {
+            if (along_m <= entry_m || along_m >= exit_m)
+                require(ride_to(&ride, along_m) < (abs(along_m - 3000) < 100 ? 80 : 10),
+                        "turn %d at %d m", turn, along_m);
+        }
+    }
+}
+
+TEST(a_follower_on_the_wrong_leg_finds_the_right_one_within_200_m)
+{
+    for (int turn = 0; turn < 200; turn++) {
+        const int32_t start_m = random_in(100, 5400);
+        out_and_back ride =
+            random_out_and_back((uint32_t)(turn % 2 ? 6000 - start_m : random_in(0, 6000)));
+        for (int32_t along_m = start_m; along_m < start_m + 500; along_m += random_in(3, 15)) {
+            const double error_m = ride_to(&ride, along_m);
+            require(along_m < start_m + 200 || error_m < (abs(along_m - 3000) < 250 ? 500 : 10),
+                    "turn %d from %d m at %d m", turn, start_m, along_m);
+        }
+    }
+}
+
 TEST(a_failed_read_leaves_the_follower_as_it_was)
 {
     test_route *made = route_through(COURSES[0].corners, 3, 100);
