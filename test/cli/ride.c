@@ -61,6 +61,43 @@ TEST_EACH(a_gpx_becomes_a_route, GPX_CASES)
     ck_assert(number(info, "points") == row->points && number(info, "segments") == row->segments);
 }
 
+#define NO_FIX POINT("trkpt", 0.0, 0.0)
+#define STEP(lat) POINT("trkpt", lat, 8)
+
+static const struct {
+    const char *body;
+    double length_km;
+    double segments;
+    const char *dropped;
+} FALSE_POINTS[] = {
+    {TRACK(STEP(47) NO_FIX STEP(47.001) STEP(47.002)), 0.22, 1, "1 point "},
+    {TRACK(NO_FIX NO_FIX STEP(47) NO_FIX STEP(47.001) NO_FIX STEP(47.002) NO_FIX), 0.22, 1,
+     "4 points"},
+    {TRACK(STEP(47) STEP(47.001)) TRACK(NO_FIX STEP(47.01) STEP(47.011)) TRACK(NO_FIX), 0.22, 2,
+     "2 points"},
+    {POINT("wpt", 0, 0) TRACK(STEP(47) STEP(47.002)), 0.22, 1, "1 point "},
+    {TRACK(STEP(47) STEP(-90) STEP(47.001) STEP(-89.999) STEP(47.002)), 0.22, 1, "2 points"},
+    {TRACK(POINT("trkpt", 0, 179.999) NO_FIX POINT("trkpt", 0, -179.999)), 0.22, 1, "1 point "},
+    /* These are true: a ride from 0, 0, a plan with long legs, and a trip there and back. */
+    {TRACK(CORNER), 0.45, 1, NULL},
+    {TRACK(NO_FIX POINT("trkpt", 0, 5) POINT("trkpt", 0, 10)), 1113.2, 1, NULL},
+    {TRACK(STEP(47) STEP(48) STEP(47)), 222.64, 1, NULL},
+};
+
+TEST_EACH(a_point_without_a_fix_is_left_out, FALSE_POINTS)
+{
+    write_text("a.gpx", format("<gpx>%s</gpx>", FALSE_POINTS[_i].body));
+    const char *warnings = run("obcm-build -q a.gpx 2>&1");
+    if (FALSE_POINTS[_i].dropped)
+        assert_has(warnings, format("a.gpx: left out %s", FALSE_POINTS[_i].dropped));
+    else
+        ck_assert_str_eq(warnings, "");
+    const cJSON *info = parse_json(run("obcm-build --info --json a.obcr"));
+    assert_near(number(info, "length_m") / 1000, FALSE_POINTS[_i].length_km, 0.01);
+    ck_assert(number(info, "segments") == FALSE_POINTS[_i].segments);
+    ck_assert(number(info, "waypoints") == 0);
+}
+
 TEST(a_route_file_draws_as_its_gpx_does)
 {
     set_scene(PLAIN_STYLE);

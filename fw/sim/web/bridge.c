@@ -53,6 +53,7 @@ EXPORTED(add_waypoint) void add_waypoint(double lon, double lat)
 EXPORTED(compile_route) size_t compile_route(void)
 {
     vec_free(&compiled);
+    obc_gpx_drop_false_points(&gpx, NULL);
     compiled = obc_route_write(&gpx);
     vec_free(&gpx.points);
     vec_free(&gpx.waypoints);

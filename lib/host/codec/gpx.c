@@ -73,6 +73,11 @@ bool obc_gpx_read(obc_gpx *gpx, obc_stream *stream, GError **error)
     vec_free(&reader.routes);
     if (gpx->points.count == 0)
         obc_fail(error, "%s: has no track or route points; export it as a track", path);
+    const size_t dropped = *error ? 0 : obc_gpx_drop_false_points(gpx, g_free);
+    g_autofree char *points = obc_count_text(dropped, "point");
+    if (dropped > 0)
+        obc_warn("%s: left out %s at 0, 0 or far from the rest, where the receiver had no fix",
+                 path, points);
     return !*error;
 }
 

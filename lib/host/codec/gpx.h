@@ -1,4 +1,4 @@
-/* GPX 1.0 and 1.1. */
+/* Reads GPX 1.0 and 1.1. */
 #ifndef OBC_HOST_CODEC_GPX_H
 #define OBC_HOST_CODEC_GPX_H
 
@@ -7,7 +7,7 @@
 
 bool obc_gpx_read(obc_gpx *gpx, obc_stream *stream, GError **error);
 
-/* As an OBCR file. `name` is for messages. */
+/* Returns the bytes of an OBCR file. `name` is for messages. */
 GBytes *obc_route_compile(const obc_gpx *gpx, const char *name, GError **error);
 
 void obc_gpx_clear(obc_gpx *gpx);
