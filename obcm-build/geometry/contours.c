@@ -1,5 +1,6 @@
 #include "geometry/contours.h"
 
+#include "base/ground.h"
 #include "geometry/segments.h"
 #include "host/os/parallel.h"
 
@@ -26,10 +27,10 @@ typedef struct {
 static corner corner_at(const height_grid *grid, int32_t column, int32_t row)
 {
     const obc_box box = grid->box_udeg;
-    const int64_t last = grid->side - 1;
-    return (corner){{box.min.x + (int32_t)((box.max.x - box.min.x) * (int64_t)column / last),
-                     box.max.y - (int32_t)((box.max.y - box.min.y) * (int64_t)row / last)},
-                    grid->heights_m[(size_t)row * (size_t)grid->side + (size_t)column]};
+    return (corner){
+        {box.min.x + (int32_t)((box.max.x - box.min.x) * (int64_t)column / (grid->columns - 1)),
+         box.max.y - (int32_t)((box.max.y - box.min.y) * (int64_t)row / (grid->rows - 1))},
+        grid->heights_m[(size_t)row * (size_t)grid->columns + (size_t)column]};
 }
 
 /* The line runs a sixteenth of a metre low, so that it never passes through a sample. Measuring
@@ -61,11 +62,11 @@ static void add_cell(const corner *corners, size_t corner_count, int32_t height_
         segments_add(segments, points[(first + i) % count], points[(first + i + 1) % count]);
 }
 
-static int32_t index_of(const height_grid *grid, int64_t from_edge_udeg)
+/* Returns the cell of a row or column of samples that lies this far from the tile's edge. */
+static int32_t index_of(int32_t sample_count, int64_t from_edge_udeg)
 {
-    return (int32_t)obc_clamp64(from_edge_udeg * (grid->side - 1) /
-                                    (grid->box_udeg.max.x - grid->box_udeg.min.x),
-                                0, grid->side - 2);
+    return (int32_t)obc_clamp64(from_edge_udeg * (sample_count - 1) / OBC_UDEG_PER_DEGREE, 0,
+                                sample_count - 2);
 }
 
 static void march_cell(const height_grid *grid, int32_t column, int32_t row, contour *contours)
@@ -92,10 +93,10 @@ static void march_cell(const height_grid *grid, int32_t column, int32_t row, con
 static void march(const height_grid *grid, obc_box bounds, contour *contours)
 {
     const obc_box box = grid->box_udeg;
-    for (int32_t row = index_of(grid, box.max.y - bounds.max.y);
-         row <= index_of(grid, box.max.y - bounds.min.y); row++) {
-        for (int32_t column = index_of(grid, bounds.min.x - box.min.x);
-             column <= index_of(grid, bounds.max.x - box.min.x); column++)
+    for (int32_t row = index_of(grid->rows, box.max.y - bounds.max.y);
+         row <= index_of(grid->rows, box.max.y - bounds.min.y); row++) {
+        for (int32_t column = index_of(grid->columns, bounds.min.x - box.min.x);
+             column <= index_of(grid->columns, bounds.max.x - box.min.x); column++)
             march_cell(grid, column, row, contours);
     }
 }

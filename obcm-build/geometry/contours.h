@@ -6,7 +6,8 @@
 
 typedef struct {
     int16_t *heights_m; /* rows from north to south; the outer ones lie on the box's edges */
-    int32_t side;
+    int32_t columns;
+    int32_t rows;
     obc_box box_udeg;
 } height_grid;
 

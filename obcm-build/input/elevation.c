@@ -6,7 +6,14 @@
 #include "host/os/path.h"
 #include "host/os/stream.h"
 
-enum { COARSE_SIDE = 1201, FINE_SIDE = 3601, MOST_BYTES = 2 * FINE_SIDE * FINE_SIDE };
+enum { MOST_BYTES = 2 * 3601 * 3601 };
+
+/* Only a tile's size tells its resolution. Beyond 50 degrees, where the meridians are closer
+ * together, tiles of one arc second are published with every other column. */
+static const struct {
+    int32_t columns;
+    int32_t rows;
+} LAYOUTS[] = {{1201, 1201}, {1801, 3601}, {3601, 3601}};
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
@@ -126,14 +133,18 @@ bool elevation_read(const elevation_tile *tile, height_grid *grid, GError **erro
 {
     g_autofree int16_t *heights = g_malloc(MOST_BYTES + sizeof *heights);
     const size_t size = read_bytes(tile, heights, MOST_BYTES + 1, error);
-    const int32_t side = size == MOST_BYTES ? FINE_SIDE : COARSE_SIDE;
-    if (*error || size != (size_t)side * (size_t)side * sizeof *heights)
-        return obc_fail(
-            error, "%s: has %s%zu bytes, and an elevation tile has %d or %d; download it again",
-            tile->name, size > MOST_BYTES ? "more than " : "", MIN(size, MOST_BYTES),
-            2 * COARSE_SIDE * COARSE_SIDE, MOST_BYTES);
+    size_t layout = 0;
+    while (layout < G_N_ELEMENTS(LAYOUTS) &&
+           size != 2 * (size_t)LAYOUTS[layout].columns * (size_t)LAYOUTS[layout].rows)
+        layout++;
+    if (*error || layout == G_N_ELEMENTS(LAYOUTS))
+        return obc_fail(error,
+                        "%s: has %s%zu bytes, and an elevation tile has two for each of 1201x1201, "
+                        "1801x3601 or 3601x3601 heights; download it again",
+                        tile->name, size > MOST_BYTES ? "more than " : "", MIN(size, MOST_BYTES));
     for (size_t i = 0; i < size / sizeof *heights; i++)
         heights[i] = GINT16_FROM_BE(heights[i]);
-    *grid = (height_grid){g_steal_pointer(&heights), side, tile->box_udeg};
+    *grid = (height_grid){g_steal_pointer(&heights), LAYOUTS[layout].columns, LAYOUTS[layout].rows,
+                          tile->box_udeg};
     return true;
 }

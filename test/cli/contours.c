@@ -9,12 +9,13 @@
 /* A cone of 450 m, on the border of two tiles, whose contours are circles 10 units apart. */
 static void write_tile(const char *name, int west_deg, int south_deg, int side, bool has_void)
 {
-    const size_t count = (size_t)side * (size_t)side;
+    const size_t rows = side == 1801 ? 3601 : (size_t)side;
+    const size_t count = (size_t)side * rows;
     g_autofree int16_t *heights = g_new(int16_t, count);
     for (size_t i = 0; i < count; i++) {
         const size_t row = i / (size_t)side;
         const double x = 1000 * (west_deg + (double)(i % (size_t)side) / (side - 1));
-        const double y = 1000 * (south_deg + 1 - (double)row / (side - 1)) + 500;
+        const double y = 1000 * (south_deg + 1 - (double)row / (double)(rows - 1)) + 500;
         const int16_t height =
             (int16_t)(has_void && x > 20 && fabs(y) < 5 ? INT16_MIN
                                                         : lround(fmax(450 - 10 * hypot(x, y), 20)));
@@ -23,9 +24,9 @@ static void write_tile(const char *name, int west_deg, int south_deg, int side, 
     write_bytes(name, heights, 2 * count);
 }
 
-static const int SIDES[] = {1201, 3601};
+static const int SIDES[] = {1201, 1801, 3601};
 
-TEST_EACH(contours_cross_a_tiles_border_at_either_resolution, SIDES)
+TEST_EACH(contours_cross_a_tiles_border_at_every_resolution, SIDES)
 {
     write_text("style.json", EVERY_100_M);
     write_tile("s01w001.HGT", -1, -1, SIDES[_i], false);
@@ -64,6 +65,35 @@ TEST(a_tile_that_is_wrong_is_named)
     refuse(1, "heights.hgt: only its name says where", "obcm-build town.osm heights.hgt");
     assert_has(run("obcm-build -q town.osm S01E000.hgt " PLAIN_STYLE " 2>&1"),
                "no layer matches contour=elevation");
+}
+
+static const struct {
+    const char *street; /* the tile that is given covers 0 to 1000, and -1000 to 0 */
+    const char *options;
+    const char *missing;
+} TILE_GAPS[] = {
+    {"10 -500, -10 -500", "town.osm", "tile S01W001\n"},
+    {"10 -500, 1010 -500, 1010 10", "town.osm", "tiles S01E001, N00E001\n"},
+    {"10 -500, 1000 -500", "town.osm", NULL},
+    {"10 -500, -10 -500", "town.osm --bbox 0.001,-0.6,0.1,-0.4", NULL},
+    {"10 -500, 20 -500", "town.osm --bbox -3,-3,3,3", NULL},
+    {"10 -500, 20 -500", "--bbox -0.1,-1,0.1,0", "tile S01W001\n"},
+    {"10 -500, 20 -500", "", NULL},
+};
+
+TEST_EACH(a_missing_tile_is_named_if_the_map_has_land_there, TILE_GAPS)
+{
+    sketch_begin(NULL);
+    sketch_way("highway=primary", "5 -520, 5 -480");
+    sketch_way("highway=primary", TILE_GAPS[_i].street);
+    sketch_write("town.osm");
+    write_tile("S01E000.hgt", 0, -1, 1201, false);
+    const char *warnings =
+        run(format("obcm-build -q S01E000.hgt %s -o a.obcm 2>&1", TILE_GAPS[_i].options));
+    if (TILE_GAPS[_i].missing)
+        assert_has(warnings, format("add the elevation %s", TILE_GAPS[_i].missing));
+    else
+        ck_assert_str_eq(warnings, "");
 }
 
 static double share_beyond(double cells, const GEOSGeometry *from, const GEOSGeometry *to,
