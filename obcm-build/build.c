@@ -147,6 +147,7 @@ static bool keep_shapes_in_bounds(build *work, GError **error)
     if (work->tour && !tour_keep_corridor(input, work->tour, work->options->radius_km, error))
         return false;
     terrain_warn_of_missing_tiles(input);
+    caption_maker_warn(classifier_captions(work->classifier));
 
     /* Readers expect the west side to lie between 180 degrees west and east. */
     obc_box *bounds = &input->bounds_udeg;

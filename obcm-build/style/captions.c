@@ -1,17 +1,20 @@
 #include "style/captions.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
+#include "style/language.h"
 #include "style/text.h"
-
-#define NO_KEY UINT32_MAX
 
 enum { MOST_JOINED = 4 };
 
 struct caption_maker {
     const map_style *style;
     uint32_t height_key;
-    uint32_t translations[OBCM_MAX_LAYERS][STYLE_MAX_LABEL_KEYS];
+    GStrv languages;
+    /* For each key of each label, that key in each of the languages. */
+    VEC(uint32_t) translations[OBCM_MAX_LAYERS][STYLE_MAX_LABEL_KEYS];
+    atomic_bool has_translated;
     GMutex lock;
     GStringChunk *texts;
     GPtrArray *arrays;
@@ -32,21 +35,34 @@ caption_maker *caption_maker_new(map_style *style, const char *language)
 {
     caption_maker *maker = g_new0(caption_maker, 1);
     maker->style = style;
+    maker->languages = language_fallbacks(language);
     maker->height_key = tag_keys_add(&style->keys, "ele");
     maker->texts = g_string_chunk_new(1 << 16);
     maker->arrays = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < style->layers.count; i++) {
         const label_rule *rule = &style->layers.items[i].label;
         for (size_t j = 0; j < rule->key_count; j++) {
-            g_autofree char *key = g_strconcat(rule->key_names[j], ":", language, NULL);
-            maker->translations[i][j] = language ? tag_keys_add(&style->keys, key) : NO_KEY;
+            for (char **code = maker->languages; *code; code++) {
+                g_autofree char *key = g_strconcat(rule->key_names[j], ":", *code, NULL);
+                vec_push(&maker->translations[i][j], tag_keys_add(&style->keys, key));
+            }
         }
     }
     return maker;
 }
 
+void caption_maker_warn(const caption_maker *maker)
+{
+    g_autofree char *keys = g_strjoinv(" or name:", maker->languages);
+    if (keys[0] && !maker->has_translated)
+        obc_warn("--lang changed nothing, because no labelled object has name:%s", keys);
+}
+
 void caption_maker_free(caption_maker *maker)
 {
+    for (size_t i = 0; i < (size_t)OBCM_MAX_LAYERS * STYLE_MAX_LABEL_KEYS; i++)
+        vec_free(&maker->translations[i / STYLE_MAX_LABEL_KEYS][i % STYLE_MAX_LABEL_KEYS]);
+    g_strfreev(maker->languages);
     g_string_chunk_free(maker->texts);
     g_ptr_array_unref(maker->arrays);
     g_free(maker);
@@ -79,14 +95,27 @@ static char *line_of(const caption_maker *maker, uint32_t key, const char *value
     return text_tidy(value);
 }
 
-static char *text_of(const caption_maker *maker, size_t layer, const char *const *values)
+/* Returns the best translation of a label's key that the object has, or NULL. */
+static const char *translation_of(caption_maker *maker, size_t layer, size_t key,
+                                  const char *const *values)
+{
+    for (size_t i = 0; i < maker->translations[layer][key].count; i++) {
+        const char *value = values[maker->translations[layer][key].items[i]];
+        if (value && value[strspn(value, " ")]) {
+            maker->has_translated = true;
+            return value;
+        }
+    }
+    return NULL;
+}
+
+static char *text_of(caption_maker *maker, size_t layer, const char *const *values)
 {
     const label_rule *rule = &maker->style->layers.items[layer].label;
     char *text = NULL;
     for (size_t i = 0; i < rule->key_count; i++) {
-        const uint32_t translation = maker->translations[layer][i];
-        const char *value = translation != NO_KEY && values[translation] ? values[translation]
-                                                                         : values[rule->keys[i]];
+        const char *translation = translation_of(maker, layer, i, values);
+        const char *value = translation ? translation : values[rule->keys[i]];
         g_autofree char *line = value ? line_of(maker, rule->keys[i], value) : NULL;
         if (line && line[0]) {
             g_autofree char *before = text;

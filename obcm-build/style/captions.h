@@ -20,6 +20,9 @@ typedef struct caption_maker caption_maker;
 caption_maker *caption_maker_new(map_style *style, const char *language);
 void caption_maker_free(caption_maker *maker);
 
+/* Warns if a language was asked for, and no object so far had a name in it. */
+void caption_maker_warn(const caption_maker *maker);
+
 /* From an object's values, for those of these layers that read it and not its relations, or the
  * other way round. NULL if there are none. Any thread may call this, and the result lasts as long
  * as the maker. */

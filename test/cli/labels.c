@@ -150,6 +150,32 @@ TEST(lang_prefers_a_translation)
     refuse(2, "--lang takes a code", "obcm-build sketch.osm --lang German");
 }
 
+/* The language, the translations that a town has, and its label. */
+static const char *const FALLBACKS[][3] = {
+    {"zh", "name:zh-Hant=Hant name:zh-Hans=Hans", "Hans"},
+    {"zh", "name:zh-Hans=Hans name:zh=Plain", "Plain"},
+    {"zh-Hans", "name:zh=Plain name:zh-Hant=Hant", "Plain"},
+    {"zh-TW", "name:zh=Plain name:zh-Hans=Hans name:zh-Hant=Hant", "Hant"},
+    {"zh-Hant-TW", "name:zh=Plain name:zh-Hant=Hant", "Hant"},
+    {"de-CH", "name:de=German", "German"},
+    {"de_ch", "name:de=German name:de-CH=Swiss", "Swiss"},
+    {"de-CH", "name:de=German name:de-CH=", "German"},
+    {"nb", "name:no=Norsk", "Norsk"},
+    {"ja_rm", "name:ja=Kanji name:ja_rm=Romaji", "Romaji"},
+    {"sr-Latn", "name:sr=Cyrillic", "Local"},
+    {"zh", "name:zh-Latn-pinyin=Pinyin", "Local"},
+};
+
+TEST_EACH(lang_falls_back_to_a_related_language_or_warns, FALLBACKS)
+{
+    sketch_begin("0 0 10 10");
+    sketch_node(format("place=town name=Local %s", FALLBACKS[_i][1]), 5, 5);
+    const char *warnings = build(PLACE "}", format("--lang %s", FALLBACKS[_i][0]));
+    assert_has(run("obcm-build --dump sketch.obcm"), format("\"text\":\"%s\"", FALLBACKS[_i][2]));
+    ck_assert(!strstr(warnings, "--lang changed nothing") ==
+              !g_str_equal(FALLBACKS[_i][2], "Local"));
+}
+
 TEST(the_more_important_label_wins_until_there_is_room_for_both)
 {
     sketch_begin("0 0 10 10");
