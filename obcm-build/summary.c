@@ -8,9 +8,9 @@ bool summary_explain_empty(const map_input *input, GError **error)
     const char *name = input->settings.path_count == 1 ? input->settings.paths[0] : "the inputs";
     g_autofree char *tags = classifier_commonest_tags(input->settings.classifier);
     if (!tags)
-        return obc_fail(error,
-                        "%s: holds no tagged ways, lines or polygons, so there is nothing to draw",
-                        name);
+        return obc_fail(
+            error, "%s: holds no tagged points, lines or polygons, so there is nothing to draw",
+            name);
     if (input->way_count > 0 && input->node_count == 0 && obc_box_is_empty(input->data_udeg))
         return obc_fail(error, "%s: its ways have no nodes; in Overpass, ask for \"out geom\"",
                         name);
@@ -26,8 +26,8 @@ bool summary_explain_empty(const map_input *input, GError **error)
     }
     return obc_fail(
         error,
-        "%s: nothing whole within the bounds matches a layer of the style \"%s\"; the commonest "
-        "tags are %s; %s",
+        "%s: nothing whole within the bounds matches a layer of the style \"%s\", so there is "
+        "nothing to draw; the commonest tags are %s; %s",
         name, classifier_style(input->settings.classifier)->name, tags,
         strstr(tags, "@layer=ne_") ? "for Natural Earth, use --style world"
                                    : "write a style for them, and give it with --style");

@@ -89,6 +89,8 @@ void bounds_settle(map_input *input)
     const bool has_only_heights = obc_box_is_empty(all.plain);
     for (size_t i = 0; has_only_heights && i < input->tiles.count; i++)
         extent_add_box(&all, input->tiles.items[i].box_udeg);
+    input->data_udeg =
+        obc_box_union(input->data_udeg, extent_box(&input->shapefile_totals.outside));
     if (!input->are_bounds_final)
         input->bounds_udeg = extent_box(&all);
     input->are_bounds_final = true;

@@ -5,7 +5,7 @@ void map_input_init(map_input *input, input_settings settings, spill_pool *spill
     *input = (map_input){.settings = settings,
                          .data_udeg = obc_box_empty(),
                          .bounds_udeg = obc_box_empty(),
-                         .shapefile_totals = {0, extent_empty(), extent_empty()}};
+                         .shapefile_totals = {0, extent_empty(), extent_empty(), extent_empty()}};
     osm_data_spill(&input->osm, spill);
     vec_spill(&input->shapes, spill);
 }

@@ -30,7 +30,7 @@ typedef struct {
 
     region_list regions;        /* at first, one for each OSM file */
     bool has_undeclared_bounds; /* an OSM file does not say what it covers */
-    obc_box data_udeg;          /* around all OSM positions; may be empty */
+    obc_box data_udeg;          /* around all OSM positions and skipped shapes; may be empty */
     obc_box bounds_udeg;        /* empty if no input has a position */
     bool are_bounds_final;
 

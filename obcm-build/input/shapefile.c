@@ -105,9 +105,12 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
     const bool is_sea = is_area && sea->is_anywhere && layer_choices_agree(&class_of->areas, sea);
     const obc_box keep = is_sea ? settings->keep_sea_udeg : settings->keep_udeg;
     const obc_box box = path_box(paths_points(lines));
-    if (lines.count == 0 ||
-        (!obc_box_is_empty(keep) && !obc_box_touches(obc_box_near(box, keep), keep)))
+    if (lines.count == 0)
         return;
+    if (!obc_box_is_empty(keep) && !obc_box_touches(obc_box_near(box, keep), keep)) {
+        extent_add_box(&reader->totals->outside, box);
+        return;
+    }
 
     extent_add_box(is_sea ? &reader->totals->sea : &reader->totals->land, box);
     if (!is_area) {
@@ -180,7 +183,12 @@ bool shapefile_read(const shapefile_source *source, const shapefile_settings *se
                         source->name);
 
     int count = 0;
-    SHPGetInfo(file, &count, NULL, NULL, NULL);
+    int type = SHPT_NULL;
+    SHPGetInfo(file, &count, &type, NULL, NULL);
+    if (type == SHPT_MULTIPATCH)
+        obc_warn("%s: its shapes are 3D surfaces, which cannot be drawn; convert them with "
+                 "ogr2ogr -nlt MULTIPOLYGON",
+                 source->name);
     g_autofree char *layer_name = g_path_get_basename(source->path);
     layer_name[strlen(layer_name) - strlen(".shp")] = '\0';
     shapefile_reader reader = {.source = source,

@@ -1,4 +1,4 @@
-/* Turns a shapefile's lines and polygons into shapes. */
+/* Turns a shapefile's points, lines and polygons into shapes. */
 #ifndef OBCM_BUILD_SHAPEFILE_H
 #define OBCM_BUILD_SHAPEFILE_H
 
@@ -20,6 +20,7 @@ typedef struct {
     size_t record_count;
     extent land; /* of the shapes that were kept */
     extent sea;
+    extent outside; /* of the shapes that match a layer, but lie outside the bounds */
 } shapefile_totals;
 
 bool shapefile_read(const shapefile_source *source, const shapefile_settings *settings,

@@ -5,7 +5,7 @@
 #include "base/checksum.h"
 #include "scene/label.h"
 
-enum { MAX_BRIDGE_LEVEL = 5, CENSUS_OBJECTS = 100000, CENSUS_SHOWN = 8 };
+enum { MAX_BRIDGE_LEVEL = 5, CENSUS_OBJECTS = 100000, CENSUS_UNWANTED = 2000, CENSUS_SHOWN = 8 };
 
 typedef enum {
     KEY_AREA,
@@ -48,6 +48,10 @@ struct tag_classifier {
     GHashTable *classes; /* a set, by traits */
     GHashTable *census;  /* from "key=value" to a count */
     atomic_size_t census_objects;
+
+    /* Unwanted points are counted apart, since an OSM file has many before its first way. */
+    GHashTable *point_census;
+    atomic_size_t census_points;
 };
 
 static guint hash_traits(const void *traits)
@@ -94,6 +98,7 @@ tag_classifier *classifier_new(map_style *style, const char *language)
     index_layers(classifier);
     classifier->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
     classifier->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    classifier->point_census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     classifier->sea =
         classify(classifier, &(tag){"natural", "sea"}, 1, SOURCE_AREA, &(const caption *){NULL});
     g_hash_table_remove_all(classifier->census);
@@ -104,6 +109,7 @@ void classifier_free(tag_classifier *classifier)
 {
     g_hash_table_unref(classifier->classes);
     g_hash_table_unref(classifier->census);
+    g_hash_table_unref(classifier->point_census);
     caption_maker_free(classifier->captions);
     g_free(classifier->layers_by_key);
     g_free(classifier);
@@ -299,18 +305,23 @@ static layer_choice choose_layers(const map_style *style, const class_traits *tr
     return choice;
 }
 
-/* Only the first objects are counted: they are a fair sample, and mostly the census is not needed.
- */
-static void count_tags(tag_classifier *classifier, const tag *tags, size_t count)
+/* Only the first objects are counted. They are a fair sample, and most builds need no census. */
+static void count_tags(GHashTable *census, const tag *tags, size_t count)
 {
-    if (count == 0 || classifier->census_objects >= CENSUS_OBJECTS)
-        return;
-    classifier->census_objects++;
     for (size_t i = 0; i < count; i++) {
         char *text = g_strdup_printf("%.40s=%.40s", tags[i].key, tags[i].value);
-        const size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(classifier->census, text));
-        g_hash_table_replace(classifier->census, text, GSIZE_TO_POINTER(seen + 1));
+        const size_t seen = GPOINTER_TO_SIZE(g_hash_table_lookup(census, text));
+        g_hash_table_replace(census, text, GSIZE_TO_POINTER(seen + 1));
     }
+}
+
+static void count_unwanted_point(tag_classifier *classifier, const tag *tags, size_t count)
+{
+    if (classifier->census_points >= CENSUS_UNWANTED)
+        return;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
+    classifier->census_points++;
+    count_tags(classifier->point_census, tags, count);
 }
 
 /* With the lock held. */
@@ -364,13 +375,18 @@ const object_class *classify(tag_classifier *classifier, const tag *tags, size_t
     *captions = name_object(classifier, &traits, values);
     const bool is_wanted =
         !layer_set_is_empty(&traits.matches) || !layer_set_is_empty(&traits.relation_matches);
+    if (!is_wanted && geometry == SOURCE_POINT)
+        count_unwanted_point(classifier, tags, count);
     if (!is_wanted && (geometry == SOURCE_POINT || geometry == SOURCE_OTHER_RELATION))
         return NULL;
     read_traits(classifier, values, geometry, &traits);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
     const object_class *found = class_with(classifier, &traits);
-    count_tags(classifier, tags, geometry == SOURCE_CONTOUR ? 0 : count);
+    if (count > 0 && geometry != SOURCE_CONTOUR && classifier->census_objects < CENSUS_OBJECTS) {
+        classifier->census_objects++;
+        count_tags(classifier->census, tags, count);
+    }
     /* After a few hundred matches the style evidently fits the data. */
     if (found->lines.is_anywhere || found->areas.is_anywhere)
         classifier->census_objects += CENSUS_OBJECTS / 500;
@@ -396,13 +412,14 @@ static int compare_commonest_first(const void *a, const void *b, void *census)
 
 char *classifier_commonest_tags(tag_classifier *classifier)
 {
-    g_autoptr(GList) tags = g_list_sort_with_data(g_hash_table_get_keys(classifier->census),
-                                                  compare_commonest_first, classifier->census);
+    GHashTable *census =
+        g_hash_table_size(classifier->census) > 0 ? classifier->census : classifier->point_census;
+    g_autoptr(GList) tags =
+        g_list_sort_with_data(g_hash_table_get_keys(census), compare_commonest_first, census);
     GString *text = g_string_new(NULL);
     const GList *entry = tags;
     for (size_t i = 0; entry && i < CENSUS_SHOWN; i++, entry = entry->next)
-        g_string_append_printf(
-            text, "%s%s (%zu)", i > 0 ? ", " : "", (const char *)entry->data,
-            GPOINTER_TO_SIZE(g_hash_table_lookup(classifier->census, entry->data)));
+        g_string_append_printf(text, "%s%s (%zu)", i > 0 ? ", " : "", (const char *)entry->data,
+                               GPOINTER_TO_SIZE(g_hash_table_lookup(census, entry->data)));
     return g_string_free(text, text->len == 0);
 }

@@ -174,6 +174,25 @@ TEST_EACH(a_bad_shapefile_is_named, DAMAGE)
     refuse(1, DAMAGE[_i][1], format("%s; obcm-build lakes.shp", DAMAGE[_i][0]));
 }
 
+TEST(an_empty_result_is_blamed_on_its_true_cause)
+{
+    write_shapefile("shops", &(record){SHPT_POINT, 0, {0}, 1, {3}, {4}, "shop"}, 1, 1);
+    refuse(1, "the commonest tags are @layer=shops (1), name=shop (1), rank=5 (1); write a style",
+           "obcm-build shops.shp");
+    write_text("shops.osm", "<osm><node id='1' lat='1' lon='1'><tag k='a' v='b'/></node></osm>");
+    refuse(1, "the commonest tags are a=b (1); write a style", "obcm-build shops.osm");
+
+    write_shapefile("lakes", &LAKE, 1, 1);
+    write_style("{}");
+    refuse(1, "the data is at latitude 0.0000 to 9.0000",
+           "obcm-build lakes.shp --style style.json --bbox 20,20,21,21");
+
+    record surface = LAKE;
+    surface.type = SHPT_MULTIPATCH;
+    write_shapefile("roofs", &surface, 1, 1);
+    assert_has(shell("obcm-build roofs.shp --style style.json").err, "are 3D surfaces");
+}
+
 DATA_TEST(real_shapefiles_build)
 {
     run("obcm-build \"$OBC_DATA\"/shp/geofabrik-malta && obcm-build "
