@@ -89,7 +89,7 @@ static out_and_back random_out_and_back(uint32_t progress_m)
 static double ride_to(out_and_back *ride, int32_t along_m)
 {
     obc_point at;
-    require(obc_route_locate(ride->route, (uint32_t)along_m * 100, &at, &(obc_faults){0}), "lost");
+    require(obc_route_locate(ride->route, (uint32_t)along_m * 100, &at) == OBC_OK, "lost");
     at = (obc_point){at.x + random_in(-27, 27), at.y + ride->side_udeg + random_in(-27, 27)};
     require(obc_follower_update(&ride->follower, ride->route, at) == OBC_OK, "a fault");
     return fabs(ride->follower.progress_cm / 100.0 - along_m);
