@@ -5,7 +5,7 @@
 #include "host/files/map_file.h"
 #include "host/frames/camera_script.h"
 
-/* A FAT32 volume with the map and the script's routes, made by mkfs.fat and mcopy. */
+/* Returns a FAT32 volume with the map and the script's routes, which mkfs.fat and mcopy make. */
 GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script, GError **error);
 
 GBytes *card_image_load(const char *path, GError **error);

@@ -41,7 +41,7 @@ static bool receive_some(console_link *link, GError **error)
     return true;
 }
 
-/* NULL at the deadline too, without an error. */
+/* Returns NULL after an error, and also at the deadline, which is not an error. */
 static char *take_line(console_link *link, int64_t deadline_ms, GError **error)
 {
     GString *received = link->received;

@@ -5,7 +5,7 @@
 #include "model/board.h"
 
 typedef struct {
-    board *model;   /* or else */
+    board *model;   /* NULL for a real kit */
     int descriptor; /* of the port */
     const char *name;
     GString *received;
@@ -15,7 +15,8 @@ typedef struct {
 bool link_to_model(console_link *link, board *model, GError **error);
 bool link_to_port(console_link *link, const char *device, GError **error);
 
-/* The lines of the reply. The last is what follows "ok"; a reply of "error" fails. */
+/* Returns the lines of the reply, of which the last is what follows "ok". A reply of "error"
+ * fails. */
 GStrv link_ask(console_link *link, const char *command, GError **error);
 
 void link_clear(console_link *link);

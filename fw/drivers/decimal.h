@@ -6,10 +6,11 @@
 #include <stdint.h>
 
 /* Reads a number such as -12.5 at `*text`, in units of 10^-places, and moves past it. Further
- * places are dropped. False if there is no digit, or the result would have more than 18. */
+ * places are dropped. Returns false if there is no digit, or if the result would have more than
+ * 18. */
 bool decimal_read(const char **text, uint32_t places, int64_t *value);
 
-/* -1 if it is not a hexadecimal digit. */
+/* Returns -1 if the character is not a hexadecimal digit. */
 int32_t hex_digit_value(char character);
 
 #endif

@@ -11,7 +11,8 @@ void fat_file_open(fat_file *file, fat_volume *volume, const card_entry *entry, 
     const uint32_t first = (uint32_t)entry->place;
     const uint32_t to_the_end = volume->cluster_count - (first - FAT_FIRST_CLUSTER);
     const bool is_contiguous = entry->place & FAT_PLACE_IS_CONTIGUOUS;
-    /* No size that damage claims can make a looping chain longer than the volume. */
+    /* A damaged entry may claim any size, and its chain may loop. Refusing a size that the volume
+     * cannot hold bounds every walk along the chain. */
     const uint64_t room_bytes = (uint64_t)(is_contiguous ? to_the_end : volume->cluster_count)
                                 << volume->cluster_shift;
     const bool is_possible = fat_has_cluster(volume, first) && entry->size_bytes <= room_bytes;
@@ -26,7 +27,7 @@ void fat_file_open(fat_file *file, fat_volume *volume, const card_entry *entry, 
     };
 }
 
-/* Drops each run without which the gap would still be within the spacing. */
+/* Makes room by forgetting runs, as long as the gaps between the others stay within the spacing. */
 static void simplify_runs(fat_file *file, uint32_t next_index)
 {
     fat_run *runs = file->runs;
@@ -92,7 +93,8 @@ bool fat_file_read(void *context, uint64_t offset, void *buffer, uint32_t size)
     const uint32_t shift = volume->cluster_shift;
     if (offset > file->size_bytes || size > file->size_bytes - offset)
         return false;
-    /* With the chain known to the end of the range, adjacent clusters go in one read. */
+    /* The chain is first followed to the end of the range, so that adjacent clusters go in one
+     * read. */
     fat_run run;
     const uint32_t last_index = (uint32_t)((offset + size - 1) >> shift);
     if (size > 0 && last_index > file->furthest && !locate(file, last_index, &run))

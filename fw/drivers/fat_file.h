@@ -1,14 +1,15 @@
-/* Reading a file at any offset.
+/* Reads a file at any offset.
  *
- * The chain is walked once, as far as reads have needed, and noted as runs of adjacent clusters.
- * A file in more pieces than there is room for keeps runs at even distances, and a seek then walks
- * only from the run before it. */
+ * A file's clusters are linked in a chain. It is followed only as far as reads have needed, and
+ * noted as runs of adjacent clusters. If the file has more runs than there is room for, some are
+ * kept at even distances, and a seek follows the chain from the nearest run before it. */
 #ifndef FW_DRIVERS_FAT_FILE_H
 #define FW_DRIVERS_FAT_FILE_H
 
 #include "drivers/fat_volume.h"
 
-/* In a card_entry's place, above the first cluster: exFAT keeps no chain for such a file. */
+/* A card_entry's place is the file's first cluster, plus this bit if the file is in one piece and
+ * exFAT therefore keeps no chain for it. */
 #define FAT_PLACE_IS_CONTIGUOUS (UINT64_C(1) << 32)
 
 typedef struct {

@@ -14,7 +14,7 @@ typedef struct {
 /* Puts `count` units at `position`, as far as there is room. */
 void fat_name_put(fat_name *name, uint32_t position, const uint8_t *bytes, uint32_t count);
 
-/* From a record's eight and three characters. */
+/* Takes the name from a record's short form, of eight and three characters. */
 void fat_name_from_short(fat_name *name, const uint8_t *record);
 
 /* Sets the entry's stem and ending. */

@@ -26,10 +26,10 @@ typedef struct {
     uint8_t sector[FAT_SECTOR_BYTES];
 } fat_volume;
 
-/* Takes the whole disk, or its first such volume under an MBR or a GPT. */
+/* Finds a volume that fills the disk, or else the first one in an MBR or a GPT. */
 card_status fat_mount(fat_volume *volume, fat_disk disk);
 
-/* Moves on along a chain. CARD_END after its last cluster. */
+/* Moves on to the next cluster of a chain. Returns CARD_END after the last. */
 card_status fat_next_cluster(fat_volume *volume, uint32_t *cluster);
 
 static inline bool fat_has_cluster(const fat_volume *volume, uint32_t cluster)

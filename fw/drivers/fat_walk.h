@@ -1,5 +1,5 @@
-/* Lists the files of a volume. Whatever is hidden is passed over, and with it the "._" twins, the
- * waste baskets and the indexes that desktops leave. */
+/* Lists the files of a volume. Hidden files and folders are passed over, which leaves out the "._"
+ * files, waste baskets and search indexes that desktops put on a card. */
 #ifndef FW_DRIVERS_FAT_WALK_H
 #define FW_DRIVERS_FAT_WALK_H
 
@@ -23,7 +23,7 @@ typedef struct {
 
 void fat_walk_start(fat_walk *walk, fat_volume *volume);
 
-/* As a card_reader's `list`. */
+/* This is the `list` of a card_reader. */
 card_status fat_walk_next(fat_walk *walk, card_entry *entry);
 
 #endif

@@ -11,7 +11,8 @@ enum {
     GGA_IGNORED_AFTER_RMC = 3,
 };
 
-/* Ends at a comma or a NUL; empty if there are not that many. */
+/* Returns the start of a field, which ends at a comma or a NUL. It is empty if the sentence has too
+ * few. */
 static const char *field(const char *sentence, uint32_t number)
 {
     for (; *sentence && number > 0; sentence++)
@@ -69,7 +70,8 @@ static gps_fix read_gga(const char *sentence)
     return fix;
 }
 
-/* After "$" and two letters for the talker. A "P" starts a maker's own, such as Garmin's PGRMC. */
+/* The type follows "$" and two letters for the talker. A sentence that starts with "P" is a maker's
+ * own, such as Garmin's PGRMC. */
 static bool has_type(const char *sentence, uint32_t length, const char *type)
 {
     return length > 6 && sentence[1] != 'P' && __builtin_memcmp(sentence + 3, type, 3) == 0 &&

@@ -4,7 +4,7 @@
 
 #include "obc/base.h"
 
-/* The standard allows 82, which precise receivers exceed. */
+/* The standard allows 82 bytes, but precise receivers send more. */
 #define NMEA_SENTENCE_BYTES 120
 
 typedef struct {

@@ -211,7 +211,8 @@ static bool receive_block(sd_card *card, request *left)
 {
     const sd_bus *bus = card->bus;
     const uint8_t token = await(bus, false, ACCESS_US);
-    /* Every further read would wait as long, and a frame makes dozens. */
+    /* A card that sends nothing counts as lost. Otherwise every further read would wait as long,
+     * and a frame makes dozens. */
     if (token == BUS_IDLE)
         card->state = SD_LOST;
     if (token != DATA_TOKEN)
@@ -233,7 +234,7 @@ static bool receive_block(sd_card *card, request *left)
     return is_good;
 }
 
-/* Goes as far as it can. */
+/* Reads with one command until the request is done or a block fails. */
 static void read_blocks(sd_card *card, request *left)
 {
     const sd_bus *bus = card->bus;

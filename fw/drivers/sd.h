@@ -7,14 +7,16 @@
 
 #define SD_BLOCK_BYTES 512
 
-/* The driver calls these only in mode 0, and they cannot fail. */
+/* The port provides the SPI bus, in mode 0. Its functions cannot fail. */
 typedef struct {
     void (*set_fast)(bool is_fast); /* otherwise at most 400 kHz */
     void (*select)(bool is_selected);
-    /* Without `send` it sends 0xFF, and without `receive` it discards. Both are in RAM. */
+    /* If `send` is NULL it sends 0xFF, and if `receive` is NULL it discards what comes. Both
+     * buffers are in RAM. */
     void (*transfer)(const uint8_t *send, uint8_t *receive, uint32_t size);
     uint64_t (*now_us)(void);
-    /* Called between the steps of anything long; may sleep for some milliseconds if asked to. */
+    /* This is called between the steps of anything long. It may sleep for some milliseconds if
+     * `may_sleep` is true. */
     void (*yield)(bool may_sleep);
 } sd_bus;
 
@@ -32,12 +34,12 @@ typedef struct {
 /* Takes up to about a second and a half. */
 bool sd_start(sd_card *card, const sd_bus *bus);
 
-/* Whether the card that was started still answers. Once it has not, every call fails at once
- * until the next sd_start. */
+/* Returns whether the card that was started still answers. Once it has not, every call fails at
+ * once until the next sd_start. */
 bool sd_is_alive(sd_card *card);
 
-/* Any range of bytes, in one command. A block whose CRC fails is read again, twice at most. The
- * context is the sd_card, which makes this a storage's callback. */
+/* Reads any range of bytes, in one command if all goes well. A block whose CRC fails is read again,
+ * twice at most. The context is the sd_card, so this can be a storage's callback. */
 bool sd_read(void *context, uint64_t offset, void *buffer, uint32_t size);
 
 #endif

@@ -22,7 +22,7 @@ void buttons_set_up(void)
 void buttons_take_tick(void)
 {
     for (uint32_t i = 0; i < BUTTON_COUNT; i++) {
-        /* With the queue full the change waits, so that no button is left down. */
+        /* If the queue is full, the change waits for a later tick, so that no release is lost. */
         if (pin_is_high(PINS[i]) != is_down[i]) {
             ticks_changed[i] = 0;
         } else if (++ticks_changed[i] >= STEADY_TICKS && added - taken < QUEUE_LENGTH) {

@@ -13,7 +13,7 @@ typedef struct {
 
 void buttons_set_up(void);
 
-/* For on_tick alone. */
+/* Only on_tick may call this. */
 void buttons_take_tick(void);
 
 bool buttons_next_change(button_change *change);

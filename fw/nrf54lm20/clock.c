@@ -33,7 +33,7 @@ void clock_start(void)
 void clock_take_tick(void)
 {
     clear_event(TIMER21, TIMER_COMPARE);
-    /* The counter wraps every 71 minutes, and must be seen in between. */
+    /* The counter wraps every 71 minutes, so it has to be read more often than that. */
     clock_now_us();
 }
 

@@ -4,12 +4,12 @@
 
 #include <stdint.h>
 
-/* Half a period of the panel's COM, whose edges the same timer makes. */
+/* A tick is half a period of the panel's COM, whose edges the same timer makes. */
 #define CLOCK_TICK_US 8333
 
 void clock_start(void);
 
-/* For on_tick alone. */
+/* Only on_tick may call this. */
 void clock_take_tick(void);
 
 uint64_t clock_now_us(void);

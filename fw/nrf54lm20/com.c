@@ -25,7 +25,7 @@ void com_start(void)
         state = COM_STARTING;
 }
 
-/* Just after a tick, so that the first half period is as long as the others. */
+/* This runs just after a tick, so that the first half period is as long as the others. */
 static void connect_timer(void)
 {
     for (uint32_t i = 0; i < PIN_COUNT; i++) {
@@ -46,7 +46,8 @@ static void toggle_pins(void)
         pin_write(PINS[i], is_high != (PINS[i] == PIN_VA));
 }
 
-/* One miss may be two ticks that a debugger has run together. */
+/* Takes over if the timer does not move the pins. One miss is forgiven, since a debugger's halt can
+ * run two ticks together. */
 static void watch_pins(void)
 {
     const bool was_high = is_high;

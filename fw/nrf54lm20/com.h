@@ -11,7 +11,7 @@
 void com_set_up(void);
 void com_start(void);
 
-/* For on_tick alone. */
+/* Only on_tick may call this. */
 void com_take_tick(void);
 
 #endif

@@ -7,7 +7,8 @@
 
 void gps_start(void);
 
-/* Also tries the next baud rate while nothing makes sense. */
+/* Returns whether there is a new fix. While the receiver's bytes make no sense, it also tries one
+ * baud rate after another. */
 bool gps_next_fix(gps_fix *fix);
 
 #endif

@@ -26,7 +26,8 @@ void on_tick(void)
     buttons_take_tick();
 }
 
-/* After any other reset the panel still holds a picture, and COM cannot wait. */
+/* After power-on the panel needs a black frame before COM starts. After any other reset it still
+ * holds a picture, so COM must start at once. */
 static void start_panel(reset_cause cause)
 {
     if (cause == RESET_BY_POWER) {

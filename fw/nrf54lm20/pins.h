@@ -52,7 +52,8 @@ static inline uint32_t port_of(pin which)
     return which / 32 == 1 ? PORT1 : PORT2;
 }
 
-/* Never through OUT, since both processors use the same ports. */
+/* This never writes the OUT register, which would undo the other processor's changes to the
+ * port. */
 static inline void pin_write(pin which, bool is_high)
 {
     *reg(port_of(which) + (is_high ? GPIO_OUTSET : GPIO_OUTCLR)) = PIN_BIT(which);

@@ -14,7 +14,7 @@ static inline uint32_t address_of(const volatile void *memory)
     return (uint32_t)(uintptr_t)memory;
 }
 
-/* Blocks. */
+/* These are the base addresses of the peripherals. */
 #define VPR00 0x5004C000U
 #define SPIM00 0x5004D000U
 #define PORT2 0x50050400U
@@ -37,7 +37,7 @@ typedef enum {
     IRQ_COUNT = 290,
 } irq;
 
-/* Offsets. Those of an array are of its first word. */
+/* These are the registers' offsets from a base. For an array it is that of the first word. */
 enum {
     FIRST_EVENT = 0x100,
     SHORTS = 0x200,

@@ -22,7 +22,8 @@ void serial_start(void)
 void on_console_byte(void)
 {
     clear_event(UARTE20, UARTE_RX_END);
-    /* A byte that no command has spoils the line, so that one with a gap is never obeyed. */
+    /* When the queue overflows, a byte that no command has is put in. The line is then refused,
+     * instead of being obeyed with a gap in it. */
     if (added - taken == QUEUE_BYTES)
         queue[(added - 1) % QUEUE_BYTES] = '?';
     else
@@ -41,7 +42,7 @@ bool serial_next_byte(uint8_t *byte)
 void serial_write(const char *text, uint32_t size)
 {
     for (uint32_t sent = 0; sent < size; sent += PIECE_BYTES) {
-        char piece[PIECE_BYTES]; /* DMA cannot read the text where it is */
+        char piece[PIECE_BYTES]; /* the text may be in RRAM, which DMA cannot read */
         const uint32_t count = size - sent < PIECE_BYTES ? size - sent : PIECE_BYTES;
         __builtin_memcpy(piece, text + sent, count);
         cpu_finish_stores();

@@ -1,4 +1,5 @@
-/* SPIM00 cannot go as slowly as a card must be started, so that part is done on the pins. */
+/* The SPI bus to the card. A card must be started at a slower clock than SPIM00 can make, so that
+ * part is done by toggling the pins. */
 #include "nrf54lm20/spi.h"
 
 #include "nrf54lm20/clock.h"
@@ -34,7 +35,7 @@ static uint8_t exchange_slowly(uint8_t byte)
     return byte;
 }
 
-/* It clocks the larger count, and sends 0xFF when it has nothing else. */
+/* The SPIM clocks as many bytes as the larger size, and sends 0xFF once `send` has run out. */
 static void run_spim(const uint8_t *send, uint32_t send_size, uint8_t *receive,
                      uint32_t receive_size)
 {

@@ -77,7 +77,7 @@ static void enable_fpu(void)
     __asm__ volatile("dsb; isb" ::: "memory");
 }
 
-/* Goes on regardless in the end: a map on a worse clock is better than none. */
+/* The wait gives up in the end, since a map on a less exact clock is better than none. */
 static void await_bit_0(uint32_t address, uint32_t value)
 {
     for (uint32_t polls = 0; polls < MOST_POLLS && (*reg(address) & 1U) != value; polls++) {
@@ -109,8 +109,8 @@ void on_reset(void)
     firmware_run(cause);
 }
 
-/* A reset has COM alternating again within milliseconds. It uses no stack, which may be what
- * failed. */
+/* A fault resets the chip, which has COM alternating again within milliseconds. This uses no stack,
+ * as that may be what failed. */
 static void on_fault(void)
 {
     *reg(SCB_AIRCR) = 0x05FA0004;

@@ -14,10 +14,11 @@ typedef struct {
     uint8_t cache[OBCR_MIN_CACHE_BYTES];
 } replay;
 
-/* Keeps the speed. Without a readable route there is never a fix. */
+/* Starts from the route's beginning, at the speed that was last set. Without a readable route there
+ * is never a fix. */
 void replay_start(replay *ride, obc_storage route);
 
-/* False until the next fix is due. */
+/* Returns false until the next fix is due. */
 bool replay_next_fix(replay *ride, uint64_t now_ms, gps_fix *fix);
 
 #endif

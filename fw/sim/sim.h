@@ -1,6 +1,6 @@
-/* The bike computer without its hardware: the application, with files for a card, a second frame
- * for the panel and a route for the sky. The desktop and the browser both show it. There is one in
- * a program, as there is one on a chip. */
+/* The bike computer without its hardware. It runs the real application, with ordinary files as the
+ * card, a second frame as the panel, and a replayed route as the satellite receiver. The desktop
+ * and the browser both show it. A program has only one. */
 #ifndef FW_SIM_SIM_H
 #define FW_SIM_SIM_H
 
@@ -10,12 +10,12 @@
 #define SIM_TICK_MS 20
 #define SIM_MAX_SPEED_KM_H 1000
 
-/* These two put a file on the card, in place of the last, and start the ride afresh. After a
- * failure all is as it was. A map sends away a route that lies outside it. */
+/* These two put a file on the card, in place of the last of its kind, and start the ride afresh.
+ * After a failure all is as it was. A new map removes a route that lies outside it. */
 obc_status sim_insert_map(obc_storage file, const char *name);
 obc_status sim_insert_route(obc_storage file, const char *name);
 
-/* As when the power comes on. */
+/* Starts the application as if the power had just come on. */
 void sim_restart(void);
 
 /* `at_ms` and `now_ms` are on any one clock. */
@@ -23,23 +23,23 @@ void sim_take_button(uint32_t button, bool is_down, uint64_t at_ms);
 void sim_take_pointer(int32_t right_px, int32_t down_px, int32_t closer);
 void sim_set_speed(uint32_t km_h);
 
-/* Whether the picture tints the rows that the last present sent. */
+/* Sets whether the picture tints the rows that were last sent to the panel. */
 void sim_set_tint(bool is_tinted);
 
 /* Returns whether there is anything new to show. */
 bool sim_step(uint64_t now_ms);
 
-/* The panel, as red, green, blue and 255 for each pixel. */
+/* Returns the panel's picture, as red, green, blue and 255 for each pixel. */
 const uint8_t *sim_picture(void);
 
-/* Of the last frame: a line for each, with its name, a tab and its value. */
+/* Returns the last frame's counters. Each has a line with its name, a tab and its value. */
 const char *sim_counters(void);
 
 const char *sim_credit(void);
 bool sim_has_route(void);
 bool sim_route_is_on_map(void);
 
-/* The first fault of any frame since a file was inserted. */
+/* Returns the first fault of any frame since a file was inserted. */
 obc_status sim_damage(void);
 
 #endif

@@ -22,7 +22,8 @@ typedef struct {
     int64_t max;
 } obc_slab;
 
-/* What lies in the box and, if it is turned, in both slabs. A source may go by the box alone. */
+/* A region is the ground in view: what lies in the box and, if the view is turned, in both slabs
+ * too. A source may go by the box alone. */
 typedef struct {
     obc_box box;
     bool is_turned;
@@ -42,8 +43,8 @@ typedef struct {
     uint8_t coarsest; /* it shows up to 2^(coarsest / 8 - 8) m/px; 0 for no limit */
 } obc_candidate;
 
-/* The caller's scratch, and what decoding puts there. An area is any number of rings, filled by the
- * even-odd rule, that do not repeat their first vertex. */
+/* The renderer provides the arrays and the capacity, and `decode` fills in the rest. An area is any
+ * number of rings, filled by the even-odd rule, that do not repeat their first vertex. */
 typedef struct {
     obc_point *points;
     uint8_t *marks; /* obc_mark bits */
@@ -63,7 +64,8 @@ typedef struct {
 typedef struct {
     uint32_t lod;
     obc_region region;
-    /* May decode the candidate that it is given, and no other. */
+    /* Call this for each candidate. The renderer may decode that one, and no other, before it
+     * returns. */
     void (*found)(void *context, const obc_candidate *candidate);
     void *context;
 } obc_query;
@@ -87,8 +89,8 @@ typedef struct {
     /* Reports each feature whose box touches the region, once. Adds what it cannot read to
      * `faults`, and goes on with the rest. */
     void (*visit)(void *source, const obc_query *query, obc_faults *faults);
-    /* Must give as many points as the candidate said, and a feature may have 2,048, or 1,296 with
-     * OBC_SMALL. On failure the scratch holds nothing of use. */
+    /* Gives a feature's points, which must be as many as its candidate said. A feature may have
+     * 2,048, or 1,296 with OBC_SMALL. After a failure the geometry is ignored. */
     obc_status (*decode)(void *source, uint32_t lod, obc_token token, obc_geometry *geometry);
 
     /* Only a map has these two. Leave them NULL, and see `text_labels`. */
@@ -98,7 +100,7 @@ typedef struct {
 
     const obc_style *styles;
     uint32_t layer_count;     /* up to 512, or 256 with OBC_SMALL */
-    const float *lod_max_mpp; /* falling; the first is not looked at, so one level needs none */
+    const float *lod_max_mpp; /* each level's coarsest scale, falling; the first is ignored */
     uint32_t lod_count;
     obc_box bounds;
     obc_rgb565 background;

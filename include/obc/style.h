@@ -30,8 +30,9 @@ typedef struct {
 } obc_width_stop;
 
 typedef struct {
-    /* Those of the width, which then replace `weight_q8`, and after them those of the offset. Each
-     * set runs from coarse to fine. */
+    /* A stop fixes a line's width or offset at one scale. The stops of the width come first, and
+     * replace `weight_q8` if there are any. Those of the offset follow. Each set runs from coarse
+     * to fine. */
     const obc_width_stop *stops;
     /* Casings and outlines show at this scale and finer; 0 means in the finest level. */
     float color2_max_mpp;
@@ -39,7 +40,8 @@ typedef struct {
     union {
         __extension__ struct {
             obc_rgb565 color;
-            /* An area's outline, a solid line's casing, or the base under a dashed line. */
+            /* This is the colour of an area's outline, of a solid line's casing, or of the base
+             * under a dashed line. */
             obc_rgb565 color2;
             obc_rgb565 bridge_color; /* takes the place of `color2` on a bridge */
             obc_rgb565 label_color;
@@ -71,7 +73,8 @@ typedef struct {
  * a layer of labels needs at least a `halo_color`. */
 void obc_style_init(obc_style *style, obc_kind kind, obc_rgb565 color);
 
-/* What is drawn over the map. The colours travel with it, so that they suit its style. */
+/* An ink is the colour of something that is drawn over the map. A map brings its own inks, so that
+ * they suit its style. */
 typedef enum {
     OBC_INK_ROUTE,
     OBC_INK_CHEVRON,

@@ -13,8 +13,8 @@ typedef enum {
     OBC_PIXELS_RGB565_LE, /* two bytes a pixel, low byte first */
     OBC_PIXELS_RGB565_BE, /* high byte first, as SPI panels take it */
     OBC_PIXELS_SPANS,     /* no memory: each run of pixels goes to a callback */
-    /* One bit a pixel, set for white. Areas and wide lines get patterns as light as their colours.
-     */
+    /* These two have one bit a pixel, which is set for white. Areas and wide lines get patterns
+     * that are as light as their colours. */
     OBC_PIXELS_MONO_MSB_FIRST, /* a byte's leftmost pixel is its highest bit, as in most e-paper */
     OBC_PIXELS_MONO_LSB_FIRST, /* its lowest, as in Sharp's memory LCDs */
 } obc_pixel_format;
@@ -36,13 +36,13 @@ typedef struct {
     void *span_context;
 } obc_surface;
 
-/* A surface at the frame's top left corner, with no gap between rows. */
+/* Describes a surface at the frame's top left corner, with no gap between its rows. */
 void obc_surface_init(obc_surface *surface, obc_pixel_format format, void *pixels, int32_t width_px,
                       int32_t height_px);
 void obc_surface_init_spans(obc_surface *surface, obc_span_fn span, void *context, int32_t width_px,
                             int32_t height_px);
 
-/* What a row of this width needs; 0 for spans. */
+/* Returns the bytes that a row of this width needs, which is 0 for spans. */
 uint32_t obc_row_bytes(obc_pixel_format format, int32_t width_px);
 
 OBC_END_C

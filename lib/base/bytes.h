@@ -25,13 +25,14 @@ static inline uint64_t obc_load_u64(const uint8_t *at)
     return obc_load_u32(at) | (uint64_t)obc_load_u32(at + 4) << 32;
 }
 
-/* At least the 25 bits from this one on, lowest first. It reads four bytes. */
+/* Returns at least 25 bits, starting with this one in the lowest place. It always reads four
+ * bytes. */
 static inline uint32_t obc_load_bits(const uint8_t *bytes, uint32_t first_bit)
 {
     return obc_load_u32(bytes + first_bit / 8) >> first_bit % 8;
 }
 
-/* For a count below 32. */
+/* Returns a mask of the lowest `count` bits. The count must be below 32. */
 static inline uint32_t obc_low_bits(uint32_t count)
 {
     return (1U << count) - 1;
@@ -59,7 +60,7 @@ typedef struct {
     bool overrun;
 } obc_cursor;
 
-/* Seven bits a byte, lowest first; at most five bytes. */
+/* Reads a number that has seven bits in each byte, lowest first, and at most five bytes. */
 static inline uint32_t obc_cursor_varint(obc_cursor *cursor)
 {
     if (cursor->at < cursor->end && *cursor->at < 0x80)

@@ -7,7 +7,7 @@
 
 #define OBC_MAX_LAYERS OBC_BY_PROFILE(512, 256)
 
-/* A feature with more points is a capacity drop. */
+/* A feature with more points is left out, and counted among the capacity drops. */
 #define OBC_MAX_FEATURE_POINTS OBC_BY_PROFILE(2048, 1296)
 
 /* The frame's budget, in 32-bit words. A feature costs OBC_SLOT_WORDS, and one word a point. A

@@ -18,7 +18,7 @@ static uint32_t absorb(uint32_t lane, const uint8_t *word)
 {
     lane = rotate_left(lane + obc_load_u32(word) * PRIME_2, 13) * PRIME_1;
 #ifdef __SSE2__
-    /* Keeps the lanes out of a vector, which SSE2 multiplies at half the speed. */
+    /* This stops the compiler from vectorising the lanes, as SSE2 multiplies at half the speed. */
     __asm__("" : "+r"(lane));
 #endif
     return lane;

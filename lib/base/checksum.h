@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* XXH32. It needs no table, costs little more than one instruction a byte on a Cortex-M33, and
- * always changes when one byte does. */
+/* This is XXH32. It needs no table, costs little more than one instruction a byte on a Cortex-M33,
+ * and always changes when one byte does. */
 uint32_t obc_checksum(const uint8_t *bytes, size_t size, uint32_t seed);
 
 /* Spreads the bits of `value` evenly; no two values give the same result. */

@@ -6,10 +6,10 @@
 
 #include "obc/base.h"
 
-/* 0b00RRGGBB. */
+/* Its bits are 0b00RRGGBB. */
 typedef uint8_t obc_rgb222;
 
-/* 0xRRGGBB. */
+/* Its bits are 0xRRGGBB. */
 typedef uint32_t obc_rgb888;
 
 /* Narrowing keeps each channel's top bits. */
@@ -23,7 +23,7 @@ static inline obc_rgb222 obc_rgb222_from_565(obc_rgb565 color)
     return (obc_rgb222)((color >> 10 & 0x30) | (color >> 7 & 0x0C) | (color >> 3 & 0x03));
 }
 
-/* Widening repeats them, so that white stays white. */
+/* Widening repeats a channel's bits, so that white stays white. */
 static inline obc_rgb888 obc_rgb888_from_565(obc_rgb565 color)
 {
     const uint32_t red = color >> 11;
@@ -37,10 +37,11 @@ static inline obc_rgb888 obc_rgb888_from_222(obc_rgb222 color)
     return ((color & 0x30U) << 12 | (color & 0x0CU) << 6 | (color & 0x03U)) * 0x55U;
 }
 
-/* `part` in 32 of the way from one to the other. */
+/* Returns the colour that is `part` / 32 of the way from one to the other. */
 static inline obc_rgb565 obc_rgb565_mix(obc_rgb565 from, obc_rgb565 to, uint32_t part)
 {
-    /* With green moved to the upper half, one product mixes all three. */
+    /* With green moved to the upper half of the word, one multiplication mixes all three
+     * channels. */
     const uint32_t channels = 0x07E0F81FU;
     const uint32_t halves = 0x02008010U;
     const uint32_t mixed = (((from * 0x10001U & channels) * (32 - part) +

@@ -21,14 +21,14 @@ static inline bool obc_point_equal(obc_point a, obc_point b)
     return a.x == b.x && a.y == b.y;
 }
 
-/* `part` of `whole` of the way from a to b, rounded towards a. */
+/* Returns the point that is `part` / `whole` of the way from a to b, rounded towards a. */
 static inline obc_point obc_point_between(obc_point a, obc_point b, int64_t part, int64_t whole)
 {
     return (obc_point){(int32_t)(a.x + ((int64_t)b.x - a.x) * part / whole),
                        (int32_t)(a.y + ((int64_t)b.y - a.y) * part / whole)};
 }
 
-/* Holds nothing, and grows to fit the first point added. */
+/* Returns a box that holds nothing, and that grows to fit the first point added to it. */
 static inline obc_box obc_box_empty(void)
 {
     return (obc_box){{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};

@@ -22,18 +22,19 @@ static inline bool obc_is_on_earth(obc_box box_udeg)
     return !obc_box_is_empty(box_udeg) && obc_box_covers(earth, box_udeg);
 }
 
-/* The same meridian, within 180 degrees of another. Both must be within 2^30. */
+/* Adds or subtracts whole turns until the longitude is within 180 degrees of another. Both must be
+ * within 2^30. */
 int32_t obc_longitude_near(int32_t lon_udeg, int32_t near_udeg);
 
-/* The same box, on the turn of the Earth nearest to another. */
+/* Moves a box east or west by whole turns of the Earth, to where it is nearest to another. */
 obc_box obc_box_near(obc_box box_udeg, obc_box near_udeg);
 
-/* How much shorter a degree of longitude is than one of latitude. Beyond 85 degrees it is held
- * constant, so that the poles can be drawn. */
+/* Returns the length of a degree of longitude as a share of one of latitude. Beyond 85 degrees it
+ * is held constant, so that the poles can be drawn. */
 int32_t obc_ground_aspect_q30(int32_t lat_udeg);
 
-/* The length of a segment. Dashes meet across a cut because the map's writer and the renderer both
- * add up exactly this function, which makes it part of the format. */
+/* Returns the length of a segment. Dashes meet across a cut because the map's writer and the
+ * renderer both add up exactly this function, which makes it part of the format. */
 uint32_t obc_ground_distance_udeg(obc_point a, obc_point b);
 
 #endif

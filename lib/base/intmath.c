@@ -9,7 +9,7 @@ static int32_t multiply_q30(int32_t a, int32_t b)
     return (int32_t)((int64_t)a * b >> 30);
 }
 
-/* Highest power first. */
+/* The coefficients start with that of the highest power. */
 static int32_t polynomial_q30(const int32_t *coefficients, size_t count, int32_t x)
 {
     int32_t sum = coefficients[0];

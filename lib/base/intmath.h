@@ -10,7 +10,7 @@
 
 _Static_assert((-3 >> 1) == -2, "right shifts must be arithmetic");
 
-/* For the bodies of the hottest loops, which a compiler would think too long to repeat. */
+/* This is for the bodies of the hottest loops, which a compiler would think too long to inline. */
 #define OBC_INLINE static inline __attribute__((always_inline))
 
 #define OBC_ONE_Q30 (INT32_C(1) << 30)
@@ -41,7 +41,7 @@ static inline int64_t obc_clamp64(int64_t value, int64_t low, int64_t high)
     return value > high ? high : value;
 }
 
-/* Without a branch where a wrong guess at one is dear. */
+/* On processors where a mispredicted branch is costly, this swaps without one. */
 static inline void obc_swap_if(bool is_wanted, int32_t *a, int32_t *b)
 {
 #ifdef __thumb__
@@ -58,19 +58,19 @@ static inline uint32_t obc_magnitude(int32_t value)
     return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
 }
 
-/* |a - b|, which can need all 32 bits. */
+/* Returns |a - b|, which can need all 32 bits. */
 static inline uint32_t obc_separation(int32_t a, int32_t b)
 {
     return a > b ? (uint32_t)a - (uint32_t)b : (uint32_t)b - (uint32_t)a;
 }
 
-/* The number of bits that `value` needs; 0 for 0. */
+/* Returns the number of bits that `value` needs, which is 0 for 0. */
 static inline int32_t obc_bit_length(uint32_t value)
 {
     return value ? 32 - __builtin_clz(value) : 0;
 }
 
-/* The length of (x, y), to within one. Both must be below 2^15. */
+/* Returns the length of (x, y), to within one. Both must be below 2^15. */
 static inline uint32_t obc_hypot15(uint32_t x, uint32_t y)
 {
     const uint32_t square = x * x + y * y;
@@ -82,7 +82,7 @@ static inline uint32_t obc_hypot15(uint32_t x, uint32_t y)
     return (root + square / root + 1) >> 1;
 }
 
-/* The length of (x, y), to 14 bits. */
+/* Returns the length of (x, y), of which the top 14 bits are right. */
 static inline uint32_t obc_hypot(uint32_t x, uint32_t y)
 {
     const int32_t shift = obc_max(obc_bit_length(x | y) - 15, 0);
@@ -94,14 +94,14 @@ static inline obc_angle obc_angle_from_mdeg(int32_t mdeg)
     return (obc_angle)(((int64_t)(mdeg % 360000 + 360000) << 32) / 360000);
 }
 
-/* Exact at quarter turns, and within 2^-26 elsewhere. */
+/* The result is exact at quarter turns, and within 2^-26 elsewhere. */
 int32_t obc_cos_q30(obc_angle angle);
 int32_t obc_sin_q30(obc_angle angle);
 
-/* log2 of a positive, normal float. */
+/* The value must be a positive, normal float. */
 int32_t obc_log2_q16(float value);
 
-/* 2 to the power of `exponent_q16`, which must lie between -16 and 15. */
+/* Returns 2 to the power of `exponent_q16`, which must lie between -16 and 15. */
 uint32_t obc_exp2_q16(int32_t exponent_q16);
 
 #endif

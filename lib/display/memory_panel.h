@@ -1,5 +1,5 @@
-/* A presenter for a host: the panel is a second frame in memory, which only pushes can change. That
- * makes it the oracle for the rest of the display path. */
+/* A presenter for a desktop, whose panel is a second frame in memory. Only pushes change that
+ * frame, so it shows whether the right rows were sent. */
 #ifndef OBC_DISPLAY_MEMORY_PANEL_H
 #define OBC_DISPLAY_MEMORY_PANEL_H
 

@@ -4,7 +4,7 @@
 
 #include "obc/display.h"
 
-/* Changes whenever one pixel of the row does. */
+/* The hash is sure to change when a single pixel of the row does. */
 uint32_t obc_row_hash(const obc_frame *frame, int32_t row);
 
 #endif

@@ -18,7 +18,7 @@ bool obc_st7789_start(const obc_st7789 *panel)
     return panel->send(panel->context, COLMOD, (const uint8_t[]){TWELVE_BITS}, 1);
 }
 
-/* Both ends are included, high byte first. */
+/* The range includes both ends, and each is sent high byte first. */
 static bool send_range(const obc_st7789 *panel, uint8_t command, int32_t first, int32_t count)
 {
     const int32_t last = first + count - 1;

@@ -9,7 +9,8 @@
 enum { FIELD_BITS = 12, FIELD_MASK = (1 << FIELD_BITS) - 1 };
 _Static_assert(OBCM_MAX_BLOCK_BYTES <= 1 << FIELD_BITS, "a token holds any place in a chunk");
 
-/* Lets the candidate that is being reported be decoded without being found again. */
+/* This describes the candidate that is being reported, so that it can be decoded without being
+ * looked up again. */
 struct obcm_visit {
     obcm_chunk chunk;
     obcm_feature feature;

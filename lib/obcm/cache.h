@@ -21,7 +21,7 @@ typedef struct {
     uint32_t size;
 } obcm_block;
 
-/* An index is kept longer, since a walk comes back to it after each child. */
+/* An index block is kept longer than a chunk, since a walk comes back to it after each child. */
 typedef enum { OBCM_BLOCK_CHUNK, OBCM_BLOCK_INDEX } obcm_block_kind;
 
 typedef struct {

@@ -120,7 +120,7 @@ obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *fea
     return read_head(chunk, feature);
 }
 
-/* Lists the sizes of all rings but the last. */
+/* Reads the list of the rings' sizes, which leaves out the last ring. */
 static bool read_rings(obc_cursor *body, obc_geometry *geometry)
 {
     uint32_t end = 0;

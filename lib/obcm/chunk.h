@@ -1,4 +1,5 @@
-/* The features in a chunk. A head can be read, and the rest skipped, without decoding a point. */
+/* Reads the features in a chunk. A feature's head, which has its box and size, can be read and the
+ * rest skipped without decoding a point. */
 #ifndef OBCM_CHUNK_H
 #define OBCM_CHUNK_H
 
@@ -38,14 +39,15 @@ static inline bool obcm_chunk_has_more(const obcm_chunk *chunk)
            (chunk->next < chunk->end && chunk->bytes[chunk->next + 3] != 0);
 }
 
-/* Reads the next feature's head; the chunk then has what its run says of it. A malformed head
- * ends the chunk. */
+/* Reads the next feature's head. The chunk then has that feature's layer and bridge level, from its
+ * run. A malformed head ends the chunk. */
 obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature);
 
 /* Reads the head of the feature at an offset that obcm_chunk_next once gave. */
 obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *feature);
 
-/* Leaves in `rest` what follows the extras of its geometry. */
+/* Decodes the points. `rest` is left at the extras that do not belong to the geometry, such as a
+ * label's glyphs. */
 obc_status obcm_feature_decode(const obcm_chunk *chunk, const obcm_feature *feature,
                                obc_geometry *geometry, obc_cursor *rest);
 

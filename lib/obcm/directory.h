@@ -45,12 +45,13 @@ obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index);
  * can be made piecemeal. Start with a `running` of 0. */
 uint32_t obcm_section_checksum(uint32_t running, const uint8_t *bytes, size_t size);
 
-/* Reads and verifies a whole section. OBC_ERR_CAPACITY if it does not fit. */
+/* Reads and verifies a whole section. Returns OBC_ERR_CAPACITY if it does not fit. */
 obc_status obcm_section_read(obcm_cache *cache, const obcm_section *section, uint8_t *buffer,
                              uint32_t buffer_bytes);
 
 /* Reads the header through the cache's memory, which must hold no blocks, and finds the section for
- * each tag; an absent one is all zero. OBC_ERR_VERSION if another section may not be skipped. */
+ * each tag. An absent section is all zero. Returns OBC_ERR_VERSION if the file has an unknown
+ * section that may not be skipped. */
 obc_status obcm_directory_read(obcm_cache *cache, uint32_t magic, obcm_header *header,
                                const uint32_t *tags, obcm_section *sections, uint32_t count);
 

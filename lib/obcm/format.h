@@ -103,7 +103,7 @@ enum {
     OBCM_EXTRA_ALONG = 1,
     OBCM_EXTRA_RINGS = 2,
     OBCM_EXTRA_CUTS = 4,
-    /* These two need no bytes of their own. */
+    /* These two are only flags, with no bytes after them. */
     OBCM_EXTRA_FIRST_IS_CUT = 8,
     OBCM_EXTRA_LAST_IS_CUT = 16,
 };

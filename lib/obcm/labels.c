@@ -68,7 +68,8 @@ static void visit_chunk(obcm_map *map, obcm_block block, const obc_label_query *
                    read_label(&chunk, &feature, query, faults)) {
 
             query->found(query->context, query->scratch);
-            /* Its glyphs may have pushed the chunk out of the cache, or moved it. */
+            /* Reading the label's glyphs may have pushed this chunk out of the cache, or moved
+             * it. */
             status = obcm_cache_get(&map->cache, block, OBCM_BLOCK_CHUNK, &chunk.bytes);
         }
     }

@@ -4,7 +4,7 @@
 
 #include "obcm/map.h"
 
-/* As a scene's `visit_labels` and `symbol`, with the obcm_map as the source. */
+/* These are a scene's `visit_labels` and `symbol`, with the obcm_map as the source. */
 void obcm_visit_labels(void *source, const obc_label_query *query, obc_faults *faults);
 obc_status obcm_load_symbol(void *source, uint32_t id, obc_symbol *symbol);
 

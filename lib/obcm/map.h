@@ -27,7 +27,7 @@ typedef struct {
 struct obcm_map {
     obc_scene scene; /* hand this to a renderer */
     obcm_cache cache;
-    const struct obcm_visit *visit; /* under way */
+    const struct obcm_visit *visit; /* the one that is under way, if any */
     obcm_header header;
     obcm_section sections[OBCM_SECTION_COUNT]; /* all zero where absent */
     uint8_t mask_shift;
@@ -41,7 +41,7 @@ struct obcm_map {
     uint32_t stop_count;
 };
 
-/* The themes are counted first, and the count is taken back if the rest fails. */
+/* An open map has at least one theme, and obcm_open resets the count if it fails. */
 static inline bool obcm_is_open(const obcm_map *map)
 {
     return map && map->theme_count > 0;

@@ -13,7 +13,7 @@ static bool point_is_on_earth(obc_point point)
     return obc_is_on_earth((obc_box){point, point});
 }
 
-/* Decoded whole before any of it is reported, so that a bad stretch is not partly drawn. */
+/* A stretch is decoded whole before it is reported, so that a bad one is not partly drawn. */
 static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query)
 {
     obc_route_point points[OBC_MAX_STRETCH_POINTS];
@@ -91,7 +91,7 @@ static obc_status step(obcr_file *file, open_block *here, const obc_route_query 
 static void walk(obcr_file *file, obcm_block root, const obc_route_query *query, obc_faults *faults)
 {
     open_block path[OBCR_MAX_TREE_DEPTH] = {{root, OBCR_BLOCK_HEADER_BYTES}};
-    /* Runs out only if damage makes the tree share blocks. */
+    /* This bounds the walk. It runs out only if damage makes the tree share blocks. */
     uint64_t unvisited_bytes = file->header.file_bytes;
     for (uint32_t depth = root.size > 0; depth > 0;) {
         obcm_block child = {0, 0};

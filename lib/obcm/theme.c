@@ -1,4 +1,4 @@
-/* Every colour of a map is in its themes, of which the styles hold one at a time. */
+/* All of a map's colours are in its themes. Using a theme copies its colours into the styles. */
 #include "obcm/map.h"
 
 static obc_status load_theme(obcm_map *map, uint32_t index, const uint8_t **bytes)

@@ -14,7 +14,8 @@ void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id 
     walk->depth = tree->root_bytes > 0;
     walk->path[0] =
         (obcm_open_index){{tree->offset + walk->unvisited_bytes, tree->root_bytes}, 0, 0};
-    /* To the cache, the labels are the end of the same sweep over the view. */
+    /* For the cache, the walk over the labels is part of the same sweep as that over the
+     * features. */
     if (which == OBCM_TREE_FEATURES)
         obcm_cache_start_walk(walk->cache);
 }
@@ -40,7 +41,8 @@ static int32_t lattice_cell(lattice axis, int32_t udeg)
 static obc_status next_child(obcm_walk *walk, obcm_open_index *index, obcm_leaf *child,
                              obcm_block_kind *kind)
 {
-    /* Asked for anew each time, since the last child may have pushed it out of the cache. */
+    /* The index block is asked for each time, since the last child may have pushed it out of the
+     * cache. */
     const uint8_t *bytes = NULL;
     const obc_status status = obcm_cache_get(walk->cache, index->block, OBCM_BLOCK_INDEX, &bytes);
     if (status != OBC_OK)

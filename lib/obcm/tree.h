@@ -29,8 +29,8 @@ typedef struct {
 void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id which,
                      const obc_region *region);
 
-/* Finds the next chunk that touches the region; false at the end. An index block that cannot be
- * used is counted and passed over. */
+/* Finds the next chunk that touches the region, and returns false at the end. An index block that
+ * cannot be used is counted and passed over. */
 bool obcm_walk_next(obcm_walk *walk, obcm_leaf *leaf, obc_faults *faults);
 
 #endif

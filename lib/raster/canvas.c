@@ -1,7 +1,8 @@
 #include "raster/canvas.h"
 #include "raster/mono.h"
 
-/* Further out than any stroke reaches, so that the end of a clipped one is never seen. */
+/* The guard lies further outside the frame than any stroke reaches, so the end of a stroke that is
+ * clipped there is never seen. */
 enum { GUARD_PX = 128 };
 
 void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t frame_width_px,

@@ -1,9 +1,13 @@
-/* A surface made ready for drawing in one colour, and the span store under every shape.
+/* A canvas is a surface made ready for drawing in one colour. Every shape ends up as spans, which
+ * are runs of pixels in a row, and this file stores them.
  *
  * Shapes are given in subpixels, within +-OBC_MAX_SUBPX. A pixel belongs to a shape when its centre
- * does, top and left edges included. Geometry is only ever cut at the guard, which depends on the
- * frame alone; the surface's own rectangle just masks pixels. That is why a frame drawn in bands
- * equals one drawn whole. */
+ * does, top and left edges included.
+ *
+ * Two rectangles limit a shape. The guard is a box well outside the frame, and geometry is only
+ * ever cut there. The mask is the part of the frame that the surface holds, and it only hides
+ * pixels. As the guard depends on the frame alone, a frame drawn in bands equals one drawn
+ * whole. */
 #ifndef OBC_RASTER_CANVAS_H
 #define OBC_RASTER_CANVAS_H
 
@@ -30,7 +34,7 @@ typedef struct {
     int32_t bottom_px;
     obc_box guard;
     obc_rgb565 color;
-    obc_rgb565 ground; /* what most shapes lie on, which matters in mono; white at first */
+    obc_rgb565 ground; /* the background, which matters in mono; it starts white */
     const obc_surface *surface;
 } obc_canvas;
 
@@ -40,14 +44,15 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
                      int32_t frame_height_px);
 void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color);
 
-/* The same, for a shape with room for a pattern where a pixel has one bit. */
+/* Sets the colour for a shape that is broad enough to show a pattern, which a mono surface then
+ * uses in place of plain black or white. */
 void obc_canvas_set_tint(obc_canvas *canvas, obc_rgb565 color);
 
 void obc_canvas_clear(const obc_canvas *canvas);
 void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top_px,
                           int32_t width_px, int32_t height_px);
 
-/* The first row or column whose centre is at or after `subpx`. */
+/* Returns the first row or column whose centre is at or after `subpx`. */
 static inline int32_t obc_first_centre(int32_t subpx)
 {
     return (subpx + OBC_SUBPX / 2 - 1) >> OBC_SUBPX_BITS;
@@ -122,7 +127,8 @@ OBC_INLINE void obc_store_pattern(uint8_t *at, uint32_t size, uint32_t pattern)
     }
 }
 
-/* For a span, perhaps empty, that ends at least OBC_ROOMY_PX before the mask does. */
+/* Stores a span, which may be empty. It must end at least OBC_ROOMY_PX before the mask does,
+ * because the store may read and write back the bytes after it. */
 #ifdef OBC_VECTOR_BYTES
 #define OBC_ROOMY_PX OBC_VECTOR_BYTES
 #else
@@ -140,7 +146,7 @@ OBC_INLINE void obc_store_roomy(uint8_t *at, uint32_t size, uint32_t pattern)
 #endif
 }
 
-/* For a pixel inside the mask, on a surface with memory. */
+/* The pixel must be inside the mask, and the surface must have memory. */
 static inline uint8_t *obc_canvas_address(const obc_canvas *canvas, int32_t x_px, int32_t y_px)
 {
     return canvas->pixels + ((size_t)y_px * canvas->stride_bytes +
@@ -153,7 +159,7 @@ static inline void obc_store_pixel(uint8_t *at, uint32_t pixel_bytes, uint32_t p
     at[0] = (uint8_t)pattern;
 }
 
-/* A span on a surface whose pixels have no bytes of their own. */
+/* Draws a span on a surface whose pixels are not whole bytes: a mono one, or a callback. */
 void obc_canvas_report(const obc_canvas *canvas, int32_t row, int32_t from_px, int32_t to_px);
 
 /* Fills columns [from_px, to_px), which must be inside the mask and not empty. */

@@ -1,8 +1,9 @@
-/* A stroke's segment with its round ends, as one span a row.
+/* Draws a capsule, which is a stroke's segment with its round ends, as one span a row.
  *
- * The shape is all that the pen's disc covers on its way. The disc that reaches furthest to one
- * side in a row is centred a fixed number of rows away, its lead, or else at an end. Since that is
- * an extreme, a small error in the lead hardly moves the edge. */
+ * The shape is all that the pen's disc covers on its way. In any row, the disc that reaches
+ * furthest to one side is centred a fixed number of rows away, or else at an end. That distance is
+ * called the lead. Since the reach is at its maximum there, a small error in the lead hardly moves
+ * the edge. */
 #include "raster/pen.h"
 
 enum {
@@ -17,10 +18,10 @@ typedef struct {
     int32_t lead; /* of the right side; the left side's is its negative */
 } capsule;
 
-/* radius * across / length */
+/* Returns radius * across / length, without working out the length. */
 static int32_t lead_of(int32_t radius, int32_t across, int32_t height)
 {
-    /* By across / (across + height), in 32nds. */
+    /* The index is across / (across + height), in 32nds. */
     static const uint16_t sines_q8[] = {0,   8,   17,  26,  36,  47,  58,  69,  81,  93,  106,
                                         119, 132, 145, 157, 169, 181, 192, 202, 211, 220, 227,
                                         233, 238, 243, 247, 249, 252, 253, 255, 255, 256, 256};
@@ -30,8 +31,8 @@ static int32_t lead_of(int32_t radius, int32_t across, int32_t height)
     return across < 0 ? -lead : lead;
 }
 
-/* Where the rows go. With `pixel_bytes` of 0 they are masked; any other value promises that they
- * lie inside the mask, with room for a vector after them. */
+/* This says where the rows go. If `pixel_bytes` is 0, each is cut to the mask. Any other value
+ * promises that they lie inside the mask, with room for a vector after them. */
 typedef struct {
     const obc_canvas *canvas;
     uint8_t *left_of_row;
@@ -70,8 +71,8 @@ OBC_INLINE void fill_round_rows(row_writer *out, const uint16_t *half_chords, co
     }
 }
 
-/* The same pixels, for rows that neither end shapes. Twelve fraction bits hold any column, and lose
- * nothing of a row's step. */
+/* This is a faster way to the same pixels, for the rows between the two round ends. With twelve
+ * fraction bits any column fits, and a row's step stays exact. */
 OBC_INLINE void fill_straight_rows(row_writer *out, const uint16_t *half_chords,
                                    const capsule *shape, int32_t end_row, uint32_t pixel_bytes)
 {
@@ -116,7 +117,7 @@ OBC_INLINE void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
     const int32_t row = obc_max(obc_first_centre(a.y - pen->radius_subpx), canvas->top_px);
     const int32_t end_row = obc_min(obc_first_centre(b.y + pen->radius_subpx), canvas->bottom_px);
 
-    /* A level segment is tilted by the least that gives it a slope. */
+    /* A horizontal segment is tilted by one subpixel, so that it has a slope. */
     const int32_t top = a.y - (a.y == b.y);
     const capsule shape = {{a.x, top},
                            b.y - top,

@@ -4,15 +4,15 @@
 
 #include "base/geometry.h"
 
-/* Where the segment meets the given row or column, which it must cross. */
+/* These give the point where the segment meets a column or a row, which it must cross. */
 obc_point obc_cut_at_x(obc_point a, obc_point b, int32_t x);
 obc_point obc_cut_at_y(obc_point a, obc_point b, int32_t y);
 
-/* Shortens the segment to its part inside `box`; false if there is none. */
+/* Shortens the segment to its part inside `box`, and returns false if there is none. */
 bool obc_clip_segment(obc_box box, obc_point *a, obc_point *b);
 
-/* One bit for each side of `box` that the point lies beyond. A segment whose ends share a bit
- * misses the box. */
+/* Returns one bit for each side of `box` that the point lies beyond. A segment whose ends share a
+ * bit misses the box. */
 static inline uint32_t obc_outcode(obc_box box, obc_point point)
 {
     return (uint32_t)(point.x < box.min.x) | (uint32_t)(point.x > box.max.x) << 1 |

@@ -32,13 +32,13 @@ void obc_dash_join_cut(const obc_dasher *dasher)
 {
     const obc_pen *pen = dasher->pen;
     const uint32_t phase = phase_subpx(dasher, dasher->along_subpx);
-    /* Nearer to the end of a dash, the disc would stick out of it. */
+    /* A round join needs this much room to the end of its dash, or it would stick out. */
     const uint32_t clearance = pen->width_px > 1 ? (uint32_t)pen->radius_subpx : 0;
     if (phase >= clearance && phase + clearance < dasher->on_subpx)
         obc_pen_disc(pen, dasher->at);
 }
 
-/* A bevel rather than a disc, which would round off a dash that ends near the bend. */
+/* The join is a bevel, because a disc would round off a dash that ends near the bend. */
 static void join(const obc_dasher *dasher, obc_point normal)
 {
     const obc_point at = dasher->at;
@@ -54,7 +54,7 @@ static void join(const obc_dasher *dasher, obc_point normal)
                                (obc_point){-normal.x - before.x, -normal.y - before.y});
 }
 
-/* How much of the segment's length lies before `part_way`, a point on it. */
+/* Returns how much of the segment's length lies before `part_way`, which is a point on it. */
 static uint32_t share_of(uint32_t length, obc_point a, obc_point b, obc_point part_way)
 {
     if (obc_point_equal(part_way, a))
@@ -123,7 +123,7 @@ void obc_dash_line_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx)
     dasher->normal = normal;
 }
 
-/* `half` leads from its middle to its tip. */
+/* `half` is the vector from the arrow's middle to its tip. */
 static void draw_arrow(const obc_pen *pen, obc_point middle, obc_point half, obc_point normal)
 {
     const obc_canvas *canvas = pen->canvas;
@@ -157,7 +157,8 @@ void obc_dash_arrows_to(obc_dasher *dasher, obc_point point, uint64_t along_subp
     const uint32_t whole = gained < INT32_MAX ? (uint32_t)gained : INT32_MAX;
     const uint32_t skipped = share_of(whole, start.at, point, a);
     const int64_t length = (int64_t)share_of(whole, start.at, point, b) - skipped;
-    /* The first comes half a period in, clear of the junction where its line starts. */
+    /* The first arrow comes half a period in, so that it is clear of the junction where its line
+     * starts. */
     const uint32_t phase =
         phase_subpx(&start, start.along_subpx + skipped + start.period_subpx / 2);
     const int32_t drawn = (int32_t)obc_hypot(obc_separation(a.x, b.x), obc_separation(a.y, b.y));

@@ -19,11 +19,11 @@ void obc_dash_init(obc_dasher *dasher, const obc_pen *pen, uint32_t on_px, uint3
 void obc_dash_move_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx);
 void obc_dash_line_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx);
 
-/* Instead, a straight arrow for each dash, with a head as wide as the pen. The segment that holds a
- * dash's middle draws all of it. */
+/* Draws a straight arrow in place of each dash, with a head as wide as the pen. The segment that
+ * holds a dash's middle draws all of its arrow. */
 void obc_dash_arrows_to(obc_dasher *dasher, obc_point point, uint64_t along_subpx);
 
-/* Closes the bend at the current point, where the other segment is part of another feature. */
+/* Closes the bend at the current point, where the line was cut and goes on in another feature. */
 void obc_dash_join_cut(const obc_dasher *dasher);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
     int32_t step_q16; /* from one row to the next */
 } obc_crossing;
 
-/* across / along, for along > 0. The short form is one instruction on the device. */
+/* Returns across / along, for along > 0. The 32-bit case is one instruction on the device. */
 static inline int64_t obc_slope_q16(int32_t across, int32_t along)
 {
     if (obc_magnitude(across) < 32768)
@@ -19,7 +19,8 @@ static inline int64_t obc_slope_q16(int32_t across, int32_t along)
     return (int64_t)across * 65536 / along;
 }
 
-/* Starting at a row gives the same bits as stepping there. It means nothing past the edge's end. */
+/* Starting at a row gives the same bits as stepping there from an earlier one. The result means
+ * nothing past the edge's end. */
 static inline obc_crossing obc_crossing_at(obc_point top, int64_t slope_q16, int32_t row)
 {
     const int64_t advance = slope_q16 * (obc_centre_subpx(row) - top.y) >> OBC_SUBPX_BITS;

@@ -28,7 +28,7 @@ static void add_edge(const obc_strip *restrict into, obc_point top, obc_point bo
     }
 }
 
-/* The same for an edge that lies within a strip of less than 2,047 columns. */
+/* This is a faster way to add an edge that lies within a strip of less than 2,047 columns. */
 OBC_INLINE void add_inner_edge(const obc_strip *into, const obc_point *top, const obc_point *bottom,
                                uint32_t row_words)
 {
@@ -51,7 +51,8 @@ OBC_INLINE void add_inner_edge(const obc_strip *into, const obc_point *top, cons
     } while (words != end);
 }
 
-/* What lies beside the guard still decides what is inside, so it is pressed flat against it. */
+/* An edge to the left or right of the guard still decides what is inside, so it is moved onto the
+ * guard's side instead of being dropped. */
 static void add_far_edge(const obc_strip *into, obc_point top, obc_point bottom)
 {
     const obc_box guard = into->canvas->guard;

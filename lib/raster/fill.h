@@ -6,7 +6,7 @@
 #include "raster/edge.h"
 #include "raster/strip.h"
 
-/* A bit for each pixel of as many of a polygon's rows as fit, which is at least one. */
+/* This has a bit for each pixel, for as many of a polygon's rows as fit. At least one row does. */
 typedef struct {
     size_t flips[OBC_FILL_BYTES / sizeof(size_t)];
 } obc_fill_scratch;

@@ -2,7 +2,7 @@
 
 #include "raster/edge.h"
 
-/* A walk over the centres along the segment's longer axis. */
+/* The state of a walk from pixel centre to pixel centre, along the segment's longer axis. */
 typedef struct {
     int32_t at_px;
     int32_t end_px;
@@ -10,7 +10,7 @@ typedef struct {
     int32_t step_q16;
 } walk;
 
-/* The points' x is the longer axis, on which the mask is [low_px, high_px). */
+/* Here x stands for the longer axis, whichever that is. On it the mask is [low_px, high_px). */
 static inline walk start_walk(obc_point a, obc_point b, int32_t low_px, int32_t high_px)
 {
     const obc_point from = a.x < b.x ? a : b;

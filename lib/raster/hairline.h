@@ -7,10 +7,10 @@
 
 #include "raster/canvas.h"
 
-/* The pixels whose centre row or column the segment crosses. */
+/* Draws the pixels whose centre row or column the segment crosses. */
 void obc_hairline_segment(const obc_canvas *canvas, obc_point a, obc_point b);
 
-/* Whether a vertex is in the diamond of its pixel. */
+/* Returns whether a vertex is in the diamond of its pixel. */
 static inline bool obc_is_in_diamond(obc_point vertex)
 {
     const int32_t x = (vertex.x & (OBC_SUBPX - 1)) - OBC_SUBPX / 2;
@@ -18,11 +18,12 @@ static inline bool obc_is_in_diamond(obc_point vertex)
     return obc_magnitude(x) + obc_magnitude(y) <= OBC_SUBPX / 2;
 }
 
-/* The fast path for the segments and vertices of a line, for as long as it stays inside the mask.
+/* Quickly draws the segments and vertices of a line, for as long as it stays inside the mask.
  * Returns how many vertices that was. */
 uint32_t obc_hairline_run(const obc_canvas *canvas, const obc_point *points, uint32_t count);
 
-/* The pixel that a line enters and turns or ends in before it reaches the centre. */
+/* Draws the pixel at a vertex, which the segments miss if the line turns or ends before it reaches
+ * the pixel's centre. */
 static inline void obc_hairline_vertex(const obc_canvas *canvas, obc_point vertex)
 {
     if (obc_is_in_diamond(vertex))

@@ -1,14 +1,14 @@
 #include "raster/lettering.h"
 
 enum {
-    SCAN_BITS = 6, /* of q8: four scan lines to a row */
+    SCAN_BITS = 6, /* a scan line is 2^6 / 256 px high, so a row has four */
     SCAN_Q8 = 1 << SCAN_BITS,
     SCANS_PER_ROW = 256 / SCAN_Q8,
     SHADES = 8,
     /* Three quarters of a pixel count as all of it, since stems are hardly wider than one. */
     COVER_PER_SHADE = 256 * SCANS_PER_ROW * 3 / 4 / SHADES,
     SHADE_WITH_HALO = 2,
-    SHADE_IN_MONO = 4, /* the least that is ink where there are no shades */
+    SHADE_IN_MONO = 4, /* in mono, this shade and darker ones count as ink */
 };
 
 static obc_point place_point(obc_glyph_place place, int32_t x, int32_t y)
@@ -68,7 +68,7 @@ void obc_lettering_begin(obc_lettering *sheet, obc_box area_px, int32_t halo_px,
     sheet->row_count = row;
 }
 
-/* What is left of a row's cells is pressed against the first, since it still decides what is
+/* An edge to the left of a row's cells is moved onto the first cell, since it still decides what is
  * inside. */
 static void add_edge(obc_lettering *sheet, obc_point from, obc_point to)
 {
@@ -95,7 +95,7 @@ static void add_edge(obc_lettering *sheet, obc_point from, obc_point to)
     }
 }
 
-/* With n pieces a curve strays by a quarter of its bend over n squared. */
+/* Drawn as n straight pieces, a curve is off by a quarter of its bend divided by n squared. */
 static void add_curve(obc_lettering *sheet, obc_point from, obc_point control, obc_point to)
 {
     const obc_point bend = {from.x - 2 * control.x + to.x, from.y - 2 * control.y + to.y};
@@ -161,7 +161,7 @@ static void paint_halo(const obc_lettering *sheet, const obc_canvas *canvas, int
     const int32_t radius = sheet->halo_px;
     const int32_t end_px = obc_min(y_px + radius + 1, window.max.y);
     for (int32_t row = obc_max(y_px - radius, window.min.y); row < end_px; row++) {
-        /* Beyond one pixel, square corners would show. */
+        /* A halo of more than one pixel gets round corners, as square ones would show. */
         const int32_t reach =
             radius - obc_max((int32_t)obc_separation(row, y_px) - (radius + 1) / 2, 0);
         obc_canvas_span(canvas, row, obc_max(from_px - reach, window.min.x),

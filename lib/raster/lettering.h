@@ -15,7 +15,7 @@
 #define OBC_LETTERING_COLUMNS 256
 #define OBC_MAX_HALO_PX 4
 
-/* Where a glyph goes. Its box must come out within the canvas's guard. */
+/* This says where a glyph goes. Its box must come out within the canvas's guard. */
 typedef struct {
     obc_point pen_q8;   /* in pixels */
     obc_point unit_q16; /* the screen's step for one unit along the baseline */
@@ -33,13 +33,15 @@ typedef struct {
     int32_t top_px; /* of `rows`, which reach a halo beyond the window */
     int32_t row_count;
     obc_lettering_row rows[OBC_LETTERING_ROWS];
-    int16_t cells[OBC_LETTERING_CELLS]; /* how much more of a pixel is covered than of the last */
+    int16_t
+        cells[OBC_LETTERING_CELLS]; /* each is its pixel's coverage less that of the one before */
 } obc_lettering;
 
-/* The pixels that a glyph can touch; right and bottom lie just outside. */
+/* Returns the pixels that a glyph can touch. The right and bottom lie just outside. */
 obc_box obc_glyph_box_px(const obc_outline *glyph, obc_glyph_place place);
 
-/* Takes the top left part of `area_px`, for glyphs with these boxes; `window_px` says how much. */
+/* Starts a window for glyphs with these boxes. It takes as much of the top left of `area_px` as
+ * fits the cells, and `window_px` then says how much that is. */
 void obc_lettering_begin(obc_lettering *sheet, obc_box area_px, int32_t halo_px,
                          const obc_box *glyph_boxes_px, uint32_t count);
 

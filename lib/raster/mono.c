@@ -1,6 +1,6 @@
 #include "raster/mono.h"
 
-/* From 0 to 255, by the weights of Rec. 601. */
+/* The result is from 0 to 255, by the weights of Rec. 601. */
 static uint32_t lightness_of(obc_rgb565 color)
 {
     const obc_rgb888 wide = obc_rgb888_from_565(color);
@@ -14,7 +14,7 @@ uint32_t obc_mono_solid(obc_rgb565 color, obc_rgb565 ground)
 
 uint32_t obc_mono_tint(obc_rgb565 color)
 {
-    /* Bayer's order, in which the pixels of a square of four turn black. */
+    /* This is Bayer's order, in which the pixels of a 4 by 4 square turn black. */
     static const uint8_t order[16] = {0, 10, 2, 8, 5, 15, 7, 13, 1, 11, 3, 9, 4, 14, 6, 12};
     uint32_t shade = UINT32_MAX;
     for (uint32_t i = 0; i < (255 - lightness_of(color) + 8) / 16; i++)

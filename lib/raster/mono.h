@@ -5,10 +5,11 @@
 
 #include "raster/surface.h"
 
-/* Black or white. Only colours near the ground's take its side, so that thin lines show. */
+/* Returns plain black or white. A colour becomes the background's own only if it is close to it, so
+ * that thin lines show. */
 uint32_t obc_mono_solid(obc_rgb565 color, obc_rgb565 ground);
 
-/* One of seventeen, as light as the colour. */
+/* Returns the one of seventeen patterns that is as light as the colour. */
 uint32_t obc_mono_tint(obc_rgb565 color);
 
 /* Fills columns [from_px, to_px), which must be inside the surface and not empty. */

@@ -1,4 +1,4 @@
-/* The convex fast path under every wide dash: two slopes, and one span a row. */
+/* Fills a parallelogram, as every wide dash is. That needs only two slopes, and one span a row. */
 #include "raster/fill.h"
 
 static obc_point add(obc_point a, obc_point b)
@@ -6,7 +6,7 @@ static obc_point add(obc_point a, obc_point b)
     return (obc_point){a.x + b.x, a.y + b.y};
 }
 
-/* Moves `corner` along a side that points up, and turns the side round. */
+/* If a side points up, this moves `corner` to its other end and reverses it. */
 static void point_down(obc_point *corner, obc_point *side)
 {
     if (side->y < 0) {

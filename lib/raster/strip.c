@@ -41,7 +41,7 @@ static void paint_spans(const obc_canvas *restrict canvas, const obc_strip *rest
 #define BYTES_OF_64(from)                                                                          \
     BYTES_OF_16(from), BYTES_OF_16((from) + 16), BYTES_OF_16((from) + 32), BYTES_OF_16((from) + 48)
 
-/* A byte for each of 16 bits, or two for each of 8. */
+/* Spreads 16 bits over one byte each, or 8 bits over two bytes each. */
 OBC_INLINE obc_vector bytes_of(const uint8_t *bits, uint32_t pixel_bytes)
 {
     typedef uint64_t halves __attribute__((vector_size(OBC_VECTOR_BYTES)));
@@ -53,7 +53,7 @@ OBC_INLINE obc_vector bytes_of(const uint8_t *bits, uint32_t pixel_bytes)
     return __builtin_shufflevector(low, low, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
 }
 
-/* The same pixels, with no branch that depends on the outline. */
+/* This paints the same pixels as spans would, with no branch that depends on the outline. */
 OBC_INLINE void paint_vectors(const obc_canvas *canvas, const obc_strip *rows, uint32_t pixel_bytes)
 {
     const uint32_t pattern = canvas->pattern;

@@ -11,7 +11,7 @@ typedef enum {
 
 void obc_stroke_line(const obc_pen *pen, obc_path line, obc_cap cap);
 
-/* A hairline round each ring, except along edges marked as cuts. */
+/* Draws a hairline round each ring, except along edges that are marked as cuts. */
 void obc_stroke_rings(const obc_pen *hairline, obc_path rings);
 
 #endif

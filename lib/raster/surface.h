@@ -5,7 +5,7 @@
 #include "base/color.h"
 #include "obc/surface.h"
 
-/* 0 where a pixel has no byte of its own. */
+/* Returns 0 for a format in which a pixel has no byte of its own. */
 uint32_t obc_pixel_bytes(obc_pixel_format format);
 
 static inline bool obc_is_mono(obc_pixel_format format)

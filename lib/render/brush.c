@@ -25,7 +25,7 @@ void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, ob
     const obc_rgb565 color = obc_pass_color(scene, layer, pass, bridge_level);
     obc_pen_init(&brush->pen, &brush->canvas, line.width_px);
     brush->kind = brush_kind_of(style, pass, line);
-    /* Of a casing only the edges show. */
+    /* In mono only broad shapes get a pattern. A casing never does, as only its edges show. */
     const bool is_broad = style->kind == OBC_LINE
                               ? line.width_px >= LEAST_TINTED_PX && !line.has_arrows
                               : !style->pattern;

@@ -30,10 +30,11 @@ typedef struct {
 void obc_brush_load(obc_brush *brush, const obc_scene *scene, uint32_t layer, obc_scale scale,
                     obc_pass pass, int32_t bridge_level);
 
-/* For points in subpixels. Dashes and offsets need the ground, and cannot be drawn from these. */
+/* Draws a feature whose points are in subpixels. That cannot be a dashed or offset line, since
+ * those are measured on the ground. */
 void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry);
 
-/* For points in microdegrees, which it may overwrite. */
+/* Draws a feature whose points are in microdegrees, and may overwrite them. */
 void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry *geometry);
 
 #endif

@@ -6,7 +6,7 @@
 typedef struct {
     obc_renderer *renderer;
     obc_selector selector;
-    uint32_t near_limit_udeg; /* a visible box with width plus height below this is near */
+    uint32_t near_limit_udeg; /* a visible box is near if its width plus height is less */
     uint32_t features_seen;
     uint32_t points_seen;
     bool has_overflowed;
@@ -23,7 +23,7 @@ static uint32_t near_limit_udeg(const obc_renderer *renderer)
     return (uint32_t)obc_clamp64(room_udeg, 0, UINT32_MAX);
 }
 
-/* Also counts what a source should not have offered. */
+/* If the candidate is malformed or too large, this also counts that as a fault. */
 static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
 {
     obc_faults *faults = &renderer->stats.faults;
@@ -79,7 +79,7 @@ static inline bool decode(obc_renderer *renderer, obc_token token, uint32_t poin
     return false;
 }
 
-/* A stub that fails never becomes a record, so no part of it can reach the painter. */
+/* A stub that fails to decode never becomes a record, so no part of it can reach the painter. */
 static void decode_winners(const collector *from)
 {
     obc_renderer *renderer = from->renderer;
@@ -138,7 +138,8 @@ static void found_for_budget(void *context, const obc_candidate *candidate)
     if (!is_drawable(into->renderer, candidate))
         return;
     into->features_seen++;
-    /* Within a priority, a hash spreads the loss over the view and keeps it from flickering. */
+    /* Features of one priority are ranked by a hash. That spreads the dropped ones evenly over the
+     * view, and drops the same ones in the next frame. */
     const uint32_t priority = into->renderer->scene->styles[candidate->layer].priority;
     const uint32_t hash =
         obc_scramble((uint32_t)candidate->token + (uint32_t)(candidate->token >> 32) * 0x9E3779B1U);
@@ -151,7 +152,7 @@ static void collect_by_priority(obc_renderer *renderer, obc_box frame_px)
     const obc_store *store = &renderer->store;
     obc_render_stats *stats = &renderer->stats;
     collector frame = {.renderer = renderer};
-    /* The second walk meets the same damage again, though perhaps not the same failed reads. */
+    /* The second walk will count the same damage again, but perhaps not the same failed reads. */
     stats->faults = (obc_faults){.read_failures = stats->faults.read_failures};
     walk(&frame, frame_px, found_for_budget);
     stats->features_drawn = store->slot_count;

@@ -1,5 +1,6 @@
-/* Fills the store from the scene. A view that fits takes one walk. One that does not takes another
- * for the stubs, and then decoding of the winners alone. */
+/* Fills the store with the scene's features. A walk is one visit to all that is in view, and a view
+ * that fits takes one. Otherwise a second walk collects stubs, as store.h calls them, and only the
+ * features that selection keeps are decoded. */
 #ifndef OBC_RENDER_COLLECT_H
 #define OBC_RENDER_COLLECT_H
 
@@ -9,9 +10,9 @@
  * and the renderer is set to streaming. */
 void obc_collect_frame(obc_renderer *renderer, obc_render_mode mode);
 
-/* One round of a streaming frame, for the brush's canvas. Everything with the key `direct` is drawn
- * straight from the walk, however much that is; as many whole keys after it as fit are stored.
- * Returns the first key that was not, or OBC_NO_CUTOFF. */
+/* Does one round of a streaming frame, on the brush's canvas. Everything with the key `direct` is
+ * drawn straight from the walk, however much that is. As many of the following keys as fit whole
+ * are stored. Returns the first key that was not stored, or OBC_NO_CUTOFF. */
 obc_paint_key obc_collect_round(obc_renderer *renderer, obc_paint_key direct);
 
 static inline obc_geometry obc_renderer_scratch(obc_renderer *renderer)

@@ -50,8 +50,9 @@ static void stream(obc_renderer *renderer)
         obc_paint_store(renderer, direct, cutoff);
         direct = cutoff;
     }
-    /* A road may now have its casing from one round and lack its fill from another. What one walk
-     * can hold is at least whole. */
+    /* After a failed read, a road could have its casing from one round and lack its fill from
+     * another. So the surface is drawn again from a single walk, whose features are at least
+     * whole. */
     if (*read_failures > 0) {
         renderer->stats.features_drawn = renderer->stats.points_drawn = 0;
         obc_collect_frame(renderer, OBC_MODE_BUDGET);

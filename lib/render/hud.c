@@ -42,12 +42,12 @@ static uint32_t to_metres(uint32_t cm)
     return cm / 100 + (cm % 100 >= 50);
 }
 
-/* Laid out in the style's pixels, and scaled as it is drawn. */
+/* The HUD is laid out in the style's pixels, and scaled by the pixel ratio as it is drawn. */
 typedef struct {
     obc_renderer *renderer;
     obc_point size_px;
     int32_t text_scale; /* in panels */
-    obc_box *boxes_px;  /* if there are these, nothing is drawn */
+    obc_box *boxes_px;  /* if this is set, the parts are only measured */
     uint32_t box_count;
 } hud;
 
@@ -95,7 +95,7 @@ static obc_box place_panel(const hud *work, obc_box box_px)
         (obc_point){0, obc_box_centre(box_px).y < work->size_px.y / 2 ? 1 : -1});
 }
 
-/* Each part starts with this. Returns whether it is to be drawn. */
+/* Each part of the HUD calls this first, to note its box. Returns whether it is to be drawn. */
 static bool claim(hud *work, obc_box box_px)
 {
     if (work->boxes_px)
@@ -166,7 +166,7 @@ static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bot
     draw_panel(work, lines, count, bottom_px - panel_height_px(work, count), OBC_INK_SKIPPED);
 }
 
-/* The longest of 1, 2, 5, 10, 20... metres that fits. Returns its top. */
+/* The bar is the longest of 1, 2, 5, 10, 20... metres that fits. Returns its top. */
 static int32_t draw_scale_bar(hud *work, int32_t bottom_px)
 {
     const float mpp = work->renderer->scale.mpp;
@@ -199,7 +199,8 @@ static void draw_north_arrow(hud *work)
                                       {-5 * OBC_SUBPX, -5 * OBC_SUBPX},
                                       {-5 * OBC_SUBPX, -5 * OBC_SUBPX}}};
     obc_renderer *renderer = work->renderer;
-    /* A round screen has no corner, and there it goes just above the right pan arrow. */
+    /* A round screen has no corner, so there the north arrow goes just above the right pan
+     * arrow. */
     const int32_t bottom_px = is_round(work) ? work->size_px.y / 2 - PAN_ARROW_INSET_PX
                                              : MARGIN_PX + 2 * COMPASS_RADIUS_PX + 1;
     const int32_t side_px = 2 * COMPASS_RADIUS_PX + 1;
@@ -251,7 +252,7 @@ static void draw_warnings(hud *work, const obc_overlay *overlay)
         lines[count++] = text_line(overlay->notice);
     if (overlay->off_route_cm >= OBC_OFF_ROUTE_CM)
         lines[count++] = distance_line("Off by ", to_metres(overlay->off_route_cm));
-    /* Below the pan arrow, if there is one. */
+    /* The warnings go below the top pan arrow, if there is one. */
     if (count > 0)
         draw_panel(work, lines, count, overlay->is_panning ? 2 * PAN_ARROW_INSET_PX : MARGIN_PX,
                    OBC_INK_RIDER);

@@ -1,4 +1,5 @@
-/* What is fixed to the frame rather than to the ground. */
+/* The HUD is all that is fixed to the frame and not to the ground: the scale bar, the north arrow,
+ * the pan arrows and the panels of text. */
 #ifndef OBC_RENDER_HUD_H
 #define OBC_RENDER_HUD_H
 
@@ -7,11 +8,11 @@
 
 #define OBC_HUD_PARTS 8
 
-/* Gives the boxes that it would cover, and returns how many. */
+/* Gives the boxes that the HUD would cover, and returns how many there are. */
 uint32_t obc_hud_measure(obc_renderer *renderer, const obc_overlay *overlay,
                          obc_box boxes_px[OBC_HUD_PARTS]);
 
-/* On the brush's canvas. */
+/* Draws on the brush's canvas. */
 void obc_hud_draw(obc_renderer *renderer, const obc_overlay *overlay);
 
 #endif

@@ -3,7 +3,8 @@
 enum {
     Q8_PER_SUBPX = 256 / OBC_SUBPX,
     FURTHEST_SUBPX = 1 << 22,
-    /* A glyph takes the direction of this much of the path to each side, which rounds a bend. */
+    /* A glyph takes the direction of this much of the path to each side of it, so that text turns
+     * smoothly at a bend. */
     TURNING_UNITS = OBC_EM * 5 / 8,
 };
 
@@ -12,7 +13,8 @@ static int32_t units_to_q8(const obc_label_layout *layout, int32_t units)
     return (int32_t)((int64_t)units * layout->unit_q16 >> 8);
 }
 
-/* From the path's middle. Beyond its ends, the path goes straight on. */
+/* Returns the point at this distance from the path's middle. Beyond its ends, the path goes
+ * straight on. */
 static obc_point point_at(const obc_label_layout *layout, int32_t from_middle_q8)
 {
     const int32_t *along = layout->along_q8;
@@ -77,7 +79,8 @@ static obc_box box_at(obc_box own_px, obc_point anchor_px, obc_scale scale)
                       anchor_px.y + obc_scale_px(scale, own_px.max.y)}};
 }
 
-/* On whole pixels, so that it keeps its shape as the map moves. */
+/* An upright label is put on whole pixels, so that its letters keep their shape as the map
+ * moves. */
 static void lay_upright(obc_label_layout *layout, const obc_label *label, const obc_style *style,
                         obc_point at, obc_scale scale)
 {
@@ -140,7 +143,8 @@ obc_glyph_place obc_label_place_glyph(const obc_label_layout *layout, obc_point 
 {
     if (layout->point_count == 1) {
         const obc_point centre = layout->path_q8[0];
-        /* A baseline between two rows would blur every level stroke. */
+        /* The baseline is kept on a row's edge, since otherwise every horizontal stroke would
+         * blur. */
         return (obc_glyph_place){{centre.x + units_to_q8(layout, pen.x),
                                   (centre.y - units_to_q8(layout, pen.y) + 128) & ~255},
                                  {layout->unit_q16, 0}};

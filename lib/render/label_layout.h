@@ -10,7 +10,7 @@ typedef struct {
     obc_point path_q8[OBC_MAX_LABEL_POINTS]; /* from left to right; or the text's centre alone */
     int32_t along_q8[OBC_MAX_LABEL_POINTS];
     uint32_t point_count;
-    obc_point anchor_px; /* these two for an upright label */
+    obc_point anchor_px; /* these two are for an upright label */
     obc_box text_box_px;
     int32_t unit_q16; /* pixels to a unit of the font */
     int32_t half_length_q8;
@@ -18,7 +18,7 @@ typedef struct {
     obc_box box_px;   /* right and bottom lie just outside */
 } obc_label_layout;
 
-/* False if it is not wholly inside the frame. */
+/* Returns false if the label is not wholly inside the frame. */
 bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const obc_style *style,
                        const obc_viewport *viewport, obc_scale scale);
 

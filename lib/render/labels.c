@@ -11,7 +11,7 @@ typedef struct {
     const obc_label_options *options;
     int32_t aspect_q30;
     obc_box mask_px;
-    const obc_style *style; /* these two of the label at hand */
+    const obc_style *style; /* these two are of the current label */
     obc_label_layout layout;
 } letterer;
 
@@ -25,7 +25,7 @@ static bool load_symbol(const letterer *work, uint32_t id, obc_symbol_kind kind,
     return status == OBC_OK;
 }
 
-/* Also shows that every glyph can be read, before any is drawn. */
+/* This also proves that every glyph can be read, before any is drawn. */
 static bool place_glyphs(const letterer *work, const obc_label *label)
 {
     obc_label_scratch *scratch = &work->renderer->labels;
@@ -118,7 +118,8 @@ static bool draw_backing(const letterer *work, const obc_label *label)
     return true;
 }
 
-/* On the panel a label takes one window, so a failed read leaves nothing of it. */
+/* On the device's panel a label fits one window of lettering, so a failed read never leaves half a
+ * label. */
 static bool paint(const letterer *work, const obc_label *label)
 {
     if (label->glyph_count == 0)
@@ -168,7 +169,7 @@ static void draw_label(void *context, const obc_label *label)
         !place_glyphs(work, label) || !paint(work, label))
         return;
 
-    /* Of all the bands that it touches, one has its corner. */
+    /* A label that lies in several bands is counted in the one that has its corner. */
     const obc_point corner = work->layout.box_px.min;
     const obc_label_listener *listener = work->options->listener;
     if (obc_box_holds(work->mask_px, corner) &&

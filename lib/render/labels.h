@@ -10,7 +10,7 @@ typedef struct {
     const obc_label_listener *listener; /* may be NULL */
 } obc_label_options;
 
-/* On the brush's canvas. */
+/* Draws on the brush's canvas. */
 void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options);
 
 #endif

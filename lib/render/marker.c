@@ -10,7 +10,7 @@ obc_point obc_direction_of(obc_angle angle)
 void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px)
 {
     obc_brush *brush = &renderer->brush;
-    /* In mono, their patterns tell these two from the route. */
+    /* In mono these two are drawn as patterns, so that they differ from the route. */
     if (ink == OBC_INK_SKIPPED || ink == OBC_INK_DETOUR)
         obc_canvas_set_tint(&brush->canvas, renderer->scene->inks.colors[ink]);
     else
@@ -19,7 +19,7 @@ void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px)
                  obc_min(obc_scale_px(renderer->scale, width_px), OBC_MAX_PEN_PX));
 }
 
-/* Gives the closed outline; false if it is nowhere near the frame. */
+/* Works out the marker's closed outline, and returns false if it is nowhere near the frame. */
 static bool place(const obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                   obc_point direction, obc_point *outline)
 {

@@ -6,7 +6,8 @@
 
 #define OBC_MARKER_POINTS 4
 
-/* In subpixels about its anchor, pointing up. A triangle repeats its last point. */
+/* The points are in subpixels from the marker's anchor, with the marker pointing up. A triangle
+ * repeats its last point. */
 typedef struct {
     obc_point points[OBC_MARKER_POINTS];
 } obc_marker;
@@ -17,7 +18,7 @@ static inline obc_marker obc_marker_diamond(int32_t radius_px)
     return (obc_marker){{{0, -radius}, {radius, 0}, {0, radius}, {-radius, 0}}};
 }
 
-/* The direction on the screen of an angle clockwise from up. */
+/* Returns the vector on the screen for an angle that is clockwise from up. */
 obc_point obc_direction_of(obc_angle angle);
 
 /* Sets the brush's colour and its pen. Widths and markers grow with the pixel ratio. */
@@ -27,7 +28,7 @@ void obc_use_ink(obc_renderer *renderer, obc_ink ink, int32_t width_px);
 void obc_marker_fill(obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                      obc_point direction);
 
-/* With the brush's pen, round the outline. */
+/* Draws the marker's outline with the brush's pen. */
 void obc_marker_stroke(const obc_renderer *renderer, const obc_marker *marker, obc_point anchor,
                        obc_point direction);
 

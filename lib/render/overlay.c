@@ -16,7 +16,7 @@ enum {
     RIDER_RADIUS_PX = 7,
     RIDER_REACH_PX = 13,
     RIDER_RIM_PX = 3, /* half of it is under the rider */
-    REACH_PX = 8,     /* of anything drawn along a route, from its line */
+    REACH_PX = 8,     /* how far from a route's line anything is drawn */
 };
 
 static const obc_marker CHEVRON = {
@@ -117,7 +117,8 @@ static void draw_chevrons_on(const sweep *pass, obc_route_point from, obc_route_
         from.along_cm + length_cm * steps_between(a, enters) / steps_between(a, b);
     const int64_t end_cm =
         from.along_cm + length_cm * steps_between(a, leaves) / steps_between(a, b);
-    /* A damaged route could claim a million of them; no more than one a pixel can show. */
+    /* A damaged route could claim a million chevrons here, so at most one is drawn for each
+     * pixel. */
     int64_t room = steps_between(enters, leaves) / OBC_SUBPX + 1;
     for (int64_t at_cm =
              (first_cm + (spacing_cm - 1) / 2) / spacing_cm * spacing_cm + spacing_cm / 2;
@@ -141,7 +142,8 @@ static void draw_route(obc_renderer *renderer, const obc_overlay *overlay)
         obc_use_ink(renderer, OBC_INK_SKIPPED, SKIPPED_PX);
         stroke_route(renderer, overlay->route, overlay->skip_from_cm, overlay->skip_to_cm);
     } else if (renderer->scale.mpp <= CHEVRON_MAX_MPP) {
-        /* A second sweep, so that they stay on top where the route doubles back. */
+        /* The chevrons get a pass of their own, so that they stay on top where the route doubles
+         * back. */
         sweep pass;
         begin_sweep(&pass, renderer, overlay->route);
         pass.query.stretch = draw_chevrons;
@@ -191,7 +193,7 @@ static void draw_rider(obc_renderer *renderer, obc_rider rider)
     const bool is_moving = rider.state == OBC_RIDER_MOVING;
     const obc_marker shape = is_moving ? RIDER : obc_marker_diamond(RIDER_RADIUS_PX);
     const obc_point direction = is_moving ? obc_direction_of(turn) : UP;
-    /* Red on the route's magenta would hardly show without a rim. */
+    /* The red rider would hardly show on the magenta route without a rim. */
     obc_use_ink(renderer, OBC_INK_CHEVRON, RIDER_RIM_PX);
     obc_marker_stroke(renderer, &shape, at, direction);
     obc_use_ink(renderer, OBC_INK_RIDER, 1);

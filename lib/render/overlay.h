@@ -13,7 +13,7 @@ typedef enum {
     OBC_OVERLAY_MARKERS = 4, /* with the HUD */
 } obc_overlay_part;
 
-/* As obc_overlay_draw, for a host that draws something in between. */
+/* This is obc_overlay_draw for a host that draws something of its own between the parts. */
 obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *overlay,
                                   const obc_surface *surface, uint32_t parts);
 

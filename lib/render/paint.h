@@ -4,7 +4,7 @@
 
 #include "render/renderer.h"
 
-/* Only the keys strictly between the two. */
+/* Paints only the records whose keys lie strictly between the two that are given. */
 void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key before);
 
 #endif

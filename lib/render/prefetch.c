@@ -2,7 +2,8 @@
 #include "obc/map.h"
 #include "render/renderer.h"
 
-/* A frame that read more than this has jumped, or its view does not leave room in the cache. */
+/* If a frame read more than this, the camera has jumped or the view fills the cache. Reading ahead
+ * helps in neither case. */
 enum { CREEPING_BYTES = OBCM_CACHE_BYTES / 8 };
 
 static void pass_over(void *context, const obc_candidate *candidate)

@@ -7,7 +7,7 @@
 #include "render/label_layout.h"
 #include "render/store.h"
 
-/* Is told of each label that is drawn, once in a frame. It must not use the scene. */
+/* A listener is told of each label that is drawn, once in a frame. It must not use the scene. */
 typedef struct obc_label_listener {
     void (*drawn)(void *context, const obc_label *label, obc_box box_px);
     void *context;

@@ -28,7 +28,7 @@ static void make_heap(obc_slot *slots, uint32_t count, heap_order order)
         sift_down(slots, count, i, order);
 }
 
-/* Moves the top to the place just behind the shortened heap. */
+/* Takes the top off the heap, and leaves it just behind the heap's new end. */
 static void pop(obc_slot *heap, uint32_t count, heap_order order)
 {
     const obc_slot top = heap[0];

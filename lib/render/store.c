@@ -1,6 +1,7 @@
 #include "render/store.h"
 
-/* A near point is 15 bits of y, 15 of x and the two marks. */
+/* A point near the frame is packed into one word: 15 bits of y, 15 of x and its two obc_mark
+ * bits. */
 enum { MARK_BITS = 2, MARK_MASK = 3, NEAR_BITS = 15, NEAR_MASK = (1 << NEAR_BITS) - 1 };
 _Static_assert(OBC_NEAR_PX *OBC_SUBPX * 2 < NEAR_MASK, "near points fit their bits");
 
@@ -22,7 +23,7 @@ void obc_store_open(obc_store *store, uint32_t layer_count)
         store->layers[layer] = (obc_layer_list){OBC_NO_SLOT, 0};
 }
 
-/* Being near, the result needs no clamping. */
+/* The point is known to be near the frame, so the result needs no clamping. */
 static uint32_t near_coordinate(obc_axis axis, uint32_t shift, obc_point ground)
 {
     const int64_t sum =

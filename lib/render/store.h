@@ -11,7 +11,7 @@
 
 #define OBC_NO_SLOT UINT16_MAX
 
-/* How far from the frame's centre a point can be and still fit one word. */
+/* A point is near if it is within so many pixels of the frame's centre. It then fits one word. */
 #define OBC_NEAR_PX 1023
 
 typedef struct {
@@ -61,7 +61,7 @@ static inline uint32_t obc_slot_cost_words(const obc_slot *slot)
     return OBC_SLOT_WORDS + (slot->on_ground ? 2 * points + 1 : points);
 }
 
-/* Any stubs stay, and no layer has a record yet. */
+/* Prepares for records. Any stubs stay, and no layer has a record yet. */
 void obc_store_open(obc_store *store, uint32_t layer_count);
 
 /* Turns a stub into a record. The geometry must have as many points as the stub says. */

@@ -17,8 +17,9 @@ void obc_trail_break(obc_trail *trail)
         trail->is_broken = true;
 }
 
-/* Visvalingam's measure, the triangle with its neighbours. At a hairpin, such as the far end of an
- * out-and-back, that is nothing, so the square of how far it overshoots them counts too. */
+/* This is Visvalingam's measure: the area of the triangle that a point makes with its neighbours.
+ * At a hairpin, such as the far end of an out-and-back, that area is zero. So the square of how far
+ * the point overshoots its neighbours counts too. */
 static uint64_t significance(const obc_point *point)
 {
     const int64_t ax = (int64_t)point[-1].x - point->x;
@@ -30,7 +31,8 @@ static uint64_t significance(const obc_point *point)
     return (uint64_t)(cross < 0 ? -cross : cross) + (uint64_t)(dot > 0 ? dot : 0);
 }
 
-/* The ends of segments go only if there is nothing else, and then the oldest. */
+/* Removes the least significant of the older points. The end of a segment is removed only if there
+ * is no other choice, and then the oldest goes. */
 static void simplify_spine(obc_trail *trail)
 {
     uint32_t victim = 0;
@@ -57,7 +59,8 @@ void obc_trail_add(obc_trail *trail, obc_point position_udeg)
     if (!trail || !obc_is_on_earth((obc_box){position_udeg, position_udeg}))
         return;
     if (trail->count > 0) {
-        /* Held to two turns of the Earth, the products above cannot overflow. */
+        /* Longitudes are kept within two turns of the Earth, so that the products in significance()
+         * cannot overflow. */
         const int32_t near_udeg = obc_clamp(trail->latest.x, -OBC_TURN_UDEG, OBC_TURN_UDEG);
         position_udeg.x = obc_longitude_near(position_udeg.x, near_udeg);
         trail->is_broken |= obc_separation(position_udeg.x, trail->latest.x) > OBC_HALF_TURN_UDEG;

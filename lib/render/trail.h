@@ -8,13 +8,13 @@
 #define OBC_TRAIL_SPINE_POINTS 1024
 #define OBC_TRAIL_POINTS (OBC_TRAIL_SPINE_POINTS + OBC_TRAIL_RECENT_POINTS)
 
-/* Oldest first. The recent points are kept as they came, at least 4 m apart. Of the
- * older ones, the one that adds least to the shape makes way for each new one. */
+/* The points are oldest first. The recent ones are kept as they came, at least 4 m apart. When
+ * there is no more room, each new point displaces the old one that adds least to the shape. */
 struct obc_trail {
     obc_point points[OBC_TRAIL_POINTS];
     bool follows_gap[OBC_TRAIL_POINTS];
     uint32_t count;
-    obc_point latest; /* which may be too near the last point to have been kept */
+    obc_point latest; /* it is not among the points if it was too near the last */
     bool is_broken;
 };
 

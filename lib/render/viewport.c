@@ -44,7 +44,7 @@ static bool camera_is_valid(const obc_camera *camera)
            camera->pixel_ratio <= OBC_MAX_PIXEL_RATIO && camera->shape <= OBC_SHAPE_ROUND;
 }
 
-/* mantissa / 2^shift, with the mantissa below 2^30. */
+/* The value is mantissa / 2^shift, with the mantissa below 2^30. */
 typedef struct {
     int32_t mantissa;
     uint32_t shift;
@@ -148,7 +148,8 @@ bool obc_screen_covers(obc_point size_px, obc_shape shape, obc_box box_px)
         return false;
     if (shape == OBC_SHAPE_RECTANGLE)
         return true;
-    /* The furthest corner, on an ellipse stretched to a circle. */
+    /* The screen's ellipse is stretched to a circle, and the box's furthest corner must be
+     * inside. */
     const int64_t x =
         (int64_t)obc_max(size_px.x - 2 * box_px.min.x, 2 * box_px.max.x - size_px.x) * size_px.y;
     const int64_t y =
@@ -205,7 +206,7 @@ static obc_slab make_slab(obc_axis axis, uint32_t shift, int32_t min_subpx, int3
 
 obc_region obc_viewport_region(const obc_viewport *viewport, obc_box screen)
 {
-    /* The box only has to be no smaller than the slabs, so it allows for all rounding. */
+    /* The box only has to hold the slabs, so it is made wide enough to cover any rounding. */
     const obc_box wider = obc_box_grow(screen, 2);
     obc_box ground = obc_box_empty();
     for (uint32_t corner = 0; corner < 4; corner++) {

@@ -23,8 +23,8 @@ typedef struct {
     obc_camera camera;       /* with its longitude brought near the map */
 } obc_viewport;
 
-/* The camera is taken to the turn of the Earth that is within 180 degrees of `map_lon_udeg`.
- * Fails with OBC_ERR_ARGUMENT if the camera is out of range. */
+/* The camera's longitude is moved by whole turns to within 180 degrees of `map_lon_udeg`. Fails
+ * with OBC_ERR_ARGUMENT if the camera is out of range. */
 obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera,
                              int32_t map_lon_udeg);
 
@@ -40,14 +40,15 @@ static inline obc_point obc_viewport_to_screen(const obc_viewport *viewport, obc
                        obc_axis_project(viewport->y, viewport->shift, ground)};
 }
 
-/* A route or a rider may be given on another turn of the Earth than the map. */
+/* Returns the viewport moved by whole turns of the Earth to near a longitude. A route or a rider
+ * may be at -170 degrees on a map that stores the same place as 190. */
 obc_viewport obc_viewport_near(const obc_viewport *viewport, int32_t lon_udeg);
 obc_point obc_viewport_to_screen_near(const obc_viewport *viewport, obc_point ground);
 
-/* Whether all of a box is on the screen. Its right and bottom lie just outside it. */
+/* Returns whether all of a box is on the screen. The box's right and bottom lie just outside it. */
 bool obc_screen_covers(obc_point size_px, obc_shape shape, obc_box box_px);
 
-/* For points within 2^23 subpixels of the frame. Results saturate far off the Earth. */
+/* The point must be within 2^23 subpixels of the frame. Results far off the Earth saturate. */
 obc_point obc_viewport_to_ground(const obc_viewport *viewport, obc_point screen);
 
 static inline uint64_t obc_viewport_length_subpx(const obc_viewport *viewport, uint32_t length_udeg)
@@ -55,7 +56,8 @@ static inline uint64_t obc_viewport_length_subpx(const obc_viewport *viewport, u
     return (uint64_t)length_udeg * viewport->subpx_per_udeg >> viewport->shift;
 }
 
-/* The ground under a box on the screen, which must be within a frame's size of the frame. */
+/* Returns the ground under a box on the screen, which must be within a frame's size of the
+ * frame. */
 obc_region obc_viewport_region(const obc_viewport *viewport, obc_box screen);
 
 #endif

@@ -11,7 +11,7 @@ int32_t obc_label_least_aspect_q30(int32_t lat_udeg, float mpp)
         obc_min((int32_t)obc_magnitude(lat_udeg), OBC_POLE_UDEG) +
         (reach_udeg < (float)OBC_POLE_UDEG ? (int32_t)reach_udeg : OBC_POLE_UDEG);
     const int32_t aspect_q30 = obc_ground_aspect_q30(poleward_udeg);
-    /* The last part covers a poster of a city. */
+    /* A 64th more is allowed, which is enough for a frame as large as a poster of a city. */
     return aspect_q30 - aspect_q30 / 64;
 }
 

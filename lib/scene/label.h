@@ -25,7 +25,8 @@ typedef struct {
 } obc_glyph_step;
 
 typedef struct {
-    /* One for an upright label. Otherwise the text follows them, centred on their middle. */
+    /* An upright label has one point. Otherwise the text follows the points, centred on their
+     * middle. */
     obc_point points[OBC_MAX_LABEL_POINTS];
     uint32_t point_count;
     uint32_t text_id; /* means something to the source alone */
@@ -48,15 +49,16 @@ static inline bool obc_label_is_well_formed(const obc_label *label, uint32_t lay
 #define OBC_SCALE_CODES_PER_OCTAVE 8
 #define OBC_SCALE_CODE_OF_1_MPP 64
 
-/* The finest code that is no finer than the scale. */
+/* Returns the code for a scale, rounded towards the coarse side. */
 static inline int32_t obc_scale_code(obc_scale scale)
 {
     const int32_t code_q16 = 65536 / OBC_SCALE_CODES_PER_OCTAVE;
     return ((scale.log2_mpp_q16 + code_q16 - 1) >> 13) + OBC_SCALE_CODE_OF_1_MPP;
 }
 
-/* A camera nearer to a pole than a label squeezes the ground under it from east to west. Labels are
- * clear of each other down to this aspect, and are hidden beyond it. */
+/* When the camera is nearer to a pole than a label is, the projection squeezes the ground under
+ * that label from east to west. Labels are placed so that they stay clear of each other down to the
+ * aspect that this returns, and are hidden beyond it. */
 int32_t obc_label_least_aspect_q30(int32_t lat_udeg, float mpp);
 
 typedef enum { OBC_SYMBOL_GLYPH, OBC_SYMBOL_ICON } obc_symbol_kind;
@@ -84,11 +86,11 @@ typedef struct obc_symbol {
     };
 } obc_symbol;
 
-/* Where an upright label's text lies about its point, in pixels with y down. It is centred there,
- * or hangs under the icon. The halo or shield is included. */
+/* Returns the box of an upright label's text, with its halo or shield, in pixels from its point
+ * with y down. The text is centred on the point, or hangs under the icon. */
 obc_box obc_label_text_box_px(const obc_style *style, uint32_t half_width, uint32_t half_height);
 
-/* With the icon, if the style has one. */
+/* This box also holds the icon, if the style has one. */
 obc_box obc_label_box_px(const obc_style *style, uint32_t half_width, uint32_t half_height);
 
 #endif

@@ -13,8 +13,9 @@
 
 typedef enum {
     OBC_PASS_MAIN,
-    /* Casings go under their band's lines from the lowest cased z up, stripe bases under the lines
-     * of their z, and outlines over the fills of their z. */
+    /* This pass draws with the second colour. A casing goes under all of its band's lines from the
+     * lowest cased z up. The base of a dashed line goes under the lines of its z, and an outline
+     * goes over the fills of its z. */
     OBC_PASS_COLOR2,
     OBC_PASS_COUNT,
 } obc_pass;
@@ -47,13 +48,13 @@ typedef struct {
 
 obc_pass_line obc_pass_line_at(const obc_style *style, obc_scale scale, obc_pass pass);
 
-/* A round end would draw a bridge's casing across the road that leads onto it. */
+/* A bridge's casing has square ends, as a round one would cross the road that leads onto it. */
 static inline bool obc_pass_has_butt_ends(obc_pass pass, int32_t bridge_level)
 {
     return pass != OBC_PASS_MAIN && bridge_level > 0;
 }
 
-/* Sorts as things are painted, and is never 0. */
+/* Things are painted in the order of their keys. No key is 0. */
 typedef uint32_t obc_paint_key;
 
 static inline obc_paint_key obc_paint_key_of(const obc_layer_order *layer, int32_t bridge_level,

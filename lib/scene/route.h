@@ -12,7 +12,8 @@ typedef struct {
     uint32_t along_cm; /* the same in every level of detail; a gap adds nothing */
 } obc_route_point;
 
-/* Stretches of one segment share their end points. */
+/* A stretch is a short run of a route's points. It starts with the last point of the stretch
+ * before, unless it starts a new segment. */
 typedef struct {
     const obc_route_point *points;
     uint32_t count; /* 1 to OBC_MAX_STRETCH_POINTS */
@@ -53,7 +54,8 @@ static inline bool obc_route_is_open(const obc_route *route)
 /* The query starts as one for all of the route, in all its detail, with no callbacks. */
 void obc_route_query_init(obc_route_query *query, void *context);
 
-/* The point of a segment that is this far along, held to its ends. */
+/* Returns the point between a and b that is this far along the route, or else the nearer of the
+ * two. */
 obc_point obc_route_between(obc_route_point a, obc_route_point b, uint32_t along_cm);
 
 #endif

@@ -14,14 +14,14 @@ typedef struct obc_label_query {
     obc_region region;
     int32_t scale_code; /* labels that are not clear at this scale are left out */
     obc_label *scratch;
-    /* May ask for symbols, and for nothing else. */
+    /* This callback may ask the scene for symbols, and for nothing else. */
     void (*found)(void *context, const obc_label *label);
     void *context;
 } obc_label_query;
 
 bool obc_scene_is_valid(const obc_scene *scene);
 
-/* A renderer counts any other as malformed. */
+/* A renderer counts a candidate that fails this test as malformed. */
 static inline bool obc_candidate_is_well_formed(const obc_candidate *candidate,
                                                 uint32_t layer_count)
 {
@@ -30,14 +30,14 @@ static inline bool obc_candidate_is_well_formed(const obc_candidate *candidate,
            candidate->bridge_level <= OBC_MAX_BRIDGE_LEVEL;
 }
 
-/* The finest level that still serves this scale. */
+/* Returns the finest level that is meant for this scale. */
 uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp);
 
 void obc_faults_count(obc_faults *faults, obc_status status);
 
 obc_faults obc_faults_sum(obc_faults a, obc_faults b);
 
-/* The gravest kind of fault that was counted, or OBC_OK. */
+/* Returns the gravest kind of fault that was counted, or OBC_OK. */
 obc_status obc_faults_status(const obc_faults *faults);
 
 #endif

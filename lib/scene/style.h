@@ -1,4 +1,4 @@
-/* What a style comes to at a given scale. */
+/* Works out a style's widths and rhythms at a given scale. */
 #ifndef OBC_SCENE_STYLE_H
 #define OBC_SCENE_STYLE_H
 
@@ -14,7 +14,7 @@
 
 #define OBC_PATTERN_PX 8
 
-/* A byte for each row from the top, with the leftmost pixel in its lowest bit. */
+/* Returns a byte for each row from the top, with the leftmost pixel in its lowest bit. */
 const uint8_t *obc_pattern_rows(obc_pattern pattern);
 
 static inline bool obc_style_is_hidden(const obc_style *style, uint32_t hidden_categories)
@@ -22,8 +22,8 @@ static inline bool obc_style_is_hidden(const obc_style *style, uint32_t hidden_c
     return hidden_categories >> style->category & 1U;
 }
 
-/* A scale, with what the width ramp needs to know of it. Its pixels are the style's, of which each
- * takes `ratio_q8` of a dense frame's. */
+/* A scale, with the values that line widths are worked out from. Its pixels are those that the
+ * style speaks of. On a dense screen, each of them is `ratio_q8` of the frame's pixels. */
 typedef struct {
     float mpp;
     int32_t log2_mpp_q16;
@@ -36,23 +36,23 @@ static inline bool obc_mpp_is_valid(float mpp)
     return mpp >= OBC_MIN_MPP && mpp <= OBC_MAX_MPP;
 }
 
-/* With a ratio of 1. */
+/* Returns a scale with a pixel ratio of 1. */
 obc_scale obc_scale_at(float mpp);
 
-/* From the style's pixels to the frame's. */
+/* Converts a length from the style's pixels to the frame's. */
 static inline int32_t obc_scale_px(obc_scale scale, int32_t style_px)
 {
     return (style_px * scale.ratio_q8 + 128) >> 8;
 }
 
-/* weight * (10 / mpp)^0.6, rounded and held to 1..12; or, between two stops, linear in log(mpp)
- * and held to 1..OBC_MAX_LINE_PX. */
+/* A line's width is weight * (10 / mpp)^0.6, rounded and kept from 1 to 12. If the style has stops,
+ * it is instead linear in log(mpp) between two of them, and kept from 1 to OBC_MAX_LINE_PX. */
 int32_t obc_style_width_px(const obc_style *style, obc_scale scale);
 
-/* How far to the right of its way a line is drawn, in the frame's pixels. */
+/* Returns how far to the right of its way a line is drawn, in the frame's pixels. */
 int32_t obc_style_offset_q8(const obc_style *style, obc_scale scale);
 
-/* How far a line's ink can be from its way, in the frame's pixels. */
+/* Returns how far a line's ink can be from its way, in the frame's pixels. */
 int32_t obc_style_reach_px(const obc_style *style, obc_scale scale);
 
 typedef struct {

@@ -17,7 +17,8 @@ static void (*const ALARM_HANDLERS[ALARM_COUNT])(board *, alarm_id) = {
 void set_alarm(board *kit, alarm_id alarm, uint64_t at)
 {
     kit->alarms[alarm] = at;
-    /* What is polled for needs no stop of its own. */
+    /* The firmware polls for these two, and skip_to_alarm then rings them. The M33 need not be
+     * stopped for them. */
     if (alarm != ALARM_SPIM && alarm != ALARM_CONSOLE_TX)
         kit->stop_at = MIN(kit->stop_at, at);
 }

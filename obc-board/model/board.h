@@ -40,7 +40,7 @@ typedef enum {
 /* Replaces the set of board_fault bits. */
 void board_set_faults(board *kit, uint32_t faults);
 
-/* Since power came on. */
+/* These are counted from power-on. */
 typedef struct {
     uint64_t now_us;
     uint64_t asleep_us;

@@ -119,7 +119,7 @@ int32_t pending_irq(const board *kit)
     return lowest;
 }
 
-/* MAXCNT follows each pointer. */
+/* The buffer's size is in MAXCNT, which is the register after its pointer. */
 uint8_t *dma_buffer(board *kit, const peripheral *block, uint32_t pointer_offset)
 {
     const uint32_t start = REG(block, pointer_offset) - RAM_BASE;

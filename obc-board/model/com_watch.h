@@ -1,4 +1,4 @@
-/* Holds the panel's VCOM, VB and VA to Sharp's limits. */
+/* Checks the panel's VCOM, VB and VA against Sharp's limits. */
 #ifndef OBC_BOARD_MODEL_COM_WATCH_H
 #define OBC_BOARD_MODEL_COM_WATCH_H
 
@@ -8,7 +8,7 @@ typedef struct {
     bool vcom, vb, va;
 } com_levels;
 
-/* All zero after each reset, but for `calm_at`. */
+/* After each reset this is all zero, except for `calm_at`. */
 typedef struct {
     com_levels levels;
     uint32_t edges;

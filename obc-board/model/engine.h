@@ -4,14 +4,14 @@
 
 #include "model/machine.h"
 
-/* Never reached, so that a run ends only when it is stopped or sleeps. */
+/* No code runs at this address, so a run ends only when it is stopped or the processor sleeps. */
 #define ENGINE_NO_END 0xFFFFFFFEU
 
-/* With the RAM and the peripherals mapped. */
+/* Returns an engine that has the RAM and the peripherals mapped. */
 uc_engine *engine_open(board *kit, uc_arch architecture, uc_mode mode, int cpu_model,
                        uc_cb_mmio_write_t write);
 
-/* For the usual `write`: the context is the board, and the offset is from this. */
+/* A `write` callback gets the board as its context, and an offset from this address. */
 #define ENGINE_PERIPHERALS 0x50000000U
 
 void engine_map_processor_registers(uc_engine *engine, board *kit);

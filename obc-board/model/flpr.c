@@ -1,4 +1,5 @@
-/* The FLPR, which runs behind the M33 and is timed to the instruction at each store. */
+/* The FLPR. It is run after each slice of the M33, to catch up with it. Each of its stores gets the
+ * exact time of its instruction. */
 #include <string.h>
 
 #include "base/bytes.h"
@@ -134,7 +135,7 @@ void flpr_catch_up(flpr *core)
         core->now = MAX(core->now, now);
         return;
     }
-    /* One that was waiting takes another look, as of now. */
+    /* If it was waiting for the M33, it polls once more, at the M33's time. */
     if (core->state == FLPR_WAITING)
         core->now = MAX(core->now, now);
     core->stop_at = core->state == FLPR_WAITING ? core->now + MOST_STORES : now;

@@ -15,7 +15,7 @@ typedef struct {
 
 bool image_load(firmware_image *image, const char *path, GError **error);
 
-/* Without the Thumb bit; 0 if there is no such symbol. */
+/* Returns a symbol's address without the Thumb bit, or 0 if there is no such symbol. */
 uint32_t image_symbol(const firmware_image *image, const char *name);
 
 void image_clear(firmware_image *image);

@@ -40,7 +40,7 @@ typedef struct {
     uint16_t size;
     uint16_t instructions;
     bool uses_fpu;
-    uint8_t opens; /* an account */
+    uint8_t opens; /* the account that a call to this address starts */
 } block_facts;
 
 typedef struct {

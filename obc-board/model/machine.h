@@ -122,7 +122,8 @@ struct board {
 
 /* board.c */
 void set_alarm(board *kit, alarm_id alarm, uint64_t at);
-/* For a processor that polls: spares the host the loop. */
+/* Moves time on to an alarm that the processor is polling for, so that its loop need not be
+ * emulated. */
 void skip_to_alarm(board *kit, alarm_id alarm);
 
 /* bus.c */
@@ -132,7 +133,7 @@ void bus_write(board *kit, uint32_t address, uint32_t size, uint32_t value);
 void raise_event(board *kit, peripheral *block, uint32_t offset);
 int32_t pending_irq(const board *kit);
 const char *peripheral_name(const peripheral *block);
-/* NULL, with a violation, unless it is all in RAM. */
+/* Returns NULL, with a violation, unless the whole buffer is in RAM. */
 uint8_t *dma_buffer(board *kit, const peripheral *block, uint32_t pointer_offset);
 
 /* system.c; the first two return false for an address that is not theirs. */
@@ -165,7 +166,7 @@ void spim_on_done(board *kit, alarm_id alarm);
 m33 *m33_new(board *kit);
 void m33_free(m33 *cpu);
 void m33_reset(m33 *cpu);
-/* Until `stop_at`, or until it falls asleep. */
+/* Runs until `stop_at`, or until the processor falls asleep. */
 void m33_run(m33 *cpu);
 void m33_read_meters(const m33 *cpu, board_meters *meters);
 
@@ -175,7 +176,7 @@ flpr *flpr_new(board *kit);
 void flpr_free(flpr *core);
 void flpr_stop(flpr *core);
 bool flpr_is_busy(const flpr *core);
-/* Up to the M33's time. */
+/* Runs the FLPR until its time is the M33's. */
 void flpr_catch_up(flpr *core);
 
 #endif

@@ -12,7 +12,7 @@ enum {
     INPUT_IS_OFF = 2,
     PULLS_UP = 0xC,
     HIGH_DRIVE = 0x500,
-    /* Where the model keeps masks, in words that the firmware cannot reach. */
+    /* The model keeps these masks of pins at offsets that the firmware cannot reach. */
     LISTENING = 0x1F0,
     PULLED_UP = 0x1F4,
 
@@ -92,7 +92,7 @@ void pins_watch_com(board *kit)
     com_watch_sense(&kit->com, levels, &kit->panel, kit->now, &kit->violation);
 }
 
-/* The card's bus while the SPIM is off. */
+/* While the SPIM is off, the firmware clocks the card by toggling these pins. */
 static void clock_card(board *kit, uint32_t port)
 {
     const bool is_high = bit(port, P2_SCK);

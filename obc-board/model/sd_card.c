@@ -19,7 +19,8 @@ enum {
     HOST_HAS_HIGH_CAPACITY = 1 << 30,
 };
 
-/* By long division, as the specification defines both. `polynomial` has its top bit. */
+/* Works out a CRC by long division, as the specification defines it. `polynomial` includes its top
+ * bit. */
 static uint32_t crc_of(const uint8_t *bytes, size_t size, uint32_t polynomial)
 {
     const uint32_t degree = g_bit_storage(polynomial) - 1;
@@ -165,7 +166,8 @@ static void run_command(sd_card_model *card, GError **error)
     card->reply_bytes = card->reply_at = 0;
     card->is_reply_a_block = false;
     if (card->is_streaming) {
-        /* One more byte of data, the reply, and then busy for a while. */
+        /* After the command to stop, a card sends one more byte of data and its reply, and is then
+         * busy for a while. */
         card->is_streaming = false;
         add(card, 0x55FF00, 3);
         add(card, 0, 2);
@@ -197,7 +199,8 @@ void sd_card_input(sd_card_model *card, uint8_t byte, double clock_hz, GError **
 {
     if (!card->image)
         return;
-    /* One that has just been put back cannot help being clocked as the one before was. */
+    /* The slow clock is required only after the card's reset. Before that, the host cannot know
+     * that the card has been changed. */
     const bool is_starting = card->state == SD_CARD_IDLE;
     if (clock_hz > (is_starting ? 400e3 : 25e6))
         obc_fail(error, "the card was clocked at %.0f kHz%s", clock_hz / 1000,

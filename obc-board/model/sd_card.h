@@ -46,11 +46,11 @@ typedef struct {
     bool is_reply_a_block;
 } sd_card_model;
 
-/* Takes a reference. With NULL, pulls the card. */
+/* Takes a reference to the image. An image of NULL pulls the card. */
 void sd_card_insert(sd_card_model *card, GBytes *image);
 void sd_card_select(sd_card_model *card, bool is_selected);
 
-/* What the card sends during the next byte. */
+/* Returns what the card sends during the next byte. */
 uint8_t sd_card_output(const sd_card_model *card);
 
 /* Clocks one byte. What a host must not do, such as writing, is an error. */

@@ -102,7 +102,7 @@ void uarte_on_sent(board *kit, alarm_id alarm)
     raise_event(kit, uart, UARTE_TX_END);
 }
 
-/* At the wrong rate a receiver makes noise of anything. */
+/* At the wrong baud rate, any byte arrives as noise. */
 void uarte_on_byte(board *kit, alarm_id alarm)
 {
     peripheral *uart = &kit->blocks[alarm == ALARM_CONSOLE_RX ? UARTE_20 : UARTE_21];

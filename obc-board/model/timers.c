@@ -19,7 +19,7 @@ enum {
     WATCHDOG_RESET = 1 << 2,
 };
 
-/* They count 16 MHz. */
+/* The timers' base clock is 16 MHz. */
 static uint64_t count_cycles(const peripheral *timer)
 {
     return UINT64_C(8) << (REG(timer, PRESCALER) & 0xFU);

@@ -6,7 +6,7 @@
 
 #define SIDEBAR_WIDTH_PX 156
 
-/* In little-endian RGB565, and as high as the panel. */
+/* Returns the sidebar's pixels, in little-endian RGB565. It is as high as the panel. */
 void *sidebar_draw(void);
 
 #endif

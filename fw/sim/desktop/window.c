@@ -41,8 +41,8 @@ static void save_screenshot(void)
     fflush(stdout);
 }
 
-/* APP_BUTTON_COUNT for any other key. Digits go by their places, since some keyboards shift them.
- */
+/* Returns APP_BUTTON_COUNT for a key that is no button. Digits are known by their places on the
+ * keyboard, since some layouts need Shift for them. */
 static uint32_t button_of(SDL_Scancode key)
 {
     static const SDL_Scancode keys[APP_BUTTON_COUNT][3] = {
@@ -106,7 +106,8 @@ static void put(const desk *state, const void *pixels, uint32_t format, int32_t 
     SDL_FreeSurface(from);
 }
 
-/* One event at a time, so that a screenshot shows all that came before it. */
+/* This takes one event at a time, so that a screenshot shows the effect of all that came before
+ * it. */
 static void keep_running(desk *state)
 {
     for (SDL_Event event = {0}; !state->is_closing;) {

@@ -6,7 +6,7 @@
 
 #include "host/os/message.h"
 
-/* Until it is closed. */
+/* Runs the simulator until its window is closed. */
 bool window_run(const char *title, int32_t scale, uint32_t km_h, GError **error);
 
 #endif
