@@ -98,7 +98,7 @@ static void shift_plane(const uint8_t *pixels, uint32_t shift)
     send_empty_edges(leading, FLPR_SPARE_EDGES);
     /* If the data came last, it is still on the pins, which must be low between scans. */
     SPEND(PACKING_CYCLES);
-    put_data(0);
+    *reg(PORT2 + GPIO_OUTCLR) = PIXEL_PINS;
 }
 
 /* The shift itself outlasts the wait that GEN needs after an edge of GCK. */
