@@ -67,16 +67,16 @@ static uint32_t take_line(const char *text, const obc_text_style *style, int32_t
     return fitting;
 }
 
-static void add_paragraph(page *sheet, const char *text, int32_t size_px)
+static void add_paragraph(page *screen, const char *text, int32_t size_px)
 {
     const obc_text_style style = {size_px, BLACK_565};
-    for (; *text; sheet->top_px += SMALL_LINE_PX * size_px / SMALL_PX) {
+    for (; *text; screen->top_px += SMALL_LINE_PX * size_px / SMALL_PX) {
         char line[LINE_BYTES];
-        text += take_line(text, &style, sheet->frame->width_px - 2 * MARGIN_PX, line);
+        text += take_line(text, &style, screen->frame->width_px - 2 * MARGIN_PX, line);
         text += *text == ' ' || *text == '\n';
-        obc_text_draw(sheet->frame, &style, line, (obc_point){MARGIN_PX, sheet->top_px});
+        obc_text_draw(screen->frame, &style, line, (obc_point){MARGIN_PX, screen->top_px});
     }
-    sheet->top_px += SMALL_LINE_PX;
+    screen->top_px += SMALL_LINE_PX;
 }
 
 void screen_draw_trouble(const obc_surface *frame, const catalog *files)
@@ -97,10 +97,10 @@ void screen_draw_trouble(const obc_surface *frame, const catalog *files)
         [CATALOG_DAMAGED_MAP] = {"Damaged map", "Copy it to the card again."},
         [CATALOG_NEWER_MAP] = {"Unknown map", "It is in a format that this firmware cannot read."},
     };
-    page sheet = begin_page(frame, texts[files->state].title);
+    page screen = begin_page(frame, texts[files->state].title);
     if (files->state >= CATALOG_DAMAGED_MAP)
-        add_paragraph(&sheet, files->map_entry.stem, LARGE_PX);
-    add_paragraph(&sheet, texts[files->state].advice, LARGE_PX);
+        add_paragraph(&screen, files->map_entry.stem, LARGE_PX);
+    add_paragraph(&screen, texts[files->state].advice, LARGE_PX);
 }
 
 void screen_draw_welcome(const obc_surface *frame, catalog *files)
@@ -114,11 +114,11 @@ void screen_draw_welcome(const obc_surface *frame, catalog *files)
     char credit[CREDIT_BYTES];
     obcm_credit(files->map, credit, sizeof credit);
 
-    page sheet = begin_page(frame, "obc");
-    add_paragraph(&sheet, files->map_entry.stem, LARGE_PX);
-    add_paragraph(&sheet, credit,
+    page screen = begin_page(frame, "obc");
+    add_paragraph(&screen, files->map_entry.stem, LARGE_PX);
+    add_paragraph(&screen, credit,
                   words_size(credit) <= LONGEST_LARGE_CREDIT_BYTES ? LARGE_PX : SMALL_PX);
-    int32_t top_px = (int32_t)clamp(sheet.top_px, frame->height_px - 6 * SMALL_LINE_PX, INT32_MAX);
+    int32_t top_px = (int32_t)clamp(screen.top_px, frame->height_px - 6 * SMALL_LINE_PX, INT32_MAX);
     for (size_t row = 0; row < sizeof buttons / sizeof *buttons; row++, top_px += SMALL_LINE_PX) {
         for (size_t column = 0; column < sizeof columns_px / sizeof *columns_px; column++)
             obc_text_draw(frame, &(obc_text_style){SMALL_PX, BLACK_565}, buttons[row][column],
@@ -126,12 +126,12 @@ void screen_draw_welcome(const obc_surface *frame, catalog *files)
     }
 }
 
-static void add_list_row(page *sheet, uint32_t number, const char *name, bool is_marked)
+static void add_list_row(page *screen, uint32_t number, const char *name, bool is_selected)
 {
-    const obc_surface *frame = sheet->frame;
-    const obc_text_style style = {LARGE_PX, is_marked ? WHITE_565 : BLACK_565};
-    obc_point corner_px = {MARGIN_PX, sheet->top_px};
-    if (is_marked)
+    const obc_surface *frame = screen->frame;
+    const obc_text_style style = {LARGE_PX, is_selected ? WHITE_565 : BLACK_565};
+    obc_point corner_px = {MARGIN_PX, screen->top_px};
+    if (is_selected)
         fill(frame, (obc_point){0, corner_px.y - MARGIN_PX},
              (obc_point){frame->width_px, LIST_ROW_PX}, BLACK);
     /* The number tells apart names that are equal, or that the font cannot show. */
@@ -141,28 +141,28 @@ static void add_list_row(page *sheet, uint32_t number, const char *name, bool is
         corner_px.x += obc_text_width_px(&style, digits.text) + 2 * MARGIN_PX + 2;
     }
     obc_text_draw(frame, &style, name, corner_px);
-    sheet->top_px += LIST_ROW_PX;
+    screen->top_px += LIST_ROW_PX;
 }
 
 void screen_draw_routes(const obc_surface *frame, catalog *files, uint32_t position)
 {
     const uint32_t first = position - position % LIST_ROWS;
-    page sheet = begin_page(frame, "Routes");
+    page screen = begin_page(frame, "Routes");
     if (first == 0)
-        add_list_row(&sheet, 0, "No route", position == 0);
+        add_list_row(&screen, 0, "No route", position == 0);
     card_entry entry;
     uint32_t number = 0;
     for (bool more = catalog_next(files, true, &entry); more && number + 1 < first + LIST_ROWS;
          more = catalog_next(files, false, &entry)) {
         if (catalog_slot_for(&entry) == CARD_SLOT_ROUTE && ++number >= first)
-            add_list_row(&sheet, number, entry.stem, number == position);
+            add_list_row(&screen, number, entry.stem, number == position);
     }
-    sheet.top_px = TITLE_PX + 2 * MARGIN_PX + LIST_ROWS * LIST_ROW_PX;
+    screen.top_px = TITLE_PX + 2 * MARGIN_PX + LIST_ROWS * LIST_ROW_PX;
     if (files->gpx_count > 0)
-        add_paragraph(&sheet, "A GPX file is listed once obcm-build has made a .obcr file of it.",
+        add_paragraph(&screen, "A GPX file is listed once obcm-build has made a .obcr file of it.",
                       SMALL_PX);
-    sheet.top_px = frame->height_px - SMALL_LINE_PX - MARGIN_PX;
-    add_paragraph(&sheet, "0 up   1 down   2 choose   3 back", SMALL_PX);
+    screen.top_px = frame->height_px - SMALL_LINE_PX - MARGIN_PX;
+    add_paragraph(&screen, "0 up   1 down   2 choose   3 back", SMALL_PX);
 }
 
 /* A stair of eight steps leads in from each edge, a pixel at a time. If the picture is shifted,

@@ -11,7 +11,7 @@ void screen_draw_trouble(const obc_surface *frame, const catalog *files);
 /* Shows the map's name, its attribution and what the buttons do. */
 void screen_draw_welcome(const obc_surface *frame, catalog *files);
 
-/* Lists the routes, and marks one. Position 0 is "no route". */
+/* Lists the routes, with one selected. Position 0 is "no route". */
 void screen_draw_routes(const obc_surface *frame, catalog *files, uint32_t position);
 
 /* Shows whether the panel has every row, column and colour where it should. */

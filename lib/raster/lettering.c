@@ -29,7 +29,7 @@ obc_box obc_glyph_box_px(const obc_outline *glyph, obc_glyph_place place)
                      {(box.max.x >> 8) + 1, (box.max.y >> 8) + 1}};
 }
 
-void obc_lettering_begin(obc_lettering *sheet, obc_box area_px, int32_t halo_px,
+void obc_lettering_begin(obc_lettering *lettering, obc_box area_px, int32_t halo_px,
                          const obc_box *glyph_boxes_px, uint32_t count)
 {
     _Static_assert((OBC_LETTERING_COLUMNS + 2 * OBC_MAX_HALO_PX + 2) * (2 * OBC_MAX_HALO_PX + 1) <=
@@ -38,7 +38,7 @@ void obc_lettering_begin(obc_lettering *sheet, obc_box area_px, int32_t halo_px,
     area_px.max.x = obc_min(area_px.max.x, area_px.min.x + OBC_LETTERING_COLUMNS);
     area_px.max.y = obc_min(area_px.max.y, area_px.min.y + OBC_LETTERING_ROWS - 2 * halo_px);
     const obc_box reach = obc_box_grow(area_px, halo_px);
-    obc_lettering_row *rows = sheet->rows;
+    obc_lettering_row *rows = lettering->rows;
     for (int32_t row = 0; row < reach.max.y - reach.min.y; row++)
         rows[row] = (obc_lettering_row){(int16_t)reach.max.x, (int16_t)reach.min.x, 0};
     for (uint32_t i = 0; i < count; i++) {
@@ -60,35 +60,36 @@ void obc_lettering_begin(obc_lettering *sheet, obc_box area_px, int32_t halo_px,
         rows[row].first_cell = (uint16_t)used;
         used += cells;
     }
-    __builtin_memset(sheet->cells, 0, (size_t)used * sizeof *sheet->cells);
+    __builtin_memset(lettering->cells, 0, (size_t)used * sizeof *lettering->cells);
     area_px.max.y = reach.min.y + row - halo_px;
-    sheet->window_px = area_px;
-    sheet->halo_px = halo_px;
-    sheet->top_px = reach.min.y;
-    sheet->row_count = row;
+    lettering->window_px = area_px;
+    lettering->halo_px = halo_px;
+    lettering->top_px = reach.min.y;
+    lettering->row_count = row;
 }
 
 /* An edge to the left of a row's cells is moved onto the first cell, since it still decides what is
  * inside. */
-static void add_edge(obc_lettering *sheet, obc_point from, obc_point to)
+static void add_edge(obc_lettering *lettering, obc_point from, obc_point to)
 {
     const int32_t sign = from.y < to.y ? 1 : -1;
     const obc_point top = sign > 0 ? from : to;
     const obc_point bottom = sign > 0 ? to : from;
-    const int32_t first_scan = sheet->top_px * SCANS_PER_ROW;
+    const int32_t first_scan = lettering->top_px * SCANS_PER_ROW;
     int32_t scan = obc_max((top.y + SCAN_Q8 / 2 - 1) >> SCAN_BITS, first_scan);
     const int32_t end_scan = obc_min((bottom.y + SCAN_Q8 / 2 - 1) >> SCAN_BITS,
-                                     first_scan + sheet->row_count * SCANS_PER_ROW);
+                                     first_scan + lettering->row_count * SCANS_PER_ROW);
     if (scan >= end_scan || bottom.y == top.y)
         return;
 
     const int32_t step_q12 = (bottom.x - top.x) * (SCAN_Q8 << 4) / (bottom.y - top.y);
     int32_t x_q12 = top.x * 16 + (step_q12 * (scan * SCAN_Q8 + SCAN_Q8 / 2 - top.y) >> SCAN_BITS);
     for (; scan < end_scan; scan++, x_q12 += step_q12) {
-        const obc_lettering_row row = sheet->rows[(uint32_t)(scan - first_scan) / SCANS_PER_ROW];
+        const obc_lettering_row row =
+            lettering->rows[(uint32_t)(scan - first_scan) / SCANS_PER_ROW];
         const int32_t x_q8 =
             obc_clamp((x_q12 >> 4) - row.from_px * 256, 0, (row.to_px - row.from_px) * 256);
-        int16_t *cell = &sheet->cells[row.first_cell + (x_q8 >> 8)];
+        int16_t *cell = &lettering->cells[row.first_cell + (x_q8 >> 8)];
         const int32_t beyond = sign * (x_q8 & 255);
         cell[0] = (int16_t)(cell[0] + sign * 256 - beyond);
         cell[1] = (int16_t)(cell[1] + beyond);
@@ -96,7 +97,7 @@ static void add_edge(obc_lettering *sheet, obc_point from, obc_point to)
 }
 
 /* Drawn as n straight pieces, a curve is off by a quarter of its bend divided by n squared. */
-static void add_curve(obc_lettering *sheet, obc_point from, obc_point control, obc_point to)
+static void add_curve(obc_lettering *lettering, obc_point from, obc_point control, obc_point to)
 {
     const obc_point bend = {from.x - 2 * control.x + to.x, from.y - 2 * control.y + to.y};
     const int32_t shift =
@@ -106,10 +107,10 @@ static void add_curve(obc_lettering *sheet, obc_point from, obc_point control, o
         const obc_point at = {
             from.x + ((2 * (control.x - from.x) + (bend.x * i >> shift)) * i >> shift),
             from.y + ((2 * (control.y - from.y) + (bend.y * i >> shift)) * i >> shift)};
-        add_edge(sheet, before, at);
+        add_edge(lettering, before, at);
         before = at;
     }
-    add_edge(sheet, before, to);
+    add_edge(lettering, before, to);
 }
 
 typedef struct {
@@ -118,23 +119,23 @@ typedef struct {
     bool has_control;
 } pen;
 
-static inline void draw_to(obc_lettering *sheet, pen *state, obc_point point, bool is_control)
+static inline void draw_to(obc_lettering *lettering, pen *state, obc_point point, bool is_control)
 {
     if (state->has_control) {
         const obc_point end = is_control ? (obc_point){(state->control.x + point.x) >> 1,
                                                        (state->control.y + point.y) >> 1}
                                          : point;
-        add_curve(sheet, state->at, state->control, end);
+        add_curve(lettering, state->at, state->control, end);
         state->at = end;
     } else if (!is_control) {
-        add_edge(sheet, state->at, point);
+        add_edge(lettering, state->at, point);
         state->at = point;
     }
     state->control = point;
     state->has_control = is_control;
 }
 
-void obc_lettering_add(obc_lettering *sheet, const obc_outline *glyph, obc_glyph_place place)
+void obc_lettering_add(obc_lettering *lettering, const obc_outline *glyph, obc_glyph_place place)
 {
     const obc_glyph_place steps = {
         place_point(place, glyph->box.min.x, glyph->box.min.y),
@@ -146,19 +147,19 @@ void obc_lettering_add(obc_lettering *sheet, const obc_outline *glyph, obc_glyph
         pen state = {start, start, false};
         while (!(at[1] & OBC_OUTLINE_ENDS_CONTOUR) && at + 2 < end) {
             at += 2;
-            draw_to(sheet, &state,
+            draw_to(lettering, &state,
                     place_point(steps, at[0] & OBC_OUTLINE_POSITION, at[1] & OBC_OUTLINE_POSITION),
                     at[0] & OBC_OUTLINE_IS_CONTROL);
         }
-        draw_to(sheet, &state, start, false);
+        draw_to(lettering, &state, start, false);
     }
 }
 
-static void paint_halo(const obc_lettering *sheet, const obc_canvas *canvas, int32_t y_px,
+static void paint_halo(const obc_lettering *lettering, const obc_canvas *canvas, int32_t y_px,
                        int32_t from_px, int32_t to_px)
 {
-    const obc_box window = sheet->window_px;
-    const int32_t radius = sheet->halo_px;
+    const obc_box window = lettering->window_px;
+    const int32_t radius = lettering->halo_px;
     const int32_t end_px = obc_min(y_px + radius + 1, window.max.y);
     for (int32_t row = obc_max(y_px - radius, window.min.y); row < end_px; row++) {
         /* A halo of more than one pixel gets round corners, as square ones would show. */
@@ -170,10 +171,10 @@ static void paint_halo(const obc_lettering *sheet, const obc_canvas *canvas, int
 }
 
 /* Turns the row's cells into shades, and paints the halo round its ink. */
-static void shade_row(obc_lettering *sheet, const obc_canvas *canvas, int32_t index)
+static void shade_row(obc_lettering *lettering, const obc_canvas *canvas, int32_t index)
 {
-    const obc_lettering_row row = sheet->rows[index];
-    int16_t *cells = sheet->cells + row.first_cell;
+    const obc_lettering_row row = lettering->rows[index];
+    int16_t *cells = lettering->cells + row.first_cell;
     const int32_t count = row.to_px - row.from_px;
     int32_t cover = 0;
     int32_t run_start = 0;
@@ -185,24 +186,25 @@ static void shade_row(obc_lettering *sheet, const obc_canvas *canvas, int32_t in
         if (shade < SHADE_WITH_HALO)
             continue;
         /* Runs whose halos touch on every row are painted as one. */
-        if (run_end == 0 || x - run_end > (sheet->halo_px + 1) / 2 * 2) {
+        if (run_end == 0 || x - run_end > (lettering->halo_px + 1) / 2 * 2) {
             if (run_end > 0)
-                paint_halo(sheet, canvas, sheet->top_px + index, row.from_px + run_start,
+                paint_halo(lettering, canvas, lettering->top_px + index, row.from_px + run_start,
                            row.from_px + run_end);
             run_start = x;
         }
         run_end = x + 1;
     }
     if (run_end > 0)
-        paint_halo(sheet, canvas, sheet->top_px + index, row.from_px + run_start,
+        paint_halo(lettering, canvas, lettering->top_px + index, row.from_px + run_start,
                    row.from_px + run_end);
 }
 
-void obc_lettering_paint(obc_lettering *sheet, obc_canvas *canvas, obc_rgb565 ink, obc_rgb565 halo)
+void obc_lettering_paint(obc_lettering *lettering, obc_canvas *canvas, obc_rgb565 ink,
+                         obc_rgb565 halo)
 {
     obc_canvas_set_color(canvas, halo);
-    for (int32_t index = 0; index < sheet->row_count; index++)
-        shade_row(sheet, canvas, index);
+    for (int32_t index = 0; index < lettering->row_count; index++)
+        shade_row(lettering, canvas, index);
 
     uint32_t patterns[SHADES + 1];
     obc_rgb565 colors[SHADES + 1];
@@ -214,12 +216,12 @@ void obc_lettering_paint(obc_lettering *sheet, obc_canvas *canvas, obc_rgb565 in
         patterns[shade] = canvas->pattern;
     }
     obc_canvas target = *canvas;
-    const obc_box window = sheet->window_px;
+    const obc_box window = lettering->window_px;
     for (int32_t y = window.min.y; y < window.max.y; y++) {
-        const obc_lettering_row row = sheet->rows[y - sheet->top_px];
+        const obc_lettering_row row = lettering->rows[y - lettering->top_px];
         const int32_t end_px = obc_min(row.to_px, window.max.x);
         for (int32_t x = obc_max(row.from_px, window.min.x); x < end_px; x++) {
-            const int16_t shade = sheet->cells[row.first_cell + x - row.from_px];
+            const int16_t shade = lettering->cells[row.first_cell + x - row.from_px];
             if (shade == 0)
                 continue;
             target.pattern = patterns[shade];

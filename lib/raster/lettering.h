@@ -42,12 +42,13 @@ obc_box obc_glyph_box_px(const obc_outline *glyph, obc_glyph_place place);
 
 /* Starts a window for glyphs with these boxes. It takes as much of the top left of `area_px` as
  * fits the cells, and `window_px` then says how much that is. */
-void obc_lettering_begin(obc_lettering *sheet, obc_box area_px, int32_t halo_px,
+void obc_lettering_begin(obc_lettering *lettering, obc_box area_px, int32_t halo_px,
                          const obc_box *glyph_boxes_px, uint32_t count);
 
-void obc_lettering_add(obc_lettering *sheet, const obc_outline *glyph, obc_glyph_place place);
+void obc_lettering_add(obc_lettering *lettering, const obc_outline *glyph, obc_glyph_place place);
 
 /* The window must be inside the mask. Changes the canvas's colour. */
-void obc_lettering_paint(obc_lettering *sheet, obc_canvas *canvas, obc_rgb565 ink, obc_rgb565 halo);
+void obc_lettering_paint(obc_lettering *lettering, obc_canvas *canvas, obc_rgb565 ink,
+                         obc_rgb565 halo);
 
 #endif

@@ -13,9 +13,10 @@ typedef struct {
     obc_box mask_px;
     const obc_style *style; /* these two are of the current label */
     obc_label_layout layout;
-} letterer;
+} label_painter;
 
-static bool load_symbol(const letterer *work, uint32_t id, obc_symbol_kind kind, obc_symbol *symbol)
+static bool load_symbol(const label_painter *work, uint32_t id, obc_symbol_kind kind,
+                        obc_symbol *symbol)
 {
     const obc_scene *scene = work->renderer->scene;
     obc_status status = scene->symbol(scene->source, id, symbol);
@@ -26,7 +27,7 @@ static bool load_symbol(const letterer *work, uint32_t id, obc_symbol_kind kind,
 }
 
 /* This also proves that every glyph can be read, before any is drawn. */
-static bool place_glyphs(const letterer *work, const obc_label *label)
+static bool place_glyphs(const label_painter *work, const obc_label *label)
 {
     obc_label_scratch *scratch = &work->renderer->labels;
     obc_point pen = {-label->half_width, -OBC_BASELINE_DROP};
@@ -53,7 +54,7 @@ static void fill_box(obc_canvas *canvas, obc_box box_px, obc_rgb565 color)
                          box_px.max.y - box_px.min.y);
 }
 
-static void draw_shield(const letterer *work)
+static void draw_shield(const label_painter *work)
 {
     obc_canvas *canvas = &work->renderer->brush.canvas;
     const obc_box box = work->layout.text_box_px;
@@ -62,7 +63,7 @@ static void draw_shield(const letterer *work)
              work->style->halo_color);
 }
 
-static bool draw_icon(const letterer *work)
+static bool draw_icon(const label_painter *work)
 {
     obc_symbol symbol;
     if (!load_symbol(work, work->style->icon, OBC_SYMBOL_ICON, &symbol))
@@ -92,7 +93,7 @@ static bool draw_icon(const letterer *work)
     return true;
 }
 
-static bool add_glyphs(const letterer *work, const obc_label *label)
+static bool add_glyphs(const label_painter *work, const obc_label *label)
 {
     obc_label_scratch *scratch = &work->renderer->labels;
     const obc_box reach = obc_box_grow(scratch->sheet.window_px, scratch->sheet.halo_px);
@@ -107,7 +108,7 @@ static bool add_glyphs(const letterer *work, const obc_label *label)
     return true;
 }
 
-static bool draw_backing(const letterer *work, const obc_label *label)
+static bool draw_backing(const label_painter *work, const obc_label *label)
 {
     if (label->point_count > 1)
         return true;
@@ -120,7 +121,7 @@ static bool draw_backing(const letterer *work, const obc_label *label)
 
 /* On the device's panel a label fits one window of lettering, so a failed read never leaves half a
  * label. */
-static bool paint(const letterer *work, const obc_label *label)
+static bool paint(const label_painter *work, const obc_label *label)
 {
     if (label->glyph_count == 0)
         return draw_backing(work, label);
@@ -141,7 +142,7 @@ static bool paint(const letterer *work, const obc_label *label)
     return true;
 }
 
-static bool is_shown(letterer *work, const obc_label *label)
+static bool is_shown(label_painter *work, const obc_label *label)
 {
     const obc_renderer *renderer = work->renderer;
     if (obc_style_is_hidden(work->style, renderer->viewport.camera.hidden_categories) ||
@@ -158,7 +159,7 @@ static bool is_shown(letterer *work, const obc_label *label)
 
 static void draw_label(void *context, const obc_label *label)
 {
-    letterer *work = context;
+    label_painter *work = context;
     obc_renderer *renderer = work->renderer;
     if (!obc_label_is_well_formed(label, renderer->scene->layer_count)) {
         renderer->stats.faults.malformed_features++;
@@ -185,7 +186,7 @@ static void draw_map_labels(obc_renderer *renderer, const obc_label_options *opt
     const obc_scene *scene = renderer->scene;
     const obc_camera *camera = &renderer->viewport.camera;
     const obc_canvas *canvas = &renderer->brush.canvas;
-    letterer work = {
+    label_painter work = {
         .renderer = renderer,
         .options = options,
         .aspect_q30 = obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)),

@@ -1,4 +1,6 @@
 /* Takes the two processors and the peripherals through time. */
+#include "model/board.h"
+
 #include <string.h>
 
 #include "model/machine.h"

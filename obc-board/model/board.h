@@ -6,10 +6,9 @@
 #ifndef OBC_BOARD_MODEL_BOARD_H
 #define OBC_BOARD_MODEL_BOARD_H
 
+#include "model/board_types.h"
 #include "model/panel.h"
 #include "model/sd_card.h"
-
-typedef struct board board;
 
 board *board_new(const char *firmware_path, GError **error);
 void board_free(board *kit);
@@ -30,26 +29,8 @@ void board_send_gps(board *kit, const char *text, size_t size, uint32_t baud);
 
 void board_set_button(board *kit, uint32_t button, bool is_down);
 
-typedef enum {
-    BOARD_FLPR_DEAD = 1 << 0,
-    BOARD_DPPI_DEAD = 1 << 1,
-    BOARD_M33_HANGS = 1 << 2,  /* with interrupts off, until a reset */
-    BOARD_M33_FAULTS = 1 << 3, /* once */
-} board_fault;
-
 /* Replaces the set of board_fault bits. */
 void board_set_faults(board *kit, uint32_t faults);
-
-/* These are counted from power-on. */
-typedef struct {
-    uint64_t now_us;
-    uint64_t asleep_us;
-    uint64_t drawing_instructions; /* from map to pixels, without the card's driver */
-    uint64_t present_instructions; /* finding the rows that changed */
-    uint32_t stack_bytes;          /* the high water */
-    uint32_t resets;
-    uint32_t com_edges; /* since the last reset */
-} board_meters;
 
 board_meters board_read_meters(const board *kit);
 

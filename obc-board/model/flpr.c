@@ -19,7 +19,7 @@ enum {
 typedef struct {
     uint16_t size;
     uint16_t instructions;
-    bool only_looks; /* it loads and does not store, so as a loop it is waiting for the M33 */
+    bool is_polling; /* it loads and does not store, so as a loop it is waiting for the M33 */
     uint16_t stores_at[MOST_STORES]; /* counted in instructions */
 } block_facts;
 
@@ -50,7 +50,7 @@ static void study_block(block_facts *block, const uint8_t *code, uint32_t size)
             block->stores_at[stores++ % MOST_STORES] = block->instructions;
         at += is_wide ? 4 : 2;
     }
-    block->only_looks = loads > 0 && stores == 0;
+    block->is_polling = loads > 0 && stores == 0;
 }
 
 static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *context)
@@ -61,7 +61,7 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
     block_facts *block = &core->blocks[offset % PROGRAM_BYTES / 2];
     if (offset >= PROGRAM_BYTES)
         violation(kit, "the FLPR left its program, for 0x%08X", (uint32_t)address);
-    if (block == core->block && block->only_looks)
+    if (block == core->block && block->is_polling)
         core->state = FLPR_WAITING;
     if (core->now >= core->stop_at || core->state != FLPR_WORKING || kit->violation) {
         core->next_address = (uint32_t)address;

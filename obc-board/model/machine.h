@@ -5,10 +5,11 @@
 #include <unicorn/unicorn.h>
 
 #include "host/os/message.h"
-#include "model/board.h"
+#include "model/board_types.h"
 #include "model/com_watch.h"
 #include "model/cycles.h"
 #include "model/image.h"
+#include "model/sd_card.h"
 
 #define RAM_BASE 0x20000000U
 #define RAM_BYTES 0x7F000U         /* whole pages below the reserved top */

@@ -10,7 +10,7 @@ typedef struct {
     panel_model *panel;
     uint64_t now;
     GError **error;
-} moment;
+} pin_change;
 
 void panel_power_on(panel_model *panel)
 {
@@ -24,20 +24,20 @@ void panel_abandon_scan(panel_model *panel)
     panel->is_abandoned = true;
 }
 
-static void expect(moment at, bool holds, const char *otherwise)
+static void expect(pin_change at, bool holds, const char *otherwise)
 {
     if (!holds)
         obc_fail(at.error, "panel, row %d: %s", at.panel->row, otherwise);
 }
 
-static void expect_time(moment at, uint64_t since, double least_ns, const char *what)
+static void expect_time(pin_change at, uint64_t since, double least_ns, const char *what)
 {
     if (cycles_to_ns(at.now - since) < least_ns)
         obc_fail(at.error, "panel, row %d: %s was %.0f ns, and must be at least %.0f",
                  at.panel->row, what, cycles_to_ns(at.now - since), least_ns);
 }
 
-static void on_intb(moment at, bool is_high)
+static void on_intb(pin_change at, bool is_high)
 {
     panel_model *panel = at.panel;
     expect(at, (panel->levels & ~(uint32_t)PANEL_INTB) == 0, "a line was not low between scans");
@@ -58,7 +58,7 @@ static void on_intb(moment at, bool is_high)
     panel->has_been_black |= !panel->holds_picture;
 }
 
-static void on_gsp(moment at, bool is_high)
+static void on_gsp(pin_change at, bool is_high)
 {
     panel_model *panel = at.panel;
     if (is_high) {
@@ -71,7 +71,7 @@ static void on_gsp(moment at, bool is_high)
     panel->gsp_at = at.now;
 }
 
-static void check_start_of_frame(moment at)
+static void check_start_of_frame(pin_change at)
 {
     const panel_model *panel = at.panel;
     if (panel->gck_edges == 0) {
@@ -85,7 +85,7 @@ static void check_start_of_frame(moment at)
     }
 }
 
-static void on_gck(moment at, bool is_high)
+static void on_gck(pin_change at, bool is_high)
 {
     panel_model *panel = at.panel;
     expect(at, !(panel->levels & PANEL_GEN), "GCK changed while GEN was high");
@@ -101,7 +101,7 @@ static void on_gck(moment at, bool is_high)
     panel->row = panel->gck_edges == 1 ? -panel->leading_periods : panel->row + 1;
 }
 
-static void on_bck(moment at, bool is_high)
+static void on_bck(pin_change at, bool is_high)
 {
     panel_model *panel = at.panel;
     expect(at, !(panel->levels & PANEL_GEN), "BCK changed while GEN was high");
@@ -132,7 +132,7 @@ static void write_plane(panel_model *panel)
     panel->edges = PANEL_EDGES_PER_PLANE + 1;
 }
 
-static void on_gen(moment at, bool is_high)
+static void on_gen(pin_change at, bool is_high)
 {
     panel_model *panel = at.panel;
     if (is_high) {
@@ -148,7 +148,7 @@ static void on_gen(moment at, bool is_high)
 
 void panel_sense(panel_model *panel, uint32_t levels, uint64_t now, GError **error)
 {
-    const moment at = {panel, now, error};
+    const pin_change at = {panel, now, error};
     const uint32_t changed = levels ^ panel->levels;
     panel->levels = levels;
     if (changed & levels & PANEL_INTB)

@@ -15,7 +15,7 @@ typedef struct {
     bool is_stopped;
     bool is_tinted;
     bool is_closing;
-} desk;
+} window_state;
 
 static void save_screenshot(void)
 {
@@ -57,7 +57,7 @@ static uint32_t button_of(SDL_Scancode key)
     return button;
 }
 
-static void take_command(desk *state, SDL_Keycode key)
+static void take_command(window_state *state, SDL_Keycode key)
 {
     if (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS)
         state->km_h = MIN(state->km_h + SPEED_STEP_KM_H, SIM_MAX_SPEED_KM_H);
@@ -74,7 +74,7 @@ static void take_command(desk *state, SDL_Keycode key)
     sim_set_tint(state->is_tinted);
 }
 
-static void take_event(desk *state, const SDL_Event *event)
+static void take_event(window_state *state, const SDL_Event *event)
 {
     if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) {
         const uint32_t button = button_of(event->key.keysym.scancode);
@@ -93,7 +93,7 @@ static void take_event(desk *state, const SDL_Event *event)
     state->is_closing |= event->type == SDL_QUIT;
 }
 
-static void put(const desk *state, const void *pixels, uint32_t format, int32_t left_px,
+static void put(const window_state *state, const void *pixels, uint32_t format, int32_t left_px,
                 int32_t width_px)
 {
     SDL_Surface *from =
@@ -108,7 +108,7 @@ static void put(const desk *state, const void *pixels, uint32_t format, int32_t 
 
 /* This takes one event at a time, so that a screenshot shows the effect of all that came before
  * it. */
-static void keep_running(desk *state)
+static void keep_running(window_state *state)
 {
     for (SDL_Event event = {0}; !state->is_closing;) {
         if (sim_step(SDL_GetTicks64() + 1) || event.type == SDL_WINDOWEVENT) {
@@ -127,7 +127,7 @@ static void keep_running(desk *state)
 
 bool window_run(const char *title, int32_t scale, uint32_t km_h, GError **error)
 {
-    desk state = {.scale = scale, .km_h = km_h};
+    window_state state = {.scale = scale, .km_h = km_h};
     sim_set_speed(km_h);
     if (obc_sdl_start())
         state.window =
