@@ -1,4 +1,4 @@
-/* Draws features that come from no map file: a lake with an island, and a road past it.
+/* Draws features that come from no map file: a named lake with an island, and a road past it.
  *
  *     cc own_scene.c $(pkg-config --cflags --libs obc) -o own_scene
  *     ./own_scene >frame.ppm */
@@ -28,6 +28,8 @@ static const feature FEATURES[] = {
      {{-1200, -400}, {300, -700}, {900, 200}, {700, 1200}},
      {0}},
 };
+
+static const obc_text_label LABELS[] = {{"Saarijärvi", {-200, 0}, WATER}};
 
 static uint8_t renderer_memory[OBC_RENDERER_BYTES];
 static uint8_t pixels[SIDE_PX * SIDE_PX];
@@ -70,6 +72,8 @@ int main(void)
     obc_style styles[LAYER_COUNT];
     obc_style_init(&styles[WATER], OBC_AREA, 0x555F);
     obc_style_init(&styles[ROAD], OBC_LINE, 0xFD40);
+    styles[WATER].label_color = 0x0015;
+    styles[WATER].halo_color = 0xFFFF;
     styles[ROAD].z = 1;
     styles[ROAD].weight_q8 = 2 * 256;
     styles[ROAD].has_color2 = true; /* a black casing */
@@ -80,6 +84,8 @@ int main(void)
     scene.decode = decode;
     scene.styles = styles;
     scene.layer_count = LAYER_COUNT;
+    scene.text_labels = LABELS;
+    scene.text_label_count = sizeof LABELS / sizeof *LABELS;
 
     obc_camera camera;
     obc_surface surface;

@@ -36,7 +36,7 @@ print(f"\"lat\": {(s + n) // 2 / 1e6}, \"lon\": {(w + e) // 2 / 1e6}")')
     obc-render -q --cam same.json -o same
     obc-diff -q same framebuffer.png
     obc-diff -q same bands.png
-    [ "$(./own_scene | ppmhist -noheader | wc -l)" = 4 ] || fail "own_scene lacks one of its four colours"
+    [ "$(./own_scene | ppmhist -noheader | wc -l)" = 5 ] || fail "own_scene lacks one of its five colours"
 )
 
 check_manuals_and_completion() {
