@@ -31,7 +31,7 @@ typedef struct {
     uint32_t route_bytes_read;
 } frame_report;
 
-/* It takes about 310 KiB, and cannot be moved. A port may read it. */
+/* It takes over 300 KiB, and cannot be moved. A port may read it. */
 typedef struct {
     app_port port;
     catalog files;

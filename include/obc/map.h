@@ -6,7 +6,7 @@
 
 OBC_BEGIN_C
 
-#define OBCM_MAP_BYTES (OBC_BY_PROFILE(14336, 12800) + 1024 * sizeof(void *))
+#define OBCM_MAP_BYTES (OBC_BY_PROFILE(15360, 12800) + 1024 * sizeof(void *))
 #define OBCM_MIN_CACHE_BYTES 8192
 #define OBCM_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10) /* enough for a small screen */
 #define OBCM_THEME_NAME_BYTES 24

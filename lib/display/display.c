@@ -18,6 +18,8 @@ uint32_t obc_row_hash(const obc_frame *frame, int32_t row)
 obc_status obc_display_init(obc_display *display, const obc_frame *frame, obc_row_state *rows,
                             obc_presenter presenter, obc_rgb565 bulge_color)
 {
+    if (!display)
+        return OBC_ERR_ARGUMENT;
     if (!obc_surface_is_valid(frame) || frame->format == OBC_PIXELS_SPANS || !rows ||
         !presenter.push) {
         *display = (obc_display){0};
