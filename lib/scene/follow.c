@@ -14,8 +14,8 @@ enum {
     NOISE_CM = 2000,    /* a position may be this far out, and still be on the route */
     NOISE_DIVISOR = 16, /* after a far jump, distance within the noise counts for this much less */
     DOUBLING_CM = 100,  /* a far jump of twice the length costs this much more */
-    FAR_JUMP_BITS = 14, /* no far jump is shorter than 2^13 cm */
-    RETREAT_CM = 10000, /* a rider who seems to have gone back this far may be on the wrong leg */
+    FAR_JUMP_CM = 1 << 13, /* doublings are counted from here */
+    RETREAT_CM = 10000,   /* a rider who seems to have gone back this far may be on the wrong leg */
     MARK_LEAD_CM = 15000, /* the mark follows this far behind a rider who keeps going back */
     OTHER_LEG_CM = 20000, /* a place this far behind the rider's is on another leg */
     FIRST_REACH_UDEG = 1500,
@@ -46,9 +46,10 @@ static bool is_on_earlier_leg(const obc_follower *before, uint32_t along_cm)
  * likely than the other. The shorter jump decides between them instead. */
 static uint64_t far_jump_cost(uint64_t distance_cm, uint32_t jump_cm)
 {
+    jump_cm = jump_cm < FAR_JUMP_CM ? FAR_JUMP_CM : jump_cm;
     const int32_t bits = obc_bit_length(jump_cm);
     const uint32_t doublings_q8 =
-        (uint32_t)(bits - FAR_JUMP_BITS) << 8 | (jump_cm >> (bits - 9) & 0xFFU);
+        (uint32_t)(bits - obc_bit_length(FAR_JUMP_CM)) << 8 | (jump_cm >> (bits - 9) & 0xFFU);
     const uint32_t noise_cm = distance_cm < NOISE_CM ? (uint32_t)distance_cm : NOISE_CM;
     return distance_cm - noise_cm + noise_cm / NOISE_DIVISOR + (doublings_q8 * DOUBLING_CM >> 8);
 }
@@ -57,15 +58,15 @@ static uint64_t cost_of(const obc_follower *before, uint64_t distance_cm, uint32
 {
     const bool is_ahead = along_cm >= before->mark_cm;
     const uint32_t jump_cm = is_ahead ? along_cm - before->mark_cm : before->mark_cm - along_cm;
-    const uint32_t penalty_cm = jump_cm / (is_ahead ? FORWARD_DIVISOR : BACKWARD_DIVISOR);
-    if (penalty_cm < (is_ahead ? FORWARD_LIMIT_CM : BACKWARD_LIMIT_CM))
-        return distance_cm + penalty_cm;
+    const uint64_t near_cost =
+        distance_cm + jump_cm / (is_ahead ? FORWARD_DIVISOR : BACKWARD_DIVISOR);
 
     /* Going backwards on one leg is going forwards on the other, which may be the earlier one. */
     const bool is_way_out = (uint64_t)before->progress_cm + RETREAT_CM <= before->mark_cm &&
                             is_on_earlier_leg(before, along_cm);
-    return far_jump_cost(distance_cm, jump_cm) +
-           (is_ahead || is_way_out ? FORWARD_LIMIT_CM : BACKWARD_LIMIT_CM);
+    const uint64_t far_cost = far_jump_cost(distance_cm, jump_cm) +
+                              (is_ahead || is_way_out ? FORWARD_LIMIT_CM : BACKWARD_LIMIT_CM);
+    return near_cost < far_cost ? near_cost : far_cost;
 }
 
 static void consider(matcher *match, uint32_t distance_udeg, uint32_t along_cm)

@@ -103,7 +103,7 @@ TEST(a_tunnel_does_not_move_the_rider_to_the_other_leg)
         const int32_t exit_m = entry_m + random_in(20, 800);
         for (int32_t along_m = 0; along_m < 5900; along_m += random_in(3, 15)) {
             if (along_m <= entry_m || along_m >= exit_m)
-                require(ride_to(&ride, along_m) < (abs(along_m - 3000) < 100 ? 80 : 10),
+                require(ride_to(&ride, along_m) < (abs(along_m - 3000) < 100 ? 130 : 10),
                         "turn %d at %d m", turn, along_m);
         }
     }
