@@ -83,10 +83,10 @@ static bool load_style(build *work, GError **error)
 {
     const build_options *options = work->options;
     if (!style_load(&work->style, options->style ? options->style : "default", error) ||
-        (options->is_for_upstream && !upstream_prepare_style(&work->style, error)))
+        (options->upstream_version && !upstream_prepare_style(&work->style, error)))
         return false;
     work->classifier = classifier_new(&work->style, options->language);
-    work->fonts = options->is_for_upstream ? NULL : fonts_open(options->fonts, error);
+    work->fonts = options->upstream_version ? NULL : fonts_open(options->fonts, error);
     return !*error;
 }
 
@@ -169,8 +169,9 @@ static bool write_map(build *work, GError **error)
     map_content content = {
         &work->style,  &work->input.shapes, work->input.bounds_udeg, attribution, NULL,
         options->jobs, work->spill};
-    if (options->is_for_upstream)
-        return upstream_write(&content, work->map.file, &work->totals, error);
+    if (options->upstream_version)
+        return upstream_write(&content, options->upstream_version, work->map.file, &work->totals,
+                              error);
 
     content.setter = typesetter_new(g_steal_pointer(&work->fonts), options->language,
                                     obc_box_centre(content.bounds_udeg));

@@ -22,7 +22,8 @@ static const char HELP[] =
     "\n"
     "  -o, --output FILE       the map (default: the input's name, here); needed for several\n"
     "      --style NAME|FILE   default, road, offroad, world, chart, mono, or a JSON file\n"
-    "      --format NAME       obcm (the default), or upstream-19 for OpenBikeComputer\n"
+    "      --format NAME       obcm (the default), or for OpenBikeComputer,\n"
+    "                          upstream-19 or upstream-20\n"
     "      --bbox W,S,E,N      the bounds, in degrees (default: the files' own)\n"
     "      --around GPX        keep only the corridor along a tour\n"
     "      --radius-km KM      its reach to each side (default " G_STRINGIFY(DEFAULT_RADIUS_KM) ")\n"
@@ -156,9 +157,11 @@ static bool take_option(void *context, int code, const char *value, GError **err
     if (code == FONT && options->fonts[OPTIONS_MAX_FONTS - 1])
         return obc_misuse(error, "--font may be given up to %d times", OPTIONS_MAX_FONTS);
     if (code == FORMAT) {
-        options->is_for_upstream = g_str_equal(value, "upstream-19");
-        return options->is_for_upstream || g_str_equal(value, "obcm") ||
-               obc_misuse(error, "--format is obcm or upstream-19, not \"%s\"", value);
+        options->upstream_version = g_str_equal(value, "upstream-19")   ? 19
+                                    : g_str_equal(value, "upstream-20") ? 20
+                                                                        : 0;
+        return options->upstream_version != 0 || g_str_equal(value, "obcm") ||
+               obc_misuse(error, "--format is obcm, upstream-19 or upstream-20, not \"%s\"", value);
     }
     if (code == RADIUS)
         return obc_cli_number("--radius-km", value, 0.01, 1000, &options->radius_km, error);

@@ -20,8 +20,8 @@ typedef struct {
     bool has_map_options; /* any of the group below */
 
     const char *style;
-    bool is_for_upstream;
-    obc_box bbox_udeg; /* empty if not given */
+    uint8_t upstream_version; /* 0 for our own format */
+    obc_box bbox_udeg;        /* empty if not given */
     const char *tour_path;
     double radius_km;
     const char *report_path;

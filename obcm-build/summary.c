@@ -66,7 +66,7 @@ void summary_print(const build_options *options, const map_input *input, const c
     g_autofree char *size = g_format_size(totals.file_bytes);
     g_string_truncate(line, 0);
     add_count(line, totals.feature_count, "feature");
-    add_count(line, totals.label_count, options->is_for_upstream ? "place" : "label");
+    add_count(line, totals.label_count, options->upstream_version ? "place" : "label");
     g_autofree char *levels =
         obc_count_text(classifier_style(input->settings.classifier)->levels.count, "level");
     g_autofree char *word = obc_shell_word(map_path);

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 
-enum { MOST_PROFILES = 8, REGION_COUNT = 3 };
+enum { MOST_PROFILES = 8, REGION_COUNT = 3, MOST_MM_PER_UDEG = 111 };
 
 static bool has_sound_regions(const upstream_map *map)
 {
@@ -36,13 +36,14 @@ static bool has_sound_navigation(upstream_map *map)
                           (uint64_t)obc_load_u32(bytes + 16) * UPSTREAM_NAVIGATION_CHUNK_BYTES) &&
            obc_load_u16(bytes + 20) == UPSTREAM_NAVIGATION_CHUNK_BYTES &&
            bytes[26] - 1U < MOST_PROFILES &&
+           (map->version < UPSTREAM_NEWEST_VERSION || bytes[27] <= MOST_MM_PER_UDEG) &&
            upstream_holds(map, upstream_offset(map, bytes + 22),
                           (uint64_t)bytes[26] * UPSTREAM_PROFILE_BYTES);
 }
 
 const char *upstream_find_fault(upstream_map *map)
 {
-    if (map->version != UPSTREAM_VERSION)
+    if (map->version < UPSTREAM_THEMES_VERSION)
         return NULL;
     if (!has_sound_regions(map))
         return "terrain, landmarks or peaks";

@@ -1,4 +1,4 @@
-/* The map format of OpenBikeComputer, versions 10 to 19, which shares only its first four bytes
+/* The map format of OpenBikeComputer, versions 10 to 20, which shares only its first four bytes
  * with ours. docs/upstream.md says what we make of it. */
 #ifndef OBC_UPSTREAM_FORMAT_H
 #define OBC_UPSTREAM_FORMAT_H
@@ -9,7 +9,8 @@ enum {
     UPSTREAM_OLDEST_VERSION = 10,
     UPSTREAM_TABLES_VERSION = 11, /* chunks have a table of offsets, and features short headers */
     UPSTREAM_UNITS_VERSION = 14,  /* offsets count units of 2^scale bytes */
-    UPSTREAM_VERSION = 19,
+    UPSTREAM_THEMES_VERSION = 19, /* adds dark styles; we read places only from here on */
+    UPSTREAM_NEWEST_VERSION = 20, /* differs from 19 only in the routing graph */
 };
 
 /* Where the header has what. */
@@ -60,7 +61,7 @@ enum {
 #define UPSTREAM_EMPTY_LEAF UINT32_C(0x7FFFFFFF)
 #define UPSTREAM_BRANCH UINT32_C(0x80000000) /* with the index of the first of four children */
 
-/* Version 19's places and routing graph. */
+/* The places and the routing graph, from version 19 on. */
 enum {
     UPSTREAM_CATEGORIES = 12,
     UPSTREAM_CATEGORY_BYTES = 13,

@@ -17,7 +17,7 @@ uint64_t upstream_align(const upstream_map *map, uint64_t offset)
 bool upstream_holds(const upstream_map *map, uint64_t offset, uint64_t size)
 {
     const uint64_t header_bytes =
-        map->version == UPSTREAM_VERSION ? UPSTREAM_HEADER_BYTES : UPSTREAM_AT_SCALE;
+        map->version >= UPSTREAM_THEMES_VERSION ? UPSTREAM_HEADER_BYTES : UPSTREAM_AT_SCALE;
     return offset >= header_bytes && offset + size <= map->card.storage.size_bytes;
 }
 
@@ -44,11 +44,11 @@ static obc_status read_header(upstream_map *map)
         return status;
     if (obc_load_u32(header) != OBCM_MAGIC)
         return OBC_ERR_NOT_A_MAP;
-    if (map->version < UPSTREAM_OLDEST_VERSION || map->version > UPSTREAM_VERSION)
+    if (map->version < UPSTREAM_OLDEST_VERSION || map->version > UPSTREAM_NEWEST_VERSION)
         return OBC_ERR_VERSION;
 
     map->scale = map->version >= UPSTREAM_UNITS_VERSION ? header[UPSTREAM_AT_SCALE] : 0;
-    map->theme_count = map->version == UPSTREAM_VERSION ? 2 : 1;
+    map->theme_count = map->version >= UPSTREAM_THEMES_VERSION ? 2 : 1;
     map->scene.lod_count = header[UPSTREAM_AT_LOD_COUNT];
     const uint8_t *box = header + UPSTREAM_AT_BOX;
     map->root_udeg = (obc_box){{obc_load_i32(box + 4), obc_load_i32(box)},

@@ -112,7 +112,7 @@ void upstream_visit_places(upstream_map *map, upstream_place_visitor found, void
                            obc_faults *faults)
 {
     place_directory directory;
-    if (map->version != UPSTREAM_VERSION)
+    if (map->version < UPSTREAM_THEMES_VERSION)
         return;
     if (!read_directory(map, &directory)) {
         faults->structural_failures++;

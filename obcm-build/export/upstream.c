@@ -52,7 +52,8 @@ static feature_tally put_levels(const map_content *content, const upstream_style
     return tally;
 }
 
-/* A graph with no nodes, which every reader needs all the same. */
+/* Upstream's reader needs a routing graph, even one with no nodes. An empty one is the same in both
+ * versions. */
 static void put_navigation(byte_list *file)
 {
     static const char *const profiles[] = {"Road", "Gravel", "MTB", "Touring"};
@@ -68,7 +69,7 @@ static void put_navigation(byte_list *file)
     put_uint(file, UPSTREAM_NAVIGATION_CHUNK_BYTES, 2);
     put_uint(file, table_units, 4);
     put_uint(file, G_N_ELEMENTS(profiles), 1);
-    put_zeros(file, 1);
+    put_zeros(file, 1);           /* in version 20, a lower bound on the width of a microdegree */
     put_uint(file, end_units, 4); /* the index for snapping to them */
     put_zeros(file, 8);
     put_alignment(file);
@@ -88,7 +89,7 @@ static void warn_of(size_t count, const char *noun, const char *cause)
         obc_warn("upstream's format cannot hold %s: %s", text, cause);
 }
 
-static void tell_losses(const map_content *content, const upstream_styles *styles,
+static void tell_losses(const map_content *content, uint8_t version, const upstream_styles *styles,
                         feature_tally features, place_tally places)
 {
     progress_finish();
@@ -100,7 +101,7 @@ static void tell_losses(const map_content *content, const upstream_styles *style
     if (content->attribution[0])
         obc_note("Nor the data's credit, which has to go with the map: %s", content->attribution);
     obc_note("The map has no routing graph, so the device cannot plan a way on it");
-    if (places.category_count > EARLY_READERS_CATEGORIES)
+    if (version < UPSTREAM_NEWEST_VERSION && places.category_count > EARLY_READERS_CATEGORIES)
         obc_note("Early firmware refuses its %zu kinds of place; for that, use a style that shows "
                  "no restaurants",
                  places.category_count);
@@ -110,7 +111,8 @@ static void tell_losses(const map_content *content, const upstream_styles *style
             "peaks and settlements need names in Latin letters; --lang may find one");
 }
 
-bool upstream_write(const map_content *content, FILE *file, map_totals *totals, GError **error)
+bool upstream_write(const map_content *content, uint8_t version, FILE *file, map_totals *totals,
+                    GError **error)
 {
     const obc_box bounds = content->bounds_udeg;
     if (bounds.max.x > OBC_HALF_TURN_UDEG)
@@ -125,7 +127,7 @@ bool upstream_write(const map_content *content, FILE *file, map_totals *totals, 
     put_filler(&bytes, UPSTREAM_HEADER_BYTES);
 
     put_uint(&header, OBCM_MAGIC, 4);
-    put_uint(&header, UPSTREAM_VERSION, 1);
+    put_uint(&header, version, 1);
     put_box(&header, (obc_box){{bounds.min.y, bounds.min.x}, {bounds.max.y, bounds.max.x}});
     put_uint(&header, put_alignment(&bytes), 4);
     vec_append(&bytes, styles.tables[0].items, styles.tables[0].count);
@@ -146,7 +148,7 @@ bool upstream_write(const map_content *content, FILE *file, map_totals *totals, 
 
     fwrite(bytes.items, 1, bytes.count, file);
     *totals = (map_totals){bytes.count, features.written, places.written};
-    tell_losses(content, &styles, features, places);
+    tell_losses(content, version, &styles, features, places);
     upstream_styles_clear(&styles);
     vec_free(&bytes);
     return true;

@@ -1,4 +1,4 @@
-/* Writes a map for OpenBikeComputer's firmware, in version 19 of its format. */
+/* Writes a map for OpenBikeComputer's firmware, in version 19 or 20 of its format. */
 #ifndef OBCM_BUILD_EXPORT_UPSTREAM_H
 #define OBCM_BUILD_EXPORT_UPSTREAM_H
 
@@ -9,6 +9,7 @@
 bool upstream_prepare_style(map_style *style, GError **error);
 
 /* Says what the format could not hold. Write errors are left for the caller to find in `file`. */
-bool upstream_write(const map_content *content, FILE *file, map_totals *totals, GError **error);
+bool upstream_write(const map_content *content, uint8_t version, FILE *file, map_totals *totals,
+                    GError **error);
 
 #endif

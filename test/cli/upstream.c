@@ -78,7 +78,31 @@ TEST(check_finds_what_upstreams_reader_would_refuse)
     }
 }
 
-static const uint8_t OTHER_VERSIONS[] = {0, 9, 20, 0x80, 0x82};
+/* Byte 27 of the routing directory is reserved in version 19, and at most 111 in version 20. */
+TEST(version_20_has_a_limit_on_the_routing_graphs_scale)
+{
+    uint8_t *bytes = whole_vector();
+    put_hex(bytes, 0, "@315 70");
+    ck_assert(passes_check(bytes, WHOLE_BYTES));
+    put_hex(bytes, 0, "@4 14");
+    ck_assert(!passes_check(bytes, WHOLE_BYTES));
+    put_hex(bytes, 0, "@315 6F");
+    ck_assert(passes_check(bytes, WHOLE_BYTES));
+    assert_has(run("obcm-build --info a.obcm --json"), "\"format_version\":20,");
+}
+
+TEST(version_20_is_written_and_read_like_19_but_for_its_number)
+{
+    ck_assert(!strstr(run("obcm-build " SAMPLE " --format upstream-20 -o 20.obcm 2>&1"), "Early"));
+    assert_has(run("obcm-build " SAMPLE " --format upstream-19 -o 19.obcm 2>&1"), "Early firmware");
+    ck_assert_str_eq(run("cmp -l 19.obcm 20.obcm | xargs"), "5 23 24\n");
+    run(PLAIN_READER
+        "20.obcm >places.json && for map in 19 20; do obcm-build --check $map.obcm && "
+        "obcm-build --dump $map.obcm -o $map.json && obc-render -q $map.obcm --theme night || "
+        "exit; done; cmp 19.json 20.json && obc-diff 19.png 20.png");
+}
+
+static const uint8_t OTHER_VERSIONS[] = {0, 9, 21, 0x80, 0x82};
 
 TEST_EACH(any_other_version_is_refused_by_number, OTHER_VERSIONS)
 {
@@ -275,7 +299,8 @@ TEST(what_exceeds_a_features_limits_is_cut_up_and_loses_no_area)
 
     refuse(1, "cannot cross the 180th meridian",
            "obcm-build -q sketch.osm --bbox -0.2,-1,-0.3,1 --format upstream-19");
-    refuse(2, "--format is obcm or upstream-19", "obcm-build sketch.osm --format upstream-20");
+    refuse(2, "--format is obcm, upstream-19 or upstream-20",
+           "obcm-build sketch.osm --format upstream-21");
 }
 
 static const char *const REAL_INPUTS[] = {"osm/monaco.osm.pbf", "osm/moscow.osm.pbf",

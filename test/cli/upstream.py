@@ -1,6 +1,6 @@
 """upstream.py MAP [VERSION OUT]
 
-A plain reading of a map in version 19 of upstream's format, which shares nothing with the product.
+A plain reading of a map in version 19 or 20 of upstream's format, which shares nothing with the product.
 It holds the map to every rule for readers and writers, and prints its places as JSON. With a
 version, it writes the same drawing in that one.
 """
@@ -148,7 +148,8 @@ def in_version(version):
 
 MAGIC, SOUTH, WEST, NORTH, EAST, LIGHT, LODS, TABLE, PLACES, ROADS, SCALE, REGIONS, DARK = read(
     "5siiiiIBI2xIIB24sI", 0)
-assert (MAGIC, LIGHT, SCALE, REGIONS) == (b"OBCM\x13", 5, 4, bytes(24)) and 1 <= LODS <= 16
+assert MAGIC in (b"OBCM\x13", b"OBCM\x14")
+assert (LIGHT, SCALE, REGIONS) == (5, 4, bytes(24)) and 1 <= LODS <= 16
 IDS, DARK_IDS = (DATA[at * 16 + 1:][:8 * DATA[at * 16]:8] for at in (LIGHT, DARK))
 assert set(IDS) == set(DARK_IDS) and len(set(IDS) - {0, 255}) == len(IDS) == len(DARK_IDS)
 assert DARK * 16 > 80 + 8 * len(IDS) and DARK * 16 + 1 + 8 * len(IDS) <= len(DATA)

@@ -27,7 +27,7 @@ static bool explain(const obc_map_file *file, obc_status status, uint64_t size, 
         return obc_fail(
             error, "%s: format version %u cannot be read, only ours, %d, and upstream's %d to %d",
             path, file->map.header.version, OBCM_VERSION, UPSTREAM_OLDEST_VERSION,
-            UPSTREAM_VERSION);
+            UPSTREAM_NEWEST_VERSION);
     return obc_container_explain(path, status, &file->map.header, size, error);
 }
 
@@ -54,7 +54,7 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
         opened = obcm_open(&file->map, (obc_storage){read_at, file, written_bytes}, file->memory,
                            sizeof file->memory);
     const uint8_t version = file->map.header.version;
-    if (version >= UPSTREAM_OLDEST_VERSION && version <= UPSTREAM_VERSION) {
+    if (version >= UPSTREAM_OLDEST_VERSION && version <= UPSTREAM_NEWEST_VERSION) {
         file->upstream = g_new(upstream_map, 1);
         opened = upstream_open(file->upstream, storage);
     }
