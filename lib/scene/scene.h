@@ -19,6 +19,15 @@ typedef struct obc_label_query {
     void *context;
 } obc_label_query;
 
+/* A named place that belongs to no level. In our own maps, places are labels instead. */
+typedef struct {
+    obc_point at_udeg;
+    const char *kind;
+    const char *name;
+    const char *number_key; /* "ele", "population", or NULL if there is no number */
+    int32_t number;
+} obc_place;
+
 bool obc_scene_is_valid(const obc_scene *scene);
 
 /* A renderer counts a candidate that fails this test as malformed. */

@@ -131,18 +131,13 @@ static obc_status decode_upstream(void *source, uint32_t lod, obc_token token,
     }
 }
 
-upstream_feature upstream_current_feature(const upstream_map *map)
+obc_status upstream_open(upstream_map *map, obc_storage storage)
 {
-    upstream_feature feature;
-    upstream_feature_read(map, &feature, NULL);
-    return feature;
-}
-
-void upstream_connect_scene(upstream_map *map)
-{
+    const obc_status status = upstream_read_tables(map, storage);
     map->scene.source = map;
     map->scene.visit = visit_upstream;
     map->scene.decode = decode_upstream;
     map->scene.styles = map->styles;
     map->scene.lod_max_mpp = map->lod_max_mpp;
+    return status;
 }

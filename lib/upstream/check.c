@@ -1,6 +1,5 @@
-#include "upstream/check.h"
-
 #include "base/bytes.h"
+#include "upstream/adapter.h"
 
 enum { MOST_PROFILES = 8, REGION_COUNT = 3, MOST_MM_PER_UDEG = 111 };
 
@@ -49,6 +48,9 @@ const char *upstream_find_fault(upstream_map *map)
         return "terrain, landmarks or peaks";
     if (!has_sound_dark_styles(map))
         return "dark styles";
-
+    obc_faults faults = {0};
+    upstream_visit_places(map, NULL, NULL, &faults);
+    if (obc_faults_status(&faults) != OBC_OK)
+        return "places";
     return has_sound_navigation(map) ? NULL : "routing tables";
 }

@@ -74,6 +74,8 @@ enum {
     UPSTREAM_PROFILE_BYTES = 56,
     UPSTREAM_CATEGORY_PEAKS = 7,
     UPSTREAM_CATEGORY_SETTLEMENTS = 9,
+    UPSTREAM_NO_HEIGHT = 0x8000,
+    UPSTREAM_NO_NUMBER = 0xFFFF,
 };
 
 /* North-west, north-east, south-west and south-east. Neighbours share the middle line. */

@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "base/ground.h"
-#include "upstream/adapter.h"
 
 uint64_t upstream_offset(const upstream_map *map, const uint8_t *field)
 {
@@ -173,7 +172,7 @@ obc_status upstream_use_theme(upstream_map *map, uint32_t index)
     return OBC_OK;
 }
 
-obc_status upstream_open(upstream_map *map, obc_storage storage)
+obc_status upstream_read_tables(upstream_map *map, obc_storage storage)
 {
     __builtin_memset(map, 0, sizeof *map);
     map->card.storage = storage;
@@ -193,7 +192,6 @@ obc_status upstream_open(upstream_map *map, obc_storage storage)
     }
     map->scene.layer_count = 2U * table.count;
     use_styles(map, 0, &table);
-    upstream_connect_scene(map);
     return map->scene.layer_count <= OBC_MAX_LAYERS ? OBC_OK : OBC_ERR_CAPACITY;
 }
 

@@ -46,10 +46,10 @@ typedef struct {
     upstream_chunk chunk;
 } upstream_map;
 
-/* OBC_ERR_VERSION unless it is of version 10 to 19. */
-obc_status upstream_open(upstream_map *map, obc_storage storage);
+/* Reads the header, the levels and the styles. upstream_open adds the scene's functions. */
+obc_status upstream_read_tables(upstream_map *map, obc_storage storage);
 
-/* Version 19 has a second, dark one. */
+/* From version 19 on there is a second theme, which is dark. */
 obc_status upstream_use_theme(upstream_map *map, uint32_t index);
 
 /* In bytes, from a field that counts units. */

@@ -1,6 +1,5 @@
-#include "upstream/places.h"
-
 #include "base/bytes.h"
+#include "upstream/adapter.h"
 #include "upstream/tree.h"
 
 enum { MOST_PLACE_CHUNK_BYTES = 4096, SOURCE_ID_BITS = 62 };
@@ -80,6 +79,22 @@ typedef struct {
     obc_faults *faults;
 } place_reader;
 
+/* A record's number is a peak's height in metres, or a settlement's people in hundreds. */
+static obc_place place_of(const uint8_t *record)
+{
+    const upstream_subtype kind = record[8] - 1U < UPSTREAM_SUBTYPE_COUNT
+                                      ? UPSTREAM_SUBTYPES[record[8] - 1]
+                                      : (upstream_subtype){0, NULL, "place"};
+    const obc_point at = {obc_load_i32(record + 4), obc_load_i32(record)};
+    const char *name = (const char *)record + 10;
+    const uint16_t number = obc_load_u16(record + 34);
+    if (kind.category == UPSTREAM_CATEGORY_PEAKS && number != UPSTREAM_NO_HEIGHT)
+        return (obc_place){at, kind.value, name, "ele", (int16_t)number};
+    const bool is_counted =
+        kind.category == UPSTREAM_CATEGORY_SETTLEMENTS && number != UPSTREAM_NO_NUMBER;
+    return (obc_place){at, kind.value, name, is_counted ? "population" : NULL, number * 100};
+}
+
 static void read_places(void *context, const upstream_leaf *leaf)
 {
     const place_reader *work = context;
@@ -92,17 +107,14 @@ static void read_places(void *context, const upstream_leaf *leaf)
         obc_faults_count(work->faults, status);
         if (status != OBC_OK || record[8] == UPSTREAM_FILLER)
             return;
-        upstream_place place = {
-            {obc_load_i32(record + 4), obc_load_i32(record)},
-            record[8] - 1U < UPSTREAM_SUBTYPE_COUNT ? &UPSTREAM_SUBTYPES[record[8] - 1] : NULL,
-            obc_load_u16(record + 34),
-            ""};
+        const obc_place place = place_of(record);
         const uint64_t source = obc_load_u64(record + 36);
         if (record[9] > UPSTREAM_NAME_BYTES ||
             !obc_box_holds(work->map->root_udeg, place.at_udeg)) {
             work->faults->malformed_features++;
-        } else if (source >> SOURCE_ID_BITS != 0 && source << (64 - SOURCE_ID_BITS) != 0) {
-            __builtin_memcpy(place.name, record + 10, record[9]);
+        } else if (work->found && source >> SOURCE_ID_BITS != 0 &&
+                   source << (64 - SOURCE_ID_BITS) != 0) {
+            record[10 + record[9]] = '\0';
             work->found(work->context, &place);
         }
     }

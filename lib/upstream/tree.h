@@ -14,13 +14,11 @@ typedef struct {
     uint32_t chunk;
 } upstream_leaf;
 
-typedef void (*upstream_leaf_visitor)(void *context, const upstream_leaf *leaf);
-
 /* Each leaf with a chunk that touches the region, or with a `path` only that one. */
 typedef struct {
     const obc_region *region;
     uint64_t path;
-    upstream_leaf_visitor found;
+    void (*found)(void *context, const upstream_leaf *leaf);
     void *context;
 } upstream_search;
 

@@ -4,7 +4,7 @@
 
 #include "export/quadtree.h"
 #include "host/style/layer.h"
-#include "upstream/places.h"
+#include "upstream/format.h"
 
 enum {
     CHUNK_PLACES = UPSTREAM_PLACE_CHUNK_BYTES / UPSTREAM_PLACE_BYTES,

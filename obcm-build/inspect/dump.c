@@ -5,9 +5,6 @@
 #include "geometry/overlay.h"
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
-#include "inspect/scan.h"
-
-_Static_assert((int)OBCM_MAX_POINTS <= (int)UPSTREAM_MAX_POINTS, "the larger of the two");
 
 typedef struct {
     const obc_map_file *file;
@@ -39,23 +36,38 @@ static void print_ring(const dumper *work, path ring, paths stored)
     fputc(']', work->out);
 }
 
-static void begin_feature(dumper *work, const scanned_feature *feature, const char *type)
+/* Starts a feature, and leaves its properties open. A negative scale code is left out. */
+static void begin_properties(dumper *work, const char *layer, const char *text, int32_t coarsest)
 {
     fprintf(work->out, "%s\n{\"type\":\"Feature\",\"properties\":{\"layer\":%s",
-            work->feature_count++ > 0 ? "," : "", work->quoted_names[feature->layer]);
-    if (feature->coarsest != 0)
+            work->feature_count++ > 0 ? "," : "", layer);
+    g_autoptr(cJSON) json = text ? obc_json_text(text) : NULL;
+    g_autofree char *quoted = cJSON_PrintUnformatted(json);
+    if (quoted)
+        fprintf(work->out, ",\"text\":%s", quoted);
+    if (coarsest >= 0)
         fprintf(work->out, ",\"max_mpp\":%.4g",
-                exp2((double)(feature->coarsest - OBC_SCALE_CODE_OF_1_MPP) /
-                     OBC_SCALE_CODES_PER_OCTAVE));
-    if (feature->bridge_level != 0)
-        fprintf(work->out, ",\"bridge_level\":%d", feature->bridge_level);
+                exp2((double)(coarsest - OBC_SCALE_CODE_OF_1_MPP) / OBC_SCALE_CODES_PER_OCTAVE));
+}
+
+static void begin_geometry(const dumper *work, const char *type)
+{
     fprintf(work->out, "},\"geometry\":{\"type\":\"%s\",\"coordinates\":", type);
 }
 
-static void print_area(dumper *work, const scanned_feature *feature)
+static void begin_feature(dumper *work, const obc_stored_feature *feature, const char *type)
+{
+    begin_properties(work, work->quoted_names[feature->layer], NULL,
+                     feature->coarsest != 0 ? feature->coarsest : -1);
+    if (feature->bridge_level != 0)
+        fprintf(work->out, ",\"bridge_level\":%d", feature->bridge_level);
+    begin_geometry(work, type);
+}
+
+static void print_area(dumper *work, const obc_stored_feature *feature)
 {
     const obc_geometry *geometry = feature->geometry;
-    uint32_t ends[UPSTREAM_MAX_POINTS];
+    uint32_t ends[OBC_SCAN_MAX_POINTS];
     paths rings = {geometry->points, ends, 0};
     for (uint32_t i = 0; i < geometry->count; i++) {
         if (geometry->marks[i] & OBC_MARK_RING_END)
@@ -77,7 +89,7 @@ static void print_area(dumper *work, const scanned_feature *feature)
     fputs(is_multiple ? "]]}}" : "]}}", work->out);
 }
 
-static void print_feature(void *context, const scanned_feature *feature)
+static void print_feature(void *context, const obc_stored_feature *feature)
 {
     dumper *work = context;
     const path all = {feature->geometry->points, feature->geometry->count};
@@ -98,39 +110,26 @@ static void print_label(void *context, const obc_label *label)
     dumper *work = context;
     if ((work->file->scene->styles[label->layer].kind == OBC_POINT) != work->wants_places)
         return;
-    g_autoptr(cJSON) text =
-        obc_json_text(obc_label_text(&work->file->map, work->texts, label->text_id));
-    g_autofree char *quoted = cJSON_PrintUnformatted(text);
     const bool is_point = label->point_count == 1;
     work->west_udeg = label->points[0].x >= OBC_HALF_TURN_UDEG ? OBC_TURN_UDEG : 0;
-    fprintf(work->out,
-            "%s\n{\"type\":\"Feature\",\"properties\":{\"layer\":%s,\"text\":%s,\"max_mpp\":%.4g},"
-            "\"geometry\":{\"type\":\"%s\",\"coordinates\":%s",
-            work->feature_count++ > 0 ? "," : "", work->quoted_names[label->layer], quoted,
-            exp2((double)(label->coarsest - OBC_SCALE_CODE_OF_1_MPP) / OBC_SCALE_CODES_PER_OCTAVE),
-            is_point ? "Point" : "LineString", is_point ? "" : "[");
+    begin_properties(work, work->quoted_names[label->layer],
+                     obc_label_text(&work->file->map, work->texts, label->text_id),
+                     label->coarsest);
+    begin_geometry(work, is_point ? "Point" : "LineString");
+    fputs(is_point ? "" : "[", work->out);
     for (size_t i = 0; i < label->point_count; i++)
         print_position(work, i, label->points[i]);
     fputs(is_point ? "}}" : "]}}", work->out);
 }
 
-static void print_place(void *context, const upstream_place *place)
+static void print_place(void *context, const obc_place *place)
 {
     dumper *work = context;
-    const uint32_t category = place->subtype ? place->subtype->category : 0;
-    cJSON *properties = cJSON_CreateObject();
-    cJSON_AddStringToObject(properties, "layer", place->subtype ? place->subtype->value : "place");
-    cJSON_AddItemToObject(properties, "text", obc_json_text(place->name));
-    if (category == UPSTREAM_CATEGORY_PEAKS && place->number != UPSTREAM_NO_HEIGHT)
-        cJSON_AddNumberToObject(properties, "ele", (int16_t)place->number);
-    if (category == UPSTREAM_CATEGORY_SETTLEMENTS && place->number != UPSTREAM_NO_NUMBER)
-        cJSON_AddNumberToObject(properties, "population", place->number * 100);
-    g_autofree char *text = cJSON_PrintUnformatted(properties);
-    cJSON_Delete(properties);
-    fprintf(work->out,
-            "%s\n{\"type\":\"Feature\",\"properties\":%s,\"geometry\":{\"type\":\"Point\","
-            "\"coordinates\":",
-            work->feature_count++ > 0 ? "," : "", text);
+    g_autofree char *layer = g_strdup_printf("\"%s\"", place->kind);
+    begin_properties(work, layer, place->name, -1);
+    if (place->number_key)
+        fprintf(work->out, ",\"%s\":%d", place->number_key, place->number);
+    begin_geometry(work, "Point");
     work->west_udeg = 0;
     print_position(work, 0, place->at_udeg);
     fputs("}}", work->out);
@@ -140,9 +139,10 @@ static bool print_level(dumper *work, obc_map_file *file, uint32_t lod, GError *
 {
     fputs("{\"type\":\"FeatureCollection\",\"features\":[", work->out);
     work->wants_places = true;
-    if (!scan_level(file, lod, print_feature, work, error) ||
-        !scan_labels(file, lod, print_label, work, error) ||
-        !scan_places(file, print_place, work, error))
+    obc_map_scan scan = {print_feature, print_place, work, {0}};
+    file->format->scan_level(file, lod, &scan);
+    if (!obc_blame_damage(file->path, &scan.faults, error) ||
+        !scan_labels(file, lod, print_label, work, error))
         return false;
     fputs("\n],\"labels\":[", work->out);
     work->wants_places = false;

@@ -2,7 +2,6 @@
 
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
-#include "inspect/scan.h"
 
 typedef struct {
     size_t features;
@@ -18,13 +17,13 @@ typedef struct {
     char *attribution;
     uint32_t lod; /* the one being counted */
     tally levels[OBCM_MAX_LODS];
-    tally layers[2 * UPSTREAM_MAX_STYLES];
+    tally layers[OBC_SCAN_MAX_LAYERS];
     tally total;
 } census;
 
 static const char *const KIND_NAMES[] = {"area", "line", "point"};
 
-static void count_feature(void *context, const scanned_feature *feature)
+static void count_feature(void *context, const obc_stored_feature *feature)
 {
     census *counts = context;
     tally *const tallies[] = {&counts->levels[counts->lod], &counts->layers[feature->layer],
@@ -44,16 +43,15 @@ static void count_label(void *context, const obc_label *label)
     counts->total.labels++;
 }
 
-static void count_place(void *context, const upstream_place *place)
+static void count_place(void *context, G_GNUC_UNUSED const obc_place *place)
 {
-    (void)place;
     ((census *)context)->total.labels++;
 }
 
-/* Each of upstream's styles makes two layers, of which one is mostly unused. */
+/* Another format's layers are made up when it is opened, and many of them are unused. */
 static bool is_listed(const census *counts, uint32_t layer)
 {
-    return !counts->file->upstream || counts->layers[layer].features > 0;
+    return counts->file->format->is_ours || counts->layers[layer].features > 0;
 }
 
 /* The number that was typed, not the float nearest to it. */
@@ -76,7 +74,7 @@ static void print_json(const census *counts, FILE *out)
 {
     const obc_scene *scene = counts->file->scene;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "format", counts->file->upstream ? "upstream" : "obcm");
+    cJSON_AddStringToObject(json, "format", counts->file->format->name);
     cJSON_AddNumberToObject(json, "format_version", counts->file->map.header.version);
     cJSON_AddItemToObject(json, "bounds", obc_bounds_json(scene->bounds));
     cJSON_AddItemToObject(json, "attribution", obc_json_text(counts->attribution));
@@ -121,8 +119,8 @@ static void print_table(const census *counts, FILE *out)
     g_autofree char *attribution = obc_printable(counts->attribution);
     g_autofree char *size = g_format_size_full(counts->total.bytes, G_FORMAT_SIZE_LONG_FORMAT);
     fprintf(out,
-            counts->file->upstream ? "Format       upstream's OBCM %u\n"
-                                   : "Format       OBCM 0x%02X\n",
+            counts->file->format->is_ours ? "Format       OBCM 0x%02X\n"
+                                          : "Format       upstream's OBCM %u\n",
             counts->file->map.header.version);
     fprintf(out, "Size         %s\nBounds       %s\nAttribution  %s\n", size, bounds,
             attribution[0] ? attribution : "none");
@@ -150,18 +148,15 @@ bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
     g_autofree char *attribution = obc_map_file_section(file, OBCM_SECTION_CREDIT, error);
     g_auto(GStrv) themes = obc_map_file_theme_names(file, error);
     census counts = {.file = file, .names = names, .themes = themes, .attribution = attribution};
+    /* Unlike a layer's bytes, a level's and the file's include labels, indexes and headers. */
     for (; counts.lod < file->scene->lod_count && !*error; counts.lod++) {
-        scan_level(file, counts.lod, count_feature, &counts, error);
+        obc_map_scan scan = {count_feature, counts.lod ? NULL : count_place, &counts, {0}};
+        const uint64_t bytes = file->format->scan_level(file, counts.lod, &scan);
+        counts.levels[counts.lod].bytes = bytes;
+        obc_blame_damage(file->path, &scan.faults, error);
         scan_labels(file, counts.lod, count_label, &counts, error);
-        /* Unlike a layer's, a level's and the file's bytes include labels, index and headers. */
-        const obcm_tree *trees = file->map.levels[counts.lod].trees;
-        counts.levels[counts.lod].bytes =
-            file->upstream ? file->upstream->level_bytes[counts.lod]
-                           : trees[OBCM_TREE_FEATURES].size + trees[OBCM_TREE_LABELS].size;
     }
-    scan_places(file, count_place, &counts, error);
-    counts.total.bytes =
-        file->upstream ? file->cache->storage.size_bytes : file->map.header.file_bytes;
+    counts.total.bytes = file->format->is_ours ? file->map.header.file_bytes : file->size_bytes;
     if (!*error)
         (as_json ? print_json : print_table)(&counts, out);
     return !*error;

@@ -17,4 +17,9 @@ bool inspect_route(obc_map_file *file, const char *route_path, FILE *out, GError
 /* A negative `lod` is the finest. */
 bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error);
 
+/* Visits every label of a level and reads its symbols. `visit` may be NULL. */
+typedef void (*label_visitor)(void *context, const obc_label *label);
+bool scan_labels(obc_map_file *file, uint32_t lod, label_visitor visit, void *context,
+                 GError **error);
+
 #endif

@@ -52,7 +52,7 @@ void fuzz_map(fuzz_input input)
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
         specs[i].name = "a";
     draw(map, specs, G_N_ELEMENTS(specs), NULL);
-    if (!map->upstream)
+    if (map->format->is_ours)
         obcm_covers(&map->map, centre, &(bool){false});
 
     if (!obc_map_file_is_whole(map, &error))

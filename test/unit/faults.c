@@ -1,7 +1,7 @@
 /* Fails each read of a frame in turn, once and for good. */
 #include "base/checksum.h"
 #include "support/drawing.h"
-#include "upstream/map.h"
+#include "upstream/adapter.h"
 
 /* A scene in front of another, which notes what was last decoded whole or shows only that. */
 typedef struct {

@@ -25,9 +25,9 @@ static bool explain(const obc_map_file *file, obc_status status, uint64_t size, 
         return obc_fail(error, "%s: not an OBCM map; obcm-build makes one from OSM data", path);
     if (status == OBC_ERR_VERSION && file->map.header.version != OBCM_VERSION)
         return obc_fail(
-            error, "%s: format version %u cannot be read, only ours, %d, and upstream's %d to %d",
-            path, file->map.header.version, OBCM_VERSION, UPSTREAM_OLDEST_VERSION,
-            UPSTREAM_NEWEST_VERSION);
+            error,
+            "%s: format version %u cannot be read, only ours, %d, and " OBC_UPSTREAM_VERSIONS, path,
+            file->map.header.version, OBCM_VERSION);
     return obc_container_explain(path, status, &file->map.header, size, error);
 }
 
@@ -48,18 +48,12 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
     }
     file->size_bytes = (uint64_t)status.st_size;
     const obc_storage storage = {read_at, file, file->size_bytes};
-    obc_status opened = obcm_open(&file->map, storage, file->memory, sizeof file->memory);
-    const uint64_t written_bytes = file->map.header.file_bytes;
-    if (written_bytes > file->size_bytes)
-        opened = obcm_open(&file->map, (obc_storage){read_at, file, written_bytes}, file->memory,
-                           sizeof file->memory);
-    const uint8_t version = file->map.header.version;
-    if (version >= UPSTREAM_OLDEST_VERSION && version <= UPSTREAM_NEWEST_VERSION) {
-        file->upstream = g_new(upstream_map, 1);
-        opened = upstream_open(file->upstream, storage);
+    file->format = &OBC_OWN_FORMAT;
+    obc_status opened = file->format->open(file, storage);
+    if (opened == OBC_ERR_VERSION) {
+        file->format = &OBC_UPSTREAM_FORMAT;
+        opened = file->format->open(file, storage);
     }
-    file->scene = file->upstream ? &file->upstream->scene : &file->map.scene;
-    file->cache = file->upstream ? &file->upstream->card : &file->map.cache;
     if (opened != OBC_OK) {
         explain(file, opened, storage.size_bytes, error);
         return NULL;
@@ -69,9 +63,7 @@ static obc_map_file *open_descriptor(const char *path, int descriptor, GError **
 
 bool obc_map_file_is_whole(const obc_map_file *file, GError **error)
 {
-    const bool is_cut_short = file->upstream ? file->upstream->is_cut_short
-                                             : file->map.header.file_bytes > file->size_bytes;
-    return !is_cut_short || explain(file, OBC_ERR_STRUCTURE, file->size_bytes, error);
+    return !file->is_cut_short || explain(file, OBC_ERR_STRUCTURE, file->size_bytes, error);
 }
 
 obc_map_file *obc_map_file_open(const char *path, GError **error)
@@ -93,36 +85,27 @@ obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error)
 void obc_map_file_close(obc_map_file *file)
 {
     close(file->descriptor);
-    g_free(file->upstream);
+    g_free(file->reader);
+    g_strfreev(file->layer_names);
+    g_strfreev(file->theme_names);
     g_free(file->path);
     g_free(file);
 }
 
 bool obc_map_file_is_ours(const obc_map_file *file, const char *user, GError **error)
 {
-    return !file->upstream ||
-           obc_fail(
-               error,
-               "%s: is in upstream's format, which %s cannot take; build the map without --format",
-               file->path, user);
-}
-
-obc_status obc_map_file_use_theme(obc_map_file *file, uint32_t index)
-{
-    if (index == (file->upstream ? file->upstream->theme : file->map.theme))
-        return OBC_OK;
-    return file->upstream ? upstream_use_theme(file->upstream, index)
-                          : obcm_use_theme(&file->map, index);
+    return file->format->is_ours ||
+           obc_fail(error, "%s: is in %s's format, which %s cannot take; build it without --format",
+                    file->path, file->format->name, user);
 }
 
 char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **error)
 {
-    if (file->upstream)
-        return g_strdup("");
     const obcm_section *section = &file->map.sections[id];
     const uint32_t size = (uint32_t)MIN(MIN(section->size, file->size_bytes), INT32_MAX);
     g_autofree char *text = g_malloc0((size_t)size + 1);
-    if (obcm_section_read(&file->map.cache, section, (uint8_t *)text, size) == OBC_OK)
+    if (section->size == 0 ||
+        obcm_section_read(&file->map.cache, section, (uint8_t *)text, size) == OBC_OK)
         return g_steal_pointer(&text);
     obc_fail(error, "%s: the section at byte %" PRIu64 " is damaged; " OBC_REMEDY_FOR_DAMAGE,
              file->path, section->offset);
@@ -131,17 +114,15 @@ char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **erro
 
 GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
 {
+    if (file->layer_names)
+        return g_strdupv(file->layer_names);
     g_autofree char *text = obc_map_file_section(file, OBCM_SECTION_NAMES, error);
     if (!text)
         return NULL;
     const size_t size = file->map.sections[OBCM_SECTION_NAMES].size;
     GStrv names = g_new0(char *, file->scene->layer_count + 1);
     for (size_t layer = 0, at = 0; layer < file->scene->layer_count; layer++) {
-        if (file->upstream)
-            names[layer] = g_strdup_printf("style-%u", file->upstream->style_ids[layer / 2]);
-        else
-            names[layer] =
-                at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
+        names[layer] = at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
         at += at < size ? strlen(text + at) + 1 : 0;
     }
     return names;
@@ -149,8 +130,8 @@ GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
 
 GStrv obc_map_file_theme_names(obc_map_file *file, GError **error)
 {
-    if (file->upstream)
-        return g_strsplit(file->upstream->theme_count > 1 ? "day night" : "day", " ", -1);
+    if (file->theme_names)
+        return g_strdupv(file->theme_names);
     g_auto(GStrv) names = g_new0(char *, file->map.theme_count + 1U);
     obc_faults faults = {0};
     for (uint32_t i = 0; i < file->map.theme_count; i++) {

@@ -62,7 +62,7 @@ static void note_label(void *data, const obc_label *label, obc_box box_px)
 static obc_status use_theme(obc_frame_context *context, uint32_t theme)
 {
     if (!context->restyle)
-        return obc_map_file_use_theme(context->file, theme);
+        return context->file->format->use_theme(context->file, theme);
     obc_restyle_apply(context->restyle, theme, &context->file->map);
     return OBC_OK;
 }
@@ -167,7 +167,7 @@ obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec
     obc_overlay_draw(&context->renderer, &overlay, &surface);
     context->render_us = (double)(now_ns() - start_ns) / 1000;
     g_assert(status != OBC_ERR_ARGUMENT);
-    if (context->counts_rows && !is_cold && !map->upstream)
+    if (context->counts_rows && !is_cold && map->format->is_ours)
         obc_render_read_ahead(&context->renderer, &context->previous_camera,
                               map->cache->counters.bytes_read);
     context->previous_camera = camera;
