@@ -18,7 +18,7 @@ BUILDER_MODULES := geos shapelib proj liblz4 libzip harfbuzz fribidi fontconfig
 GL_MODULES := egl opengl glu
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 module_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
-HOSTED := -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread \
+HOSTED := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread $(if $(findstring -fsanitize,$(CFLAGS)),-DIS_SANITIZED) \
 	$(call module_flags,$(COMMON_MODULES) $(BUILDER_MODULES))
 HOST_LIBS := -Wl,--as-needed $(call module_libs,$(COMMON_MODULES)) -lbz2 -lm -pthread
 BUILDER_LIBS := $(call module_libs,$(BUILDER_MODULES))
@@ -26,7 +26,7 @@ SDL_FLAGS := $(call module_flags,sdl2)
 SDL_LIBS := $(if $(filter no,$(SDL)),,$(call module_libs,sdl2))
 
 LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display,lib/$(part)/*.c)))
-HOST_SOURCES := $(sort $(wildcard lib/host/*/*.c lib/upstream/*.c))
+HOST_SOURCES := $(filter-out %/heap.c,$(sort $(wildcard lib/host/*/*.c lib/upstream/*.c)))
 BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))
 GL ?= $(if $(shell pkg-config --exists $(GL_MODULES) 2>/dev/null && echo yes),yes,no)
@@ -88,6 +88,9 @@ $(ARCHIVES):
 $(BIN)/libobc.a: $(BUILD)/libobc.a
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
+
+# An archive would force this malloc on every program that links it.
+$(PROGRAMS) $(addprefix $(BIN)/obc-,board sim view): $(call objects,lib/host/os/heap.c)
 
 $(BIN)/obcm-build: $(BUILDER_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS))

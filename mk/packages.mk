@@ -11,7 +11,7 @@ export OBC_DATA ?= ../shared/data
 CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
 TEST_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CARD_PACKAGES) check:check \
 	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view! \
-	locales:. python3:python3!
+	locales:. python3:python3! netpbm:pnmtopng!
 # Only the tests on real extracts use these.
 DATA_TEST_PACKAGES := gdal-bin:gdal_contour! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.

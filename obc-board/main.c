@@ -27,16 +27,16 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
 }
 
 static bool draw_all(session *work, const obc_camera_script *script, obc_frame_sink *out,
-                     obc_manifest *frames, FILE *stats_file, GError **error)
+                     obc_manifest *frames, GError **error)
 {
     for (size_t i = 0; i < script->specs.count; i++) {
         obc_frame_record frame;
-        if (!session_draw(work, &script->specs.items[i], &frame, stats_file, error))
+        if (!session_draw(work, &script->specs.items[i], &frame, out->stats_file, error))
             return false;
         vec_push(frames, frame);
         g_autoptr(GBytes) png =
             work->options->frames.writes_png ? obc_png_encode(&work->image) : NULL;
-        if (!obc_frame_sink_add(out, i, frame.name, png, error))
+        if (png && !obc_frame_sink_add(out, i, png, error))
             return false;
     }
     g_auto(GStrv) reply = link_ask(&work->link, "resume", error);
@@ -47,22 +47,16 @@ static bool draw(const board_options *options, const obc_camera_script *script,
                  const obc_map_file *map, GError **error)
 {
     g_auto(obc_frame_sink) out = {0};
-    g_auto(obc_output) stats = {0};
     g_auto(obc_manifest) frames = {0};
     g_auto(session) work = {0};
-    const char *const other_inputs[] = {map->path, options->firmware_path, options->card_path};
-    for (size_t i = 0; options->frames.stats_path && i < G_N_ELEMENTS(other_inputs); i++) {
-        if (other_inputs[i] &&
-            !obc_camera_script_spares(script, other_inputs[i], options->frames.stats_path, error))
-            return false;
-    }
-    if (!obc_frame_sink_open(&out, OBC_SINK_FOLDER, options->frames.output_path, error) ||
-        (options->frames.stats_path &&
-         !obc_frame_sink_open_stats(&out, &stats, options->frames.stats_path, error)) ||
+    if (options->firmware_path)
+        obc_input_protect(options->firmware_path);
+    if (options->card_path)
+        obc_input_protect(options->card_path);
+    if (!obc_frame_sink_open(&out, &options->frames, script, error) ||
         !session_open(&work, options, map, script, error) ||
-        !draw_all(&work, script, &out, &frames, stats.file, error) ||
-        !obc_frame_sink_commit(&out, &frames, options->frames.writes_png, error) ||
-        (stats.file && !obc_output_commit(&stats, error)) ||
+        !draw_all(&work, script, &out, &frames, error) ||
+        !obc_frame_sink_commit(&out, &frames, error) ||
         !obc_blame_damage(options->port ? "the board's card" : map->path, &work.faults, error))
         return false;
     if (work.mismatches > 0)

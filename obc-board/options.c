@@ -36,7 +36,6 @@ static const struct option OPTIONS[] = {
 
 static bool take_option(void *context, int code, const char *value, GError **error)
 {
-    (void)error;
     board_options *options = context;
     if (code == FIRMWARE)
         options->firmware_path = value;
@@ -45,7 +44,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
     else if (code == PORT)
         options->port = value;
     else
-        obc_script_options_take(&options->frames, code, value);
+        return obc_script_options_take(&options->frames, code, value, error);
     return true;
 }
 

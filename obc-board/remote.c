@@ -77,7 +77,7 @@ static void add_ride(GString *command, const obc_ride *ride)
 cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_frame_spec *spec,
                    bool is_cold, GError **error)
 {
-    const obc_camera camera = obc_frame_spec_camera(spec, map->scene->bounds);
+    const obc_camera camera = obc_frame_spec_camera(spec, map->scene);
     g_autoptr(GString) command = g_string_new(NULL);
     g_string_printf(command,
                     "frame map=%08x cold=%d complete=%d mpp=0x%x anchor_x=0x%x anchor_y=0x%x",

@@ -76,8 +76,8 @@ static bool take_real_picture(session *work, const obc_frame_spec *spec, uint64_
         return remote_fetch_image(&work->link, &work->image, error);
     }
     const obc_image swapped = work->image;
-    work->image = work->desktop->image;
-    work->desktop->image = swapped;
+    work->image = work->desktop->picture.image;
+    work->desktop->picture.image = swapped;
     return true;
 }
 

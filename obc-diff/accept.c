@@ -2,9 +2,7 @@
 
 #include <errno.h>
 
-#include "host/os/staging.h"
-
-static bool stage_picture(const comparison *work, const frame_pair *pair, obc_staging *staging,
+static bool stage_picture(const comparison *work, const frame_pair *pair, obc_outputs *outputs,
                           GError **error)
 {
     g_auto(obc_image) image = {0};
@@ -25,9 +23,10 @@ static bool stage_picture(const comparison *work, const frame_pair *pair, obc_st
     const char *older = work->expected.kind == SET_PICTURE
                             ? work->expected.path
                             : frame_set_file(&work->expected, pair->name);
-    g_autofree char *name =
-        older ? g_path_get_basename(older) : g_strconcat(pair->name, ".png", NULL);
-    return obc_staging_write(staging, name, contents, error);
+    g_autofree char *path =
+        older ? g_strdup(older) : obc_frame_path(work->expected.folder, pair->name);
+    obc_output *output = obc_outputs_add(outputs, path, OBC_FILE_PICTURE, error);
+    return output && obc_output_append(output, contents, error);
 }
 
 static char *manifest_path(const frame_set *set)
@@ -43,29 +42,27 @@ static void add_record(obc_manifest *manifest, obc_frame_record frame)
 }
 
 /* Records come from the actual manifest, and in its order, wherever it still tells the truth. */
-static bool stage_manifest(const comparison *work, obc_staging *staging, GError **error)
+static bool stage_manifest(const comparison *work, const obc_manifest *older, obc_outputs *outputs,
+                           GError **error)
 {
-    g_auto(obc_manifest) older = {0};
     g_auto(obc_manifest) newer = {0};
     g_auto(obc_manifest) merged = {0};
     g_autofree char *older_path = manifest_path(&work->expected);
     g_autofree char *newer_path = manifest_path(&work->actual);
     g_autoptr(GError) absent = NULL;
-    if (!obc_manifest_read_previous(&older, older_path, error))
-        return false;
     if (!obc_manifest_read(&newer, newer_path, &absent))
         obc_manifest_clear(&newer);
     const bool is_manifest = work->expected.kind == SET_MANIFEST;
-    if (!is_manifest && older.count == 0 && (newer.count == 0 || work->expected.frames.count > 0))
+    if (!is_manifest && older->count == 0 && (newer.count == 0 || work->expected.frames.count > 0))
         return true;
 
     g_autoptr(GHashTable) compared = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < work->pairs.count; i++)
         g_hash_table_insert(compared, (void *)work->pairs.items[i].name,
                             work->pairs.items[i].actual);
-    for (size_t i = 0; i < older.count; i++) {
-        if (!g_hash_table_contains(compared, older.items[i].name))
-            add_record(&merged, older.items[i]);
+    for (size_t i = 0; i < older->count; i++) {
+        if (!g_hash_table_contains(compared, older->items[i].name))
+            add_record(&merged, older->items[i]);
     }
     for (size_t i = 0; i < newer.count; i++) {
         const obc_frame_record *seen = g_hash_table_lookup(compared, newer.items[i].name);
@@ -80,12 +77,19 @@ static bool stage_manifest(const comparison *work, obc_staging *staging, GError 
             add_record(&merged, *unlisted);
     }
 
-    g_autofree char *name = g_path_get_basename(older_path);
-    g_autofree char *path = g_build_filename(staging->aside, name, NULL);
-    return obc_manifest_write(&merged, path, error);
+    for (size_t i = 0; i < merged.count; i++) {
+        const char *fault = obc_frame_name_fault(merged.items[i].name);
+        if (fault)
+            return obc_fail(error, "%s cannot list \"%s\": %s; rename that picture", older_path,
+                            merged.items[i].name, fault);
+    }
+    FILE *file = obc_outputs_open(outputs, older_path, OBC_FILE_MANIFEST, error);
+    if (file)
+        obc_manifest_print(&merged, file);
+    return file != NULL;
 }
 
-bool accept_changes(const comparison *work, GError **error)
+bool accept_changes(comparison *work, obc_outputs *outputs, GError **error)
 {
     if (work->actual.frames.count == 0)
         return obc_fail(error, "%s has no frames, so there is nothing to accept",
@@ -95,22 +99,27 @@ bool accept_changes(const comparison *work, GError **error)
         return obc_fail(error, "%s is one picture, and %s has no single frame to put there",
                         work->expected.path, work->actual.path);
 
-    g_auto(obc_staging) staging = {0};
-    g_autoptr(GPtrArray) obsolete = g_ptr_array_new();
-    if (!obc_staging_open(&staging, work->expected.folder, error))
+    const bool is_picture = work->expected.kind == SET_PICTURE;
+    g_auto(obc_manifest) older = {0};
+    g_autofree char *older_path = manifest_path(&work->expected);
+    if ((!is_picture && !obc_manifest_read_previous(&older, older_path, error)) ||
+        !obc_outputs_make_folder(outputs, work->expected.folder, error))
         return false;
+    g_autoptr(GHashTable) listed = obc_manifest_index(&older);
     /* A manifest's pictures follow it, if it has any. */
     const bool has_pictures =
         work->expected.kind != SET_MANIFEST || g_hash_table_size(work->expected.files) > 0;
-    for (size_t i = 0; i < work->pairs.count && has_pictures; i++) {
-        const frame_pair *pair = &work->pairs.items[i];
-        const char *older = frame_set_file(&work->expected, pair->name);
-        if (!pair->actual && older)
-            g_ptr_array_add(obsolete, (void *)older);
-        else if (pair->actual && pair->verdict != VERDICT_SAME &&
-                 !stage_picture(work, pair, &staging, error))
-            return false;
+    for (size_t i = 0; i < work->pairs.count && has_pictures && !*error; i++) {
+        frame_pair *pair = &work->pairs.items[i];
+        const char *file = frame_set_file(&work->expected, pair->name);
+        if (pair->actual && pair->verdict != VERDICT_SAME)
+            stage_picture(work, pair, outputs, error);
+        if (pair->actual || !file)
+            continue;
+        pair->is_kept = !g_hash_table_contains(listed, pair->name) ||
+                        !obc_file_is_of_kind(file, OBC_FILE_PICTURE);
+        if (!pair->is_kept)
+            obc_outputs_remove(outputs, file, error);
     }
-    return (work->expected.kind == SET_PICTURE || stage_manifest(work, &staging, error)) &&
-           obc_staging_commit(&staging, obsolete, error);
+    return !*error && (is_picture || stage_manifest(work, &older, outputs, error));
 }

@@ -4,7 +4,8 @@
 
 #include "compare.h"
 
-/* Changes only the frames that were compared, and all of them or none. */
-bool accept_changes(const comparison *work, GError **error);
+/* Changes only the frames that were compared. It removes a picture only if the expected side's
+ * manifest lists it, and marks the others as kept. */
+bool accept_changes(comparison *work, obc_outputs *outputs, GError **error);
 
 #endif

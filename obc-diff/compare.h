@@ -21,6 +21,7 @@ typedef struct {
     verdict verdict;
     uint64_t changed_pixels; /* 0 if only hashes could be compared */
     obc_box changed_box_px;
+    bool is_kept; /* by --accept, though it is missing from the actual frames */
 } frame_pair;
 
 typedef struct {

@@ -68,7 +68,11 @@ bool frame_set_open(frame_set *set, const char *path, GError **error)
     FILE *file = fopen(path, "rb");
     if (!file)
         return obc_fail_errno(error, path, "open");
-    const bool is_picture = fgetc(file) == 0x89 || obc_path_has_ending(path, ".png");
+    /* Whatever does not start as JSON does is more likely meant as a picture than as a manifest. */
+    const int first = fgetc(file);
+    const bool is_picture =
+        first == 0x89 || obc_path_has_ending(path, ".png") ||
+        (!obc_path_has_ending(path, ".json") && first != EOF && !strchr("{[ \t\r\n\xEF", first));
     fclose(file);
 
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {

@@ -69,6 +69,8 @@ static void print_json(const comparison *work)
         cJSON_AddStringToObject(frame, "status", verdict_name(pair->verdict));
         if (pair->changed_pixels > 0 || pair->verdict == VERDICT_SAME)
             cJSON_AddNumberToObject(frame, "changed_pixels", (double)pair->changed_pixels);
+        if (pair->is_kept)
+            cJSON_AddTrueToObject(frame, "kept");
         if (pair->changed_pixels > 0)
             cJSON_AddItemToObject(frame, "box", cJSON_CreateIntArray(numbers, 4));
         cJSON_AddItemToArray(frames, frame);
@@ -86,6 +88,10 @@ static void print_lines(const comparison *work, bool were_accepted)
         g_autofree char *description = frame_pair_describe(pair);
         if (!were_accepted)
             printf("%s: %s\n", name, description);
+        else if (pair->is_kept)
+            printf("%s: kept, since no manifest lists it as a frame; remove it yourself if it is "
+                   "one\n",
+                   name);
         else if (pair->expected && pair->actual)
             printf("%s: replaced\n", name);
         else
@@ -115,20 +121,27 @@ static exit_status run(const diff_options *options, const obc_arguments *argumen
         obc_misuse(error, "name the expected frames and the actual ones");
         return EXIT_TROUBLE;
     }
+    g_autoptr(obc_outputs) outputs = obc_outputs_new();
     if (!open_sides(&work, arguments->operands, options->accepts, error) ||
         !comparison_run(&work, arguments->jobs, error) ||
-        (options->report_folder && !report_write(&work, options->report_folder, error)) ||
-        (options->accepts && !accept_changes(&work, error)))
+        (options->report_folder && !report_write(&work, options->report_folder, outputs, error)) ||
+        (options->accepts && !accept_changes(&work, outputs, error)))
         return EXIT_TROUBLE;
 
     if (options->prints_json)
         print_json(&work);
     else
         print_lines(&work, options->accepts);
-    obc_flush_stdout(error);
-    g_autofree char *summary = options->accepts
-                                   ? obc_count_text(comparison_failures(&work), "change")
-                                   : comparison_summary(&work);
+    if (!obc_outputs_commit(outputs, error))
+        return EXIT_TROUBLE;
+    g_autofree char *report = options->report_folder ? report_path(options->report_folder) : NULL;
+    if (report)
+        obc_note("Wrote %s", report);
+    size_t accepted = comparison_failures(&work);
+    for (size_t i = 0; i < work.pairs.count; i++)
+        accepted -= work.pairs.items[i].is_kept;
+    g_autofree char *summary =
+        options->accepts ? obc_count_text(accepted, "change") : comparison_summary(&work);
     obc_note("%s%s", options->accepts ? "Accepted " : "", summary);
     return options->accepts || comparison_failures(&work) == 0 ? EXIT_SAME : EXIT_DIFFERENT;
 }
@@ -148,7 +161,10 @@ int main(int argc, char **argv)
     diff_options options = {0};
     obc_arguments arguments;
     exit_status status = EXIT_TROUBLE;
+    obc_out_of_memory_status = EXIT_TROUBLE;
     if (obc_cli_parse(&program, argc, argv, &options, &arguments, &error))
         status = run(&options, &arguments, &error);
+    if (error && options.report_folder)
+        report_trouble(options.report_folder, error);
     return (int)(obc_cli_finish(error) == 0 ? status : EXIT_TROUBLE);
 }

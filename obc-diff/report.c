@@ -1,9 +1,5 @@
 #include "report.h"
 
-#include <errno.h>
-
-#include "host/os/output.h"
-
 /* Beyond this many frames a browser would struggle, so the rest are listed without pictures. */
 enum { MAX_ILLUSTRATED = 200, CHANGED_COLOR = 0xFF0000 };
 
@@ -84,37 +80,58 @@ static int compare_worst_first(const void *first, const void *second)
     return strcmp(a->name, b->name);
 }
 
-bool report_write(const comparison *work, const char *folder, GError **error)
+char *report_path(const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
-    g_auto(obc_output) page = {0};
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return obc_fail_errno(error, folder, "create the folder");
-    if (!obc_output_open(&page, path, error))
+    return g_build_filename(folder, "index.html", NULL);
+}
+
+void report_trouble(const char *folder, const GError *trouble)
+{
+    g_autofree char *path = report_path(folder);
+    g_autoptr(obc_outputs) outputs = obc_outputs_new();
+    g_autoptr(GError) error = NULL;
+    FILE *page = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                     ? obc_outputs_open(outputs, path, OBC_FILE_DIFF_REPORT, &error)
+                     : NULL;
+    if (!page)
+        return;
+    fputs(PAGE_START, page);
+    print_text(page, "h1", "The comparison failed");
+    print_text(page, "p", trouble->message);
+    fputs("</html>\n", page);
+    /* On a full disk, no report is better than a wrong one. */
+    if (!obc_outputs_commit(outputs, &error))
+        remove(path);
+}
+
+bool report_write(const comparison *work, const char *folder, obc_outputs *outputs, GError **error)
+{
+    g_autofree char *path = report_path(folder);
+    FILE *page = obc_outputs_make_folder(outputs, folder, error)
+                     ? obc_outputs_open(outputs, path, OBC_FILE_DIFF_REPORT, error)
+                     : NULL;
+    if (!page)
         return false;
 
     g_autofree char *summary = comparison_summary(work);
     g_autofree char *sides =
         g_strdup_printf("Expected: %s. Actual: %s.", work->expected.path, work->actual.path);
-    fputs(PAGE_START, page.file);
-    print_text(page.file, "h1", summary);
-    print_text(page.file, "p", sides);
+    fputs(PAGE_START, page);
+    print_text(page, "h1", summary);
+    print_text(page, "p", sides);
 
     const size_t count = work->pairs.count;
     g_autofree frame_pair *pairs = g_memdup2(work->pairs.items, count * sizeof *pairs);
     qsort(pairs, count, sizeof *pairs, compare_worst_first);
     for (size_t i = 0; i < count && pairs[i].verdict != VERDICT_SAME; i++) {
         g_autofree char *description = frame_pair_describe(&pairs[i]);
-        fputs("<section>\n", page.file);
-        print_text(page.file, "h2", pairs[i].name);
-        print_text(page.file, "p", description);
+        fputs("<section>\n", page);
+        print_text(page, "h2", pairs[i].name);
+        print_text(page, "p", description);
         if (i < MAX_ILLUSTRATED)
-            print_pictures(page.file, work, &pairs[i]);
-        fputs("</section>\n", page.file);
+            print_pictures(page, work, &pairs[i]);
+        fputs("</section>\n", page);
     }
-    fputs("</html>\n", page.file);
-    if (!obc_output_commit(&page, error))
-        return false;
-    obc_note("Wrote %s", path);
+    fputs("</html>\n", page);
     return true;
 }

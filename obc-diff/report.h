@@ -4,7 +4,12 @@
 
 #include "compare.h"
 
-/* Writes FOLDER/index.html. */
-bool report_write(const comparison *work, const char *folder, GError **error);
+char *report_path(const char *folder);
+
+bool report_write(const comparison *work, const char *folder, obc_outputs *outputs, GError **error);
+
+/* Replaces an older report with the reason why there is no new one, so that nobody takes it for
+ * this run's. */
+void report_trouble(const char *folder, const GError *trouble);
 
 #endif

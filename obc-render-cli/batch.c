@@ -15,6 +15,8 @@ typedef struct {
     GError *error;
     GError *damage; /* of this thread's first damaged frame */
     size_t damaged_index;
+    obc_frame_sink *sink;
+    size_t index; /* of the frame that it is drawing */
 } worker_state;
 
 typedef struct {
@@ -25,18 +27,27 @@ typedef struct {
     atomic_bool has_failed;
 } batch_state;
 
-/* Returns the picture, if one is wanted. */
-static GBytes *draw_spec(batch_state *state, size_t index, worker_state *worker)
+static void write_png(void *data, GBytes *bytes)
+{
+    worker_state *worker = data;
+    obc_frame_sink_add(worker->sink, worker->index, bytes, &worker->error);
+}
+
+static void draw_spec(batch_state *state, size_t index, worker_state *worker)
 {
     const batch *work = state->work;
     const obc_frame_spec *spec = &work->specs[index];
     if (!worker->context)
         worker->context =
-            obc_frame_context_new(work->map, work->stats_file != NULL, &worker->error);
+            obc_frame_context_new(work->map, work->sink->stats_file != NULL, &worker->error);
     if (!worker->context)
-        return NULL;
+        return;
 
+    worker->sink = work->sink;
+    worker->index = index;
     worker->context->restyle = work->restyle;
+    if (work->options->frames.writes_png)
+        worker->context->picture.png = (obc_png_target){write_png, worker};
     obc_frame_record *frame = &state->frames[index];
     if (work->options->engine == ENGINE_CPU)
         *frame = obc_frame_draw(worker->context, spec, work->options->frames.is_cold);
@@ -45,26 +56,25 @@ static GBytes *draw_spec(batch_state *state, size_t index, worker_state *worker)
     if (worker->error ||
         (worker->gl &&
          !offscreen_draw(worker->gl, spec, work->options->frames.is_cold, frame, &worker->error)))
-        return NULL;
+        return;
     state->saw_the_map[index] = obc_frame_saw_the_map(worker->context);
     if (!worker->damage && !obc_frame_blame_damage(worker->context, spec, &worker->damage))
         worker->damaged_index = index;
-    if (work->stats_file) {
+    if (work->sink->stats_file) {
         cJSON *stats = obc_frame_stats_json(worker->context, spec, frame);
         if (worker->gl)
             offscreen_add_stats(worker->gl, stats);
-        obc_json_print_line(stats, work->stats_file);
+        obc_json_print_line(stats, work->sink->stats_file);
     }
-    return work->options->frames.writes_png ? obc_frame_png(worker->context) : NULL;
 }
 
 static void run_task(void *data, size_t index, uint32_t worker_number)
 {
     batch_state *state = data;
     worker_state *worker = &state->workers[worker_number];
-    g_autoptr(GBytes) png = state->has_failed ? NULL : draw_spec(state, index, worker);
-    obc_frame_sink_add(state->work->out, index, state->work->specs[index].name, png,
-                       &worker->error);
+    if (!state->has_failed)
+        draw_spec(state, index, worker);
+    obc_frame_sink_end(state->work->sink, index);
     if (worker->error)
         state->has_failed = true;
 }

@@ -12,8 +12,7 @@ typedef struct {
     const obc_restyle *restyle; /* may be NULL */
     const obc_frame_spec *specs;
     size_t spec_count;
-    FILE *stats_file; /* may be NULL */
-    obc_frame_sink *out;
+    obc_frame_sink *sink;
 } batch;
 
 /* Warns of cameras and routes that miss the map. Damage to the map or a route does not stop the

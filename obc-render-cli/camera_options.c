@@ -83,8 +83,7 @@ bool camera_options_take(camera_options *options, int code, const char *value, G
         spec->theme_name = value;
         return true;
     default:
-        options->route_path = value;
-        return true;
+        return obc_cli_one_file("--route", value, &options->route_path, error);
     }
 }
 

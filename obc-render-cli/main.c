@@ -10,8 +10,6 @@ typedef struct {
     obc_camera_script script; /* for a single frame, one frame and no path */
     obc_map_file *map;
     obc_restyle restyle; /* with --style */
-    obc_frame_sink_kind output_kind;
-    char *output_path;
 } job;
 
 static void job_clear(job *work)
@@ -19,7 +17,6 @@ static void job_clear(job *work)
     obc_camera_script_clear(&work->script);
     g_clear_pointer(&work->map, obc_map_file_close);
     style_clear(&work->restyle.style);
-    g_free(work->output_path);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
@@ -39,56 +36,31 @@ static bool choose_colors(job *work, GError **error)
     return obc_camera_script_find_themes(&work->script, themes, style, error);
 }
 
-static void choose_output(job *work)
-{
-    const render_options *options = work->options;
-    work->output_path = g_strdup(options->frames.output_path);
-    if (!work->output_path)
-        work->output_path = options->frames.script_path
-                                ? g_strdup("frames")
-                                : g_strconcat(work->script.specs.items[0].name, ".png", NULL);
-    work->output_kind = options->frames.writes_png ? OBC_SINK_STREAM : OBC_SINK_NOTHING;
-    if (options->frames.script_path && !g_str_equal(work->output_path, "-"))
-        work->output_kind = OBC_SINK_FOLDER;
-}
-
 static bool draw(const job *work, GError **error)
 {
     const render_options *options = work->options;
-    g_auto(obc_frame_sink) out = {0};
-    g_auto(obc_output) stats = {0};
-    const char *const outputs[] = {work->output_kind == OBC_SINK_STREAM ? work->output_path : NULL,
-                                   options->frames.stats_path};
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        if (outputs[i] &&
-            (!obc_camera_script_spares(&work->script, work->map->path, outputs[i], error) ||
-             (options->style &&
-              !obc_camera_script_spares(&work->script, options->style, outputs[i], error))))
-            return false;
-    }
-    if (!obc_frame_sink_open(&out, work->output_kind, work->output_path, error) ||
-        (options->frames.stats_path &&
-         !obc_frame_sink_open_stats(&out, &stats, options->frames.stats_path, error)))
-        return false;
-
+    g_autofree char *picture = g_strconcat(work->script.specs.items[0].name, ".png", NULL);
+    obc_script_options paths = options->frames;
+    if (!paths.output_path)
+        paths.output_path = paths.script_path ? "frames" : picture;
+    g_auto(obc_frame_sink) sink = {0};
     const batch specs = {options,
                          work->map,
                          options->style ? &work->restyle : NULL,
                          work->script.specs.items,
                          work->script.specs.count,
-                         stats.file,
-                         &out};
+                         &sink};
     g_auto(obc_manifest) frames = {0};
     g_autoptr(GError) damage = NULL;
-    if (!batch_draw(&specs, &frames, &damage, error) ||
-        !obc_frame_sink_commit(&out, &frames, options->frames.writes_png, error) ||
-        (stats.file && !obc_output_commit(&stats, error)))
+    if (!obc_frame_sink_open(&sink, &paths, &work->script, error) ||
+        !batch_draw(&specs, &frames, &damage, error))
         return false;
-    for (size_t i = 0;
-         !options->frames.writes_png && !options->frames.stats_path && i < frames.count; i++) {
+    for (size_t i = 0; !paths.writes_png && !paths.stats_path && i < frames.count; i++) {
         g_autofree char *name = obc_printable(frames.items[i].name);
         printf("%016" PRIx64 "  %s\n", frames.items[i].hash, name);
     }
+    if (!obc_frame_sink_commit(&sink, &frames, error))
+        return false;
     /* The one failure that leaves output: what could be read has been drawn. */
     return !damage || obc_fail(error, "%s", damage->message);
 }
@@ -110,7 +82,6 @@ static bool run(const render_options *options, GError **error)
     work.map = map_path ? obc_map_file_open_part(map_path, error) : NULL;
     if (!work.map || !choose_colors(&work, error))
         return false;
-    choose_output(&work);
     return draw(&work, error);
 }
 

@@ -62,7 +62,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
         options->style = value;
         break;
     default:
-        obc_script_options_take(&options->frames, code, value);
+        return obc_script_options_take(&options->frames, code, value, error);
     }
     return true;
 }

@@ -25,14 +25,14 @@ typedef struct {
     spill_pool *spill;
     map_input input;
     map_totals totals;
-    obc_output map;
-    obc_output report;
+    obc_outputs *outputs;
+    FILE *map_file;
+    FILE *report_file;
 } build;
 
 static void build_clear(build *work)
 {
-    obc_output_clear(&work->map);
-    obc_output_clear(&work->report);
+    obc_outputs_free(work->outputs);
     map_input_clear(&work->input);
     spill_pool_free(work->spill);
     repair_log_clear(&work->repairs);
@@ -43,18 +43,6 @@ static void build_clear(build *work)
     g_free(work->output_path);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build, build_clear)
-
-static bool is_safe_output(const build_options *options, const char *file, GError **error)
-{
-    bool is_input = (options->style && obc_is_same_file(file, options->style)) ||
-                    (options->tour_path && obc_is_same_file(file, options->tour_path));
-    for (size_t i = 0; i < options->input_count; i++)
-        is_input |= obc_is_same_file(file, options->inputs[i]);
-    for (char *const *font = options->fonts; *font; font++)
-        is_input |= obc_is_same_file(file, *font);
-    return !is_input || g_str_equal(file, "-") ||
-           obc_misuse(error, "%s is an input, and would be overwritten", file);
-}
 
 /* Without -o the map is named after its one input. Height tiles are not counted as inputs here,
  * unless there are no others. */
@@ -100,13 +88,11 @@ static bool load_tour(build *work, GError **error)
 /* This comes before the long work, so that a wrong path is reported at once. */
 static bool open_outputs(build *work, GError **error)
 {
-    const build_options *options = work->options;
-    if (options->report_path && obc_is_same_file(options->report_path, work->output_path))
-        return obc_misuse(error, "the map and the report need different names");
-    return is_safe_output(options, work->output_path, error) &&
-           obc_output_open(&work->map, work->output_path, error) &&
-           (!options->report_path || (is_safe_output(options, options->report_path, error) &&
-                                      obc_output_open(&work->report, options->report_path, error)));
+    const char *report_path = work->options->report_path;
+    work->map_file = obc_outputs_open(work->outputs, work->output_path, OBC_FILE_MAP, error);
+    if (work->map_file && report_path)
+        work->report_file = obc_outputs_open(work->outputs, report_path, OBC_FILE_REPAIRS, error);
+    return !*error;
 }
 
 static bool read_inputs(build *work, GError **error)
@@ -170,12 +156,12 @@ static bool write_map(build *work, GError **error)
         &work->style,  &work->input.shapes, work->input.bounds_udeg, attribution, NULL,
         options->jobs, work->spill};
     if (options->upstream_version)
-        return upstream_write(&content, options->upstream_version, work->map.file, &work->totals,
+        return upstream_write(&content, options->upstream_version, work->map_file, &work->totals,
                               error);
 
     content.setter = typesetter_new(g_steal_pointer(&work->fonts), options->language,
                                     obc_box_centre(content.bounds_udeg));
-    work->totals = map_write(&content, work->map.file);
+    work->totals = map_write(&content, work->map_file);
     progress_finish();
     typesetter_warn(content.setter);
     typesetter_free(content.setter);
@@ -184,12 +170,9 @@ static bool write_map(build *work, GError **error)
 
 static bool commit_outputs(build *work, GError **error)
 {
-    if (work->report.file) {
-        repair_log_print(&work->repairs, work->report.file);
-        if (!obc_output_commit(&work->report, error))
-            return false;
-    }
-    return obc_output_commit(&work->map, error);
+    if (work->report_file)
+        repair_log_print(&work->repairs, work->report_file);
+    return obc_outputs_commit(work->outputs, error);
 }
 
 bool build_map(const build_options *options, GError **error)
@@ -198,7 +181,8 @@ bool build_map(const build_options *options, GError **error)
         name_output,           load_tour, load_style,     open_outputs, read_inputs, make_shapes,
         keep_shapes_in_bounds, write_map, commit_outputs,
     };
-    g_auto(build) work = {.options = options, .spill = spill_pool_new()};
+    g_auto(build)
+        work = {.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         if (!stages[i](&work, error))
             return false;

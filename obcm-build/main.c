@@ -2,7 +2,6 @@
 #include "host/files/route_file.h"
 #include "host/os/cli.h"
 #include "host/os/output.h"
-#include "host/os/path.h"
 #include "inspect/inspect.h"
 #include "route.h"
 
@@ -22,13 +21,12 @@ static bool inspect_map(const build_options *options, FILE *out, GError **error)
 static bool inspect(const build_options *options, GError **error)
 {
     const char *path = options->output_path ? options->output_path : "-";
-    if (obc_is_same_file(path, options->inputs[0]))
-        return obc_misuse(error, "%s is the input, and would be overwritten", path);
-    g_auto(obc_output) out = {0};
-    if (!obc_output_open(&out, path, error))
-        return false;
-    (obc_is_route_file(options->inputs[0]) ? route_inspect : inspect_map)(options, out.file, error);
-    return !*error && obc_output_commit(&out, error);
+    obc_input_protect(options->inputs[0]);
+    g_autoptr(obc_outputs) outputs = obc_outputs_new();
+    FILE *out = obc_outputs_open(outputs, path, OBC_FILE_DESCRIPTION, error);
+    if (out)
+        (obc_is_route_file(options->inputs[0]) ? route_inspect : inspect_map)(options, out, error);
+    return !*error && obc_outputs_commit(outputs, error);
 }
 
 int main(int argc, char **argv)

@@ -123,8 +123,6 @@ static const char **text_option(build_options *options, int code)
     switch (code) {
     case STYLE:
         return &options->style;
-    case AROUND:
-        return &options->tour_path;
     case REPORT:
         return &options->report_path;
     case CRS:
@@ -135,8 +133,6 @@ static const char **text_option(build_options *options, int code)
         return &options->attribution;
     case LANG:
         return &options->language;
-    case ROUTE:
-        return &options->route_path;
     default:
         return &options->output_path;
     }
@@ -163,6 +159,10 @@ static bool take_option(void *context, int code, const char *value, GError **err
         return options->upstream_version != 0 || g_str_equal(value, "obcm") ||
                obc_misuse(error, "--format is obcm, upstream-19 or upstream-20, not \"%s\"", value);
     }
+    if (code == AROUND)
+        return obc_cli_one_file("--around", value, &options->tour_path, error);
+    if (code == ROUTE)
+        return obc_cli_one_file("--route", value, &options->route_path, error);
     if (code == RADIUS)
         return obc_cli_number("--radius-km", value, 0.01, 1000, &options->radius_km, error);
     if (code == LOD)

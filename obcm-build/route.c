@@ -111,16 +111,10 @@ bool route_build(const build_options *options, GError **error)
     g_autofree char *stem = obc_path_stem(input);
     g_autofree char *name =
         options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcr", NULL);
-    if (obc_is_same_file(name, input))
-        return obc_misuse(error, "%s is the input, and would be overwritten", name);
     g_autoptr(obc_route_file) file = obc_route_file_open(input, error);
     description route;
     g_autoptr(cJSON) json = file ? describe(file, 0, &route, error) : NULL;
-    g_auto(obc_output) out = {0};
-    if (!json || !obc_output_open(&out, name, error))
-        return false;
-    fwrite(g_bytes_get_data(file->bytes, NULL), 1, g_bytes_get_size(file->bytes), out.file);
-    if (!obc_output_commit(&out, error))
+    if (!json || !obc_output_save(name, OBC_FILE_ROUTE, file->bytes, error))
         return false;
 
     g_autofree char *summary = summary_of(file, &route);

@@ -32,7 +32,7 @@ obc_status obc_display_init(obc_display *display, const obc_frame *frame, obc_ro
 }
 
 /* The bulge is a parabola, on the middle of the right edge. */
-static uint8_t bulge_px(int32_t row, int32_t height_px, uint32_t held_ms)
+uint8_t obc_bulge_px(int32_t row, int32_t height_px, uint32_t held_ms)
 {
     const int32_t half_rows = 2 * row + 1 - height_px;
     const int32_t rise = BULGE_ROWS * BULGE_ROWS - half_rows * half_rows;
@@ -63,7 +63,8 @@ bool obc_display_hold(obc_display *display, uint32_t held_ms)
 {
     for (int32_t row = 0; row < display->frame.height_px; row++) {
         obc_row_state *state = &display->rows[row];
-        const uint8_t depth_px = held_ms > 0 ? bulge_px(row, display->frame.height_px, held_ms) : 0;
+        const uint8_t depth_px =
+            held_ms > 0 ? obc_bulge_px(row, display->frame.height_px, held_ms) : 0;
         state->is_stale |= depth_px != state->bulge_px;
         state->bulge_px = depth_px;
     }

@@ -29,15 +29,17 @@ void offscreen_free(offscreen *work)
     g_free(work);
 }
 
-static bool draw_tiles(offscreen *work, obc_point size_px, GError **error)
+static bool draw_band(offscreen *work, GError **error)
 {
     obc_frame_context *context = work->place.context;
     const int32_t side_px = headless_most_side_px();
-    obc_image_resize(&context->image, (uint32_t)size_px.x, (uint32_t)size_px.y);
-    for (int32_t top = 0; top < size_px.y; top += side_px) {
-        for (int32_t left = 0; left < size_px.x; left += side_px) {
-            const obc_box tile = {{left, top},
-                                  {MIN(left + side_px, size_px.x), MIN(top + side_px, size_px.y)}};
+    obc_image *image = &context->picture.image;
+    const obc_box band = context->picture.band_px;
+    obc_image_resize(image, (uint32_t)band.max.x, (uint32_t)(band.max.y - band.min.y));
+    for (int32_t top = band.min.y; top < band.max.y; top += side_px) {
+        for (int32_t left = 0; left < band.max.x; left += side_px) {
+            const obc_box tile = {
+                {left, top}, {MIN(left + side_px, band.max.x), MIN(top + side_px, band.max.y)}};
             if (!headless_use(work->display, tile.max.x - left, tile.max.y - top, error))
                 return false;
             const int64_t start_us = g_get_monotonic_time();
@@ -45,7 +47,7 @@ static bool draw_tiles(offscreen *work, obc_point size_px, GError **error)
             work->submit_us += g_get_monotonic_time() - start_us;
             glFinish();
             context->render_us += (double)(g_get_monotonic_time() - start_us);
-            headless_read(&context->image, left, top);
+            headless_read(image, left, top - band.min.y);
         }
     }
     const GLenum fault = glGetError();
@@ -58,7 +60,7 @@ bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
     stage *place = &work->place;
     obc_frame_context *context = place->context;
     obcm_cache *cache = place->reader->cache;
-    const obc_camera camera = obc_frame_spec_camera(spec, context->file->scene->bounds);
+    const obc_camera camera = obc_frame_spec_camera(spec, context->file->scene);
     if (spec->color == OBC_COLOR_MONO)
         return obc_fail(error, "camera \"%s\": only --engine cpu draws in mono", spec->name);
     if (is_cold)
@@ -71,12 +73,15 @@ bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
         return false;
     work->submit_us = g_get_monotonic_time() - start_us;
     context->render_us = (double)work->submit_us;
-    if (!draw_tiles(work, (obc_point){camera.width_px, camera.height_px}, error))
-        return false;
+    while (obc_picture_next_band(&context->picture)) {
+        if (!draw_band(work, error))
+            return false;
+        obc_picture_take_image(&context->picture);
+    }
 
     obc_gl_map_wait(place->map);
     context->file->cache->counters = cache->counters;
-    *frame = obc_frame_finish_image(context, spec);
+    *frame = obc_frame_end(context, spec);
     return true;
 }
 

@@ -1,10 +1,9 @@
 #include "view/steering.h"
 
-#include "host/style/layer.h"
-
 #include <math.h>
 
 #include "base/ground.h"
+#include "host/style/layer.h"
 
 #define METRES_PER_DEGREE ((double)OBC_METRES_PER_UDEG * OBC_UDEG_PER_DEGREE)
 
@@ -12,9 +11,9 @@
 #define COARSEST_MPP 200000.0
 #define FINEST_MPP (OBC_SPEC_MIN_MPP * OBC_MAX_PIXEL_RATIO)
 
-void steer_settle(obc_frame_spec *spec, obc_box map_bounds_udeg)
+void steer_settle(obc_frame_spec *spec, const obc_scene *scene)
 {
-    const obc_camera camera = obc_frame_spec_camera(spec, map_bounds_udeg);
+    const obc_camera camera = obc_frame_spec_camera(spec, scene);
     spec->aim = OBC_AIM_POSITION;
     spec->lat_deg = (double)camera.lat_ndeg / OBC_NDEG_PER_DEGREE;
     spec->lon_deg = remainder((double)camera.lon_ndeg / OBC_NDEG_PER_DEGREE, 360);

@@ -5,7 +5,7 @@
 #include "host/frames/frame_spec.h"
 
 /* Turns a frame that fits the map or the route into one with a position and a scale. */
-void steer_settle(obc_frame_spec *spec, obc_box map_bounds_udeg);
+void steer_settle(obc_frame_spec *spec, const obc_scene *scene);
 
 /* Moves the map with the pointer. */
 void steer_drag(obc_frame_spec *spec, double right_pt, double down_pt);

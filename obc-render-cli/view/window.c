@@ -77,7 +77,7 @@ static void take_key(viewer *view, SDL_Keysym key)
     } else if (key.sym == SDLK_f) {
         spec->aim = OBC_AIM_MAP;
         spec->mpp = 0;
-        steer_settle(spec, view->place.context->file->scene->bounds);
+        steer_settle(spec, view->place.context->file->scene);
     } else if (key.sym == SDLK_c) {
         copy_camera(view);
     }
@@ -118,7 +118,7 @@ static bool draw(viewer *view, GError **error)
     if (MIN(size_px.x, size_px.y) < 1 || MAX(size_px.x, size_px.y) > OBC_MAX_FRAME_SIDE_PX)
         return true;
 
-    obc_camera camera = obc_frame_spec_camera(spec, context->file->scene->bounds);
+    obc_camera camera = obc_frame_spec_camera(spec, context->file->scene);
     camera.pixel_ratio = CLAMP((float)size_px.x / (float)spec->width_px, 1, OBC_MAX_PIXEL_RATIO);
     camera.mpp = fmaxf(camera.mpp / camera.pixel_ratio, OBC_MIN_MPP);
     camera.width_px = size_px.x;
@@ -156,7 +156,7 @@ bool window_run(obc_frame_context *context, obc_frame_spec spec, char *const *th
                 GError **error)
 {
     viewer view = {.spec = spec, .theme_names = theme_names, .is_stale = true};
-    steer_settle(&view.spec, context->file->scene->bounds);
+    steer_settle(&view.spec, context->file->scene);
     g_autofree char *title = g_filename_display_basename(context->file->path);
     if (obc_sdl_start()) {
         SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <math.h>
 
+#include "host/os/output.h"
+
 /* Files that end at a pole or at 180 degrees often overshoot by a rounding error. */
 #define SLACK_DEG 1e-3
 
@@ -10,6 +12,8 @@ static bool read_definition(const shapefile_source *source, char **definition, G
 {
     g_autofree char *path = shapefile_sibling(source->path, ".prj");
     g_autofree char *text = NULL;
+    if (path)
+        obc_input_protect(path);
     if (path && !g_file_get_contents(path, &text, NULL, NULL))
         return obc_fail_errno(error, source->name, "read its .prj file");
     const char *trimmed = text ? g_strstrip(text + strspn(text, "\xEF\xBB\xBF")) : "";

@@ -1,11 +1,15 @@
 #include "input/shapelib.h"
 
+#include "host/os/output.h"
+
 static SAFile open_in_any_case(const char *path, const char *access)
 {
     SAHooks plain;
     SASetupDefaultHooks(&plain);
     const char *ending = strrchr(path, '.');
     g_autofree char *found = ending ? shapefile_sibling(path, ending) : NULL;
+    if (found)
+        obc_input_protect(found);
     return found ? plain.FOpen(found, access) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "feedback/progress.h"
+#include "host/os/output.h"
 #include "host/os/path.h"
 #include "input/bounds.h"
 #include "input/credit.h"
@@ -75,13 +76,22 @@ static bool open_input(map_input *input, size_t number, GError **error)
 
 bool sources_check_paths(char *const *names, size_t count, GError **error)
 {
+    const char *gpx = NULL;
+    size_t gpx_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (obc_path_has_ending(names[i], ".gpx"))
-            return refuse_gpx(names[i], error);
+        if (obc_path_has_ending(names[i], ".gpx") && gpx_count++ == 0)
+            gpx = names[i];
     }
+    if (gpx_count > 1 && gpx_count == count)
+        return obc_misuse(
+            error, "a route is made from one GPX file; run obcm-build once for each of these %zu",
+            count);
+    if (gpx)
+        return refuse_gpx(gpx, error);
     for (size_t i = 0; i < count; i++) {
         if (!g_str_equal(names[i], "-") && access(names[i], R_OK) != 0)
             return obc_fail_errno(error, names[i], "open");
+        obc_input_protect(names[i]);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include <fontconfig/fontconfig.h>
 
 #include "base/outline.h"
+#include "host/os/output.h"
 
 enum { BOLD_WEIGHT = 600, FIRST_IDEOGRAPH = 0x4E00 };
 
@@ -24,6 +25,7 @@ struct font_library {
 
 static hb_font_t *load_font(const char *path, uint32_t index)
 {
+    obc_input_protect(path);
     hb_blob_t *blob = hb_blob_create_from_file(path);
     hb_face_t *face = hb_face_create(blob, index);
     hb_font_t *font = hb_font_create(face);

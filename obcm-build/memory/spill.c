@@ -1,10 +1,10 @@
 #include "memory/spill.h"
 
 #include <fcntl.h>
+#include <glib.h>
+#include <stdbool.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#include "host/os/temporary.h"
 
 enum {
     LEAST_FILE_BYTES = 4 << 20,
@@ -65,8 +65,10 @@ static int open_nameless_file(void)
 {
     /* Unlike /tmp, /var/tmp is meant to be on a disk. */
     const char *folder = g_getenv("TMPDIR");
-    int file = NO_FILE;
-    obc_temporary_remove(obc_temporary_file(folder ? folder : "/var/tmp", &file));
+    g_autofree char *path = g_build_filename(folder ? folder : "/var/tmp", ".obc-XXXXXX", NULL);
+    const int file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (file != NO_FILE)
+        unlink(path);
     return file;
 }
 

@@ -65,7 +65,7 @@ static double route_frame_us(obc_route_file *route, obc_aim aim)
             obc_track_pose(&route->track, overlay.route->length_cm / (PLACES + 4) * (place + 2));
         spec.lat_deg = pose.at.y / 1e6;
         spec.lon_deg = pose.at.x / 1e6;
-        const obc_camera camera = obc_frame_spec_camera(&spec, blank.bounds);
+        const obc_camera camera = obc_frame_spec_camera(&spec, &blank);
         const obc_status status = obc_render_begin(&renderer, &blank, &camera, OBC_MODE_BUDGET);
         g_assert(status == OBC_OK);
         double best_us = G_MAXDOUBLE;

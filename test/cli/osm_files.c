@@ -174,8 +174,8 @@ static const char *const BAD_FILES[][2] = {
 TEST_EACH(a_bad_file_is_named_and_leaves_the_old_map, BAD_FILES)
 {
     shell(BAD_FILES[_i][0]);
-    refuse(1, BAD_FILES[_i][1], "echo old >in.obcm; obcm-build in");
-    ck_assert_str_eq(run("cat in.obcm; find . -name '.obc*'"), "old\n");
+    refuse(1, BAD_FILES[_i][1], "echo OBCM >in.obcm; obcm-build in");
+    ck_assert_str_eq(run("cat in.obcm; find . -name '.obc*'"), "OBCM\n");
 }
 
 TEST(a_box_beside_the_data_is_named)
@@ -185,14 +185,14 @@ TEST(a_box_beside_the_data_is_named)
 
 TEST(a_full_disk_or_a_signal_leaves_the_old_map_and_no_litter)
 {
-    run("echo old >map.obcm; mkfifo pipe");
+    run("echo OBCM >map.obcm; mkfifo pipe");
     refuse(1, "map.obcm: cannot write", "ulimit -f 20; obcm-build " SAMPLE " -o map.obcm");
     /* Opening the pipe returns once the build has opened its output and waits for input. */
     ck_assert_str_eq(run("for signal in INT TERM; do env --default-signal obcm-build pipe -o "
                          "map.obcm & exec 3>pipe; ls -A | grep -c '^.obc';"
                          " kill -$signal $!; wait $!; echo $?; exec 3>&-; done"),
                      "1\n130\n1\n143\n");
-    ck_assert_str_eq(run("ls -A; cat map.obcm"), "map.obcm\npipe\nold\n");
+    ck_assert_str_eq(run("ls -A; cat map.obcm"), "map.obcm\npipe\nOBCM\n");
 }
 
 TEST(a_terminal_gets_a_progress_bar_and_everyone_a_summary)

@@ -101,9 +101,9 @@ TEST_EACH(a_bad_style_is_named_and_leaves_the_old_map, BAD_STYLES)
 {
     write_text("style.json", BAD_STYLES[_i][0]);
     refuse(1, BAD_STYLES[_i][1],
-           "echo old >map.obcm; obcm-build \"$ROOT\"/examples/helsinki.osm.pbf --style style.json "
+           "echo OBCM >map.obcm; obcm-build \"$ROOT\"/examples/helsinki.osm.pbf --style style.json "
            "-o map.obcm");
-    ck_assert_str_eq(run("ls -A; cat map.obcm"), "map.obcm\nstyle.json\nold\n");
+    ck_assert_str_eq(run("ls -A; cat map.obcm"), "map.obcm\nstyle.json\nOBCM\n");
 }
 
 TEST(the_styles_for_the_device_use_only_the_panels_colours)

@@ -216,6 +216,8 @@ int main(int argc, char **argv)
     if (all->skipped > 0)
         printf("Skipped %d tests that need the real data; set OBC_DATA to run them.\n",
                all->skipped);
+    if (all->skipped > 0 && g_getenv("OBC_NO_SKIPS"))
+        all->failed += all->skipped;
     printf("%d passed, %d failed\n", all->passed, all->failed);
     return all->failed > 0 || all->passed == 0;
 }

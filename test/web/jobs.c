@@ -47,7 +47,7 @@ static GBytes *picture_of(const obc_frame_spec *spec, obc_camera camera, char *p
     obc_image_from_surface(&image, &surface);
     obc_image_shrink(&image, (uint32_t)spec->supersample);
     if (spec->shape == OBC_SHAPE_ROUND)
-        obc_image_make_round(&image);
+        obc_image_make_round(&image, 0, image.height_px);
     return obc_png_encode(&image);
 }
 
@@ -65,7 +65,7 @@ int main(int argc, char **argv)
     }
     for (size_t i = 0; i < script.specs.count; i++) {
         const obc_frame_spec *spec = &script.specs.items[i];
-        const obc_camera camera = obc_frame_spec_camera(spec, map->scene->bounds);
+        const obc_camera camera = obc_frame_spec_camera(spec, map->scene);
         g_autofree char *drawn = g_strdup_printf("%s/%s.pixels", argv[3], spec->name);
         g_autofree char *pixels = NULL;
         const bool is_drawn = g_file_get_contents(drawn, &pixels, NULL, NULL);

@@ -31,10 +31,7 @@ static void save_screenshot(void)
 
     g_autoptr(GBytes) png = obc_png_encode(&image);
     g_autoptr(GError) error = NULL;
-    g_auto(obc_output) output = {0};
-    if (obc_output_open(&output, name, &error))
-        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), output.file);
-    if (error || !obc_output_commit(&output, &error))
+    if (!obc_output_save(name, OBC_FILE_PICTURE, png, &error))
         obc_warn("%s", error->message);
     else
         puts(name);

@@ -98,16 +98,16 @@ void obc_image_shrink(obc_image *image, uint32_t factor)
     image->height_px /= factor;
 }
 
-void obc_image_make_round(obc_image *image)
+void obc_image_make_round(obc_image *band, uint32_t top_px, uint32_t height_px)
 {
-    const int64_t width = image->width_px;
-    const int64_t height = image->height_px;
-    for (uint32_t row = 0; row < height; row++) {
-        const int64_t y = (2 * (int64_t)row + 1 - height) * width;
+    const int64_t width = band->width_px;
+    const int64_t height = height_px;
+    for (uint32_t row = 0; row < band->height_px; row++) {
+        const int64_t y = (2 * (int64_t)(top_px + row) + 1 - height) * width;
         for (int64_t column = 0; column < width; column++) {
             const int64_t x = (2 * column + 1 - width) * height;
             if (x * x + y * y > width * height * width * height)
-                obc_rgb_store(obc_image_row(image, row) + 3 * column, 0);
+                obc_rgb_store(obc_image_row(band, row) + 3 * column, 0);
         }
     }
 }

@@ -44,16 +44,24 @@ void obc_image_to_surface(const obc_image *image, const obc_surface *surface);
 /* Averages squares of this many pixels a side, which must divide both of the image's. */
 void obc_image_shrink(obc_image *image, uint32_t factor);
 
-/* Blackens what a round screen lacks. */
-void obc_image_make_round(obc_image *image);
+/* Blackens what a round screen of `height_px` rows lacks, in the band that starts at `top_px`. */
+void obc_image_make_round(obc_image *band, uint32_t top_px, uint32_t height_px);
 
 uint64_t obc_image_hash(const obc_image *image);
 
-/* With a palette if there are at most 256 colours. */
+/* The file has a palette if there are at most 256 colours. */
 GBytes *obc_png_encode(const obc_image *image);
 
-/* The same picture as by way of an image, but quicker. */
-GBytes *obc_png_encode_rgb222(const obc_surface *surface);
+/* Encodes one picture after another, each in bands from the top down. Free it with g_free. */
+typedef struct obc_png_encoder obc_png_encoder;
+obc_png_encoder *obc_png_encoder_new(void);
+
+/* Each returns the next part of the file, for a picture of `height_px` rows. The second gives the
+ * same picture as the first would from the surface's image, but is quicker. */
+GBytes *obc_png_encode_band(obc_png_encoder *encoder, const obc_image *band, uint32_t top_px,
+                            uint32_t height_px);
+GBytes *obc_png_encode_rgb222_band(obc_png_encoder *encoder, const obc_surface *band,
+                                   uint32_t height_px);
 
 /* Reads any opaque PNG of a frame's size, ignoring gamma and colour profiles. */
 bool obc_png_read(obc_image *image, const char *path, GError **error);

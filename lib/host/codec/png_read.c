@@ -55,9 +55,7 @@ static bool decode(png_structp png, png_infop info, obc_image *image)
     png_read_update_info(png, info);
     const size_t row_bytes = png_get_rowbytes(png, info);
     obc_image_clear(image);
-    *image = (obc_image){width_px, height_px, g_try_malloc_n(height_px, row_bytes)};
-    if (!image->rgb)
-        png_error(png, "there is no memory for it");
+    *image = (obc_image){width_px, height_px, g_malloc_n(height_px, row_bytes)};
     for (int pass = 0; pass < passes; pass++) {
         for (uint32_t row = 0; row < height_px; row++)
             png_read_row(png, image->rgb + row * row_bytes, NULL);
@@ -79,7 +77,7 @@ static bool read_file(obc_image *image, reading context)
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &context, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    const bool decoded = info ? decode(png, info, image) : obc_fail(error, "%s: no memory", path);
+    const bool decoded = decode(png, info, image);
     png_destroy_read_struct(&png, &info, NULL);
     fclose(file);
     return decoded;

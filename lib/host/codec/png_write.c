@@ -61,21 +61,23 @@ typedef struct {
     const uint8_t *bytes;
     size_t stride_bytes;
     uint32_t width_px;
-    uint32_t height_px;
+    uint32_t height_px; /* of the whole picture */
+    uint32_t first_row;
+    uint32_t row_count;
     const png_color *colors; /* NULL if the bytes are RGB */
     uint32_t color_count;
 } pixel_rows;
 
-typedef struct {
+struct obc_png_encoder {
     struct isal_zstream stream;
     uint8_t tables[ISAL_DEF_LVL1_MEDIUM];
     uint8_t plain[PORTION_BYTES];
     uint8_t packed[PORTION_BYTES];
-} compressor;
+};
 
 _Static_assert(3 * OBC_MAX_FRAME_SIDE_PX < PORTION_BYTES, "a portion holds any row");
 
-static void write_portion(png_structp png, compressor *work, size_t size, bool is_last)
+static void write_portion(png_structp png, obc_png_encoder *work, size_t size, bool is_last)
 {
     work->stream.next_in = work->plain;
     work->stream.avail_in = (uint32_t)size;
@@ -91,22 +93,40 @@ static void write_portion(png_structp png, compressor *work, size_t size, bool i
     } while (is_last ? work->stream.internal_state.state != ZSTATE_END : work->stream.avail_in > 0);
 }
 
-static void write_pixels(png_structp png, const pixel_rows *rows)
+static void write_header(png_structp png, obc_png_encoder *work, const pixel_rows *rows)
 {
-    /* Mapping this much memory anew for each frame would cost as much as using it. */
-    static GPrivate own_compressor = G_PRIVATE_INIT(g_free);
-    if (!g_private_get(&own_compressor))
-        g_private_set(&own_compressor, g_new0(compressor, 1));
-    compressor *work = g_private_get(&own_compressor);
+    png_infop info = png_create_info_struct(png);
+    png_set_IHDR(png, info, rows->width_px, rows->height_px, 8,
+                 rows->colors ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (rows->colors)
+        png_set_PLTE(png, info, rows->colors, (int)rows->color_count);
+    /* This mark tells our frames from other pictures in a folder. */
+    png_set_text(
+        png, info,
+        &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = "obc"}, 1);
+    png_write_info(png, info);
+    png_destroy_info_struct(png, &info);
+
     isal_deflate_init(&work->stream);
     work->stream.level = 1;
     work->stream.level_buf = work->tables;
     work->stream.level_buf_size = sizeof work->tables;
     work->stream.gzip_flag = IGZIP_ZLIB;
+}
+
+static GBytes *encode(obc_png_encoder *work, const pixel_rows *rows)
+{
+    GString *bytes = g_string_new(NULL);
+    /* Only a lack of memory can fail here, and that ends the program. */
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_set_write_fn(png, bytes, append_bytes, flush_nothing);
+    if (rows->first_row == 0)
+        write_header(png, work, rows);
 
     const size_t row_bytes = (size_t)rows->width_px * (rows->colors ? 1 : 3);
     size_t used = 0;
-    for (uint32_t row = 0; row < rows->height_px; row++) {
+    for (uint32_t row = 0; row < rows->row_count; row++) {
         if (used + 1 + row_bytes > sizeof work->plain) {
             write_portion(png, work, used, false);
             used = 0;
@@ -115,46 +135,46 @@ static void write_pixels(png_structp png, const pixel_rows *rows)
         memcpy(work->plain + used, rows->bytes + row * rows->stride_bytes, row_bytes);
         used += row_bytes;
     }
-    write_portion(png, work, used, true);
+    const bool is_last = rows->first_row + rows->row_count == rows->height_px;
+    write_portion(png, work, used, is_last);
+    if (is_last)
+        png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+    png_destroy_write_struct(&png, NULL);
+    return g_string_free_to_bytes(bytes);
 }
 
-static GBytes *encode(const pixel_rows *rows)
+obc_png_encoder *obc_png_encoder_new(void)
 {
-    GString *bytes = g_string_new(NULL);
-    /* Only a lack of memory can fail here, and libpng then aborts as GLib does. */
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
-    png_infop info = png_create_info_struct(png);
-    png_set_write_fn(png, bytes, append_bytes, flush_nothing);
-    png_set_IHDR(png, info, rows->width_px, rows->height_px, 8,
-                 rows->colors ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    if (rows->colors)
-        png_set_PLTE(png, info, rows->colors, (int)rows->color_count);
-    png_write_info(png, info);
-    write_pixels(png, rows);
-    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
-    png_destroy_write_struct(&png, &info);
-    return g_string_free_to_bytes(bytes);
+    return g_new0(obc_png_encoder, 1);
+}
+
+GBytes *obc_png_encode_band(obc_png_encoder *encoder, const obc_image *band, uint32_t top_px,
+                            uint32_t height_px)
+{
+    /* The palette comes first in the file, and so needs the whole picture. */
+    palette table = {0};
+    g_autofree uint8_t *indices = band->height_px == height_px ? index_pixels(band, &table) : NULL;
+    return encode(encoder, &(pixel_rows){indices ? indices : band->rgb,
+                                         (size_t)band->width_px * (indices ? 1 : 3), band->width_px,
+                                         height_px, top_px, band->height_px,
+                                         indices ? table.colors : NULL, table.count});
 }
 
 GBytes *obc_png_encode(const obc_image *image)
 {
-    palette table = {0};
-    g_autofree uint8_t *indices = index_pixels(image, &table);
-    const size_t width = image->width_px;
-    return encode(
-        indices ? &(pixel_rows){indices, width, image->width_px, image->height_px, table.colors,
-                                table.count}
-                : &(pixel_rows){image->rgb, 3 * width, image->width_px, image->height_px, NULL, 0});
+    g_autofree obc_png_encoder *encoder = obc_png_encoder_new();
+    return obc_png_encode_band(encoder, image, 0, image->height_px);
 }
 
-GBytes *obc_png_encode_rgb222(const obc_surface *surface)
+GBytes *obc_png_encode_rgb222_band(obc_png_encoder *encoder, const obc_surface *band,
+                                   uint32_t height_px)
 {
     png_color colors[RGB222_COLORS];
     for (uint32_t i = 0; i < RGB222_COLORS; i++) {
         const obc_rgb888 color = obc_rgb888_from_222((obc_rgb222)i);
         colors[i] = (png_color){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color};
     }
-    return encode(&(pixel_rows){surface->pixels, surface->stride_bytes, (uint32_t)surface->width_px,
-                                (uint32_t)surface->height_px, colors, RGB222_COLORS});
+    return encode(encoder, &(pixel_rows){band->pixels, band->stride_bytes, (uint32_t)band->width_px,
+                                         height_px, (uint32_t)band->top_px,
+                                         (uint32_t)band->height_px, colors, RGB222_COLORS});
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "host/files/container.h"
+#include "host/os/output.h"
 
 static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
 {
@@ -74,6 +75,7 @@ obc_map_file *obc_map_file_open(const char *path, GError **error)
 
 obc_map_file *obc_map_file_open_part(const char *path, GError **error)
 {
+    obc_input_protect(path);
     return open_descriptor(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
 }
 

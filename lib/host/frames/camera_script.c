@@ -5,6 +5,7 @@
 #include "host/files/map_file.h"
 #include "host/frames/camera_keys.h"
 #include "host/frames/manifest.h"
+#include "host/os/output.h"
 #include "host/os/path.h"
 
 typedef struct {
@@ -121,6 +122,7 @@ static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
 bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error)
 {
     obc_camera_script_init(script, path);
+    obc_input_protect(path);
     g_autoptr(cJSON) json = obc_json_load(path, error);
     if (!json)
         return false;
@@ -182,17 +184,6 @@ bool obc_camera_script_find_themes(obc_camera_script *script, const char *const 
         }
     }
     return true;
-}
-
-bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,
-                              const char *output, GError **error)
-{
-    bool is_input = obc_is_same_file(output, other_input) ||
-                    (script->path && obc_is_same_file(output, script->path));
-    g_autoptr(GList) routes = g_hash_table_get_keys(script->routes);
-    for (const GList *route = routes; route && !g_str_equal(output, "-"); route = route->next)
-        is_input |= obc_is_same_file(output, route->data);
-    return !is_input || obc_misuse(error, "%s is an input, and would be overwritten", output);
 }
 
 void obc_camera_script_clear(obc_camera_script *script)

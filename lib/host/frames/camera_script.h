@@ -28,10 +28,6 @@ char *obc_camera_script_find_map(const obc_camera_script *script, GError **error
 bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
                                    const char *owner, GError **error);
 
-/* Fails if `output` is the script, one of its routes, or another input. */
-bool obc_camera_script_spares(const obc_camera_script *script, const char *other_input,
-                              const char *output, GError **error);
-
 void obc_camera_script_clear(obc_camera_script *script);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_camera_script, obc_camera_script_clear)
 

@@ -2,8 +2,6 @@
 
 #include <time.h>
 
-#include "display/memory_panel.h"
-
 obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_rows, GError **error)
 {
     obc_map_file *file = obc_map_file_reopen(map, error);
@@ -11,7 +9,7 @@ obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_ro
         return NULL;
     obc_frame_context *context = g_new0(obc_frame_context, 1);
     context->file = file;
-    context->counts_rows = counts_rows;
+    context->picture.counts_rows = counts_rows;
     return context;
 }
 
@@ -21,10 +19,7 @@ void obc_frame_context_free(obc_frame_context *context)
     g_free(context->texts);
     g_strfreev(context->layer_names);
     vec_free(&context->labels);
-    vec_free(&context->pixels);
-    vec_free(&context->rows);
-    vec_free(&context->panel_pixels);
-    obc_image_clear(&context->image);
+    obc_picture_clear(&context->picture);
     g_free(context);
 }
 
@@ -81,71 +76,23 @@ static obc_overlay overlay_for(obc_frame_context *context, const obc_ride *ride,
     return overlay;
 }
 
-/* Takes the frame through the device's display path, and returns the panel. */
-static const obc_frame *present(obc_frame_context *context, const obc_frame *frame,
-                                uint32_t held_ms)
-{
-    const obc_frame *before = &context->display.frame;
-    if (!context->counts_rows || before->format != frame->format ||
-        before->width_px != frame->width_px || before->height_px != frame->height_px) {
-        vec_resize(&context->rows, (size_t)frame->height_px);
-        vec_resize(&context->panel_pixels, context->pixels.count);
-        obc_surface_init(&context->panel, frame->format, context->panel_pixels.items,
-                         frame->width_px, frame->height_px);
-        obc_display_init(&context->display, frame, context->rows.items,
-                         obc_memory_panel_presenter(&context->panel), 0);
-    }
-    context->display.bulge_color = context->file->scene->inks.colors[OBC_INK_BULGE];
-    obc_display_present(&context->display, held_ms);
-    return &context->panel;
-}
-
 obc_overlay obc_frame_begin(obc_frame_context *context, const obc_frame_spec *spec, bool is_cold)
 {
     context->theme_status = use_theme(context, spec->theme);
     start_counting(context->file->cache, is_cold);
+    obc_picture_begin(&context->picture, spec, context->file->scene->inks.colors[OBC_INK_BULGE]);
     return overlay_for(context, &spec->ride, is_cold);
 }
 
-static obc_surface surface_for(obc_frame_context *context, const obc_frame_spec *spec)
-{
-    static const obc_pixel_format formats[] = {[OBC_COLOR_TRUE] = OBC_PIXELS_RGB565_LE,
-                                               [OBC_COLOR_DEVICE] = OBC_PIXELS_RGB222,
-                                               [OBC_COLOR_MONO] = OBC_PIXELS_MONO_MSB_FIRST};
-    const obc_pixel_format format = formats[spec->color];
-    const obc_point size_px = {spec->width_px * spec->supersample,
-                               spec->height_px * spec->supersample};
-    vec_resize(&context->pixels, (size_t)size_px.y * obc_row_bytes(format, size_px.x));
-    /* The spare bits at the end of a row are never drawn, but are hashed. */
-    if (spec->color == OBC_COLOR_MONO)
-        memset(context->pixels.items, 0, context->pixels.count);
-    obc_surface surface;
-    obc_surface_init(&surface, format, context->pixels.items, size_px.x, size_px.y);
-    return surface;
-}
-
-static void show(obc_frame_context *context, const obc_frame_spec *spec, const obc_surface *surface)
-{
-    const bool needs_panel = context->counts_rows || spec->ride.held_ms > 0;
-    context->shown = needs_panel ? *present(context, surface, spec->ride.held_ms) : *surface;
-    obc_image_from_surface(&context->image, &context->shown);
-}
-
-static obc_frame_record finish(obc_frame_context *context, const obc_frame_spec *spec)
+obc_frame_record obc_frame_end(obc_frame_context *context, const obc_frame_spec *spec)
 {
     obc_faults_count(&context->renderer.stats.faults, context->theme_status);
-    if (spec->supersample > 1)
-        obc_image_shrink(&context->image, (uint32_t)spec->supersample);
-    if (spec->shape == OBC_SHAPE_ROUND) {
-        obc_image_make_round(&context->image);
-        context->shown = (obc_surface){0};
-    }
     const obc_render_stats *stats = &context->renderer.stats;
     return (obc_frame_record){
         .name = g_strdup(spec->name),
-        .width_px = context->image.width_px,
-        .height_px = context->image.height_px,
-        .hash = obc_image_hash(&context->image),
+        .width_px = (uint32_t)spec->width_px,
+        .height_px = (uint32_t)spec->height_px,
+        .hash = context->picture.hash,
         .lod = (int32_t)stats->lod,
         .features_drawn = stats->features_drawn,
         .features_dropped = stats->features_dropped,
@@ -156,45 +103,28 @@ obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec
                                 bool is_cold)
 {
     const obc_map_file *map = context->file;
-    const obc_camera camera = obc_frame_spec_camera(spec, map->scene->bounds);
-    const obc_surface surface = surface_for(context, spec);
+    const obc_camera camera = obc_frame_spec_camera(spec, map->scene);
     const obc_overlay overlay = obc_frame_begin(context, spec, is_cold);
 
-    const int64_t start_ns = now_ns();
+    int64_t drawing_ns = -now_ns();
     const obc_status status =
         obc_render_begin(&context->renderer, map->scene, &camera, obc_frame_spec_mode(spec));
-    obc_render_draw(&context->renderer, &surface);
-    obc_overlay_draw(&context->renderer, &overlay, &surface);
-    context->render_us = (double)(now_ns() - start_ns) / 1000;
+    drawing_ns += now_ns();
     g_assert(status != OBC_ERR_ARGUMENT);
-    if (context->counts_rows && !is_cold && map->format->is_ours)
+    while (obc_picture_next_band(&context->picture)) {
+        const obc_surface surface = obc_picture_surface(&context->picture);
+        drawing_ns -= now_ns();
+        obc_render_draw(&context->renderer, &surface);
+        obc_overlay_draw(&context->renderer, &overlay, &surface);
+        drawing_ns += now_ns();
+        obc_picture_take_surface(&context->picture, &surface);
+    }
+    context->render_us = (double)drawing_ns / 1000;
+    if (context->picture.counts_rows && !is_cold && map->format->is_ours)
         obc_render_read_ahead(&context->renderer, &context->previous_camera,
                               map->cache->counters.bytes_read);
     context->previous_camera = camera;
-    show(context, spec, &surface);
-    return finish(context, spec);
-}
-
-/* Only a panel's colours and its bulge need the picture narrowed. */
-obc_frame_record obc_frame_finish_image(obc_frame_context *context, const obc_frame_spec *spec)
-{
-    context->shown = (obc_surface){0};
-    context->display.rows_sent = 0;
-    if (spec->color == OBC_COLOR_DEVICE || spec->ride.held_ms > 0) {
-        const obc_surface surface = surface_for(context, spec);
-        obc_image_to_surface(&context->image, &surface);
-        show(context, spec, &surface);
-    }
-    return finish(context, spec);
-}
-
-GBytes *obc_frame_png(const obc_frame_context *context)
-{
-    const obc_surface *shown = &context->shown;
-    return shown->format == OBC_PIXELS_RGB222 &&
-                   (uint32_t)shown->width_px == context->image.width_px
-               ? obc_png_encode_rgb222(shown)
-               : obc_png_encode(&context->image);
+    return obc_frame_end(context, spec);
 }
 
 bool obc_frame_saw_the_map(const obc_frame_context *context)
@@ -276,7 +206,7 @@ cJSON *obc_frame_stats_json(obc_frame_context *context, const obc_frame_spec *sp
     cJSON_AddNumberToObject(json, "reads", counters->reads);
     cJSON_AddNumberToObject(json, "bytes_read", (double)(counters->bytes_read + route_bytes));
     cJSON_AddNumberToObject(json, "route_bytes_read", (double)route_bytes);
-    cJSON_AddNumberToObject(json, "rows_changed", context->display.rows_sent);
+    cJSON_AddNumberToObject(json, "rows_changed", context->picture.rows_changed);
     obc_ride_add_progress(&spec->ride, json);
     cJSON_AddNumberToObject(json, "render_us", context->render_us);
     cJSON_AddNumberToObject(json, "labels_drawn", stats->labels_drawn);

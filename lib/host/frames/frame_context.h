@@ -2,12 +2,10 @@
 #ifndef OBC_HOST_FRAMES_FRAME_CONTEXT_H
 #define OBC_HOST_FRAMES_FRAME_CONTEXT_H
 
-#include "host/codec/image.h"
 #include "host/files/map_file.h"
-#include "host/frames/frame_spec.h"
 #include "host/frames/manifest.h"
+#include "host/frames/picture.h"
 #include "host/style/restyle.h"
-#include "obc/display.h"
 #include "render/renderer.h"
 
 typedef struct {
@@ -36,17 +34,7 @@ typedef struct {
     obc_status theme_status;
     obc_renderer renderer;
     obc_camera previous_camera;
-    VEC(uint8_t) pixels;
-
-    bool counts_rows; /* each frame is presented after the one before */
-    obc_display display;
-    VEC(obc_row_state) rows;
-    VEC(uint8_t) panel_pixels;
-    obc_frame panel;
-
-    obc_surface shown; /* the last frame, before any shrinking; of no size if the image differs */
-    obc_image image;
-
+    obc_picture picture;
     double render_us;
 } obc_frame_context;
 
@@ -58,13 +46,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_frame_context, obc_frame_context_free)
 obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec *spec,
                                 bool is_cold);
 
-/* Its first and last steps, for another engine. That leaves its picture in `image`, and its counts
- * in the renderer's stats. */
+/* Another engine calls these two instead. Between them it fills each band of `picture`, and leaves
+ * its counts in the renderer's stats. */
 obc_overlay obc_frame_begin(obc_frame_context *context, const obc_frame_spec *spec, bool is_cold);
-obc_frame_record obc_frame_finish_image(obc_frame_context *context, const obc_frame_spec *spec);
+obc_frame_record obc_frame_end(obc_frame_context *context, const obc_frame_spec *spec);
 
 /* These speak of the last frame. */
-GBytes *obc_frame_png(const obc_frame_context *context);
 bool obc_frame_saw_the_map(const obc_frame_context *context);
 bool obc_frame_blame_damage(const obc_frame_context *context, const obc_frame_spec *spec,
                             GError **error);

@@ -1,103 +1,126 @@
 #include "host/frames/frame_sink.h"
 
-#include <errno.h>
 #include <unistd.h>
 
-#include "host/os/path.h"
+#include "host/codec/image.h"
 
-bool obc_frame_sink_open(obc_frame_sink *out, obc_frame_sink_kind kind, const char *path,
-                         GError **error)
+/* A picture that was compressed anew has lost our mark, but the manifest still knows its pixels. */
+static bool has_pixels_of(const char *path, const obc_frame_record *listed)
 {
-    out->kind = kind;
-    if (kind == OBC_SINK_STREAM && g_str_equal(path, "-") && isatty(STDOUT_FILENO))
+    g_auto(obc_image) image = {0};
+    return listed && obc_png_read(&image, path, NULL) && obc_image_hash(&image) == listed->hash;
+}
+
+static bool is_unmarked_file(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && !obc_file_is_of_kind(path, OBC_FILE_FRAME);
+}
+
+static bool open_folder(obc_frame_sink *sink, const obc_camera_script *script, GError **error)
+{
+    const char *folder = sink->options->output_path;
+    g_autofree char *manifest = g_build_filename(folder, OBC_MANIFEST_FILE, NULL);
+    if (!obc_manifest_read_previous(&sink->previous, manifest, error) ||
+        !obc_outputs_make_folder(sink->outputs, folder, error))
+        return false;
+
+    g_autoptr(GHashTable) listed = obc_manifest_index(&sink->previous);
+    sink->pictures = g_new0(obc_output *, script->specs.count);
+    for (size_t i = 0; i < script->specs.count && sink->options->writes_png && !*error; i++) {
+        const char *name = script->specs.items[i].name;
+        g_autofree char *path = obc_frame_path(folder, name);
+        const bool is_vouched_for =
+            is_unmarked_file(path) && has_pixels_of(path, g_hash_table_lookup(listed, name));
+        sink->pictures[i] = obc_outputs_add(
+            sink->outputs, path, is_vouched_for ? OBC_FILE_PICTURE : OBC_FILE_FRAME, error);
+    }
+    if (!*error)
+        sink->manifest_file = obc_outputs_open(sink->outputs, manifest, OBC_FILE_MANIFEST, error);
+    return !*error;
+}
+
+bool obc_frame_sink_open(obc_frame_sink *sink, const obc_script_options *options,
+                         const obc_camera_script *script, GError **error)
+{
+    *sink = (obc_frame_sink){.options = options, .outputs = obc_outputs_new()};
+    const bool is_stdout = g_str_equal(options->output_path, "-");
+    if (is_stdout && isatty(STDOUT_FILENO))
         return obc_misuse(error, "-o - would write PNGs to the terminal; pipe them into a program");
-    if (kind != OBC_SINK_FOLDER)
-        return kind == OBC_SINK_NOTHING || obc_output_open(&out->stream, path, error);
-    g_autofree char *manifest = g_build_filename(path, OBC_MANIFEST_FILE, NULL);
-    return obc_manifest_read_previous(&out->previous, manifest, error) &&
-           obc_staging_open(&out->folder, path, error);
+    if (options->script_path && !is_stdout)
+        open_folder(sink, script, error);
+    else if (options->writes_png)
+        sink->stream =
+            obc_outputs_add(sink->outputs, options->output_path, OBC_FILE_PICTURE, error);
+    if (options->stats_path && !*error)
+        sink->stats_file =
+            obc_outputs_open(sink->outputs, options->stats_path, OBC_FILE_STATS, error);
+    return !*error;
 }
 
-bool obc_frame_sink_open_stats(const obc_frame_sink *out, obc_output *stats, const char *path,
-                               GError **error)
+static void wait_for_turn(obc_frame_sink *sink, size_t index)
 {
-    g_autofree char *taken = out->kind == OBC_SINK_FOLDER
-                                 ? g_build_filename(out->folder.folder, OBC_MANIFEST_FILE, NULL)
-                                 : g_strdup(out->stream.path);
-    if (obc_path_has_ending(path, ".png") || (taken && obc_is_same_file(path, taken)))
-        return obc_misuse(error, "--stats %s would overwrite the frames' own output", path);
-    return obc_output_open(stats, path, error);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sink->lock);
+    while (sink->turn != index)
+        g_cond_wait(&sink->turn_has_changed, &sink->lock);
 }
 
-/* Frames are started in order, so the one whose turn it is never waits for a thread. */
-static bool add_in_turn(obc_frame_sink *out, size_t index, GBytes *png, GError **error)
+bool obc_frame_sink_add(obc_frame_sink *sink, size_t index, GBytes *png, GError **error)
 {
-    g_mutex_lock(&out->lock);
-    while (out->turn != index)
-        g_cond_wait(&out->turn_has_changed, &out->lock);
-    const size_t size = png ? g_bytes_get_size(png) : 0;
-    const bool is_written =
-        !png || fwrite(g_bytes_get_data(png, NULL), 1, size, out->stream.file) == size ||
-        obc_fail_errno(error, out->stream.path, "write");
-    out->turn++;
-    g_cond_broadcast(&out->turn_has_changed);
-    g_mutex_unlock(&out->lock);
-    return is_written;
+    if (sink->stream)
+        wait_for_turn(sink, index);
+    return obc_output_append(sink->stream ? sink->stream : sink->pictures[index], png, error);
 }
 
-bool obc_frame_sink_add(obc_frame_sink *out, size_t index, const char *name, GBytes *png,
-                        GError **error)
+void obc_frame_sink_end(obc_frame_sink *sink, size_t index)
 {
-    if (out->kind == OBC_SINK_STREAM)
-        return add_in_turn(out, index, png, error);
-    g_autofree char *file = g_strconcat(name, ".png", NULL);
-    return !png || obc_staging_write(&out->folder, file, png, error);
+    if (!sink->stream)
+        return;
+    wait_for_turn(sink, index);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&sink->lock);
+    sink->turn++;
+    g_cond_broadcast(&sink->turn_has_changed);
 }
 
-static bool commit_folder(obc_frame_sink *out, const obc_manifest *frames, bool has_pictures,
-                          GError **error)
+static bool remove_stale_frames(obc_frame_sink *sink, const obc_manifest *frames, GError **error)
 {
-    const char *folder = out->folder.folder;
+    const char *folder = sink->options->output_path;
     g_autoptr(GHashTable) index = obc_manifest_index(frames);
-    g_autoptr(GPtrArray) obsolete = g_ptr_array_new_with_free_func(g_free);
     size_t outdated = 0;
-    for (size_t i = 0; i < out->previous.count; i++) {
-        const obc_frame_record *older = &out->previous.items[i];
+    for (size_t i = 0; i < sink->previous.count && !*error; i++) {
+        const obc_frame_record *older = &sink->previous.items[i];
         const obc_frame_record *newer = g_hash_table_lookup(index, older->name);
         g_autofree char *path = obc_frame_path(folder, older->name);
-        if (!newer)
-            g_ptr_array_add(obsolete, g_steal_pointer(&path));
-        else if (!has_pictures && newer->hash != older->hash)
-            outdated += g_file_test(path, G_FILE_TEST_EXISTS) != 0;
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        if (newer)
+            outdated += !sink->options->writes_png && newer->hash != older->hash;
+        else if (is_unmarked_file(path) && !has_pixels_of(path, older))
+            obc_warn("%s is not the frame that was written there, and so it is kept", path);
+        else
+            obc_outputs_remove(sink->outputs, path, error);
     }
-    g_autofree char *manifest = g_build_filename(out->folder.aside, OBC_MANIFEST_FILE, NULL);
-    if (!obc_manifest_write(frames, manifest, error) ||
-        !obc_staging_commit(&out->folder, obsolete, error))
-        return false;
     if (outdated > 0)
         obc_warn("%s: %zu of its older pictures no longer match the manifest", folder, outdated);
-    return true;
+    return !*error;
 }
 
-bool obc_frame_sink_commit(obc_frame_sink *out, const obc_manifest *frames, bool has_pictures,
-                           GError **error)
+bool obc_frame_sink_commit(obc_frame_sink *sink, const obc_manifest *frames, GError **error)
 {
-    if (out->kind == OBC_SINK_NOTHING)
-        return true;
-    const bool is_folder = out->kind == OBC_SINK_FOLDER;
-    if (is_folder ? !commit_folder(out, frames, has_pictures, error)
-                  : !obc_output_commit(&out->stream, error))
+    if (sink->manifest_file)
+        obc_manifest_print(frames, sink->manifest_file);
+    if (!remove_stale_frames(sink, frames, error) || !obc_outputs_commit(sink->outputs, error))
         return false;
     g_autofree char *count = obc_count_text(frames->count, "frame");
-    const char *place = is_folder ? out->folder.folder : out->stream.path;
-    obc_note("Wrote %s%s to %s", has_pictures ? "" : "the hashes of ", count,
-             g_str_equal(place, "-") ? "stdout" : place);
+    const char *place = sink->options->output_path;
+    if (sink->stream || sink->manifest_file)
+        obc_note("Wrote %s%s to %s", sink->options->writes_png ? "" : "the hashes of ", count,
+                 g_str_equal(place, "-") ? "stdout" : place);
     return true;
 }
 
-void obc_frame_sink_clear(obc_frame_sink *out)
+void obc_frame_sink_clear(obc_frame_sink *sink)
 {
-    obc_staging_clear(&out->folder);
-    obc_manifest_clear(&out->previous);
-    obc_output_clear(&out->stream);
+    g_clear_pointer(&sink->outputs, obc_outputs_free);
+    obc_manifest_clear(&sink->previous);
+    g_free(sink->pictures);
 }

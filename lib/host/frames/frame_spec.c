@@ -3,9 +3,11 @@
 #include <math.h>
 
 #include "base/ground.h"
+#include "scene/scene.h"
 
 #define DEFAULT_MPP 2.0
 #define ROUTE_MARGIN_PX 16
+#define LABEL_MARGIN_PX 64
 #define ROUTE_LEAST_MPP 0.3F
 
 const char *const OBC_COLOR_DEPTH_NAMES[] = {"true", "device", "mono", NULL};
@@ -45,14 +47,47 @@ static void fit(obc_camera *camera, obc_box box, int32_t margin_px, float least_
     camera->mpp = fminf(fmaxf((float)udeg_per_px * OBC_METRES_PER_UDEG, least_mpp), OBC_MAX_MPP);
 }
 
-obc_camera obc_frame_spec_camera(const obc_frame_spec *spec, obc_box map_bounds_udeg)
+static void count_feature(void *surplus, const obc_candidate *feature)
+{
+    (void)feature;
+    --*(int64_t *)surplus;
+}
+
+static void count_label(void *surplus, const obc_label *label)
+{
+    (void)label;
+    ++*(int64_t *)surplus;
+}
+
+static bool is_mostly_labels(const obc_scene *scene, float mpp)
+{
+    const uint32_t lod = obc_scene_pick_lod(scene, mpp);
+    const obc_region all = obc_region_from_box(scene->bounds);
+    int64_t surplus = 0;
+    obc_label scratch;
+    if (scene->visit_labels)
+        scene->visit_labels(scene->source,
+                            &(obc_label_query){lod, all, obc_scale_code(obc_scale_at(mpp)),
+                                               &scratch, count_label, &surplus},
+                            &(obc_faults){0});
+    if (surplus > 0)
+        scene->visit(scene->source, &(obc_query){lod, all, count_feature, &surplus},
+                     &(obc_faults){0});
+    return surplus > 0;
+}
+
+obc_camera obc_frame_spec_camera(const obc_frame_spec *spec, const obc_scene *scene)
 {
     obc_camera camera;
     obc_camera_init(&camera, spec->width_px, spec->height_px);
     camera.shape = spec->shape;
     camera.heading_mdeg = (int32_t)((llround(spec->heading_deg * 1000) % 360000 + 360000) % 360000);
     if (spec->aim == OBC_AIM_MAP) {
-        fit(&camera, map_bounds_udeg, 0, OBC_MIN_MPP);
+        fit(&camera, scene->bounds, 0, OBC_MIN_MPP);
+        /* The outermost places of such a map lie on its bounds, and a label that the frame would
+         * cut is not drawn. */
+        if (spec->mpp == 0 && is_mostly_labels(scene, camera.mpp * (float)spec->scale))
+            fit(&camera, scene->bounds, (int32_t)(LABEL_MARGIN_PX * spec->scale), OBC_MIN_MPP);
     } else if (spec->aim == OBC_AIM_ROUTE) {
         fit(&camera, obc_route_of(spec->ride.route)->bounds,
             (int32_t)(ROUTE_MARGIN_PX * spec->scale), ROUTE_LEAST_MPP);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "host/os/output.h"
 #include "obc/base.h"
 #include "raster/surface.h"
 
@@ -93,17 +92,16 @@ bool obc_manifest_read(obc_manifest *manifest, const char *path, GError **error)
 
 bool obc_manifest_read_previous(obc_manifest *manifest, const char *path, GError **error)
 {
-    g_autoptr(GError) unreadable = NULL;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) || obc_manifest_read(manifest, path, &unreadable))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return true;
-    obc_manifest_clear(manifest);
-
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL) ||
-        (text[0] && !g_regex_match_simple("\"frames\"\\s*:\\s*\\[", text, G_REGEX_RAW, 0)))
+    if (!obc_file_is_of_kind(path, OBC_FILE_MANIFEST))
         return obc_fail(error, "%s: belongs to something else; move it, or choose another folder",
                         path);
-    obc_warn("%s; it will be replaced", unreadable->message);
+    g_autoptr(GError) damage = NULL;
+    if (!obc_manifest_read(manifest, path, &damage)) {
+        obc_manifest_clear(manifest);
+        obc_warn("%s; it will be replaced", damage->message);
+    }
     return true;
 }
 
@@ -133,19 +131,14 @@ cJSON *obc_frame_record_json(const obc_frame_record *frame)
     return json;
 }
 
-bool obc_manifest_write(const obc_manifest *manifest, const char *path, GError **error)
+void obc_manifest_print(const obc_manifest *manifest, FILE *file)
 {
-    g_auto(obc_output) output = {0};
-    if (!obc_output_open(&output, path, error))
-        return false;
-
     /* One line a frame, so that version control shows which ones moved. */
-    fprintf(output.file, "{\n  \"version\": \"%s\",\n  \"frames\": [", OBC_VERSION);
+    fprintf(file, "{\n  \"version\": \"%s\",\n  \"frames\": [", OBC_VERSION);
     for (size_t i = 0; i < manifest->count; i++) {
         g_autoptr(cJSON) frame = obc_frame_record_json(&manifest->items[i]);
         g_autofree char *line = cJSON_PrintUnformatted(frame);
-        fprintf(output.file, "%s\n    %s", i > 0 ? "," : "", line);
+        fprintf(file, "%s\n    %s", i > 0 ? "," : "", line);
     }
-    fputs("\n  ]\n}\n", output.file);
-    return obc_output_commit(&output, error);
+    fputs("\n  ]\n}\n", file);
 }

@@ -3,6 +3,7 @@
 #define OBC_HOST_FRAMES_MANIFEST_H
 
 #include "host/codec/json.h"
+#include "host/os/output.h"
 #include "host/os/vec.h"
 
 #define OBC_MANIFEST_FILE "manifest.json"
@@ -29,7 +30,7 @@ bool obc_manifest_read(obc_manifest *manifest, const char *path, GError **error)
  * another program's file of that name is an error. */
 bool obc_manifest_read_previous(obc_manifest *manifest, const char *path, GError **error);
 
-bool obc_manifest_write(const obc_manifest *manifest, const char *path, GError **error);
+void obc_manifest_print(const obc_manifest *manifest, FILE *file);
 
 /* From each name to its record, for as long as the manifest is unchanged. */
 GHashTable *obc_manifest_index(const obc_manifest *manifest);

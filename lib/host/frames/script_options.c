@@ -2,12 +2,12 @@
 
 #include "host/os/path.h"
 
-void obc_script_options_take(obc_script_options *options, int code, const char *value)
+bool obc_script_options_take(obc_script_options *options, int code, const char *value,
+                             GError **error)
 {
     switch (code) {
     case OBC_OPTION_CAM:
-        options->script_path = value;
-        break;
+        return obc_cli_one_file("--cam", value, &options->script_path, error);
     case OBC_OPTION_NO_PNG:
         options->writes_png = false;
         break;
@@ -20,6 +20,7 @@ void obc_script_options_take(obc_script_options *options, int code, const char *
     default:
         options->output_path = value;
     }
+    return true;
 }
 
 bool obc_script_options_take_map(obc_script_options *options, const obc_arguments *arguments,

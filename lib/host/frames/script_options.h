@@ -31,7 +31,8 @@ typedef struct {
 } obc_script_options;
 
 /* For the codes of OBC_SCRIPT_OPTIONS. */
-void obc_script_options_take(obc_script_options *options, int code, const char *value);
+bool obc_script_options_take(obc_script_options *options, int code, const char *value,
+                             GError **error);
 
 /* The only operand is the map. */
 bool obc_script_options_take_map(obc_script_options *options, const obc_arguments *arguments,

@@ -1,6 +1,6 @@
 #include "host/os/cli.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,9 +28,20 @@ static bool reject_option(const obc_program *program, const char *argument, GErr
     return obc_misuse(error, "unknown option --%s", name);
 }
 
+/* If one of these were closed, the next file to be opened would get its number, and our messages
+ * with it. Each is opened in the wrong direction, so that using it still fails. */
+static void reserve_standard_descriptors(void)
+{
+    for (int descriptor = 0; descriptor <= 2; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == 0 ? O_WRONLY : O_RDONLY);
+    }
+}
+
 bool obc_cli_parse(const obc_program *program, int argc, char **argv, void *context,
                    obc_arguments *arguments, GError **error)
 {
+    reserve_standard_descriptors();
     g_set_prgname(program->name);
     obc_temporary_guard_signals();
 
@@ -80,6 +91,14 @@ bool obc_parse_numbers(const char *text, double *numbers, size_t count)
     return true;
 }
 
+bool obc_cli_one_file(const char *option, const char *text, const char **path, GError **error)
+{
+    if (*path && !g_str_equal(*path, text))
+        return obc_misuse(error, "%s takes one file, not both %s and %s", option, *path, text);
+    *path = text;
+    return true;
+}
+
 bool obc_cli_integer(const char *option, const char *text, int64_t min, int64_t max, int64_t *value,
                      GError **error)
 {
@@ -98,11 +117,6 @@ bool obc_cli_number(const char *option, const char *text, double min, double max
         return obc_misuse(error, "%s takes a number from %.7g to %.7g%s, not \"%s\"", option, min,
                           max, strchr(text, ',') ? ", with a decimal point" : "", text);
     return true;
-}
-
-bool obc_flush_stdout(GError **error)
-{
-    return (fflush(stdout) == 0 && !ferror(stdout)) || obc_fail_errno(error, "stdout", "write");
 }
 
 int obc_cli_finish(GError *error)

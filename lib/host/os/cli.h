@@ -34,21 +34,22 @@ typedef struct {
     size_t operand_count;
 } obc_arguments;
 
-/* Call this first: it also names the program and arranges for temporary files to be removed on a
- * signal. Exits after --help and --version. */
+/* Call this before opening any file. It also names the program, guards its standard descriptors,
+ * and arranges for temporary files to be removed on a signal. It exits after --help and --version.
+ */
 bool obc_cli_parse(const obc_program *program, int argc, char **argv, void *context,
                    obc_arguments *arguments, GError **error);
 
 /* Exactly `count` finite numbers with commas between them. */
 bool obc_parse_numbers(const char *text, double *numbers, size_t count);
 
+/* Refuses a second file for the option, since the first would be ignored in silence. */
+bool obc_cli_one_file(const char *option, const char *text, const char **path, GError **error);
+
 bool obc_cli_integer(const char *option, const char *text, int64_t min, int64_t max, int64_t *value,
                      GError **error);
 bool obc_cli_number(const char *option, const char *text, double min, double max, double *value,
                     GError **error);
-
-/* Fails if anything written to stdout was lost. */
-bool obc_flush_stdout(GError **error);
 
 /* Prints and frees the error, if any. Returns the exit status: 0, 1, or 2 for a misuse. */
 int obc_cli_finish(GError *error);

@@ -4,8 +4,11 @@
 
 #include <stdlib.h>
 
-/* The desktop's version says so, removes the temporary files and exits with status 1. */
+/* The desktop's version says so, removes the temporary files and exits with the status below. */
 _Noreturn void obc_out_of_memory(void);
+
+/* It is 1, unless a program gives that status another meaning. */
+extern int obc_out_of_memory_status;
 
 /* A source of memory other than the heap. Its function behaves as obc_resize does. */
 typedef struct obc_allocator obc_allocator;

@@ -1,5 +1,6 @@
 #include "host/os/message.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -149,4 +150,9 @@ char *obc_count_text(size_t count, const char *noun)
         g_string_insert_c(text, at, ',');
     g_string_append_printf(text, " %s%s", noun, count == 1 ? "" : "s");
     return g_string_free(text, false);
+}
+
+bool obc_flush_stdout(GError **error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) || obc_fail_errno(error, "stdout", "write");
 }

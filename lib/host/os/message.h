@@ -33,6 +33,9 @@ void obc_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void obc_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void obc_print_error(const GError *error);
 
+/* Fails if anything written to stdout was lost. */
+bool obc_flush_stdout(GError **error);
+
 /* Replaces the line of status at the bottom of a terminal; "" removes it. */
 void obc_show_status(const char *text);
 

@@ -6,15 +6,10 @@
 
 bool obc_is_same_file(const char *a, const char *b)
 {
-    if (g_str_equal(a, "-") || g_str_equal(b, "-"))
-        return g_str_equal(a, b);
-    g_autofree char *whole_a = g_canonicalize_filename(a, NULL);
-    g_autofree char *whole_b = g_canonicalize_filename(b, NULL);
     struct stat first;
     struct stat second;
-    return g_str_equal(whole_a, whole_b) ||
-           (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-            first.st_ino == second.st_ino);
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool obc_path_has_ending(const char *path, const char *ending)

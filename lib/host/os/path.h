@@ -4,7 +4,6 @@
 
 #include "host/os/message.h"
 
-/* Also if they do not exist yet. "-" is only the same as itself. */
 bool obc_is_same_file(const char *a, const char *b);
 
 /* The name without its folder and without the endings of known formats: "a/b.osm.pbf" gives "b". */

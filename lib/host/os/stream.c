@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "host/os/output.h"
+
 /* Real XML shrinks some twentyfold. */
 enum { MAX_EXPANSION = 250, FREE_EXPANSION_BYTES = 64 << 20, GZIP_WINDOW_BITS = 15 + 16 };
 
@@ -141,6 +143,7 @@ obc_stream *obc_stream_open(const char *path, GError **error)
         obc_fail_errno(error, path, "open");
         return NULL;
     }
+    obc_input_protect(path);
     g_autoptr(obc_stream) stream = g_new0(obc_stream, 1);
     stream->path = g_strdup(path);
     stream->file = file;

@@ -1,38 +1,42 @@
-/* The signals are blocked everywhere and taken by one thread, which can then clean up with
- * ordinary code. */
+/* The signals from outside are blocked everywhere and taken by one thread, which can then clean up
+ * with ordinary code. A folder is locked while its program lives, which tells it from a stale one.
+ */
 #include "host/os/temporary.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static GRecMutex lock;
-static GSList *paths;
+typedef struct {
+    char *path;
+    DIR *entries; /* NULL for a folder that goes only if it is empty */
+} temporary;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static GSList *temporaries; /* newest first */
 static sigset_t guarded;
 
-static void remove_path(const char *path)
+static void remove_folder(const temporary *folder)
 {
-    /* After a signal, workers may still be adding files to a folder. */
-    while (g_remove(path) != 0 && errno == ENOTEMPTY) {
-        g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-        bool has_shrunk = false;
-        for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
-            g_autofree char *file = g_build_filename(path, name, NULL);
-            has_shrunk |= g_unlink(file) == 0;
-        }
-        if (!has_shrunk)
-            return;
+    /* After a signal, workers may still be adding files. */
+    for (bool has_shrunk = true; has_shrunk && rmdir(folder->path) != 0 && folder->entries;) {
+        has_shrunk = false;
+        rewinddir(folder->entries);
+        for (const struct dirent *entry = NULL; (entry = readdir(folder->entries));)
+            has_shrunk |= unlinkat(dirfd(folder->entries), entry->d_name, 0) == 0;
     }
 }
 
 void obc_temporary_remove_all(void)
 {
-    g_rec_mutex_lock(&lock);
-    for (const GSList *entry = paths; entry; entry = entry->next)
-        remove_path(entry->data);
-    obc_show_status("");
+    pthread_mutex_lock(&lock);
+    for (const GSList *entry = temporaries; entry; entry = entry->next)
+        remove_folder(entry->data);
 }
 
 static void *wait_for_signal(void *unused)
@@ -41,10 +45,26 @@ static void *wait_for_signal(void *unused)
     int number = 0;
     if (sigwait(&guarded, &number) != 0)
         return NULL;
+    obc_show_status("");
     obc_temporary_remove_all();
     pthread_sigmask(SIG_UNBLOCK, &guarded, NULL);
     raise(number);
     return NULL;
+}
+
+/* SIGPIPE goes to the thread that wrote, and no thread writes while it holds the lock. */
+static void end_on_broken_pipe(int number)
+{
+    obc_temporary_remove_all();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A signal that the parent ignores, as nohup does, stays ignored. */
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN;
 }
 
 void obc_temporary_guard_signals(void)
@@ -52,11 +72,11 @@ void obc_temporary_guard_signals(void)
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     sigemptyset(&guarded);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        /* One that the parent ignores, as nohup does, stays ignored. */
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+        if (!is_ignored(numbers[i]))
             sigaddset(&guarded, numbers[i]);
     }
+    if (!is_ignored(SIGPIPE))
+        sigaction(SIGPIPE, &(struct sigaction){.sa_handler = end_on_broken_pipe}, NULL);
     /* A file size limit then fails the write, like a full disk, instead of killing us. */
     signal(SIGXFSZ, SIG_IGN);
 
@@ -68,44 +88,90 @@ void obc_temporary_guard_signals(void)
         pthread_sigmask(SIG_UNBLOCK, &guarded, NULL);
 }
 
-static char *create(const char *parent, int *descriptor)
+static DIR *open_folder(const char *path)
 {
-    g_autofree char *path = g_build_filename(parent, ".obc-XXXXXX", NULL);
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&lock);
-    if (descriptor)
-        *descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0666);
-    if (descriptor ? *descriptor < 0 : !g_mkdtemp(path))
-        return NULL;
-    paths = g_slist_prepend(paths, path);
-    return g_steal_pointer(&path);
+    const int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return descriptor < 0 ? NULL : fdopendir(descriptor);
 }
 
-char *obc_temporary_file(const char *folder, int *descriptor)
+static void remove_stale_folders(const char *parent, const char *prefix)
 {
-    return create(folder, descriptor);
+    g_autoptr(GDir) names = g_dir_open(parent, 0, NULL);
+    for (const char *name = NULL; names && (name = g_dir_read_name(names));) {
+        if (!g_str_has_prefix(name, prefix))
+            continue;
+        g_autofree char *path = g_build_filename(parent, name, NULL);
+        const temporary folder = {path, open_folder(path)};
+        if (folder.entries && flock(dirfd(folder.entries), LOCK_EX | LOCK_NB) == 0)
+            remove_folder(&folder);
+        if (folder.entries)
+            closedir(folder.entries);
+    }
+}
+
+/* Whatever takes memory comes before the lock, because running out of memory needs the lock. */
+static char *remember(char *path, DIR *entries)
+{
+    GSList *link = g_slist_prepend(NULL, g_memdup2(&(temporary){path, entries}, sizeof(temporary)));
+    pthread_mutex_lock(&lock);
+    temporaries = g_slist_concat(link, temporaries);
+    pthread_mutex_unlock(&lock);
+    return path;
 }
 
 char *obc_temporary_folder(const char *parent)
 {
-    return create(parent, NULL);
+    /* Another machine that shares the disk may not see our locks, so each minds its own folders. */
+    g_autofree char *prefix =
+        g_strdup_printf(".obc-unfinished-%08x-", g_str_hash(g_get_host_name()));
+    remove_stale_folders(parent, prefix);
+    for (;;) {
+        g_autofree char *path = g_strconcat(parent, "/", prefix, "XXXXXX", NULL);
+        if (!g_mkdtemp(path))
+            return NULL;
+        DIR *entries = open_folder(path);
+        if (!entries && errno != ENOENT) {
+            rmdir(path);
+            return NULL;
+        }
+        if (entries)
+            flock(dirfd(entries), LOCK_EX);
+        /* Until it was locked, another run could take it for a stale one. */
+        if (entries && access(path, F_OK) == 0)
+            return remember(g_steal_pointer(&path), entries);
+        if (entries)
+            closedir(entries);
+    }
+}
+
+char *obc_temporary_unless_filled(const char *path)
+{
+    return mkdir(path, 0777) == 0 ? remember(g_strdup(path), NULL) : NULL;
 }
 
 void obc_temporary_remove(char *path)
 {
-    if (!path)
-        return;
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&lock);
-    remove_path(path);
-    paths = g_slist_remove(paths, path);
+    pthread_mutex_lock(&lock);
+    GSList *link = temporaries;
+    while (link && ((temporary *)link->data)->path != path)
+        link = link->next;
+    temporary *folder = link ? link->data : NULL;
+    if (folder)
+        remove_folder(folder);
+    temporaries = g_slist_remove_link(temporaries, link);
+    pthread_mutex_unlock(&lock);
+    if (folder && folder->entries)
+        closedir(folder->entries);
+    g_slist_free_full(link, g_free);
     g_free(path);
 }
 
 void obc_temporary_hold_signals(void)
 {
-    g_rec_mutex_lock(&lock);
+    pthread_mutex_lock(&lock);
 }
 
 void obc_temporary_release_signals(void)
 {
-    g_rec_mutex_unlock(&lock);
+    pthread_mutex_unlock(&lock);
 }

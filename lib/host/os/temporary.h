@@ -1,22 +1,26 @@
-/* Temporary files and folders that are removed on Ctrl-C, a hang-up or SIGTERM too. */
+/* Temporary folders, which do not outlast their program. They are removed on Ctrl-C, a hang-up,
+ * SIGTERM and a broken pipe too. After SIGKILL or a crash, the next run in that place removes them.
+ */
 #ifndef OBC_HOST_OS_TEMPORARY_H
 #define OBC_HOST_OS_TEMPORARY_H
 
 #include "host/os/message.h"
 
-/* Must run before any thread is started. */
+/* This must run before any thread is started. */
 void obc_temporary_guard_signals(void);
 
-/* Creates a hidden file in `folder` and returns its path, or NULL with errno set. */
-char *obc_temporary_file(const char *folder, int *descriptor);
-
-/* The same for a folder, which may then hold files but no folders. */
+/* Creates a hidden folder in `parent`, which may hold files but no folders. Returns its path, or
+ * NULL with errno set. */
 char *obc_temporary_folder(const char *parent);
 
-/* Removes whatever is still at the path, and frees it. NULL is fine. */
+/* Creates a folder at `path` that is temporary only as long as it is empty. It returns as above. */
+char *obc_temporary_unless_filled(const char *path);
+
+/* Removes a folder that one of those two returned, and frees the path. NULL is fine. */
 void obc_temporary_remove(char *path);
 
-/* For a process that is about to end. No thread can make another temporary file after this. */
+/* For a process that is about to end. It takes no memory, and afterwards no thread can make another
+ * temporary folder. */
 void obc_temporary_remove_all(void);
 
 /* Between these a signal waits, so that a series of renames is not left half done. */

@@ -1,6 +1,7 @@
 #include "host/style/icon.h"
 
 #include "host/codec/image.h"
+#include "host/os/output.h"
 #include "host/os/path.h"
 #include "scene/label.h"
 
@@ -234,6 +235,7 @@ static bool read_png(icon_picture *picture, const char *path, obc_json_object ob
 {
     g_autoptr(GError) failure = NULL;
     g_auto(obc_image) image = {0};
+    obc_input_protect(path);
     if (!obc_png_read_rgba(&image, path, OBC_MAX_ICON_PX, &failure))
         return obc_json_fail(object, "%s", failure->message);
     picture->width_px = (int32_t)image.width_px;

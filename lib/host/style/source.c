@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "host/os/output.h"
 #include "host/os/path.h"
 #include "host/style/builtin.h"
 
@@ -21,6 +22,7 @@ static cJSON *load_one(const char *name, GError **error)
     const char *text = builtin_text(name);
     if (text)
         return obc_json_parse(name, text, strlen(text), error);
+    obc_input_protect(name);
     if (strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_EXISTS))
         return obc_json_load(name, error);
     g_autofree char *advice = obc_suggest(name, BUILTIN_STYLE_NAMES);

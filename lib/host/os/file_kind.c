@@ -1,0 +1,69 @@
+#include "host/os/file_kind.h"
+
+#include <stdio.h>
+
+#include "host/os/path.h"
+
+enum { HEAD_BYTES = 2048 };
+
+/* A manifest may have been formatted anew, cut short or left with a merge conflict. Other programs
+ * have manifests with "frames" too, but those do not list names with hashes. */
+#define MANIFEST_START                                                                             \
+    "\\{\n  \"version\": \"[^\"]*\",\n  \"frames\": \\[(\n    \\{\"name\":\"|\\s*$)|"              \
+    "(\xEF\xBB\xBF)?\\s*\\{\\s*(\"version\":[^,]*,\\s*)?\"frames\":\\s*\\[[^{}\\]]*\\{"            \
+    "(?=[^}]*\"name\":)(?=[^}]*\"hash\":\\s*\"[0-9a-f]{1,16}\")|"                                  \
+    ".*\"file\":\"[^\"]*\\.png\",\"width\":\\d+,\"height\":\\d+,\"hash\":\"[0-9a-f]{16}\""
+
+#define DESCRIPTION_START                                                                          \
+    "Format  +\\S|\\{\"format(\":\"[^\"]*\",\"format)?_version\":|[^\n]*: OK, \\d|"                \
+    "not covered: km |all [0-9.]+ km of the route|"                                                \
+    "\\{\"type\":\"FeatureCollection\",\"features\":\\[\\s*"                                       \
+    "(\\],\"labels\"|\\{\"type\":\"Feature\",\"properties\":\\{\"layer\":)"
+
+static const struct {
+    const char *noun;
+    const char *ending; /* its own among the well-known ones */
+    const char *start;  /* a regular expression */
+} KINDS[] = {
+    [OBC_FILE_MAP] = {"a map", ".obcm", "OBCM"},
+    [OBC_FILE_ROUTE] = {"a route", ".obcr", "OBCR"},
+    [OBC_FILE_PICTURE] = {"a PNG picture", ".png", "\x89PNG"},
+    [OBC_FILE_FRAME] = {"a frame that obc drew", ".png", "\x89PNG.*tEXtSoftware\\x00obc"},
+    [OBC_FILE_MANIFEST] = {"a manifest of frames", "", MANIFEST_START},
+    [OBC_FILE_STATS] = {"a list of statistics", "", "\\{\"name\":\"[^\n]*\"hash\":\""},
+    [OBC_FILE_REPAIRS] = {"a list of repairs", "", "action\ttype\tid\t"},
+    [OBC_FILE_DESCRIPTION] = {"a description of a map or route", "", DESCRIPTION_START},
+    [OBC_FILE_DIFF_REPORT] = {"a report of obc-diff", "", "<!DOCTYPE html>.*<title>obc-diff<"},
+};
+
+const char *obc_file_kind_noun(obc_file_kind kind)
+{
+    return KINDS[kind].noun;
+}
+
+bool obc_file_is_of_kind(const char *path, obc_file_kind kind)
+{
+    char head[HEAD_BYTES];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    const size_t size = fread(head, 1, sizeof head, file);
+    const bool is_read = !ferror(file);
+    fclose(file);
+    g_autoptr(GRegex) start =
+        g_regex_new(KINDS[kind].start, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, NULL);
+    return is_read &&
+           (size == 0 || g_regex_match_full(start, head, (gssize)size, 0, 0, NULL, NULL));
+}
+
+bool obc_name_suits_kind(const char *path, obc_file_kind kind)
+{
+    static const char *const endings[] = {
+        ".obcm", ".obcr", ".png", ".svg", ".pdf", ".jpg", ".jpeg", ".gif", ".webp", ".bmp",
+        ".tif",  ".tiff", ".ppm", ".osm", ".pbf", ".shp", ".gpx",  ".kml", ".fit",  ".mbtiles"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        if (obc_path_has_ending(path, endings[i]))
+            return g_str_equal(endings[i], KINDS[kind].ending);
+    }
+    return true;
+}

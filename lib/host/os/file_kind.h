@@ -1,0 +1,28 @@
+/* The kinds of file that the programs write, and how to tell an older one by its first bytes. */
+#ifndef OBC_HOST_OS_FILE_KIND_H
+#define OBC_HOST_OS_FILE_KIND_H
+
+#include "host/os/message.h"
+
+typedef enum {
+    OBC_FILE_MAP,
+    OBC_FILE_ROUTE,
+    OBC_FILE_PICTURE,
+    OBC_FILE_FRAME, /* a picture that one of our programs encoded */
+    OBC_FILE_MANIFEST,
+    OBC_FILE_STATS,
+    OBC_FILE_REPAIRS,
+    OBC_FILE_DESCRIPTION, /* what --info, --check or --dump prints */
+    OBC_FILE_DIFF_REPORT,
+} obc_file_kind;
+
+/* Such as "a map", for messages. */
+const char *obc_file_kind_noun(obc_file_kind kind);
+
+/* An empty file is of every kind, and an unreadable one is of none. */
+bool obc_file_is_of_kind(const char *path, obc_file_kind kind);
+
+/* False if the name ends like a well-known format that this kind is not, as x.svg does. */
+bool obc_name_suits_kind(const char *path, obc_file_kind kind);
+
+#endif
