@@ -1,31 +1,64 @@
 #!/bin/sh
-# Includes point one way: each folder may use only itself and the folders listed for it.
+# Checks that includes point one way. A module is a .c file with its header. No module and no folder
+# may include itself by way of others, and each folder may use only those that are listed for it.
 status=0
+
+# Prints "FILE HEADER" for each include of one of our own headers, both as paths from the top.
+includes() {
+    grep -rHo --include='*.[ch]' '^#include "[^"]*' include lib fw obc-* obcm-build |
+        while IFS=':"' read -r file _ name; do
+            for root in "${file%/*}" "${file%%/*}" lib include; do
+                if [ -e "$root/$name" ]; then
+                    echo "$file $root/$name"
+                    break
+                fi
+            done
+        done
+}
+edges=$(includes)
+
+# tsort names the members of any loop.
+refuse_loops() {
+    echo "$edges" | sed -E "$1" | tsort >/dev/null || status=1
+}
+refuse_loops 's/\.[ch]\b//g'
+refuse_loops 's,/[^/ ]*\.[ch]\b,,g;/^include/d'
+
 allow() {
-    if grep -rn --include='*.[ch]' '#include ".*/' "$1" | grep -vE "#include \"(${1##*/}|obc|$2)/"; then
+    if echo "$edges" | grep "^$1/" | grep -vE " ($1|include|$2)/"; then
         echo "$1 may include only $2" >&2
         status=1
     fi
 }
-device='base|raster|scene|obcm|render|display'
-allow include obc
-allow lib/base base
-allow lib/raster base
-allow lib/scene base
-allow lib/obcm 'base|scene'
-allow lib/render 'base|raster|scene'
-allow lib/display 'base|raster'
-allow lib/upstream 'base|scene|obcm'
-allow lib/host "$device|upstream"
-allow lib/gpu 'base|scene|render|host'
-allow fw/drivers 'base|obcm'
-allow fw/app drivers
-allow fw/sim "$device|drivers|app|host"
-allow fw/nrf54lm20 "$device|drivers|app"
+device='lib/(base|raster|scene|obcm|render|display)'
+allow include include
+allow lib/base lib/base
+allow lib/raster lib/base
+allow lib/scene lib/base
+allow lib/obcm 'lib/(base|scene)'
+allow lib/render 'lib/(base|raster|scene)'
+allow lib/display 'lib/(base|raster)'
+allow lib/upstream 'lib/(base|scene|obcm)'
+allow lib/host/os lib/base
+allow lib/host/codec "$device|lib/host/os"
+allow lib/host/files "$device|lib/upstream|lib/host/(os|codec)"
+allow lib/host/style "$device|lib/host/(os|codec|files)"
+allow lib/host/frames "$device|lib/host"
+allow lib/gpu 'lib/(base|scene|render|host/os)'
+allow fw/drivers 'lib/(base|obcm)'
+# The application uses only the public headers, as an outsider's firmware would.
+allow fw/app fw/drivers
+allow fw/sim "$device|lib/host|fw/(drivers|app)"
+allow fw/nrf54lm20 "$device|fw/(drivers|app)"
 # The model must not take its addresses and limits from the firmware that it checks.
-allow obc-board "$device|host|model"
-# No program includes another.
-allow obcm-build "$device|upstream|host|input|style|geometry|label|pack|export|inspect|feedback|memory|terrain"
-allow obc-render-cli "$device|host|gpu|gl|view"
-allow obc-diff "$device|host"
+allow obc-board "$device|lib/host"
+allow obc-render-cli "$device|lib/(host|gpu)"
+allow obc-diff "$device|lib/host"
+
+# Each of the builder's folders may use those before it.
+earlier=lib
+for stage in memory feedback style geometry input terrain label pack export inspect; do
+    allow obcm-build/$stage "$earlier"
+    earlier="$earlier|obcm-build/$stage"
+done
 exit $status

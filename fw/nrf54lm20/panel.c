@@ -6,7 +6,7 @@
 #include "nrf54lm20/clock.h"
 #include "nrf54lm20/coprocessor.h"
 #include "nrf54lm20/cpu.h"
-#include "nrf54lm20/flpr/mailbox.h"
+#include "nrf54lm20/mailbox.h"
 #include "nrf54lm20/pins.h"
 #include "nrf54lm20/startup.h"
 

@@ -79,7 +79,7 @@ static const struct {
     {"flpr/scan.c", "/PIN_GSP, false/d", "GSP did not fall after the second edge"},
     {"flpr/scan.c", "s/^    skip_rows(TRAILING/pin_write(PIN_GSP, true); &/",
      "GSP rose in the middle"},
-    {"flpr/mailbox.h", "s/SPARE_EDGES 4/SPARE_EDGES 2/", "124 edges"},
+    {"mailbox.h", "s/SPARE_EDGES 4/SPARE_EDGES 2/", "124 edges"},
     {"flpr/scan.c", "s/TRAILING_GCK_PERIODS = 6/TRAILING_GCK_PERIODS = 2/", "trailing periods"},
     {"flpr/scan.c", "s/^    start_frame();/& pin_write(PIN_GEN, true);/", "no row selected"},
     {"flpr/scan.c", "/PIN_GEN, false/d", "GCK changed while GEN was high"},

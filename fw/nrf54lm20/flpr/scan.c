@@ -2,7 +2,7 @@
  *
  * Every wait is counted in instructions, as if each took one cycle, so on the chip it can only be
  * longer. */
-#include "nrf54lm20/flpr/mailbox.h"
+#include "nrf54lm20/mailbox.h"
 #include "nrf54lm20/pins.h"
 
 #define CYCLES(ns) (((ns)*128 + 999) / 1000)

@@ -1,7 +1,7 @@
 /* The memory that the M33 and the FLPR share. The M33 fills in a job and then raises `asked`; from
  * then until `done` equals it, the job and the frame are the FLPR's. */
-#ifndef FW_NRF54LM20_FLPR_MAILBOX_H
-#define FW_NRF54LM20_FLPR_MAILBOX_H
+#ifndef FW_NRF54LM20_MAILBOX_H
+#define FW_NRF54LM20_MAILBOX_H
 
 #include <stdint.h>
 
