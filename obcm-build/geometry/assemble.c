@@ -244,26 +244,6 @@ static void add_holes_inside(path_list *rings, paths holes, const extract_region
     }
 }
 
-static finding assemble_by_role(const area_parts *parts, path_list *rings, obc_point place)
-{
-    finding result = {OUTCOME_SOUND, NULL, place};
-    g_auto(path_list) holes = {0};
-    obc_point loose_end = place;
-    const bool is_outer_closed =
-        close_role(parts, path_list_view(&parts->outer), rings, &result, &loose_end);
-    if (rings->ends.count == 0) {
-        const char *cause = is_outer_closed ? "it encloses no area" : "its ring is not closed";
-        return (finding){OUTCOME_OMITTED,
-                         parts->is_incomplete ? "nodes or members are absent" : cause, loose_end};
-    }
-    if (!close_role(parts, path_list_view(&parts->inner), &holes, &result, &loose_end) ||
-        !is_outer_closed)
-        result = (finding){OUTCOME_REPAIRED, "an open ring was left out", loose_end};
-    add_holes_inside(rings, path_list_view(&holes), parts->region);
-    note(&result, "absent members were left out", place);
-    return result;
-}
-
 typedef struct {
     double size;
     size_t number;
@@ -315,7 +295,9 @@ static void overlay_rings(const area_parts *parts, path_list *rings)
     overlay stack = {0};
     for (size_t i = 0; i < steps.count; i++) {
         const path ring = paths_at(path_list_view(&all), steps.items[i].number);
-        const bool is_inner = steps.items[i].number >= outer_count && i > 0;
+        /* The largest ring is an outer one whatever its role, unless a larger may be absent. */
+        const bool is_inner =
+            steps.items[i].number >= outer_count && (i > 0 || parts->is_incomplete);
         overlay_push(&stack, PATHS_OF(ring), is_inner ? OVERLAY_SUBTRACT : OVERLAY_ADD_UNLESS_HOLE);
     }
     vec_free(&steps);
@@ -324,6 +306,28 @@ static void overlay_rings(const area_parts *parts, path_list *rings)
         path_list_reset(rings);
         path_list_add_all(rings, path_list_view(&sum.rings));
     }
+}
+
+static finding assemble_by_role(const area_parts *parts, path_list *rings, obc_point place)
+{
+    finding result = {OUTCOME_SOUND, NULL, place};
+    g_auto(path_list) holes = {0};
+    obc_point loose_end = place;
+    const bool is_outer_closed =
+        close_role(parts, path_list_view(&parts->outer), rings, &result, &loose_end);
+    if (rings->ends.count == 0) {
+        const char *cause = is_outer_closed ? "it encloses no area" : "its ring is not closed";
+        return (finding){OUTCOME_OMITTED,
+                         parts->is_incomplete ? "nodes or members are absent" : cause, loose_end};
+    }
+    if (!close_role(parts, path_list_view(&parts->inner), &holes, &result, &loose_end) ||
+        !is_outer_closed)
+        result = (finding){OUTCOME_REPAIRED, "an open ring was left out", loose_end};
+    add_holes_inside(rings, path_list_view(&holes), parts->region);
+    if (rings_cross(path_list_view(rings), &(obc_point){0}))
+        overlay_rings(parts, rings);
+    note(&result, "absent members were left out", place);
+    return result;
 }
 
 finding assemble_area(const area_parts *parts, path_list *rings)

@@ -4,6 +4,7 @@
 
 #include "base/ground.h"
 #include "geometry/geos.h"
+#include "geometry/overlay.h"
 
 enum {
     STRETCH_UDEG = 250000, /* short enough for one scale of longitude */
@@ -66,16 +67,25 @@ void corridor_make(const obc_track *tour, double radius_m, int32_t near_lon_udeg
     geos_to_rings(corridor, rings);
 }
 
-/* Returns false if GEOS could not do it. */
-static bool add_clipped(shape_list *kept, const shape *item, const GEOSGeometry *corridor)
+/* GEOS would take quadratic time for an area with many islands. It only cuts the corridor to the
+ * area's frame, and our own overlay does the rest. Returns false if GEOS failed. */
+static bool add_clipped(shape_list *kept, const shape *item, const GEOSGeometry *frame,
+                        const GEOSGeometry *corridor)
 {
     const bool is_area = item->choice->kind == OBC_AREA;
-    g_autoptr(GEOSGeometry) whole =
-        is_area ? geos_from_area(shape_paths(item)) : geos_from_lines(shape_paths(item));
-    g_autoptr(GEOSGeometry) inside = whole ? GEOSIntersection_r(geos(), whole, corridor) : NULL;
+    g_autoptr(GEOSGeometry) lines = is_area ? NULL : geos_from_lines(shape_paths(item));
+    const GEOSGeometry *subject = is_area ? frame : lines;
+    g_autoptr(GEOSGeometry) inside = subject ? GEOSIntersection_r(geos(), subject, corridor) : NULL;
     g_auto(path_list) parts = {0};
     (is_area ? geos_to_rings : geos_to_lines)(inside, &parts);
-    shape_list_add_named(kept, item->choice, item->captions, path_list_view(&parts));
+    overlay stack = {0};
+    if (is_area) {
+        overlay_push(&stack, shape_paths(item), OVERLAY_ADD);
+        overlay_clip(&stack, path_list_view(&parts));
+    }
+    g_auto(polygon_list) clipped = overlay_finish(&stack);
+    shape_list_add_named(kept, item->choice, item->captions,
+                         path_list_view(is_area ? &clipped.rings : &parts));
     return inside != NULL;
 }
 
@@ -94,7 +104,8 @@ void corridor_keep(paths corridor, shape_list *shapes)
         if (GEOSPreparedIntersects_r(geos(), index, frame) == 0)
             continue;
         if (obc_ground_distance_udeg(box.min, box.max) < SMALL_UDEG ||
-            GEOSPreparedCovers_r(geos(), index, frame) == 1 || !add_clipped(&kept, item, area))
+            GEOSPreparedCovers_r(geos(), index, frame) == 1 ||
+            !add_clipped(&kept, item, frame, area))
             vec_push(&kept, g_steal_pointer(&item));
     }
     vec_free(shapes);

@@ -26,6 +26,7 @@ static const multipolygon_case CASES[] = {
     {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 outer=2", 48, "crosses itself"},
     {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 inner=2", 32, "crosses itself"},
     {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 outer=2 outer=1", 48, "given twice"},
+    {{SQUARE, "4 4, 8 4, 8 8, 4 8, 4 4"}, "outer=1 outer=2 inner=77", 48, "absent members"},
     {{"0 0, 4 4, 4 0, 0 4, 0 0"}, "outer=1", 8, "crosses itself"},
     {{"0 0, 6 0, 6 6, 0 6, 0 0.01"}, "outer=1", 36, "a small gap was closed"},
     {{"0 0, 6 0, 6 6, 0 6", HOLE},
