@@ -30,8 +30,11 @@ place() {
     cat <<'END'
 # Gallery
 
-Each style and theme as the panel shows it: Aachen at 1 m/px, Andorra at 3 and Monaco at 2. `make gallery` draws
-them. Data © OpenStreetMap contributors; heights from NASA's SRTM.
+These pictures show the three styles for cycling, each by day and by night, exactly as the device's panel would. Choose a
+[style](styles.md) with `obcm-build --style`, and a theme with `obc-render --theme` or by holding the device's button 0.
+
+The city is Aachen at 1 m/px, the mountains are Andorra at 3 m/px, and the coast is Monaco at 2 m/px. `make gallery` draws the
+pictures and writes this page. The data is © OpenStreetMap contributors, and the heights are from NASA's SRTM.
 END
     place City 50.7735,6.0915 1 "$OBC_DATA/osm/aachen.osm.pbf"
     place Mountains 42.5555,1.5335 3 "$OBC_DATA/osm/andorra.osm.pbf" "$OBC_DATA/dem/N42E001.hgt.zip"
