@@ -59,6 +59,7 @@ put_all "$DATADIR/obc/schemas" schemas/*.json
 put_all "$DATADIR/doc/obc" README.md
 put_all "$DATADIR/doc/obc/docs" docs/*.md
 put_all "$DATADIR/doc/obc/docs/images" docs/images/*.png
+put_all "$DATADIR/doc/obc/test/promise" test/promise/README.md
 put_all "$DATADIR/doc/obc/examples" examples/*
 
 if [ "$action" = uninstall ]; then

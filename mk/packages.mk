@@ -8,10 +8,11 @@ BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-confi
 	libfribidi-dev:fribidi libfontconfig-dev:fontconfig
 FONT_PACKAGES := fonts-noto-core:. fonts-noto-cjk:.
 export OBC_DATA ?= ../shared/data
+SDL_PACKAGES := libsdl2-dev:sdl2
 CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
 TEST_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CARD_PACKAGES) check:check \
 	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view! \
-	locales:. python3:python3! netpbm:pnmtopng!
+	locales:. python3:python3! netpbm:pnmtopng! curl:curl! $(SDL_PACKAGES)
 # Only the tests on real extracts use these.
 DATA_TEST_PACKAGES := gdal-bin:gdal_contour! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.
@@ -22,7 +23,6 @@ DEVICE_PACKAGES := $(ARM_PACKAGES) qemu-system-arm:qemu-system-arm!
 FIRMWARE_PACKAGES := $(ARM_PACKAGES) gcc-riscv64-unknown-elf:riscv64-unknown-elf-gcc!
 BOARD_PACKAGES := $(BUILD_PACKAGES) $(FIRMWARE_PACKAGES) $(CARD_PACKAGES) libunicorn-dev:unicorn \
 	libelf-dev:libelf
-SDL_PACKAGES := libsdl2-dev:sdl2
 WEB_PACKAGES := clang:clang! lld:wasm-ld! wasi-libc:.
 NODE_PACKAGES := nodejs:node! npm:npm!
 GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev:glu $(SDL_PACKAGES) \

@@ -12,6 +12,7 @@ use() (
     export PATH=$1/bin:/usr/bin:/bin PKG_CONFIG_PATH=$1/lib/pkgconfig
     cd "$(mktemp -d -p "$work")"
     examples=$1/share/doc/obc/examples
+    python3 "$checkout/test/cli/links.py" "$1/share/doc/obc"
     osmium cat "$examples/helsinki.osm.pbf" -o region.osm
     obcm-build -q region.osm
     cp "$examples/cams.json" "$examples/ride.gpx" .
