@@ -3,17 +3,14 @@
 #include <stdatomic.h>
 
 #include "base/checksum.h"
+#include "host/tags/derived.h"
+#include "host/tags/known.h"
 #include "scene/label.h"
 
-enum { MAX_BRIDGE_LEVEL = 5, CENSUS_OBJECTS = 100000, CENSUS_UNWANTED = 2000, CENSUS_SHOWN = 8 };
+enum { CENSUS_OBJECTS = 100000, CENSUS_UNWANTED = 2000, CENSUS_SHOWN = 8 };
 
 typedef enum {
     KEY_AREA,
-    KEY_BRIDGE,
-    KEY_TUNNEL,
-    KEY_LAYER,
-    KEY_ONEWAY,
-    KEY_JUNCTION,
     KEY_FIRST_FEATURE,
     KEY_HIGHWAY = KEY_FIRST_FEATURE,
     KEY_RAILWAY,
@@ -28,15 +25,15 @@ typedef enum {
 } known_key;
 
 static const char *const KNOWN_KEYS[] = {
-    "area",     "bridge",  "tunnel",           "layer",   "oneway",   "junction", "highway",
-    "railway",  "barrier", "public_transport", "natural", "building", "waterway", "landuse",
-    "leisure",  "amenity", "boundary",         "place",   "man_made", "tourism",  "historic",
-    "military", "aeroway", "building:part",
+    "area",     "highway",  "railway",  "barrier", "public_transport", "natural", "building",
+    "waterway", "landuse",  "leisure",  "amenity", "boundary",         "place",   "man_made",
+    "tourism",  "historic", "military", "aeroway", "building:part",
 };
 
 struct tag_classifier {
     const map_style *style;
     uint32_t known[G_N_ELEMENTS(KNOWN_KEYS)]; /* their numbers among the style's keys */
+    uint32_t derived[DERIVED_COUNT];
     const object_class *sea;
     caption_maker *captions;
 
@@ -89,8 +86,9 @@ tag_classifier *classifier_new(map_style *style, const char *language)
     classifier->style = style;
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
         classifier->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
+    for (size_t i = 0; i < DERIVED_COUNT; i++)
+        classifier->derived[i] = tag_keys_add(&style->keys, DERIVED_KEYS[i].name);
     for (size_t i = 0; i < style->layers.count; i++) {
-
         if (style->layers.items[i].relation.count > 0)
             layer_set_add(&classifier->relation_layers, i);
     }
@@ -133,18 +131,12 @@ const object_class *classify_sea(const tag_classifier *classifier)
 bool classifier_wants_key(const tag_classifier *classifier, const char *key)
 {
     return classifier->census_objects < CENSUS_OBJECTS ||
-           tag_keys_find(&classifier->style->keys, key) >= 0;
+           tag_keys_find(&classifier->style->keys, key) >= 0 || tags_meaning_reads(key);
 }
 
 static bool is(const char *value, const char *word)
 {
     return value && strcmp(value, word) == 0;
-}
-
-/* Geofabrik's shapefiles write F for no and, in "oneway", B for both ways. */
-static bool is_set(const char *value)
-{
-    return value && !is(value, "no") && !is(value, "F") && !is(value, "0") && !is(value, "false");
 }
 
 static closed_form form_of(const char *const *known)
@@ -153,26 +145,14 @@ static closed_form form_of(const char *const *known)
         return FORM_AREA;
     if (is(known[KEY_AREA], "no"))
         return FORM_LINE;
+    if (tag_is_any(known[KEY_HIGHWAY], "services rest_area"))
+        return FORM_AREA;
     const bool is_platform = is(known[KEY_HIGHWAY], "platform") ||
                              is(known[KEY_RAILWAY], "platform") ||
                              is(known[KEY_PUBLIC_TRANSPORT], "platform");
-    const bool is_linear =
-        is_set(known[KEY_HIGHWAY]) || is_set(known[KEY_BARRIER]) || is_set(known[KEY_RAILWAY]);
+    const bool is_linear = tag_is_set(known[KEY_HIGHWAY]) || tag_is_set(known[KEY_BARRIER]) ||
+                           tag_is_set(known[KEY_RAILWAY]);
     return is_linear && !is_platform ? FORM_ENCLOSURE : FORM_BOTH;
-}
-
-static int8_t bridge_level_of(const char *const *known)
-{
-    double layer = 0;
-    if (known[KEY_LAYER])
-        tag_leading_number(known[KEY_LAYER], &layer);
-    const int32_t level = (int32_t)CLAMP(layer, -MAX_BRIDGE_LEVEL, MAX_BRIDGE_LEVEL);
-    if (is_set(known[KEY_BRIDGE]))
-        return (int8_t)obc_max(level, 1);
-    /* A passage through a building is at street level. */
-    if (is_set(known[KEY_TUNNEL]) && !is(known[KEY_TUNNEL], "building_passage"))
-        return (int8_t)obc_min(level, -1);
-    return 0;
 }
 
 /* From the denominator of a scale on paper, with the pixel of 0.28 mm that map servers assume. */
@@ -185,14 +165,14 @@ static uint8_t coarsest_scale_code_of(const char *denominator)
     return (uint8_t)obc_scale_code(obc_scale_at(mpp));
 }
 
-static bool is_town(const char *const *known)
+static bool is_town(const char *const *known, const tag_meaning *meaning)
 {
     const char *building = known[KEY_BUILDING];
-    if (is_set(building))
+    if (tag_is_set(building))
         return !is(building, "houseboat") && !is(building, "ship");
     const char *highway = known[KEY_HIGHWAY];
-    return is_set(highway) && !is(highway, "footway") && !is(highway, "path") &&
-           !is(highway, "track") && bridge_level_of(known) == 0;
+    return tag_is_set(highway) && !is(highway, "footway") && !is(highway, "path") &&
+           !is(highway, "track") && meaning->level == 0;
 }
 
 static bool is_always_area(const char *const *known)
@@ -203,8 +183,8 @@ static bool is_always_area(const char *const *known)
     static const char *const leisure_lines[] = {"track", "slipway", NULL};
     const char *natural = known[KEY_NATURAL];
     const char *leisure = known[KEY_LEISURE];
-    return is(known[KEY_AREA], "yes") || is_set(known[KEY_BUILDING]) ||
-           is_set(known[KEY_LANDUSE]) || is(known[KEY_AMENITY], "parking") ||
+    return is(known[KEY_AREA], "yes") || tag_is_set(known[KEY_BUILDING]) ||
+           tag_is_set(known[KEY_LANDUSE]) || is(known[KEY_AMENITY], "parking") ||
            is(known[KEY_WATERWAY], "riverbank") ||
            (natural && g_strv_contains(natural_areas, natural)) ||
            (leisure && !g_strv_contains(leisure_lines, leisure));
@@ -229,9 +209,8 @@ static void match_layers(const tag_classifier *classifier, const char *const *va
 }
 
 static void read_traits(const tag_classifier *classifier, const char *const *values,
-                        source_geometry geometry, class_traits *traits)
+                        const tag_meaning *meaning, source_geometry geometry, class_traits *traits)
 {
-
     const char *known[G_N_ELEMENTS(KNOWN_KEYS)];
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++) {
         known[i] = values[classifier->known[i]];
@@ -244,16 +223,15 @@ static void read_traits(const tag_classifier *classifier, const char *const *val
     traits->is_contour = geometry == SOURCE_CONTOUR;
     if (geometry == SOURCE_WAY)
         traits->form = form_of(known);
-    traits->bridge_level = bridge_level_of(known);
+    traits->bridge_level = meaning->level;
     traits->coarsest = classifier->style->has_scale_key
                            ? coarsest_scale_code_of(values[classifier->style->scale_key])
                            : 0;
-    traits->is_directed = (known[KEY_ONEWAY] && !is(known[KEY_ONEWAY], "B") &&
-                           (is_set(known[KEY_ONEWAY]) || is(known[KEY_ONEWAY], "F"))) ||
-                          is(known[KEY_JUNCTION], "roundabout") || is_set(known[KEY_WATERWAY]);
+    traits->is_directed = meaning->traffic_oneway != ONEWAY_NO || meaning->oneway != ONEWAY_NO ||
+                          tag_is_set(known[KEY_WATERWAY]);
     traits->is_coastline = is(known[KEY_NATURAL], "coastline");
     traits->is_always_area = traits->form != FORM_LINE && is_always_area(known);
-    traits->is_town = is_town(known);
+    traits->is_town = is_town(known, meaning);
     if (is(known[KEY_NATURAL], "water") || is(known[KEY_WATERWAY], "riverbank") ||
         is(known[KEY_LANDUSE], "reservoir"))
         traits->cover = COVER_WATER;
@@ -368,6 +346,14 @@ const object_class *classify(tag_classifier *classifier, const tag *tags, size_t
             layer_set_unite(&offered, &classifier->layers_by_key[key]);
         }
     }
+    const tag_meaning meaning = tags_meaning(tags, count);
+    const char *derived[DERIVED_COUNT];
+    derived_values(&meaning, derived);
+    for (size_t i = 0; i < DERIVED_COUNT; i++) {
+        values[classifier->derived[i]] = derived[i];
+        if (derived[i])
+            layer_set_unite(&offered, &classifier->layers_by_key[classifier->derived[i]]);
+    }
     class_traits traits;
     /* The padding is hashed too. */
     memset(&traits, 0, sizeof traits);
@@ -379,7 +365,7 @@ const object_class *classify(tag_classifier *classifier, const tag *tags, size_t
         count_unwanted_point(classifier, tags, count);
     if (!is_wanted && (geometry == SOURCE_POINT || geometry == SOURCE_OTHER_RELATION))
         return NULL;
-    read_traits(classifier, values, geometry, &traits);
+    read_traits(classifier, values, &meaning, geometry, &traits);
 
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
     const object_class *found = class_with(classifier, &traits);

@@ -5,11 +5,6 @@
 
 #include "style/captions.h"
 
-typedef struct {
-    const char *key;
-    const char *value;
-} tag;
-
 typedef VEC(tag) tag_list;
 
 /* The layers that one kind of geometry goes into. */

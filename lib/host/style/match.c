@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "host/tags/derived.h"
+
 void tag_keys_init(tag_keys *keys)
 {
     *keys = (tag_keys){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
@@ -72,15 +74,47 @@ static void parse_condition(tag_test *test, obc_json_object condition)
         obc_json_reject(condition, "not", "an array of strings");
 }
 
+bool tag_key_check(obc_json_object object, const char *key)
+{
+    const char *known[DERIVED_COUNT + 2] = {"@layer"};
+    for (size_t i = 0; i < DERIVED_COUNT; i++)
+        known[i + 1] = DERIVED_KEYS[i].name;
+    if (key[0] != '@' || g_strv_contains(known, key))
+        return true;
+    g_autofree char *advice = obc_suggest(key, known);
+    return obc_json_fail(object, "unknown key \"%.60s\"; %s", key, advice);
+}
+
+/* Unlike a tag, a derived key has only a few values, so a slip can be refused. */
+static void check_derived_values(obc_json_object rule, const char *key, char *const *values)
+{
+    const derived_key_info *derived = derived_key_find(key);
+    if (!derived || !values)
+        return;
+    g_autofree const char **known = g_new0(const char *, derived->value_count);
+    memcpy((void *)known, (const void *)(derived->values + 1),
+           (derived->value_count - 1) * sizeof *known);
+    for (; *values; values++) {
+        if (g_str_equal(*values, "*") || g_strv_contains(known, *values))
+            continue;
+        g_autofree char *advice = g_str_equal(*values, "no")
+                                      ? g_strdup("write null for an object that lacks it")
+                                      : obc_suggest(*values, known);
+        obc_json_fail(rule, "\"%s\" is never \"%.60s\"; %s", key, *values, advice);
+    }
+}
+
 static tag_test parse_test(obc_json_object rule, const cJSON *json, tag_keys *keys)
 {
-    static const char *const our_keys[] = {"@layer", NULL};
     const char *key = json->string;
-    tag_test test = {tag_keys_add(keys, key), TEST_ABSENT, NULL, -DBL_MAX, DBL_MAX, 0};
-    if (key[0] == '@' && !g_strv_contains(our_keys, key)) {
-        g_autofree char *advice = obc_suggest(key, our_keys);
-        obc_json_fail(rule, "unknown key \"%.60s\"; %s", key, advice);
-    } else if (cJSON_IsObject(json)) {
+    tag_test test = {.key = tag_keys_add(keys, key),
+                     .kind = TEST_ABSENT,
+                     .splits_lists = !tag_key_is_text(key),
+                     .min = -DBL_MAX,
+                     .max = DBL_MAX};
+    if (!tag_key_check(rule, key))
+        return test;
+    if (cJSON_IsObject(json)) {
         g_autofree char *where = g_strdup_printf("%s: \"%.60s\"", rule.where, key);
         parse_condition(&test, (obc_json_object){json, where, rule.error});
     } else if (!cJSON_IsNull(json)) {
@@ -89,6 +123,7 @@ static tag_test parse_test(obc_json_object rule, const cJSON *json, tag_keys *ke
         if (!test.values)
             obc_json_reject(rule, key, "a string, an array of strings, null or an object");
     }
+    check_derived_values(rule, key, test.values);
     return test;
 }
 
@@ -126,21 +161,13 @@ void tag_match_clear(tag_match *match)
     vec_free(match);
 }
 
-bool tag_leading_number(const char *text, double *number)
+static bool is_one_of(const tag_test *test, const char *value)
 {
-    text += strspn(text, " ");
-    const char *digits = text + (*text == '-' || *text == '+');
-    if (!g_ascii_isdigit(digits[*digits == '.']))
-        return false;
-    /* "0x5" is a size, not hexadecimal. */
-    *number = g_ascii_strncasecmp(digits, "0x", 2) == 0 ? 0 : g_ascii_strtod(text, NULL);
-    return true;
-}
-
-static bool is_one_of(char *const *values, const char *value)
-{
-    for (; value && *values; values++) {
-        if (strcmp(*values, "*") == 0 ? strcmp(value, "no") != 0 : strcmp(*values, value) == 0)
+    const bool is_list = value && test->splits_lists && strchr(value, ';');
+    for (char *const *wanted = test->values; value && *wanted; wanted++) {
+        if (strcmp(*wanted, "*") == 0 ? strcmp(value, "no") != 0 : strcmp(*wanted, value) == 0)
+            return true;
+        if (is_list && tag_list_has(value, *wanted))
             return true;
     }
     return false;
@@ -151,9 +178,9 @@ static bool test_holds(const tag_test *test, const char *value)
     double number = 0;
     switch (test->kind) {
     case TEST_ONE_OF:
-        return is_one_of(test->values, value);
+        return is_one_of(test, value);
     case TEST_NONE_OF:
-        return !is_one_of(test->values, value);
+        return !is_one_of(test, value);
     case TEST_RANGE:
         return value && tag_leading_number(value, &number) && number >= test->min &&
                number <= test->max && (test->step == 0 || fmod(number, test->step) == 0);

@@ -4,6 +4,7 @@
 
 #include "host/codec/json.h"
 #include "host/os/vec.h"
+#include "host/tags/tag.h"
 
 /* Numbers the keys that matter, so that an object's tags become an array of values. */
 typedef struct {
@@ -23,7 +24,8 @@ typedef enum { TEST_ONE_OF, TEST_NONE_OF, TEST_ABSENT, TEST_RANGE } test_kind;
 typedef struct {
     uint32_t key;
     test_kind kind;
-    char **values; /* "*" stands for anything but "no" */
+    char **values;     /* "*" stands for anything but "no" */
+    bool splits_lists; /* Any entry of "a;b" may then be the one that matches. */
     double min;
     double max;
     double step; /* if not 0, the number must be a multiple of it */
@@ -39,7 +41,7 @@ void tag_match_clear(tag_match *match);
 /* `values` has an entry for each key, NULL where the object lacks it. */
 bool tag_match_holds(const tag_match *match, const char *const *values);
 
-/* The 7 of "7%"; false if the text does not start with a number. */
-bool tag_leading_number(const char *text, double *number);
+/* Fails for a key that starts with @ and is none of ours. */
+bool tag_key_check(obc_json_object object, const char *key);
 
 #endif

@@ -1,0 +1,118 @@
+#include "host/tags/known.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* These are in the order of strcmp, for the search. */
+static const char *const KEYS[TAG_COUNT] = {
+    [TAG_ABANDONED] = "abandoned",
+    [TAG_ACCESS] = "access",
+    [TAG_ACCESS_BACKWARD] = "access:backward",
+    [TAG_ACCESS_FORWARD] = "access:forward",
+    [TAG_BICYCLE] = "bicycle",
+    [TAG_BICYCLE_BACKWARD] = "bicycle:backward",
+    [TAG_BICYCLE_FORWARD] = "bicycle:forward",
+    [TAG_BICYCLE_ROAD] = "bicycle_road",
+    [TAG_BRIDGE] = "bridge",
+    [TAG_BUILDING] = "building",
+    [TAG_CODE] = "code",
+    [TAG_CONSTRUCTION] = "construction",
+    [TAG_COVERED] = "covered",
+    [TAG_CYCLESTREET] = "cyclestreet",
+    [TAG_CYCLEWAY] = "cycleway",
+    [TAG_CYCLEWAY_BOTH] = "cycleway:both",
+    [TAG_CYCLEWAY_BOTH_ONEWAY] = "cycleway:both:oneway",
+    [TAG_CYCLEWAY_LEFT] = "cycleway:left",
+    [TAG_CYCLEWAY_LEFT_ONEWAY] = "cycleway:left:oneway",
+    [TAG_CYCLEWAY_ONEWAY] = "cycleway:oneway",
+    [TAG_CYCLEWAY_RIGHT] = "cycleway:right",
+    [TAG_CYCLEWAY_RIGHT_ONEWAY] = "cycleway:right:oneway",
+    [TAG_DISUSED] = "disused",
+    [TAG_DRIVING_SIDE] = "driving_side",
+    [TAG_FCLASS] = "fclass",
+    [TAG_FOOT] = "foot",
+    [TAG_HIGHWAY] = "highway",
+    [TAG_INDOOR] = "indoor",
+    [TAG_JUNCTION] = "junction",
+    [TAG_LANDUSE] = "landuse",
+    [TAG_LAYER] = "layer",
+    [TAG_LEVEL] = "level",
+    [TAG_LOCATION] = "location",
+    [TAG_MOTORROAD] = "motorroad",
+    [TAG_MTB] = "mtb",
+    [TAG_MTB_SCALE] = "mtb:scale",
+    [TAG_MTB_SCALE_IMBA] = "mtb:scale:imba",
+    [TAG_MTB_TYPE] = "mtb:type",
+    [TAG_ONEWAY] = "oneway",
+    [TAG_ONEWAY_BICYCLE] = "oneway:bicycle",
+    [TAG_PARKING] = "parking",
+    [TAG_PROPOSED] = "proposed",
+    [TAG_RAILWAY] = "railway",
+    [TAG_ROUTE] = "route",
+    [TAG_SAC_SCALE] = "sac_scale",
+    [TAG_SMOOTHNESS] = "smoothness",
+    [TAG_STATE] = "state",
+    [TAG_SURFACE] = "surface",
+    [TAG_TRACKTYPE] = "tracktype",
+    [TAG_TUNNEL] = "tunnel",
+    [TAG_VEHICLE] = "vehicle",
+    [TAG_VEHICLE_BACKWARD] = "vehicle:backward",
+    [TAG_VEHICLE_FORWARD] = "vehicle:forward",
+};
+
+static int compare_keys(const void *key, const void *entry)
+{
+    const char *first = key;
+    const char *second = *(const char *const *)entry;
+    /* Most comparisons end at the first letter, which needs no call. */
+    return *first != *second ? (uint8_t)*first - (uint8_t)*second : strcmp(first, second);
+}
+
+known_tag known_tag_find(const char *key)
+{
+    const char *const *found = bsearch(key, KEYS, TAG_COUNT, sizeof *KEYS, compare_keys);
+    return found ? (known_tag)(found - KEYS) : TAG_COUNT;
+}
+
+bool known_tags_pick(known_tags *known, const tag *tags, size_t count)
+{
+    bool has_any = false;
+    *known = (known_tags){0};
+    for (size_t i = 0; i < count; i++) {
+        const known_tag key = known_tag_find(tags[i].key);
+        if (key != TAG_COUNT && tags[i].value[0]) {
+            known->of[key] = tags[i].value;
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
+bool tag_is_set(const char *value)
+{
+    /* Geofabrik's shapefiles write F for false. */
+    return value && !tag_is_any(value, "no none false 0 F");
+}
+
+bool tag_is_any(const char *value, const char *words)
+{
+    for (tag_item item; tag_next_item(&value, &item);) {
+        for (const char *word = words; *word; word += *word == ' ') {
+            const char *start = word;
+            while (*word && *word != ' ')
+                word++;
+            if ((size_t)(word - start) == item.length && memcmp(start, item.text, item.length) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+int32_t tag_look_up(const char *value, const word_meaning *table, int32_t otherwise)
+{
+    for (; value && table->words; table++) {
+        if (tag_is_any(value, table->words))
+            return table->meaning;
+    }
+    return otherwise;
+}
