@@ -50,7 +50,7 @@ static void report_features(const visitor *work)
 {
     upstream_map *map = work->map;
     upstream_chunk *chunk = &map->chunk;
-    map->card.counters.chunks_visited++;
+    map->cache.counters.chunks_visited++;
     for (upstream_feature feature; upstream_chunk_has_more(map); pass_feature(chunk, &feature)) {
         if (!upstream_feature_read(map, &feature, NULL)) {
             work->faults->malformed_features++;
@@ -75,7 +75,7 @@ static void take_leaf(void *context, const upstream_leaf *leaf)
     obcm_block block;
     obc_status status = locate(work->map, work->lod, leaf->chunk, &block);
     if (status == OBC_OK)
-        status = obcm_cache_read(&work->map->card, block, chunk->bytes);
+        status = obcm_cache_read(&work->map->cache, block, chunk->bytes);
     obc_faults_count(work->faults, status);
 
     chunk->path = status == OBC_OK ? leaf->path : 0;

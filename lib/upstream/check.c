@@ -26,7 +26,7 @@ static bool has_sound_dark_styles(upstream_map *map)
 
 static bool has_sound_navigation(upstream_map *map)
 {
-    const uint64_t size = map->card.storage.size_bytes;
+    const uint64_t size = map->cache.storage.size_bytes;
     uint8_t bytes[UPSTREAM_NAVIGATION_BYTES];
     return upstream_read_within(map, upstream_offset(map, map->header + UPSTREAM_AT_NAVIGATION),
                                 bytes, sizeof bytes) &&

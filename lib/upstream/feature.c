@@ -7,7 +7,7 @@ typedef struct {
     uint32_t delta_bytes;
     upstream_feature *feature;
     obc_geometry *geometry;
-    bool is_astray;
+    bool is_malformed;
 } decoder;
 
 static uint32_t take(obc_cursor *bytes, uint32_t size)
@@ -27,7 +27,7 @@ static int32_t take_signed(obc_cursor *bytes, uint32_t size)
 static int32_t moved(decoder *work, int32_t from, int64_t by)
 {
     const int64_t to = obc_clamp64(from + by, -OBCM_MAX_COORDINATE_UDEG, OBCM_MAX_COORDINATE_UDEG);
-    work->is_astray |= to != from + by;
+    work->is_malformed |= to != from + by;
     return (int32_t)to;
 }
 
@@ -61,7 +61,7 @@ static void take_path(decoder *work, obc_box leaf, obc_point first, uint32_t cou
     const bool is_area = work->feature->is_area;
     obc_point at = first;
     work->feature->ring_count++;
-    work->is_astray |= count == 0;
+    work->is_malformed |= count == 0;
     for (uint32_t i = 1; i < count && !work->bytes.overrun; i++) {
         const obc_point next = take_step(work, at);
         if (is_area && i + 1 == count && obc_point_equal(next, first))
@@ -114,5 +114,5 @@ bool upstream_feature_read(const upstream_map *map, upstream_feature *feature,
         take_path(&work, chunk->box_udeg, take_step(&work, anchor), hole_count);
     }
     feature->stored_bytes = (uint32_t)(bytes->at - chunk->bytes) - chunk->next;
-    return !bytes->overrun && !work.is_astray;
+    return !bytes->overrun && !work.is_malformed;
 }

@@ -17,12 +17,12 @@ bool upstream_holds(const upstream_map *map, uint64_t offset, uint64_t size)
 {
     const uint64_t header_bytes =
         map->version >= UPSTREAM_THEMES_VERSION ? UPSTREAM_HEADER_BYTES : UPSTREAM_AT_SCALE;
-    return offset >= header_bytes && offset + size <= map->card.storage.size_bytes;
+    return offset >= header_bytes && offset + size <= map->cache.storage.size_bytes;
 }
 
 obc_status upstream_read(upstream_map *map, uint64_t offset, void *buffer, uint32_t size)
 {
-    return obcm_cache_read(&map->card, (obcm_block){offset, size}, buffer);
+    return obcm_cache_read(&map->cache, (obcm_block){offset, size}, buffer);
 }
 
 uint64_t upstream_chunks_offset(const upstream_map *map, const upstream_tree *level)
@@ -35,7 +35,7 @@ uint64_t upstream_chunks_offset(const upstream_map *map, const upstream_tree *le
 static obc_status read_header(upstream_map *map)
 {
     const uint8_t *header = map->header;
-    const uint64_t size = map->card.storage.size_bytes;
+    const uint64_t size = map->cache.storage.size_bytes;
     const obc_status status = upstream_read(
         map, 0, map->header, size < sizeof map->header ? (uint32_t)size : sizeof map->header);
     map->version = header[UPSTREAM_AT_VERSION];
@@ -175,7 +175,7 @@ obc_status upstream_use_theme(upstream_map *map, uint32_t index)
 obc_status upstream_read_tables(upstream_map *map, obc_storage storage)
 {
     __builtin_memset(map, 0, sizeof *map);
-    map->card.storage = storage;
+    map->cache.storage = storage;
     obc_scene_init(&map->scene);
     style_table table;
     obc_status status = read_header(map);

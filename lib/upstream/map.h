@@ -28,7 +28,7 @@ typedef struct {
 /* A style may serve both areas and lines, so each has two layers, in that order. */
 typedef struct {
     obc_scene scene;
-    obcm_cache card; /* only reads and counts */
+    obcm_cache cache; /* only reads and counts */
     uint8_t header[UPSTREAM_HEADER_BYTES];
     uint8_t version;
     uint8_t scale;

@@ -62,7 +62,7 @@ static bool read_directory(upstream_map *map, place_directory *directory)
         *tree = (upstream_tree){upstream_offset(map, bytes + 1), obc_load_u32(bytes + 5),
                                 obc_load_u32(bytes + 9), chunk_bytes};
         const uint64_t end = records_offset(map, tree) + (uint64_t)tree->chunk_count * chunk_bytes;
-        if (tree->node_count == 0 ? tree->offset > map->card.storage.size_bytes
+        if (tree->node_count == 0 ? tree->offset > map->cache.storage.size_bytes
                                   : !upstream_holds(map, tree->offset, end - tree->offset))
             return false;
     }

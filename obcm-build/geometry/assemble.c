@@ -73,13 +73,13 @@ static void add_distinct(segment_list *list, paths lines, finding *result)
 
 static void trace(segment_list *list, path_list *rings, path_list *chains, finding *result)
 {
-    segments_trace(list, TWINS_CANCEL, rings, chains);
+    segments_trace(list, DUPLICATES_CANCEL, rings, chains);
     if (chains->ends.count == 0 && rings->ends.count > 0)
         return;
 
     g_auto(path_list) merged = {0};
     g_auto(path_list) left_over = {0};
-    segments_trace(list, TWINS_MERGE, &merged, &left_over);
+    segments_trace(list, DUPLICATES_MERGE, &merged, &left_over);
     if (left_over.ends.count == 0 && merged.ends.count > 0) {
         note(result, "members overlap", merged.points.items[0]);
         path_list_reset(rings);
@@ -180,7 +180,7 @@ static border_way way_round(const area_parts *parts, const segment_list *known, 
     g_auto(path_list) rings = {0};
     vec_append(&list, known->items, known->count);
     border_close(&list, open, box, ROUND_SHORTER);
-    segments_trace(&list, TWINS_CANCEL, &rings, NULL);
+    segments_trace(&list, DUPLICATES_CANCEL, &rings, NULL);
     g_autoptr(GEOSGeometry) area = geos_from_area(path_list_view(&rings));
     g_autoptr(geos_index) index = area ? GEOSPrepare_r(geos(), area) : NULL;
     if (!index)
@@ -224,7 +224,7 @@ static bool close_role(const area_parts *parts, paths lines, path_list *rings, f
     }
     path_list_reset(rings);
     path_list_reset(&chains);
-    segments_trace(&list, TWINS_CANCEL, rings, &chains);
+    segments_trace(&list, DUPLICATES_CANCEL, rings, &chains);
     if (chains.ends.count > 0)
         *loose_end = chains.points.items[0];
     return chains.ends.count == 0;
@@ -271,7 +271,7 @@ static bool rings_of_role(const path_list *members, path_list *rings)
         else
             segments_add_line(&open, line);
     }
-    segments_trace(&open, TWINS_MERGE, rings, &chains);
+    segments_trace(&open, DUPLICATES_MERGE, rings, &chains);
     return chains.ends.count == 0;
 }
 

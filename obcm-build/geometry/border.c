@@ -29,44 +29,44 @@ typedef struct {
     obc_point foot;
     obc_point end;
     bool is_corner;
-} station;
+} border_point;
 
-static station station_at(obc_box box, obc_point end, bool is_corner)
+static border_point border_point_at(obc_box box, obc_point end, bool is_corner)
 {
     const obc_point foot = border_nearest(box, end);
     const int64_t out = (int64_t)foot.x - box.min.x + foot.y - box.min.y;
     const int64_t half = (int64_t)box.max.x - box.min.x + box.max.y - box.min.y;
     const bool is_outbound = foot.y == box.min.y || foot.x == box.max.x;
-    return (station){is_outbound ? out : 2 * half - out, foot, end, is_corner};
+    return (border_point){is_outbound ? out : 2 * half - out, foot, end, is_corner};
 }
 
-static int compare_stations(const void *first, const void *second)
+static int compare_border_points(const void *first, const void *second)
 {
-    const station *a = first;
-    const station *b = second;
+    const border_point *a = first;
+    const border_point *b = second;
     return a->around != b->around ? COMPARE(a->around, b->around) : point_order(a->end, b->end);
 }
 
 void border_close(segment_list *list, paths chains, obc_box box, border_way way)
 {
-    VEC(station) stations = {0};
+    VEC(border_point) points = {0};
     obc_point corners[4];
     box_ring(box, corners);
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
-        vec_push(&stations, station_at(box, corners[i], true));
+        vec_push(&points, border_point_at(box, corners[i], true));
     for (size_t i = 0; i < chains.count; i++) {
-        vec_push(&stations, station_at(box, paths_at(chains, i).points[0], false));
-        vec_push(&stations, station_at(box, path_last(paths_at(chains, i)), false));
+        vec_push(&points, border_point_at(box, paths_at(chains, i).points[0], false));
+        vec_push(&points, border_point_at(box, path_last(paths_at(chains, i)), false));
     }
-    vec_sort(&stations, compare_stations);
+    vec_sort(&points, compare_border_points);
 
     /* Each loose end switches the border between the two ways. */
     segment_list ways[2] = {{0}};
     double lengths[2] = {0};
     size_t current = 0;
-    for (size_t i = 0; i < stations.count; i++) {
-        const station *here = &stations.items[i];
-        const obc_point next = stations.items[(i + 1) % stations.count].foot;
+    for (size_t i = 0; i < points.count; i++) {
+        const border_point *here = &points.items[i];
+        const obc_point next = points.items[(i + 1) % points.count].foot;
         current ^= !here->is_corner;
         segments_add(list, here->end, here->foot);
         segments_add(&ways[current], here->foot, next);
@@ -76,5 +76,5 @@ void border_close(segment_list *list, paths chains, obc_box box, border_way way)
     vec_append(list, chosen->items, chosen->count);
     vec_free(&ways[0]);
     vec_free(&ways[1]);
-    vec_free(&stations);
+    vec_free(&points);
 }

@@ -80,7 +80,7 @@ typedef struct {
     double span_udeg; /* the diagonal of its chain's box */
 } loose_end;
 
-static bool invades_core(const mender *work, obc_point from, obc_point to)
+static bool enters_core(const mender *work, obc_point from, obc_point to)
 {
     return !obc_box_is_empty(work->core) && !obc_box_holds(work->core, from) &&
            obc_clip_segment(work->core, &from, &to);
@@ -101,7 +101,7 @@ static loose_end find_exit(const mender *work, obc_point at, obc_point before)
         const double ahead = (east * outward[side].x + north * outward[side].y) /
                              fmax(sqrt(east * east + north * north), 1);
         const double cost = distance / (0.25 + fmax(ahead, 0));
-        if (cost < least && !invades_core(work, at, foot)) {
+        if (cost < least && !enters_core(work, at, foot)) {
             least = cost;
             end = (loose_end){at, foot, obc_point_equal(at, foot) ? 0 : fmax(distance, 1), 0};
         }
@@ -133,7 +133,7 @@ static bool may_bridge(const mender *work, const loose_end *ends, gap between)
     const loose_end *tail = &ends[between.tail];
     if (work->is_cut_at_box && fmax(head->exit_udeg, tail->exit_udeg) < QUIET_GUESS_UDEG)
         return false; /* The coast merely left the box and came back. */
-    if (invades_core(work, head->at, tail->at) && invades_core(work, tail->at, head->at))
+    if (enters_core(work, head->at, tail->at) && enters_core(work, tail->at, head->at))
         return false;
     /* A chain is closed on itself only if it is most of an island already. */
     return between.length_udeg < head->exit_udeg + tail->exit_udeg &&
@@ -194,7 +194,7 @@ static void bridge_gaps(mender *work, loose_end *ends, size_t count)
     vec_free(&gaps);
 }
 
-static void tie_loose_ends(mender *work, paths chains)
+static void connect_loose_ends(mender *work, paths chains)
 {
     g_autofree loose_end *ends = g_new0(loose_end, 2 * chains.count);
     for (size_t i = 0; i < chains.count; i++) {
@@ -227,10 +227,10 @@ void coast_mend(mended_coast *coast, paths coastlines, extract_region region, ob
     segments_add_lines(&all, coastlines);
     segments_add_lines(&drawn, coastlines);
     vec_sort(&drawn, segment_compare);
-    segments_trace(&all, TWINS_MERGE, &rings, &chains);
+    segments_trace(&all, DUPLICATES_MERGE, &rings, &chains);
     orient(&work, &rings, &drawn, true);
     orient(&work, &chains, &drawn, false);
-    tie_loose_ends(&work, path_list_view(&chains));
+    connect_loose_ends(&work, path_list_view(&chains));
 
     all.count = 0;
     segments_add_rings(&all, path_list_view(&rings));

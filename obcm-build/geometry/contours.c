@@ -69,7 +69,7 @@ static int32_t index_of(int32_t sample_count, int64_t from_edge_udeg)
                                 sample_count - 2);
 }
 
-static void march_cell(const height_grid *grid, int32_t column, int32_t row, contour *contours)
+static void trace_cell(const height_grid *grid, int32_t column, int32_t row, contour *contours)
 {
     corner corners[4];
     size_t count = 0;
@@ -90,14 +90,14 @@ static void march_cell(const height_grid *grid, int32_t column, int32_t row, con
     }
 }
 
-static void march(const height_grid *grid, obc_box bounds, contour *contours)
+static void trace_cells(const height_grid *grid, obc_box bounds, contour *contours)
 {
     const obc_box box = grid->box_udeg;
     for (int32_t row = index_of(grid->rows, box.max.y - bounds.max.y);
          row <= index_of(grid->rows, box.max.y - bounds.min.y); row++) {
         for (int32_t column = index_of(grid->columns, bounds.min.x - box.min.x);
              column <= index_of(grid->columns, bounds.max.x - box.min.x); column++)
-            march_cell(grid, column, row, contours);
+            trace_cell(grid, column, row, contours);
     }
 }
 
@@ -124,7 +124,7 @@ static void join_segments(void *contours, size_t level, uint32_t worker)
     g_auto(path_list) rings = {0};
     g_auto(path_list) chains = {0};
     g_auto(path_list) lines = {0};
-    segments_trace(&item->segments, TWINS_MERGE, &rings, &chains);
+    segments_trace(&item->segments, DUPLICATES_MERGE, &rings, &chains);
     segments_clear(&item->segments);
     for (size_t i = 0; i < rings.ends.count; i++)
         add_smoothed(&lines, paths_at(path_list_view(&rings), i), true);
@@ -147,7 +147,7 @@ void contours_trace(const height_grid *grid, obc_box bounds_udeg, tag_classifier
         contours[level].choice =
             class_of->lines.is_anywhere && height_m != 0 ? &class_of->lines : NULL;
     }
-    march(grid, bounds_udeg, contours);
+    trace_cells(grid, bounds_udeg, contours);
     obc_parallel_for(jobs, LEVEL_COUNT, join_segments, contours);
     for (size_t level = 0; level < LEVEL_COUNT; level++)
         shape_list_take(shapes, &contours[level].lines);

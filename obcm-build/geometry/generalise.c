@@ -61,7 +61,8 @@ static bool is_large_enough(path ring, double least_area, double *area)
 
 /* Keeps the rings that are large enough. An area left with none goes to `raster`, if there is one.
  */
-static void sift(layer_work *layer, shape *area, double least_area, patch_raster *raster)
+static void keep_large_rings(layer_work *layer, shape *area, double least_area,
+                             patch_raster *raster)
 {
     const paths rings = shape_paths(area);
     g_auto(path_list) large = {0};
@@ -85,7 +86,7 @@ static void sift(layer_work *layer, shape *area, double least_area, patch_raster
         patches_add(raster, area->box, largest);
 }
 
-static void sift_areas(level_work *work, size_t index)
+static void keep_large_areas(level_work *work, size_t index)
 {
     layer_work *layer = &work->layers[index];
     const double own_px = work->style->layers.items[index].min_area_px;
@@ -93,11 +94,12 @@ static void sift_areas(level_work *work, size_t index)
     patch_raster raster = {work->grid.x_shift + 1U, work->grid.y_shift + 1U, {0}};
     for (size_t i = 0; i < layer->sources.count; i++) {
         shape *area = layer->sources.items[i];
-        sift(layer, area, least_px * pixel_area_at(work->level, obc_box_centre(area->box)),
-             merges(work, index) &&
-                     area->choice->coarsest == layer->sources.items[0]->choice->coarsest
-                 ? &raster
-                 : NULL);
+        keep_large_rings(layer, area,
+                         least_px * pixel_area_at(work->level, obc_box_centre(area->box)),
+                         merges(work, index) &&
+                                 area->choice->coarsest == layer->sources.items[0]->choice->coarsest
+                             ? &raster
+                             : NULL);
     }
 
     g_auto(path_list) patches = {0};
@@ -119,7 +121,7 @@ static void finish_layer(void *context, size_t index, uint32_t worker)
     if (layer->sources.count == 0)
         return;
     if (work->style->layers.items[index].paint.kind == OBC_AREA)
-        sift_areas(work, index);
+        keep_large_areas(work, index);
     else
         stitch_lines(layer->sources.items, layer->sources.count, rules_for(work, index),
                      &layer->made);

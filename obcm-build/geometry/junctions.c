@@ -4,7 +4,7 @@
 
 #include "host/os/parallel.h"
 
-enum { SLICES = 16, PILE_POINTS = 16384, MOST_PILES = 2048 };
+enum { SLICES = 16, BUCKET_POINTS = 16384, MOST_BUCKETS = 2048 };
 enum { IN_AREA = 1, IS_JUNCTION = 2, HAS_NEIGHBOURS = 4 };
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     size_t item_count;
     junction_set *set;
     size_t first_points[SLICES + 1];
-    size_t pile_count;
+    size_t bucket_count;
     size_t *ends; /* by slice and then pile: a count, then where the next visit goes */
     VEC(visit) visits;
 } finder;
@@ -30,8 +30,8 @@ static const level_item *slice_start(const finder *work, size_t slice)
 
 static size_t *end_for(const finder *work, obc_point point, size_t slice)
 {
-    return &work->ends[slice * work->pile_count +
-                       ((point_hash(point) >> 32) * work->pile_count >> 32)];
+    return &work->ends[slice * work->bucket_count +
+                       ((point_hash(point) >> 32) * work->bucket_count >> 32)];
 }
 
 static void count_slice(void *context, size_t slice, uint32_t worker)
@@ -55,7 +55,7 @@ static uint32_t traits_at(path line, size_t index, bool is_ring)
     return hash << 3 | HAS_NEIGHBOURS | (is_ring ? IN_AREA : 0);
 }
 
-static void deal_slice(void *context, size_t slice, uint32_t worker)
+static void distribute_slice(void *context, size_t slice, uint32_t worker)
 {
     (void)worker;
     const finder *work = context;
@@ -73,39 +73,39 @@ static void deal_slice(void *context, size_t slice, uint32_t worker)
 }
 
 /* The table holds the first visit to each place, counted from 1. */
-static uint32_t *slot_for(uint32_t *table, size_t slot_count, const visit *pile,
+static uint32_t *slot_for(uint32_t *table, size_t slot_count, const visit *bucket,
                           const visit *wanted)
 {
     size_t slot = point_hash(wanted->at) & (slot_count - 1);
-    while (table[slot] != 0 && (!obc_point_equal(pile[table[slot] - 1].at, wanted->at) ||
-                                (pile[table[slot] - 1].traits ^ wanted->traits) & IN_AREA))
+    while (table[slot] != 0 && (!obc_point_equal(bucket[table[slot] - 1].at, wanted->at) ||
+                                (bucket[table[slot] - 1].traits ^ wanted->traits) & IN_AREA))
         slot = (slot + 1) & (slot_count - 1);
     return &table[slot];
 }
 
-static void search_pile(void *context, size_t index, uint32_t worker)
+static void search_bucket(void *context, size_t index, uint32_t worker)
 {
     (void)worker;
     const finder *work = context;
-    const size_t *last_ends = work->ends + (SLICES - 1) * work->pile_count;
+    const size_t *last_ends = work->ends + (SLICES - 1) * work->bucket_count;
     const size_t start = index > 0 ? last_ends[index - 1] : 0;
     const size_t count = last_ends[index] - start;
-    const visit *pile = work->visits.items + start;
+    const visit *bucket = work->visits.items + start;
     const size_t slot_count = (size_t)2 << g_bit_storage(count);
     g_autofree uint32_t *table = g_new0(uint32_t, slot_count);
     g_autofree uint32_t *firsts = g_new0(uint32_t, count);
     g_autofree bool *is_junction = g_new0(bool, count);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t *slot = slot_for(table, slot_count, pile, &pile[i]);
+        uint32_t *slot = slot_for(table, slot_count, bucket, &bucket[i]);
         *slot = *slot != 0 ? *slot : i + 1;
         firsts[i] = *slot - 1;
         is_junction[firsts[i]] |=
-            pile[i].traits & IS_JUNCTION || pile[i].traits != pile[firsts[i]].traits;
+            bucket[i].traits & IS_JUNCTION || bucket[i].traits != bucket[firsts[i]].traits;
     }
     for (size_t i = 0, slice = 0; i < count; i++) {
-        while (start + i >= work->ends[slice * work->pile_count + index])
+        while (start + i >= work->ends[slice * work->bucket_count + index])
             slice++;
-        const size_t number = work->first_points[slice] + pile[i].number;
+        const size_t number = work->first_points[slice] + bucket[i].number;
         if (is_junction[firsts[i]])
             atomic_fetch_or_explicit(&work->set->bits[number / 8], (uint8_t)(1U << number % 8),
                                      memory_order_relaxed);
@@ -125,19 +125,19 @@ void junctions_find(junction_set *set, const level_item *items, size_t count, ui
         work.first_points[slice + 1] = total;
     }
     set->bits = g_new0(atomic_uchar, total / 8 + 1);
-    work.pile_count = MIN(total / PILE_POINTS + 1, MOST_PILES);
-    work.ends = g_new0(size_t, SLICES * work.pile_count);
+    work.bucket_count = MIN(total / BUCKET_POINTS + 1, MOST_BUCKETS);
+    work.ends = g_new0(size_t, SLICES * work.bucket_count);
     vec_spill(&work.visits, spill);
     vec_resize(&work.visits, total);
 
     obc_parallel_for(jobs, SLICES, count_slice, &work);
-    for (size_t i = 0, start = 0; i < SLICES * work.pile_count; i++) {
-        size_t *end = &work.ends[i % SLICES * work.pile_count + i / SLICES];
+    for (size_t i = 0, start = 0; i < SLICES * work.bucket_count; i++) {
+        size_t *end = &work.ends[i % SLICES * work.bucket_count + i / SLICES];
         start += *end;
         *end = start - *end;
     }
-    obc_parallel_for(jobs, SLICES, deal_slice, &work);
-    obc_parallel_for(jobs, work.pile_count, search_pile, &work);
+    obc_parallel_for(jobs, SLICES, distribute_slice, &work);
+    obc_parallel_for(jobs, work.bucket_count, search_bucket, &work);
     vec_free(&work.visits);
     g_free(work.ends);
 }

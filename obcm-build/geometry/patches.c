@@ -59,7 +59,7 @@ void patches_trace(patch_raster *raster, path_list *rings)
 
     /* Joining the middles of the cells' edges turns stairs into slopes. */
     g_auto(path_list) stairs = {0};
-    segments_trace(&edges, TWINS_CANCEL, &stairs, NULL);
+    segments_trace(&edges, DUPLICATES_CANCEL, &stairs, NULL);
     for (size_t i = 0; i < stairs.ends.count; i++) {
         const path ring = paths_at(path_list_view(&stairs), i);
         for (size_t j = 0; j < ring.count; j++) {

@@ -20,7 +20,7 @@ static int compare_largest_first(const void *first, const void *second)
 void polygons_add(polygon_list *list, segment_list *boundary)
 {
     g_auto(path_list) rings = {0};
-    segments_trace(boundary, TWINS_CANCEL, &rings, NULL);
+    segments_trace(boundary, DUPLICATES_CANCEL, &rings, NULL);
     VEC(sized_ring) sizes = {0};
     for (size_t i = 0; i < rings.ends.count; i++)
         vec_push(&sizes, (sized_ring){ring_area(paths_at(path_list_view(&rings), i)), i});

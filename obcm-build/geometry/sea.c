@@ -33,7 +33,7 @@ typedef struct {
     point_list town; /* the buildings and streets inside the box */
     bool trusts_direction;
     path_list *rings;
-} survey;
+} sea_finder;
 
 static polygon_list faces_of(const mended_coast *coast, obc_box box, border_way way)
 {
@@ -42,16 +42,16 @@ static polygon_list faces_of(const mended_coast *coast, obc_box box, border_way 
     g_auto(path_list) chains = {0};
     vec_append(&list, coast->shore.items, coast->shore.count);
     vec_append(&list, coast->guesses.items, coast->guesses.count);
-    segments_trace(&list, TWINS_CANCEL, &rings, &chains);
+    segments_trace(&list, DUPLICATES_CANCEL, &rings, &chains);
     list.count = 0;
     segments_add_lines(&list, path_list_view(&chains));
     border_close(&list, path_list_view(&chains), box, way);
-    segments_trace(&list, TWINS_CANCEL, &rings, NULL);
+    segments_trace(&list, DUPLICATES_CANCEL, &rings, NULL);
     return polygons_from_rings(path_list_view(&rings));
 }
 
 /* The result is positive if most of the shore says that the inside of the rings is water. */
-static double wetness(const mended_coast *coast, paths rings)
+static double water_votes(const mended_coast *coast, paths rings)
 {
     double balance = 0;
     for (size_t i = 0; i < rings.count; i++) {
@@ -100,16 +100,16 @@ static double distance_to(const segment_list *lines, box_tree *tree, obc_point p
 
 /* A pier explains a building near the shore, but not one that is nearer still to a guess. Keeps the
  * unexplained ones, and returns how many of them are far from any shore. */
-static size_t keep_unexplained(survey *site, point_list *points)
+static size_t keep_unexplained(sea_finder *work, point_list *points)
 {
     size_t kept = 0;
     size_t far_out = 0;
     for (size_t i = 0; i < points->count; i++) {
         const obc_point point = points->items[i];
-        const double distance = distance_to(&site->coast->shore, &site->shore, point);
+        const double distance = distance_to(&work->coast->shore, &work->shore, point);
         far_out += distance > PIER_REACH_UDEG;
         if (distance > PIER_REACH_UDEG ||
-            distance_to(&site->coast->guesses, &site->guesses, point) <= distance)
+            distance_to(&work->coast->guesses, &work->guesses, point) <= distance)
             points->items[kept++] = point;
     }
     points->count = kept;
@@ -139,59 +139,60 @@ static void find_villages(const point_list *offshore, path_list *villages)
     }
 }
 
-static void flood_around_villages(const survey *site, paths face, const point_list *offshore)
+static void add_water_around_villages(const sea_finder *work, paths face,
+                                      const point_list *offshore)
 {
     g_auto(path_list) villages = {0};
     if (offshore->count >= VILLAGE_OBJECTS)
         find_villages(offshore, &villages);
     if (villages.ends.count == 0) {
-        path_list_add_all(site->rings, face);
+        path_list_add_all(work->rings, face);
         return;
     }
     overlay stack = {0};
     overlay_push(&stack, face, OVERLAY_ADD);
     overlay_push(&stack, path_list_view(&villages), OVERLAY_SUBTRACT);
     g_auto(polygon_list) rest = overlay_finish(&stack);
-    path_list_add_all(site->rings, path_list_view(&rest.rings));
+    path_list_add_all(work->rings, path_list_view(&rest.rings));
 }
 
 /* `wet` has the buildings and streets that lie in the face. */
-static void flood_if_sure(survey *site, paths face, point_list *wet)
+static void add_face_if_water(sea_finder *work, paths face, point_list *wet)
 {
-    const double balance = site->trusts_direction ? wetness(site->coast, face) : 1;
+    const double balance = work->trusts_direction ? water_votes(work->coast, face) : 1;
     obc_point place;
     if (balance < 0 && area_middle(face, path_box(paths_points(face)), &place, &(double){0}))
         coast_warn(place, "the coastlines contradict each other, so land was left");
     if (balance <= 0)
         return;
 
-    bool is_town = 2 * wet->count > site->town.count;
+    bool is_town = 2 * wet->count > work->town.count;
     if (!is_town) {
-        const size_t far_out = keep_unexplained(site, wet);
-        is_town = far_out >= VILLAGE_OBJECTS && 10 * far_out > site->town.count;
+        const size_t far_out = keep_unexplained(work, wet);
+        is_town = far_out >= VILLAGE_OBJECTS && 10 * far_out > work->town.count;
     }
     if (is_town)
         coast_warn(wet->items[0], "the coastline would put a town under water, so land was left");
     else
-        flood_around_villages(site, face, wet);
+        add_water_around_villages(work, face, wet);
 }
 
 /* Returns the set of faces that is water. */
-static polygon_list choose_faces(survey *site, obc_box box)
+static polygon_list choose_faces(sea_finder *work, obc_box box)
 {
-    polygon_list faces[] = {faces_of(site->coast, box, ROUND_SHORTER),
-                            faces_of(site->coast, box, ROUND_LONGER)};
-    size_t chosen = wetness(site->coast, path_list_view(&faces[0].rings)) <= 0;
+    polygon_list faces[] = {faces_of(work->coast, box, ROUND_SHORTER),
+                            faces_of(work->coast, box, ROUND_LONGER)};
+    size_t chosen = water_votes(work->coast, path_list_view(&faces[0].rings)) <= 0;
 
     /* If the coast runs both ways, its longer part may be the wrong one. The town then decides. */
-    if (site->coast->had_reversed_pieces) {
+    if (work->coast->had_reversed_pieces) {
         g_autofree uint32_t *found =
-            polygons_locate(&faces[chosen], (path){site->town.items, site->town.count});
+            polygons_locate(&faces[chosen], (path){work->town.items, work->town.count});
         size_t wet_count = 0;
-        for (size_t i = 0; i < site->town.count; i++)
+        for (size_t i = 0; i < work->town.count; i++)
             wet_count += found[i] != NO_POLYGON;
-        site->trusts_direction = 5 * wet_count <= 4 * site->town.count;
-        chosen ^= !site->trusts_direction;
+        work->trusts_direction = 5 * wet_count <= 4 * work->town.count;
+        chosen ^= !work->trusts_direction;
     }
     polygons_clear(&faces[!chosen]);
     return faces[chosen];
@@ -220,20 +221,20 @@ void sea_derive(const shore_evidence *evidence, extract_region region, repair_lo
     if (coast.shore.count == 0)
         return;
 
-    survey site = {.coast = &coast, .trusts_direction = true, .rings = rings};
+    sea_finder work = {.coast = &coast, .trusts_direction = true, .rings = rings};
     for (size_t i = 0; i < evidence->town.count; i++) {
         if (obc_box_holds(box, evidence->town.items[i].middle))
-            vec_push(&site.town, evidence->town.items[i].middle);
+            vec_push(&work.town, evidence->town.items[i].middle);
     }
-    g_auto(polygon_list) faces = choose_faces(&site, box);
-    g_autofree point_list *wet = points_by_polygon(&faces, &site.town);
+    g_auto(polygon_list) faces = choose_faces(&work, box);
+    g_autofree point_list *wet = points_by_polygon(&faces, &work.town);
     for (size_t i = 0; i < faces.ends.count; i++) {
         g_auto(path_list) face = {0};
         polygons_copy(&faces, i, &face);
-        flood_if_sure(&site, path_list_view(&face), &wet[i]);
+        add_face_if_water(&work, path_list_view(&face), &wet[i]);
         vec_free(&wet[i]);
     }
-    box_tree_clear(&site.shore);
-    box_tree_clear(&site.guesses);
-    vec_free(&site.town);
+    box_tree_clear(&work.shore);
+    box_tree_clear(&work.guesses);
+    vec_free(&work.town);
 }

@@ -73,13 +73,13 @@ static int compare_ends(const void *first, const void *second)
     return order != 0 ? order : COMPARE(a->number, b->number);
 }
 
-static void build_graph(graph *net, const segment_list *sorted, twin_rule rule)
+static void build_graph(graph *net, const segment_list *sorted, duplicate_rule rule)
 {
     for (size_t first = 0, end = 0; first < sorted->count; first = end) {
         while (end < sorted->count &&
                segment_compare(&sorted->items[first], &sorted->items[end]) == 0)
             end++;
-        if (rule == TWINS_MERGE || (end - first) % 2 == 1) {
+        if (rule == DUPLICATES_MERGE || (end - first) % 2 == 1) {
             const uint32_t number = (uint32_t)net->ends.count;
             vec_push(&net->ends, (segment_end){sorted->items[first].a, number});
             vec_push(&net->ends, (segment_end){sorted->items[first].b, number + 1});
@@ -135,7 +135,7 @@ static void walk_from(graph *net, uint32_t at, path_list *rings, path_list *chai
         path_list_end_line(chains);
 }
 
-void segments_trace(segment_list *list, twin_rule rule, path_list *rings, path_list *chains)
+void segments_trace(segment_list *list, duplicate_rule rule, path_list *rings, path_list *chains)
 {
     graph net = {0};
     sort_undirected(list);

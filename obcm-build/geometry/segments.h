@@ -40,12 +40,12 @@ bool segments_cross(segment p, segment q);
 bool segments_meet_inside(segment p, segment q);
 
 typedef enum {
-    TWINS_CANCEL, /* two rings that share an edge become one */
-    TWINS_MERGE,  /* a segment given twice counts once */
-} twin_rule;
+    DUPLICATES_CANCEL, /* two rings that share an edge become one */
+    DUPLICATES_MERGE,  /* a segment given twice counts once */
+} duplicate_rule;
 
 /* Appends rings that pass through no point twice, and what is left over as open chains. Sorts the
  * list. `chains` may be NULL where the segments are known to close. */
-void segments_trace(segment_list *list, twin_rule rule, path_list *rings, path_list *chains);
+void segments_trace(segment_list *list, duplicate_rule rule, path_list *rings, path_list *chains);
 
 #endif

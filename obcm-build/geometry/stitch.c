@@ -52,7 +52,7 @@ static obc_point point_from(path line, uint32_t end, size_t steps)
     return line.points[end % 2 ? line.count - 1 - steps : steps];
 }
 
-static bool are_twins(const stitcher *work, const line_end *a, const line_end *b)
+static bool are_duplicates(const stitcher *work, const line_end *a, const line_end *b)
 {
     const path first = line_of(work, a->number);
     const path second = line_of(work, b->number);
@@ -105,7 +105,7 @@ static void pair_ends(stitcher *work)
 {
     const line_end *ends = work->ends.items;
     for (size_t i = 1; i < work->ends.count; i++) {
-        if (are_twins(work, &ends[i - 1], &ends[i]))
+        if (are_duplicates(work, &ends[i - 1], &ends[i]))
             work->is_done[MAX(ends[i - 1].number, ends[i].number) / 2] = true;
     }
     for (size_t first = 0, end = 0; first < work->ends.count; first = end) {

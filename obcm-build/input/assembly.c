@@ -7,7 +7,7 @@
 void assemble_objects(map_input *input)
 {
     progress_stage("assembling", ASSEMBLING_SHARE);
-    osm_data_settle(&input->osm);
+    osm_data_sort(&input->osm);
     osm_apply_routes(&input->osm, input->settings.classifier);
     input->node_count = input->osm.positions.count;
     input->way_count = input->osm.ways.count;

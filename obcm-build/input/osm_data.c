@@ -5,7 +5,7 @@
 #define NEW_IDS_PER_INPUT (INT64_C(1) << 44)
 
 /* A search among the ways themselves would bring them all back from the disk. */
-enum { MILESTONE_WAYS = 64 };
+enum { WAYS_PER_INDEX_ENTRY = 64 };
 
 osm_sink osm_sink_new(osm_data *data, tag_classifier *classifier, uint16_t input)
 {
@@ -112,14 +112,14 @@ void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, 
     sink->tags.count = sink->refs.count = 0;
 }
 
-void osm_add_stand_in(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count)
+void osm_add_inline_way(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count)
 {
     add_object(sink, &sink->data->ways,
                (osm_object){.id = id,
                             .class_of = classify(sink->classifier, NULL, 0, SOURCE_WAY,
                                                  &(const caption *){NULL}),
                             .has_positions = true,
-                            .is_stand_in = true},
+                            .is_inline = true},
                positions, count);
 }
 
@@ -172,12 +172,12 @@ typedef struct {
     int64_t id;
     uint64_t rank;
     size_t index;
-} contender;
+} object_version;
 
-static int compare_contenders(const void *first, const void *second)
+static int compare_versions(const void *first, const void *second)
 {
-    const contender *a = first;
-    const contender *b = second;
+    const object_version *a = first;
+    const object_version *b = second;
     if (a->id != b->id)
         return COMPARE(a->id, b->id);
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->index, b->index);
@@ -185,25 +185,25 @@ static int compare_contenders(const void *first, const void *second)
 
 /* Leaves the winning items in the order of their ids, and returns their number. Frees the
  * contenders. */
-static size_t keep_winners(obc_allocator *allocator, void *items, size_t item_bytes,
-                           contender *contenders, size_t count)
+static size_t keep_newest(obc_allocator *allocator, void *items, size_t item_bytes,
+                          object_version *versions, size_t count)
 {
-    qsort(contenders, count, sizeof *contenders, compare_contenders);
+    qsort(versions, count, sizeof *versions, compare_versions);
     char *winners = obc_resize(allocator, NULL, 0, count * item_bytes);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i + 1 == count || contenders[i + 1].id != contenders[i].id)
-            memcpy(winners + kept++ * item_bytes, (char *)items + contenders[i].index * item_bytes,
+        if (i + 1 == count || versions[i + 1].id != versions[i].id)
+            memcpy(winners + kept++ * item_bytes, (char *)items + versions[i].index * item_bytes,
                    item_bytes);
     }
     vec_copy(items, winners, kept * item_bytes);
     obc_resize(allocator, winners, count * item_bytes, 0);
-    g_free(contenders);
+    g_free(versions);
     return kept;
 }
 
 /* Both kinds of item start with their id. */
-static bool is_settled(const void *items, size_t item_bytes, size_t count)
+static bool is_sorted(const void *items, size_t item_bytes, size_t count)
 {
     const char *item = items;
     for (size_t i = 1; i < count; i++, item += item_bytes) {
@@ -215,18 +215,18 @@ static bool is_settled(const void *items, size_t item_bytes, size_t count)
 
 static void settle_objects(osm_object_list *list)
 {
-    if (is_settled(list->items, sizeof *list->items, list->count))
+    if (is_sorted(list->items, sizeof *list->items, list->count))
         return;
-    contender *contenders = g_new(contender, list->count);
+    object_version *versions = g_new(object_version, list->count);
     for (size_t i = 0; i < list->count; i++) {
         /* Overpass repeats an object without its tags when it is also another's member. */
         const osm_object *object = &list->items[i];
         const uint64_t rank =
             (uint64_t)object->version << 32 | (object->input + 1U) << 1 | (object->tag_hash != 0);
-        contenders[i] = (contender){object->id, object->is_stand_in ? 0 : rank, i};
+        versions[i] = (object_version){object->id, object->is_inline ? 0 : rank, i};
     }
     list->count =
-        keep_winners(list->allocator, list->items, sizeof *list->items, contenders, list->count);
+        keep_newest(list->allocator, list->items, sizeof *list->items, versions, list->count);
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -245,33 +245,34 @@ static void drop_outdated_places(osm_data *data)
     }
 }
 
-void osm_data_settle(osm_data *data)
+void osm_data_sort(osm_data *data)
 {
     settle_objects(&data->places);
-    if (!is_settled(data->nodes.items, sizeof(osm_node), data->nodes.count)) {
+    if (!is_sorted(data->nodes.items, sizeof(osm_node), data->nodes.count)) {
         drop_outdated_places(data);
-        contender *contenders = g_new(contender, data->nodes.count);
+        object_version *versions = g_new(object_version, data->nodes.count);
         for (size_t i = 0; i < data->nodes.count; i++)
-            contenders[i] = (contender){data->nodes.items[i].id, data->node_versions.items[i], i};
-        data->nodes.count = keep_winners(data->nodes.allocator, data->nodes.items, sizeof(osm_node),
-                                         contenders, data->nodes.count);
+            versions[i] =
+                (object_version){data->nodes.items[i].id, data->node_versions.items[i], i};
+        data->nodes.count = keep_newest(data->nodes.allocator, data->nodes.items, sizeof(osm_node),
+                                        versions, data->nodes.count);
     }
     vec_free(&data->node_versions);
     node_store_fill(&data->positions, data->nodes.items, data->nodes.count);
     vec_free(&data->nodes);
     settle_objects(&data->ways);
-    for (size_t i = 0; i < data->ways.count; i += MILESTONE_WAYS)
-        vec_push(&data->way_milestones, data->ways.items[i].id);
+    for (size_t i = 0; i < data->ways.count; i += WAYS_PER_INDEX_ENTRY)
+        vec_push(&data->way_index, data->ways.items[i].id);
     settle_objects(&data->relations);
 }
 
 const osm_object *osm_find_way(const osm_data *data, int64_t id)
 {
     size_t low = 0;
-    for (size_t count = data->way_milestones.count; count > 1; count -= count / 2)
-        low += data->way_milestones.items[low + count / 2] <= id ? count / 2 : 0;
-    const size_t first = low * MILESTONE_WAYS;
-    const size_t count = MIN(data->ways.count - first, MILESTONE_WAYS);
+    for (size_t count = data->way_index.count; count > 1; count -= count / 2)
+        low += data->way_index.items[low + count / 2] <= id ? count / 2 : 0;
+    const size_t first = low * WAYS_PER_INDEX_ENTRY;
+    const size_t count = MIN(data->ways.count - first, WAYS_PER_INDEX_ENTRY);
     const osm_object *way =
         count > 0 ? bsearch(&id, data->ways.items + first, count, sizeof *way, compare_ids) : NULL;
     return way && way->class_of ? way : NULL;
@@ -294,5 +295,5 @@ void osm_data_clear(osm_data *data)
     vec_free(&data->relations);
     vec_free(&data->refs);
     node_store_clear(&data->positions);
-    vec_free(&data->way_milestones);
+    vec_free(&data->way_index);
 }

@@ -25,7 +25,7 @@ typedef struct {
     uint16_t input;
     bool is_area_relation;
     bool has_positions;
-    bool is_stand_in; /* a member's geometry, written inside its relation */
+    bool is_inline; /* a member's geometry, written inside its relation */
 } osm_object;
 
 typedef VEC(osm_object) osm_object_list;
@@ -39,7 +39,7 @@ typedef struct {
     VEC(osm_ref) refs;
     /* Once settled, these replace the nodes and index the ways. */
     node_store positions;
-    VEC(int64_t) way_milestones;
+    VEC(int64_t) way_index;
 } osm_data;
 
 /* Lets empty data spill to the disk as it grows. */
@@ -77,13 +77,13 @@ typedef enum { OSM_PRESENT, OSM_DELETED } osm_state;
 void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, bool has_positions);
 void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state state);
 
-void osm_add_stand_in(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count);
+void osm_add_inline_way(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count);
 
 /* Appends `more`, and empties it but for its memory. */
 void osm_data_take(osm_data *data, osm_data *more);
 
 /* Sorts by id and keeps one of each object: the highest version, then the latest input. */
-void osm_data_settle(osm_data *data);
+void osm_data_sort(osm_data *data);
 
 /* For settled data. */
 const osm_object *osm_find_way(const osm_data *data, int64_t id);

@@ -58,9 +58,9 @@ static obc_box parts_box(const area_parts *parts)
 
 /* Returns whether there is an area. Those wholly outside the bounds are of no interest. */
 static bool add_area(const converter *work, area_parts *parts, bool has_absent_nodes,
-                     const osm_object *bearer, batch *out, finding *result)
+                     const osm_object *tag_source, batch *out, finding *result)
 {
-    const object_class *class_of = bearer->class_of;
+    const object_class *class_of = tag_source->class_of;
     const osm_conversion *source = work->source;
     const obc_box box = parts_box(parts);
     if (obc_box_is_empty(box) ||
@@ -78,13 +78,15 @@ static bool add_area(const converter *work, area_parts *parts, bool has_absent_n
     parts->town = (path){work->town_sample.items, work->town_sample.count};
     *result = assemble_area(parts, &rings);
     parts->region = NULL;
-    shape_list_add_named(&out->shapes, &class_of->areas, bearer->captions, path_list_view(&rings));
+    shape_list_add_named(&out->shapes, &class_of->areas, tag_source->captions,
+                         path_list_view(&rings));
     obc_point middle;
     if (class_of->points.is_anywhere && rings.ends.count > 0 &&
         area_middle(path_list_view(&rings), source->bounds_udeg, &middle, &(double){0}))
         shape_list_add_point(
-            &out->shapes, &class_of->points, bearer->captions, middle,
-            SHAPE_SOURCE(bearer->is_area_relation ? SHAPE_OF_RELATION : SHAPE_OF_WAY, bearer->id));
+            &out->shapes, &class_of->points, tag_source->captions, middle,
+            SHAPE_SOURCE(tag_source->is_area_relation ? SHAPE_OF_RELATION : SHAPE_OF_WAY,
+                         tag_source->id));
     return rings.ends.count > 0;
 }
 
@@ -95,31 +97,31 @@ static const osm_object *member_way(const osm_data *data, const osm_object *rela
 
 /* Until 2017 a multipolygon's tags could stand on its outer ways. Returns one of those if they
  * agree, and otherwise the relation. */
-static const osm_object *tag_bearer(const osm_data *data, const osm_object *relation)
+static const osm_object *find_tag_source(const osm_data *data, const osm_object *relation)
 {
     const object_class *own = relation->class_of;
     if (own->areas.is_anywhere || own->outlines.is_anywhere || own->points.is_anywhere ||
         own->traits.names_a_feature)
         return relation;
-    const osm_object *bearer = NULL;
+    const osm_object *tag_source = NULL;
     for (size_t i = 0; i < relation->ref_count - relation->inner_count; i++) {
         const osm_object *way = member_way(data, relation, i);
         if (!way || way->tag_hash == 0)
             continue;
-        if (bearer && bearer->class_of != way->class_of)
+        if (tag_source && tag_source->class_of != way->class_of)
             return relation;
-        bearer = way;
+        tag_source = way;
     }
-    return bearer ? bearer : relation;
+    return tag_source ? tag_source : relation;
 }
 
 /* A member that only repeats the relation's tags is no area of its own: an outer one would fill the
  * holes, and an inner one is a hole. */
 static void flag_members(const converter *work, const osm_object *relation,
-                         const osm_object *bearer, bool has_area)
+                         const osm_object *tag_source, bool has_area)
 {
     const osm_data *data = work->source->data;
-    const layer_choice *areas = &bearer->class_of->areas;
+    const layer_choice *areas = &tag_source->class_of->areas;
     for (size_t i = 0; i < relation->ref_count; i++) {
         const osm_object *way = member_way(data, relation, i);
         if (!way)
@@ -127,7 +129,7 @@ static void flag_members(const converter *work, const osm_object *relation,
         const bool repeats =
             i < relation->ref_count - relation->inner_count
                 ? areas->is_anywhere && layer_choices_agree(&way->class_of->areas, areas)
-                : way->tag_hash == bearer->tag_hash;
+                : way->tag_hash == tag_source->tag_hash;
         atomic_fetch_or(&work->way_flags[way - data->ways.items],
                         WAY_IS_MEMBER | (has_area && repeats ? WAY_AREA_IS_TAKEN : 0));
     }
@@ -141,8 +143,8 @@ static bool wants_area(const object_class *class_of)
 static void convert_relation(const converter *work, const osm_object *relation, batch *out)
 {
     const osm_conversion *source = work->source;
-    const osm_object *bearer = tag_bearer(source->data, relation);
-    const bool needs_area = wants_area(bearer->class_of);
+    const osm_object *tag_source = find_tag_source(source->data, relation);
+    const bool needs_area = wants_area(tag_source->class_of);
     const layer_choice *outlines = &relation->class_of->outlines;
     if (!needs_area && !outlines->is_anywhere)
         return;
@@ -163,8 +165,8 @@ static void convert_relation(const converter *work, const osm_object *relation, 
         return;
 
     finding result = {0};
-    flag_members(work, relation, bearer,
-                 add_area(work, &parts, has_absent_nodes, bearer, out, &result));
+    flag_members(work, relation, tag_source,
+                 add_area(work, &parts, has_absent_nodes, tag_source, out, &result));
     repair_log_add(source->repairs, "relation", osm_given_id(relation), result);
 }
 
@@ -264,7 +266,7 @@ static void run_batches(converter *work, size_t count, obc_task task, shape_list
     }
 }
 
-static void survey_ways(converter *work)
+static void sample_ways(converter *work)
 {
     const osm_object_list *ways = &work->source->data->ways;
     size_t town_count = 0;
@@ -304,7 +306,7 @@ void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evi
     const osm_data *data = source->data;
     g_autofree atomic_uchar *way_flags = g_new0(atomic_uchar, data->ways.count);
     converter work = {.source = source, .way_flags = way_flags};
-    survey_ways(&work);
+    sample_ways(&work);
     convert_places(data, shapes);
 
     /* Relations go first, since they decide which ways are areas of their own. */

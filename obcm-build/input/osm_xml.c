@@ -208,8 +208,8 @@ static void on_end(obc_xml *xml, const char *name)
     xml_reader *reader = xml->context;
     if (xml->depth == 2 && g_str_equal(name, "member")) {
         if (reader->has_positions && reader->member_way_id != 0)
-            osm_add_stand_in(reader->sink, reader->member_way_id, reader->positions.items,
-                             reader->positions.count);
+            osm_add_inline_way(reader->sink, reader->member_way_id, reader->positions.items,
+                               reader->positions.count);
     } else if (xml->depth != 1) {
         return;
     } else if (reader->inside == IN_NODE) {

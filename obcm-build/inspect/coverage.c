@@ -14,9 +14,9 @@ typedef struct {
     bool is_in_gap;
     double gap_start_km;
     obc_point gap_start;
-} follower;
+} coverage_walk;
 
-static void end_gap(follower *state)
+static void end_gap(coverage_walk *state)
 {
     if (!state->is_in_gap)
         return;
@@ -27,7 +27,7 @@ static void end_gap(follower *state)
     state->is_in_gap = false;
 }
 
-static void sample(follower *state, obc_point point)
+static void sample(coverage_walk *state, obc_point point)
 {
     bool is_covered = false;
     point.x = obc_longitude_near(point.x, 0);
@@ -41,7 +41,7 @@ static void sample(follower *state, obc_point point)
     }
 }
 
-static void follow(follower *state, obc_point a, obc_point b)
+static void sample_segment(coverage_walk *state, obc_point a, obc_point b)
 {
     const uint32_t length_udeg = obc_ground_distance_udeg(a, b);
     const int64_t steps = length_udeg / SAMPLE_UDEG + 1;
@@ -57,13 +57,13 @@ bool inspect_route(obc_map_file *file, const char *route_path, FILE *out, GError
     if (!route || !obc_map_file_is_ours(file, "--route", error) ||
         !obc_route_file_load_track(route, error))
         return false;
-    follower state = {.file = file, .out = out};
+    coverage_walk state = {.file = file, .out = out};
     for (size_t i = 0; i < route->track.count; i++) {
         const obc_track_point *point = &route->track.items[i];
         if (point->starts_segment)
             sample(&state, point->point.at);
         else
-            follow(&state, point[-1].point.at, point->point.at);
+            sample_segment(&state, point[-1].point.at, point->point.at);
     }
     end_gap(&state);
     if (!obc_blame_damage(file->path, &state.faults, error))

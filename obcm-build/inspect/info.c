@@ -19,13 +19,13 @@ typedef struct {
     tally levels[OBCM_MAX_LODS];
     tally layers[OBC_SCAN_MAX_LAYERS];
     tally total;
-} census;
+} map_counts;
 
 static const char *const KIND_NAMES[] = {"area", "line", "point"};
 
 static void count_feature(void *context, const obc_stored_feature *feature)
 {
-    census *counts = context;
+    map_counts *counts = context;
     tally *const tallies[] = {&counts->levels[counts->lod], &counts->layers[feature->layer],
                               &counts->total};
     for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++) {
@@ -37,7 +37,7 @@ static void count_feature(void *context, const obc_stored_feature *feature)
 
 static void count_label(void *context, const obc_label *label)
 {
-    census *counts = context;
+    map_counts *counts = context;
     counts->levels[counts->lod].labels++;
     counts->layers[label->layer].labels++;
     counts->total.labels++;
@@ -45,11 +45,11 @@ static void count_label(void *context, const obc_label *label)
 
 static void count_place(void *context, G_GNUC_UNUSED const obc_place *place)
 {
-    ((census *)context)->total.labels++;
+    ((map_counts *)context)->total.labels++;
 }
 
 /* Another format's layers are made up when it is opened, and many of them are unused. */
-static bool is_listed(const census *counts, uint32_t layer)
+static bool is_listed(const map_counts *counts, uint32_t layer)
 {
     return counts->file->format->is_ours || counts->layers[layer].features > 0;
 }
@@ -70,7 +70,7 @@ static void add_tally(cJSON *object, tally counts)
     cJSON_AddNumberToObject(object, "bytes", (double)counts.bytes);
 }
 
-static void print_json(const census *counts, FILE *out)
+static void print_json(const map_counts *counts, FILE *out)
 {
     const obc_scene *scene = counts->file->scene;
     cJSON *json = cJSON_CreateObject();
@@ -112,7 +112,7 @@ static void print_row(FILE *out, tally counts, const char *label)
             counts.bytes, safe);
 }
 
-static void print_table(const census *counts, FILE *out)
+static void print_table(const map_counts *counts, FILE *out)
 {
     const obc_scene *scene = counts->file->scene;
     g_autofree char *bounds = obc_bounds_text(scene->bounds);
@@ -147,7 +147,8 @@ bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
     g_auto(GStrv) names = obc_map_file_layer_names(file, error);
     g_autofree char *attribution = obc_map_file_section(file, OBCM_SECTION_CREDIT, error);
     g_auto(GStrv) themes = obc_map_file_theme_names(file, error);
-    census counts = {.file = file, .names = names, .themes = themes, .attribution = attribution};
+    map_counts counts = {
+        .file = file, .names = names, .themes = themes, .attribution = attribution};
     /* Unlike a layer's bytes, a level's and the file's include labels, indexes and headers. */
     for (; counts.lod < file->scene->lod_count && !*error; counts.lod++) {
         obc_map_scan scan = {count_feature, counts.lod ? NULL : count_place, &counts, {0}};

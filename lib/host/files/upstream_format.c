@@ -11,7 +11,7 @@ static obc_status open_theirs(obc_map_file *file, obc_storage storage)
     upstream_map *map = file->reader = g_new(upstream_map, 1);
     const obc_status status = upstream_open(map, storage);
     file->scene = &map->scene;
-    file->cache = &map->card;
+    file->cache = &map->cache;
     file->theme_names = g_strsplit(map->theme_count > 1 ? "day night" : "day", " ", -1);
     file->layer_names = g_new0(char *, map->scene.layer_count + 1);
     for (uint32_t i = 0; i < map->scene.layer_count; i++)
