@@ -104,8 +104,8 @@ static void match_stretch(void *context, obc_stretch stretch)
         const int64_t squared = (int64_t)step.x * step.x + (int64_t)step.y * step.y;
         const int64_t dot = -(int64_t)a.x * step.x - (int64_t)a.y * step.y;
 
-        /* The foot of the perpendicular is `part` of `whole` along, both small enough to multiply.
-         */
+        /* The nearest point is `part` of `whole` along the segment. Both are scaled down so that
+         * multiplying by them cannot overflow. */
         const int32_t shift = obc_bit_length((uint32_t)(squared >> 30));
         const int64_t whole = obc_clamp64(squared >> shift, 1, INT32_MAX);
         const int64_t part = obc_clamp64(dot >> shift, 0, whole);

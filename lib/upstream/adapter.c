@@ -3,7 +3,8 @@
 #include "base/bytes.h"
 #include "upstream/tree.h"
 
-/* A token is a leaf's path, which gives its box, and the feature's number in its chunk. */
+/* A feature's token is its leaf's path, which also gives the leaf's box, followed by its number in
+ * the chunk. */
 enum { NUMBER_BITS = 12, LEAST_FEATURE_BYTES = 7 };
 
 _Static_assert(sizeof(upstream_chunk) / LEAST_FEATURE_BYTES < 1 << NUMBER_BITS &&

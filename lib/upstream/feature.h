@@ -1,5 +1,5 @@
-/* The features in one of upstream's chunks. They have no stored box or length, so passing one
- * means going through its points. */
+/* Reads the features in one of upstream's chunks. They have no stored box or length, so skipping
+ * one means going through its points. */
 #ifndef OBC_UPSTREAM_FEATURE_H
 #define OBC_UPSTREAM_FEATURE_H
 
@@ -16,9 +16,9 @@ typedef struct {
 
 bool upstream_chunk_has_more(const upstream_map *map);
 
-/* Reads the feature at the chunk's `next`, and stays there. The geometry, which may be NULL, gets
- * as many points as it has room for. False if it is malformed, and the rest of the chunk with it.
- */
+/* Reads the feature at the chunk's `next`, without moving on. The geometry may be NULL, and gets as
+ * many points as it has room for. Returns false if the feature is malformed, in which case the rest
+ * of the chunk cannot be read either. */
 bool upstream_feature_read(const upstream_map *map, upstream_feature *feature,
                            obc_geometry *geometry);
 

@@ -1,5 +1,5 @@
-/* The map format of OpenBikeComputer, versions 10 to 20, which shares only its first four bytes
- * with ours. docs/upstream.md says what we make of it. */
+/* This is the map format of OpenBikeComputer, versions 10 to 20, which shares only its first four
+ * bytes with ours. docs/upstream.md says how much of it we read and write. */
 #ifndef OBC_UPSTREAM_FORMAT_H
 #define OBC_UPSTREAM_FORMAT_H
 
@@ -13,7 +13,7 @@ enum {
     UPSTREAM_NEWEST_VERSION = 20, /* differs from 19 only in the routing graph */
 };
 
-/* Where the header has what. */
+/* These are the positions of the header's fields. */
 enum {
     UPSTREAM_AT_VERSION = 4,
     UPSTREAM_AT_BOX = 5, /* latitude first */
@@ -78,7 +78,8 @@ enum {
     UPSTREAM_NO_NUMBER = 0xFFFF,
 };
 
-/* North-west, north-east, south-west and south-east. Neighbours share the middle line. */
+/* Returns a quarter of the box. They are numbered north-west, north-east, south-west and
+ * south-east, and neighbours share the middle line. */
 static inline obc_box upstream_quarter(obc_box box, uint32_t quarter)
 {
     const obc_point middle = obc_box_centre(box);
@@ -96,7 +97,7 @@ typedef struct {
 
 #define UPSTREAM_SUBTYPE_COUNT 27
 
-/* The first is subtype 1. */
+/* Subtypes are numbered from 1, so subtype 1 is at index 0. */
 extern const upstream_subtype UPSTREAM_SUBTYPES[UPSTREAM_SUBTYPE_COUNT];
 
 #endif

@@ -52,7 +52,7 @@ static obc_status read_header(upstream_map *map)
     const uint8_t *box = header + UPSTREAM_AT_BOX;
     map->root_udeg = (obc_box){{obc_load_i32(box + 4), obc_load_i32(box)},
                                {obc_load_i32(box + 12), obc_load_i32(box + 8)}};
-    /* A root that was padded may reach beyond the Earth. */
+    /* Upstream pads the tree's root, which may then reach beyond the Earth. */
     map->scene.bounds = obc_box_intersection(map->root_udeg, map->scene.bounds);
     return map->scale <= UPSTREAM_MAX_SCALE && map->scene.lod_count - 1 < UPSTREAM_MAX_LODS &&
                    obc_is_on_earth(map->scene.bounds)
@@ -89,7 +89,7 @@ static obc_status read_level(upstream_map *map, uint32_t lod)
     return status != OBC_OK || is_sound ? status : OBC_ERR_STRUCTURE;
 }
 
-/* A ticked line is drawn plain, and terrain is the category that a camera can hide. */
+/* A line with ticks is drawn plain. Terrain gets a category, so that a camera can hide it. */
 static void set_style(upstream_map *map, size_t index, const uint8_t *record)
 {
     const uint32_t flags =

@@ -1,5 +1,5 @@
-/* An open map in upstream's format, as a scene. Like ours it needs no heap, points into itself, and
- * serves one thread. */
+/* This is an open map in upstream's format. Like ours, it needs no heap and serves one thread. It
+ * holds pointers into itself, so it must not be copied. */
 #ifndef OBC_UPSTREAM_MAP_H
 #define OBC_UPSTREAM_MAP_H
 
@@ -52,19 +52,19 @@ obc_status upstream_read_tables(upstream_map *map, obc_storage storage);
 /* From version 19 on there is a second theme, which is dark. */
 obc_status upstream_use_theme(upstream_map *map, uint32_t index);
 
-/* In bytes, from a field that counts units. */
+/* Reads a field that counts units, and returns it in bytes. */
 uint64_t upstream_offset(const upstream_map *map, const uint8_t *field);
 uint64_t upstream_align(const upstream_map *map, uint64_t offset);
 
-/* Whether so many bytes from there lie between the header and the file's end. */
+/* Says whether the range lies between the end of the header and the end of the file. */
 bool upstream_holds(const upstream_map *map, uint64_t offset, uint64_t size);
 
 obc_status upstream_read(upstream_map *map, uint64_t offset, void *buffer, uint32_t size);
 
-/* Only from such a range. */
+/* This reads only from a range that upstream_holds accepts. */
 bool upstream_read_within(upstream_map *map, uint64_t offset, void *buffer, uint32_t size);
 
-/* Where the chunks start, after the nodes and any table of offsets. */
+/* Returns where a level's chunks start, which is after its nodes and any table of offsets. */
 uint64_t upstream_chunks_offset(const upstream_map *map, const upstream_tree *level);
 
 #endif

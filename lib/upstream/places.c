@@ -39,7 +39,7 @@ typedef struct {
     upstream_tree trees[UPSTREAM_CATEGORIES];
 } place_directory;
 
-/* Unlike a level, these have no table of offsets. */
+/* Unlike a level, a tree of places has no table of offsets. */
 static uint64_t records_offset(const upstream_map *map, const upstream_tree *tree)
 {
     return upstream_align(map, tree->offset + UINT64_C(4) * tree->node_count);

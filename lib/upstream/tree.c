@@ -26,7 +26,7 @@ void upstream_walk(upstream_map *map, const upstream_tree *tree, const upstream_
                    obc_faults *faults)
 {
     waiting_node stack[3 * UPSTREAM_PATH_DEPTH + 1] = {{1, map->root_udeg, 0}};
-    /* Runs out only if damage makes branches share nodes. */
+    /* This budget ends the walk if damage has made branches share their nodes. */
     const uint64_t room = map->cache.storage.size_bytes / 4;
     uint64_t unvisited = tree->node_count < room ? tree->node_count : room;
     for (uint32_t count = tree->node_count > 0; count > 0;) {

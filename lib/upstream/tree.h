@@ -1,11 +1,11 @@
-/* The walk down one of upstream's quadtrees. */
+/* Walks down one of upstream's quadtrees. */
 #ifndef OBC_UPSTREAM_TREE_H
 #define OBC_UPSTREAM_TREE_H
 
 #include "upstream/map.h"
 
-/* A leaf's path is a 1, and then two bits for each quarter on the way to it. No writer goes
- * deeper than this: there, even a map of the world has leaves too small to be split. */
+/* A leaf's path is a 1 bit, followed by two bits for each quarter on the way to it. No writer goes
+ * deeper than this, because even a map of the world would have leaves too small to split. */
 #define UPSTREAM_PATH_DEPTH 25
 
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     uint32_t chunk;
 } upstream_leaf;
 
-/* Each leaf with a chunk that touches the region, or with a `path` only that one. */
+/* A search finds each leaf that has a chunk and touches the region. If `path` is not 0, it finds
+ * only that leaf. */
 typedef struct {
     const obc_region *region;
     uint64_t path;

@@ -7,7 +7,8 @@
 
 enum { LONGEST_STEP_UDEG = 30000 };
 
-/* With long segments split, so that each step fits 16 bits. False if there are too many points. */
+/* Appends the line, and splits long segments so that each step fits 16 bits. Returns false if there
+ * are too many points. */
 static bool add_steps(path line, path_list *out)
 {
     vec_push(&out->points, line.points[0]);
@@ -24,7 +25,8 @@ static bool add_steps(path line, path_list *out)
     return out->points.count <= UPSTREAM_MAX_POINTS && out->ends.count <= UPSTREAM_MAX_RINGS;
 }
 
-/* A hole starts from the feature's first point. */
+/* Each point is stored as a step from the one before. A hole's first step is from the feature's
+ * first point. */
 static obc_point step_to(paths all, path ring, size_t index)
 {
     const obc_point from = index > 0 ? ring.points[index - 1] : all.points[0];
@@ -79,7 +81,7 @@ static bool ring_holds(path ring, obc_point point)
     return is_inside;
 }
 
-/* By a vote, since a hole may touch its shell. */
+/* The inner ring's points decide by a majority, since a hole may touch its shell. */
 static bool ring_encloses(path outer, path inner)
 {
     if (!obc_box_touches(path_box(outer), path_box(inner)))
@@ -93,7 +95,7 @@ static bool ring_encloses(path outer, path inner)
     return votes >= 3;
 }
 
-/* The smallest larger ring that is round this one, or the count of rings. */
+/* Returns the smallest ring that surrounds this one, or the number of rings if none does. */
 static size_t parent_of(paths rings, const double *areas, size_t index)
 {
     size_t parent = rings.count;
@@ -105,7 +107,7 @@ static size_t parent_of(paths rings, const double *areas, size_t index)
     return parent;
 }
 
-/* For each ring, itself or the shell that it is a hole in. */
+/* Returns a new array that gives the shell of each ring. A shell is its own. */
 static size_t *find_shells(paths rings, bool is_area)
 {
     g_autofree double *areas = g_new0(double, rings.count);

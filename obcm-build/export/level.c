@@ -6,7 +6,7 @@
 #include "geometry/simplify.h"
 #include "raster/clip.h"
 
-/* A line's parts end as an area's rings do. */
+/* A piece is a line or an area. The end of each part of a line is marked like the end of a ring. */
 typedef struct {
     area_piece vertices;
     uint8_t style_id;
@@ -35,7 +35,7 @@ static void end_part(area_piece *line)
         vec_last(line).marks = OBC_MARK_RING_END;
 }
 
-/* What lies on the line goes to the side `tie`. */
+/* A vertex that lies exactly on the dividing line goes to the side `tie`. */
 static void halve_line(const area_piece *whole, axis across, int32_t line, size_t tie,
                        area_piece halves[2])
 {
@@ -84,7 +84,7 @@ static void keep_side(piece_list *pieces, axis across, int32_t line, size_t side
     *pieces = halves[side];
 }
 
-/* As upstream_encode, and a piece that would overfill the chunk does not fit either. */
+/* Returns what upstream_encode does, or -1 if the piece would overfill the chunk. */
 static int32_t put_piece(packer *work, const piece *item, obc_box box_udeg, size_t chunk_start)
 {
     path_list *parts = &work->scratch;

@@ -1,12 +1,12 @@
-/* One level in upstream's format, where every feature is clipped to a leaf and a leaf is split
- * until its features fit a chunk. */
+/* Packs one level in upstream's format. Every feature is clipped to a leaf of the tree, and a leaf
+ * is split until its features fit a chunk. */
 #ifndef OBCM_BUILD_EXPORT_LEVEL_H
 #define OBCM_BUILD_EXPORT_LEVEL_H
 
 #include "export/quadtree.h"
 #include "geometry/generalise.h"
 
-/* Upstream's firmware caches no larger one. */
+/* Upstream's firmware does not cache a chunk that is larger than this. */
 #define UPSTREAM_CHUNK_BYTES 4096
 
 typedef struct {

@@ -12,7 +12,7 @@ enum {
     SCHWA = 0x259
 };
 
-/* For a place that has no OSM id, since one without a source is ignored. */
+/* Upstream ignores a place that has no OSM id, so such a place gets this one. */
 #define MADE_UP_SOURCE ((uint64_t)SHAPE_OF_NODE << 62 | UINT64_C(1) << 61)
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
 
 typedef VEC(place) place_list;
 
-/* Early readers refuse a map that has these, so they come only with a style that shows restaurants.
- */
+/* Early readers refuse a map that has these categories, so they are written only if the style shows
+ * restaurants. */
 static bool is_late_category(uint32_t category)
 {
     return category > UPSTREAM_CATEGORY_SETTLEMENTS;
@@ -53,7 +53,7 @@ bool upstream_add_place_layers(map_style *style, GError **error)
     const bool has_late_categories = shows_restaurants(style);
     for (const upstream_subtype *kind = UPSTREAM_SUBTYPES;
          kind < UPSTREAM_SUBTYPES + UPSTREAM_SUBTYPE_COUNT; kind++) {
-        /* Geofabrik's shapefiles and Natural Earth have names of their own. */
+        /* Geofabrik's shapefiles and Natural Earth tag their places differently from OSM. */
         const char *size =
             g_str_equal(kind->value, "city")
                 ? ", {\"fclass\": \"national_capital\"}, {\"pop_max\": {\"min\": 100000}}"
@@ -77,7 +77,8 @@ bool upstream_add_place_layers(map_style *style, GError **error)
     return !*error;
 }
 
-/* The nearest in ASCII, which may be nothing; NULL for a letter of another script. */
+/* Returns the nearest spelling in ASCII, which may be empty, or NULL for a letter of another
+ * script. */
 static char *plain_form_of(gunichar letter)
 {
     char own[8] = "";
@@ -94,8 +95,8 @@ static char *plain_form_of(gunichar letter)
                : g_strdup("");
 }
 
-/* Letters beyond `last_letter` lose their accents, and the name ends before a word in another
- * script. False if that leaves nothing. */
+/* Letters beyond `last_letter` lose their accents, and the name ends before the first word in
+ * another script. Returns false if that leaves nothing. */
 static bool spell(const char *text, gunichar last_letter, char name[UPSTREAM_NAME_BYTES + 1])
 {
     g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);

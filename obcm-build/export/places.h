@@ -1,10 +1,10 @@
-/* Upstream's places, whose kinds the format fixes. */
+/* Writes upstream's places. The format has a fixed list of their kinds. */
 #ifndef OBCM_BUILD_EXPORT_PLACES_H
 #define OBCM_BUILD_EXPORT_PLACES_H
 
 #include "pack/content.h"
 
-/* Appends a layer for each kind. */
+/* Adds a layer to the style for each kind of place. */
 bool upstream_add_place_layers(map_style *style, GError **error);
 
 typedef struct {

@@ -22,7 +22,7 @@ void quadtree_end_chunk(quadtree *tree, uint32_t node)
     vec_push(&tree->chunk_ends_units, put_alignment(&tree->chunks));
 }
 
-/* Breadth first, so the list that is written is its own queue. */
+/* The nodes are written breadth first, so the list of those written also serves as the queue. */
 static size_t put_nodes(const quadtree *tree, byte_list *file)
 {
     VEC(uint32_t) queue = {0};

@@ -6,7 +6,7 @@
 
 enum { MOST_WEIGHT = 12 };
 
-/* Drawn plain, these would say something else. */
+/* Upstream has no arrows, offsets or patterns. Without them, such a layer would mislead. */
 static bool is_beyond_upstream(const style_layer *layer)
 {
     return style_layer_has_sides(layer) || layer->paint.pattern != OBC_PATTERN_NONE;
@@ -17,7 +17,7 @@ static bool has_geometry(const style_layer *layer)
     return layer->paint.kind != OBC_POINT && !layer->paint.is_label_only;
 }
 
-/* Upstream draws casings in the finest level alone. In others, a white street would vanish. */
+/* Upstream draws casings only in the finest level. In the others, a white street would vanish. */
 static bool loses_casing(const map_style *style, size_t layer, size_t lod)
 {
     const obc_style *paint = &style->layers.items[layer].paint;
@@ -25,7 +25,8 @@ static bool loses_casing(const map_style *style, size_t layer, size_t lod)
            layer_set_has(&style->levels.items[lod].outlined_or_cased, layer);
 }
 
-/* Over the levels that use one style, and at both ends of each. */
+/* Sums the squared relative error of a width, at the finest and coarsest scale of each level that
+ * would use it. */
 static double width_error(const map_style *style, size_t layer, bool is_uncased,
                           const obc_style *trial)
 {
@@ -47,7 +48,8 @@ static double width_error(const map_style *style, size_t layer, bool is_uncased,
     return error;
 }
 
-/* The weight in the low byte, and above it the flag for an exact width if that comes nearer. */
+/* Returns the best weight in the low byte. Above it is the flag for an exact width, if that comes
+ * nearer. */
 static uint32_t nearest_width(const map_style *style, size_t layer, bool is_uncased)
 {
     const obc_style *paint = &style->layers.items[layer].paint;
@@ -68,7 +70,8 @@ static uint32_t nearest_width(const map_style *style, size_t layer, bool is_unca
     return best;
 }
 
-/* The style's own if all fit a byte above the background's, and otherwise its rank. */
+/* A layer keeps its z if every layer's fits in a byte above the background's. Otherwise it gets its
+ * rank. */
 static int32_t z_of(const map_style *style, size_t layer)
 {
     const int32_t own = style->layers.items[layer].paint.z;
@@ -114,7 +117,8 @@ bool upstream_styles_make(upstream_styles *styles, const map_style *style, GErro
 {
     *styles = (upstream_styles){.left_out = g_string_new(NULL)};
     for (size_t table = 0; table < 2; table++) {
-        /* Room for the count, and then the lowest style, which is the background. */
+        /* The table starts with room for its count, and then the lowest style, which is the
+         * background. */
         put_uint(&styles->tables[table], 0, 1);
         put_uint(&styles->tables[table],
                  1U | (uint8_t)INT8_MIN << 8 | (uint64_t)theme_of(style, table)->background << 16 |

@@ -1,4 +1,4 @@
-/* A style's layers as the nearest that upstream's styles come. */
+/* Turns a style's layers into the nearest styles that upstream has. */
 #ifndef OBCM_BUILD_EXPORT_STYLES_H
 #define OBCM_BUILD_EXPORT_STYLES_H
 
@@ -11,7 +11,7 @@ typedef struct {
     GString *left_out; /* the names of layers that it cannot draw */
 } upstream_styles;
 
-/* Fails if there are too many. They need clearing either way. */
+/* Fails if there would be too many styles. `styles` must be cleared in either case. */
 bool upstream_styles_make(upstream_styles *styles, const map_style *style, GError **error);
 void upstream_styles_clear(upstream_styles *styles);
 

@@ -24,7 +24,7 @@ bool upstream_prepare_style(map_style *style, GError **error)
     return fits && upstream_add_place_layers(style, error);
 }
 
-/* The table's room comes first, and is filled in when the levels have their places. */
+/* Room is left for the table of levels, which is filled in once their positions are known. */
 static feature_tally put_levels(const map_content *content, const upstream_styles *styles,
                                 byte_list *file)
 {

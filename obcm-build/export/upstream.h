@@ -4,11 +4,12 @@
 
 #include "pack/writer.h"
 
-/* Before anything is read: adds the layers that its places need, or says why the style cannot be
- * used. */
+/* Call this before any input is read. It adds the layers that upstream's places need, or says why
+ * the style cannot be used. */
 bool upstream_prepare_style(map_style *style, GError **error);
 
-/* Says what the format could not hold. Write errors are left for the caller to find in `file`. */
+/* This also tells the user what the format could not hold. The caller must check `file` for write
+ * errors. */
 bool upstream_write(const map_content *content, uint8_t version, FILE *file, map_totals *totals,
                     GError **error);
 

@@ -22,14 +22,15 @@ void area_parts_clear(area_parts *parts)
     path_list_clear(&parts->inner);
 }
 
-/* The first repair is the one reported. */
+/* Records a repair, unless the area already has one. The report has room for only the first. */
 static void note(finding *result, const char *cause, obc_point place)
 {
     if (result->outcome == OUTCOME_SOUND)
         *result = (finding){OUTCOME_REPAIRED, cause, place};
 }
 
-/* Most areas are one small closed way, which needs no sorting. */
+/* Most areas are one small closed way that does not touch itself. This quick test lets them skip
+ * the tracing. */
 static bool is_plain_ring(path line)
 {
     if (line.count < 4 || line.count > QUICK_CHECK_POINTS ||
@@ -157,7 +158,7 @@ static bool ends_at_border(paths chains, const extract_region *region)
     return true;
 }
 
-/* How many of the points in the box lie outside the area, and how many inside. */
+/* Counts the points in the box that lie outside the area, and those that lie inside. */
 static void count_sides(geos_index *area, obc_box box, path points, size_t counts[2])
 {
     for (size_t i = 0; i < points.count; i++) {
@@ -168,8 +169,8 @@ static void count_sides(geos_index *area, obc_box box, path points, size_t count
     }
 }
 
-/* The shorter way round the border is mostly right. It is wrong if it leaves the holes outside, or
- * puts the town in a lake or a wood and nothing on the other side. */
+/* Chooses how to close a cut area. The shorter way round the border is usually right. It is wrong
+ * if it leaves the holes outside, or if it puts the whole town in a lake or a wood. */
 static border_way way_round(const area_parts *parts, const segment_list *known, paths open,
                             obc_box box)
 {
@@ -196,7 +197,8 @@ static border_way way_round(const area_parts *parts, const segment_list *known, 
     return counts[1] >= least && counts[1] > 4 * counts[0] ? ROUND_LONGER : ROUND_SHORTER;
 }
 
-/* The rings of one role, closed where that is safe. Returns false if loose ends remain. */
+/* Traces the rings of one role, and closes open ones where that is safe. Returns false if loose
+ * ends remain. */
 static bool close_role(const area_parts *parts, paths lines, path_list *rings, finding *result,
                        obc_point *loose_end)
 {
@@ -230,7 +232,8 @@ static bool close_role(const area_parts *parts, paths lines, path_list *rings, f
     return chains.ends.count == 0;
 }
 
-/* A hole whose outer ring is missing would otherwise be drawn as the area itself. */
+/* Adds only the holes that lie inside the rings. A hole whose outer ring is missing would be drawn
+ * as the area itself. */
 static void add_holes_inside(path_list *rings, paths holes, const extract_region *region)
 {
     g_autoptr(GEOSGeometry) outer = holes.count > 0 ? geos_from_area(path_list_view(rings)) : NULL;
@@ -256,7 +259,8 @@ static int compare_largest_first(const void *first, const void *second)
     return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a->number, b->number);
 }
 
-/* Closed members are rings as they stand. Traced, two that overlap would mix at shared points. */
+/* A member that is closed is taken as a ring of its own. Tracing would mix up two such rings where
+ * they share a point. */
 static bool rings_of_role(const path_list *members, path_list *rings)
 {
     g_auto(path_list) distinct = {0};
@@ -275,8 +279,8 @@ static bool rings_of_role(const path_list *members, path_list *rings)
     return chains.ends.count == 0;
 }
 
-/* Where rings overlap, the even-odd rule would cut out the overlap. What was meant is that outer
- * rings add and inner ones take away, the larger first. */
+/* Where rings overlap, the even-odd rule would cut out the overlap. The mapper meant outer rings to
+ * add and inner ones to take away, so they are applied in that way from the largest down. */
 static void overlay_rings(const area_parts *parts, path_list *rings)
 {
     g_auto(path_list) all = {0};

@@ -23,7 +23,7 @@ obc_point border_nearest(obc_box box, obc_point point)
     return nearest;
 }
 
-/* A loose end, or a corner of the box. */
+/* A place on the border, which belongs to a loose end or is a corner of the box. */
 typedef struct {
     int64_t around; /* anticlockwise from the south-west corner */
     obc_point foot;
@@ -60,7 +60,7 @@ void border_close(segment_list *list, paths chains, obc_box box, border_way way)
     }
     vec_sort(&points, compare_border_points);
 
-    /* Each loose end switches the border between the two ways. */
+    /* Going round the border, the stretches between loose ends belong to the two ways in turn. */
     segment_list ways[2] = {{0}};
     double lengths[2] = {0};
     size_t current = 0;

@@ -1,4 +1,4 @@
-/* Closing rings that an extract has cut, by going round its border. */
+/* Closes rings that an extract has cut, by going round its border. */
 #ifndef OBCM_BUILD_BORDER_H
 #define OBCM_BUILD_BORDER_H
 
@@ -16,14 +16,14 @@ typedef struct {
 
 typedef enum { SIDE_SOUTH, SIDE_EAST, SIDE_NORTH, SIDE_WEST, SIDE_COUNT } border_side;
 
-/* Straight out to one side. */
+/* Returns the point on one side of the box that lies straight out from a point inside. */
 obc_point border_foot(obc_box box, obc_point inside, border_side side);
 
-/* The nearest point on the border, from inside or outside. */
+/* Returns the nearest point on the border, from inside the box or outside it. */
 obc_point border_nearest(obc_box box, obc_point point);
 
-/* Loose ends can be joined round the border in only two ways that matter, and each gives the
- * other's complement inside the box. */
+/* There are only two ways to join loose ends round the border. Inside the box, one gives exactly
+ * the area that the other leaves out. */
 typedef enum { ROUND_SHORTER, ROUND_LONGER } border_way;
 
 /* Adds the segments that join the chains' ends in pairs. With no chains, the longer way is the

@@ -53,7 +53,7 @@ static void report(mender *work, obc_point place, const char *cause, bool is_dou
         coast_warn(place, cause);
 }
 
-/* Turns each path the way that most of its length was drawn. */
+/* Gives each path the direction in which most of its length was drawn. */
 static void orient(mender *work, path_list *list, const segment_list *drawn, bool is_ring)
 {
     for (size_t i = 0; i < list->ends.count; i++) {
@@ -86,7 +86,8 @@ static bool enters_core(const mender *work, obc_point from, obc_point to)
            obc_clip_segment(work->core, &from, &to);
 }
 
-/* Prefers a side that the coast was heading for. `before` is some way back along it. */
+/* Chooses the side of the box to which a loose end would be continued, and prefers one that the
+ * coast was heading for. `before` is a point some way back along the coast. */
 static loose_end find_exit(const mender *work, obc_point at, obc_point before)
 {
     const obc_box box = work->box;

@@ -11,15 +11,16 @@ typedef struct {
     bool had_reversed_pieces;
 } mended_coast;
 
-/* The coast is taken to be complete within the core, which may be empty, so no guess leads through
- * it from outside. Warns where it has to guess far. */
+/* The core is the part of the extract where the coast is known to be complete, and may be empty. No
+ * guess leads through it from outside. A long guess gets a warning. */
 void coast_mend(mended_coast *coast, paths coastlines, extract_region region, obc_box core_udeg,
                 repair_log *repairs);
 
 void coast_clear(mended_coast *coast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mended_coast, coast_clear)
 
-/* The length along which a path runs with a sorted list of segments, and against it. */
+/* These are the lengths over which a path runs in the same direction as a sorted list of segments,
+ * and in the opposite one. */
 typedef struct {
     double with_udeg;
     double against_udeg;
@@ -27,7 +28,7 @@ typedef struct {
 
 direction_votes coast_votes(const segment_list *sorted, path line, bool is_ring);
 
-/* A warning about the sea, with the position and the remedy. */
+/* Warns about the sea, and gives the position and the remedy. */
 void coast_warn(obc_point place_udeg, const char *problem);
 
 #endif

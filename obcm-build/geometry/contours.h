@@ -1,4 +1,4 @@
-/* Contour lines, by marching squares. */
+/* Traces contour lines with the marching squares algorithm. */
 #ifndef OBCM_BUILD_GEOMETRY_CONTOURS_H
 #define OBCM_BUILD_GEOMETRY_CONTOURS_H
 

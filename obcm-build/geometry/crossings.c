@@ -71,8 +71,8 @@ static point_list find_hot_pixels(const edge_list *edges)
     return hot;
 }
 
-/* The centre must be in the line's box. Of its four corners, a pixel owns only the south-western.
- */
+/* The centre must be in the line's box. Of its four corners, a pixel owns only the
+ * south-western one. */
 static bool passes_pixel(segment line, obc_point centre)
 {
     const int64_t east = (int64_t)line.b.x - line.a.x;

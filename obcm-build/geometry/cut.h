@@ -9,9 +9,10 @@
 enum {
     CUT_TARGET_POINTS = 255,
     CUT_MAX_POINTS = 512,
-    /* At the finest scale of a level, some 400 to 750 pixels. */
+    /* At a level's finest scale, this is between about 400 and 750 pixels. */
     CUT_TARGET_STEPS = 1024,
-    /* With this, the most points still fit one chunk, and any piece can be projected. */
+    /* Within this size, a piece of the most points still fits one chunk, and can be projected
+     * without overflow. */
     CUT_MAX_STEPS = 1 << 19,
 };
 

@@ -29,7 +29,8 @@ static bool is_small_enough(size_t point_count, obc_box box)
            (side <= CUT_TARGET_STEPS || point_count <= SIMPLE_POINTS);
 }
 
-/* The line of the coarsest power-of-two grid that passes through the middle half. */
+/* Chooses a line in the middle half of the range. It is the one on the coarsest power-of-two grid,
+ * so that neighbouring areas tend to be cut at the same places. */
 static int32_t cut_line_between(int32_t min, int32_t max)
 {
     const int32_t quarter = obc_max((max - min) / 4, 1);
@@ -85,7 +86,8 @@ static obc_point transposed(obc_point point)
     return (obc_point){point.y, point.x};
 }
 
-/* The ends of all cut edges, sorted by column and, transposed, by row. */
+/* These are the ends of all cut edges. One list is sorted by column, and the other is transposed so
+ * that it is sorted by row. */
 typedef struct {
     point_list by_axis[2];
 } corner_index;
@@ -109,7 +111,7 @@ static corner_index index_corners(const piece_list *pieces)
     return corners;
 }
 
-/* How many of the sorted points come before this one. */
+/* Returns how many of the sorted points come before this one. */
 static size_t rank_among(const point_list *sorted, obc_point point)
 {
     size_t low = 0;
@@ -143,7 +145,8 @@ static void add_corners_between(area_piece *out, const corner_index *corners, ob
     }
 }
 
-/* Where one large piece meets two small ones, gives it their common corner too. */
+/* Where one large piece borders two small ones, this adds their common corner to its edge, so that
+ * no crack opens there. */
 static area_piece with_corners(const area_piece *piece, const corner_index *corners)
 {
     area_piece out = {0};

@@ -51,7 +51,8 @@ static void extend(line_piece *piece, obc_point point)
     if (obc_point_equal(piece->points[piece->count - 1], point))
         return;
 
-    /* Starting afresh well before the count runs out costs one odd dash in 200,000 km. */
+    /* The distance along the line restarts before it can overflow. That costs one odd dash in
+     * 200,000 km. */
     const bool is_count_full = piece->along_udeg > INT32_MAX;
     if (piece->count + piece->tool->avoids_bends == CUT_TARGET_POINTS || is_count_full ||
         (piece->count > 1 && box_longer_side(obc_box_add(piece->box, point)) > CUT_TARGET_STEPS)) {
@@ -89,6 +90,6 @@ void cut_line(const cutter *tool, path line)
         if (!obc_point_equal(b, line.points[i]))
             finish_piece(&piece, true);
     }
-    /* A loop's two ends are a join too. */
+    /* The two ends of a closed line meet each other, so they are marked as cuts too. */
     finish_piece(&piece, obc_point_equal(line.points[0], path_last(line)));
 }

@@ -19,7 +19,8 @@ void extent_add_box(extent *data, obc_box box_udeg)
         return;
     extent_add_point(data, box_udeg.min);
     extent_add_point(data, box_udeg.max);
-    /* A box across either seam fills the view that has its edge there. */
+    /* One of the two boxes wraps at 180 degrees and the other at 0. Data that crosses such a seam
+     * makes that box as wide as the Earth. */
     for (int32_t seam = -OBC_TURN_UDEG; seam <= OBC_TURN_UDEG; seam += OBC_HALF_TURN_UDEG) {
         if (box_udeg.min.x < seam && seam < box_udeg.max.x) {
             extent_add_point(data, (obc_point){seam - 1, box_udeg.min.y});

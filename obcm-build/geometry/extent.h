@@ -1,4 +1,4 @@
-/* The box round some data, which may lie across the 180th meridian. */
+/* Finds the box round some data, which may lie across the 180th meridian. */
 #ifndef OBCM_BUILD_EXTENT_H
 #define OBCM_BUILD_EXTENT_H
 
@@ -14,10 +14,10 @@ void extent_add_point(extent *data, obc_point point_udeg);
 void extent_add_box(extent *data, obc_box box_udeg);
 void extent_add(extent *data, const extent *more);
 
-/* Runs past 180 degrees if that makes it less than half the Earth and smaller. */
+/* The box runs on past 180 degrees if that makes it smaller, and narrower than half the Earth. */
 obc_box extent_box(const extent *data);
 
-/* A box given as west, south, east and north, where east may be less than west. */
+/* Makes a box from two corners. If east is less than west, the box crosses the 180th meridian. */
 obc_box box_from_sides(obc_point south_west_udeg, obc_point north_east_udeg);
 
 #endif

@@ -22,14 +22,16 @@ typedef struct {
     layer_work layers[OBCM_MAX_LAYERS];
 } level_work;
 
-/* Merging would erase an outline, and in the finest level it saves little. */
+/* Areas with an outline are not merged, because that would erase it. In the finest level, merging
+ * saves too little. */
 static bool merges(const level_work *work, size_t layer)
 {
     return work->style->layers.items[layer].paint.kind == OBC_AREA && !work->is_finest &&
            !layer_set_has(&work->level->outlined_or_cased, layer);
 }
 
-/* Without casings a flyover cannot be told from a junction, and its own feature would be wasted. */
+/* In a level without casings, a bridge looks like any other road, so it need not be a feature of
+ * its own. */
 static stitch_rules rules_for(const level_work *work, size_t layer)
 {
     return (stitch_rules){

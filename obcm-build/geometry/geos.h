@@ -1,5 +1,5 @@
-/* The bridge to GEOS. Coordinates stay in microdegrees. Where GEOS fails, its functions and these
- * return NULL. These accept that, but most of its own do not. */
+/* Converts between our geometry and that of GEOS. Coordinates stay in microdegrees. A failure in
+ * GEOS gives NULL. The functions here accept NULL, but most of GEOS's own do not. */
 #ifndef OBCM_BUILD_GEOS_H
 #define OBCM_BUILD_GEOS_H
 
@@ -8,20 +8,22 @@
 
 #include "geometry/polygons.h"
 
-/* The calling thread's context. */
+/* Returns the calling thread's own GEOS context. */
 GEOSContextHandle_t geos(void);
 
 void geos_free(GEOSGeometry *geometry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GEOSGeometry, geos_free)
 
-/* For many tests against one geometry, from one thread. The geometry must outlive it. */
+/* An index speeds up many tests against one geometry, which must outlive it. It serves one
+ * thread. */
 typedef const GEOSPreparedGeometry geos_index;
 void geos_index_free(geos_index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(geos_index, geos_index_free)
 
 typedef VEC(GEOSGeometry *) geos_list;
 
-/* A collection of this GEOS type that takes over the list's members, and empties it. */
+/* Returns a collection of this GEOS type. It takes over the list's members, and empties the
+ * list. */
 GEOSGeometry *geos_collect(geos_list *list, int type);
 
 GEOSGeometry *geos_from_point(obc_point point);
@@ -31,8 +33,8 @@ GEOSGeometry *geos_from_polygons(const polygon_list *polygons);
 /* Returns a valid geometry that covers what the rings enclose. */
 GEOSGeometry *geos_from_area(paths rings);
 
-/* These append, rounding to whole numbers. Rings have their area's inside on the left, and each
- * polygon's shell comes before its holes. */
+/* These append to the list, and round to whole numbers. Rings have the inside on their left, and
+ * each polygon's shell comes before its holes. */
 void geos_to_rings(const GEOSGeometry *geometry, path_list *rings);
 void geos_to_lines(const GEOSGeometry *geometry, path_list *lines);
 

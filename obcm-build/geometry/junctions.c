@@ -1,5 +1,6 @@
-/* A point is a junction if it ends a line, or if two paths reach it with different neighbours.
- * The points are first dealt into piles by their hash, so that each pile's table fits the cache. */
+/* A point is a junction if it ends a line, or if two paths reach it with different neighbours. The
+ * points are first distributed into buckets by their hash, so that each bucket's table fits the
+ * processor's cache. */
 #include "geometry/junctions.h"
 
 #include "host/os/parallel.h"
@@ -72,7 +73,7 @@ static void distribute_slice(void *context, size_t slice, uint32_t worker)
     }
 }
 
-/* The table holds the first visit to each place, counted from 1. */
+/* For each position, the table holds the number of the first visit there, counted from 1. */
 static uint32_t *slot_for(uint32_t *table, size_t slot_count, const visit *bucket,
                           const visit *wanted)
 {

@@ -1,5 +1,6 @@
-/* The points at which paths meet or part. Simplifying leaves them in place, so that roads stay
- * connected and neighbouring areas keep one edge. Lines meet only lines, and areas only areas. */
+/* Finds the points at which paths meet or part. Simplifying leaves those in place, so that roads
+ * stay connected and neighbouring areas keep one edge. Lines meet only lines, and areas only
+ * areas. */
 #ifndef OBCM_BUILD_GEOMETRY_JUNCTIONS_H
 #define OBCM_BUILD_GEOMETRY_JUNCTIONS_H
 
@@ -7,7 +8,7 @@
 
 #include "geometry/generalise.h"
 
-/* A bit for each point of each item, in their order. */
+/* There is a bit for each point of each item, in their order. */
 typedef struct {
     atomic_uchar *bits;
 } junction_set;

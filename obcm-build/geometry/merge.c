@@ -19,8 +19,8 @@ static int compare_members(const void *first, const void *second)
     return a->leader != b->leader ? COMPARE(a->leader, b->leader) : COMPARE(a->index, b->index);
 }
 
-/* Sorted so that each cluster is together. An edge is known by its hash alone: a collision would
- * only put two strangers in one cluster, which does no harm. */
+/* Groups the areas that share edges, and returns them sorted by group. An edge is known by its hash
+ * alone. A collision would only put two unrelated areas in one group, which does no harm. */
 static membership *find_clusters(shape *const *areas, size_t count)
 {
     g_autofree uint32_t *leaders = sets_new(count);

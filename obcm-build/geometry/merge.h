@@ -10,8 +10,9 @@ typedef struct {
     shape_list made;
 } merged_areas;
 
-/* Does nothing if the sources are those of the last call, as they mostly are from level to level.
- * The vertices stay where they were, so edges shared with other layers stay shared. */
+/* This does nothing if the sources are those of the last call, as they usually are from one level
+ * to the next. The vertices keep their places, so edges that are shared with other layers stay
+ * shared. */
 void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint32_t jobs);
 
 void merged_areas_clear(merged_areas *merged);

@@ -21,7 +21,7 @@ bool area_middle(paths rings, obc_box bounds_udeg, obc_point *middle, double *ar
     if (!inside)
         return false;
 
-    /* The centroid of a crescent is not in it. */
+    /* The centroid is the best place, but that of a crescent lies outside it. */
     g_autoptr(GEOSGeometry) centroid = GEOSGetCentroid_r(geos(), inside);
     g_autoptr(geos_index) index = GEOSPrepare_r(geos(), inside);
     g_autoptr(GEOSGeometry) other =

@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
 } path;
 
-/* A view of paths that lie end to end. */
+/* A view of several paths whose points lie one after another in one array. */
 typedef struct {
     const obc_point *points;
     const uint32_t *ends;
@@ -33,7 +33,7 @@ static inline path paths_at(paths all, size_t index)
     return (path){all.points + start, all.ends[index] - start};
 }
 
-/* All the points together. */
+/* Returns the points of all the paths as if they were one. */
 static inline path paths_points(paths all)
 {
     return (path){all.points, all.count > 0 ? all.ends[all.count - 1] : 0};
@@ -44,7 +44,7 @@ static inline obc_point path_last(path line)
     return line.points[line.count - 1];
 }
 
-/* In a ring, the point after. */
+/* Returns the next point of a ring, which after the last is the first. */
 static inline obc_point path_after(path ring, size_t index)
 {
     return ring.points[index + 1 < ring.count ? index + 1 : 0];
@@ -55,23 +55,23 @@ static inline paths path_list_view(const path_list *list)
     return (paths){list->points.items, list->ends.items, list->ends.count};
 }
 
-/* One path as a list, which lasts until the end of the enclosing block. */
+/* Makes a list of one path, which lasts until the end of the enclosing block. */
 #define PATHS_OF(line) ((paths){(line).points, &(uint32_t){(uint32_t)(line).count}, 1})
 
-/* A view of the box's outline, which is kept in `corners`. */
+/* Returns the box's outline as a ring, whose points are kept in `corners`. */
 paths box_ring(obc_box box, obc_point corners[4]);
 
-/* Adds to the path under way, unless the point repeats the one before. */
+/* Adds to the unfinished path, unless the point repeats the one before. */
 void path_list_add_point(path_list *list, obc_point point);
 
-/* These end the path under way, and drop it if it is too short to be one. */
+/* These finish that path, and drop it if it has too few points for a line or a ring. */
 void path_list_end_line(path_list *list);
 void path_list_end_ring(path_list *list);
 
 void path_list_add(path_list *list, path whole);
 void path_list_add_all(path_list *list, paths all);
 
-/* Keeps the memory. */
+/* Empties the list, but keeps its memory for reuse. */
 void path_list_reset(path_list *list);
 
 void path_list_clear(path_list *list);
@@ -82,7 +82,7 @@ static inline int point_order(obc_point a, obc_point b)
     return a.x != b.x ? COMPARE(a.x, b.x) : COMPARE(a.y, b.y);
 }
 
-/* The same for qsort. It also sorts any struct that starts with a point. */
+/* This is point_order for qsort. It also sorts any struct that starts with a point. */
 int point_compare(const void *a, const void *b);
 
 /* Sorts by point_order in linear time, and removes the repeats. */
@@ -90,7 +90,7 @@ void points_sort_unique(point_list *points);
 
 uint64_t point_hash(obc_point point);
 
-/* Positive if c lies left of the line from a to b. */
+/* The result is positive if c lies left of the line from a to b, and 0 if it lies on that line. */
 static inline int64_t turn_of(obc_point a, obc_point b, obc_point c)
 {
     return ((int64_t)b.x - a.x) * ((int64_t)c.y - a.y) -
@@ -101,7 +101,7 @@ obc_box path_box(path line);
 double path_length_udeg(path line);
 void points_reverse(obc_point *points, size_t count);
 
-/* Positive if the ring runs anticlockwise. */
+/* The result is positive if the ring runs anticlockwise. */
 double ring_area(path ring);
 
 #endif

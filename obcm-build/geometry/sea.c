@@ -73,8 +73,8 @@ static point_list *points_by_polygon(const polygon_list *polygons, const point_l
     return lists;
 }
 
-/* The distance to the nearest segment, in plain microdegrees. Any result above PIER_REACH_UDEG
- * only means that none is within that reach. */
+/* Returns the distance to the nearest segment, in plain microdegrees. A result above
+ * PIER_REACH_UDEG only means that none is within that reach. */
 static double distance_to(const segment_list *lines, box_tree *tree, obc_point point)
 {
     if (tree->branches.count == 0) {
@@ -98,8 +98,9 @@ static double distance_to(const segment_list *lines, box_tree *tree, obc_point p
     return least;
 }
 
-/* A pier explains a building near the shore, but not one that is nearer still to a guess. Keeps the
- * unexplained ones, and returns how many of them are far from any shore. */
+/* A building in the water may stand on a pier if it is near the shore, unless it is nearer still to
+ * a guessed line. Keeps the points that no pier explains, and returns how many of them are far from
+ * any shore. */
 static size_t keep_unexplained(sea_finder *work, point_list *points)
 {
     size_t kept = 0;
@@ -198,8 +199,9 @@ static polygon_list choose_faces(sea_finder *work, obc_box box)
     return faces[chosen];
 }
 
-/* An extract has whole the ways that touch the box that it was cut to, and they may run far beyond
- * it. The smallest box that touches every building and street is therefore within that box. */
+/* An extract keeps the whole of each way that touches the box that it was cut to, so its data may
+ * reach far beyond that box. The smallest box that still touches every building and street must lie
+ * within it, and is therefore complete. */
 static obc_box core_of(const shore_evidence *evidence, obc_box box)
 {
     obc_box core = obc_box_empty();

@@ -97,7 +97,8 @@ static void build_graph(graph *net, const segment_list *sorted, duplicate_rule r
     }
 }
 
-/* Takes the trail from `start` onward off the stack and into `out`, if there is one. */
+/* Removes the trail's nodes from `start` onward, and appends their points to `out` unless that is
+ * NULL. */
 static void unwind(graph *net, size_t start, path_list *out)
 {
     for (size_t i = start; i < net->trail.count; i++) {
@@ -109,7 +110,8 @@ static void unwind(graph *net, size_t start, path_list *out)
     net->trail.count = start;
 }
 
-/* Walks until it is stuck, and cuts off a ring whenever it meets its own trail. */
+/* Follows unused segments until there is none, and cuts off a ring whenever it returns to a node of
+ * its own trail. */
 static void walk_from(graph *net, uint32_t at, path_list *rings, path_list *chains)
 {
     for (;;) {

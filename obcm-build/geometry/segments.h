@@ -1,5 +1,5 @@
-/* Geometry as a heap of segments, from which rings are traced anew. Whatever order, direction and
- * division into ways the segments had makes no difference to the result. */
+/* Holds geometry as an unordered list of segments, and traces rings from it. The result does not
+ * depend on the segments' order or direction, or on how they were divided into ways. */
 #ifndef OBCM_BUILD_SEGMENTS_H
 #define OBCM_BUILD_SEGMENTS_H
 
@@ -44,8 +44,8 @@ typedef enum {
     DUPLICATES_MERGE,  /* a segment given twice counts once */
 } duplicate_rule;
 
-/* Appends rings that pass through no point twice, and what is left over as open chains. Sorts the
- * list. `chains` may be NULL where the segments are known to close. */
+/* Appends the rings, none of which passes through a point twice, and appends what is left over as
+ * open chains. This sorts the list. `chains` may be NULL if the segments are known to close. */
 void segments_trace(segment_list *list, duplicate_rule rule, path_list *rings, path_list *chains);
 
 #endif

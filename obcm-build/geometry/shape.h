@@ -1,5 +1,5 @@
-/* An object's geometry together with the layers that it goes into: what input hands to the rest of
- * the build. */
+/* A shape is an object's geometry together with the layers that it goes into. Reading the input
+ * produces shapes, and the rest of the build works on them. */
 #ifndef OBCM_BUILD_SHAPE_H
 #define OBCM_BUILD_SHAPE_H
 
@@ -7,12 +7,14 @@
 #include "memory/spill.h"
 #include "style/classify.h"
 
-/* An OSM object's kind and id in one number; 0 for one that an editor has just made. */
+/* Packs an OSM object's kind and id into one number. It is 0 for an object that an editor has just
+ * made, since that has no lasting id. */
 enum { SHAPE_OF_NODE = 1, SHAPE_OF_WAY, SHAPE_OF_RELATION };
 #define SHAPE_SOURCE(kind, id)                                                                     \
     ((id) <= 0 || (id) >> 61 ? 0 : (uint64_t)(kind) << 62 | (uint64_t)(id))
 
-/* One allocation. A line or a point has one path; an area has its rings. */
+/* A shape is a single allocation. A line or a point has one path, and an area has one for each
+ * ring. */
 typedef struct {
     const layer_choice *choice;
     const caption *captions;
@@ -48,11 +50,11 @@ void shape_list_add_point(shape_list *list, const layer_choice *choice, const ca
 void shape_list_add_outlines(shape_list *list, const layer_choice *choice, const caption *captions,
                              paths rings);
 
-/* Leaves `from` empty. */
+/* Moves all the shapes of `from` to the end of the list. */
 void shape_list_take(shape_list *list, shape_list *from);
 
-/* Moves each shape by whole turns of the Earth to where it touches the bounds, which may be twice,
- * and drops the rest. */
+/* Drops the shapes that lie outside the bounds. A shape is first moved by 360 degrees if that
+ * brings it inside, and on a map of the world it may be needed in two places. */
 void shape_list_place(shape_list *list, obc_box bounds_udeg);
 
 void shape_list_clear(shape_list *list);

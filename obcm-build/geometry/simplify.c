@@ -2,7 +2,7 @@
 
 #include "host/codec/simplify.h"
 
-/* Leaves the arc's last point in place, as the start of the next. */
+/* Simplifies the collected arc into `out`, and keeps its last point as the start of the next. */
 static void flush_arc(simplifier *tool, path_list *out)
 {
     obc_point *points = tool->arc.items;
@@ -25,7 +25,8 @@ static void flush_arc(simplifier *tool, path_list *out)
     tool->arc.count = 1;
 }
 
-/* A junction or, failing that, a point that an identical ring would choose too. */
+/* A ring starts at a junction. If it has none, it starts at its least point, which an identical
+ * ring would choose too. */
 static size_t ring_start(const simplifier *tool, path ring)
 {
     size_t least = 0;

@@ -1,5 +1,5 @@
-/* Simplification arc by arc between junctions, and rounding to a level's
- * grid. An arc gives the same result in either direction, so every path that shares it agrees. */
+/* Simplifies paths, and rounds them to a level's grid. Each arc between two junctions is simplified
+ * alone, and gives the same result in either direction, so all paths that share it agree. */
 #ifndef OBCM_BUILD_SIMPLIFY_H
 #define OBCM_BUILD_SIMPLIFY_H
 
@@ -18,7 +18,7 @@ static inline double simplify_tolerance_udeg(const style_level *level)
     return level->simplify_px * level->detail_mpp / (double)OBC_METRES_PER_UDEG;
 }
 
-/* One for each thread. */
+/* Each thread needs one of its own. */
 typedef struct {
     double tolerance_udeg;
     obcm_grid grid;

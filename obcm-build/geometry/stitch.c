@@ -117,7 +117,7 @@ static void pair_ends(stitcher *work)
     }
 }
 
-/* The chain runs the way that this line does. */
+/* Appends the whole chain that this line belongs to, in this line's direction. */
 static void add_chain(stitcher *work, uint32_t line, path_list *chain)
 {
     uint32_t entry = 2 * line;

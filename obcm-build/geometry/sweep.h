@@ -14,8 +14,8 @@ typedef struct {
 
 typedef VEC(sweep_edge) edge_list;
 
-/* Face 0 is the outside, and face i + 1 lies above edge i. A probe that lies on an edge gets this.
- */
+/* Face 0 is the outside, and face i + 1 lies above edge i. A probe that lies on an edge is in no
+ * face, and gets this value. */
 #define SWEEP_ON_EDGE UINT32_MAX
 
 void edges_add_rings(edge_list *edges, paths rings, uint32_t owner);

@@ -2,7 +2,8 @@
 
 #include <stdint.h>
 
-/* dBASE's language driver ids. 87, "the system's own", is left to the default. */
+/* These are dBASE's ids for code pages. Id 87 means the system's own, and is left to our
+ * default. */
 static const struct {
     int id;
     int code_page;
@@ -13,7 +14,8 @@ static const struct {
     {125, 1255}, {126, 1256}, {200, 1250}, {201, 1251}, {202, 1254}, {203, 1253}, {204, 1257},
 };
 
-/* From the way that a .cpg file or the table's header spells an encoding to the way iconv does. */
+/* Translates an encoding's name, as a .cpg file or the table's header spells it, into iconv's
+ * name. */
 static char *iconv_name(const char *declared)
 {
     g_autofree char *copy = g_ascii_strup(declared ? declared : "", -1);
@@ -40,7 +42,7 @@ static char *iconv_name(const char *declared)
     return g_strconcat(g_ascii_isdigit(name[0]) ? "CP" : "", name, NULL);
 }
 
-/* A field is often cut in the middle of a character, and the text before that is kept. */
+/* A field is often cut off in the middle of a character. The text before that character is kept. */
 static char *to_utf8(columns *table, const char *text)
 {
     gsize good_bytes = 0;
@@ -98,7 +100,7 @@ bool columns_is_deleted(const columns *table, int32_t record)
     return table->table && DBFIsRecordDeleted(table->table, record);
 }
 
-/* So that "5" matches a column that holds 5.000, and 18.199999999999999 reads 18.2. */
+/* Shortens a number, so that "5" in a style matches 5.000, and 18.199999999999999 reads as 18.2. */
 static void trim_decimals(char *number)
 {
     char shorter[G_ASCII_DTOSTR_BUF_SIZE];

@@ -1,4 +1,4 @@
-/* A shapefile's table, read as tags. */
+/* Reads the table in a shapefile's .dbf as tags. */
 #ifndef OBCM_BUILD_COLUMNS_H
 #define OBCM_BUILD_COLUMNS_H
 

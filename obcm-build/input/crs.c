@@ -39,13 +39,15 @@ bool projection_open(projection *system, const shapefile_source *source, const c
         return obc_fail(error,
                         "%s: PROJ cannot open its proj.db; install proj-data, or check PROJ_DATA",
                         source->name);
-    /* PROJ takes a bare word for whichever name is most like it, and "WGS" for WGS 72. */
+    /* A bare word is refused, because PROJ would take whichever name is most like it. "WGS" would
+     * give WGS 72. */
     if (crs && !strpbrk(definition, ":=[{"))
         return obc_misuse(
             error, "--crs takes a code such as EPSG:3857, a PROJ string or WKT, not \"%s\"", crs);
     PJ *official = proj_create_crs_to_crs(system->context, definition, "EPSG:4326", NULL);
     if (official) {
-        /* Shapefiles have east first, whatever order the authority gives. */
+        /* A shapefile always gives east before north, whatever order the coordinate system
+         * defines. */
         system->to_degrees = proj_normalize_for_visualization(system->context, official);
         proj_destroy(official);
     }
@@ -56,8 +58,8 @@ bool projection_open(projection *system, const shapefile_source *source, const c
     return obc_fail(error, "%s: its .prj file is not understood; " CRS_ADVICE, source->name);
 }
 
-/* World projections often refuse their own rim, so a point that fails is tried a little further in.
- */
+/* World projections often fail at their own edge, so a point that fails is tried again a little
+ * further in. */
 static bool convert(const projection *system, double *x, double *y)
 {
     static const double factors[] = {1, 1 - 1e-9, 1 - 1e-6, 1 - 1e-4};

@@ -1,4 +1,4 @@
-/* From a shapefile's coordinates to degrees. */
+/* Converts a shapefile's coordinates to degrees. */
 #ifndef OBCM_BUILD_CRS_H
 #define OBCM_BUILD_CRS_H
 
@@ -17,8 +17,8 @@ typedef struct {
 bool projection_open(projection *system, const shapefile_source *source, const char *crs,
                      GError **error);
 
-/* Converts in place. Returns the index of the first point that is not on the Earth, which is left
- * as it was, or `count`. */
+/* Converts the points in place, and returns `count`. If a point is not on the Earth, this returns
+ * its index instead, and leaves it as it was. */
 size_t projection_apply(const projection *system, double *x, double *y, size_t count);
 
 void projection_clear(projection *system);

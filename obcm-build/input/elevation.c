@@ -18,7 +18,7 @@ static const struct {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
 
-/* macOS adds a hidden twin of each file. */
+/* macOS adds a hidden file with the same ending for each real one. */
 static bool is_tile_name(const char *location)
 {
     g_autofree char *name = g_path_get_basename(location);
@@ -55,7 +55,8 @@ static void find_in_file(tile_list *tiles, const char *location)
     }
     g_autoptr(zip_t) zip =
         obc_path_has_ending(location, ".zip") ? zip_open(location, ZIP_RDONLY, NULL) : NULL;
-    /* One that is damaged is listed all the same, so that reading it fails. */
+    /* A damaged zip is listed all the same, so that reading it gives an error instead of
+     * silence. */
     g_autofree char *unpacked = g_strndup(location, MAX(strlen(location), 4) - 4);
     if (!zip && obc_path_has_ending(location, ".zip") && is_tile_name(unpacked))
         add_tile(tiles, location, location, 0);

@@ -1,4 +1,5 @@
-/* SRTM tiles: a degree square of heights, which the file's name places. */
+/* Reads SRTM tiles. Each holds the heights of one square degree, and only its file name says
+ * which. */
 #ifndef OBCM_BUILD_INPUT_ELEVATION_H
 #define OBCM_BUILD_INPUT_ELEVATION_H
 
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef VEC(elevation_tile) tile_list;
 
-/* A .hgt or .hgt.gz, or a zip or a folder with some. */
+/* Says whether this is a .hgt or .hgt.gz file, or a zip or a folder that holds some. */
 bool elevation_is_input(const char *location);
 
 /* Appends the input's tiles, without reading their heights. */

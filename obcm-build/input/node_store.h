@@ -1,12 +1,12 @@
-/* The nodes' positions by id, in a little over ten bytes each. Ways ask for them in any order, so
- * unlike the other objects they must stay in memory. */
+/* Stores the nodes' positions by id, in a little over ten bytes each. Ways ask for them in any
+ * order, so they must stay in memory, unlike the other objects. */
 #ifndef OBCM_BUILD_INPUT_NODE_STORE_H
 #define OBCM_BUILD_INPUT_NODE_STORE_H
 
 #include "base/geometry.h"
 #include "host/os/vec.h"
 
-/* The position of a node that is deleted or absent. */
+/* This stands for the position of a node that is deleted or absent. */
 #define OSM_NOWHERE ((obc_point){INT32_MIN, INT32_MIN})
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     obc_point at;
 } osm_node;
 
-/* Some nodes whose ids are close together. */
+/* A group of nodes whose ids are close together. */
 typedef struct {
     int64_t first_id;
     size_t first_index;
@@ -27,7 +27,7 @@ typedef struct {
     size_t count;
 } node_store;
 
-/* The ids must rise. */
+/* The nodes must be sorted by id. */
 void node_store_fill(node_store *store, const osm_node *nodes, size_t count);
 
 /* `hint` makes it quick to find nodes with nearby ids; start it at 0. */

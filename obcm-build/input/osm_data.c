@@ -4,7 +4,8 @@
 
 #define NEW_IDS_PER_INPUT (INT64_C(1) << 44)
 
-/* A search among the ways themselves would bring them all back from the disk. */
+/* Ways are found through a small index, because a search among the ways themselves would bring them
+ * all back from the disk. */
 enum { WAYS_PER_INDEX_ENTRY = 64 };
 
 osm_sink osm_sink_new(osm_data *data, tag_classifier *classifier, uint16_t input)
@@ -62,7 +63,8 @@ void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
 void osm_add_member(osm_sink *sink, int64_t way_id, const char *role)
 {
     const osm_ref ref = {.id = osm_unique_id(sink, way_id)};
-    /* Boundaries also list ways that merely belong to them. */
+    /* A boundary relation also lists ways that are no part of its outline, so the role must be
+     * checked. */
     if (g_str_equal(role, "inner") || g_str_equal(role, "enclave"))
         vec_push(&sink->inner_refs, ref);
     else if (!g_str_equal(role, "label") && !g_str_equal(role, "admin_centre") &&
@@ -183,8 +185,8 @@ static int compare_versions(const void *first, const void *second)
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->index, b->index);
 }
 
-/* Leaves the winning items in the order of their ids, and returns their number. Frees the
- * contenders. */
+/* Keeps the newest version of each item, in the order of their ids, and returns their number. Frees
+ * the list of versions. */
 static size_t keep_newest(obc_allocator *allocator, void *items, size_t item_bytes,
                           object_version *versions, size_t count)
 {
@@ -202,7 +204,7 @@ static size_t keep_newest(obc_allocator *allocator, void *items, size_t item_byt
     return kept;
 }
 
-/* Both kinds of item start with their id. */
+/* This serves nodes and other objects alike, since both start with their id. */
 static bool is_sorted(const void *items, size_t item_bytes, size_t count)
 {
     const char *item = items;

@@ -1,4 +1,4 @@
-/* OSM objects, with their tags already reduced to classes. */
+/* Holds OSM objects, whose tags have already been reduced to classes. */
 #ifndef OBCM_BUILD_OSM_DATA_H
 #define OBCM_BUILD_OSM_DATA_H
 
@@ -37,15 +37,15 @@ typedef struct {
     osm_object_list ways;
     osm_object_list relations;
     VEC(osm_ref) refs;
-    /* Once settled, these replace the nodes and index the ways. */
+    /* After osm_data_sort, these replace the nodes and index the ways. */
     node_store positions;
     VEC(int64_t) way_index;
 } osm_data;
 
-/* Lets empty data spill to the disk as it grows. */
+/* Lets the data spill to the disk as it grows. It must still be empty. */
 void osm_data_spill(osm_data *data, spill_pool *pool);
 
-/* What a reader fills: one file, or one block of it. */
+/* A reader adds objects through a sink, which stands for one file or one block of it. */
 typedef struct {
     osm_data *data;
     tag_classifier *classifier;
@@ -53,7 +53,7 @@ typedef struct {
     obc_box declared_udeg; /* empty if the file declares no bounds */
     extent positions;
 
-    /* The object under way. */
+    /* These belong to the object that is being read. */
     tag_list tags;
     VEC(osm_ref) refs;
     VEC(osm_ref) inner_refs;
@@ -79,13 +79,14 @@ void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state st
 
 void osm_add_inline_way(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count);
 
-/* Appends `more`, and empties it but for its memory. */
+/* Moves the objects of `more` to the end of the data. `more` keeps its memory for reuse. */
 void osm_data_take(osm_data *data, osm_data *more);
 
-/* Sorts by id and keeps one of each object: the highest version, then the latest input. */
+/* Sorts the objects by id, and keeps one of each. The highest version wins, and then the latest
+ * input. */
 void osm_data_sort(osm_data *data);
 
-/* For settled data. */
+/* The data must have been sorted. */
 const osm_object *osm_find_way(const osm_data *data, int64_t id);
 
 void osm_data_clear(osm_data *data);

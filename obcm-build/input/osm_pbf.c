@@ -1,5 +1,5 @@
-/* The frame of a PBF file. Blobs are read in groups, unpacked and decoded on all threads, and then
- * added in the file's order. Field numbers are those of fileformat.proto. */
+/* Reads the outer structure of a PBF file. Blobs are read in groups, unpacked and decoded on all
+ * threads, and then added in the file's order. Field numbers are those of fileformat.proto. */
 #include <inttypes.h>
 #include <lz4.h>
 #include <zlib.h>
@@ -13,7 +13,7 @@
 enum { HEAD_TYPE = 1, HEAD_DATA_SIZE = 3, HEAD_FIELDS };
 enum { BLOB_RAW = 1, BLOB_RAW_SIZE, BLOB_ZLIB, BLOB_LZ4 = 6, BLOB_FIELDS };
 
-/* The format's own limits. */
+/* The PBF format itself sets these limits. */
 enum { MAX_HEAD_BYTES = 64 << 10, MAX_BLOB_BYTES = 32 << 20 };
 
 enum { BLOBS_PER_JOB = 8, MAX_GROUP_BLOBS = 64 };

@@ -1,11 +1,11 @@
-/* Layers that take the members of relations. */
+/* Serves the layers that draw the members of relations, such as cycle routes. */
 #ifndef OBCM_BUILD_INPUT_OSM_ROUTES_H
 #define OBCM_BUILD_INPUT_OSM_ROUTES_H
 
 #include "input/osm_data.h"
 
-/* Gives each member way the class and captions that its relations add up to. The data must be
- * settled. */
+/* Gives each member way the class and captions that follow from all its relations. The data must
+ * have been sorted. */
 void osm_apply_routes(osm_data *data, tag_classifier *classifier);
 
 #endif

@@ -9,7 +9,7 @@
 
 enum { RELATION_BATCH = 16, WAY_BATCH = 1024, TOWN_SAMPLES = 500 };
 
-/* What multipolygons say about a way. */
+/* These flags record how multipolygons use a way. */
 enum { WAY_IS_MEMBER = 1, WAY_AREA_IS_TAKEN = 2 };
 
 typedef struct {
@@ -56,7 +56,7 @@ static obc_box parts_box(const area_parts *parts)
                          path_box(paths_points(path_list_view(&parts->inner))));
 }
 
-/* Returns whether there is an area. Those wholly outside the bounds are of no interest. */
+/* Returns whether an area was added. One that lies wholly outside the bounds is skipped. */
 static bool add_area(const converter *work, area_parts *parts, bool has_absent_nodes,
                      const osm_object *tag_source, batch *out, finding *result)
 {
@@ -115,8 +115,8 @@ static const osm_object *find_tag_source(const osm_data *data, const osm_object 
     return tag_source ? tag_source : relation;
 }
 
-/* A member that only repeats the relation's tags is no area of its own: an outer one would fill the
- * holes, and an inner one is a hole. */
+/* A member that only repeats the relation's tags must not become an area of its own. An outer one
+ * would fill the holes, and an inner one is itself a hole. */
 static void flag_members(const converter *work, const osm_object *relation,
                          const osm_object *tag_source, bool has_area)
 {
@@ -178,8 +178,8 @@ static bool is_closed(const osm_data *data, const osm_object *way, paths stretch
     return obc_point_equal(stretches.points[0], path_last(paths_points(stretches)));
 }
 
-/* An open way is no area, unless it can be nothing else. Some extracts drop the references to
- * absent nodes, and their cut areas look like this. */
+/* An open way is taken for an area only if its tags allow nothing else. Some extracts drop the
+ * references to absent nodes, which leaves their cut areas open like this. */
 static bool was_meant_to_close(const object_class *class_of, uint8_t flags)
 {
     return class_of->traits.is_always_area && !class_of->lines.is_anywhere &&

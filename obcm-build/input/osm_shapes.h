@@ -10,14 +10,14 @@
 typedef VEC(extract_region) region_list;
 
 typedef struct {
-    const osm_data *data; /* settled */
+    const osm_data *data; /* sorted by osm_data_sort */
     obc_box bounds_udeg;
     const region_list *regions;
     uint32_t jobs;
     repair_log *repairs;
 } osm_conversion;
 
-/* Appends in the order of the ids. The evidence stays empty if there is no coastline. */
+/* Appends the shapes in the order of their ids. `shore` stays empty if there is no coastline. */
 void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evidence *shore);
 
 #endif

@@ -1,5 +1,5 @@
-/* The contents of a PBF file's blocks, once unpacked. Each function returns what is wrong, as a
- * literal, or NULL. */
+/* Reads the contents of a PBF file's unpacked blocks. Each function returns NULL, or a string
+ * literal that says what is wrong. */
 #ifndef OBCM_BUILD_PBF_BLOCK_H
 #define OBCM_BUILD_PBF_BLOCK_H
 

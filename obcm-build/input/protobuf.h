@@ -1,4 +1,5 @@
-/* Just enough of the Protocol Buffers wire format to read PBF in place, without allocating. */
+/* Reads as much of the Protocol Buffers wire format as PBF needs, in place and without
+ * allocating. */
 #ifndef OBCM_BUILD_PROTOBUF_H
 #define OBCM_BUILD_PROTOBUF_H
 
@@ -92,9 +93,9 @@ static inline bool pb_next(pb_bytes *message, pb_field *field)
     return !*message->is_damaged;
 }
 
-/* Reads each field below `count`. Those that are absent are empty and 0. Only the one numbered
- * `repeated` may come again: an array that is not packed in one piece would lose all but its end.
- */
+/* Reads each field whose number is below `count`. An absent field is empty and 0. Only the field
+ * numbered `repeated` may occur twice, because any other array that came in several pieces would
+ * lose all but the last. */
 static inline void pb_read_fields_but(pb_bytes message, pb_field *fields, uint32_t count,
                                       uint32_t repeated)
 {

@@ -9,7 +9,8 @@
 #include "input/columns.h"
 #include "input/crs.h"
 
-/* Shapefiles are flat, so only a step of nearly a whole turn is taken to cross the meridian. */
+/* A shapefile's world does not wrap round, so only a step of nearly 360 degrees is taken to cross
+ * the 180th meridian. */
 enum { MERIDIAN_JUMP_UDEG = 350000000, AT_MERIDIAN_UDEG = OBC_HALF_TURN_UDEG - 1000 };
 
 typedef struct {
@@ -34,7 +35,7 @@ static bool is_named_as_sea(const char *layer_name)
                                 G_REGEX_CASELESS, 0);
 }
 
-/* A step of half a turn is no real one if it was short before it was reprojected. */
+/* A step of over 180 degrees is a crossing too, if it was short before it was reprojected. */
 static bool crosses_meridian(int32_t from_udeg, int32_t to_udeg, bool was_short)
 {
     const bool runs_along_edge =
@@ -61,7 +62,8 @@ static void add_part(path_list *out, const SHPObject *object, const double *give
             turns[i] = turns[i - 1];
         before = at;
     }
-    /* A ring round a pole would no longer close. */
+    /* A ring round a pole crosses the meridian only once. It is left as it is, since unwrapped it
+     * would not close. */
     const int32_t turn_udeg = is_ring && turns[count - 1] != 0 ? 0 : OBC_TURN_UDEG;
     for (size_t i = 0; i < count; i++)
         path_list_add_point(out, (obc_point){points[i].x + turns[i] * turn_udeg, points[i].y});

@@ -47,7 +47,7 @@ static bool is_part(const char *base_name)
     bool has_ending = false;
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
         has_ending |= obc_path_has_ending(base_name, endings[i]);
-    /* macOS adds a hidden twin of each file. */
+    /* macOS adds a hidden file with the same ending for each real one. */
     return has_ending && base_name[0] != '.';
 }
 

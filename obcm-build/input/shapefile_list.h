@@ -20,7 +20,8 @@ bool shapefile_list_add_folder(shapefile_list *list, const char *folder, GError 
 bool shapefile_list_add_zip(shapefile_list *list, const char *path, GError **error);
 void shapefile_list_clear(shapefile_list *list);
 
-/* The file beside a .shp with another ending, in any case; NULL if there is none. */
+/* Finds the file beside a .shp that has another ending, in upper or lower case. Returns NULL if
+ * there is none. */
 char *shapefile_sibling(const char *path, const char *ending);
 
 #endif

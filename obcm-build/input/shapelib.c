@@ -13,7 +13,8 @@ static SAFile open_in_any_case(const char *path, const char *access)
     return found ? plain.FOpen(found, access) : NULL;
 }
 
-/* Its callers see the failure, and name the file and the remedy. */
+/* Shapelib's own messages are dropped. Our callers see the failure, and name the file and the
+ * remedy. */
 static void ignore_message(const char *message)
 {
     (void)message;

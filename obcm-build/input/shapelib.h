@@ -1,4 +1,4 @@
-/* Shapelib, set up to find a shapefile's parts in any case and to print nothing. */
+/* Sets Shapelib up to print nothing, and to find a shapefile's parts in upper or lower case. */
 #ifndef OBCM_BUILD_SHAPELIB_H
 #define OBCM_BUILD_SHAPELIB_H
 

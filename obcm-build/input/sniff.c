@@ -26,10 +26,10 @@ static const stranger STRANGERS[] = {
      "give a style with --style"},
 };
 
-/* The name of the first element, without a prefix, or NULL if the text is not XML. */
+/* Returns the name of the first element without its prefix, or NULL if the text is not XML. */
 static char *root_element(const char *head, size_t size)
 {
-    /* Dropping NULs and the like lets ASCII in UTF-16 be read too. */
+    /* Dropping NULs and similar bytes also makes ASCII text in UTF-16 readable. */
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < size; i++) {
         if (g_ascii_isprint(head[i]) || g_ascii_isspace(head[i]))

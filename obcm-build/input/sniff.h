@@ -12,7 +12,7 @@ typedef enum {
     FORMAT_GPX
 } input_format;
 
-/* Anything else is refused, with what it is and what to do. */
+/* Any other format is refused, with a message that says what the file is and what to do. */
 bool sniff_format(const obc_stream *stream, input_format *format, GError **error);
 
 #endif

@@ -1,4 +1,4 @@
-/* GeoJSON, written as it is read, since a level can hold millions of features. */
+/* Writes GeoJSON while the map is read, since a level can hold millions of features. */
 #include <math.h>
 
 #include "base/ground.h"
@@ -168,7 +168,7 @@ bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error)
 
     dumper work = {.file = file, .quoted_names = names, .texts = texts, .out = out};
     const bool is_sound = print_level(&work, file, lod < 0 ? finest : (uint32_t)lod, error);
-    /* After damage it is left unclosed, so that no reader takes it for the whole level. */
+    /* After damage the JSON is left unclosed, so that no reader takes it for the whole level. */
     fputs(is_sound ? "\n]}\n" : "\n", out);
     return is_sound;
 }

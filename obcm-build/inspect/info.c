@@ -54,7 +54,7 @@ static bool is_listed(const map_counts *counts, uint32_t layer)
     return counts->file->format->is_ours || counts->layers[layer].features > 0;
 }
 
-/* The number that was typed, not the float nearest to it. */
+/* Returns the number as the style gave it, such as 1.2, and not the float that is nearest to it. */
 static double max_mpp_of(const obc_scene *scene, uint32_t lod)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];

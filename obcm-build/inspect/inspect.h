@@ -1,4 +1,4 @@
-/* Looking into a finished map. */
+/* These are the commands that look into a finished map. */
 #ifndef OBCM_BUILD_INSPECT_H
 #define OBCM_BUILD_INSPECT_H
 
@@ -14,7 +14,7 @@ bool inspect_check(obc_map_file *file, FILE *out, GError **error);
 /* Lists the stretches of a route that the map does not cover, and fails if there are any. */
 bool inspect_route(obc_map_file *file, const char *route_path, FILE *out, GError **error);
 
-/* A negative `lod` is the finest. */
+/* A negative `lod` means the finest level. */
 bool inspect_dump(obc_map_file *file, int64_t lod, FILE *out, GError **error);
 
 /* Visits every label of a level and reads its symbols. `visit` may be NULL. */

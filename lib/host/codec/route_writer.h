@@ -25,14 +25,14 @@ typedef struct {
     VEC(obc_gpx_waypoint) waypoints;
 } obc_gpx;
 
-/* Passes over a repeated point. */
+/* Adds the point, unless it repeats the one before. */
 void obc_gpx_add_point(obc_gpx_line *line, obc_point position_udeg, bool starts_segment);
 
 /* Removes the points that a receiver wrote when it had no true position, and returns their number.
  * `free_name` is for the name of a removed waypoint, and may be NULL. */
 size_t obc_gpx_drop_false_points(obc_gpx *gpx, void (*free_name)(void *name));
 
-/* Empty if the route is too long, or goes more than once round the Earth. */
+/* The result is empty if the route is too long, or goes more than once round the Earth. */
 byte_list obc_route_write(const obc_gpx *gpx);
 
 #endif
