@@ -274,7 +274,7 @@ TEST_EACH(a_displays_hash_is_the_desktops_of_what_the_panel_shows, HASHED)
             memcpy(&pixels[1][i], (uint8_t[]){pixels[1][i + 1], pixels[1][i]}, 2);
         for (uint32_t bit = 0, byte = pixels[1][i];
              panel.format == OBC_PIXELS_MONO_LSB_FIRST && bit < 8; bit++)
-            pixels[1][i] = (uint8_t)(pixels[1][i] << 1 | (byte >> bit & 1));
+            pixels[1][i] = (uint8_t)(pixels[1][i] * 2U | (byte >> bit & 1));
     }
     panel.format = panel.format == OBC_PIXELS_RGB565_BE ? OBC_PIXELS_RGB565_LE : panel.format;
     panel.format =
