@@ -4,7 +4,7 @@
 GPU_SOURCES := $(sort $(wildcard lib/gpu/*.c))
 SHADERS := $(sort $(wildcard lib/gpu/shaders/*))
 GL_LIBS := $(call module_libs,$(GL_MODULES))
-STAGE_OBJECTS := $(call objects,obc-render-cli/gl/stage.c obc-render-cli/gl/overlay_sheet.c)
+COMPOSITOR_OBJECTS := $(call objects,obc-render-cli/gl/compositor.c obc-render-cli/gl/overlay_sheet.c)
 HEADLESS_OBJECTS := $(call objects,obc-render-cli/gl/headless.c)
 VIEW_SOURCES := $(sort $(wildcard obc-render-cli/view/*.c)) obc-render-cli/camera_options.c
 GPU_ARCHIVES := $(BUILD)/libobc-gl.a $(ARCHIVES)
@@ -21,7 +21,7 @@ $(BUILD)/libobc-gl.a: $(call objects,$(GPU_SOURCES)) $(BUILD)/shaders.o
 	$(Q)$(AR) rcs $@ $^
 
 ifeq ($(GL),yes)
-$(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/offscreen.c) $(STAGE_OBJECTS) \
+$(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/offscreen.c) $(COMPOSITOR_OBJECTS) \
 		$(HEADLESS_OBJECTS) $(GPU_ARCHIVES)
 	$(call link,$(GL_LIBS))
 
@@ -31,5 +31,5 @@ $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/absent.c) 
 	$(link)
 endif
 
-$(BIN)/obc-view: $(call objects,$(VIEW_SOURCES)) $(STAGE_OBJECTS) $(GPU_ARCHIVES)
+$(BIN)/obc-view: $(call objects,$(VIEW_SOURCES)) $(COMPOSITOR_OBJECTS) $(GPU_ARCHIVES)
 	$(call link,$(GL_LIBS) $(SDL_LIBS))

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
-static bool stage_picture(const comparison *work, const frame_pair *pair, obc_outputs *outputs,
-                          GError **error)
+static bool accept_picture(const comparison *work, const frame_pair *pair, obc_outputs *outputs,
+                           GError **error)
 {
     g_auto(obc_image) image = {0};
     if (!frame_set_load(&work->actual, pair->actual, &image, error))
@@ -42,8 +42,8 @@ static void add_record(obc_manifest *manifest, obc_frame_record frame)
 }
 
 /* Records come from the actual manifest, and in its order, wherever it still tells the truth. */
-static bool stage_manifest(const comparison *work, const obc_manifest *older, obc_outputs *outputs,
-                           GError **error)
+static bool accept_manifest(const comparison *work, const obc_manifest *older, obc_outputs *outputs,
+                            GError **error)
 {
     g_auto(obc_manifest) newer = {0};
     g_auto(obc_manifest) merged = {0};
@@ -113,7 +113,7 @@ bool accept_changes(comparison *work, obc_outputs *outputs, GError **error)
         frame_pair *pair = &work->pairs.items[i];
         const char *file = frame_set_file(&work->expected, pair->name);
         if (pair->actual && pair->verdict != VERDICT_SAME)
-            stage_picture(work, pair, outputs, error);
+            accept_picture(work, pair, outputs, error);
         if (pair->actual || !file)
             continue;
         pair->is_kept = !g_hash_table_contains(listed, pair->name) ||
@@ -121,5 +121,5 @@ bool accept_changes(comparison *work, obc_outputs *outputs, GError **error)
         if (!pair->is_kept)
             obc_outputs_remove(outputs, file, error);
     }
-    return !*error && (is_picture || stage_manifest(work, &older, outputs, error));
+    return !*error && (is_picture || accept_manifest(work, &older, outputs, error));
 }

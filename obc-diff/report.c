@@ -38,14 +38,15 @@ static void print_figure(FILE *page, const char *caption, const obc_image *image
 }
 
 /* Changed pixels in red, over a pale copy of the frame that shows where they are. */
-static void mark_changes(obc_image *marked, const obc_image *expected, const obc_image *actual)
+static void highlight_changes(obc_image *highlighted, const obc_image *expected,
+                              const obc_image *actual)
 {
-    obc_image_resize(marked, actual->width_px, actual->height_px);
+    obc_image_resize(highlighted, actual->width_px, actual->height_px);
     for (size_t at = 0; at < (size_t)actual->width_px * actual->height_px * 3; at += 3) {
         const uint8_t *pixel = actual->rgb + at;
         const uint32_t pale = 192U + (pixel[0] + 2U * pixel[1] + pixel[2]) / 16;
         const bool has_changed = memcmp(pixel, expected->rgb + at, 3) != 0;
-        obc_rgb_store(marked->rgb + at, has_changed ? CHANGED_COLOR : pale * 0x010101U);
+        obc_rgb_store(highlighted->rgb + at, has_changed ? CHANGED_COLOR : pale * 0x010101U);
     }
 }
 
@@ -53,19 +54,19 @@ static void print_pictures(FILE *page, const comparison *work, const frame_pair 
 {
     g_auto(obc_image) expected = {0};
     g_auto(obc_image) actual = {0};
-    g_auto(obc_image) marked = {0};
+    g_auto(obc_image) highlighted = {0};
     if (pair->expected && !frame_set_load(&work->expected, pair->expected, &expected, NULL))
         obc_image_clear(&expected);
     if (pair->actual && !frame_set_load(&work->actual, pair->actual, &actual, NULL))
         obc_image_clear(&actual);
     if (expected.rgb && actual.rgb && expected.width_px == actual.width_px &&
         expected.height_px == actual.height_px)
-        mark_changes(&marked, &expected, &actual);
+        highlight_changes(&highlighted, &expected, &actual);
 
     fputs("<div>\n", page);
     print_figure(page, "expected", &expected);
     print_figure(page, "actual", &actual);
-    print_figure(page, "changed pixels", &marked);
+    print_figure(page, "changed pixels", &highlighted);
     fputs("</div>\n", page);
 }
 

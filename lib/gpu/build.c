@@ -22,7 +22,7 @@ typedef struct {
     obc_paint_key key;
     obc_gl_pass_style pass_style;
     int32_t bridge_level;
-} stage;
+} paint_step;
 
 struct obc_gl_builder {
     obc_gl_atlas *atlas;
@@ -35,7 +35,7 @@ struct obc_gl_builder {
     VEC(feature) features;
     VEC(obc_point) points;
     VEC(uint8_t) marks;
-    VEC(stage) stages;
+    VEC(paint_step) paint_steps;
 };
 
 obc_gl_builder *obc_gl_builder_new(obc_gl_atlas *atlas)
@@ -52,7 +52,7 @@ void obc_gl_builder_free(obc_gl_builder *builder)
     vec_free(&builder->features);
     vec_free(&builder->points);
     vec_free(&builder->marks);
-    vec_free(&builder->stages);
+    vec_free(&builder->paint_steps);
     g_free(builder);
 }
 
@@ -98,30 +98,30 @@ static void found(void *context, const obc_candidate *candidate)
         obc_faults_count(&layout->stats.faults, decode(work, candidate));
 }
 
-static int compare_stages(const void *a, const void *b)
+static int compare_paint_steps(const void *a, const void *b)
 {
-    return COMPARE(((const stage *)a)->key, ((const stage *)b)->key);
+    return COMPARE(((const paint_step *)a)->key, ((const paint_step *)b)->key);
 }
 
-static void list_stages(obc_gl_builder *work)
+static void list_paint_steps(obc_gl_builder *work)
 {
-    work->stages.count = 0;
+    work->paint_steps.count = 0;
     for (uint32_t layer = 0; layer < work->mesh->layout.styles->layer_count; layer++) {
         const obc_layer_order *place = &work->order.layers[layer];
         for (int32_t level = OBC_MIN_BRIDGE_LEVEL; level <= OBC_MAX_BRIDGE_LEVEL; level++) {
             for (obc_pass pass = OBC_PASS_MAIN; pass < OBC_PASS_COUNT; pass++) {
                 if (work->latest[layer][level - OBC_MIN_BRIDGE_LEVEL] != 0 &&
                     place->steps[pass] != OBC_NO_STEP)
-                    vec_push(&work->stages, (stage){obc_paint_key_of(place, level, pass),
-                                                    {(uint16_t)layer, pass},
-                                                    level});
+                    vec_push(&work->paint_steps, (paint_step){obc_paint_key_of(place, level, pass),
+                                                              {(uint16_t)layer, pass},
+                                                              level});
             }
         }
     }
-    vec_sort(&work->stages, compare_stages);
+    vec_sort(&work->paint_steps, compare_paint_steps);
 }
 
-static void add_stage(obc_gl_builder *work, const stage *step, uint32_t rank)
+static void add_paint_step(obc_gl_builder *work, const paint_step *step, uint32_t rank)
 {
     obc_gl_mesh *mesh = work->mesh;
     obc_gl_layout *layout = &mesh->layout;
@@ -225,9 +225,9 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     const obc_region region = choose_region(builder);
     scene->visit(scene->source, &(obc_query){state->detail.lod, region, found, builder},
                  &layout->stats.faults);
-    list_stages(builder);
-    for (uint32_t rank = 0; rank < builder->stages.count && !*is_cancelled; rank++)
-        add_stage(builder, &builder->stages.items[rank], rank);
+    list_paint_steps(builder);
+    for (uint32_t rank = 0; rank < builder->paint_steps.count && !*is_cancelled; rank++)
+        add_paint_step(builder, &builder->paint_steps.items[rank], rank);
     add_front_to_back(mesh);
     if (!*is_cancelled)
         obc_gl_add_labels(mesh, builder->atlas, &region, builder->margin_udeg);

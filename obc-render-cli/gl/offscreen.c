@@ -1,11 +1,11 @@
 #include "gl/offscreen.h"
 
+#include "gl/compositor.h"
 #include "gl/headless.h"
-#include "gl/stage.h"
 
 struct offscreen {
     headless *display;
-    stage place;
+    gl_compositor compositor;
     obc_gl_stats before; /* the last frame */
     int64_t submit_us;
 };
@@ -17,21 +17,21 @@ offscreen *offscreen_new(obc_frame_context *context, GError **error)
         return NULL;
     offscreen *work = g_new0(offscreen, 1);
     work->display = display;
-    if (!stage_open(&work->place, context, NULL, error))
+    if (!compositor_open(&work->compositor, context, NULL, error))
         g_clear_pointer(&work, offscreen_free);
     return work;
 }
 
 void offscreen_free(offscreen *work)
 {
-    stage_close(&work->place);
+    compositor_close(&work->compositor);
     headless_free(work->display);
     g_free(work);
 }
 
 static bool draw_band(offscreen *work, GError **error)
 {
-    obc_frame_context *context = work->place.context;
+    obc_frame_context *context = work->compositor.context;
     const int32_t side_px = headless_most_side_px();
     obc_image *image = &context->picture.image;
     const obc_box band = context->picture.band_px;
@@ -43,7 +43,7 @@ static bool draw_band(offscreen *work, GError **error)
             if (!headless_use(work->display, tile.max.x - left, tile.max.y - top, error))
                 return false;
             const int64_t start_us = g_get_monotonic_time();
-            stage_draw(&work->place, tile);
+            compositor_draw(&work->compositor, tile);
             work->submit_us += g_get_monotonic_time() - start_us;
             glFinish();
             context->render_us += (double)(g_get_monotonic_time() - start_us);
@@ -57,19 +57,19 @@ static bool draw_band(offscreen *work, GError **error)
 bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
                     obc_frame_record *frame, GError **error)
 {
-    stage *place = &work->place;
-    obc_frame_context *context = place->context;
-    obcm_cache *cache = place->reader->cache;
+    gl_compositor *compositor = &work->compositor;
+    obc_frame_context *context = compositor->context;
+    obcm_cache *cache = compositor->reader->cache;
     const obc_camera camera = obc_frame_spec_camera(spec, context->file->scene);
     if (spec->color == OBC_COLOR_MONO)
         return obc_fail(error, "camera \"%s\": only --engine cpu draws in mono", spec->name);
     if (is_cold)
         obcm_cache_clear(cache);
     cache->counters = (obcm_counters){0};
-    work->before = *obc_gl_map_stats(place->map);
+    work->before = *obc_gl_map_stats(compositor->map);
 
     const int64_t start_us = g_get_monotonic_time();
-    if (!stage_begin(place, spec, camera, !spec->is_moving, error))
+    if (!compositor_begin(compositor, spec, camera, !spec->is_moving, error))
         return false;
     work->submit_us = g_get_monotonic_time() - start_us;
     context->render_us = (double)work->submit_us;
@@ -79,7 +79,7 @@ bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
         obc_picture_take_image(&context->picture);
     }
 
-    obc_gl_map_wait(place->map);
+    obc_gl_map_wait(compositor->map);
     context->file->cache->counters = cache->counters;
     *frame = obc_frame_end(context, spec);
     return true;
@@ -87,7 +87,7 @@ bool offscreen_draw(offscreen *work, const obc_frame_spec *spec, bool is_cold,
 
 void offscreen_add_stats(const offscreen *work, cJSON *stats)
 {
-    const obc_gl_stats *now = obc_gl_map_stats(work->place.map);
+    const obc_gl_stats *now = obc_gl_map_stats(work->compositor.map);
     cJSON_AddBoolToObject(stats, "rebuilt", now->builds_requested > work->before.builds_requested);
     cJSON_AddNumberToObject(stats, "draw_calls",
                             (double)(now->draw_calls - work->before.draw_calls));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gl/stage.h"
+#include "gl/compositor.h"
 #include "host/os/sdl.h"
 #include "view/steering.h"
 
@@ -14,7 +14,7 @@ enum { SETTLE_MS = 150, KEY_STEP_PT = 80, KEY_TURN_DEG = 15 };
 
 typedef struct {
     SDL_Window *window;
-    stage place;
+    gl_compositor compositor;
     obc_frame_spec spec;
     char *const *theme_names;
     uint64_t settles_at_ms;
@@ -77,7 +77,7 @@ static void take_key(viewer *view, SDL_Keysym key)
     } else if (key.sym == SDLK_f) {
         spec->aim = OBC_AIM_MAP;
         spec->mpp = 0;
-        steer_settle(spec, view->place.context->file->scene);
+        steer_settle(spec, view->compositor.context->file->scene);
     } else if (key.sym == SDLK_c) {
         copy_camera(view);
     }
@@ -110,7 +110,7 @@ static void take_event(viewer *view, const SDL_Event *event)
 static bool draw(viewer *view, GError **error)
 {
     obc_frame_spec *spec = &view->spec;
-    obc_frame_context *context = view->place.context;
+    obc_frame_context *context = view->compositor.context;
     obc_point size_px = {0, 0};
     SDL_GetWindowSize(view->window, &spec->width_px, &spec->height_px);
     SDL_GL_GetDrawableSize(view->window, &size_px.x, &size_px.y);
@@ -123,10 +123,10 @@ static bool draw(viewer *view, GError **error)
     camera.mpp = fmaxf(camera.mpp / camera.pixel_ratio, OBC_MIN_MPP);
     camera.width_px = size_px.x;
     camera.height_px = size_px.y;
-    if (!stage_begin(&view->place, spec, camera, false, error))
+    if (!compositor_begin(&view->compositor, spec, camera, false, error))
         return false;
     glViewport(0, 0, size_px.x, size_px.y);
-    stage_draw(&view->place, (obc_box){{0, 0}, size_px});
+    compositor_draw(&view->compositor, (obc_box){{0, 0}, size_px});
     SDL_GL_SwapWindow(view->window);
 
     g_autoptr(GError) damage = NULL;
@@ -169,9 +169,9 @@ bool window_run(obc_frame_context *context, obc_frame_spec spec, char *const *th
     SDL_GLContext data = view.window ? SDL_GL_CreateContext(view.window) : NULL;
     if (data) {
         SDL_GL_SetSwapInterval(1);
-        if (stage_open(&view.place, context, wake, error))
+        if (compositor_open(&view.compositor, context, wake, error))
             keep_drawing(&view, error);
-        stage_close(&view.place);
+        compositor_close(&view.compositor);
         SDL_GL_DeleteContext(data);
     } else {
         obc_fail(error, "cannot open an OpenGL window: %s; obc-render draws without one",

@@ -25,7 +25,7 @@ static obc_point cell_of(const mask *cells, obc_point point)
         (obc_clamp(point.y, bounds.min.y, bounds.max.y) - bounds.min.y) >> cells->shift};
 }
 
-static void mark_box(mask *cells, obc_box box_udeg)
+static void cover_box(mask *cells, obc_box box_udeg)
 {
     const obc_point min = cell_of(cells, box_udeg.min);
     const obc_point max = cell_of(cells, box_udeg.max);
@@ -36,14 +36,14 @@ static void mark_box(mask *cells, obc_box box_udeg)
     }
 }
 
-static void mark_segment(mask *cells, obc_point a, obc_point b)
+static void cover_segment(mask *cells, obc_point a, obc_point b)
 {
     if (!obc_clip_segment(cells->bounds_udeg, &a, &b))
         return;
     const int64_t steps = (box_longer_side(obc_box_add((obc_box){a, a}, b)) >> cells->shift) + 1;
     for (int64_t i = 0; i <= steps; i++) {
         const obc_point point = obc_point_between(a, b, i, steps);
-        mark_box(cells, (obc_box){point, point});
+        cover_box(cells, (obc_box){point, point});
     }
 }
 
@@ -58,10 +58,10 @@ static void add_crossings(const mask *cells, obc_point a, obc_point b, point_lis
     }
 }
 
-static void mark_shape(mask *cells, const shape *item)
+static void cover_shape(mask *cells, const shape *item)
 {
     if (box_longer_side(item->box) >> cells->shift == 0) {
-        mark_box(cells, item->box);
+        cover_box(cells, item->box);
         return;
     }
     const bool is_area = item->choice->kind == OBC_AREA;
@@ -69,7 +69,7 @@ static void mark_shape(mask *cells, const shape *item)
     for (size_t i = 0; i < item->path_count; i++) {
         const path line = paths_at(shape_paths(item), i);
         for (size_t j = 0; j + !is_area < line.count; j++) {
-            mark_segment(cells, line.points[j], path_after(line, j));
+            cover_segment(cells, line.points[j], path_after(line, j));
             if (is_area)
                 add_crossings(cells, line.points[j], path_after(line, j), &crossings);
         }
@@ -79,7 +79,7 @@ static void mark_shape(mask *cells, const shape *item)
         const obc_point *pair = &crossings.items[i];
         const obc_box inside = {{pair[0].y, pair[0].x}, {pair[1].y, pair[1].x}};
         if (obc_box_touches(inside, cells->bounds_udeg))
-            mark_box(cells, inside);
+            cover_box(cells, inside);
     }
     vec_free(&crossings);
 }
@@ -136,7 +136,7 @@ uint8_t mask_pack(const shape_list *shapes, obc_box bounds_udeg, byte_list *sect
     for (int32_t round = 0; round < 2 && cells.runs.count == 0; round++) {
         for (size_t i = 0; i < shapes->count; i++) {
             if (shapes->items[i]->choice->is_contour == round)
-                mark_shape(&cells, shapes->items[i]);
+                cover_shape(&cells, shapes->items[i]);
         }
     }
     join_runs(&cells);

@@ -1,5 +1,5 @@
 /* The engine in a host that has set everything otherwise. */
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 
 static const GLenum SWITCHES[] = {GL_ALPHA_TEST,        GL_BLEND,       GL_COLOR_LOGIC_OP,
                                   GL_CULL_FACE,         GL_DEPTH_TEST,  GL_SCISSOR_TEST,

@@ -1,5 +1,5 @@
 /* obc-render --engine gl and obc-view, as people run them. */
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 #include "support/sketch.h"
 
 #define GL_FRAME "obc-render -q --engine gl sample.obcm --at 60.17,24.944 --size 400x300 "

@@ -1,5 +1,5 @@
 /* What the GPU engine draws, against the device's renderer and against itself. */
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 
 #define HELSINKI 60.1706, 24.9432
 

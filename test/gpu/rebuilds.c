@@ -1,7 +1,7 @@
 /* When scenes are built, and what that costs. */
 #include <stdatomic.h>
 
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 
 /* The frame is 400 by 300, so its corners lie 250 px out and the coverage 312 px. */
 static const struct {

@@ -185,17 +185,17 @@ TEST(looking_ahead_leaves_most_frames_of_a_ride_nothing_to_read)
     obc_renderer *renderer = keep(g_new(obc_renderer, 1), g_free);
     frame seen = frame_new(240, 320);
     size_t busy_frames[2] = {0};
-    for (size_t looks = 0; looks < 2; looks++) {
+    for (size_t prefetches = 0; prefetches < 2; prefetches++) {
         obc_camera previous = {0};
         obcm_cache_clear(&loaded->map.cache);
         for (int32_t step = 0; step < 150; step++) {
             const obc_camera camera = camera_at(60.166 + step * 4.5e-5, 24.944, 1, 20, &seen);
             loaded->map.cache.counters = (obcm_counters){0};
             obc_render(renderer, &loaded->map.scene, &camera, OBC_MODE_BUDGET, &seen.surface);
-            if (looks)
+            if (prefetches)
                 obc_render_read_ahead(renderer, &previous, loaded->map.cache.counters.bytes_read);
             previous = camera;
-            busy_frames[looks] += loaded->map.cache.counters.reads > 0;
+            busy_frames[prefetches] += loaded->map.cache.counters.reads > 0;
         }
     }
     ck_assert_uint_gt(busy_frames[0], 20);

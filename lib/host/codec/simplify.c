@@ -43,7 +43,8 @@ static size_t furthest_point(const simplification *tool, size_t first, size_t la
     return furthest;
 }
 
-static void mark_kept(const simplification *tool, size_t first, size_t last, uint32_t depth)
+static void keep_needed_points(const simplification *tool, size_t first, size_t last,
+                               uint32_t depth)
 {
     size_t split = last > first + 1 ? furthest_point(tool, first, last) : 0;
     if (split == 0)
@@ -51,13 +52,13 @@ static void mark_kept(const simplification *tool, size_t first, size_t last, uin
     if (depth > MAX_UNEVEN_DEPTH)
         split = (first + last) / 2;
     tool->is_kept[split] = true;
-    mark_kept(tool, first, split, depth + 1);
-    mark_kept(tool, split, last, depth + 1);
+    keep_needed_points(tool, first, split, depth + 1);
+    keep_needed_points(tool, split, last, depth + 1);
 }
 
 void obc_simplify_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept)
 {
     memset(is_kept, 0, count * sizeof *is_kept);
     is_kept[0] = is_kept[count - 1] = true;
-    mark_kept(&(simplification){points, tolerance_udeg, is_kept}, 0, count - 1, 0);
+    keep_needed_points(&(simplification){points, tolerance_udeg, is_kept}, 0, count - 1, 0);
 }

@@ -11,7 +11,7 @@ static bool has_pixels_of(const char *path, const obc_frame_record *listed)
     return listed && obc_png_read(&image, path, NULL) && obc_image_hash(&image) == listed->hash;
 }
 
-static bool is_unmarked_file(const char *path)
+static bool is_foreign_file(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) && !obc_file_is_of_kind(path, OBC_FILE_FRAME);
 }
@@ -30,7 +30,7 @@ static bool open_folder(obc_frame_sink *sink, const obc_camera_script *script, G
         const char *name = script->specs.items[i].name;
         g_autofree char *path = obc_frame_path(folder, name);
         const bool is_vouched_for =
-            is_unmarked_file(path) && has_pixels_of(path, g_hash_table_lookup(listed, name));
+            is_foreign_file(path) && has_pixels_of(path, g_hash_table_lookup(listed, name));
         sink->pictures[i] = obc_outputs_add(
             sink->outputs, path, is_vouched_for ? OBC_FILE_PICTURE : OBC_FILE_FRAME, error);
     }
@@ -94,7 +94,7 @@ static bool remove_stale_frames(obc_frame_sink *sink, const obc_manifest *frames
             continue;
         if (newer)
             outdated += !sink->options->writes_png && newer->hash != older->hash;
-        else if (is_unmarked_file(path) && !has_pixels_of(path, older))
+        else if (is_foreign_file(path) && !has_pixels_of(path, older))
             obc_warn("%s is not the frame that was written there, and so it is kept", path);
         else
             obc_outputs_remove(sink->outputs, path, error);

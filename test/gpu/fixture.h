@@ -1,6 +1,6 @@
 /* The GPU engine in a test's own context. */
-#ifndef TEST_GPU_RIG_H
-#define TEST_GPU_RIG_H
+#ifndef TEST_GPU_FIXTURE_H
+#define TEST_GPU_FIXTURE_H
 
 #include "gpu/gl_state.h"
 #include "gpu/gpu.h"

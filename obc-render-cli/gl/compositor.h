@@ -1,6 +1,6 @@
 /* Frames drawn by the GPU engine in the current context, with their overlays between its passes. */
-#ifndef OBC_RENDER_CLI_GL_STAGE_H
-#define OBC_RENDER_CLI_GL_STAGE_H
+#ifndef OBC_RENDER_CLI_GL_COMPOSITOR_H
+#define OBC_RENDER_CLI_GL_COMPOSITOR_H
 
 #include "gl/overlay_sheet.h"
 #include "gpu/gpu.h"
@@ -16,18 +16,18 @@ typedef struct {
     obc_gl_view view;
     obc_overlay overlay;
     overlay_sheet sheet;
-} stage;
+} gl_compositor;
 
-/* `redraw` is as for obc_gl_map_new. After a failure too, the stage is to be closed. */
-bool stage_open(stage *place, obc_frame_context *context, void (*redraw)(void *data),
-                GError **error);
-void stage_close(stage *place);
+/* `redraw` is as for obc_gl_map_new. After a failure too, the compositor is to be closed. */
+bool compositor_open(gl_compositor *compositor, obc_frame_context *context,
+                     void (*redraw)(void *data), GError **error);
+void compositor_close(gl_compositor *compositor);
 
 /* Begins a frame. With `waits`, that includes any scene that it needs. */
-bool stage_begin(stage *place, const obc_frame_spec *spec, obc_camera camera, bool waits,
-                 GError **error);
+bool compositor_begin(gl_compositor *compositor, const obc_frame_spec *spec, obc_camera camera,
+                      bool waits, GError **error);
 
 /* The viewport shows this part of the frame. */
-void stage_draw(stage *place, obc_box tile_px);
+void compositor_draw(gl_compositor *compositor, obc_box tile_px);
 
 #endif

@@ -1,4 +1,4 @@
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 
 #include "gl/headless.h"
 
