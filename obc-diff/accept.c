@@ -41,7 +41,8 @@ static void add_record(obc_manifest *manifest, obc_frame_record frame)
     vec_push(manifest, frame);
 }
 
-/* Records come from the actual manifest, and in its order, wherever it still tells the truth. */
+/* Writes the expected side's new manifest. A frame's record, and its place in the order, come from
+ * the actual manifest, provided that its hash there still matches the picture. */
 static bool accept_manifest(const comparison *work, const obc_manifest *older, obc_outputs *outputs,
                             GError **error)
 {
@@ -106,7 +107,8 @@ bool accept_changes(comparison *work, obc_outputs *outputs, GError **error)
         !obc_outputs_make_folder(outputs, work->expected.folder, error))
         return false;
     g_autoptr(GHashTable) listed = obc_manifest_index(&older);
-    /* A manifest's pictures follow it, if it has any. */
+    /* If the expected side is a manifest, pictures are written only if it already has some beside
+     * it. */
     const bool has_pictures =
         work->expected.kind != SET_MANIFEST || g_hash_table_size(work->expected.files) > 0;
     for (size_t i = 0; i < work->pairs.count && has_pictures && !*error; i++) {

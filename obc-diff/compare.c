@@ -14,7 +14,8 @@ static void pair_frames(comparison *work)
 {
     const obc_manifest *expected = &work->expected.frames;
     const obc_manifest *actual = &work->actual.frames;
-    /* Two pictures are compared whatever their names. One picture picks its namesake from a set. */
+    /* Two single pictures are compared whatever their names are. A single picture against a set is
+     * compared with the frame of the same name. */
     const bool is_expected_single = work->expected.kind == SET_PICTURE;
     const bool is_actual_single = work->actual.kind == SET_PICTURE;
     for (size_t e = 0, a = 0; e < expected->count || a < actual->count;) {

@@ -10,13 +10,13 @@ typedef enum {
     VERDICT_TOLERATED,
     VERDICT_CHANGED,
     VERDICT_RESIZED,
-    VERDICT_MISSING, /* only expected */
-    VERDICT_EXTRA,   /* only actual */
+    VERDICT_MISSING, /* only the expected side has it */
+    VERDICT_EXTRA,   /* only the actual side has it */
 } verdict;
 
 typedef struct {
     const char *name;
-    obc_frame_record *expected; /* NULL where absent */
+    obc_frame_record *expected; /* each is NULL if that side lacks the frame */
     obc_frame_record *actual;
     verdict verdict;
     uint64_t changed_pixels; /* 0 if only hashes could be compared */
@@ -29,9 +29,10 @@ typedef struct {
     frame_set actual;
     uint64_t tolerance_px;
     const char *only; /* a glob for the names to look at, or NULL */
-    /* An expected picture that cannot be read counts as changed instead of as trouble. */
+    /* If this is set, an expected picture that cannot be read counts as changed and not as an
+     * error, so that --accept can replace it. */
     bool forgives_expected;
-    VEC(frame_pair) pairs; /* by name */
+    VEC(frame_pair) pairs; /* sorted by name */
 } comparison;
 
 bool comparison_run(comparison *work, uint32_t jobs, GError **error);

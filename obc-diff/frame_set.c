@@ -68,7 +68,8 @@ bool frame_set_open(frame_set *set, const char *path, GError **error)
     FILE *file = fopen(path, "rb");
     if (!file)
         return obc_fail_errno(error, path, "open");
-    /* Whatever does not start as JSON does is more likely meant as a picture than as a manifest. */
+    /* A file that does not start like JSON was probably meant as a picture, so it gets a picture's
+     * error message. */
     const int first = fgetc(file);
     const bool is_picture =
         first == 0x89 || obc_path_has_ending(path, ".png") ||

@@ -14,20 +14,22 @@ typedef enum {
 typedef struct {
     set_kind kind;
     const char *path;
-    char *folder;        /* where the pictures are */
-    obc_manifest frames; /* sorted by name; of pictures, only the names are known */
-    GHashTable *files;   /* from a frame's name to the path of its picture */
+    char *folder; /* where the pictures are */
+    /* These are sorted by name. Of a picture, only the name is known until it is loaded. */
+    obc_manifest frames;
+    GHashTable *files; /* from a frame's name to the path of its picture */
 } frame_set;
 
 bool frame_set_open(frame_set *set, const char *path, GError **error);
 
-/* A set that is still to be made. Its name tells the kind. */
+/* Starts a set that does not exist yet, for --accept to create. The path's ending tells its
+ * kind. */
 void frame_set_init_absent(frame_set *set, const char *path);
 
 void frame_set_clear(frame_set *set);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(frame_set, frame_set_clear)
 
-/* NULL if there is no picture of that name. */
+/* Returns the path of the frame's picture, or NULL if it has none. */
 const char *frame_set_file(const frame_set *set, const char *name);
 
 /* Reads the frame's picture and completes its record. The image stays empty for a manifest's frame

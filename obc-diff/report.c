@@ -37,7 +37,7 @@ static void print_figure(FILE *page, const char *caption, const obc_image *image
     fputs("</figure>\n", page);
 }
 
-/* Changed pixels in red, over a pale copy of the frame that shows where they are. */
+/* Draws the changed pixels in red, over a pale copy of the frame that shows where they are. */
 static void highlight_changes(obc_image *highlighted, const obc_image *expected,
                               const obc_image *actual)
 {

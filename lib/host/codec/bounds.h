@@ -5,13 +5,13 @@
 #include "base/geometry.h"
 #include "host/codec/json.h"
 
-/* Between -180 and 180. */
+/* Returns the longitude in degrees, wrapped to lie between -180 and 180. */
 double obc_longitude_degrees(int32_t lon_udeg);
 
-/* West, south, east and north, in degrees. */
+/* Returns an array of the west, south, east and north sides, in degrees. */
 cJSON *obc_bounds_json(obc_box bounds_udeg);
 
-/* "latitude 1 to 2, longitude 3 to 4". */
+/* Returns text such as "latitude 1 to 2, longitude 3 to 4". */
 char *obc_bounds_text(obc_box bounds_udeg);
 
 #endif

@@ -1,4 +1,4 @@
-/* Appending the format's fields to a buffer. */
+/* Appends the fields of our file formats to a buffer. */
 #ifndef OBC_HOST_CODEC_BYTES_H
 #define OBC_HOST_CODEC_BYTES_H
 
@@ -10,7 +10,7 @@
 
 typedef VEC(uint8_t) byte_list;
 
-/* The lowest `size` bytes, least significant first. */
+/* Appends the value's lowest `size` bytes, the least significant first. */
 static inline void put_uint(byte_list *out, uint64_t value, size_t size)
 {
     for (size_t i = 0; i < size; i++)

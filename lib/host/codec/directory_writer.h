@@ -16,7 +16,7 @@ static inline size_t obc_container_header_bytes(size_t section_count)
     return OBCM_HEADER_BYTES + section_count * OBCM_DIRECTORY_ENTRY_BYTES + OBCM_CHECKSUM_BYTES;
 }
 
-/* The sections follow it in their order. */
+/* Returns the header's bytes. In the file, the sections must follow it in the order given. */
 byte_list obc_container_header(uint32_t magic, const obc_container_section *sections, size_t count);
 
 #endif

@@ -18,13 +18,14 @@ void obc_image_clear(obc_image *image)
     *image = (obc_image){0};
 }
 
-/* What a byte of a pixel adds to its red, green and blue, as they lie in memory. */
+/* Arranges a colour in a word so that its red, green and blue bytes come first in memory. */
 static uint32_t in_memory_order(obc_rgb888 color)
 {
     return GUINT32_TO_BE(color << 8);
 }
 
-/* Each word's last byte is replaced by the next pixel, so a row's last pixel is stored apart. */
+/* Stores each pixel as a word of four bytes, whose spare byte the next pixel overwrites. The last
+ * pixel of a row has no next one, so it is stored separately. */
 OBC_INLINE void widen_row(uint8_t *restrict to, const uint8_t *from, size_t width,
                           const uint32_t *low, const uint32_t *high)
 {

@@ -13,7 +13,7 @@ typedef struct {
     uint8_t *rgb; /* rows follow each other without a gap */
 } obc_image;
 
-/* Keeps the memory where it can. The pixels are left unset. */
+/* Reuses the image's memory where it can. The pixels are left unset. */
 void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px);
 void obc_image_clear(obc_image *image);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_image, obc_image_clear)
@@ -35,21 +35,24 @@ static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
     pixel[2] = (uint8_t)color;
 }
 
-/* From a surface in RGB222, little-endian RGB565, or mono with the highest bit first. */
+/* Fills the image from a surface in RGB222, in little-endian RGB565, or in mono with the highest
+ * bit first. */
 void obc_image_from_surface(obc_image *image, const obc_surface *surface);
 
-/* The other way, for a surface in colour, of the same size. */
+/* Copies the image onto a colour surface of the same size. */
 void obc_image_to_surface(const obc_image *image, const obc_surface *surface);
 
-/* Averages squares of this many pixels a side, which must divide both of the image's. */
+/* Replaces each square of `factor` pixels a side by its average. The factor must divide both the
+ * width and the height. */
 void obc_image_shrink(obc_image *image, uint32_t factor);
 
-/* Blackens what a round screen of `height_px` rows lacks, in the band that starts at `top_px`. */
+/* Blackens the pixels that lie outside a round screen of `height_px` rows. The band starts at row
+ * `top_px` of that screen. */
 void obc_image_make_round(obc_image *band, uint32_t top_px, uint32_t height_px);
 
 uint64_t obc_image_hash(const obc_image *image);
 
-/* The file has a palette if there are at most 256 colours. */
+/* Returns a PNG file, which has a palette if there are at most 256 colours. */
 GBytes *obc_png_encode(const obc_image *image);
 
 /* Encodes one picture after another, each in bands from the top down. Free it with g_free. */
@@ -66,7 +69,7 @@ GBytes *obc_png_encode_rgb222_band(obc_png_encoder *encoder, const obc_surface *
 /* Reads any opaque PNG of a frame's size, ignoring gamma and colour profiles. */
 bool obc_png_read(obc_image *image, const char *path, GError **error);
 
-/* The same with transparency, so that the image has four bytes a pixel. */
+/* Reads a PNG that may be transparent, into an image with four bytes for each pixel. */
 bool obc_png_read_rgba(obc_image *image, const char *path, uint32_t most_side_px, GError **error);
 
 #endif

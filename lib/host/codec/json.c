@@ -79,7 +79,8 @@ static void fail_at(const char *name, const char *text, const char *at, const ch
              g_utf8_strlen(line_start, at - line_start) + 1, cause);
 }
 
-/* cJSON would end the string there. `text` is valid JSON, so every backslash starts an escape. */
+/* Finds a \u0000, at which cJSON would silently end the string. `text` is valid JSON, so every
+ * backslash starts an escape. */
 static const char *find_escaped_nul(const char *text)
 {
     const char *escape = strchr(text, '\\');
@@ -113,7 +114,7 @@ cJSON *obc_json_parse(const char *name, const char *text, size_t size, GError **
     return g_steal_pointer(&json);
 }
 
-/* Stops once it is past the limit, since a pipe tells no size. */
+/* A pipe has no size to check beforehand, so this reads until it is past the limit. */
 static bool read_text(const char *path, GString *text, GError **error)
 {
     FILE *file = fopen(path, "rb");

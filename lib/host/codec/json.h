@@ -1,4 +1,4 @@
-/* Reading JSON that people write, with errors that say where and what. */
+/* Reads JSON that people write, with errors that say what is wrong and where. */
 #ifndef OBC_HOST_CODEC_JSON_H
 #define OBC_HOST_CODEC_JSON_H
 
@@ -16,8 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 cJSON *obc_json_parse(const char *name, const char *text, size_t size, GError **error);
 cJSON *obc_json_load(const char *path, GError **error);
 
-/* An object being read. The first error sticks, so a whole object can be read before one check.
- * A getter returns whether the key was there and usable, and otherwise leaves its result alone. */
+/* This is an object that is being read. The first error is kept, so the caller can read all the
+ * keys and then check once. A getter returns whether its key was there and usable. If not, it
+ * leaves its result alone. */
 typedef struct {
     const cJSON *json;
     const char *where; /* such as `style.json: layer 3 ("rail")` */
@@ -27,15 +28,16 @@ typedef struct {
 #define obc_json_fail(object, format, ...)                                                         \
     obc_fail((object).error, "%s: " format, (object).where, __VA_ARGS__)
 
-/* Checks that it is an object, with no key twice and none but these, or any if `known` is NULL. */
+/* Checks that the value is an object, that no key comes twice, and that each key is in `known`. If
+ * `known` is NULL, any key is allowed. */
 bool obc_json_expect_keys(obc_json_object object, const char *const *known);
 
 bool obc_json_require(obc_json_object object, const char *key, const char *example);
 
-/* NULL if the key is absent or null. */
+/* Returns NULL if the key is absent or its value is null. */
 const cJSON *obc_json_get(obc_json_object object, const char *key);
 
-/* Fails with: "KEY" must be EXPECTED, not VALUE. */
+/* Fails with a message of the form: "KEY" must be EXPECTED, not VALUE. */
 bool obc_json_reject(obc_json_object object, const char *key, const char *expected);
 
 bool obc_json_number(obc_json_object object, const char *key, double min, double max,
@@ -45,14 +47,14 @@ bool obc_json_integer(obc_json_object object, const char *key, int32_t min, int3
 bool obc_json_bool(obc_json_object object, const char *key, bool *value);
 bool obc_json_string(obc_json_object object, const char *key, const char **value);
 
-/* One of a NULL-terminated list of words; gives its index. */
+/* Reads a word that must be in a NULL-terminated list, and gives its index there. */
 bool obc_json_choice(obc_json_object object, const char *key, const char *const *words,
                      int32_t *index);
 
-/* Whether `json` is an array of two numbers in this range. */
+/* Tells whether `json` is an array of two numbers in this range, and if so gives them. */
 bool obc_json_is_pair(const cJSON *json, double min, double max, double pair[2]);
 
-/* A string that holds `text`, made valid UTF-8. */
+/* Returns a JSON string of `text`, with any invalid UTF-8 replaced. */
 cJSON *obc_json_text(const char *text);
 
 /* Writes one line, and deletes `json`. */

@@ -12,7 +12,8 @@ enum { PALETTE_SLOT_BITS = 10, PORTION_BYTES = 96 << 10, RGB222_COLORS = 64 };
 typedef struct {
     png_color colors[PNG_MAX_PALETTE_LENGTH];
     uint32_t count;
-    uint32_t slots[1 << PALETTE_SLOT_BITS]; /* the colour, and above it one bit; 0 if free */
+    /* Each slot holds a colour with one bit set above it, or 0 if it is free. */
+    uint32_t slots[1 << PALETTE_SLOT_BITS];
     uint8_t slot_indices[1 << PALETTE_SLOT_BITS];
 } palette;
 
@@ -33,7 +34,7 @@ static bool palette_index(palette *table, const uint8_t *pixel, uint8_t *index)
     return true;
 }
 
-/* NULL if there are too many colours. */
+/* Returns each pixel's index in the palette, or NULL if there are too many colours for one. */
 static uint8_t *index_pixels(const obc_image *image, palette *table)
 {
     const size_t count = (size_t)image->width_px * image->height_px;
@@ -101,7 +102,7 @@ static void write_header(png_structp png, obc_png_encoder *work, const pixel_row
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (rows->colors)
         png_set_PLTE(png, info, rows->colors, (int)rows->color_count);
-    /* This mark tells our frames from other pictures in a folder. */
+    /* This note tells our frames from other pictures in a folder, which must not be replaced. */
     png_set_text(
         png, info,
         &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = "obc"}, 1);

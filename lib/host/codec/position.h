@@ -1,4 +1,4 @@
-/* From the units that files use to microdegrees. */
+/* Converts positions from the units that files use to microdegrees. */
 #ifndef OBC_HOST_CODEC_POSITION_H
 #define OBC_HOST_CODEC_POSITION_H
 
@@ -6,15 +6,16 @@
 
 #include "base/geometry.h"
 
-/* From ten-millionths of a degree, OSM's own unit. Every format is rounded by this one function,
- * so that the same data gives the same map from each. */
+/* Converts from ten-millionths of a degree, which is OSM's own unit. Every format is rounded by
+ * this one function, so that the same data gives the same map from each. */
 static inline obc_point obc_position_from_e7(int64_t lon_e7, int64_t lat_e7)
 {
     return (obc_point){(int32_t)((lon_e7 + (lon_e7 < 0 ? -5 : 5)) / 10),
                        (int32_t)((lat_e7 + (lat_e7 < 0 ? -5 : 5)) / 10)};
 }
 
-/* Beyond a pole, or a turn of the Earth either way, is taken as there. */
+/* A latitude beyond a pole is clamped to the pole, and a longitude to one turn of the Earth either
+ * way. */
 static inline obc_point obc_position_from_degrees(double lon, double lat)
 {
     return obc_position_from_e7(llround(fmin(fmax(lon, -360), 360) * 1e7),

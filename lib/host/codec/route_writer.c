@@ -1,5 +1,6 @@
-/* A route is one line, so its index needs no tree of cells: neighbours in its order are neighbours
- * on the ground, and each index block just covers the next few blocks. */
+/* A route is one line, so blocks that follow each other in it are also neighbours on the ground.
+ * Its index therefore needs no tree of cells, and each index block just covers the next few
+ * blocks. */
 #include "host/codec/route_writer.h"
 
 #include <math.h>
@@ -28,9 +29,9 @@ typedef struct {
 
 typedef struct {
     const obc_gpx *gpx;
-    VEC(obc_point) points; /* moved to where the format wants them */
+    VEC(obc_point) points; /* with longitudes in the format's range */
     VEC(uint32_t) along_cm;
-    VEC(bool) is_kept; /* in the level at hand */
+    VEC(bool) is_kept; /* for each point, in the level being written */
     byte_list trees;
     VEC(index_entry) entries; /* blocks that wait for an index */
 } route_writer;
@@ -56,7 +57,7 @@ static index_entry end_entry(route_writer *writer, index_entry entry)
     return entry;
 }
 
-/* Returns the root, and leaves no entries. */
+/* Writes index blocks over the waiting entries, which it uses up, and returns the root. */
 static obcm_block put_index(route_writer *writer)
 {
     index_entry *entries = writer->entries.items;
@@ -116,8 +117,8 @@ static obcm_block put_level(route_writer *writer, double mpp)
         }
         obc_simplify_line(writer->points.items + start, end - start,
                           mpp / 2 / (double)OBC_METRES_PER_UDEG, is_kept + start);
-        /* Distance is spread evenly between kept points, which is only true if there are no others.
-         */
+        /* A reader spreads the distance evenly between stored points. That is exact only if no
+         * point was dropped, so the finest level keeps them all. */
         if (mpp == FINEST_MPP)
             memset(is_kept + start, true, end - start);
         put_segment(writer, is_kept, start, end);
@@ -180,7 +181,8 @@ static byte_list write_route(route_writer *writer, obc_box bounds)
     return file;
 }
 
-/* Summed in floating point, since a recording has steps of only a few microdegrees. */
+/* The length is a double, because a recording's steps are only a few microdegrees long, and
+ * rounding each would spoil the sum. */
 static double step_cm(obc_point a, obc_point b)
 {
     const double east =

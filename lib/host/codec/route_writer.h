@@ -19,8 +19,9 @@ typedef struct {
 typedef VEC(obc_gpx_point) obc_gpx_line;
 
 typedef struct {
-    /* The tracks or, if there are none, the routes: a planner that writes both puts only the
-     * turns in the route. Never empty, and with no point twice in a row. */
+    /* These are the points of the GPX's tracks. Its routes are used only if it has no track,
+     * because a planner that writes both puts only the turns in the route. The line is never empty,
+     * and never has the same point twice in a row. */
     obc_gpx_line points;
     VEC(obc_gpx_waypoint) waypoints;
 } obc_gpx;

@@ -4,7 +4,8 @@
 
 #include "base/ground.h"
 
-/* Deeper than this, a stretch is halved instead: a zigzag would otherwise take quadratic time. */
+/* Below this depth of recursion, a stretch is split in the middle instead of at its furthest point.
+ * A zigzag would otherwise take quadratic time. */
 enum { MAX_UNEVEN_DEPTH = 32 };
 
 typedef struct {
@@ -13,8 +14,8 @@ typedef struct {
     bool *is_kept;
 } simplification;
 
-/* The point of the stretch that is furthest from its chord, or 0 if all are within the tolerance.
- */
+/* Returns the point of the stretch that is furthest from its chord, or 0 if all are within the
+ * tolerance. */
 static size_t furthest_point(const simplification *tool, size_t first, size_t last)
 {
     const obc_point *points = tool->points;

@@ -6,7 +6,8 @@
 
 #include "base/geometry.h"
 
-/* Marks the points, of at least one, that keep the line within the tolerance. */
+/* Sets `is_kept` for the points that are needed to keep the line within the tolerance. The line
+ * must have at least one point. */
 void obc_simplify_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept);
 
 #endif

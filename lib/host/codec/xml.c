@@ -102,7 +102,7 @@ static void skip_leading_space(obc_stream *stream, GError **error)
 bool obc_xml_parse(obc_stream *stream, const obc_xml_handlers *handlers, void *context,
                    GError **error)
 {
-    /* Python may declare it under a name that Expat does not know. */
+    /* Python may declare UTF-8 under a name that Expat does not know, such as "utf8". */
     const bool is_utf8 = g_regex_match_simple("^\\s*<\\?xml[^>]*encoding=.utf_?8\\b",
                                               obc_stream_head(stream, &(size_t){0}),
                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);

@@ -1,4 +1,4 @@
-/* Streaming XML through Expat, with errors that give the line. */
+/* Streams XML through Expat, with errors that give the line. */
 #ifndef OBC_HOST_CODEC_XML_H
 #define OBC_HOST_CODEC_XML_H
 
@@ -31,7 +31,7 @@ struct obc_xml {
 bool obc_xml_parse(obc_stream *stream, const obc_xml_handlers *handlers, void *context,
                    GError **error);
 
-/* From a handler: stops the parse with "PATH: line N: ...". */
+/* A handler calls this to stop the parse, with a message that starts "PATH: line N: ". */
 void obc_xml_fail(obc_xml *xml, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 const char *obc_xml_attribute(const char **attributes, const char *name);

@@ -7,7 +7,8 @@
 
 obc_map_file *obc_map_file_open(const char *path, GError **error);
 
-/* This also opens a map that is cut short, if its tables are there. */
+/* Unlike obc_map_file_open, this also opens a map that is cut short, as long as its tables are
+ * there. */
 obc_map_file *obc_map_file_open_part(const char *path, GError **error);
 bool obc_map_file_is_whole(const obc_map_file *file, GError **error);
 
@@ -17,7 +18,7 @@ obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error);
 void obc_map_file_close(obc_map_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
 
-/* Fails for upstream's maps, which `user` cannot take. */
+/* Fails if the map is in upstream's format. `user` names, for the message, what cannot take it. */
 bool obc_map_file_is_ours(const obc_map_file *file, const char *user, GError **error);
 
 /* Returns a whole section, verified and followed by a NUL. In upstream's maps each is empty. */
@@ -30,7 +31,7 @@ GStrv obc_map_file_theme_names(obc_map_file *file, GError **error);
 /* `texts` is the whole section of texts. The result is empty for an icon that has no text. */
 const char *obc_label_text(const obcm_map *map, const char *texts, uint32_t text_id);
 
-/* Fails, naming the kinds of damage, if any was counted. */
+/* Fails if any damage was counted, with a message that names its kinds. */
 bool obc_blame_damage(const char *path, const obc_faults *faults, GError **error);
 
 #endif

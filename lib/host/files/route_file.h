@@ -13,7 +13,7 @@ typedef struct {
 
 typedef VEC(obc_track_point) obc_track;
 
-/* One for each thread. */
+/* A reader has a cache that cannot be shared, so each thread needs its own. */
 typedef struct {
     obcr_file file;
     uint8_t cache[OBCR_MIN_CACHE_BYTES];
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     char *path;
     GBytes *bytes;
-    obc_route_reader reader; /* the opening thread's */
+    obc_route_reader reader; /* for the thread that opened the file */
     obc_track track;         /* empty until obc_route_file_load_track */
 } obc_route_file;
 
@@ -41,11 +41,11 @@ void obc_route_reader_open(obc_route_reader *reader, const obc_route_file *route
 /* Decodes every point, of which there is at least one. */
 bool obc_route_file_load_track(obc_route_file *route, GError **error);
 
-/* Whether the file starts as an OBCR route does. */
+/* Tells whether the file starts as an OBCR route does. */
 bool obc_is_route_file(const char *path);
 
-/* Routes that are opened once, however often they are named. It is a table from paths to
- * obc_route_file, and closes them when it is freed. */
+/* A set opens each route once, however often it is named. It is a table from paths to
+ * obc_route_file, and closes the routes when it is freed. */
 typedef GHashTable obc_route_set;
 
 obc_route_set *obc_route_set_new(void);

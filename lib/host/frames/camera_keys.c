@@ -19,7 +19,8 @@ void obc_camera_settings_init(obc_camera_settings *settings, const char *script_
     settings->spec.lat_deg = settings->spec.lon_deg = NAN;
 }
 
-/* Reads a file's name or, if there is an `is_true`, a boolean; false and null undo a default. */
+/* Reads a key that names a file. If `is_true` is not NULL, the key may be `true` instead. A value
+ * of false or null takes away the file that the defaults gave. */
 static void read_file(obc_json_object object, const char *key, const obc_camera_settings *settings,
                       obc_route_file **file, bool *is_true)
 {
@@ -203,7 +204,8 @@ static bool check_skip(obc_ride *ride, obc_json_object camera)
         return true;
     if (!ride->route)
         return obc_json_fail(camera, "%s", "a \"detour\" needs the \"route\" that it leaves");
-    /* The length as this message rounds it is not past the end. */
+    /* The message below rounds the length to whole metres. A user who copies that figure must not
+     * be refused, so half a metre too much is allowed. */
     const uint32_t length_cm = obc_route_of(ride->route)->length_cm;
     if (overlay->skip_to_cm > length_cm + 50 || overlay->skip_from_cm >= length_cm)
         return obc_json_fail(camera, "\"skip_m\" runs to %.7g m, past the end of %s at %.0f m",

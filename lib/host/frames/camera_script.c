@@ -12,7 +12,7 @@ typedef struct {
     obc_camera_script *script;
     obc_camera_settings defaults;
     size_t number;               /* of the camera being read, from 1 */
-    GHashTable *numbers_by_name; /* of the camera that made each frame */
+    GHashTable *numbers_by_name; /* from a frame's name to its camera's number */
 } script_reader;
 
 void obc_camera_script_init(obc_camera_script *script, const char *path)
@@ -96,7 +96,7 @@ static bool read_camera(script_reader *reader, const cJSON *json, GError **error
     return add_spec(reader, camera, settings.spec, name) && !*error;
 }
 
-/* Returns the cameras. */
+/* Reads the keys beside "cameras", and returns the array of cameras. */
 static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
 {
     static const char *const keys[] = {"map", "defaults", "cameras", "$schema", NULL};

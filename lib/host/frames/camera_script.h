@@ -18,13 +18,13 @@ typedef struct {
 
 bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error);
 
-/* A script with no frames. `path` may be NULL. */
+/* Starts a script that has no frames. `path` may be NULL. */
 void obc_camera_script_init(obc_camera_script *script, const char *path);
 
-/* The map that the script names, or else the only one beside it. */
+/* Returns the path of the map that the script names, or else of the only map beside the script. */
 char *obc_camera_script_find_map(const obc_camera_script *script, GError **error);
 
-/* Gives each frame the number of its theme. */
+/* Looks up each frame's theme among the map's, and gives the frame its number. */
 bool obc_camera_script_find_themes(obc_camera_script *script, const char *const *themes,
                                    const char *owner, GError **error);
 

@@ -4,7 +4,7 @@
 
 #include "host/codec/image.h"
 
-/* A picture that was compressed anew has lost our mark, but the manifest still knows its pixels. */
+/* A picture that was compressed anew has lost our note, but the manifest still knows its pixels. */
 static bool has_pixels_of(const char *path, const obc_frame_record *listed)
 {
     g_auto(obc_image) image = {0};

@@ -133,7 +133,7 @@ cJSON *obc_frame_record_json(const obc_frame_record *frame)
 
 void obc_manifest_print(const obc_manifest *manifest, FILE *file)
 {
-    /* One line a frame, so that version control shows which ones moved. */
+    /* Each frame gets one line, so that version control shows which frames changed. */
     fprintf(file, "{\n  \"version\": \"%s\",\n  \"frames\": [", OBC_VERSION);
     for (size_t i = 0; i < manifest->count; i++) {
         g_autoptr(cJSON) frame = obc_frame_record_json(&manifest->items[i]);

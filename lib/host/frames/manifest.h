@@ -13,7 +13,8 @@ typedef struct {
     uint32_t width_px;
     uint32_t height_px;
     uint64_t hash;
-    int32_t lod; /* negative where only the picture is known; the counts then mean nothing */
+    /* This is negative for a picture that no manifest lists, and the counts then mean nothing. */
+    int32_t lod;
     uint32_t features_drawn;
     uint32_t features_dropped;
 } obc_frame_record;
@@ -26,18 +27,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(obc_manifest, obc_manifest_clear)
 /* Unknown keys are ignored, so that newer manifests can be read. */
 bool obc_manifest_read(obc_manifest *manifest, const char *path, GError **error);
 
-/* For a manifest that is about to be replaced. An absent or damaged one counts as empty, but
+/* Reads a manifest that is about to be replaced. An absent or damaged one counts as empty, but
  * another program's file of that name is an error. */
 bool obc_manifest_read_previous(obc_manifest *manifest, const char *path, GError **error);
 
 void obc_manifest_print(const obc_manifest *manifest, FILE *file);
 
-/* From each name to its record, for as long as the manifest is unchanged. */
+/* Returns a table from each name to its record, which is valid until the manifest changes. */
 GHashTable *obc_manifest_index(const obc_manifest *manifest);
 
 cJSON *obc_frame_record_json(const obc_frame_record *frame);
 
-/* Why this cannot name a file in the output folder, or NULL if it can. */
+/* Returns the reason why this cannot name a file in the output folder, or NULL if it can. */
 const char *obc_frame_name_fault(const char *name);
 
 char *obc_frame_path(const char *folder, const char *name);

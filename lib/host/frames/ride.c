@@ -9,7 +9,7 @@ enum { COURSE_REACH_CM = 1000 };
 void obc_ride_follow(obc_ride *ride, obc_follower *follower)
 {
     const obc_rider *rider = &ride->overlay.rider;
-    /* Damage to the route is reported when it is drawn. */
+    /* Damage to the route is not reported here, because drawing the route will report it. */
     ride->has_progress =
         ride->route && rider->state != OBC_RIDER_HIDDEN &&
         obc_follower_update(follower, obc_route_of(ride->route), rider->position_udeg) == OBC_OK;
@@ -25,7 +25,7 @@ void obc_ride_add_progress(const obc_ride *ride, cJSON *stats)
     }
 }
 
-/* The last point that is no further than this. */
+/* Returns the index of the last point that is at most this far along the track. */
 static size_t point_before(const obc_track *track, uint32_t along_cm)
 {
     size_t low = 0;
@@ -41,7 +41,8 @@ static bool has_next(const obc_track *track, size_t index)
     return index + 1 < track->count && !track->items[index + 1].starts_segment;
 }
 
-/* From a point, to a distance that may be behind it; stops at the ends of the segment. */
+/* Returns the position at this distance along the track, searching either way from the point at
+ * `index`. It stops at the ends of that point's segment. */
 static obc_point walk_to(const obc_track *track, size_t index, uint32_t along_cm)
 {
     const obc_track_point *points = track->items;
@@ -60,7 +61,7 @@ obc_pose obc_track_pose(const obc_track *track, uint32_t along_cm)
     const obc_point behind = walk_to(track, index, along_cm - MIN(along_cm, COURSE_REACH_CM));
     obc_point ahead = walk_to(track, index, along_cm + COURSE_REACH_CM);
     if (obc_point_equal(ahead, behind))
-        ahead = at; /* the very tip of an out-and-back */
+        ahead = at; /* the rider is at the very tip of an out-and-back */
     const double east = ((double)ahead.x - behind.x) * obc_ground_aspect_q30(at.y) / OBC_ONE_Q30;
     return (obc_pose){at, (int32_t)lround(atan2(east, (double)ahead.y - behind.y) * 180000 / G_PI)};
 }
@@ -79,7 +80,8 @@ const obc_trail *obc_trail_replay_until(obc_trail_replay *replay, const obc_trac
             obc_trail_break(&replay->so_far);
         obc_trail_add(&replay->so_far, track->items[replay->next].point.at);
     }
-    /* The last stretch goes on a copy, so that a frame does not depend on those drawn before it. */
+    /* The last stretch is added to a copy of the trail, so that a frame does not depend on which
+     * frames were drawn before it. */
     replay->shown = replay->so_far;
     obc_trail_add(&replay->shown, walk_to(track, last, along_cm));
     return &replay->shown;

@@ -22,7 +22,7 @@ typedef struct {
 /* Measures the rider against the route, if there are both. */
 void obc_ride_follow(obc_ride *ride, obc_follower *follower);
 
-/* For a line of stats. */
+/* Adds the rider's progress and distance from the route to a frame's statistics. */
 void obc_ride_add_progress(const obc_ride *ride, cJSON *stats);
 
 typedef struct {
@@ -30,11 +30,12 @@ typedef struct {
     int32_t course_mdeg;
 } obc_pose;
 
-/* Where a rider is after this distance. The course is taken over some metres each way, so that a
- * recording's jitter does not shake the map. */
+/* Returns where a rider is after this distance. The course is measured over some metres each way,
+ * so that a recording's jitter does not shake the map. */
 obc_pose obc_track_pose(const obc_track *track, uint32_t along_cm);
 
-/* Replays a track into a trail. Later frames of one ride only add to it. */
+/* A replay turns a track into a trail. It keeps the trail so far, so that the next frame of the
+ * same ride only has to add to it. */
 typedef struct {
     const obc_track *track;
     size_t next;

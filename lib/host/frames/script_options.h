@@ -5,7 +5,7 @@
 #include "host/os/cli.h"
 
 enum {
-    OBC_OPTION_CAM = OBC_FIRST_LONG_OPTION + 64, /* clear of any program's own */
+    OBC_OPTION_CAM = OBC_FIRST_LONG_OPTION + 64, /* above any program's own codes */
     OBC_OPTION_NO_PNG,
     OBC_OPTION_STATS,
     OBC_OPTION_COLD,
@@ -30,11 +30,11 @@ typedef struct {
     bool is_cold;
 } obc_script_options;
 
-/* For the codes of OBC_SCRIPT_OPTIONS. */
+/* Takes one of the options in OBC_SCRIPT_OPTIONS. */
 bool obc_script_options_take(obc_script_options *options, int code, const char *value,
                              GError **error);
 
-/* The only operand is the map. */
+/* Takes the map from the operands, of which there may be only one. */
 bool obc_script_options_take_map(obc_script_options *options, const obc_arguments *arguments,
                                  GError **error);
 

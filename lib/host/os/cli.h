@@ -17,13 +17,13 @@
         NULL, 0, NULL, 0                                                                           \
     }
 
-/* Options with no short form take their codes from here on. */
+/* Options that have no short form take their codes from this number upwards. */
 #define OBC_FIRST_LONG_OPTION 256
 
 typedef struct {
     const char *name;
     const char *help;
-    const char *short_options; /* besides the common ones */
+    const char *short_options; /* in addition to the common ones */
     const struct option *options;
     bool (*take_option)(void *context, int code, const char *value, GError **error);
 } obc_program;
@@ -40,7 +40,7 @@ typedef struct {
 bool obc_cli_parse(const obc_program *program, int argc, char **argv, void *context,
                    obc_arguments *arguments, GError **error);
 
-/* Exactly `count` finite numbers with commas between them. */
+/* Parses exactly `count` finite numbers with commas between them, and fails on anything else. */
 bool obc_parse_numbers(const char *text, double *numbers, size_t count);
 
 /* Refuses a second file for the option, since the first would be ignored in silence. */

@@ -22,8 +22,8 @@ enum { HEAD_BYTES = 2048 };
 
 static const struct {
     const char *noun;
-    const char *ending; /* its own among the well-known ones */
-    const char *start;  /* a regular expression */
+    const char *ending; /* the well-known ending that suits it, or "" */
+    const char *start;  /* a regular expression that its first bytes match */
 } KINDS[] = {
     [OBC_FILE_MAP] = {"a map", ".obcm", "OBCM"},
     [OBC_FILE_ROUTE] = {"a route", ".obcr", "OBCR"},

@@ -16,13 +16,14 @@ typedef enum {
     OBC_FILE_DIFF_REPORT,
 } obc_file_kind;
 
-/* Such as "a map", for messages. */
+/* Returns a name for the kind that suits a message, such as "a map". */
 const char *obc_file_kind_noun(obc_file_kind kind);
 
 /* An empty file is of every kind, and an unreadable one is of none. */
 bool obc_file_is_of_kind(const char *path, obc_file_kind kind);
 
-/* False if the name ends like a well-known format that this kind is not, as x.svg does. */
+/* Returns false if the name has the ending of another well-known format, such as x.svg for a
+ * PNG. */
 bool obc_name_suits_kind(const char *path, obc_file_kind kind);
 
 #endif

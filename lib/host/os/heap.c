@@ -10,7 +10,8 @@
 
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34 && !defined(IS_SANITIZED)
 
-/* The first call of each comes before there is a second thread, or finds the same address. */
+/* Finds the C library's own function on the first call. This needs no lock, because threads that
+ * race here all find the same address. */
 #define FIND_NEXT(name)                                                                            \
     static __typeof__(name) *_Atomic next;                                                         \
     if (!next)                                                                                     \

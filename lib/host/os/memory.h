@@ -1,13 +1,14 @@
-/* Getting memory. Running out of it ends the program, so no caller checks for NULL. */
+/* Allocates memory. Running out of it ends the program, so no caller checks for NULL. */
 #ifndef OBC_HOST_OS_MEMORY_H
 #define OBC_HOST_OS_MEMORY_H
 
 #include <stdlib.h>
 
-/* The desktop's version says so, removes the temporary files and exits with the status below. */
+/* Ends the program. On a desktop it first prints a message and removes the temporary files, and it
+ * exits with the status below. */
 _Noreturn void obc_out_of_memory(void);
 
-/* It is 1, unless a program gives that status another meaning. */
+/* This is 1, unless a program gives that status another meaning and so sets its own. */
 extern int obc_out_of_memory_status;
 
 /* A source of memory other than the heap. Its function behaves as obc_resize does. */

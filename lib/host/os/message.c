@@ -93,7 +93,8 @@ void obc_print_error(const GError *error)
     print_line("error", text);
 }
 
-/* The fewest letters to add, drop, change or swap with the next, ignoring case. */
+/* Counts the fewest edits that turn one word into the other, ignoring case. An edit adds, drops or
+ * changes a letter, or swaps it with the next. */
 static size_t edit_distance(const char *a, const char *b)
 {
     const size_t columns = strlen(b) + 1;

@@ -12,21 +12,21 @@
 
 struct obc_output {
     char *name; /* as it was given, for messages */
-    char *path; /* without links */
+    char *path; /* with symbolic links resolved */
     obc_file_kind kind;
     bool is_removal;
     bool has_older;
     mode_t older_mode;
     const char *aside; /* the folder where it waits; NULL for a pipe or a device */
-    guint number;      /* its name in that folder */
+    guint number;      /* its number in that folder's file names */
     FILE *file;
 };
 
 struct obc_outputs {
     GPtrArray *files;
-    GHashTable *paths;   /* of the files */
+    GHashTable *paths;   /* of all the files, to find one that is named twice */
     GHashTable *asides;  /* from a folder to the temporary folder in it */
-    GSList *temporaries; /* those, and the folders that were made, newest first */
+    GSList *temporaries; /* the temporary and the new folders, newest first */
 };
 
 static GMutex inputs_lock;
@@ -120,7 +120,8 @@ bool obc_outputs_make_folder(obc_outputs *outputs, const char *path, GError **er
     return true;
 }
 
-/* The file need not exist yet. Returns NULL, with errno set, if its folder does not. */
+/* Returns the real path of a file that need not exist yet. If its folder does not exist either, it
+ * returns NULL with errno set. */
 static char *resolve_links(const char *path, bool follows_last)
 {
     char *whole = follows_last ? realpath(path, NULL) : NULL;
@@ -184,7 +185,8 @@ static obc_output *add(obc_outputs *outputs, const char *path, obc_file_kind kin
     return *error ? NULL : output;
 }
 
-/* These names take no memory, which could run out in the middle of a commit. */
+/* The path is built in the caller's buffer, because the heap could run out in the middle of a
+ * commit. */
 static const char *aside_path(const obc_output *output, const char *role, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "%s/%s-%u", output->aside, role, output->number);

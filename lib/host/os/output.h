@@ -15,10 +15,10 @@
 /* Protects a file that the program reads. "-" is stdin. Any thread may call this. */
 void obc_input_protect(const char *path);
 
-/* The changes that one run makes. */
+/* This collects the changes that one run makes. */
 typedef struct obc_outputs obc_outputs;
 
-/* One file among them, which lasts as long as they do. */
+/* This is one file among those changes. It lasts as long as they do. */
 typedef struct obc_output obc_output;
 
 obc_outputs *obc_outputs_new(void);
@@ -47,7 +47,7 @@ bool obc_outputs_remove(obc_outputs *outputs, const char *path, GError **error);
 /* Makes all the changes, or none. */
 bool obc_outputs_commit(obc_outputs *outputs, GError **error);
 
-/* For a run with one output, which is all in memory. */
+/* Writes and commits a file in one call, for a run whose only output is already in memory. */
 bool obc_output_save(const char *path, obc_file_kind kind, GBytes *bytes, GError **error);
 
 #endif

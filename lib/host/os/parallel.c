@@ -29,7 +29,7 @@ void obc_parallel_for(uint32_t jobs, size_t count, obc_task task, void *context)
     work shared = {task, context, count, 0, 1};
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
     for (size_t i = 1; i < MIN(jobs, count); i++) {
-        /* If the system has no more threads, those that there are do the work. */
+        /* If the system refuses another thread, the threads that did start do all the work. */
         GThread *helper = g_thread_try_new(NULL, run_helper, &shared, NULL);
         if (helper)
             g_ptr_array_add(helpers, helper);

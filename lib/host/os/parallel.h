@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* `worker` is below `jobs`, and no two tasks with the same one run at once. */
+/* `worker` is a number below `jobs`. Two tasks with the same number never run at once, so it can
+ * index memory that belongs to one thread. */
 typedef void (*obc_task)(void *context, size_t index, uint32_t worker);
 
 /* Starts tasks in order and returns when all are done. The calling thread is worker 0. */

@@ -21,7 +21,7 @@ bool obc_path_has_ending(const char *path, const char *ending)
 
 char *obc_path_stem(const char *path)
 {
-    /* Outermost first. */
+    /* The endings are removed in this order, so those that come last in a name are listed first. */
     static const char *const endings[] = {".gz",  ".bz2", ".hgt", ".zip",  ".pbf", ".xml",
                                           ".osm", ".shp", ".gpx", ".obcm", ".png"};
     g_autofree char *whole = g_canonicalize_filename(path, NULL);

@@ -1,4 +1,5 @@
-/* For the programs that have a window. Only they need SDL, so this has no source file. */
+/* Starts SDL for the programs that have a window. The others must not need SDL, so this is only a
+ * header. */
 #ifndef OBC_HOST_OS_SDL_H
 #define OBC_HOST_OS_SDL_H
 
@@ -6,7 +7,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* With no display, SDL would open a window that nobody can see. */
+/* Fails if there is no display, where SDL itself would open a window that nobody can see. */
 static inline bool obc_sdl_start(void)
 {
     static const char *const unseen[] = {"offscreen", "dummy", NULL};

@@ -9,7 +9,7 @@
 
 #include "host/os/output.h"
 
-/* Real XML shrinks some twentyfold. */
+/* Real XML shrinks about twentyfold, so a file that expands far more is refused. */
 enum { MAX_EXPANSION = 250, FREE_EXPANSION_BYTES = 64 << 20, GZIP_WINDOW_BITS = 15 + 16 };
 
 typedef enum { PLAIN, GZIP, BZIP2 } compression;
@@ -53,7 +53,8 @@ static void end_member(obc_stream *stream)
     stream->is_in_member = false;
 }
 
-/* Each step moves some of the raw bytes to the buffer, and lowers `*room` by what it made. */
+/* Each step function decompresses some raw bytes into the buffer, and lowers `*room` by the number
+ * of bytes that it produced. */
 static bool step_gzip(obc_stream *stream, char *buffer, unsigned *room)
 {
     z_stream *gzip = &stream->gzip;

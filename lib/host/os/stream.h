@@ -10,20 +10,21 @@
 
 typedef struct obc_stream obc_stream;
 
-/* "-" is stdin. The first bytes tell the compression. */
+/* The path "-" means stdin. The compression is recognised by the file's first bytes. */
 obc_stream *obc_stream_open(const char *path, GError **error);
 void obc_stream_close(obc_stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_stream, obc_stream_close)
 
 const char *obc_stream_path(const obc_stream *stream);
 
-/* The content's first bytes, with a NUL after them. Reading still starts at the beginning. */
+/* Returns the content's first bytes, with a NUL after them. It does not consume them, so reading
+ * still starts at the beginning. */
 const char *obc_stream_head(const obc_stream *stream, size_t *size);
 
 /* Returns fewer than `size` bytes only at the end, or with an error. */
 size_t obc_stream_read(obc_stream *stream, void *buffer, size_t size, GError **error);
 
-/* How much of the file has been taken, from 0 to 1. */
+/* Returns how much of the file has been read, from 0 to 1. */
 double obc_stream_progress(const obc_stream *stream);
 
 #endif

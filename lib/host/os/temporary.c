@@ -1,6 +1,6 @@
-/* The signals from outside are blocked everywhere and taken by one thread, which can then clean up
- * with ordinary code. A folder is locked while its program lives, which tells it from a stale one.
- */
+/* Signals from outside are blocked in every thread and received by one, which can then clean up
+ * with ordinary code. A program holds a lock on each of its folders, so an unlocked folder is
+ * stale. */
 #include "host/os/temporary.h"
 
 #include <dirent.h>
@@ -14,7 +14,7 @@
 
 typedef struct {
     char *path;
-    DIR *entries; /* NULL for a folder that goes only if it is empty */
+    DIR *entries; /* NULL for a folder that is removed only if it is empty */
 } temporary;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -23,7 +23,8 @@ static sigset_t guarded;
 
 static void remove_folder(const temporary *folder)
 {
-    /* After a signal, workers may still be adding files. */
+    /* After a signal, other threads may still be adding files, so one pass may not empty the
+     * folder. */
     for (bool has_shrunk = true; has_shrunk && rmdir(folder->path) != 0 && folder->entries;) {
         has_shrunk = false;
         rewinddir(folder->entries);
@@ -52,7 +53,8 @@ static void *wait_for_signal(void *unused)
     return NULL;
 }
 
-/* SIGPIPE goes to the thread that wrote, and no thread writes while it holds the lock. */
+/* SIGPIPE goes to the thread that wrote. No thread writes while it holds the lock, so this handler
+ * can take the lock safely. */
 static void end_on_broken_pipe(int number)
 {
     obc_temporary_remove_all();
@@ -109,7 +111,8 @@ static void remove_stale_folders(const char *parent, const char *prefix)
     }
 }
 
-/* Whatever takes memory comes before the lock, because running out of memory needs the lock. */
+/* All allocation is done before the lock is taken, because running out of memory takes the lock
+ * too. */
 static char *remember(char *path, DIR *entries)
 {
     GSList *link = g_slist_prepend(NULL, g_memdup2(&(temporary){path, entries}, sizeof(temporary)));
@@ -121,7 +124,8 @@ static char *remember(char *path, DIR *entries)
 
 char *obc_temporary_folder(const char *parent)
 {
-    /* Another machine that shares the disk may not see our locks, so each minds its own folders. */
+    /* Another machine that shares the disk may not see our locks. The name therefore tells the
+     * machine, and each removes only its own stale folders. */
     g_autofree char *prefix =
         g_strdup_printf(".obc-unfinished-%08x-", g_str_hash(g_get_host_name()));
     remove_stale_folders(parent, prefix);
@@ -136,7 +140,8 @@ char *obc_temporary_folder(const char *parent)
         }
         if (entries)
             flock(dirfd(entries), LOCK_EX);
-        /* Until it was locked, another run could take it for a stale one. */
+        /* Before the folder was locked, another run may have taken it for a stale one and removed
+         * it. */
         if (entries && access(path, F_OK) == 0)
             return remember(g_steal_pointer(&path), entries);
         if (entries)

@@ -13,17 +13,19 @@ void obc_temporary_guard_signals(void);
  * NULL with errno set. */
 char *obc_temporary_folder(const char *parent);
 
-/* Creates a folder at `path` that is temporary only as long as it is empty. It returns as above. */
+/* Creates a folder at `path` that is temporary only as long as it is empty. Returns its path, or
+ * NULL with errno set. */
 char *obc_temporary_unless_filled(const char *path);
 
 /* Removes a folder that one of those two returned, and frees the path. NULL is fine. */
 void obc_temporary_remove(char *path);
 
-/* For a process that is about to end. It takes no memory, and afterwards no thread can make another
- * temporary folder. */
+/* Removes every temporary folder, when the process is about to end. It allocates nothing, and
+ * afterwards no thread can make another. */
 void obc_temporary_remove_all(void);
 
-/* Between these a signal waits, so that a series of renames is not left half done. */
+/* A signal that arrives between these two calls waits, so that a series of renames is not left half
+ * done. */
 void obc_temporary_hold_signals(void);
 void obc_temporary_release_signals(void);
 

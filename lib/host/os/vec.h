@@ -1,5 +1,5 @@
-/* Typed growing arrays, which GLib's GArray is not. A zeroed one is empty. The macros evaluate the
- * array more than once. */
+/* Growing arrays that, unlike GLib's GArray, know their items' type. An array that is all zero is
+ * empty. The macros evaluate the array more than once. */
 #ifndef OBC_HOST_OS_VEC_H
 #define OBC_HOST_OS_VEC_H
 
@@ -63,7 +63,7 @@ static inline void vec_copy(void *to, const void *from, size_t bytes)
          obc_resize((vec)->allocator, (vec)->items, (vec)->capacity * sizeof *(vec)->items, 0),    \
      (vec)->count = (vec)->capacity = 0)
 
-/* For comparison functions: -1, 0 or 1. */
+/* Gives -1, 0 or 1, as a comparison function for sorting must. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif
