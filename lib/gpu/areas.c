@@ -1,4 +1,5 @@
-/* GLU takes any rings. Most areas are one plain ring, whose ears are clipped many times faster. */
+/* GLU can triangulate any rings. But most areas are one plain ring, and for those ear clipping is
+ * many times faster. */
 #include "gpu/areas.h"
 
 #include <GL/glu.h>
@@ -18,7 +19,7 @@ static void take_vertex(void *index, void *context)
     vec_push(&tool->mesh->indices, GPOINTER_TO_UINT(index) - 1);
 }
 
-/* Indices count from 1, since GLU takes NULL for a refusal. */
+/* The indices that GLU is given count from 1, since it takes a NULL pointer for a refusal. */
 static void *add_vertex(const obc_gl_tessellator *tool, double x, double y)
 {
     vec_push(&tool->mesh->fills, (obc_gl_fill_vertex){{(float)x, (float)y}, tool->paint});
@@ -33,7 +34,8 @@ static void take_crossing(const GLdouble at[3], void *ends[4], const GLfloat wei
     *index = add_vertex(context, at[0], at[1]);
 }
 
-/* Merely being there, this makes GLU give triangles rather than fans and strips. */
+/* This callback does nothing, but its presence makes GLU give triangles rather than fans and
+ * strips. */
 static void take_edge_flag(GLboolean is_boundary)
 {
     (void)is_boundary;
@@ -87,7 +89,8 @@ static inline int64_t turn_of(obc_point a, obc_point b, obc_point c)
            ((int64_t)b.y - a.y) * ((int64_t)c.x - a.x);
 }
 
-/* The corners that are left of a ring, anticlockwise, and those of them that do not turn left. */
+/* This holds the corners of a ring that are not clipped yet, linked anticlockwise. The dents are
+ * those of them that do not turn left. */
 typedef struct {
     const obc_point *points;
     uint8_t before[MOST_EAR_POINTS];
@@ -107,7 +110,8 @@ static bool points_up(obc_point from, obc_point to)
     return to.y > from.y || (to.y == from.y && to.x > from.x);
 }
 
-/* False unless it is one ring whose direction goes round exactly once. */
+/* Links the corners. Returns false unless the area is one ring whose direction goes round exactly
+ * once. */
 static bool link_ring(outline *ring, obc_path rings)
 {
     const obc_point *points = rings.points;
@@ -159,8 +163,9 @@ static void forget_dent(outline *ring, uint32_t corner)
         ring->dents[found - ring->dents] = ring->dents[--ring->dent_count];
 }
 
-/* Triangles that all turn left add up to the ring's winding number, so a ring that crosses itself
- * and turns inside out gets stuck here rather than wrongly filled. */
+/* Only triangles that turn left are clipped, and together they cover each point as often as the
+ * ring winds round it. So a ring that crosses itself and turns inside out makes this return false,
+ * rather than being filled wrongly. */
 static bool add_by_ears(obc_gl_mesh *mesh, obc_path rings, uint32_t first_vertex)
 {
     outline ring;
@@ -179,7 +184,8 @@ static bool add_by_ears(obc_gl_mesh *mesh, obc_path rings, uint32_t first_vertex
             index[0] = first_vertex + before;
             index[1] = first_vertex + corner;
             index[2] = first_vertex + after;
-            /* A flat one is kept, since without it the edge's neighbour could leave a crack. */
+            /* A triangle with no area is kept too, since without it there could be a crack between
+             * this area and its neighbour. */
             index += 3;
             ring.after[before] = after;
             ring.before[after] = before;

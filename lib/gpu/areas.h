@@ -1,4 +1,4 @@
-/* Areas as triangles, by the even-odd rule. */
+/* Turns areas into triangles, by the even-odd rule. */
 #ifndef OBC_GPU_AREAS_H
 #define OBC_GPU_AREAS_H
 
@@ -9,7 +9,8 @@ typedef struct obc_gl_tessellator obc_gl_tessellator;
 obc_gl_tessellator *obc_gl_tessellator_new(void);
 void obc_gl_tessellator_free(obc_gl_tessellator *tool);
 
-/* The points are relative to the plan's centre. False, with nothing added, if it cannot be done. */
+/* The points are relative to the plan's centre. If the area cannot be triangulated, this adds
+ * nothing and returns false. */
 bool obc_gl_add_area(obc_gl_tessellator *tool, obc_gl_mesh *mesh, obc_path rings,
                      obc_gl_paint paint);
 

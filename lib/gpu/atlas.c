@@ -18,10 +18,10 @@ typedef struct {
 
 struct obc_gl_atlas {
     pthread_mutex_t lock;
-    GHashTable *cells; /* by the bytes that describe them */
+    GHashTable *cells; /* keyed by the bytes that describe each picture */
     VEC(fresh_cell) fresh;
     uint32_t page;
-    obc_point next; /* on the current shelf */
+    obc_point next; /* the next free place in the row being filled */
     int32_t shelf_px;
 };
 
@@ -62,7 +62,8 @@ static bool find(obc_gl_atlas *atlas, GBytes *key, obc_gl_cell *cell)
     return found != NULL;
 }
 
-/* Takes over the picture. It was drawn without the lock, so that no frame waits for that. */
+/* Gives the picture a cell, and takes over its memory. The caller draws it without the lock, so
+ * that no frame has to wait for the drawing. */
 static obc_gl_cell add(obc_gl_atlas *atlas, GBytes *key, obc_box box, uint8_t *rgba)
 {
     const obc_point size = {box.max.x - box.min.x, box.max.y - box.min.y};
@@ -109,7 +110,7 @@ obc_gl_cell obc_gl_atlas_glyph(obc_gl_atlas *atlas, const obc_outline *glyph)
     return add(atlas, key, box, rgba);
 }
 
-/* 0xAARRGGBB for each of its own pixels. */
+/* Gives each of the icon's pixels as 0xAARRGGBB, at the icon's own size. */
 static void decode_icon(const obc_symbol *symbol, const obc_style *style, uint32_t *pixels)
 {
     const uint8_t *const end = symbol->icon.runs + symbol->icon.run_bytes;

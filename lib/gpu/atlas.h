@@ -1,5 +1,6 @@
-/* The pictures of glyphs and icons. They are known by their content, so maps share them, and an
- * icon has one for each pair of colours and each size. Any thread may add to it. */
+/* The atlas holds the pictures of glyphs and icons. They are looked up by their content, so maps
+ * share them. An icon has a picture for each pair of colours and each size. Any thread may add to
+ * the atlas. */
 #ifndef OBC_GPU_ATLAS_H
 #define OBC_GPU_ATLAS_H
 
@@ -12,7 +13,9 @@ typedef struct obc_gl_atlas obc_gl_atlas;
 typedef struct {
     uint32_t page;
     obc_point corner; /* its top left texel in the page */
-    obc_box box; /* about its anchor, in texels with y down; right and bottom lie just outside */
+    /* The box is relative to the anchor, in texels with y down. Its right and bottom are
+     * exclusive. */
+    obc_box box;
 } obc_gl_cell;
 
 obc_gl_atlas *obc_gl_atlas_new(void);
@@ -22,7 +25,8 @@ obc_gl_cell obc_gl_atlas_glyph(obc_gl_atlas *atlas, const obc_outline *glyph);
 obc_gl_cell obc_gl_atlas_icon(obc_gl_atlas *atlas, const obc_symbol *icon, const obc_style *style,
                               float ratio);
 
-/* Premultiplied RGBA, with rows from the top. A glyph's distance field is in the alpha. */
+/* The pixels are premultiplied RGBA, with rows from the top. A glyph's distance field is in the
+ * alpha channel. */
 typedef void (*obc_gl_take_cell)(void *context, obc_gl_cell cell, const uint8_t *rgba);
 
 /* Hands over the cells that are new since the last call. */

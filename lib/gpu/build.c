@@ -14,7 +14,8 @@ typedef struct {
     uint32_t first_point;
     uint32_t point_count;
     uint32_t along_udeg;
-    uint32_t next; /* of the same layer and bridge level, plus one */
+    /* This is 1 + the index of the next feature with the same layer and bridge level, or 0. */
+    uint32_t next;
     uint8_t coarsest;
 } feature;
 
@@ -31,7 +32,7 @@ struct obc_gl_builder {
     const atomic_bool *is_cancelled;
     double margin_udeg;
     obc_paint_order order;
-    uint32_t latest[OBC_MAX_LAYERS][BRIDGE_LEVELS]; /* feature, plus one */
+    uint32_t latest[OBC_MAX_LAYERS][BRIDGE_LEVELS]; /* 1 + a feature's index, or 0 */
     VEC(feature) features;
     VEC(obc_point) points;
     VEC(uint8_t) marks;
@@ -190,7 +191,8 @@ static int32_t coordinate(double udeg)
     return (int32_t)CLAMP(udeg, -(1 << 30), 1 << 30);
 }
 
-/* With room for the widest stroke, and for the half of a label. */
+/* Returns the region to read. It is wider than the plan's disc by the widest stroke and by half a
+ * label, since those can reach in from outside. */
 static obc_region choose_region(obc_gl_builder *work)
 {
     const obc_gl_layout *layout = &work->mesh->layout;

@@ -7,7 +7,8 @@
 #include "gpu/atlas.h"
 #include "gpu/mesh.h"
 
-/* Further features are counted as capacity drops. Each point can take 300 bytes of buffers. */
+/* Features beyond this many points are counted as capacity drops. There is a limit because each
+ * point can take 300 bytes of buffers. */
 #define OBC_GL_MAX_POINTS (4 << 20)
 
 typedef struct obc_gl_builder obc_gl_builder;
@@ -15,8 +16,8 @@ typedef struct obc_gl_builder obc_gl_builder;
 obc_gl_builder *obc_gl_builder_new(obc_gl_atlas *atlas);
 void obc_gl_builder_free(obc_gl_builder *builder);
 
-/* Fills the mesh, whose layout has only its plan and styles, and reuses its buffers' memory. Once
- * `is_cancelled` is set, it soon returns with a mesh of no use. */
+/* Fills the mesh, reusing the memory of its buffers. On entry its layout must hold only the plan
+ * and the styles. Once `is_cancelled` is set, this returns soon, and the mesh must not be used. */
 void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool *is_cancelled);
 
 #endif

@@ -76,7 +76,8 @@ static bool is_inked(const edge_list *edges, spot at)
     return winding != 0;
 }
 
-/* Where contours overlap, an edge with ink on both sides would show as a seam. */
+/* Tells whether an edge has ink on both sides, as happens where a glyph's contours overlap. Such an
+ * edge would show as a seam. */
 static bool is_buried(const edge_list *edges, edge line)
 {
     const spot middle = between(line.from, line.to, 0.5F);

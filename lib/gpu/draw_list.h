@@ -1,4 +1,4 @@
-/* A scene's ranges as draw calls. */
+/* Turns a scene's ranges into draw calls. */
 #ifndef OBC_GPU_DRAW_LIST_H
 #define OBC_GPU_DRAW_LIST_H
 
@@ -12,7 +12,7 @@ typedef enum {
     OBC_GL_LIST_COUNT,
 } obc_gl_list_kind;
 
-/* With `merges`, neighbours that share a pipeline and a group become one. */
+/* If `merges` is set, neighbouring ranges that share a pipeline and a group become one call. */
 void obc_gl_make_list(const obc_gl_layout *layout, obc_gl_list_kind kind, bool merges,
                       obc_gl_range_list *list);
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-/* A larger frame is smoothed in tiles. */
+/* The supersampling target has a largest size, and a larger frame is smoothed in tiles. */
 enum { MOST_TARGET_PX = 4096, TARGET_STEP_PX = 256 };
 
 static GLuint new_texture(GLint filter, GLenum format, int32_t width_px, int32_t height_px,

@@ -1,4 +1,5 @@
-/* What a context's maps share. These are called between obc_gl_enter and obc_gl_leave. */
+/* The state that all the maps in one context share. Call these functions only between obc_gl_enter
+ * and obc_gl_leave. */
 #ifndef OBC_GPU_ENGINE_H
 #define OBC_GPU_ENGINE_H
 
@@ -9,14 +10,14 @@
 #include "host/os/vec.h"
 
 struct obc_gl {
-    obc_gl_settings settings; /* with the supersampling settled */
+    obc_gl_settings settings; /* with the default supersampling filled in */
     obc_gl_driver driver;
     obc_gl_program programs[OBC_GL_PROGRAM_COUNT];
     obc_gl_atlas *atlas;
     VEC(GLuint) pages;
     GLuint patterns;
 
-    /* The square target for supersampling, made when it is first needed. */
+    /* This is the square target for supersampling, which is made when it is first needed. */
     GLuint framebuffer;
     GLuint color_texture;
     GLuint depth_buffer;
@@ -24,13 +25,15 @@ struct obc_gl {
     int32_t most_side_px;
 };
 
-/* Brings the atlas's pages up to date, and returns the bytes that took. */
+/* Brings the atlas's pages up to date, and returns how many bytes it uploaded. */
 uint64_t obc_gl_upload_atlas(obc_gl *engine);
 
-/* Binds the supersampling target, and grows it towards this side. False if the driver has none. */
+/* Binds the supersampling target, and grows it as near to `wanted_px` a side as it can. Returns
+ * false if the driver cannot provide one. */
 bool obc_gl_bind_target(obc_gl *engine, int32_t wanted_px);
 
-/* Shrinks the target's lower left part into the viewport, whose corner this is. */
+/* Shrinks the target's lower left part into the viewport. `corner_px` is the viewport's corner in
+ * the framebuffer. */
 void obc_gl_shrink_target(const obc_gl *engine, obc_point corner_px);
 
 #endif

@@ -8,7 +8,7 @@
      GL_MULTISAMPLE_BIT | GL_PIXEL_MODE_BIT | GL_POLYGON_BIT | GL_SCISSOR_BIT | GL_TEXTURE_BIT |   \
      GL_TRANSFORM_BIT | GL_VIEWPORT_BIT)
 
-/* These came after the attribute stacks. */
+/* These switches are newer than OpenGL's attribute stacks, so they are saved one by one. */
 static const struct {
     GLenum name;
     int32_t version;
@@ -55,7 +55,8 @@ static void set_plain_drawing(const obc_gl_driver *driver)
     glClearDepth(1);
 }
 
-/* An array that the host left enabled would be read to the length of ours. */
+/* Any vertex array that the host left enabled is disabled, because OpenGL would read as many
+ * vertices from it as from ours, and so run past its end. */
 static void set_plain_sources(const obc_gl_driver *driver)
 {
     static const GLenum arrays[] = {GL_VERTEX_ARRAY, GL_NORMAL_ARRAY, GL_COLOR_ARRAY,

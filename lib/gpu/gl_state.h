@@ -1,4 +1,4 @@
-/* Borrowing the host's OpenGL context, and giving it back as it was. */
+/* Borrows the host's OpenGL context, and gives it back as it was. */
 #ifndef OBC_GPU_GL_STATE_H
 #define OBC_GPU_GL_STATE_H
 
@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Attribute arrays from 0 that the engine may use; OpenGL has at least these. */
+/* The engine may use this many attribute arrays, counted from 0. Every OpenGL has at least that
+ * many. */
 #define OBC_GL_ATTRIBUTES 8
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 
 obc_gl_driver obc_gl_driver_find(void);
 
-/* What the attribute stacks do not hold, and what the engine must know. */
+/* This holds the host's state that the attribute stacks do not save, or that the engine needs to
+ * read. */
 typedef struct {
     GLint program;
     GLint draw_framebuffer;

@@ -16,38 +16,43 @@ typedef struct {
 } obc_gl_message;
 
 typedef struct {
-    uint32_t supersample;   /* of a settled view; 0 means 2, or 1 on a software renderer */
-    float symbol_size;      /* a factor for text and icons */
-    float px_per_mm;        /* of the screen; unless 0, it sizes them instead of the pixel ratio */
+    /* This applies to a view that is not moving. 0 means 2, or 1 on a software renderer. */
+    uint32_t supersample;
+    float symbol_size; /* a factor for text and icons */
+    /* Unless this is 0, the screen's density sizes text and icons instead of the pixel ratio. */
+    float px_per_mm;
     float declutter_levels; /* hides what would be hidden so many zoom levels further out */
-    bool logs;              /* scene builds and the host's state, to stderr */
+    bool logs;              /* prints builds and the host's state on stderr */
     bool merges_draws;
-    bool uses_depth; /* where the target has a depth buffer, whose contents are then lost */
+    /* The engine may use the target's depth buffer, if it has one, and so destroy its contents. */
+    bool uses_depth;
 } obc_gl_settings;
 
-/* The defaults, with the OBC_GL_* environment variables applied. False if one is wrong. */
+/* Sets the defaults, and applies the OBC_GL_* environment variables. Returns false if one of those
+ * is wrong. */
 bool obc_gl_settings_init(obc_gl_settings *settings, obc_gl_message *error);
 
-/* The programs and the atlases, which all its maps share. */
+/* An engine holds the shader programs and the atlas, which all its maps share. */
 typedef struct obc_gl obc_gl;
 
-/* NULL on failure. */
+/* Returns NULL on failure, with the reason in `error`. */
 obc_gl *obc_gl_new(const obc_gl_settings *settings, obc_gl_message *error);
 
-/* After all its maps. */
+/* All the engine's maps must have been freed first. */
 void obc_gl_free(obc_gl *engine);
 
-/* What a settled view is drawn with; 1 for no antialiasing. */
+/* Returns the supersampling of a view that is not moving. 1 means no antialiasing. */
 uint32_t obc_gl_supersample(const obc_gl *engine);
 
 typedef struct obc_gl_map obc_gl_map;
 
-/* The scene's source is the map's alone until it is freed, and is used from another thread.
- * `redraw`, unless NULL, is called on that thread when a new scene waits for obc_gl_map_update. */
+/* The map reads the scene's source from another thread, so nothing else may use that source until
+ * the map is freed. Unless it is NULL, `redraw` is called on that thread whenever a new scene is
+ * ready for obc_gl_map_update. */
 obc_gl_map *obc_gl_map_new(obc_gl *engine, const obc_scene *scene, void (*redraw)(void *context),
                            void *context);
 
-/* Stops a build that is under way. */
+/* This also stops any build that is under way. */
 void obc_gl_map_free(obc_gl_map *map);
 
 /* Copies the styles and the background of another scene with the same layers, such as the same map
@@ -60,10 +65,10 @@ typedef struct {
     bool shows_labels;
 } obc_gl_view;
 
-/* Begins a frame: takes over a scene that has been built, and asks for another if this view needs
- * it. Only the first is built before it returns. OBC_ERR_ARGUMENT is for a bad camera, and
- * OBC_ERR_CAPACITY while the driver has no room for the scene, and nothing is drawn; damage is in
- * the stats. */
+/* Begins a frame. It takes over any scene that has been built, and asks for another if this view
+ * needs one. Only the very first scene is built before it returns. It returns OBC_ERR_ARGUMENT for
+ * a bad camera, and OBC_ERR_CAPACITY while the driver has no room for the scene; nothing is drawn
+ * then. Damage to the map is counted in the stats. */
 obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view);
 
 /* Returns when no build is pending or under way. */
@@ -75,26 +80,26 @@ typedef enum {
     OBC_GL_ALL = OBC_GL_BASE | OBC_GL_TEXT,
 } obc_gl_pass;
 
-/* All zero for a frame that fills the viewport. Boxes are in the frame's pixels, from its top left,
- * with right and bottom just outside. */
+/* Leave this all zero for a frame that fills the viewport. Boxes are in the frame's pixels, counted
+ * from its top left, and their right and bottom are exclusive. */
 typedef struct {
     obc_point corner_px; /* the part of the frame at the viewport's top left corner */
-    const obc_box
-        *clip_px; /* unless NULL, the base pass stays within these, which must not overlap */
+    /* Unless this is NULL, the base pass stays within these boxes, which must not overlap. */
+    const obc_box *clip_px;
     uint32_t clip_count;
 } obc_gl_target;
 
-/* Draws the latest view into the current framebuffer and viewport, a pixel for a pixel. */
+/* Draws the latest view into the current framebuffer and viewport, without scaling it. */
 void obc_gl_map_draw(obc_gl_map *map, obc_gl_pass pass, const obc_gl_target *target);
 
 typedef struct {
-    /* These only rise. */
+    /* These are totals since the map was made. */
     uint64_t builds_requested;
     uint64_t bytes_uploaded;
     uint64_t draw_calls;
     uint64_t triangles;
-    int64_t draw_call_us; /* in which a software renderer does much of its work */
-    /* Of the scene that is being drawn. */
+    int64_t draw_call_us; /* a software renderer does much of its work in these */
+    /* These describe the scene that is being drawn. */
     uint32_t lod;
     uint32_t features;
     uint32_t points;

@@ -9,9 +9,10 @@ struct obc_gl_map {
     obc_scene *scene;
     uint32_t styles_version;
     obc_gl_worker *worker;
-    obc_gl_plan newest; /* that was asked for; the scene on the screen may be older */
+    /* This is the plan that was last asked for. The scene on the screen may be older. */
+    obc_gl_plan newest;
     obc_gl_resident resident;
-    bool lacks_room; /* for the last scene, so that there is none */
+    bool lacks_room; /* the last scene did not fit the GPU, so none is drawn */
     obc_gl_view view;
     obc_gl_view_state state;
     obc_gl_stats stats;
@@ -83,7 +84,8 @@ obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
     map->state = state;
     map->view = *view;
 
-    /* Before the request, so that which frame first shows a scene does not depend on a race. */
+    /* A finished scene is adopted before the next is requested. Otherwise a race would decide which
+     * frame first shows the new one. */
     adopt_finished(map);
     const bool is_first = map->stats.builds_requested == 0;
     const char *reason =
@@ -115,7 +117,7 @@ static obc_point size_of(obc_box box)
     return (obc_point){box.max.x - box.min.x, box.max.y - box.min.y};
 }
 
-/* Where a part of the window lies in its framebuffer. */
+/* Returns where a part of the window lies in its framebuffer. */
 static obc_point corner_of(const obc_gl_window *window, obc_box part_px)
 {
     return (obc_point){
@@ -123,7 +125,7 @@ static obc_point corner_of(const obc_gl_window *window, obc_box part_px)
         window->corner_px.y + (window->box_px.max.y - part_px.max.y) * window->factor};
 }
 
-/* Cuts the part to the window. False if nothing is left. */
+/* Clips the part to the window, and returns false if nothing is left. */
 static bool clip_to(const obc_gl_window *window, obc_box *part_px)
 {
     *part_px = obc_box_intersection(*part_px, window->box_px);
@@ -148,7 +150,8 @@ static void draw_ground(obc_gl_map *map, const obc_gl_window *window, bool has_d
                          &map->stats);
 }
 
-/* False if there is no target for it. */
+/* Draws the areas and lines with supersampling. Returns false if the driver has no target for
+ * that. */
 static bool draw_smooth_ground(obc_gl_map *map, const obc_gl_host *host,
                                const obc_gl_window *window, obc_box part_px)
 {

@@ -1,5 +1,6 @@
-/* A scene as it is built: buffers in paint order, and the ranges that each draw with one pipeline.
- * Positions are microdegrees from the plan's centre, so that floats hold them exactly. */
+/* A mesh is a scene as it is built: buffers in paint order, and the ranges of them that each draw
+ * with one pipeline. Positions are microdegrees from the plan's centre, which are small enough for
+ * floats to hold exactly. */
 #ifndef OBC_GPU_MESH_H
 #define OBC_GPU_MESH_H
 
@@ -9,16 +10,17 @@
 #include "host/os/vec.h"
 #include "scene/paint_order.h"
 
-/* The pass styles that a draw call has uniforms for. */
+/* One draw call has uniforms for this many pass styles, which are called a block. */
 #define OBC_GL_BLOCK_PASS_STYLES 96
 
-/* The same for all of a triangle's vertices, but for a stroke's corner. */
+/* All the vertices of a triangle have the same paint, except for the flags that say which corner of
+ * a stroke a vertex is. */
 typedef struct {
     uint8_t rgb[3];
     uint8_t flags;      /* its obc_category, and above that obc_gl_stroke_flag bits */
     uint8_t rank[2];    /* in paint order, low byte first */
-    uint8_t coarsest;   /* scale code */
-    uint8_t pass_style; /* a stroke's, in its block; or a fill's obc_pattern */
+    uint8_t coarsest;   /* the coarsest scale code at which it shows */
+    uint8_t pass_style; /* a stroke's index in its block, or a fill's obc_pattern */
 } obc_gl_paint;
 
 obc_gl_paint obc_gl_paint_of(obc_rgb565 color, uint32_t category);
@@ -41,9 +43,11 @@ typedef enum {
 typedef struct {
     float start[2];
     float step[2];
-    float along_udeg; /* of its start, on the whole line */
+    float along_udeg; /* how far along the whole line it starts */
     float length_udeg;
-    int8_t mitres[4]; /* where an offset of one moves the start and the end: east and north */
+    /* An offset of one moves the segment's start and its end by these vectors, each east and
+     * north. */
+    int8_t mitres[4];
     obc_gl_paint paint;
 } obc_gl_stroke_vertex;
 
@@ -51,10 +55,12 @@ typedef struct {
     float anchor[2];
     float offset_px[2]; /* with y down, before any turn */
     float texel[2];
-    float tangent[2]; /* of a run that turns with the map, and shows while this points right */
+    /* Text that turns with the map runs in this direction, and shows only while that points
+     * right. */
+    float tangent[2];
     float px_per_texel;
     float halo_px;
-    float least_aspect; /* of a camera that shows it */
+    float least_aspect; /* a camera with a smaller aspect hides it */
     uint8_t halo_rgb[4];
     obc_gl_paint paint;
 } obc_gl_sprite_vertex;
@@ -84,7 +90,7 @@ typedef struct {
     obc_pass pass;
 } obc_gl_pass_style;
 
-/* What is still needed once the buffers have been uploaded. */
+/* This is the part of a mesh that is still needed once its buffers have been uploaded. */
 typedef struct {
     obc_gl_plan plan;
     obc_scene *styles; /* owned */
@@ -102,15 +108,15 @@ typedef struct {
     VEC(obc_gl_sprite_vertex) sprites;
 } obc_gl_mesh;
 
-/* A copy with styles of its own, in one allocation for g_free. */
+/* Returns a copy that has its own styles. It is one allocation, for g_free. */
 obc_scene *obc_gl_copy_scene(const obc_scene *scene);
 
-/* Leaves out an empty range. */
+/* Adds the range, unless it is empty. */
 void obc_gl_add_range(obc_gl_layout *layout, obc_gl_range range);
 
 void obc_gl_layout_clear(obc_gl_layout *layout);
 
-/* NULL is fine. */
+/* The mesh may be NULL. */
 void obc_gl_mesh_free(obc_gl_mesh *mesh);
 
 #endif

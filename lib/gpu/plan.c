@@ -52,7 +52,8 @@ obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *b
         .aspect = (double)obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)) / OBC_ONE_Q30,
         .zoom = state->zoom - (zooms_out ? OBC_GL_ZOOM_OUT_LEAD : 0),
     };
-    /* The centre and the corners are each rounded to a microdegree. */
+    /* The radius has a little to spare, because the centre and the corners are each rounded to a
+     * microdegree. */
     plan.radius_udeg = OBC_GL_COVERAGE * hypot(camera->width_px, camera->height_px) / 2 *
                            exp2(-plan.zoom) / (double)OBC_METRES_PER_UDEG +
                        2;

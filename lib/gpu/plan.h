@@ -1,5 +1,5 @@
-/* What a scene is built for, and when a view needs another. Zoom is -log2 of the metres per pixel.
- */
+/* A plan says what a scene is built for, and so tells when a view needs another. Zoom is -log2 of
+ * the metres per pixel. */
 #ifndef OBC_GPU_PLAN_H
 #define OBC_GPU_PLAN_H
 
@@ -10,11 +10,12 @@
 #define OBC_GL_GESTURE_BAND 1.0
 #define OBC_GL_ZOOM_OUT_LEAD 0.15
 
-/* All that makes two scenes of one place differ. */
+/* Two scenes of the same place differ only if one of these does. */
 typedef struct {
     uint32_t lod;
     uint32_t label_lod;
-    uint32_t second_colors; /* how many layers show theirs, which changes the paint order */
+    /* This counts the layers that show their second colour, since that changes the paint order. */
+    uint32_t second_colors;
     uint32_t styles_version;
     int32_t width_px;
     int32_t height_px;
@@ -22,12 +23,12 @@ typedef struct {
     float symbol_ratio;
 } obc_gl_detail;
 
-/* A view, as the engine sees it. */
+/* This is what the engine derives from a view. */
 typedef struct {
     obc_viewport viewport;
     obc_scale scale;
     double zoom;
-    float label_mpp;            /* the scale whose labels fit this one */
+    float label_mpp;            /* the scale by which labels are chosen */
     int32_t feature_scale_code; /* what ends at a finer scale code is hidden */
     obc_gl_detail detail;
 } obc_gl_view_state;
@@ -35,23 +36,23 @@ typedef struct {
 obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *camera,
                                   const obc_scene *scene, const obc_gl_settings *settings);
 
-/* It covers a disc, so that no turn leaves it. */
+/* A plan covers a disc, so that turning the view never leaves it. */
 typedef struct {
     obc_gl_view_state state; /* the view that asked for it */
     obc_point centre_udeg;
     double aspect;
-    double radius_udeg; /* of latitude */
+    double radius_udeg; /* in microdegrees of latitude */
     double zoom;
 } obc_gl_plan;
 
-/* `before` may be NULL. */
+/* `before` is the plan that this one replaces, or NULL. */
 obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *before);
 
-/* Why the plan no longer serves the view, or NULL if it does. */
+/* Returns the reason why the plan no longer serves the view, or NULL if it still does. */
 const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *state,
                               bool is_moving);
 
-/* Whether any of a box is within this much of the disc. */
+/* Tells whether any part of the box comes within the margin of the plan's disc. */
 bool obc_gl_plan_reaches(const obc_gl_plan *plan, obc_box box_udeg, double margin_udeg);
 
 #endif

@@ -9,7 +9,7 @@ _Static_assert(OBC_GL_BLOCK_PASS_STYLES == 96 && OBC_GL_MITRE_UNIT == 63 &&
                    OBC_GL_MAX_SUPERSAMPLE == 4,
                "the shaders have these numbers too");
 
-/* The build compiles the files in; both lists end with NULL. */
+/* The build compiles the files in shaders/ into these two lists, which each end with NULL. */
 extern const char *const OBC_GL_SHADER_NAMES[];
 extern const char *const OBC_GL_SHADER_TEXTS[];
 

@@ -41,10 +41,11 @@ typedef enum {
 
 typedef struct {
     GLuint name;
-    GLint uniforms[OBC_GL_U_COUNT]; /* -1 where it has none, which OpenGL ignores */
+    /* A uniform that the program lacks is -1, which OpenGL ignores. */
+    GLint uniforms[OBC_GL_U_COUNT];
 } obc_gl_program;
 
-/* After a failure too, the program is to be deleted. */
+/* The caller must delete the program even if this fails. */
 bool obc_gl_program_make(obc_gl_program *program, obc_gl_program_id id, obc_gl_message *error);
 
 #endif

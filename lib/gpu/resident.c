@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Asking for its size tells of a failure without taking an error from the host's queue. */
+/* A failed upload is detected by asking for the buffer's size, because glGetError could take one of
+ * the host's own errors from the queue. */
 static bool upload(GLuint buffer, const void *items, size_t bytes, obc_gl_stats *stats)
 {
     GLint size = 0;
@@ -93,7 +94,8 @@ static void bind_stream(const obc_gl_resident *scene, const stream *source)
     }
 }
 
-/* Where the scene's centre falls. Whole numbers cancel before any float is made. */
+/* Returns the pixel on which the scene's centre falls. The large terms are subtracted as integers,
+ * so that the float loses no precision. */
 static float origin_px(obc_axis axis, uint32_t shift, obc_point centre_udeg, int32_t corner_px)
 {
     const int64_t sum =

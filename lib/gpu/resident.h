@@ -1,5 +1,5 @@
-/* A scene on the GPU: its buffers and its draw lists. These are called between obc_gl_enter and
- * obc_gl_leave. */
+/* A scene on the GPU, with its buffers and its draw lists. Call these functions only between
+ * obc_gl_enter and obc_gl_leave. */
 #ifndef OBC_GPU_RESIDENT_H
 #define OBC_GPU_RESIDENT_H
 
@@ -14,27 +14,28 @@ typedef enum {
     OBC_GL_BUFFER_COUNT
 } obc_gl_buffer;
 
-/* All zero while there is none. */
+/* This is all zero while no scene is loaded. */
 typedef struct {
     obc_gl_layout layout;
     GLuint buffers[OBC_GL_BUFFER_COUNT];
     obc_gl_range_list lists[OBC_GL_LIST_COUNT];
 } obc_gl_resident;
 
-/* Takes over the mesh's layout. False, with nothing left, if the driver has no room. */
+/* Uploads the mesh, and takes over its layout. If the driver has no room, it returns false and
+ * leaves no scene loaded. */
 bool obc_gl_resident_load(obc_gl_resident *scene, obc_gl_mesh *mesh, bool merges_draws,
                           obc_gl_stats *stats);
 void obc_gl_resident_clear(obc_gl_resident *scene);
 
-/* A part of the frame, and where it is drawn. */
+/* A window is a part of the frame, together with the place where it is drawn. */
 typedef struct {
     const obc_gl_view_state *state;
     obc_box box_px;
     obc_point corner_px; /* its lower left in the framebuffer */
-    int32_t factor;      /* the framebuffer's pixels to one of the frame's */
+    int32_t factor;      /* the framebuffer's pixels for each of the frame's */
 } obc_gl_window;
 
-/* Sets the viewport, and leaves the scissor alone. */
+/* This sets the viewport, but leaves the scissor box alone. */
 void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_list_kind kind,
                           const obc_gl_window *window, obc_gl_stats *stats);
 

@@ -6,7 +6,8 @@
 #include "gpu/distance_field.h"
 #include "render/label_layout.h"
 
-/* A round halo of one pixel looks thinner than the device's square one. */
+/* The halo is widened, because a round one of one pixel looks thinner than the device's square
+ * one. */
 #define HALO_PX (1.4F * OBC_HALO_PX)
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
     GHashTable *glyphs; /* by symbol */
     VEC(sprite) sprites;
     uint32_t last_page;
-    /* The label at hand. */
+    /* These describe the label that is being set. */
     const obc_style *style;
     obc_gl_sprite_vertex pattern;
     const known_glyph *text[OBC_MAX_LABEL_GLYPHS];
@@ -64,7 +65,8 @@ static bool load_text(setter *work, const obc_label *label)
     return true;
 }
 
-/* `origin` and `unit`, the step for one texel to the right, are in pixels from the anchor. */
+/* `origin` is in pixels from the anchor, and `unit` is the step in pixels for one texel to the
+ * right. */
 static void add_quad(setter *work, obc_gl_pipeline pipeline, obc_gl_cell cell, const float *origin,
                      const float *unit)
 {
@@ -149,7 +151,8 @@ static bool add_upright(setter *work, const obc_label *label)
     return true;
 }
 
-/* The path at the plan's zoom, north up, from its first point in this direction. */
+/* Projects the label's path at the plan's zoom, with north up, in the given direction and relative
+ * to its first point. */
 static bool trace(const setter *work, const obc_label *label, bool is_reversed, double q8_per_udeg,
                   obc_label_layout *layout)
 {
@@ -172,8 +175,8 @@ static bool trace(const setter *work, const obc_label *label, bool is_reversed, 
     return layout->point_count > 1;
 }
 
-/* A run is set both ways, and the shader shows the one that reads from the left. Turning one run
- * round instead would bend it away from a curved street. */
+/* A name along a line is set in both directions, and the shader shows the one that reads from the
+ * left. Turning a single copy upside down instead would bend it away from a curved street. */
 static bool add_along(setter *work, const obc_label *label)
 {
     const obc_gl_plan *plan = &work->mesh->layout.plan;
@@ -190,7 +193,7 @@ static bool add_along(setter *work, const obc_label *label)
         work->pattern.anchor[0] =
             at_start.anchor[0] + (float)(middle.x / q8_per_udeg / plan->aspect);
         work->pattern.anchor[1] = at_start.anchor[1] - (float)(middle.y / q8_per_udeg);
-        /* A closed path has no direction, and is given one. */
+        /* The ends of a closed path give no direction, so it gets an arbitrary one. */
         const obc_point chord = {layout.path_q8[layout.point_count - 1].x - layout.path_q8[0].x,
                                  layout.path_q8[layout.point_count - 1].y - layout.path_q8[0].y};
         work->pattern.tangent[0] =
@@ -232,8 +235,8 @@ static void add_label(void *context, const obc_label *label)
         label->point_count == 1 ? add_upright(work, label) : add_along(work, label);
 }
 
-/* Labels do not overlap, so their quads can be grouped at will. Every halo comes before any glyph.
- */
+/* Labels do not overlap, so their quads can be grouped in any order, as long as every halo comes
+ * before any glyph. */
 static void add_ranges(const setter *work, obc_gl_pipeline pipeline)
 {
     obc_gl_mesh *mesh = work->mesh;
@@ -270,7 +273,8 @@ void obc_gl_add_labels(obc_gl_mesh *mesh, obc_gl_atlas *atlas, const obc_region 
                    .margin_udeg = margin_udeg,
                    .ratio = state->detail.symbol_ratio,
                    .glyphs = glyphs};
-    /* Zooming in within the band brings up more of them. */
+    /* The view may zoom in a little without a new scene, so the labels that would appear then are
+     * included. */
     const int32_t finest_scale_code = obc_scale_code(obc_scale_at(state->label_mpp)) -
                                       (int32_t)ceil(OBC_GL_ZOOM_BAND * OBC_SCALE_CODES_PER_OCTAVE);
     obc_label scratch;

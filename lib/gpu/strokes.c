@@ -4,7 +4,8 @@
 
 #include "base/ground.h"
 
-/* Narrows [from, to], in shares of a step, to where it is within `reach` of 0. */
+/* Narrows the interval [from, to] to the values of t for which start + t * step is within `reach`
+ * of 0. */
 static void narrow(double start, double step, double reach, double *from, double *to)
 {
     if (step != 0) {
@@ -13,7 +14,8 @@ static void narrow(double start, double step, double reach, double *from, double
     }
 }
 
-/* A segment that runs far beyond the coverage would lose a float's precision within it. */
+/* Cuts a segment that runs far beyond the scene, because floats would be too coarse for the part of
+ * it that shows. */
 static bool shorten(obc_gl_stroke_vertex *quad, obc_point a, obc_point b, double reach_x,
                     double reach_y)
 {
@@ -67,7 +69,7 @@ static void right_of(obc_point a, obc_point b, double aspect, double *normal)
     normal[1] = -east / length;
 }
 
-/* As on the device, a sharp corner stays within twice the offset. */
+/* As on the device, a sharp corner of an offset line moves by at most twice the offset. */
 static void find_mitre(obc_path line, uint32_t vertex, double aspect, int8_t *mitre)
 {
     const obc_point *in_start = line.points + (vertex > 0 ? vertex - 1 : 0);

@@ -1,4 +1,5 @@
-/* Lines and outlines as a quad for each segment. Points are relative to the plan's centre. */
+/* Turns lines and outlines into a quad for each segment. Points are relative to the plan's
+ * centre. */
 #ifndef OBC_GPU_STROKES_H
 #define OBC_GPU_STROKES_H
 
@@ -14,7 +15,7 @@ typedef struct {
 
 void obc_gl_add_line(obc_gl_mesh *mesh, const obc_gl_pen *pen, obc_path line, uint32_t along_udeg);
 
-/* Leaves out the edges that are marked as cuts. */
+/* Edges that the builder made by cutting the area get no outline. */
 void obc_gl_add_outline(obc_gl_mesh *mesh, const obc_gl_pen *pen, obc_path rings);
 
 #endif

@@ -1,4 +1,4 @@
-/* POSIX threads rather than GLib's, whose locks ThreadSanitizer cannot see. */
+/* This uses POSIX threads rather than GLib's, because ThreadSanitizer cannot see GLib's locks. */
 #include "gpu/worker.h"
 
 #include <pthread.h>
@@ -13,9 +13,9 @@ struct obc_gl_worker {
     pthread_t thread;
     atomic_bool is_closing;
 
-    pthread_mutex_t lock; /* over all that follows */
+    pthread_mutex_t lock; /* guards all the fields below */
     pthread_cond_t has_changed;
-    obc_gl_layout pending; /* if it has styles */
+    obc_gl_layout pending; /* a request waits here if its styles are set */
     bool is_building;
     obc_gl_mesh *finished;
     obc_gl_mesh *spare;
@@ -33,7 +33,7 @@ obc_gl_worker *obc_gl_worker_new(obc_gl_atlas *atlas, void (*has_finished)(void 
     return worker;
 }
 
-/* With the lock held, as for the next. */
+/* The caller of this function, and of the next, must hold the lock. */
 static void keep_as_spare(obc_gl_worker *worker, obc_gl_mesh *mesh)
 {
     if (!mesh)

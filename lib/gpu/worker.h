@@ -1,4 +1,5 @@
-/* The thread that builds a map's scenes. One thread of the host calls these. */
+/* The thread that builds a map's scenes. Only one of the host's threads may call these
+ * functions. */
 #ifndef OBC_GPU_WORKER_H
 #define OBC_GPU_WORKER_H
 
@@ -10,14 +11,15 @@ typedef struct obc_gl_worker obc_gl_worker;
 obc_gl_worker *obc_gl_worker_new(obc_gl_atlas *atlas, void (*has_finished)(void *context),
                                  void *context);
 
-/* Cancels what is pending or under way. */
+/* This cancels any build that is pending or under way. */
 void obc_gl_worker_free(obc_gl_worker *worker);
 
-/* Replaces a request that has not started. Copies the scene's styles. The very first is built
- * before this returns, as are all where no thread can be started. */
+/* Asks for a build, in place of any request that has not started, and copies the scene's styles.
+ * The very first build is done before this returns. So is every build if no thread can be
+ * started. */
 void obc_gl_worker_request(obc_gl_worker *worker, const obc_gl_plan *plan, const obc_scene *scene);
 
-/* The newest finished mesh, or NULL. */
+/* Returns the newest finished mesh, or NULL if there is none. */
 obc_gl_mesh *obc_gl_worker_take(obc_gl_worker *worker);
 
 /* Takes a mesh back, to use its memory again. */

@@ -40,8 +40,8 @@ static bool try_display(headless *own, EGLenum platform, void *device)
     return false;
 }
 
-/* Mesa would take the surfaceless platform with its software renderer, even beside another
- * maker's GPU. */
+/* The GPUs are tried first, because Mesa would otherwise choose its software renderer, even when
+ * there is another maker's GPU. */
 static bool try_hardware(headless *own)
 {
     const PFNEGLQUERYDEVICESEXTPROC list =

@@ -8,17 +8,17 @@
 
 typedef struct headless headless;
 
-/* Makes it current on this thread. */
+/* Creates the context, and makes it current on this thread. */
 headless *headless_new(GError **error);
 void headless_free(headless *display);
 
-/* The longest side that headless_use takes. */
+/* Returns the longest side that headless_use accepts. */
 int32_t headless_most_side_px(void);
 
 /* Binds a framebuffer with depth, and sets the viewport to this size. */
 bool headless_use(headless *display, int32_t width_px, int32_t height_px, GError **error);
 
-/* Copies the viewport into the image, with its top left corner there. */
+/* Copies the viewport into the image, with its top left corner at this position. */
 void headless_read(obc_image *image, int32_t left_px, int32_t top_px);
 
 #endif

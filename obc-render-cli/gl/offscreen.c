@@ -6,7 +6,7 @@
 struct offscreen {
     headless *display;
     gl_compositor compositor;
-    obc_gl_stats before; /* the last frame */
+    obc_gl_stats before; /* the totals before the last frame began */
     int64_t submit_us;
 };
 

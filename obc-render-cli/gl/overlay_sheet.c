@@ -42,14 +42,15 @@ static void paint_span(void *context, int32_t x_px, int32_t y_px, int32_t length
     uint32_t *texels = texel_at(sheet, x_px, y_px);
     for (int32_t i = 0; i < length_px; i++)
         texels[i] = 0xFF000000U | obc_rgb888_from_565(color);
-    /* In whole pixels of the frame. */
+    /* The area is rounded to whole pixels of the frame. */
     const int32_t factor = sheet->factor;
     sheet->inked_px = obc_box_union(
         sheet->inked_px, (obc_box){{x_px / factor, y_px / factor},
                                    {(x_px + length_px - 1) / factor + 1, y_px / factor + 1}});
 }
 
-/* A linear sample between four texels is their mean. */
+/* Blends the sheet over the frame. A sheet of twice the size is smoothed on the way, because a
+ * linear sample between four texels is their mean. */
 static void lay_over(overlay_sheet *sheet, obc_box tile_px)
 {
     const obc_box ink = sheet->inked_px;

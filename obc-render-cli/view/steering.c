@@ -7,7 +7,7 @@
 
 #define METRES_PER_DEGREE ((double)OBC_METRES_PER_UDEG * OBC_UDEG_PER_DEGREE)
 
-/* The whole Earth is then a few hundred pixels wide. */
+/* Zooming out stops here, where the whole Earth is a few hundred pixels wide. */
 #define COARSEST_MPP 200000.0
 #define FINEST_MPP (OBC_SPEC_MIN_MPP * OBC_MAX_PIXEL_RATIO)
 

@@ -10,12 +10,12 @@ void steer_settle(obc_frame_spec *spec, const obc_scene *scene);
 /* Moves the map with the pointer. */
 void steer_drag(obc_frame_spec *spec, double right_pt, double down_pt);
 
-/* The ground under the point stays there. */
+/* Zooms so that the ground under the given point stays where it is. */
 void steer_zoom(obc_frame_spec *spec, double levels, double x_pt, double y_pt);
 
 void steer_turn(obc_frame_spec *spec, double degrees);
 
-/* One line for a camera script. */
+/* Returns the view as one line for a camera script. */
 char *steer_describe(const obc_frame_spec *spec);
 
 #endif

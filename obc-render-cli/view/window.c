@@ -43,7 +43,7 @@ static void copy_camera(const viewer *view)
     fflush(stdout);
 }
 
-/* False for any other key. */
+/* Returns false if the key is not one that moves the map. */
 static bool move_by_key(obc_frame_spec *spec, SDL_Keycode key)
 {
     const int32_t right = (key == SDLK_LEFT) - (key == SDLK_RIGHT);
@@ -136,7 +136,7 @@ static bool draw(viewer *view, GError **error)
     return true;
 }
 
-/* It draws only when something has changed. */
+/* This loop draws only when something has changed, so that an idle window costs nothing. */
 static void keep_drawing(viewer *view, GError **error)
 {
     while (!view->is_closing && (!view->is_stale || draw(view, error))) {

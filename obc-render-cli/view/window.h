@@ -4,7 +4,7 @@
 
 #include "host/frames/frame_context.h"
 
-/* Returns when it is closed. Damage to the map is reported once, as a warning. */
+/* Returns when the window is closed. Damage to the map is reported once, as a warning. */
 bool window_run(obc_frame_context *context, obc_frame_spec spec, char *const *theme_names,
                 GError **error);
 

@@ -1,4 +1,4 @@
-// What every vertex shader starts with. Pixels count from the target's top left corner.
+// Every vertex shader starts with this. Pixels count from the target's top left corner.
 #version 120
 
 uniform mat2 u_ground; // from microdegrees to pixels
@@ -14,7 +14,7 @@ attribute vec4 a_gate;  // rank low and high, coarsest scale code, pass style
 
 varying vec3 v_color;
 
-// GLSL 1.20 has no integer operations.
+// Bits are found by division, because GLSL 1.20 has no integer operations.
 float flag(float bit)
 {
     return mod(floor(a_color.a / bit), 2.0);

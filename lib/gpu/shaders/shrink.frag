@@ -1,4 +1,4 @@
-// A box filter. One linear sample would be that only for a factor of two.
+// Averages a square of texels. One linear sample would do that only for a factor of two.
 #version 120
 
 uniform sampler2D u_texture;

@@ -11,9 +11,10 @@ void main()
     vec2 tangent = u_turn * a_first.zw;
     v_field = vec4(a_first.xy / 1024.0, a_second.xy);
     v_halo = a_third.rgb / 255.0;
-    // A camera much nearer to a pole squeezes the ground under a label, and its neighbours with it.
+    // A camera much nearer to a pole squeezes the ground, so that labels could collide. They are
+    // hidden then.
     bool has_room = length(u_ground[0]) >= a_second.z * length(u_ground[1]);
-    // What is upright stands on whole pixels, which keeps it sharp.
+    // An upright label is put on whole pixels, which keeps it sharp.
     if (a_first.zw == vec2(0.0))
         put(floor(anchor + 0.5) + a_place.zw, has_room);
     else
