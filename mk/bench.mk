@@ -15,7 +15,7 @@ $(BUILD)/bench-cairo: $(call objects,test/bench/cairo.c) $(ARCHIVES)
 $(BUILD)/bench-route: $(call objects,test/bench/route.c) $(ARCHIVES)
 	$(link)
 
-# If the board model does not build, its rows fail rather than come from an older one.
+# If the board model does not build, its rows in the table fail. They never come from an older build.
 .PHONY: bench
 bench:
 	@$(PACKAGES) install $(BENCH_PACKAGES)

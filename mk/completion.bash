@@ -17,5 +17,5 @@ _obc() {
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }
 
-# With nothing to offer, it falls back on files.
+# When the function has nothing to offer, Bash completes file names.
 complete -o default -F _obc obcm-build obc-render obc-diff obc-view obc-sim

@@ -9,7 +9,7 @@ strip --strip-unneeded "$root"/usr/bin/*
 strip --strip-debug "$root"/usr/lib/libobc.a
 gzip -9n "$root"/usr/share/man/man1/*
 
-# The fonts and the GL drivers are opened at run time, so this cannot see them.
+# The fonts and the GL drivers are opened at run time, so dpkg-shlibdeps cannot see them.
 mkdir "$root/DEBIAN"
 echo 'Source: obc' >debian/control
 libraries=$(dpkg-shlibdeps -O "$root"/usr/bin/* | sed 's/^shlibs:Depends=//')

@@ -1,8 +1,9 @@
-# From nothing to pictures.
+# The demo, which goes from a fresh checkout to pictures, and the gallery.
 
 DEMO := build/demo
 
-# Passed through the environment, where no character in a file's name means anything.
+# INPUT is passed through the environment, so that neither make nor the shell interprets any
+# character of the file's name.
 override INPUT := $(value INPUT)
 export INPUT
 
@@ -16,7 +17,7 @@ demo:
 	@$(BIN)/obc-render --cam examples/$(if $(INPUT),any-map,cams).json $(DEMO)/map.obcm -o $(DEMO)/frames
 	@echo "The pictures are in $(DEMO)/frames"
 
-# The pictures of docs/gallery.md, from the real extracts in OBC_DATA, and those of the README.
+# Draws the pictures of docs/gallery.md from the real extracts in OBC_DATA, and those of the README too.
 gallery:
 	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(GL_PACKAGES) gdal-bin:ogr2ogr!
 	+@$(AGAIN) all

@@ -6,7 +6,7 @@ set -eu
 elf=$1
 hex=$2
 
-# Users report that its writes are sound without double buffering.
+# Users report that probe-rs's writes are sound without double buffering.
 with_probe_rs() {
     "$tool" download --chip nRF54LM20A --verify --disable-double-buffering "$elf" &&
         "$tool" reset --chip nRF54LM20A
@@ -17,14 +17,14 @@ with_nrfutil() {
         --options chip_erase_mode=ERASE_ALL,verify=VERIFY_READ,reset=RESET_SYSTEM
 }
 
-# It has no option to verify, so the image is read back.
+# pyOCD has no option to verify, so the image is read back.
 with_pyocd() {
     "$tool" flash -t nrf54lm20a "$hex" &&
         "$tool" commander -t nrf54lm20a -c "savemem 0 $(wc -c <"$image") '$work/read.bin'" &&
         cmp "$image" "$work/read.bin"
 }
 
-# Its loadfile verifies, but only ExitOnError makes a failure show.
+# J-Link's loadfile verifies, but only ExitOnError makes a failure show.
 with_jlink() {
     printf 'r\nloadfile "%s"\nr\ng\nq\n' "$hex" >"$work/script.jlink"
     "$tool" -device nRF54LM20A_M33 -if SWD -speed 4000 -autoconnect 1 -NoGui 1 -ExitOnError 1 \

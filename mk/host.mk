@@ -4,11 +4,13 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wformat=2 -Wundef $(if $(WERROR),-Werror)
 
-# Contraction would let a compiler round floats differently from the others.
+# Contraction is off, because a fused multiply-add rounds differently, and so compilers would
+# disagree on pixels.
 LANGUAGE := -std=c11 -ffp-contract=off -Iinclude -Ilib $(if $(SMALL),-DOBC_SMALL)
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
-# Many Intel cores decode a jump slowly if it crosses 32 bytes. This costs the others nothing.
+# Many Intel cores decode a jump slowly if it crosses a 32-byte boundary, so the assembler is asked
+# to avoid that. It costs other processors nothing.
 comma := ,
 ALIGNED_JUMPS := $(shell echo | $(CC) -Werror -Wa$(comma)-mbranches-within-32B-boundaries -xassembler -c - \
 	-o /dev/null 2>/dev/null && echo -Wa$(comma)-mbranches-within-32B-boundaries)
@@ -71,7 +73,7 @@ $(BUILD)/styles.c: mk/embed.sh $(STYLES)
 	@mkdir -p $(@D)
 	$(Q)sh $< BUILTIN_STYLE $(STYLES) >$@
 
-# Rewritten only when it would differ, so that other flags rebuild everything.
+# The settings are kept in a file that is rewritten only when they change. Everything is then rebuilt.
 SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR) $(GL))
 .PHONY: FORCE
 $(BUILD)/settings: FORCE
@@ -89,7 +91,8 @@ $(BIN)/libobc.a: $(BUILD)/libobc.a
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-# An archive would force this malloc on every program that links it.
+# heap.c replaces malloc. It is in no archive, since it would then be forced on every program that
+# links the archive.
 $(PROGRAMS) $(addprefix $(BIN)/obc-,board sim view): $(call objects,lib/host/os/heap.c)
 
 $(BIN)/obcm-build: $(BUILDER_OBJECTS) $(ARCHIVES)

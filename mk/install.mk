@@ -8,7 +8,7 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 VERSION := $(shell sed -n 's/^.define OBC_VERSION "\(.*\)"/\1/p' include/obc/base.h)
 
-# In the environment, no character of a folder's name means anything.
+# The folders are passed through the environment, so that the shell interprets no character of them.
 install uninstall: export DESTDIR := $(DESTDIR)
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export BINDIR := $(BINDIR)

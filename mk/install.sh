@@ -1,10 +1,11 @@
 #!/bin/sh
 # install.sh install|uninstall PROGRAMS VERSION [FLAG_FOR_USERS]
-# One list of files serves both ways. The folders come from the environment.
+# Installing and uninstalling share one list of files. The folders come from the environment.
 set -eu
 action=$1 programs=$2 version=$3 flag=${4:-}
 
-# put MODE PATH COMMAND...: the file is what the command prints.
+# put MODE PATH COMMAND...
+# Installs what the command prints as the file PATH, or removes that file when uninstalling.
 put() {
     mode=$1 path=$DESTDIR$2
     shift 2

@@ -22,7 +22,8 @@ lint-web: $(NODE_MODULES)
 
 tidy: $(TIDY_STAMPS)
 
-# The analyser stops exploring a function after so many steps. Its own limit takes three times as long.
+# The analyser stops exploring a function after this many steps. With its default limit, linting
+# takes three times as long.
 TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=30000
 TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS) $(SDL_FLAGS)
 build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf

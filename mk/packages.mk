@@ -1,5 +1,6 @@
-# Debian packages, each as PACKAGE:SIGN. The sign shows on any system whether it is there: a
-# pkg-config module, a command!, a header.h, or else . to ask dpkg.
+# The Debian packages that each target needs, written as PACKAGE:SIGN. The sign says how to tell, on
+# any system, whether the package is there. It is a pkg-config module, a command followed by "!", a
+# header that ends in ".h", or "." to ask dpkg.
 
 BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-config! \
 	libglib2.0-dev:glib-2.0 libcjson-dev:libcjson libpng-dev:libpng zlib1g-dev:zlib \

@@ -16,7 +16,7 @@ WEB := build/web
 WASM := build/wasm
 PORT ?= 8000
 
-# Of the C library it takes only memory and arithmetic, so the module needs nothing of WASI.
+# The module uses only the memory and arithmetic functions of the C library, so it imports no WASI.
 WASM_TARGET := --target=wasm32-wasi -isystem /usr/include/wasm32-wasi -D_DEFAULT_SOURCE -Ifw
 WASM_LINK := clang $(WASM_TARGET) -nostdlib -L/usr/lib/wasm32-wasi -Wl,--no-entry,--stack-first,--strip-all
 wasm_objects = $(patsubst %.c,$(WASM)/%.o,$(1))

@@ -53,7 +53,7 @@ static const char HELP[] =
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 /* clang-format on */
 
-/* In the order of OPTIONS. Those before JSON are for building. */
+/* These are in the same order as OPTIONS. Those before JSON apply to building. */
 enum {
     STYLE = OBC_FIRST_LONG_OPTION,
     BBOX,

@@ -12,12 +12,12 @@ typedef enum { TASK_BUILD, TASK_INFO, TASK_CHECK, TASK_DUMP } build_task;
 /* A string is NULL where its option was not given. */
 typedef struct {
     build_task task;
-    char **inputs; /* for the other tasks, the one map */
+    char **inputs; /* a task other than building has just one map here */
     size_t input_count;
     uint32_t jobs;
 
     const char *output_path;
-    bool has_map_options; /* any of the group below */
+    bool has_map_options; /* whether any option of the group below was given */
 
     const char *style;
     uint8_t upstream_version; /* 0 for our own format */

@@ -13,7 +13,7 @@ static bool is_gpx(const char *name)
     if (obc_path_has_ending(name, ".gpx") || obc_path_has_ending(name, ".fit") ||
         obc_path_has_ending(name, ".kml") || obc_path_has_ending(name, ".tcx"))
         return true;
-    /* A pipe can be read only once. */
+    /* Only a regular file is looked into, because a pipe can be read only once. */
     g_autoptr(GError) ignored = NULL;
     g_autoptr(obc_stream) stream =
         g_file_test(name, G_FILE_TEST_IS_REGULAR) ? obc_stream_open(name, &ignored) : NULL;
@@ -29,7 +29,7 @@ bool route_is_wanted(const build_options *options)
            (obc_path_has_ending(output, ".obcr") || is_gpx(options->inputs[0]));
 }
 
-/* The route as GeoJSON features, and their totals. */
+/* This collects the route as GeoJSON features, and counts their totals. */
 typedef struct {
     cJSON *features;
     cJSON *line; /* the positions of the current segment */
@@ -43,7 +43,7 @@ static cJSON *position_json(obc_point at)
     return cJSON_CreateDoubleArray((double[]){obc_longitude_degrees(at.x), at.y / 1e6}, 2);
 }
 
-/* Returns the properties. */
+/* Adds a feature, and returns its properties for the caller to fill in. */
 static cJSON *add_feature(description *route, const char *layer, const char *type,
                           cJSON *coordinates)
 {

@@ -1,4 +1,4 @@
-/* Route files: making one from a GPX, and looking into one. */
+/* Makes a route file from a GPX, and looks into one. */
 #ifndef OBCM_BUILD_ROUTE_H
 #define OBCM_BUILD_ROUTE_H
 
@@ -6,12 +6,12 @@
 
 #include "options.h"
 
-/* Whether the command line asks for a route rather than a map. */
+/* Tells whether the command line asks for a route rather than a map. */
 bool route_is_wanted(const build_options *options);
 
 bool route_build(const build_options *options, GError **error);
 
-/* --info, --check or --dump. */
+/* Does --info, --check or --dump for a route. */
 bool route_inspect(const build_options *options, FILE *out, GError **error);
 
 #endif

@@ -10,10 +10,10 @@
 
 typedef enum { OUTCOME_SOUND, OUTCOME_REPAIRED, OUTCOME_OMITTED } outcome;
 
-/* What became of one object. */
+/* A finding says what became of one object, and why. */
 typedef struct {
     outcome outcome;
-    const char *cause; /* a literal */
+    const char *cause; /* a string literal, so it is never copied or freed */
     obc_point place_udeg;
 } finding;
 
@@ -28,12 +28,12 @@ typedef struct {
     VEC(repair) entries;
 } repair_log;
 
-/* Safe to call from several threads. A sound object is not listed. */
+/* Several threads may call this at once. An object that needed no repair is not listed. */
 void repair_log_add(repair_log *log, const char *type, int64_t id, finding what);
 
 size_t repair_log_count(const repair_log *log, outcome which);
 
-/* Tab-separated, with a header line. */
+/* Prints the list as tab-separated values, with a header line. */
 void repair_log_print(repair_log *log, FILE *file);
 
 void repair_log_clear(repair_log *log);

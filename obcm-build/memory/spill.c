@@ -24,7 +24,7 @@ typedef VEC(uint8_t) piece_block;
 struct spill_pool {
     obc_allocator allocator; /* comes first, so that a pointer to either leads to the other */
 
-    GMutex lock; /* guards this group */
+    GMutex lock; /* guards the fields in this group */
     VEC(mapping) mappings;
     GThread *trimmer;
     GCond wake_trimmer;
@@ -116,7 +116,8 @@ static void *resize(obc_allocator *self, void *memory, size_t old_bytes, size_t 
         return obc_resize(NULL, memory, old_bytes, bytes);
     if (!is_mapped)
         resized = obc_resize(NULL, NULL, 0, bytes);
-    /* A file that has grown holds the items already. */
+    /* If the array's own file was only made longer, it holds the items already. Otherwise they are
+     * copied. */
     if (old_file == NO_FILE || !is_mapped)
         vec_copy(resized, memory, MIN(old_bytes, bytes));
     if (old_file == NO_FILE)

@@ -6,7 +6,7 @@
 
 #include "host/os/vec.h"
 
-/* One build's spilled memory. Several threads may use it at once. */
+/* A pool holds the spilled memory of one build. Several threads may use it at once. */
 typedef struct spill_pool spill_pool;
 
 spill_pool *spill_pool_new(void);
@@ -17,7 +17,7 @@ void spill_pool_free(spill_pool *pool);
 /* Makes an empty array take its memory from the pool. With a NULL pool it keeps to the heap. */
 #define vec_spill(vec, pool) ((vec)->allocator = (obc_allocator *)(pool))
 
-/* The pool that an array was given, or NULL. */
+/* Gives the pool that an array takes its memory from, or NULL. */
 #define vec_spill_pool(vec) ((spill_pool *)(vec)->allocator)
 
 /* Returns a small piece, aligned to 8 bytes, that lasts as long as the pool. */

@@ -5,7 +5,8 @@
 
 enum {
     EMPTY_CHUNK_BYTES = OBCM_CHUNK_HEADER_BYTES + OBCM_RUN_HEADER_BYTES,
-    /* Features of up to 2^11 steps, which is about a view, share their chunks. */
+    /* Features that span up to 2^11 steps of the grid, which is about one view, count as small and
+     * share their chunks. */
     SMALL_BITS = 11,
     CLASS_BITS = 3,
 };
@@ -25,14 +26,15 @@ static uint32_t place_bytes_in(obc_box box)
     return (uint32_t)(obc_bit_length(box_longer_side(box)) + 3) / 4;
 }
 
-/* Features with the same number share a run. */
+/* Returns a number that is the same for features that can share a run's header. */
 static uint32_t run_of(const packed_feature *feature)
 {
     return (uint32_t)feature->layer << 16 | (uint32_t)feature->bridge_index << 8 |
            feature->coarsest;
 }
 
-/* Notes the feature's run, and returns the size of its header if it is new. */
+/* Notes the feature's run. Returns the size of the run's header if the run is new, and otherwise
+ * 0. */
 static size_t add_run(uint32_t *runs, size_t *count, const packed_feature *feature)
 {
     for (size_t i = 0; i < *count; i++) {
@@ -43,8 +45,8 @@ static size_t add_run(uint32_t *runs, size_t *count, const packed_feature *featu
     return OBCM_RUN_HEADER_BYTES + (size_t)(feature->coarsest != 0);
 }
 
-/* Takes features from the start until the next would not fit. A long one may earn a longer chunk.
- */
+/* Takes features from the start until the next would not fit. A feature with many bytes may make
+ * the chunk longer than the target. */
 static chunk_plan fill_chunk(packed_feature *features, size_t count, size_t target_bytes)
 {
     chunk_plan chunk = {obc_box_empty(), features, 0, 0};
@@ -108,8 +110,9 @@ static size_t part_at(packed_feature *features, size_t count, bool by_x, int32_t
     return before;
 }
 
-/* Halves the features across their longer side, again and again. Those left over from the first
- * half lie next to the second, and join it. Returns how many were used: all, if `is_last`. */
+/* Splits the features in two across the longer side of their box, again and again, until they fit
+ * chunks. The features that are left over from the first half lie next to the second half, and join
+ * it. Returns how many features went into chunks, which is all of them if `is_last` is set. */
 static size_t plan_group(const planner *plan, packed_feature *features, size_t count, bool is_last)
 {
     obc_box centres = obc_box_empty();
@@ -127,8 +130,8 @@ static size_t plan_group(const planner *plan, packed_feature *features, size_t c
         used = plan_group(plan, features,
                           part_at(features, count, by_x, by_x ? middle.x : middle.y), false);
     }
-    /* A first half of less than a chunk is filled up from the second, and then the halving goes on.
-     */
+    /* If the first half is too small for a chunk, it is filled up from the second, and the rest is
+     * split again. */
     if (used == 0)
         qsort(features, count, sizeof *features, by_x ? compare_by_x : compare_by_y);
     while (used < count && !(halves && used > 0)) {
@@ -143,7 +146,8 @@ static size_t plan_group(const planner *plan, packed_feature *features, size_t c
 
 void chunks_plan(packed_feature *features, size_t count, size_t target_bytes, chunk_list *chunks)
 {
-    /* A large feature among small ones would bring them all into views that they are far from. */
+    /* Features are grouped by size, because one large feature would make a chunk of small ones be
+     * read for views that are far from them. */
     for (int32_t bits = SMALL_BITS; count > 0; bits += CLASS_BITS) {
         size_t small = 0;
         for (size_t i = 0; i < count; i++) {

@@ -14,13 +14,13 @@ typedef struct {
 
 typedef VEC(chunk_plan) chunk_list;
 
-/* Reorders the features, and the chunks point into them. */
+/* Plans the chunks. This reorders the features, and the chunks then point into that array. */
 void chunks_plan(packed_feature *features, size_t count, size_t target_bytes, chunk_list *chunks);
 
-/* Appends the block, and sorts the chunk's features into runs. */
+/* Sorts the chunk's features into runs, and appends the chunk's block. */
 void chunk_encode(const chunk_plan *chunk, byte_list *out);
 
-/* Pads the block that starts there to whole sectors, and seals it. */
+/* Pads the block that begins at `start` to whole sectors, and writes its checksum. */
 void close_sectors(byte_list *out, size_t start);
 
 #endif

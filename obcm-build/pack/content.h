@@ -7,7 +7,7 @@
 
 typedef struct {
     const map_style *style;
-    const shape_list *shapes; /* placed within the bounds' turn of the Earth */
+    const shape_list *shapes; /* shifted by whole turns of the Earth to meet the bounds */
     obc_box bounds_udeg;
     const char *attribution;
     typesetter *setter;

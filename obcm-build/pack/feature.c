@@ -23,7 +23,7 @@ typedef struct {
     obc_box box;
     uint32_t delta_bits;
     uint32_t extras;
-    uint32_t ring_ends; /* but for the last */
+    uint32_t ring_ends; /* not counting the end of the last ring */
 } survey;
 
 static survey survey_of(obc_path piece, uint32_t along_udeg)
@@ -47,7 +47,7 @@ static survey survey_of(obc_path piece, uint32_t along_udeg)
     return found;
 }
 
-/* Each is biased by half its range. */
+/* Half of its range is added to each delta, so that it can be stored without a sign. */
 static void put_deltas(bit_writer *out, obc_path piece, uint32_t x_bits, uint32_t y_bits)
 {
     for (const obc_point *at = piece.points + 1; at < piece.points + piece.count; at++) {

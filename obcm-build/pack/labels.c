@@ -5,8 +5,8 @@
 #include "obcm/cache.h"
 
 enum {
-    SHORT_SYMBOLS = 64, /* a label names these in one byte */
-    LEAST_SHIFT = 2,    /* smaller kerning would not show */
+    SHORT_SYMBOLS = 64, /* a label can refer to these in one byte */
+    LEAST_SHIFT = 2,    /* kerning of less than this would not show */
 };
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     const map_content *content;
 } planner;
 
-/* The finest levels take longest, and so start first. */
+/* The finest levels take longest, so they are started first. */
 static void place_level(void *context, size_t index, uint32_t worker)
 {
     (void)worker;
@@ -80,7 +80,7 @@ static uint32_t add_symbol(symbol_writer *writer, const byte_list *bytes)
     return writer->next_symbol++;
 }
 
-/* A frame then needs few blocks. */
+/* The commonest glyphs are stored together, so that a frame needs to read only a few blocks. */
 static int compare_commonest_first(const void *first, const void *second)
 {
     const glyph *a = *(const glyph *const *)first;
@@ -113,7 +113,7 @@ static void put_symbols(map_labels *labels, const map_content *content, const la
     size_t done = 0;
     for (; done < used.count && writer.next_symbol < 2 * SHORT_SYMBOLS; done++)
         used.items[done]->symbol = add_symbol(&writer, &used.items[done]->bytes);
-    /* An icon's number has only 16 bits, so it cannot wait until the end. */
+    /* Icons are numbered first, because a style has only 16 bits for its icon's number. */
     for (size_t layer = 0; layer_set_next(layers, &layer); layer++) {
         if (style_layers[layer].icon.count > 0)
             labels->icons[layer] = (uint16_t)add_symbol(&writer, &style_layers[layer].icon);

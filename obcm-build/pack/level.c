@@ -24,13 +24,15 @@ obcm_grid level_grid(const style_level *level, obc_box bounds_udeg)
     const int32_t widest_lat = obc_clamp(0, bounds_udeg.min.y, bounds_udeg.max.y);
     obcm_grid grid = {shift_for(step_udeg * OBC_ONE_Q30 / obc_ground_aspect_q30(widest_lat)),
                       shift_for(step_udeg)};
-    /* One chunk may span the whole map. */
+    /* A single chunk may span the whole map, so the grid must be coarse enough for its offsets to
+     * reach that far. */
     if (obc_separation(bounds_udeg.min.x, bounds_udeg.max.x) >= OBCM_MAX_OFFSET_STEPS - 2)
         grid.x_shift = MAX(grid.x_shift, 1);
     return grid;
 }
 
-/* Batches, unlike threads, are the same in every run. */
+/* The work is divided into batches that do not depend on the number of threads, so that every run
+ * gives the same bytes. */
 typedef struct {
     feature_list features;
     byte_list bodies;
@@ -103,7 +105,7 @@ level_features level_encode(const generaliser *content, const style_level *level
         .item_count = content->items.count,
         .tolerance_udeg = simplify_tolerance_udeg(level),
         .grid = grid,
-        /* Rounded outwards, so that neighbouring maps leave no gap. */
+        /* The bounds are rounded outwards, so that neighbouring maps leave no gap. */
         .bounds_steps = {{bounds_udeg.min.x >> grid.x_shift, bounds_udeg.min.y >> grid.y_shift},
                          {-(-bounds_udeg.max.x >> grid.x_shift),
                           -(-bounds_udeg.max.y >> grid.y_shift)}},

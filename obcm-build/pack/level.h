@@ -9,10 +9,10 @@
 
 typedef struct {
     feature_list features;
-    VEC(byte_list) bodies; /* the memory that they point into */
+    VEC(byte_list) bodies; /* the memory that the features' bodies point into */
 } level_features;
 
-/* The coarsest grid whose steps are under a pixel everywhere in the bounds. */
+/* Returns the coarsest grid whose steps are under a pixel everywhere in the bounds. */
 obcm_grid level_grid(const style_level *level, obc_box bounds_udeg);
 
 level_features level_encode(const generaliser *content, const style_level *level, obcm_grid grid,

@@ -47,7 +47,8 @@ static void cover_segment(mask *cells, obc_point a, obc_point b)
     }
 }
 
-/* Where an edge crosses the southern side of each row, as (latitude, longitude). */
+/* Adds the points at which an edge crosses the southern side of each row of cells. They are stored
+ * as (latitude, longitude). */
 static void add_crossings(const mask *cells, obc_point a, obc_point b, point_list *crossings)
 {
     const int32_t last = cell_of(cells, a.y > b.y ? a : b).y;
@@ -132,7 +133,8 @@ uint8_t mask_pack(const shape_list *shapes, obc_box bounds_udeg, byte_list *sect
     mask cells = {bounds_udeg, FINEST_SHIFT, {0}};
     while (box_longer_side(bounds_udeg) >> cells.shift >= MAX_SIDE_CELLS)
         cells.shift++;
-    /* Heights fill the bounds, and count only in a map that has nothing else. */
+    /* Contours cover all of the bounds, even where there is no other data. So they count towards
+     * coverage only if the map has nothing else. */
     for (int32_t round = 0; round < 2 && cells.runs.count == 0; round++) {
         for (size_t i = 0; i < shapes->count; i++) {
             if (shapes->items[i]->choice->is_contour == round)

@@ -5,7 +5,7 @@
 #include "host/codec/bytes.h"
 #include "host/style/style.h"
 
-/* `sections` is by obcm_section_id, and `icons` has each layer's symbol. */
+/* `sections` is indexed by obcm_section_id, and `icons` has the symbol of each layer's icon. */
 void styles_pack(const map_style *style, const uint16_t *icons, byte_list *sections);
 
 #endif

@@ -8,7 +8,8 @@ enum {
     INDEX_ENTRIES = (OBCM_SECTOR_BYTES - OBCM_INDEX_HEADER_BYTES) / OBCM_INDEX_ENTRY_BYTES,
 };
 
-/* A block that waits for its siblings, with which it must lie end to end. */
+/* The children of an index must lie end to end in the file, so a block waits here until its
+ * siblings are known. */
 typedef struct {
     obc_box box_steps;
     const chunk_plan *chunk; /* NULL for an index */
@@ -17,7 +18,8 @@ typedef struct {
 
 typedef VEC(pending_block) block_list;
 
-/* A chunk belongs to the cell that holds its centre, no deeper than one of its own size. */
+/* A chunk's home is the smallest cell that holds its centre and is at least as large as the
+ * chunk. */
 typedef struct {
     const chunk_plan *chunk;
     uint64_t key; /* the cell's Morton number, on the grid that all maps share */
@@ -49,7 +51,7 @@ static home home_of(const chunk_plan *chunk)
     return (home){chunk, place >> 2 * bits << 2 * bits, bits};
 }
 
-/* Each cell's own chunks, then its four quarters in turn. */
+/* A cell's own chunks come first, and then those of its four quarters in turn. */
 static int compare_homes(const void *first, const void *second)
 {
     const home *a = first;
@@ -96,7 +98,7 @@ static pending_block write_under_index(const tree_writer *writer, pending_block 
     return parent;
 }
 
-/* Replaces the blocks by one index. */
+/* Writes the blocks out, and leaves in their place one index that points to them. */
 static void gather(const tree_writer *writer, block_list *blocks)
 {
     do {
@@ -108,11 +110,12 @@ static void gather(const tree_writer *writer, block_list *blocks)
     } while (blocks->count > 1);
 }
 
-/* Returns at most one index's worth of blocks for a cell of 2^bits steps. */
+/* Packs a cell that is 2^bits steps on a side, and returns no more blocks than one index can
+ * hold. */
 static block_list pack_cell(const tree_writer *writer, const home *homes, size_t count,
                             uint32_t bits)
 {
-    block_list parts[5] = {{0}}; /* its own, and the quarters' */
+    block_list parts[5] = {{0}}; /* the cell's own blocks, and each quarter's */
     size_t own = 0;
     for (; own < count && homes[own].cell_bits >= bits; own++)
         vec_push(&parts[0], (pending_block){homes[own].chunk->box_steps, homes[own].chunk, {0}});

@@ -9,10 +9,12 @@
 
 #define LABEL_SHARE 0.1
 
-/* Smaller chunks would take more reads, and larger ones reach further beyond the view. */
+/* These sizes are a compromise. Smaller chunks would take more reads, and larger ones would hold
+ * more that lies outside the view. */
 enum { FEATURE_CHUNK_BYTES = 2 * OBCM_SECTOR_BYTES, LABEL_CHUNK_BYTES = OBCM_SECTOR_BYTES };
 
-/* For the progress bar: a level takes about as long as it has layers. */
+/* The progress bar weighs each level by its number of layers, since its time is roughly
+ * proportional to that. */
 static double layers_in(const style_level *level)
 {
     int count = 1;
@@ -29,7 +31,7 @@ static uint64_t offset_of(const byte_list *sections, obcm_section_id id)
     return offset;
 }
 
-/* Takes over the features, and returns how many there were. */
+/* Writes one tree, frees its features, and returns how many there were. */
 static size_t put_tree(byte_list *sections, byte_list *table, level_features encoded,
                        size_t chunk_bytes)
 {
@@ -45,7 +47,7 @@ static size_t put_tree(byte_list *sections, byte_list *table, level_features enc
     return count;
 }
 
-/* Returns the number of features. */
+/* Writes every level, and returns the number of features in all of them. */
 static size_t put_levels(byte_list *sections, byte_list *table, const map_content *content,
                          const map_labels *labels)
 {
@@ -100,7 +102,8 @@ map_totals map_write(const map_content *content, FILE *file)
     put_info(sections, content, labels);
     styles_pack(content->style, labels->icons, sections);
 
-    /* The table of levels comes last, but its size decides where everything lies. */
+    /* The table of levels is filled in last, but its size decides where everything else lies, so
+     * its room is reserved now. */
     vec_resize(&sections[OBCM_SECTION_LODS],
                OBCM_TABLE_HEADER_BYTES + content->style->levels.count * OBCM_LOD_BYTES);
     while (offset_of(sections, OBCM_SECTION_SYMBOLS) % OBCM_SECTOR_BYTES != 0)

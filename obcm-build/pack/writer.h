@@ -6,7 +6,7 @@
 
 #include "pack/content.h"
 
-/* The part of a build's progress that map_write reports. */
+/* This is the share of a build's progress bar that map_write takes. */
 #define MAP_WRITE_SHARE 0.6
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     size_t label_count;
 } map_totals;
 
-/* Write errors are left for the caller to find in `file`. */
+/* The caller must check `file` for write errors. */
 map_totals map_write(const map_content *content, FILE *file);
 
 #endif

@@ -1,4 +1,5 @@
-/* One modelled board for each test. A violation fails the test. */
+/* Gives each test its own model of the development kit. If the firmware breaks one of the rules
+ * that the model checks, the test fails. */
 #ifndef TEST_BOARD_KIT_H
 #define TEST_BOARD_KIT_H
 

@@ -17,7 +17,8 @@ static void store(uint8_t *at, uint64_t value, size_t size)
 static void write_fat32(bool is_fragmented)
 {
     run(SBIN "mkfs.fat -F32 -s1 -C card.img 36000");
-    /* A full volume with every other small file deleted has only scattered room. */
+    /* Filling the volume and then deleting every other small file leaves only scattered free
+     * clusters, so the files that are copied next become fragmented. */
     if (is_fragmented)
         run("mkdir .fill && head -c $(($(cat card/*.* | wc -c) * 2 + 400000)) /dev/zero | "
             "split -b 3000 -a4 -d - .fill/ && mcopy -si card.img .fill :: && "
@@ -141,7 +142,7 @@ void card_write(card_format kind)
         write_exfat(kind == CARD_EXFAT_FRAGMENTED);
 }
 
-/* The GPT has an EFI partition first, as a Mac makes it, and none of its checksums. */
+/* The GPT has an EFI partition first, as a Mac makes it. Its checksums are left out. */
 void card_partition(partition_table table)
 {
     uint8_t *front = keep(g_malloc0((size_t)PARTITION_SECTOR * SECTOR), g_free);

@@ -1,4 +1,4 @@
-/* Images of cards, and what a satellite receiver says. */
+/* Makes images of SD cards, and the sentences that a satellite receiver sends. */
 #ifndef TEST_SUPPORT_CARDS_H
 #define TEST_SUPPORT_CARDS_H
 
@@ -11,8 +11,8 @@ typedef enum {
     CARD_EXFAT_FRAGMENTED,
 } card_format;
 
-/* Writes card.img with the files of the folder card/, and has fsck check it. On exFAT the folder
- * must be flat. */
+/* Writes card.img with the files of the folder card/, and has fsck check it. For exFAT, the folder
+ * must have no subfolders. */
 void card_write(card_format kind);
 
 typedef enum { TABLE_MBR, TABLE_GPT } partition_table;
@@ -20,16 +20,17 @@ typedef enum { TABLE_MBR, TABLE_GPT } partition_table;
 /* Moves the volume in card.img into a partition. */
 void card_partition(partition_table table);
 
-/* The bytes of card.img; changing them does not change the file. */
+/* Returns a copy of the bytes of card.img, so changing them does not change the file. */
 GBytes *card_load(void);
 
 /* Puts the sample in card/, as Helsinki.obcm and "Round the bay.obcr". */
 void card_add_sample(void);
 
-/* Adds the dollar sign, the checksum and the line's end. */
+/* Makes a whole sentence of the body, by adding the dollar sign, the checksum and the line's
+ * end. */
 char *nmea_sentence(const char *body);
 
-/* At 10 knots, or standing if the course is negative. */
+/* Returns a fix of a rider who moves at 10 knots, or who stands still if the course is negative. */
 char *nmea_fix(double lat, double lon, double course_deg);
 
 #endif

@@ -23,7 +23,8 @@ static obc_status decode(void *source, uint32_t lod, obc_token token, obc_geomet
     made->decode_count++;
     if (made->was_decoded)
         made->was_decoded[token] = true;
-    /* Filled even on failure, to show that the renderer does not use it then. */
+    /* The geometry is filled in even on failure, so that a test can show that the renderer does not
+     * use it then. */
     geometry->count = feature->candidate.point_count;
     geometry->along_udeg = feature->along_udeg;
     memcpy(geometry->points, feature->points, geometry->count * sizeof(obc_point));

@@ -19,7 +19,8 @@ typedef struct {
     obc_status decode_status;
 } test_feature;
 
-/* A second source behind the scene contract, which shares nothing with OBCM. */
+/* This is a scene that shares no code with the OBCM reader, so the renderer can be tested without a
+ * map. */
 typedef struct {
     obc_scene scene;
     obc_style styles[16];
@@ -50,7 +51,7 @@ typedef struct {
 test_map *map_load(const char *name);
 obc_status map_reopen(test_map *loaded, uint32_t cache_bytes);
 
-/* The Helsinki sample in the default style, as sample.obcm. */
+/* Builds the Helsinki sample in the default style as sample.obcm, and opens it. */
 test_map *map_of_sample(void);
 
 typedef struct {
@@ -62,7 +63,8 @@ typedef struct {
 /* Compiles a GPX's points, and frees them. */
 test_route *route_of(obc_gpx *gpx);
 
-/* One segment through these points, with a further one every `step_udeg`. */
+/* Returns a route of one segment through these corners, with a point every `step_udeg` between
+ * them. */
 test_route *route_through(const obc_point *corners, size_t count, int32_t step_udeg);
 
 typedef struct {

@@ -138,7 +138,7 @@ static void leave_test(void)
     vec_free(&kept);
 }
 
-/* Shared between the processes that run the tests. */
+/* These counts are shared between the processes that run the tests. */
 typedef struct {
     atomic_int next;
     atomic_int passed;
@@ -183,8 +183,8 @@ static void run_share(const char *only, bool has_data, progress *all)
     }
 }
 
-/* The arguments are the folder of the programs and, to run fewer, a part of a file's or test's
- * name. */
+/* The first argument is the folder of the programs. With a second, only the tests whose file or
+ * name contains it are run. */
 int main(int argc, char **argv)
 {
     g_autofree char *root = g_get_current_dir();

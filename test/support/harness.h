@@ -38,7 +38,7 @@ void register_test(const char *file, const TTest *test, int count, test_needs ne
     require(fabs((double)(value) - (expected)) <= (tolerance), "%s is %g, not %g", #value,         \
             (double)(value), (double)(expected))
 
-/* Memory that is freed when the test ends. */
+/* The memory that these two return is freed when the test ends. */
 void *keep(void *memory, GDestroyNotify destroy);
 char *format(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
 
@@ -56,7 +56,8 @@ const char *run(const char *command);
 /* Runs a command that must fail with this status and one line that has `message` in it. */
 void refuse(int status, const char *message, const char *command);
 
-/* Single quotes become double ones, which keeps JSON and XML in tests readable. */
+/* Writes a file, turning single quotes into double ones, which keeps JSON and XML in tests
+ * readable. */
 void write_text(const char *name, const char *text);
 void write_bytes(const char *name, const void *bytes, size_t size);
 char *read_bytes(const char *name, size_t *size);
@@ -66,7 +67,8 @@ const cJSON *parse_json(const char *text);
 const cJSON *member(const cJSON *object, const char *key);
 double number(const cJSON *object, const char *key);
 
-/* From `low` to `high`, both included. Every test starts from the same seed, unless $SEED says. */
+/* Returns a number from `low` to `high`, both included. Every test starts from the same seed, which
+ * $SEED can change. */
 int32_t random_in(int32_t low, int32_t high);
 
 #endif

@@ -1,5 +1,5 @@
-/* Small OSM files, and measuring what a map holds. Coordinates are in thousandths of a degree, near
- * the equator: a unit is 111 m. */
+/* Writes small OSM files, and measures what a map holds. Coordinates are in thousandths of a
+ * degree. They lie near the equator, so a unit is 111 m. */
 #ifndef TEST_SKETCH_H
 #define TEST_SKETCH_H
 
@@ -8,19 +8,19 @@
 
 #include "support/harness.h"
 
-/* A style with the area layers sea, water, wood and building, and the line layer road. */
+/* This style has the area layers sea, water, wood and building, and the line layer road. */
 #define PLAIN_STYLE "--style \"$ROOT\"/test/data/plain.json"
 
 /* `bounds` is "W S E N", or NULL. */
 void sketch_begin(const char *bounds);
 
-/* Tags are "k=v k=v". Points are "x y, x y", where ? is an absent node. Ways that share a position
- * share its node. Returns the id. */
+/* Adds a way, and returns its id. Tags are written "k=v k=v". Points are written "x y, x y", and a
+ * ? stands for a node that the file lacks. Ways that share a position share its node. */
 int sketch_way(const char *tags, const char *points);
 void sketch_node(const char *tags, double x, double y);
 int sketch_box(const char *tags, double west, double south, double east, double north);
 
-/* Members are "outer=1 inner=2 =3". */
+/* Members are written as roles with the ids of ways, as in "outer=1 inner=2 =3". */
 void sketch_multipolygon(const char *tags, const char *members);
 
 void sketch_relation(const char *tags, const char *members);
@@ -43,7 +43,7 @@ typedef struct {
 /* `arguments` are the map and any options for --dump. */
 layer_dump dump_layer(const char *arguments, const char *layer);
 
-/* Whether --check takes these bytes, without the cost of a process. */
+/* Tells whether --check would accept these bytes, without the cost of starting a process. */
 bool passes_check(const void *bytes, size_t size);
 
 bool covers(layer_dump layer, double x, double y);
