@@ -7,7 +7,7 @@
 /* Begins a stage that takes `share` of the whole build. */
 void progress_stage(const char *name, double share);
 
-/* How much of the stage is done, from 0 to 1. */
+/* Says how much of the current stage is done, from 0 to 1. */
 void progress_set(double fraction);
 
 void progress_finish(void);

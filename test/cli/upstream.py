@@ -1,8 +1,8 @@
 """upstream.py MAP [VERSION OUT]
 
-A plain reading of a map in version 19 or 20 of upstream's format, which shares nothing with the product.
-It holds the map to every rule for readers and writers, and prints its places as JSON. With a
-version, it writes the same drawing in that one.
+A plain reading of a map in version 19 or 20 of upstream's format, which shares nothing with the
+product. It holds the map to every rule for readers and writers, and prints its places as JSON.
+With a version, it writes the same drawing in that one.
 """
 
 import json
