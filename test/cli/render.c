@@ -151,12 +151,12 @@ TEST_EACH(a_bad_script_is_named_and_leaves_the_old_frames, BAD_SCRIPTS)
 TEST(a_bad_map_is_named)
 {
     build_lake();
-    run("touch empty.obcm; head -c -1 sketch.obcm >short.obcm; { printf 'OBCM\\024'; tail -c +6 "
+    run("touch empty.obcm; head -c -1 sketch.obcm >short.obcm; { printf 'OBCM\\025'; tail -c +6 "
         "sketch.obcm; } >old.obcm");
     refuse(1, "empty.obcm: the file is empty", "obc-render empty.obcm");
     refuse(1, "stump.obcm: truncated",
            "head -c 400 sketch.obcm >stump.obcm; obc-render stump.obcm");
-    refuse(1, "version 20", "obc-render old.obcm");
+    refuse(1, "version 21", "obc-render old.obcm");
     refuse(1, "not an OBCM map", "obc-render sketch.osm");
     write_text("cams.json", "[{" CAMERA "}]");
     refuse(1, "5 are beside it", "obc-render --cam cams.json");
