@@ -52,5 +52,6 @@ help:
 	@echo 'make lint          check the C, JavaScript, shell and Python; make format reformats'
 	@echo 'make bench         measure against the peers; ONLY=part picks some'
 	@echo 'make gallery       draw the pictures in the docs again'
+	@echo 'make font          write the data of the built-in font again'
 	@echo 'make deps          install every package that any target needs'
 	@echo 'make clean         remove all that was built'

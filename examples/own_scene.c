@@ -84,8 +84,7 @@ int main(void)
     scene.decode = decode;
     scene.styles = styles;
     scene.layer_count = LAYER_COUNT;
-    scene.text_labels = LABELS;
-    scene.text_label_count = sizeof LABELS / sizeof *LABELS;
+    obc_scene_set_text_labels(&scene, LABELS, sizeof LABELS / sizeof *LABELS);
 
     obc_camera camera;
     obc_surface surface;

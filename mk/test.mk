@@ -24,7 +24,22 @@ test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
 	+@$(AGAIN) run-tests
 
-run-tests: all $(BUILD)/obc-test
+# The library's font is committed, so that the library builds from its sources alone.
+FONT_DATA = $(BUILD)/font-data /usr/share/fonts/truetype/noto/NotoSans-Bold.ttf
+$(BUILD)/tools/%.o: PART_FLAGS = $(HOSTED) -Iobcm-build
+$(BUILD)/font-data: $(call objects,tools/font_data.c obcm-build/label/fonts.c obcm-build/label/glyphs.c) \
+		$(ARCHIVES)
+	$(call link,$(BUILDER_LIBS))
+
+.PHONY: font check-font
+font: $(BUILD)/font-data
+	$(FONT_DATA) >$(BUILD)/font_data.c && mv $(BUILD)/font_data.c lib/raster/font_data.c
+
+check-font: $(BUILD)/font-data
+	@$(FONT_DATA) | cmp -s - lib/raster/font_data.c || \
+		{ echo 'lib/raster/font_data.c is not what make font writes' >&2; exit 1; }
+
+run-tests: all $(BUILD)/obc-test check-font
 	@$(BUILD)/obc-test $(BIN) $(ONLY)
 
 test-board:

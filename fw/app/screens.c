@@ -5,13 +5,14 @@
 #include "obc/text.h"
 
 /* Rectangles are filled with the frame's own RGB222 pixels, and text takes RGB565. */
-enum { BLACK = 0x00, BLUE = 0x02, RED = 0x30, WHITE = 0x3F, BLACK_565 = 0, WHITE_565 = 0xFFFF };
+enum { BLACK = 0x00, BLUE = 0x02, RED = 0x30, WHITE = 0x3F };
+enum { BLACK_565 = 0, BLUE_565 = 0x0015, WHITE_565 = 0xFFFF };
 
 enum {
     MARGIN_PX = 6,
-    SMALL_PX = 8, /* these two are sizes of text */
-    LARGE_PX = 16,
-    SMALL_LINE_PX = 11,
+    SMALL_PX = 11, /* these two are sizes of text */
+    LARGE_PX = 18,
+    SMALL_LINE_PX = 14,
     TITLE_PX = 34,
     LIST_ROW_PX = 26,
     LIST_ROWS = 8,
@@ -36,7 +37,7 @@ static page begin_page(const obc_surface *frame, const char *title)
 {
     fill(frame, (obc_point){0, 0}, (obc_point){frame->width_px, frame->height_px}, WHITE);
     fill(frame, (obc_point){0, 0}, (obc_point){frame->width_px, TITLE_PX}, BLUE);
-    obc_text_draw(frame, &(obc_text_style){LARGE_PX, WHITE_565}, title,
+    obc_text_draw(frame, &(obc_text_style){LARGE_PX, WHITE_565, BLUE_565, 0}, title,
                   (obc_point){MARGIN_PX, (TITLE_PX - LARGE_PX) / 2 + 1});
     return (page){frame, TITLE_PX + 2 * MARGIN_PX};
 }
@@ -69,14 +70,14 @@ static uint32_t take_line(const char *text, const obc_text_style *style, int32_t
 
 static void add_paragraph(page *screen, const char *text, int32_t size_px)
 {
-    const obc_text_style style = {size_px, BLACK_565};
+    const obc_text_style style = {size_px, BLACK_565, WHITE_565, 0};
     for (; *text; screen->top_px += SMALL_LINE_PX * size_px / SMALL_PX) {
         char line[LINE_BYTES];
         text += take_line(text, &style, screen->frame->width_px - 2 * MARGIN_PX, line);
         text += *text == ' ' || *text == '\n';
         obc_text_draw(screen->frame, &style, line, (obc_point){MARGIN_PX, screen->top_px});
     }
-    screen->top_px += SMALL_LINE_PX;
+    screen->top_px += 2 * MARGIN_PX;
 }
 
 void screen_draw_trouble(const obc_surface *frame, const catalog *files)
@@ -121,25 +122,27 @@ void screen_draw_welcome(const obc_surface *frame, catalog *files)
     int32_t top_px = (int32_t)clamp(screen.top_px, frame->height_px - 6 * SMALL_LINE_PX, INT32_MAX);
     for (size_t row = 0; row < sizeof buttons / sizeof *buttons; row++, top_px += SMALL_LINE_PX) {
         for (size_t column = 0; column < sizeof columns_px / sizeof *columns_px; column++)
-            obc_text_draw(frame, &(obc_text_style){SMALL_PX, BLACK_565}, buttons[row][column],
-                          (obc_point){columns_px[column], top_px});
+            obc_text_draw(frame, &(obc_text_style){SMALL_PX, BLACK_565, WHITE_565, 0},
+                          buttons[row][column], (obc_point){columns_px[column], top_px});
     }
 }
 
 static void add_list_row(page *screen, uint32_t number, const char *name, bool is_selected)
 {
     const obc_surface *frame = screen->frame;
-    const obc_text_style style = {LARGE_PX, is_selected ? WHITE_565 : BLACK_565};
+    obc_text_style style = {LARGE_PX, is_selected ? WHITE_565 : BLACK_565,
+                            is_selected ? BLACK_565 : WHITE_565, 0};
     obc_point corner_px = {MARGIN_PX, screen->top_px};
     if (is_selected)
-        fill(frame, (obc_point){0, corner_px.y - MARGIN_PX},
+        fill(frame, (obc_point){0, corner_px.y - MARGIN_PX + 1},
              (obc_point){frame->width_px, LIST_ROW_PX}, BLACK);
-    /* The number tells apart names that are equal, or that the font cannot show. */
+    /* The number tells apart names that are equal, or that start alike and are cut. */
     if (number > 0) {
         const numeral digits = words_numeral(number, 10, 1);
         obc_text_draw(frame, &style, digits.text, corner_px);
-        corner_px.x += obc_text_width_px(&style, digits.text) + 2 * MARGIN_PX + 2;
+        corner_px.x += obc_text_width_px(&style, digits.text) + MARGIN_PX + 2;
     }
+    style.max_width_px = frame->width_px - MARGIN_PX - corner_px.x;
     obc_text_draw(frame, &style, name, corner_px);
     screen->top_px += LIST_ROW_PX;
 }
@@ -193,7 +196,7 @@ void screen_draw_test_picture(const obc_surface *frame)
     /* The bars show a swapped wire, and the stripes show columns that are doubled. */
     for (int32_t bar = 0; bar < 3; bar++) {
         const int32_t top_px = 70 + 40 * bar;
-        obc_text_draw(frame, &(obc_text_style){LARGE_PX, BLACK_565}, names[bar],
+        obc_text_draw(frame, &(obc_text_style){LARGE_PX, BLACK_565, WHITE_565, 0}, names[bar],
                       (obc_point){24, top_px + 8});
         for (int32_t level = 0; level < 4; level++)
             fill(frame, (obc_point){96 + 30 * level, top_px}, (obc_point){30, 30},

@@ -92,7 +92,7 @@ typedef struct {
     bool shows_hud; /* the scale bar and north arrow, the detour's panel, and the three below */
     bool is_panning;
     uint32_t off_route_cm;
-    const char *notice; /* a warning, as for obc/text.h; 15 characters fit a panel of 240 px */
+    const char *notice; /* a warning, as for obc/text.h; it is cut to fit, and at 63 bytes */
     const struct obc_label_listener *label_listener; /* the library's own */
 } obc_overlay;
 

@@ -80,6 +80,15 @@ typedef struct {
     uint16_t layer;
 } obc_text_label;
 
+struct obc_renderer;
+
+/* Only obc_scene_set_text_labels fills this in. So a program that never calls it links no font. */
+typedef struct {
+    const obc_text_label *items;
+    uint32_t count;
+    void (*draw)(struct obc_renderer *renderer, const obc_box *obstacles_px, uint32_t count);
+} obc_text_labels;
+
 /* A map's labels are shaped and placed when it is built. These two types are the library's own. */
 struct obc_label_query;
 struct obc_symbol;
@@ -93,7 +102,7 @@ typedef struct {
      * 2,048, or 1,296 with OBC_SMALL. After a failure the geometry is ignored. */
     obc_status (*decode)(void *source, uint32_t lod, obc_token token, obc_geometry *geometry);
 
-    /* Only a map has these two. Leave them NULL, and see `text_labels`. */
+    /* Only a map has these two. Leave them NULL, and see obc_scene_set_text_labels. */
     void (*visit_labels)(void *source, const struct obc_label_query *query, obc_faults *faults);
     /* What a symbol points to lasts until the source is next used. */
     obc_status (*symbol)(void *source, uint32_t id, struct obc_symbol *symbol);
@@ -106,16 +115,18 @@ typedef struct {
     obc_rgb565 background;
     obc_inks inks;
 
-    /* Put the most important first: a label is hidden if it touches an earlier one that is shown,
-     * the rider, the HUD or the frame's edge. A frame looks at every one, so a source with many
-     * thousands should list only those near the camera. The GPU engine does not draw them. */
-    const obc_text_label *text_labels;
-    uint32_t text_label_count;
+    obc_text_labels text_labels;
 } obc_scene;
 
 /* The scene starts with one level that covers the Earth, a white background and the usual inks. It
  * has no layers and no callbacks. */
 void obc_scene_init(obc_scene *scene);
+
+/* Gives a scene labels, which must last as long as it does. Put the most important first: a label
+ * is hidden if it touches an earlier one that is shown, the rider, the HUD or the frame's edge. A
+ * frame looks at every one, so a source with many thousands should list only those near the camera.
+ * The GPU engine does not draw them. */
+void obc_scene_set_text_labels(obc_scene *scene, const obc_text_label *labels, uint32_t count);
 
 OBC_END_C
 

@@ -1,8 +1,10 @@
-/* Text for screens of your own, such as menus, in the font that the HUD has.
+/* Text for screens of your own, such as menus, in the font that the HUD has: Noto Sans Bold.
  *
- * Text is UTF-8, and is one line. The built-in font has only ASCII, so a Latin letter loses its
- * accent and any other character shows as a question mark. A later release may have a better font:
- * measure text instead of counting its letters. */
+ * Text is UTF-8, and is one line. The font has Latin, with Vietnamese, and Greek and Cyrillic. An
+ * accent may be part of its letter or follow it, as in the file names that macOS writes. Any other
+ * character is a box that holds its code, so that names in other scripts still differ. All digits
+ * are equally wide. A later release may have a better font, so measure text instead of counting its
+ * letters. */
 #ifndef OBC_TEXT_H
 #define OBC_TEXT_H
 
@@ -14,10 +16,15 @@ OBC_BEGIN_C
 #define OBC_MAX_TEXT_PX 256
 
 typedef struct {
-    /* The height from the top of a capital to the bottom of a "g", from OBC_MIN_TEXT_PX to
-     * OBC_MAX_TEXT_PX. Multiples of 8 look best. */
+    /* The font's size, from OBC_MIN_TEXT_PX to OBC_MAX_TEXT_PX. It holds a capital and the tail of
+     * a "g", with the baseline three quarters of the way down. Accents on capitals rise above it,
+     * so set lines 1.25 times as far apart. Among small sizes, 11, 13, 18 and 22 are sharpest. */
     int32_t size_px;
     obc_rgb565 color;
+    /* The colour that the text lies on. Its edges are blended with this; nothing is filled. */
+    obc_rgb565 background;
+    /* Unless this is 0, wider text is cut after a character and ends in an ellipsis. */
+    int32_t max_width_px;
 } obc_text_style;
 
 /* Gives 0 if the size is out of range. */

@@ -29,14 +29,33 @@ obc_box obc_glyph_box_px(const obc_outline *glyph, obc_glyph_place place)
                      {(box.max.x >> 8) + 1, (box.max.y >> 8) + 1}};
 }
 
-void obc_lettering_begin(obc_lettering *lettering, obc_box area_px, int32_t halo_px,
-                         const obc_box *glyph_boxes_px, uint32_t count)
+void obc_lettering_start(obc_lettering *lettering, const obc_canvas *canvas, obc_box ink_px,
+                         obc_lettering_colors colors)
+{
+    const obc_box mask = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}};
+    lettering->area_px = obc_box_intersection(obc_box_grow(ink_px, colors.halo_px), mask);
+    lettering->window_px = (obc_box){lettering->area_px.min, lettering->area_px.min};
+    lettering->ink = colors.ink;
+    lettering->halo = colors.halo;
+    lettering->halo_px = colors.halo_px;
+}
+
+bool obc_lettering_next(obc_lettering *lettering, const obc_box *glyph_boxes_px, uint32_t count)
 {
     _Static_assert((OBC_LETTERING_COLUMNS + 2 * OBC_MAX_HALO_PX + 2) * (2 * OBC_MAX_HALO_PX + 1) <=
                        OBC_LETTERING_CELLS,
                    "a window has at least one row");
-    area_px.max.x = obc_min(area_px.max.x, area_px.min.x + OBC_LETTERING_COLUMNS);
-    area_px.max.y = obc_min(area_px.max.y, area_px.min.y + OBC_LETTERING_ROWS - 2 * halo_px);
+    /* The windows go down the area, and then down its next columns. */
+    obc_box area_px = lettering->area_px;
+    if (lettering->window_px.max.y < area_px.max.y)
+        area_px.min = (obc_point){lettering->window_px.min.x, lettering->window_px.max.y};
+    else
+        area_px.min.x = lettering->window_px.max.x;
+    if (area_px.min.x >= area_px.max.x || area_px.min.y >= area_px.max.y)
+        return false;
+    const int32_t halo_px = lettering->halo_px;
+    area_px.max.x = obc_min(area_px.max.x, area_px.min.x + lettering->most_columns);
+    area_px.max.y = obc_min(area_px.max.y, area_px.min.y + lettering->most_rows - 2 * halo_px);
     const obc_box reach = obc_box_grow(area_px, halo_px);
     obc_lettering_row *rows = lettering->rows;
     for (int32_t row = 0; row < reach.max.y - reach.min.y; row++)
@@ -55,7 +74,7 @@ void obc_lettering_begin(obc_lettering *lettering, obc_box area_px, int32_t halo
     for (; row < reach.max.y - reach.min.y; row++) {
         rows[row].to_px = (int16_t)obc_max(rows[row].to_px, rows[row].from_px);
         const int32_t cells = rows[row].to_px - rows[row].from_px + 2;
-        if (used + cells > OBC_LETTERING_CELLS)
+        if (used + cells > lettering->most_cells)
             break;
         rows[row].first_cell = (uint16_t)used;
         used += cells;
@@ -63,9 +82,9 @@ void obc_lettering_begin(obc_lettering *lettering, obc_box area_px, int32_t halo
     __builtin_memset(lettering->cells, 0, (size_t)used * sizeof *lettering->cells);
     area_px.max.y = reach.min.y + row - halo_px;
     lettering->window_px = area_px;
-    lettering->halo_px = halo_px;
     lettering->top_px = reach.min.y;
     lettering->row_count = row;
+    return true;
 }
 
 /* An edge to the left of a row's cells is moved onto the first cell, since it still decides what is
@@ -199,9 +218,10 @@ static void shade_row(obc_lettering *lettering, const obc_canvas *canvas, int32_
                    row.from_px + run_end);
 }
 
-void obc_lettering_paint(obc_lettering *lettering, obc_canvas *canvas, obc_rgb565 ink,
-                         obc_rgb565 halo)
+void obc_lettering_paint(obc_lettering *lettering, obc_canvas *canvas)
 {
+    const obc_rgb565 ink = lettering->ink;
+    const obc_rgb565 halo = lettering->halo;
     obc_canvas_set_color(canvas, halo);
     for (int32_t index = 0; index < lettering->row_count; index++)
         shade_row(lettering, canvas, index);
@@ -228,5 +248,16 @@ void obc_lettering_paint(obc_lettering *lettering, obc_canvas *canvas, obc_rgb56
             target.color = colors[shade];
             obc_canvas_span(&target, y, x, x + 1);
         }
+    }
+}
+
+void obc_lettering_draw(obc_lettering *lettering, obc_canvas *canvas, const obc_outline *glyph,
+                        obc_glyph_place place, obc_lettering_colors colors)
+{
+    const obc_box box = obc_glyph_box_px(glyph, place);
+    for (obc_lettering_start(lettering, canvas, box, colors);
+         obc_lettering_next(lettering, &box, 1);) {
+        obc_lettering_add(lettering, glyph, place);
+        obc_lettering_paint(lettering, canvas);
     }
 }

@@ -8,7 +8,8 @@
 enum {
     MARGIN_PX = 6,
     PADDING_PX = 4,
-    LARGE = 2,            /* the scale of text that is read while riding */
+    SMALL_TEXT_PX = 11,
+    LARGE_TEXT_PX = 18,   /* for what is read while riding */
     ROOMY_WIDTH_PX = 236, /* a smaller screen has no room for that */
     ROOMY_HEIGHT_PX = 200,
     COMPASS_RADIUS_PX = 14,
@@ -17,7 +18,7 @@ enum {
 };
 
 typedef struct {
-    char text[32];
+    char text[64];
 } line;
 
 static line text_line(const char *text)
@@ -46,8 +47,8 @@ static uint32_t to_metres(uint32_t cm)
 typedef struct {
     obc_renderer *renderer;
     obc_point size_px;
-    int32_t text_scale; /* in panels */
-    obc_box *boxes_px;  /* if this is set, the parts are only measured */
+    int32_t text_px;   /* in panels */
+    obc_box *boxes_px; /* if this is set, the parts are only measured */
     uint32_t box_count;
 } hud;
 
@@ -118,39 +119,63 @@ static void fill(const hud *work, obc_ink ink, obc_box box_px)
     obc_canvas_rectangle(canvas_in(work, ink), min.x, min.y, max.x - min.x, max.y - min.y);
 }
 
-static void write_text(const hud *work, const char *text, obc_point corner_px, int32_t scale)
+static int32_t capital_px(int32_t size_px)
 {
-    obc_font_draw(canvas_in(work, OBC_INK_HUD), text, to_frame(work, corner_px),
-                  scale * work->renderer->scale.ratio_q8, 0);
+    return (size_px * OBC_FONT_CAPITAL + OBC_EM / 2) / OBC_EM;
+}
+
+/* Text is cut so that a panel ends before the north arrow. */
+static obc_text_line set_text(const hud *work, const char *text, int32_t size_px)
+{
+    const obc_scale scale = work->renderer->scale;
+    const int32_t room_px = work->size_px.x - 2 * (MARGIN_PX + PADDING_PX + COMPASS_RADIUS_PX + 2);
+    return (obc_text_line){text, size_px * scale.ratio_q8,
+                           obc_scale_px(scale, obc_max(room_px, MAX_BAR_PX))};
+}
+
+static int32_t text_width_px(const hud *work, const char *text, int32_t size_px)
+{
+    const int32_t ratio_q8 = work->renderer->scale.ratio_q8;
+    return (obc_font_width_px(set_text(work, text, size_px)) * 256 + ratio_q8 - 1) / ratio_q8;
+}
+
+/* `corner_px` is the top left corner of a capital. */
+static void write_text(const hud *work, const char *text, obc_point corner_px, int32_t size_px)
+{
+    obc_renderer *renderer = work->renderer;
+    const obc_rgb565 *inks = renderer->scene->inks.colors;
+    obc_lettering sheet = obc_lettering_in(&renderer->lettering);
+    obc_font_draw(&sheet, &renderer->brush.canvas, set_text(work, text, size_px),
+                  to_frame(work, (obc_point){corner_px.x, corner_px.y + capital_px(size_px)}),
+                  (obc_lettering_colors){inks[OBC_INK_HUD], inks[OBC_INK_HUD_BACKGROUND], 0});
 }
 
 static int32_t lines_px(const hud *work, uint32_t count)
 {
-    return (int32_t)count * (OBC_FONT_CAPITAL_PX + 2) * work->text_scale;
+    return (int32_t)count * (work->text_px + 2);
 }
 
 static int32_t panel_height_px(const hud *work, uint32_t line_count)
 {
-    return lines_px(work, line_count) - 2 * work->text_scale + 2 * PADDING_PX;
+    return lines_px(work, line_count - 1) + capital_px(work->text_px) + 2 * PADDING_PX + 2;
 }
 
 static void draw_panel(hud *work, const line *lines, uint32_t count, int32_t top_px, obc_ink border)
 {
-    int32_t width_px = 0;
+    int32_t widest_px = 0;
     for (uint32_t i = 0; i < count; i++)
-        width_px = obc_max(width_px, obc_font_width_px(lines[i].text, work->text_scale * 256) +
-                                         2 * PADDING_PX);
-    const obc_box inside =
-        place_panel(work, box_of(MARGIN_PX, top_px, width_px, panel_height_px(work, count)));
+        widest_px = obc_max(widest_px, text_width_px(work, lines[i].text, work->text_px));
+    const obc_box inside = place_panel(
+        work, box_of(MARGIN_PX, top_px, widest_px + 2 * PADDING_PX, panel_height_px(work, count)));
     if (!claim(work, obc_box_grow(inside, 2)))
         return;
     fill(work, border, obc_box_grow(inside, 2));
     fill(work, OBC_INK_HUD_BACKGROUND, inside);
     for (uint32_t i = 0; i < count; i++)
-        write_text(
-            work, lines[i].text,
-            (obc_point){inside.min.x + PADDING_PX, inside.min.y + PADDING_PX + lines_px(work, i)},
-            work->text_scale);
+        write_text(work, lines[i].text,
+                   (obc_point){inside.min.x + PADDING_PX,
+                               inside.min.y + PADDING_PX + 1 + lines_px(work, i)},
+                   work->text_px);
 }
 
 static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bottom_px)
@@ -159,8 +184,9 @@ static void draw_detour_panel(hud *work, const obc_overlay *overlay, int32_t bot
     line lines[2] = {distance_line("Skip ", skipped_m)};
     if (overlay->detour) {
         const uint32_t detour_m = to_metres(overlay->detour->length_cm);
-        lines[1] = detour_m >= skipped_m ? distance_line("Detour +", detour_m - skipped_m)
-                                         : distance_line("Detour -", skipped_m - detour_m);
+        lines[1] = detour_m >= skipped_m
+                       ? distance_line("Detour +", detour_m - skipped_m)
+                       : distance_line("Detour \xE2\x88\x92", skipped_m - detour_m);
     }
     const uint32_t count = overlay->detour ? 2 : 1;
     draw_panel(work, lines, count, bottom_px - panel_height_px(work, count), OBC_INK_SKIPPED);
@@ -177,17 +203,18 @@ static int32_t draw_scale_bar(hud *work, int32_t bottom_px)
     }
     const line label = distance_line("", metres);
     const int32_t bar_px = (int32_t)((float)metres / mpp + 0.5F);
-    const int32_t height_px = OBC_FONT_CAPITAL_PX + 9;
+    const int32_t height_px = capital_px(SMALL_TEXT_PX) + 9;
     const obc_box plate = place_panel(
-        work, box_of(MARGIN_PX - 2, bottom_px - height_px,
-                     obc_max(bar_px, obc_font_width_px(label.text, 256) + 3) + 4, height_px));
+        work,
+        box_of(MARGIN_PX - 2, bottom_px - height_px,
+               obc_max(bar_px, text_width_px(work, label.text, SMALL_TEXT_PX) + 5) + 4, height_px));
     const obc_point bar = {plate.min.x + 2, plate.max.y - 4};
     if (claim(work, plate)) {
         fill(work, OBC_INK_HUD_BACKGROUND, plate);
         fill(work, OBC_INK_HUD, box_of(bar.x, bar.y, bar_px, 2));
         fill(work, OBC_INK_HUD, box_of(bar.x, bar.y - 3, 1, 3));
         fill(work, OBC_INK_HUD, box_of(bar.x + bar_px - 1, bar.y - 3, 1, 3));
-        write_text(work, label.text, (obc_point){bar.x + 3, plate.min.y + 2}, 1);
+        write_text(work, label.text, (obc_point){bar.x + 3, plate.min.y + 2}, SMALL_TEXT_PX);
     }
     return plate.min.y;
 }
@@ -195,9 +222,9 @@ static int32_t draw_scale_bar(hud *work, int32_t bottom_px)
 static void draw_north_arrow(hud *work)
 {
     static const obc_marker arrow = {{{0, -13 * OBC_SUBPX},
-                                      {5 * OBC_SUBPX, -5 * OBC_SUBPX},
-                                      {-5 * OBC_SUBPX, -5 * OBC_SUBPX},
-                                      {-5 * OBC_SUBPX, -5 * OBC_SUBPX}}};
+                                      {4 * OBC_SUBPX, -7 * OBC_SUBPX},
+                                      {-4 * OBC_SUBPX, -7 * OBC_SUBPX},
+                                      {-4 * OBC_SUBPX, -7 * OBC_SUBPX}}};
     obc_renderer *renderer = work->renderer;
     /* A round screen has no corner, so there the north arrow goes just above the right pan
      * arrow. */
@@ -217,7 +244,9 @@ static void draw_north_arrow(hud *work)
     obc_pen_disc(&renderer->brush.pen, centre);
     obc_use_ink(renderer, OBC_INK_HUD_BACKGROUND, 2 * COMPASS_RADIUS_PX - 1);
     obc_pen_disc(&renderer->brush.pen, centre);
-    write_text(work, "N", (obc_point){centre_px.x - 2, centre_px.y - OBC_FONT_CAPITAL_PX / 2}, 1);
+    write_text(work, "N", (obc_point){centre_px.x - 4, centre_px.y - capital_px(SMALL_TEXT_PX) / 2},
+               SMALL_TEXT_PX);
+    obc_use_ink(renderer, OBC_INK_HUD, 1);
     obc_marker_fill(
         renderer, &arrow, centre,
         obc_direction_of(0U - obc_angle_from_mdeg(renderer->viewport.camera.heading_mdeg)));
@@ -265,7 +294,7 @@ static uint32_t lay_out(obc_renderer *renderer, const obc_overlay *overlay, obc_
     const obc_point size_px = {camera->width_px * 256 / ratio_q8,
                                camera->height_px * 256 / ratio_q8};
     const bool is_roomy = size_px.x >= ROOMY_WIDTH_PX && size_px.y >= ROOMY_HEIGHT_PX;
-    hud work = {renderer, size_px, is_roomy ? LARGE : 1, boxes_px, 0};
+    hud work = {renderer, size_px, is_roomy ? LARGE_TEXT_PX : SMALL_TEXT_PX, boxes_px, 0};
     if (overlay->is_panning)
         draw_pan_arrows(&work);
     draw_north_arrow(&work);

@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "base/ground.h"
-#include "render/text_labels.h"
 
 _Static_assert(OBC_HALO_PX *OBC_MAX_PIXEL_RATIO <= OBC_MAX_HALO_PX, "any halo can be drawn");
 
@@ -93,17 +92,17 @@ static bool draw_icon(const label_painter *work)
     return true;
 }
 
-static bool add_glyphs(const label_painter *work, const obc_label *label)
+static bool add_glyphs(const label_painter *work, const obc_label *label, obc_lettering *sheet)
 {
     obc_label_scratch *scratch = &work->renderer->labels;
-    const obc_box reach = obc_box_grow(scratch->sheet.window_px, scratch->sheet.halo_px);
+    const obc_box reach = obc_box_grow(sheet->window_px, sheet->halo_px);
     for (uint32_t i = 0; i < label->glyph_count; i++) {
         obc_symbol symbol;
         if (!obc_box_touches(scratch->boxes_px[i], reach))
             continue;
         if (!load_symbol(work, label->glyphs[i].symbol, OBC_SYMBOL_GLYPH, &symbol))
             return false;
-        obc_lettering_add(&scratch->sheet, &symbol.glyph, scratch->places[i]);
+        obc_lettering_add(sheet, &symbol.glyph, scratch->places[i]);
     }
     return true;
 }
@@ -125,19 +124,18 @@ static bool paint(const label_painter *work, const obc_label *label)
 {
     if (label->glyph_count == 0)
         return draw_backing(work, label);
-    obc_label_scratch *scratch = &work->renderer->labels;
-    const int32_t halo_px = obc_scale_px(work->renderer->scale, OBC_HALO_PX);
-    const obc_box area = obc_box_intersection(work->layout.box_px, work->mask_px);
-    for (int32_t left = area.min.x; left < area.max.x; left += OBC_LETTERING_COLUMNS) {
-        for (int32_t top = area.min.y; top < area.max.y; top = scratch->sheet.window_px.max.y) {
-            obc_lettering_begin(&scratch->sheet, (obc_box){{left, top}, area.max}, halo_px,
-                                scratch->boxes_px, label->glyph_count);
-            if (!add_glyphs(work, label) ||
-                (left == area.min.x && top == area.min.y && !draw_backing(work, label)))
-                return false;
-            obc_lettering_paint(&scratch->sheet, &work->renderer->brush.canvas,
-                                work->style->label_color, work->style->halo_color);
-        }
+    obc_renderer *renderer = work->renderer;
+    const obc_lettering_colors colors = {work->style->label_color, work->style->halo_color,
+                                         obc_scale_px(renderer->scale, OBC_HALO_PX)};
+    obc_lettering sheet = obc_lettering_in(&renderer->lettering);
+    obc_lettering_start(&sheet, &renderer->brush.canvas,
+                        obc_box_grow(work->layout.box_px, -colors.halo_px), colors);
+    for (bool is_first = true;
+         obc_lettering_next(&sheet, renderer->labels.boxes_px, label->glyph_count);
+         is_first = false) {
+        if (!add_glyphs(work, label, &sheet) || (is_first && !draw_backing(work, label)))
+            return false;
+        obc_lettering_paint(&sheet, &renderer->brush.canvas);
     }
     return true;
 }
@@ -206,5 +204,6 @@ void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
 {
     if (renderer->scene->visit_labels)
         draw_map_labels(renderer, options);
-    obc_text_labels_draw(renderer, options->obstacles_px, options->obstacle_count);
+    if (renderer->scene->text_labels.draw)
+        renderer->scene->text_labels.draw(renderer, options->obstacles_px, options->obstacle_count);
 }

@@ -17,7 +17,6 @@ typedef struct {
     obc_label label;
     obc_glyph_place places[OBC_MAX_LABEL_GLYPHS];
     obc_box boxes_px[OBC_MAX_LABEL_GLYPHS];
-    obc_lettering sheet;
 } obc_label_scratch;
 
 struct obc_renderer {
@@ -36,8 +35,13 @@ struct obc_renderer {
             obc_point points[OBC_MAX_FEATURE_POINTS];
             uint8_t marks[OBC_MAX_FEATURE_POINTS];
         };
-        obc_label_scratch labels;
-        obc_box text_label_boxes_px[OBC_MAX_TEXT_LABELS];
+        struct {
+            obc_lettering_memory lettering;
+            union {
+                obc_label_scratch labels;
+                obc_box text_label_boxes_px[OBC_MAX_TEXT_LABELS];
+            };
+        };
     };
 };
 

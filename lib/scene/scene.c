@@ -62,8 +62,7 @@ bool obc_scene_is_valid(const obc_scene *scene)
 {
     if (!scene || !scene->visit || !scene->decode || scene->lod_count == 0 ||
         (scene->lod_count > 1 && !scene->lod_max_mpp) || scene->layer_count > OBC_MAX_LAYERS ||
-        (scene->visit_labels && !scene->symbol) ||
-        (scene->text_label_count > 0 && !scene->text_labels))
+        (scene->visit_labels && !scene->symbol))
         return false;
     for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
         const obc_style *style = &scene->styles[layer];

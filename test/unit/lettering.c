@@ -19,20 +19,14 @@ static bool is_inked(double x, double y)
 
 static void draw_glyph(frame *target, obc_glyph_place place, int32_t halo_px, int32_t band_px)
 {
-    static obc_lettering sheet;
+    static obc_lettering_memory memory;
+    obc_lettering sheet = obc_lettering_in(&memory);
+    sheet.most_rows = MIN(band_px + 2 * halo_px, sheet.most_rows);
     obc_canvas canvas;
     obc_canvas_init(&canvas, &target->surface, SIDE, SIDE);
     obc_canvas_set_color(&canvas, PAPER);
     obc_canvas_clear(&canvas);
-    const obc_box box = obc_glyph_box_px(&GLYPH, place);
-    for (int32_t left = 0; left < SIDE; left += OBC_LETTERING_COLUMNS) {
-        for (int32_t top = 0; top < SIDE; top = sheet.window_px.max.y) {
-            obc_lettering_begin(&sheet, (obc_box){{left, top}, {SIDE, MIN(top + band_px, SIDE)}},
-                                halo_px, &box, 1);
-            obc_lettering_add(&sheet, &GLYPH, place);
-            obc_lettering_paint(&sheet, &canvas, 0, WHITE);
-        }
-    }
+    obc_lettering_draw(&sheet, &canvas, &GLYPH, place, (obc_lettering_colors){0, WHITE, halo_px});
 }
 
 TEST(a_glyph_covers_what_its_curves_enclose_in_any_windows)

@@ -1,6 +1,5 @@
 /* Over an empty map, with 10 microdegrees to the pixel. */
 #include "base/checksum.h"
-#include "obc/text.h"
 #include "render/overlay.h"
 #include "support/drawing.h"
 
@@ -115,19 +114,6 @@ TEST(the_scale_bar_is_as_long_as_it_says)
         picture(&(obc_overlay){.shows_hud = true, .off_route_cm = OBC_OFF_ROUTE_CM}, 0, 1, 90);
     ck_assert(count_color(&astray, RED) > 0 && pixel(&astray, 211, 20) == 0 &&
               pixel(&astray, 220, 11) == WHITE);
-}
-
-TEST(every_character_has_a_glyph_of_its_own)
-{
-    uint32_t hashes[95];
-    for (size_t i = 0; i < 95; i++) {
-        frame seen = frame_new(8, 8);
-        obc_text_draw(&seen.surface, &(obc_text_style){8, 1}, (char[]){(char)(' ' + i), '\0'},
-                      (obc_point){0, 0});
-        hashes[i] = obc_checksum(seen.surface.pixels, 128, 0);
-        for (size_t j = 0; j < i; j++)
-            require(hashes[i] != hashes[j], "%c looks like %c", (int)(' ' + i), (int)(' ' + j));
-    }
 }
 
 static test_route *tangle(void)

@@ -294,46 +294,6 @@ static obc_box box_of_color(const frame *seen, obc_rgb565 color)
     return box;
 }
 
-TEST(text_fills_the_box_that_it_measures_at_any_size)
-{
-    for (int32_t size_px = OBC_MIN_TEXT_PX; size_px <= OBC_MAX_TEXT_PX; size_px += size_px / 7) {
-        const obc_text_style style = {size_px, RED};
-        frame seen = frame_new(700, 270);
-        ck_assert_int_eq(obc_text_draw(&seen.surface, &style, "HgÖ", (obc_point){3, 4}), OBC_OK);
-        const obc_box box = box_of_color(&seen, RED);
-        ck_assert(box.min.x == 3 && box.min.y == 4);
-        ck_assert_int_eq(box.max.x - 2, obc_text_width_px(&style, "HgÖ"));
-        assert_near(box.max.y - 3, size_px, 1);
-    }
-    frame seen = frame_new(8, 8);
-    ck_assert_int_eq(obc_text_draw(&seen.surface, &(obc_text_style){7, 0}, "a", (obc_point){0, 0}),
-                     OBC_ERR_ARGUMENT);
-}
-
-TEST(text_is_utf_8_and_any_bytes_at_any_place_are_safe)
-{
-    static const char *const alike[][2] = {
-        {"Töölö", "Toolo"}, {"o\xCC\x88", "o"}, {"© 東京🚲", "(c) ???"}, {"a\xE6\x9D", "a?"}};
-    const obc_text_style style = {8, RED};
-    for (size_t i = 0; i < G_N_ELEMENTS(alike); i++) {
-        frame seen[] = {frame_new(60, 8), frame_new(60, 8)};
-        for (size_t j = 0; j < 2; j++)
-            obc_text_draw(&seen[j].surface, &style, alike[i][j], (obc_point){0, 0});
-        require(count_differences(&seen[0], &seen[1]) == 0, "%s", alike[i][0]);
-    }
-    frame seen = frame_new(40, 40);
-    for (int round = 0; round < 2000; round++) {
-        char text[9] = "";
-        for (size_t i = 0; i + 1 < sizeof text; i++)
-            text[i] = (char)random_in(1, 255);
-        const int32_t far = round % 2 ? INT32_MAX / 2 - 1 : 300;
-        require(obc_text_draw(&seen.surface, &(obc_text_style){random_in(8, 256), RED}, text,
-                              (obc_point){2 * random_in(-far, far), 2 * random_in(-far, far)}) ==
-                    OBC_OK,
-                "refused");
-    }
-}
-
 static test_scene *scene_with_labels(const obc_text_label *labels, uint32_t count)
 {
     test_scene *made = scene_new();
@@ -344,8 +304,7 @@ static test_scene *scene_with_labels(const obc_text_label *labels, uint32_t coun
         style->label_px_q4 = 16 * 16;
         style->category = i == 0 ? OBC_CATEGORY_OTHER : OBC_CATEGORY_STANDARD;
     }
-    made->scene.text_labels = labels;
-    made->scene.text_label_count = count;
+    obc_scene_set_text_labels(&made->scene, labels, count);
     return made;
 }
 

@@ -4,7 +4,7 @@
 
 #include "obc/text.h"
 
-enum { MARGIN_PX = 6, LINE_PX = 10, TEXT_PX = 8, PAPER = 0x2124, INK = 0xFFFF, FAINT_INK = 0xAD55 };
+enum { MARGIN_PX = 6, LINE_PX = 10, TEXT_PX = 9, PAPER = 0x2124, INK = 0xFFFF, FAINT_INK = 0xAD55 };
 
 static const char KEYS[] = "0 Left\tzoom in\n"
                            "1 Right\tzoom out\n"
@@ -41,14 +41,14 @@ static void draw_credit(const obc_surface *surface, const obc_text_style *style,
         if (pen_px.x > MARGIN_PX && pen_px.x + width_px > SIDEBAR_WIDTH_PX - MARGIN_PX)
             pen_px = (obc_point){MARGIN_PX, pen_px.y + LINE_PX};
         obc_text_draw(surface, style, *word, pen_px);
-        pen_px.x += width_px + MARGIN_PX;
+        pen_px.x += width_px + obc_text_width_px(style, " ");
     }
 }
 
 void *sidebar_draw(void)
 {
-    static const obc_text_style bright = {TEXT_PX, INK};
-    static const obc_text_style faint = {TEXT_PX, FAINT_INK};
+    static const obc_text_style bright = {TEXT_PX, INK, PAPER, 0};
+    static const obc_text_style faint = {TEXT_PX, FAINT_INK, PAPER, 0};
     static obc_rgb565 pixels[SIDEBAR_WIDTH_PX * APP_HEIGHT_PX];
     obc_surface surface;
     obc_surface_init(&surface, OBC_PIXELS_RGB565_LE, pixels, SIDEBAR_WIDTH_PX, APP_HEIGHT_PX);

@@ -74,8 +74,7 @@ static void use_map(void)
     scene.visit_labels = NULL;
     scene.styles = &style;
     scene.layer_count = 1;
-    scene.text_labels = &label;
-    scene.text_label_count = 1;
+    obc_scene_set_text_labels(&scene, &label, 1);
     obc_render(renderer, &scene, &camera, OBC_MODE_BUDGET, &frame);
     EXPECT(obc_frame_stats(renderer)->labels_drawn == 1 && memchr(pixels, GREEN, sizeof pixels));
 }
@@ -114,7 +113,8 @@ static void use_text_and_display(void)
     EXPECT(obc_display_init(&display, &frame, rows, (obc_presenter){push, NULL}, 0) == OBC_OK);
     const uint64_t blank = obc_display_hash(&display, row);
 
-    const obc_text_style style = {.size_px = 2 * OBC_MIN_TEXT_PX, .color = GREEN_565};
+    const obc_text_style style = {
+        .size_px = 2 * OBC_MIN_TEXT_PX, .color = GREEN_565, .background = 0, .max_width_px = 200};
     EXPECT(obc_text_width_px(&style, "Åby") > obc_text_width_px(&style, "Åb"));
     EXPECT(obc_text_draw(&frame, &style, "Åby", (obc_point){5, 5}) == OBC_OK &&
            memchr(pixels, GREEN, sizeof pixels));
