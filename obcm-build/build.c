@@ -121,11 +121,25 @@ static bool make_shapes(build *work, GError **error)
     return terrain_add_contours(&work->input, error);
 }
 
+static void warn_of_unmatched_layers(const build *work)
+{
+    const shape_list *shapes = &work->input.shapes;
+    if (layer_set_is_empty(&work->style.expected))
+        return;
+    layer_set filled = {0};
+    for (size_t i = 0; i < shapes->count; i++) {
+        for (size_t level = 0; level < work->style.levels.count; level++)
+            layer_set_unite(&filled, &shapes->items[i]->choice->by_level[level]);
+    }
+    classifier_warn_of_unmatched(work->classifier, &filled);
+}
+
 static bool keep_shapes_in_bounds(build *work, GError **error)
 {
     map_input *input = &work->input;
     if (input->shapes.count > 0)
         shape_list_place(&input->shapes, input->bounds_udeg);
+    warn_of_unmatched_layers(work);
     if (input->shapes.count == 0)
         return summary_explain_empty(input, error);
     if (input->has_natural_earth && input->way_count == 0 && !work->options->style)

@@ -74,6 +74,9 @@ typedef enum {
     OBCM_SECTION_COUNT,
 } obcm_section_id;
 
+/* A layer with this caption is left out of the legend. */
+#define OBCM_NOT_IN_LEGEND "-"
+
 static const uint32_t OBCM_SECTION_TAGS[OBCM_SECTION_COUNT] = {
     OBCM_TAG('I', 'N', 'F', 'O'), OBCM_TAG('L', 'O', 'D', 'S'), OBCM_TAG('S', 'T', 'O', 'P'),
     OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('T', 'H', 'E', 'M'), OBCM_TAG('N', 'A', 'M', 'E'),

@@ -23,6 +23,7 @@ void shore_evidence_add_town(shore_evidence *evidence, path line, obc_box box_ud
 void shore_evidence_clear(shore_evidence *evidence)
 {
     path_list_clear(&evidence->coastlines);
+    path_list_clear(&evidence->islets);
     vec_free(&evidence->town);
 }
 
@@ -213,6 +214,32 @@ static obc_box core_of(const shore_evidence *evidence, obc_box box)
     return core;
 }
 
+/* Only those that are wholly in the water are cut out. An islet that also has a coastline of its
+ * own, or that is cut by one, is left to that coastline. */
+static void cut_out_islets(const shore_evidence *evidence, path_list *sea)
+{
+    const paths islets = path_list_view(&evidence->islets);
+    if (islets.count == 0)
+        return;
+    g_auto(polygon_list) water = polygons_from_rings(path_list_view(sea));
+    g_autofree uint32_t *found = polygons_locate(&water, paths_points(islets));
+    overlay stack = {0};
+    overlay_push(&stack, path_list_view(sea), OVERLAY_ADD);
+    for (size_t i = 0, first = 0; i < islets.count; i++) {
+        const path ring = paths_at(islets, i);
+        bool is_wet = true;
+        for (size_t end = first + ring.count; first < end; first++)
+            is_wet &= found[first] != NO_POLYGON;
+        g_auto(path_list) islet = {0};
+        path_list_add(&islet, ring);
+        if (is_wet)
+            overlay_push(&stack, path_list_view(&islet), OVERLAY_SUBTRACT);
+    }
+    g_auto(polygon_list) rest = overlay_finish(&stack);
+    path_list_reset(sea);
+    path_list_add_all(sea, path_list_view(&rest.rings));
+}
+
 void sea_derive(const shore_evidence *evidence, extract_region region, repair_log *repairs,
                 path_list *rings)
 {
@@ -239,4 +266,5 @@ void sea_derive(const shore_evidence *evidence, extract_region region, repair_lo
     box_tree_clear(&work.shore);
     box_tree_clear(&work.guesses);
     vec_free(&work.town);
+    cut_out_islets(evidence, rings);
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     path_list coastlines;  /* with the land on their left */
+    path_list islets;      /* the rings of land that has no coastline round it */
     VEC(town_object) town; /* buildings and streets */
 } shore_evidence;
 

@@ -80,6 +80,8 @@ static bool add_area(const converter *work, area_parts *parts, bool has_absent_n
     parts->region = NULL;
     shape_list_add_named(&out->shapes, &class_of->areas, tag_source->captions,
                          path_list_view(&rings));
+    if (class_of->traits.is_islet && work->has_coast)
+        path_list_add_all(&out->shore.islets, path_list_view(&rings));
     obc_point middle;
     if (class_of->points.is_anywhere && rings.ends.count > 0 &&
         area_middle(path_list_view(&rings), source->bounds_udeg, &middle, &(double){0}))
@@ -137,7 +139,7 @@ static void flag_members(const converter *work, const osm_object *relation,
 
 static bool wants_area(const object_class *class_of)
 {
-    return class_of->areas.is_anywhere || class_of->points.is_anywhere;
+    return class_of->areas.is_anywhere || class_of->points.is_anywhere || class_of->traits.is_islet;
 }
 
 static void convert_relation(const converter *work, const osm_object *relation, batch *out)
@@ -261,6 +263,7 @@ static void run_batches(converter *work, size_t count, obc_task task, shape_list
         batch *part = &batches[i];
         shape_list_take(shapes, &part->shapes);
         path_list_add_all(&shore->coastlines, path_list_view(&part->shore.coastlines));
+        path_list_add_all(&shore->islets, path_list_view(&part->shore.islets));
         vec_append(&shore->town, part->shore.town.items, part->shore.town.count);
         shore_evidence_clear(&part->shore);
     }

@@ -45,6 +45,18 @@ static void put_theme(byte_list *section, const style_theme *theme, size_t layer
     seal_block(section, start);
 }
 
+/* The captions follow the names, where a reader that knows nothing of them does not look. */
+static void put_legend(byte_list *names, const map_style *style)
+{
+    size_t count = style->layers.count;
+    while (count > 0 && !style->layers.items[count - 1].legend)
+        count--;
+    for (size_t i = 0; i < count; i++) {
+        const char *caption = style->layers.items[i].legend ? style->layers.items[i].legend : "";
+        vec_append(names, caption, strlen(caption) + 1);
+    }
+}
+
 void styles_pack(const map_style *style, const uint16_t *icons, byte_list *sections)
 {
     byte_list *stops = &sections[OBCM_SECTION_STOPS];
@@ -63,6 +75,7 @@ void styles_pack(const map_style *style, const uint16_t *icons, byte_list *secti
             put_uint(stops, (uint16_t)layer->stops[j].px_q8, 2);
         }
     }
+    put_legend(&sections[OBCM_SECTION_NAMES], style);
     for (size_t i = 0; i < style->themes.count; i++)
         put_theme(&sections[OBCM_SECTION_THEMES], &style->themes.items[i], style->layers.count);
 }

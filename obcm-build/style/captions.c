@@ -6,7 +6,7 @@
 #include "style/language.h"
 #include "style/text.h"
 
-enum { MOST_JOINED = 4 };
+enum { MOST_JOINED = 4, MOST_SHIELD_LETTERS = 10 };
 
 struct caption_maker {
     const map_style *style;
@@ -14,6 +14,8 @@ struct caption_maker {
     GStrv languages;
     /* For each key of each label, that key in each of the languages. */
     VEC(uint32_t) translations[OBCM_MAX_LAYERS][STYLE_MAX_LABEL_KEYS];
+    bool is_numbers[OBCM_MAX_LAYERS][STYLE_MAX_LABEL_KEYS]; /* a list such as a road's "ref" */
+    bool has_template[OBCM_MAX_LAYERS];
     atomic_bool has_translated;
     GMutex lock;
     GStringChunk *texts;
@@ -31,6 +33,12 @@ const caption *caption_for(const caption *captions, size_t layer)
     return NULL;
 }
 
+static bool is_ref_key(const char *key)
+{
+    return g_str_equal(key, "ref") || g_str_has_prefix(key, "ref:") ||
+           g_str_has_suffix(key, "_ref");
+}
+
 caption_maker *caption_maker_new(map_style *style, const char *language)
 {
     caption_maker *maker = g_new0(caption_maker, 1);
@@ -41,9 +49,15 @@ caption_maker *caption_maker_new(map_style *style, const char *language)
     maker->arrays = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < style->layers.count; i++) {
         const label_rule *rule = &style->layers.items[i].label;
+        for (size_t j = 0; j < rule->line_count; j++)
+            maker->has_template[i] |= label_template_has_text(rule->lines[j]);
         for (size_t j = 0; j < rule->key_count; j++) {
+            const char *name = rule->key_names[j];
+            maker->is_numbers[i][j] =
+                (is_ref_key(name) || style->layers.items[i].paint.has_shield) &&
+                !tag_key_is_text(name);
             for (char **code = maker->languages; *code; code++) {
-                g_autofree char *key = g_strconcat(rule->key_names[j], ":", *code, NULL);
+                g_autofree char *key = g_strconcat(name, ":", *code, NULL);
                 vec_push(&maker->translations[i][j], tag_keys_add(&style->keys, key));
             }
         }
@@ -85,14 +99,46 @@ static const caption *keep(caption_maker *maker, caption_list *list)
     return kept;
 }
 
-/* Surveyors give heights to the centimetre. */
-static char *line_of(const caption_maker *maker, uint32_t key, const char *value)
+static double metres_of(const char *value, double number)
+{
+    return strstr(value, "ft") || strstr(value, "feet") ? number * 0.3048 : number;
+}
+
+/* Surveyors give heights to the centimetre. A template supplies its own unit, so there a height in
+ * feet is converted too. Returns NULL for a value that is to be shown as it is. */
+static char *height_text(const char *value, bool is_in_template)
 {
     double height = 0;
-    if (key == maker->height_key && value[strspn(value, "0123456789.- m")] == '\0' &&
-        tag_leading_number(value, &height) && fabs(height) < 1e5)
-        return g_strdup_printf("%ld", lround(height));
-    return text_tidy(value);
+    if ((!is_in_template && value[strspn(value, "0123456789.-; m")] != '\0') ||
+        !tag_leading_number(value, &height) || fabs(height) >= 1e5)
+        return NULL;
+    return g_strdup_printf("%ld", lround(metres_of(value, height)));
+}
+
+/* Mappers write "A1; E 60" for a road with two numbers, and "XXX" or "none" for one with none. */
+static char *numbers_text(const char *list)
+{
+    static const char *const placeholders[] = {"no",  "none", "xxx",   "?", "??",
+                                               "???", "-",    "fixme", NULL};
+    GString *text = g_string_new(NULL);
+    for (tag_item item; tag_next_item(&list, &item);) {
+        g_autofree char *lower = g_ascii_strdown(item.text, (gssize)item.length);
+        if (!g_strv_contains(placeholders, lower))
+            g_string_append_len(g_string_append(text, text->len > 0 ? "/" : ""), item.text,
+                                (gssize)item.length);
+    }
+    return g_string_free(text, false);
+}
+
+static char *value_text(const caption_maker *maker, size_t layer, size_t key, const char *value)
+{
+    const label_rule *rule = &maker->style->layers.items[layer].label;
+    g_autofree char *text = NULL;
+    if (rule->keys[key] == maker->height_key)
+        text = height_text(value, maker->has_template[layer]);
+    else if (maker->is_numbers[layer][key])
+        text = numbers_text(value);
+    return text_tidy(text ? text : value);
 }
 
 /* Returns the best translation of a label's key that the object has, or NULL. */
@@ -112,16 +158,28 @@ static const char *translation_of(caption_maker *maker, size_t layer, size_t key
 static char *text_of(caption_maker *maker, size_t layer, const char *const *values)
 {
     const label_rule *rule = &maker->style->layers.items[layer].label;
-    char *text = NULL;
+    char *texts[STYLE_MAX_LABEL_KEYS] = {NULL};
+    bool has_any = false;
     for (size_t i = 0; i < rule->key_count; i++) {
         const char *translation = translation_of(maker, layer, i, values);
         const char *value = translation ? translation : values[rule->keys[i]];
-        g_autofree char *line = value ? line_of(maker, rule->keys[i], value) : NULL;
-        if (line && line[0]) {
+        texts[i] = value ? value_text(maker, layer, i, value) : NULL;
+        has_any |= value != NULL;
+    }
+    char *text = NULL;
+    for (size_t i = 0; has_any && i < rule->line_count; i++) {
+        g_autofree char *line = label_template_fill(rule->lines[i], (const char *const *)texts);
+        if (maker->has_template[layer]) {
+            g_autofree char *raw = line;
+            line = text_tidy(raw);
+        }
+        if (line[0]) {
             g_autofree char *before = text;
             text = before ? g_strconcat(before, "\n", line, NULL) : g_steal_pointer(&line);
         }
     }
+    for (size_t i = 0; i < rule->key_count; i++)
+        g_free(texts[i]);
     return text;
 }
 
@@ -137,7 +195,7 @@ static double weight_of(const caption_maker *maker, uint32_t key, const char *va
         weight = g_ascii_isdigit(*at) ? 10 * weight + (*at - '0') : weight;
     if (!is_grouped)
         tag_leading_number(value, &weight);
-    return key == maker->height_key && strstr(value, "ft") ? weight * 0.3048 : weight;
+    return key == maker->height_key ? metres_of(value, weight) : weight;
 }
 
 const caption *captions_make(caption_maker *maker, const layer_set *layers, bool is_relation,
@@ -150,9 +208,6 @@ const caption *captions_make(caption_maker *maker, const layer_set *layers, bool
         double weight = 0;
         if (text && rule->has_rank_key && values[rule->rank_key])
             weight = weight_of(maker, rule->rank_key, values[rule->rank_key]);
-        /* A shield has room for one number. */
-        if (text && maker->style->layers.items[layer].paint.has_shield)
-            g_strdelimit(text, ";", '/');
         if (text)
             vec_push(&list,
                      (caption){text,
@@ -173,6 +228,25 @@ static int compare_captions(const void *first, const void *second)
                                               : strcmp(a->text, b->text);
 }
 
+/* A shield names each number once, and takes no more of them than can be read at a glance. */
+static GString *join_texts(const caption *sorted, size_t count, bool is_shield)
+{
+    GString *text = g_string_new(NULL);
+    g_autoptr(GPtrArray) joined = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < count; i++) {
+        g_auto(GStrv) parts = g_strsplit(sorted[i].text, "/", is_shield ? 0 : 1);
+        for (char **part = parts; *part && joined->len < MOST_JOINED; part++) {
+            const glong letters = g_utf8_strlen(text->str, -1) + 1 + g_utf8_strlen(*part, -1);
+            if (g_ptr_array_find_with_equal_func(joined, *part, g_str_equal, NULL) ||
+                (is_shield && i > 0 && letters > MOST_SHIELD_LETTERS))
+                continue;
+            g_string_append_printf(text, "%s%s", joined->len > 0 ? "/" : "", *part);
+            g_ptr_array_add(joined, g_strdup(*part));
+        }
+    }
+    return text;
+}
+
 const caption *captions_join(caption_maker *maker, const caption *own, caption *of_relations,
                              size_t count)
 {
@@ -183,13 +257,11 @@ const caption *captions_join(caption_maker *maker, const caption *own, caption *
         vec_push(&list, (caption){g_strdup(own->text), own->weight, own->layer});
     qsort(of_relations, count, sizeof *of_relations, compare_captions);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        GString *text = g_string_new(of_relations[first].text);
-        size_t joined = 1;
-        for (end = first + 1; end < count && of_relations[end].layer == of_relations[first].layer;
-             end++) {
-            if (of_relations[end].text != of_relations[end - 1].text && joined++ < MOST_JOINED)
-                g_string_append_printf(text, "/%s", of_relations[end].text);
-        }
+        while (end < count && of_relations[end].layer == of_relations[first].layer)
+            end++;
+        const bool is_shield =
+            maker->style->layers.items[of_relations[first].layer].paint.has_shield;
+        GString *text = join_texts(of_relations + first, end - first, is_shield);
         vec_push(&list, (caption){g_string_free(text, false), 0, of_relations[first].layer});
     }
     return keep(maker, &list);

@@ -6,7 +6,7 @@
 
 /* They come in arrays, which end with one that has no text. Equal texts are one pointer. */
 typedef struct {
-    const char *text; /* tidy; a line for each of the label's keys */
+    const char *text; /* tidy; with a line for each of the label's lines */
     float weight;     /* the number under the layer's "rank_by" */
     uint16_t layer;
 } caption;

@@ -6,6 +6,7 @@
 #include "host/tags/derived.h"
 #include "host/tags/known.h"
 #include "scene/label.h"
+#include "style/unmatched.h"
 
 enum { CENSUS_OBJECTS = 100000, CENSUS_UNWANTED = 2000, CENSUS_SHOWN = 8 };
 
@@ -22,6 +23,8 @@ typedef enum {
     KEY_LANDUSE,
     KEY_LEISURE,
     KEY_AMENITY,
+    KEY_BOUNDARY,
+    KEY_PLACE,
 } known_key;
 
 static const char *const KNOWN_KEYS[] = {
@@ -36,6 +39,7 @@ struct tag_classifier {
     uint32_t derived[DERIVED_COUNT];
     const object_class *sea;
     caption_maker *captions;
+    unmatched_watch *watch;
 
     layer_set relation_layers;
     layer_set open_layers;    /* those that can match without any tag */
@@ -100,6 +104,7 @@ tag_classifier *classifier_new(map_style *style, const char *language)
     classifier->sea =
         classify(classifier, &(tag){"natural", "sea"}, 1, SOURCE_AREA, &(const caption *){NULL});
     g_hash_table_remove_all(classifier->census);
+    classifier->watch = unmatched_watch_new(style);
     return classifier;
 }
 
@@ -109,6 +114,7 @@ void classifier_free(tag_classifier *classifier)
     g_hash_table_unref(classifier->census);
     g_hash_table_unref(classifier->point_census);
     caption_maker_free(classifier->captions);
+    unmatched_watch_free(classifier->watch);
     g_free(classifier->layers_by_key);
     g_free(classifier);
 }
@@ -130,6 +136,7 @@ const object_class *classify_sea(const tag_classifier *classifier)
 
 bool classifier_wants_key(const tag_classifier *classifier, const char *key)
 {
+    unmatched_note_tag(classifier->watch, key, NULL);
     return classifier->census_objects < CENSUS_OBJECTS ||
            tag_keys_find(&classifier->style->keys, key) >= 0 || tags_meaning_reads(key);
 }
@@ -230,6 +237,11 @@ static void read_traits(const tag_classifier *classifier, const char *const *val
     traits->is_directed = meaning->traffic_oneway != ONEWAY_NO || meaning->oneway != ONEWAY_NO ||
                           tag_is_set(known[KEY_WATERWAY]);
     traits->is_coastline = is(known[KEY_NATURAL], "coastline");
+    /* A large island is a relation of coastlines, which leave it dry already. */
+    traits->is_islet = !traits->is_coastline && traits->form != FORM_LINE &&
+                       geometry != SOURCE_POINT &&
+                       (is(known[KEY_PLACE], "islet") ||
+                        (is(known[KEY_PLACE], "island") && geometry == SOURCE_WAY));
     traits->is_always_area = traits->form != FORM_LINE && is_always_area(known);
     traits->is_town = is_town(known, meaning);
     if (is(known[KEY_NATURAL], "water") || is(known[KEY_WATERWAY], "riverbank") ||
@@ -251,6 +263,17 @@ static bool takes(const style_layer *layer, closed_form form, offer as)
            (form >= FORM_BOTH || (form == FORM_ENCLOSURE && layer->takes_enclosures));
 }
 
+/* Whether a layer whose `match` holds may have the object in this level. */
+static bool is_offered(const map_style *style, const class_traits *traits, offer as, size_t level,
+                       size_t number)
+{
+    const style_layer *layer = &style->layers.items[number];
+    return (layer->relation.count == 0 ||
+            (as == AS_LINE && layer_set_has(&traits->relation_matches, number))) &&
+           layer_set_has(&style->levels.items[level].stored, number) &&
+           takes(layer, traits->form, as);
+}
+
 static layer_choice choose_layers(const map_style *style, const class_traits *traits, offer as)
 {
     static const obc_kind kinds[] = {OBC_LINE, OBC_AREA, OBC_LINE, OBC_POINT};
@@ -267,10 +290,7 @@ static layer_choice choose_layers(const map_style *style, const class_traits *tr
             continue;
         for (size_t i = 0; layer_set_next(&traits->matches, &i); i++) {
             const style_layer *layer = &style->layers.items[i];
-            if ((layer->relation.count > 0 &&
-                 (as != AS_LINE || !layer_set_has(&traits->relation_matches, i))) ||
-                !layer_set_has(&style->levels.items[level].stored, i) ||
-                !takes(layer, traits->form, as))
+            if (!is_offered(style, traits, as, level, i))
                 continue;
             layer_set_add(&choice.by_level[level], i);
             choice.is_detail |=
@@ -340,6 +360,7 @@ const object_class *classify(tag_classifier *classifier, const tag *tags, size_t
     g_autofree const char **values = g_new0(const char *, style->keys.count);
     layer_set offered = classifier->open_layers;
     for (size_t i = 0; i < count; i++) {
+        unmatched_note_tag(classifier->watch, tags[i].key, tags[i].value);
         const int32_t key = tag_keys_find(&style->keys, tags[i].key);
         if (key >= 0) {
             values[key] = tags[i].value;
@@ -387,6 +408,46 @@ const object_class *classify_member(tag_classifier *classifier, const object_cla
     traits.relation_matches = *layers;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
     return class_with(classifier, &traits);
+}
+
+/* Notes the layers that would have taken objects of this class, had an earlier one not done so. */
+static void find_overtaken(const map_style *style, const object_class *class_of, offer as,
+                           const layer_choice *choice, layer_outcomes *outcomes)
+{
+    const class_traits *traits = &class_of->traits;
+    for (size_t level = 0; level < style->levels.count; level++) {
+        const style_layer *last = NULL;
+        for (size_t i = 0; layer_set_next(&traits->matches, &i); i++) {
+            const style_layer *layer = &style->layers.items[i];
+            if (layer_set_has(&choice->by_level[level], i))
+                last = layer;
+            else if (last && is_offered(style, traits, as, level, i) &&
+                     (!outcomes->taken_by[i] || last < outcomes->taken_by[i]))
+                outcomes->taken_by[i] = last;
+        }
+    }
+}
+
+void classifier_warn_of_unmatched(const tag_classifier *classifier, const layer_set *filled)
+{
+    const map_style *style = classifier->style;
+    layer_outcomes outcomes = {.filled = *filled};
+    GHashTableIter classes;
+    g_hash_table_iter_init(&classes, classifier->classes);
+    for (void *found = NULL; classifier->watch && g_hash_table_iter_next(&classes, &found, NULL);) {
+        const object_class *class_of = found;
+        find_overtaken(style, class_of, AS_LINE, &class_of->lines, &outcomes);
+        find_overtaken(style, class_of, AS_AREA, &class_of->areas, &outcomes);
+        find_overtaken(style, class_of, AS_POINT, &class_of->points, &outcomes);
+    }
+    /* An inland map has no sea, and one without heights no contours. Neither is a mistake. */
+    for (size_t i = 0; i < style->layers.count && !layer_set_is_empty(filled); i++) {
+        const style_layer *layer = &style->layers.items[i];
+        if ((layer->paint.kind == OBC_AREA && layer_set_has(&classifier->sea->traits.matches, i)) ||
+            tag_match_reads(&layer->match, "contour"))
+            layer_set_add(&outcomes.filled, i);
+    }
+    unmatched_warn(classifier->watch, &outcomes);
 }
 
 static int compare_commonest_first(const void *a, const void *b, void *census)

@@ -45,6 +45,7 @@ typedef struct {
     bool is_directed;
     bool is_contour;
     bool is_coastline;
+    bool is_islet;        /* land whose outline is not tagged as a coastline */
     bool is_always_area;  /* a building, a wood and so on, even if the way is not closed */
     bool is_town;         /* a building or street: evidence of dry land */
     bool names_a_feature; /* has a key such as "natural", whether or not the style draws it */
@@ -90,6 +91,9 @@ const object_class *classify_sea(const tag_classifier *classifier);
 
 /* False once a key can no longer make any difference, so that its values need not be read. */
 bool classifier_wants_key(const tag_classifier *classifier, const char *key);
+
+/* Warns of each layer of the style's author that is not among those with something in them. */
+void classifier_warn_of_unmatched(const tag_classifier *classifier, const layer_set *filled);
 
 /* For the error when nothing matches: "a=b (12), c=d (3)", or NULL if no tag was seen. */
 char *classifier_commonest_tags(tag_classifier *classifier);

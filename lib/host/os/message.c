@@ -95,7 +95,7 @@ void obc_print_error(const GError *error)
 
 /* Counts the fewest edits that turn one word into the other, ignoring case. An edit adds, drops or
  * changes a letter, or swaps it with the next. */
-static size_t edit_distance(const char *a, const char *b)
+size_t obc_edit_distance(const char *a, const char *b)
 {
     const size_t columns = strlen(b) + 1;
     g_autofree size_t *rows = g_new0(size_t, 3 * columns);
@@ -121,7 +121,7 @@ const char *obc_nearest_word(const char *word, const char *const *known)
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (; *known; known++) {
-        const size_t distance = edit_distance(word, *known);
+        const size_t distance = obc_edit_distance(word, *known);
         const size_t shorter = MIN(strlen(word), strlen(*known));
         /* "latitude" for "lat" is a likely slip, though it takes five edits. */
         const bool is_abbreviation =

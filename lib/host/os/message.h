@@ -43,6 +43,10 @@ void obc_show_status(const char *text);
 /* Returns a copy that is safe to print, with control characters and invalid UTF-8 spelled out. */
 char *obc_printable(const char *text);
 
+/* Counts the letters that must be added, removed, changed or swapped to turn one word into the
+ * other. Case is ignored. */
+size_t obc_edit_distance(const char *a, const char *b);
+
 /* Returns the entry of a NULL-terminated list that `word` is probably a misspelling of, or NULL. */
 const char *obc_nearest_word(const char *word, const char *const *known);
 

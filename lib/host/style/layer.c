@@ -9,18 +9,17 @@
 #define PLACE_REPEAT_PX 80.0
 #define RELATION_PREFIX "@relation:"
 
-enum { PAINT_KEY_COUNT = 16, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
+enum { PAINT_KEY_COUNT = 18, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
 
 /* The first PAINT_KEY_COUNT do not change what a map stores. */
 static const char *const LAYER_KEYS[] = {
-    "color",       "color2",     "bridge_color",   "label_color",   "halo_color",
-    "z",           "priority",   "weight",         "width_px",      "dash",
-    "line_style",  "offset",     "color2_max_mpp", "comment",       "category",
-    "pattern",     "name",       "match",          "relation",      "geometry",
-    "min_mpp",     "max_mpp",    "continue",       "outline",       "enclosed",
-    "min_area_px", "reverse",    "icon",           "label",         "label_size",
-    "label_font",  "label_rank", "rank_by",        "label_max_mpp", "repeat_px",
-    "shield",      NULL,
+    "color",          "color2",     "bridge_color", "label_color", "halo_color", "z",
+    "priority",       "weight",     "width_px",     "dash",        "line_style", "offset",
+    "color2_max_mpp", "comment",    "category",     "pattern",     "legend",     "optional",
+    "name",           "match",      "relation",     "geometry",    "min_mpp",    "max_mpp",
+    "continue",       "outline",    "enclosed",     "min_area_px", "reverse",    "icon",
+    "label",          "label_size", "label_font",   "label_rank",  "rank_by",    "label_max_mpp",
+    "repeat_px",      "shield",     NULL,
 };
 
 const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
@@ -176,20 +175,30 @@ static void parse_paint(style_layer *layer, obc_json_object object)
                       "an area cannot be dashed; add a line layer with \"outline\": true");
 }
 
-static void add_label_key(style_layer *layer, obc_json_object object, const cJSON *json,
-                          tag_keys *keys)
+static void add_label_lines(label_rule *rule, obc_json_object object, const cJSON *json,
+                            GPtrArray *key_names)
 {
-    label_rule *rule = &layer->label;
-    const char *key = cJSON_GetStringValue(json);
-    if (!key || !key[0] || rule->key_count == STYLE_MAX_LABEL_KEYS) {
+    const char *text = cJSON_GetStringValue(json);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 0);
+    if (!lines[0] || g_strv_contains((const char *const *)lines, "") ||
+        rule->line_count + g_strv_length(lines) > STYLE_MAX_LABEL_LINES)
         obc_json_reject(object, "label",
-                        "a tag's key such as \"name\", or an array of up to " G_STRINGIFY(
-                            STYLE_MAX_LABEL_KEYS));
-        return;
+                        "a tag's key such as \"name\", a template such as \"{name} ({ele} m)\", or "
+                        "an array of up to " G_STRINGIFY(STYLE_MAX_LABEL_LINES));
+    for (char **line = lines; *line && !*object.error; line++) {
+        const char *problem = NULL;
+        rule->lines[rule->line_count++] = label_template_parse(*line, key_names, &problem);
+        if (problem)
+            obc_json_fail(object, "the label \"%.60s\" is no template: %s", *line, problem);
     }
+}
+
+static void add_label_key(label_rule *rule, obc_json_object object, const char *key, tag_keys *keys)
+{
     const bool is_of_relation = g_str_has_prefix(key, RELATION_PREFIX);
-    if (is_of_relation ? !obc_json_get(object, "relation")
-                       : key[0] == '@' && !g_str_equal(key, "@layer"))
+    if (!is_of_relation)
+        tag_key_check(object, key);
+    else if (!obc_json_get(object, "relation"))
         obc_json_fail(object,
                       "a label may be \"" RELATION_PREFIX
                       "KEY\" if the layer has a \"relation\", and not \"%.60s\"",
@@ -208,12 +217,17 @@ static void parse_label(style_layer *layer, obc_json_object object, tag_keys *ke
     static const char *const fonts[] = {"regular", "bold", "italic", NULL};
     label_rule *rule = &layer->label;
     const cJSON *json = obc_json_get(object, "label");
-    const cJSON *key = NULL;
+    const cJSON *item = NULL;
+    g_autoptr(GPtrArray) key_names = g_ptr_array_new_with_free_func(g_free);
     if (json && !cJSON_IsArray(json))
-        add_label_key(layer, object, json, keys);
+        add_label_lines(rule, object, json, key_names);
     else
-        cJSON_ArrayForEach (key, json)
-            add_label_key(layer, object, key, keys);
+        cJSON_ArrayForEach (item, json)
+            add_label_lines(rule, object, item, key_names);
+    if (key_names->len > STYLE_MAX_LABEL_KEYS)
+        obc_json_fail(object, "a label can show at most %d tags", STYLE_MAX_LABEL_KEYS);
+    for (size_t i = 0; i < key_names->len && !*object.error; i++)
+        add_label_key(rule, object, key_names->pdata[i], keys);
 
     double size_px = DEFAULT_LABEL_PX;
     int32_t font = FONT_REGULAR;
@@ -236,6 +250,15 @@ static void parse_label(style_layer *layer, obc_json_object object, tag_keys *ke
     layer->paint.label_px_q4 = (uint16_t)lround(size_px * 16);
     layer->paint.has_shield = has_shield;
     style_icon_parse(layer, object);
+}
+
+static void parse_legend(style_layer *layer, obc_json_object object)
+{
+    const cJSON *json = obc_json_get(object, "legend");
+    const char *caption = cJSON_IsFalse(json) ? OBCM_NOT_IN_LEGEND : cJSON_GetStringValue(json);
+    if (json && (!caption || !caption[0]))
+        obc_json_reject(object, "legend", "a caption such as \"Cycle path\", or false");
+    layer->legend = g_strdup(caption);
 }
 
 static uint32_t hash_rules(const style_layer *layer, const cJSON *json)
@@ -276,6 +299,8 @@ bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *key
 
     parse_paint(layer, object);
     parse_label(layer, object, keys);
+    parse_legend(layer, object);
+    obc_json_bool(object, "optional", &layer->is_optional);
     obc_json_bool(object, "reverse", &layer->is_reversed);
     obc_json_number(object, "min_mpp", 0, STYLE_MAX_MPP, &layer->min_mpp);
     obc_json_number(object, "max_mpp", STYLE_MIN_MPP, STYLE_MAX_MPP, &layer->max_mpp);
@@ -301,6 +326,9 @@ bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *key
 void style_layer_clear(style_layer *layer)
 {
     g_free(layer->name);
+    g_free(layer->legend);
+    for (size_t i = 0; i < layer->label.line_count; i++)
+        label_template_free(layer->label.lines[i]);
     tag_match_clear(&layer->match);
     tag_match_clear(&layer->relation);
     vec_free(&layer->icon);

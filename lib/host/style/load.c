@@ -85,7 +85,6 @@ static bool parse_layers(map_style *style, obc_json_object top)
 
 static void settle_levels(map_style *style)
 {
-    layer_set stored_anywhere = {0};
     for (size_t i = 0; i < style->levels.count; i++) {
         style_level *level = &style->levels.items[i];
         const bool is_finest = i + 1 == style->levels.count;
@@ -98,7 +97,6 @@ static void settle_levels(map_style *style)
             if (level->max_mpp > layer->max_mpp || level->max_mpp <= layer->min_mpp)
                 continue;
             layer_set_add(&level->stored, j);
-            layer_set_add(&stored_anywhere, j);
             const float finest_mpp = nextafterf((float)next_mpp, INFINITY);
             if (!layer->paint.is_dashed &&
                 obc_style_shows_color2(&layer->paint, finest_mpp, is_finest)) {
@@ -107,11 +105,58 @@ static void settle_levels(map_style *style)
             }
         }
     }
-    for (size_t j = 0; j < style->layers.count; j++) {
-        if (!layer_set_has(&stored_anywhere, j))
+}
+
+/* A layer starts and ends only where a level does, so a limit acts as the first of the levels'
+ * limits that is not above it. */
+static void warn_between_levels(const map_style *style, const style_layer *layer, const char *key,
+                                double mpp)
+{
+    size_t level = 0;
+    while (level < style->levels.count && style->levels.items[level].max_mpp > mpp)
+        level++;
+    /* The first level also serves all the scales beyond its own limit. */
+    const double acts_as = level < style->levels.count ? style->levels.items[level].max_mpp : 0;
+    if (acts_as != mpp && level > 0)
+        obc_warn(
+            "%s: layer \"%s\": \"%s\": %g falls between levels, and acts as %g; write that, or "
+            "add a level with \"max_mpp\": %g to \"lods\"",
+            style->name, layer->name, key, mpp, acts_as, mpp);
+}
+
+static bool is_in_a_level(const map_style *style, size_t layer)
+{
+    for (size_t i = 0; i < style->levels.count; i++) {
+        if (layer_set_has(&style->levels.items[i].stored, layer))
+            return true;
+    }
+    return false;
+}
+
+static bool is_authors(const cJSON *builtin_layers, const cJSON *layer, const char *key)
+{
+    return cJSON_HasObjectItem(layer, key) && !style_source_is_builtin(builtin_layers, layer, key);
+}
+
+static void review_layers(map_style *style, obc_json_object top)
+{
+    g_autoptr(cJSON) builtin = style_source_builtin_layers();
+    const cJSON *json = obc_json_get(top, "layers")->child;
+    for (size_t i = 0; json; i++, json = json->next) {
+        const style_layer *layer = &style->layers.items[i];
+        if (!is_in_a_level(style, i)) {
             obc_warn("%s: layer \"%s\" is in no level, since no level's \"max_mpp\" is within its "
                      "range; add one to \"lods\"",
-                     style->name, style->layers.items[j].name);
+                     style->name, layer->name);
+            continue;
+        }
+        if (is_authors(builtin, json, "max_mpp"))
+            warn_between_levels(style, layer, "max_mpp", layer->max_mpp);
+        if (is_authors(builtin, json, "min_mpp"))
+            warn_between_levels(style, layer, "min_mpp", layer->min_mpp);
+        if (!layer->is_optional &&
+            (is_authors(builtin, json, "match") || is_authors(builtin, json, "relation")))
+            layer_set_add(&style->expected, i);
     }
 }
 
@@ -151,6 +196,7 @@ bool style_load(map_style *style, const char *name, GError **error)
         style->levels_hash = g_str_hash(scale_key);
     }
     settle_levels(style);
+    review_layers(style, top);
     hash_levels(style);
     return !*error;
 }

@@ -108,6 +108,7 @@ static tag_test parse_test(obc_json_object rule, const cJSON *json, tag_keys *ke
 {
     const char *key = json->string;
     tag_test test = {.key = tag_keys_add(keys, key),
+                     .key_name = g_strdup(key),
                      .kind = TEST_ABSENT,
                      .splits_lists = !tag_key_is_text(key),
                      .min = -DBL_MAX,
@@ -154,8 +155,10 @@ bool tag_match_parse(tag_match *match, obc_json_object layer, const char *key, t
 void tag_match_clear(tag_match *match)
 {
     for (size_t i = 0; i < match->count; i++) {
-        for (size_t j = 0; j < match->items[i].count; j++)
+        for (size_t j = 0; j < match->items[i].count; j++) {
+            g_free(match->items[i].items[j].key_name);
             g_strfreev(match->items[i].items[j].values);
+        }
         vec_free(&match->items[i]);
     }
     vec_free(match);
@@ -200,6 +203,17 @@ bool tag_match_holds(const tag_match *match, const char *const *values)
             passed++;
         if (passed == rule->count)
             return true;
+    }
+    return false;
+}
+
+bool tag_match_reads(const tag_match *match, const char *key)
+{
+    for (size_t i = 0; i < match->count; i++) {
+        for (size_t j = 0; j < match->items[i].count; j++) {
+            if (g_str_equal(match->items[i].items[j].key_name, key))
+                return true;
+        }
     }
     return false;
 }

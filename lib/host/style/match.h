@@ -23,6 +23,7 @@ typedef enum { TEST_ONE_OF, TEST_NONE_OF, TEST_ABSENT, TEST_RANGE } test_kind;
 
 typedef struct {
     uint32_t key;
+    char *key_name;
     test_kind kind;
     char **values;     /* "*" stands for anything but "no" */
     bool splits_lists; /* Any entry of "a;b" may then be the one that matches. */
@@ -40,6 +41,8 @@ void tag_match_clear(tag_match *match);
 
 /* `values` has an entry for each key, NULL where the object lacks it. */
 bool tag_match_holds(const tag_match *match, const char *const *values);
+
+bool tag_match_reads(const tag_match *match, const char *key);
 
 /* Fails for a key that starts with @ and is none of ours. */
 bool tag_key_check(obc_json_object object, const char *key);

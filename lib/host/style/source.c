@@ -161,3 +161,26 @@ cJSON *style_source_load(const char *name, GError **error)
 {
     return load_with_bases(name, 0, error);
 }
+
+cJSON *style_source_builtin_layers(void)
+{
+    cJSON *all = cJSON_CreateArray();
+    for (size_t i = 0; BUILTIN_STYLE_NAMES[i]; i++) {
+        g_autoptr(cJSON) style = cJSON_Parse(BUILTIN_STYLE_TEXTS[i]);
+        cJSON *layers = member_of(style, "layers");
+        while (cJSON_GetArrayItem(layers, 0))
+            cJSON_AddItemToArray(all, cJSON_DetachItemFromArray(layers, 0));
+    }
+    return all;
+}
+
+bool style_source_is_builtin(const cJSON *builtin_layers, const cJSON *layer, const char *key)
+{
+    const cJSON *builtin = NULL;
+    cJSON_ArrayForEach (builtin, builtin_layers) {
+        if (cJSON_Compare(member_of(builtin, "name"), member_of(layer, "name"), true) &&
+            cJSON_Compare(member_of(builtin, key), member_of(layer, key), true))
+            return true;
+    }
+    return false;
+}

@@ -8,4 +8,11 @@
  * current folder. */
 cJSON *style_source_load(const char *name, GError **error);
 
+/* Returns an array of the layers of all the built-in styles, as they are written there. */
+cJSON *style_source_builtin_layers(void);
+
+/* Whether one of those layers has this layer's name and the same value for this key. A layer that
+ * was inherited or copied from a built-in style is not the work of the style's author. */
+bool style_source_is_builtin(const cJSON *builtin_layers, const cJSON *layer, const char *key);
+
 #endif

@@ -7,12 +7,14 @@
 #include "host/os/message.h"
 #include "host/os/vec.h"
 #include "host/style/match.h"
+#include "host/style/template.h"
 #include "obcm/format.h"
 #include "scene/inks.h"
 #include "scene/style.h"
 
 #define STYLE_MAX_STOPS 8
-#define STYLE_MAX_LABEL_KEYS 3
+#define STYLE_MAX_LABEL_LINES 3
+#define STYLE_MAX_LABEL_KEYS 8
 
 typedef struct {
     uint64_t words[OBCM_MAX_LAYERS / 64];
@@ -55,7 +57,9 @@ static inline bool layer_set_is_empty(const layer_set *set)
 typedef enum { FONT_REGULAR, FONT_BOLD, FONT_ITALIC, FONT_STYLE_COUNT } font_style;
 
 typedef struct {
-    char *key_names[STYLE_MAX_LABEL_KEYS];
+    label_template *lines[STYLE_MAX_LABEL_LINES];
+    size_t line_count;
+    char *key_names[STYLE_MAX_LABEL_KEYS]; /* of all the lines' tags, in order */
     uint32_t keys[STYLE_MAX_LABEL_KEYS];
     size_t key_count; /* 0 if the layer has no text */
     bool is_of_relation;
@@ -70,6 +74,7 @@ typedef struct {
 
 typedef struct {
     char *name;
+    char *legend; /* its caption, OBCM_NOT_IN_LEGEND, or NULL to make one from the name */
     tag_match match;
     tag_match relation; /* if it has rules, the layer takes only members of such relations */
     obc_style paint;    /* without `stops` and `icon` */
@@ -79,6 +84,7 @@ typedef struct {
     double min_mpp;
     double max_mpp;
     double min_area_px; /* negative to use the level's */
+    bool is_optional;
     bool continues;
     bool takes_outlines;
     bool takes_enclosures;
@@ -116,6 +122,7 @@ typedef struct {
     VEC(style_theme) themes;
     VEC(style_level) levels;
     VEC(style_layer) layers;
+    layer_set expected; /* the author's own layers, which get a warning if they match nothing */
     size_t stop_count;
     uint32_t levels_hash;
     tag_keys keys;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These are in the order of strcmp, for the search. */
-static const char *const KEYS[TAG_COUNT] = {
+const char *const KNOWN_TAG_KEYS[TAG_COUNT] = {
     [TAG_ABANDONED] = "abandoned",
+    [TAG_ABANDONED_HIGHWAY] = "abandoned:highway",
     [TAG_ACCESS] = "access",
     [TAG_ACCESS_BACKWARD] = "access:backward",
     [TAG_ACCESS_FORWARD] = "access:forward",
@@ -17,6 +17,7 @@ static const char *const KEYS[TAG_COUNT] = {
     [TAG_BUILDING] = "building",
     [TAG_CODE] = "code",
     [TAG_CONSTRUCTION] = "construction",
+    [TAG_CONSTRUCTION_HIGHWAY] = "construction:highway",
     [TAG_COVERED] = "covered",
     [TAG_CYCLESTREET] = "cyclestreet",
     [TAG_CYCLEWAY] = "cycleway",
@@ -28,6 +29,7 @@ static const char *const KEYS[TAG_COUNT] = {
     [TAG_CYCLEWAY_RIGHT] = "cycleway:right",
     [TAG_CYCLEWAY_RIGHT_ONEWAY] = "cycleway:right:oneway",
     [TAG_DISUSED] = "disused",
+    [TAG_DISUSED_HIGHWAY] = "disused:highway",
     [TAG_DRIVING_SIDE] = "driving_side",
     [TAG_FCLASS] = "fclass",
     [TAG_FOOT] = "foot",
@@ -47,6 +49,7 @@ static const char *const KEYS[TAG_COUNT] = {
     [TAG_ONEWAY_BICYCLE] = "oneway:bicycle",
     [TAG_PARKING] = "parking",
     [TAG_PROPOSED] = "proposed",
+    [TAG_PROPOSED_HIGHWAY] = "proposed:highway",
     [TAG_RAILWAY] = "railway",
     [TAG_ROUTE] = "route",
     [TAG_SAC_SCALE] = "sac_scale",
@@ -70,8 +73,9 @@ static int compare_keys(const void *key, const void *entry)
 
 known_tag known_tag_find(const char *key)
 {
-    const char *const *found = bsearch(key, KEYS, TAG_COUNT, sizeof *KEYS, compare_keys);
-    return found ? (known_tag)(found - KEYS) : TAG_COUNT;
+    const char *const *found =
+        bsearch(key, KNOWN_TAG_KEYS, TAG_COUNT, sizeof *KNOWN_TAG_KEYS, compare_keys);
+    return found ? (known_tag)(found - KNOWN_TAG_KEYS) : TAG_COUNT;
 }
 
 bool known_tags_pick(known_tags *known, const tag *tags, size_t count)

@@ -8,6 +8,7 @@
 
 typedef enum {
     TAG_ABANDONED,
+    TAG_ABANDONED_HIGHWAY,
     TAG_ACCESS,
     TAG_ACCESS_BACKWARD,
     TAG_ACCESS_FORWARD,
@@ -19,6 +20,7 @@ typedef enum {
     TAG_BUILDING,
     TAG_CODE,
     TAG_CONSTRUCTION,
+    TAG_CONSTRUCTION_HIGHWAY,
     TAG_COVERED,
     TAG_CYCLESTREET,
     TAG_CYCLEWAY,
@@ -30,6 +32,7 @@ typedef enum {
     TAG_CYCLEWAY_RIGHT,
     TAG_CYCLEWAY_RIGHT_ONEWAY,
     TAG_DISUSED,
+    TAG_DISUSED_HIGHWAY,
     TAG_DRIVING_SIDE,
     TAG_FCLASS,
     TAG_FOOT,
@@ -49,6 +52,7 @@ typedef enum {
     TAG_ONEWAY_BICYCLE,
     TAG_PARKING,
     TAG_PROPOSED,
+    TAG_PROPOSED_HIGHWAY,
     TAG_RAILWAY,
     TAG_ROUTE,
     TAG_SAC_SCALE,
@@ -62,6 +66,9 @@ typedef enum {
     TAG_VEHICLE_FORWARD,
     TAG_COUNT,
 } known_tag;
+
+/* The keys must stay in the order of strcmp, for the search. */
+extern const char *const KNOWN_TAG_KEYS[TAG_COUNT];
 
 /* A value is NULL where the object lacks the key. */
 typedef struct {

@@ -40,6 +40,17 @@ static object_state state_of(const known_tags *tags)
     if (state != UNSAID)
         return (object_state)state;
 
+    static const known_tag prefixed_keys[STATE_COUNT] = {
+        [STATE_PROPOSED] = TAG_PROPOSED_HIGHWAY,
+        [STATE_CONSTRUCTION] = TAG_CONSTRUCTION_HIGHWAY,
+        [STATE_DISUSED] = TAG_DISUSED_HIGHWAY,
+        [STATE_ABANDONED] = TAG_ABANDONED_HIGHWAY,
+    };
+    for (size_t i = STATE_PROPOSED; i < STATE_COUNT && !main_value; i++) {
+        if (tags->of[prefixed_keys[i]])
+            return (object_state)i;
+    }
+
     /* Any other value of these keys, as in construction=minor or proposed=cycleway, tells of a
      * change to something that is open. */
     if (tag_is_any(tags->of[TAG_PROPOSED], "yes") || tag_is_any(tags->of[TAG_STATE], "proposed"))
@@ -105,7 +116,7 @@ static shelter_kind shelter_of(const known_tags *tags)
     if (tag_is_any(tags->of[TAG_LOCATION], "underground underwater") ||
         tag_is_any(tags->of[TAG_PARKING], "underground") ||
         (is_below_ground_floor(tags->of[TAG_LEVEL]) && (is_indoor || is_low)) ||
-        (is_low && is_indoor))
+        (is_low && (is_indoor || tag_is_set(tags->of[TAG_BUILDING]))))
         return SHELTER_UNDERGROUND;
     if (is_indoor)
         return SHELTER_INDOOR;
@@ -358,7 +369,7 @@ static trail_kind trail_of(const known_tags *tags, highway_class highway)
     const double scale = number_of(tags->of[TAG_MTB_SCALE], -1);
     const bool is_for_bicycles =
         highway == HIGHWAY_CYCLEWAY || access_said(tags->of[TAG_BICYCLE]) == ACCESS_DESIGNATED;
-    const bool is_graded = tag_is_set(tags->of[TAG_MTB_SCALE_IMBA]) || scale >= 1;
+    const bool is_graded = number_of(tags->of[TAG_MTB_SCALE_IMBA], -1) >= 0 || scale >= 1;
     /* A bike park's runs go one way and are not shared with walkers. Many have no grade, and are
      * told from a roadside track by being a path with no paving. */
     const bool is_bare_run = highway == HIGHWAY_PATH && is_for_bicycles && !tags->of[TAG_FOOT] &&
@@ -367,6 +378,9 @@ static trail_kind trail_of(const known_tags *tags, highway_class highway)
         ((is_graded || is_bare_run) && highway != HIGHWAY_TRACK &&
          oneway_said(tags->of[TAG_ONEWAY]) > ONEWAY_NO))
         return TRAIL_DOWNHILL;
+    /* Grades from 4 up are for trial riders, and anyone else carries the bicycle. */
+    if (scale >= 4 && !is_for_bicycles)
+        return TRAIL_HIKING;
     if (is_graded || tag_is_set(tags->of[TAG_MTB_TYPE]) ||
         tag_is_any(tags->of[TAG_MTB], "designated") || tag_is_any(tags->of[TAG_BICYCLE], "mtb"))
         return TRAIL_MTB;
