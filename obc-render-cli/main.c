@@ -2,7 +2,9 @@
 
 #include "batch.h"
 #include "host/frames/camera_script.h"
+#include "host/frames/legend.h"
 #include "host/os/cli.h"
+#include "host/os/output.h"
 #include "host/os/path.h"
 
 typedef struct {
@@ -65,6 +67,34 @@ static bool draw(const job *work, GError **error)
     return !damage || obc_fail(error, "%s", damage->message);
 }
 
+static bool draw_legend(const job *work, GError **error)
+{
+    const obc_frame_spec *spec = work->script.specs.items;
+    obc_faults faults = {0};
+    if (work->options->style)
+        obc_restyle_apply(&work->restyle, spec->theme, &work->map->map);
+    else
+        obc_faults_count(&faults, work->map->format->use_theme(work->map, spec->theme));
+    if (!obc_blame_damage(work->map->path, &faults, error))
+        return false;
+    g_autoptr(obc_legend) legend = obc_legend_new(work->map, spec, error);
+    if (!legend)
+        return false;
+    g_auto(obc_image) image = {0};
+    const obc_point size_px = obc_legend_size_px(legend);
+    obc_image_resize(&image, (uint32_t)size_px.x, (uint32_t)size_px.y);
+    if (!obc_legend_draw(legend, &image, (obc_point){0, 0}, error))
+        return false;
+
+    const char *given = work->options->frames.output_path;
+    g_autofree char *path = given ? g_strdup(given) : g_strconcat(spec->name, "-legend.png", NULL);
+    g_autoptr(GBytes) png = obc_png_encode(&image);
+    if (!obc_output_save(path, OBC_FILE_PICTURE, png, error))
+        return false;
+    obc_note("Wrote the legend to %s", g_str_equal(path, "-") ? "stdout" : path);
+    return true;
+}
+
 static bool run(const render_options *options, GError **error)
 {
     g_auto(job) work = {.options = options};
@@ -82,7 +112,7 @@ static bool run(const render_options *options, GError **error)
     work.map = map_path ? obc_map_file_open_part(map_path, error) : NULL;
     if (!work.map || !choose_colors(&work, error))
         return false;
-    return draw(&work, error);
+    return options->draws_legend ? draw_legend(&work, error) : draw(&work, error);
 }
 
 int main(int argc, char **argv)

@@ -5,8 +5,11 @@ static const char HELP[] =
     "\n"
     "Usage: obc-render --cam SCRIPT [MAP] [-o DIR]\n"
     "       obc-render MAP [camera options] [-o FILE.png]\n"
+    "       obc-render MAP --legend [-o FILE.png]\n"
     "\n"
     "      --cam SCRIPT    draw each camera of a JSON script, as DIR/NAME.png\n"
+    "      --legend        draw the map's legend, as MAP-legend.png; takes --theme, --color,\n"
+    "                      --scale and --style, and with --mpp lists only what shows there\n"
     "  -o, --output PATH   the folder (default frames), or the picture (default MAP's name);\n"
     "                      - streams the PNGs to stdout\n"
     "      --no-png        print and record hashes only\n"
@@ -38,19 +41,35 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum { STYLE = CAMERA_OPTIONS_END, ENGINE };
+enum { STYLE = CAMERA_OPTIONS_END, ENGINE, LEGEND };
 
 static const struct option OPTIONS[] = {
     {"style", required_argument, NULL, STYLE},
     {"engine", required_argument, NULL, ENGINE},
+    {"legend", no_argument, NULL, LEGEND},
     CAMERA_OPTIONS,
     OBC_SCRIPT_OPTIONS,
     OBC_COMMON_OPTIONS,
 };
 
+static void note_frame_option(render_options *options, int code)
+{
+    static const int for_legends[] = {LEGEND,       STYLE,        CAMERA_MPP, CAMERA_THEME,
+                                      CAMERA_COLOR, CAMERA_SCALE, 'o'};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_legends); i++) {
+        if (for_legends[i] == code)
+            return;
+    }
+    for (const struct option *option = OPTIONS; option->name; option++) {
+        if (option->val == code)
+            options->frame_option = option->name;
+    }
+}
+
 static bool take_option(void *context, int code, const char *value, GError **error)
 {
     render_options *options = context;
+    note_frame_option(options, code);
     if (code >= CAMERA_AT && code < CAMERA_OPTIONS_END)
         return camera_options_take(&options->camera, code, value, error);
     switch (code) {
@@ -58,6 +77,9 @@ static bool take_option(void *context, int code, const char *value, GError **err
         options->engine = g_str_equal(value, "gl") ? ENGINE_GL : ENGINE_CPU;
         return options->engine == ENGINE_GL || g_str_equal(value, "cpu") ||
                obc_misuse(error, "--engine is cpu or gl, not \"%s\"", value);
+    case LEGEND:
+        options->draws_legend = true;
+        break;
     case STYLE:
         options->style = value;
         break;
@@ -78,6 +100,9 @@ bool render_options_parse(render_options *options, int argc, char **argv, GError
         !obc_script_options_take_map(&options->frames, &arguments, error))
         return false;
     options->jobs = options->frames.stats_path || options->engine == ENGINE_GL ? 1 : arguments.jobs;
+    if (options->draws_legend && options->frame_option)
+        return obc_misuse(error, "--%s is for frames, and does not go with --legend",
+                          options->frame_option);
     if (!options->frames.script_path && !options->frames.map_path)
         return obc_misuse(error, "name a map, or a camera script with --cam");
     if (options->frames.script_path && options->camera.given)

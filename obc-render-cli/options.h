@@ -10,6 +10,8 @@ typedef enum { ENGINE_CPU, ENGINE_GL } render_engine;
 typedef struct {
     obc_script_options frames; /* without a script for a single frame */
     const char *style;
+    bool draws_legend;
+    const char *frame_option; /* the name of one that was given and means nothing to a legend */
     uint32_t jobs;
     render_engine engine;
     camera_options camera; /* of a single frame */

@@ -114,20 +114,35 @@ char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **erro
     return NULL;
 }
 
-GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
+/* The section of names has a text for each layer, and then may have a caption for each. */
+static GStrv read_layer_texts(obc_map_file *file, bool wants_captions, GError **error)
 {
-    if (file->layer_names)
-        return g_strdupv(file->layer_names);
     g_autofree char *text = obc_map_file_section(file, OBCM_SECTION_NAMES, error);
     if (!text)
         return NULL;
     const size_t size = file->map.sections[OBCM_SECTION_NAMES].size;
-    GStrv names = g_new0(char *, file->scene->layer_count + 1);
-    for (size_t layer = 0, at = 0; layer < file->scene->layer_count; layer++) {
-        names[layer] = at < size ? g_utf8_make_valid(text + at, -1) : g_strdup_printf("%zu", layer);
+    size_t at = 0;
+    for (size_t layer = 0; wants_captions && layer < file->scene->layer_count && at < size; layer++)
+        at += strlen(text + at) + 1;
+    GStrv texts = g_new0(char *, file->scene->layer_count + 1);
+    for (size_t layer = 0; layer < file->scene->layer_count; layer++) {
+        if (at < size)
+            texts[layer] = g_utf8_make_valid(text + at, -1);
+        else
+            texts[layer] = wants_captions ? g_strdup("") : g_strdup_printf("%zu", layer);
         at += at < size ? strlen(text + at) + 1 : 0;
     }
-    return names;
+    return texts;
+}
+
+GStrv obc_map_file_layer_names(obc_map_file *file, GError **error)
+{
+    return file->layer_names ? g_strdupv(file->layer_names) : read_layer_texts(file, false, error);
+}
+
+GStrv obc_map_file_layer_captions(obc_map_file *file, GError **error)
+{
+    return read_layer_texts(file, true, error);
 }
 
 GStrv obc_map_file_theme_names(obc_map_file *file, GError **error)

@@ -28,6 +28,9 @@ char *obc_map_file_section(obc_map_file *file, obcm_section_id id, GError **erro
 GStrv obc_map_file_layer_names(obc_map_file *file, GError **error);
 GStrv obc_map_file_theme_names(obc_map_file *file, GError **error);
 
+/* Returns each layer's caption for the legend, which is empty if its style gave none. */
+GStrv obc_map_file_layer_captions(obc_map_file *file, GError **error);
+
 /* `texts` is the whole section of texts. The result is empty for an icon that has no text. */
 const char *obc_label_text(const obcm_map *map, const char *texts, uint32_t text_id);
 

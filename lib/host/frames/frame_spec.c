@@ -114,3 +114,11 @@ obc_render_mode obc_frame_spec_mode(const obc_frame_spec *spec)
         return spec->color == OBC_COLOR_TRUE ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
     return spec->completeness == OBC_COMPLETE_YES ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET;
 }
+
+obc_pixel_format obc_frame_spec_format(const obc_frame_spec *spec)
+{
+    static const obc_pixel_format formats[] = {[OBC_COLOR_TRUE] = OBC_PIXELS_RGB565_LE,
+                                               [OBC_COLOR_DEVICE] = OBC_PIXELS_RGB222,
+                                               [OBC_COLOR_MONO] = OBC_PIXELS_MONO_MSB_FIRST};
+    return formats[spec->color];
+}

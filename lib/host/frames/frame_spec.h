@@ -50,5 +50,6 @@ void obc_frame_spec_init(obc_frame_spec *spec);
 /* Of the frame that is drawn, which may be a multiple of the picture. */
 obc_camera obc_frame_spec_camera(const obc_frame_spec *spec, const obc_scene *scene);
 obc_render_mode obc_frame_spec_mode(const obc_frame_spec *spec);
+obc_pixel_format obc_frame_spec_format(const obc_frame_spec *spec);
 
 #endif

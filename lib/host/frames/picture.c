@@ -7,14 +7,6 @@
 /* A band takes about six bytes a pixel. */
 enum { BAND_PIXELS = 8 << 20 };
 
-static obc_pixel_format format_of(const obc_frame_spec *spec)
-{
-    static const obc_pixel_format formats[] = {[OBC_COLOR_TRUE] = OBC_PIXELS_RGB565_LE,
-                                               [OBC_COLOR_DEVICE] = OBC_PIXELS_RGB222,
-                                               [OBC_COLOR_MONO] = OBC_PIXELS_MONO_MSB_FIRST};
-    return formats[spec->color];
-}
-
 void obc_picture_begin(obc_picture *picture, const obc_frame_spec *spec, obc_rgb565 bulge_color)
 {
     picture->spec = spec;
@@ -25,7 +17,7 @@ void obc_picture_begin(obc_picture *picture, const obc_frame_spec *spec, obc_rgb
 
     obc_surface frame;
     const obc_surface *last = &picture->last_frame;
-    obc_surface_init(&frame, format_of(spec), NULL, picture->band_px.max.x,
+    obc_surface_init(&frame, obc_frame_spec_format(spec), NULL, picture->band_px.max.x,
                      spec->height_px * spec->supersample);
     if (last->format != frame.format || last->width_px != frame.width_px ||
         last->height_px != frame.height_px) {
@@ -50,7 +42,8 @@ obc_surface obc_picture_surface(obc_picture *picture)
 {
     const obc_box band = picture->band_px;
     obc_surface surface;
-    obc_surface_init(&surface, format_of(picture->spec), NULL, band.max.x, band.max.y - band.min.y);
+    obc_surface_init(&surface, obc_frame_spec_format(picture->spec), NULL, band.max.x,
+                     band.max.y - band.min.y);
     vec_resize(&picture->pixels, (size_t)surface.height_px * surface.stride_bytes);
     surface.pixels = picture->pixels.items;
     surface.top_px = band.min.y;
