@@ -186,7 +186,7 @@ TEST(older_maps_and_upstreams_have_a_legend_too)
         "obc-render village.obcm --legend -o - | cmp - village-legend.png");
     ck_assert_str_eq(captions("village.obcm", 0),
                      "Fence;Cycle route;One way;Street;Rail;Lake;Orchard;Tap;Village;");
-    run("obcm-build -q \"$ROOT\"/test/promise/0.1.0/village.osm --format upstream -o up.obcm");
+    run("obcm-build -q \"$ROOT\"/test/promise/0.1.0/village.osm --format upstream-20 -o up.obcm");
     ck_assert_uint_gt(legend_of("up.obcm").height_px, 60);
 }
 

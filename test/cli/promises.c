@@ -85,6 +85,12 @@ TEST(the_program_for_the_next_release_builds_and_runs)
     build_and_run_program();
 }
 
+TEST(the_script_for_the_next_release_runs)
+{
+    copy_release("0.1.0");
+    run("bash $ROOT/test/promise/next/flags.sh");
+}
+
 TEST(every_public_function_and_flag_is_among_the_promises)
 {
     ck_assert_str_eq(run("cd $ROOT; for name in $(grep -rhoE '\\bobc[mr]?_\\w+\\(' include | sort "

@@ -189,9 +189,9 @@ TEST(a_style_is_read_as_the_reference_says)
     "{'name': 'building', 'geometry': 'area', 'match': {'building': '*'}, 'color': '#AAA', "       \
     "'color2': '#555', 'z': 3, 'max_mpp': 1.5},"                                                   \
     "{'name': 'path', 'geometry': 'line', 'match': {'highway': 'footway', 'tunnel': null, "        \
-    "'bridge': null}, 'color': '#F00', 'width_px': 1, 'z': 4},"                                    \
+    "'bridge': null, 'layer': null}, 'color': '#F00', 'width_px': 1, 'z': 4},"                     \
     "{'name': 'road', 'geometry': 'line', 'match': {'highway': '*', 'tunnel': null, 'bridge': "    \
-    "null}, 'color': '#FFF', 'color2': '#000', 'z': 500}],"                                        \
+    "null, 'layer': null}, 'color': '#FFF', 'color2': '#000', 'z': 500}],"                         \
     "'themes': {'night': {'background': '#000', 'colors': {'#AAA': '#005'}}}}"
 
 TEST(a_region_looks_the_same_from_our_format_and_every_version_of_theirs)
