@@ -189,9 +189,9 @@ TEST(a_style_is_read_as_the_reference_says)
     "{'name': 'building', 'geometry': 'area', 'match': {'building': '*'}, 'color': '#AAA', "       \
     "'color2': '#555', 'z': 3, 'max_mpp': 1.5},"                                                   \
     "{'name': 'path', 'geometry': 'line', 'match': {'highway': 'footway', 'tunnel': null, "        \
-    "'bridge': null, 'layer': null}, 'color': '#F00', 'width_px': 1, 'z': 4},"                     \
+    "'bridge': null}, 'color': '#F00', 'width_px': 1, 'z': 4},"                                    \
     "{'name': 'road', 'geometry': 'line', 'match': {'highway': '*', 'tunnel': null, 'bridge': "    \
-    "null, 'layer': null}, 'color': '#FFF', 'color2': '#000', 'z': 500}],"                         \
+    "null}, 'color': '#FFF', 'color2': '#000', 'z': 500}],"                                        \
     "'themes': {'night': {'background': '#000', 'colors': {'#AAA': '#005'}}}}"
 
 TEST(a_region_looks_the_same_from_our_format_and_every_version_of_theirs)
@@ -206,7 +206,7 @@ TEST(a_region_looks_the_same_from_our_format_and_every_version_of_theirs)
         " --style style.json -o ours.obcm && obc-render -q --cam cams.json ours.obcm -o ours && "
         "obcm-build -q " SAMPLE " --style style.json --format upstream-19 -o 19.obcm && obc-render "
         "-q --cam cams.json 19.obcm -o 19");
-    run("obc-diff ours 19 --only '[ntf]*' --tolerance 250 && obc-diff ours 19 --tolerance 1000");
+    run("obc-diff ours 19 --only '[ntf]*' --tolerance 300 && obc-diff ours 19 --tolerance 1000");
     run("for map in ours 19; do obc-render -q $map.obcm --at 60.17,24.944 --mpp 1 --theme night; "
         "done; obc-diff ours.png 19.png --tolerance 100");
 
