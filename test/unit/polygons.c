@@ -70,7 +70,7 @@ TEST_EACH(an_overlay_is_valid_and_the_last_area_over_a_point_decides_it, GRIDS)
 
         obc_point points[30];
         for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-            points[i] = obc_point_between(random_point(_i), random_point(_i), i % 2, 3);
+            points[i] = obc_point_between(random_point(_i), random_point(_i), random_in(0, 1), 3);
         g_autofree uint32_t *found =
             polygons_locate(&polygons, (path){points, G_N_ELEMENTS(points)});
         for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
