@@ -73,6 +73,44 @@ int point_compare(const void *a, const void *b)
     return point_order(*(const obc_point *)a, *(const obc_point *)b);
 }
 
+static int32_t x_of(const uint8_t *item)
+{
+    obc_point point;
+    memcpy(&point, item, sizeof point);
+    return point.x;
+}
+
+/* The items are distributed into narrow strips, and then each strip is sorted. */
+void sort_from_west(void *items, size_t count, size_t item_bytes,
+                    int (*compare)(const void *, const void *))
+{
+    enum { FEW_ITEMS = 256, STRIP_ITEMS = 8 };
+    if (count < FEW_ITEMS) {
+        if (count > 1)
+            qsort(items, count, item_bytes, compare);
+        return;
+    }
+    g_autofree uint8_t *copy = g_memdup2(items, count * item_bytes);
+    int32_t west = INT32_MAX;
+    int32_t east = INT32_MIN;
+    for (size_t i = 0; i < count; i++) {
+        west = MIN(west, x_of(copy + i * item_bytes));
+        east = MAX(east, x_of(copy + i * item_bytes));
+    }
+    const uint32_t shift = g_bit_storage(obc_separation(west, east) / (count / STRIP_ITEMS));
+    const size_t strip_count = (obc_separation(west, east) >> shift) + 1U;
+    g_autofree size_t *ends = g_new0(size_t, strip_count + 1);
+    for (size_t i = 0; i < count; i++)
+        ends[(obc_separation(west, x_of(copy + i * item_bytes)) >> shift) + 1]++;
+    for (size_t i = 1; i < strip_count; i++)
+        ends[i] += ends[i - 1];
+    for (const uint8_t *item = copy; item < copy + count * item_bytes; item += item_bytes)
+        memcpy((uint8_t *)items + ends[obc_separation(west, x_of(item)) >> shift]++ * item_bytes,
+               item, item_bytes);
+    for (size_t i = 0, start = 0; i < strip_count; start = ends[i++])
+        qsort((uint8_t *)items + start * item_bytes, ends[i] - start, item_bytes, compare);
+}
+
 static uint8_t key_byte(obc_point point, uint32_t shift)
 {
     const uint32_t half = (uint32_t)(shift < 32 ? point.y : point.x) ^ 0x80000000U;

@@ -85,6 +85,13 @@ static inline int point_order(obc_point a, obc_point b)
 /* This is point_order for qsort. It also sorts any struct that starts with a point. */
 int point_compare(const void *a, const void *b);
 
+/* This is vec_sort for items that start with a point, whose x is what `compare` looks at first. It
+ * takes linear time if the points are spread out. */
+void sort_from_west(void *items, size_t count, size_t item_bytes,
+                    int (*compare)(const void *, const void *));
+#define vec_sort_from_west(vec, compare)                                                           \
+    sort_from_west((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
+
 /* Sorts by point_order in linear time, and removes the repeats. */
 void points_sort_unique(point_list *points);
 

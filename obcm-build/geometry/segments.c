@@ -42,7 +42,7 @@ static void sort_undirected(segment_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
         list->items[i] = segment_undirected(list->items[i].a, list->items[i].b);
-    vec_sort(list, segment_compare);
+    vec_sort_from_west(list, segment_compare);
 }
 
 typedef struct {
@@ -85,7 +85,7 @@ static void build_graph(graph *net, const segment_list *sorted, duplicate_rule r
             vec_push(&net->ends, (segment_end){sorted->items[first].b, number + 1});
         }
     }
-    vec_sort(&net->ends, compare_ends);
+    vec_sort_from_west(&net->ends, compare_ends);
     net->node_of_end = g_new(uint32_t, net->ends.count);
     net->is_used = g_new0(bool, net->ends.count / 2);
     for (uint32_t i = 0; i < net->ends.count; i++) {

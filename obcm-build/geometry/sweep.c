@@ -135,7 +135,7 @@ static bool pass_point(sweeper *work, obc_point at)
 
 bool sweep_edges(edge_list *edges, uint32_t *faces)
 {
-    vec_sort(edges, compare_edges);
+    vec_sort_from_west(edges, compare_edges);
     g_autoptr(GSequence) active = g_sequence_new(NULL);
     g_autofree GSequenceIter **places = g_new0(GSequenceIter *, edges->count);
     sweeper work = {.edges = edges, .active = active, .places = places};
@@ -144,7 +144,7 @@ bool sweep_edges(edge_list *edges, uint32_t *faces)
         if (takes_part(edges, i))
             vec_push(&work.ends, (edge_end){edges->items[i].line.b, i});
     }
-    vec_sort(&work.ends, point_compare);
+    vec_sort_from_west(&work.ends, point_compare);
 
     bool is_planar = true;
     while (is_planar && (work.next_edge < edges->count || work.next_end < work.ends.count)) {

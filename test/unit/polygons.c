@@ -153,3 +153,29 @@ TEST(a_box_tree_finds_everything_within_a_distance)
         }
     }
 }
+
+TEST_EACH(the_quick_sorts_of_points_agree_with_qsort, GRIDS)
+{
+    for (int turn = 0; turn < 20; turn++) {
+        point_list lists[3] = {{0}};
+        for (int32_t count = random_in(1, 3000); count > 0; count--) {
+            const obc_point point = random_point(_i);
+            for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+                vec_push(&lists[i], point);
+        }
+        vec_sort(&lists[0], point_compare);
+        vec_sort_from_west(&lists[1], point_compare);
+        points_sort_unique(&lists[2]);
+        size_t unique = 0;
+        for (size_t i = 0; i < lists[0].count; i++) {
+            const obc_point point = lists[0].items[i];
+            unique += i == 0 || !obc_point_equal(point, lists[0].items[i - 1]);
+            require(obc_point_equal(point, lists[1].items[i]) && unique <= lists[2].count &&
+                        obc_point_equal(point, lists[2].items[unique - 1]),
+                    "turn %d", turn);
+        }
+        ck_assert_uint_eq(unique, lists[2].count);
+        for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+            vec_free(&lists[i]);
+    }
+}
