@@ -1,6 +1,7 @@
 #include "route.h"
 
 #include "host/codec/json.h"
+#include "host/codec/waypoint_kind.h"
 #include "host/files/container.h"
 #include "host/files/map_file.h"
 #include "host/files/route_file.h"
@@ -75,8 +76,10 @@ static void describe_waypoint(void *context, obc_waypoint waypoint)
 {
     description *route = context;
     g_autofree char *name = g_strndup(waypoint.name, waypoint.name_bytes);
-    cJSON_AddItemToObject(add_feature(route, "waypoint", "Point", position_json(waypoint.at)),
-                          "name", obc_json_text(name));
+    cJSON *properties = add_feature(route, "waypoint", "Point", position_json(waypoint.at));
+    cJSON_AddItemToObject(properties, "name", obc_json_text(name));
+    if (waypoint.kind != OBC_WAYPOINT_PLAIN)
+        cJSON_AddStringToObject(properties, "kind", obc_waypoint_kind_name(waypoint.kind));
     route->waypoints++;
 }
 
@@ -87,7 +90,8 @@ static cJSON *describe(const obc_route_file *file, float mpp, description *route
     *route = (description){.features = cJSON_AddArrayToObject(json, "features")};
     obc_faults faults = {0};
     obc_route_query query;
-    obc_route_query_init(&query, route);
+    obc_stretch_scratch scratch;
+    obc_route_query_init(&query, &scratch, route);
     query.mpp = mpp;
     query.stretch = describe_stretch;
     query.waypoint = describe_waypoint;

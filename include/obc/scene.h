@@ -81,12 +81,13 @@ typedef struct {
 } obc_text_label;
 
 struct obc_renderer;
+struct obc_label_options;
 
 /* Only obc_scene_set_text_labels fills this in. So a program that never calls it links no font. */
 typedef struct {
     const obc_text_label *items;
     uint32_t count;
-    void (*draw)(struct obc_renderer *renderer, const obc_box *obstacles_px, uint32_t count);
+    void (*draw)(struct obc_renderer *renderer, const struct obc_label_options *options);
 } obc_text_labels;
 
 /* A map's labels are shaped and placed when it is built. These two types are the library's own. */
@@ -123,9 +124,9 @@ typedef struct {
 void obc_scene_init(obc_scene *scene);
 
 /* Gives a scene labels, which must last as long as it does. Put the most important first: a label
- * is hidden if it touches an earlier one that is shown, the rider, the HUD or the frame's edge. A
- * frame looks at every one, so a source with many thousands should list only those near the camera.
- * The GPU engine does not draw them. */
+ * is hidden if it touches an earlier one that is shown, a waypoint, the rider, the HUD or the
+ * frame's edge. A frame looks at every one, so a source with many thousands should list only those
+ * near the camera. The GPU engine does not draw them. */
 void obc_scene_set_text_labels(obc_scene *scene, const obc_text_label *labels, uint32_t count);
 
 OBC_END_C

@@ -67,6 +67,15 @@ static inline bool obc_box_touches(obc_box a, obc_box b)
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
 
+static inline bool obc_box_touches_any(obc_box box, const obc_box *others, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (obc_box_touches(box, others[i]))
+            return true;
+    }
+    return false;
+}
+
 static inline bool obc_box_holds(obc_box box, obc_point point)
 {
     return obc_box_touches(box, (obc_box){point, point});

@@ -19,6 +19,17 @@ uint32_t obc_ground_distance_udeg(obc_point a, obc_point b)
     return obc_hypot(east, obc_separation(a.y, b.y));
 }
 
+obc_box obc_ground_box_grow(obc_box box_udeg, float margin_m)
+{
+    const float north = margin_m / OBC_METRES_PER_UDEG + 1;
+    const int32_t north_udeg = north < OBC_POLE_UDEG ? (int32_t)north : OBC_POLE_UDEG;
+    const int32_t poleward_udeg = obc_max(box_udeg.max.y, -box_udeg.min.y) + north_udeg;
+    const int32_t east_udeg = (int32_t)obc_clamp64(
+        (int64_t)north_udeg * OBC_ONE_Q30 / obc_ground_aspect_q30(poleward_udeg), 0, OBC_TURN_UDEG);
+    return (obc_box){{box_udeg.min.x - east_udeg, box_udeg.min.y - north_udeg},
+                     {box_udeg.max.x + east_udeg, box_udeg.max.y + north_udeg}};
+}
+
 int32_t obc_longitude_near(int32_t lon_udeg, int32_t near_udeg)
 {
     while (obc_separation(lon_udeg, near_udeg) > OBC_HALF_TURN_UDEG)

@@ -33,6 +33,9 @@ obc_box obc_box_near(obc_box box_udeg, obc_box near_udeg);
  * is held constant, so that the poles can be drawn. */
 int32_t obc_ground_aspect_q30(int32_t lat_udeg);
 
+/* Returns a box on the Earth with at least this margin added all round. */
+obc_box obc_ground_box_grow(obc_box box_udeg, float margin_m);
+
 /* Returns the length of a segment. Dashes meet across a cut because the map's writer and the
  * renderer both add up exactly this function, which makes it part of the format. */
 uint32_t obc_ground_distance_udeg(obc_point a, obc_point b);

@@ -16,7 +16,7 @@ static bool point_is_on_earth(obc_point point)
 /* A stretch is decoded whole before it is reported, so that a bad one is not partly drawn. */
 static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query)
 {
-    obc_route_point points[OBC_MAX_STRETCH_POINTS];
+    obc_route_point *points = query->scratch->points;
     obc_route_point point = {{0, 0}, 0};
     uint32_t count = 0;
     while (body.at < body.end && count < OBC_MAX_STRETCH_POINTS) {
@@ -36,6 +36,22 @@ static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_
     return OBC_OK;
 }
 
+/* The name ends at a zero byte, if its field has one. The byte after that is the kind. */
+static obc_waypoint parse_waypoint(const uint8_t *record)
+{
+    const uint8_t *field = record + OBCR_WAYPOINT_HEADER_BYTES;
+    obc_waypoint waypoint = {{obc_load_i32(record), obc_load_i32(record + 4)},
+                             (const char *)field,
+                             0,
+                             OBC_WAYPOINT_PLAIN};
+    while (waypoint.name_bytes < record[8] && field[waypoint.name_bytes] != 0)
+        waypoint.name_bytes++;
+    const uint32_t kind_at = waypoint.name_bytes + 1;
+    if (kind_at < record[8] && field[kind_at] < OBC_WAYPOINT_KIND_COUNT)
+        waypoint.kind = (obc_waypoint_kind)field[kind_at];
+    return waypoint;
+}
+
 static obc_status visit_waypoints(obc_cursor body, const obc_route_query *query)
 {
     while (body.at < body.end) {
@@ -43,14 +59,12 @@ static obc_status visit_waypoints(obc_cursor body, const obc_route_query *query)
         const ptrdiff_t room = body.end - record - OBCR_WAYPOINT_HEADER_BYTES;
         if (room < 0 || room < record[8])
             return OBC_ERR_MALFORMED;
-        const obc_waypoint found = {{obc_load_i32(record), obc_load_i32(record + 4)},
-                                    (const char *)record + OBCR_WAYPOINT_HEADER_BYTES,
-                                    record[8]};
+        const obc_waypoint found = parse_waypoint(record);
         if (!point_is_on_earth(found.at))
             return OBC_ERR_MALFORMED;
         if (query->waypoint)
             query->waypoint(query->context, found);
-        body.at += OBCR_WAYPOINT_HEADER_BYTES + found.name_bytes;
+        body.at += OBCR_WAYPOINT_HEADER_BYTES + record[8];
     }
     return OBC_OK;
 }

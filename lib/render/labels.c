@@ -5,16 +5,7 @@
 
 _Static_assert(OBC_HALO_PX *OBC_MAX_PIXEL_RATIO <= OBC_MAX_HALO_PX, "any halo can be drawn");
 
-typedef struct {
-    obc_renderer *renderer;
-    const obc_label_options *options;
-    int32_t aspect_q30;
-    obc_box mask_px;
-    const obc_style *style; /* these two are of the current label */
-    obc_label_layout layout;
-} label_painter;
-
-static bool load_symbol(const label_painter *work, uint32_t id, obc_symbol_kind kind,
+static bool load_symbol(const obc_label_painter *work, uint32_t id, obc_symbol_kind kind,
                         obc_symbol *symbol)
 {
     const obc_scene *scene = work->renderer->scene;
@@ -26,7 +17,7 @@ static bool load_symbol(const label_painter *work, uint32_t id, obc_symbol_kind 
 }
 
 /* This also proves that every glyph can be read, before any is drawn. */
-static bool place_glyphs(const label_painter *work, const obc_label *label)
+static bool place_glyphs(const obc_label_painter *work, const obc_label *label)
 {
     obc_label_scratch *scratch = &work->renderer->labels;
     obc_point pen = {-label->half_width, -OBC_BASELINE_DROP};
@@ -53,7 +44,7 @@ static void fill_box(obc_canvas *canvas, obc_box box_px, obc_rgb565 color)
                          box_px.max.y - box_px.min.y);
 }
 
-static void draw_shield(const label_painter *work)
+static void draw_shield(const obc_label_painter *work)
 {
     obc_canvas *canvas = &work->renderer->brush.canvas;
     const obc_box box = work->layout.text_box_px;
@@ -62,7 +53,7 @@ static void draw_shield(const label_painter *work)
              work->style->halo_color);
 }
 
-static bool draw_icon(const label_painter *work)
+static bool draw_icon(const obc_label_painter *work)
 {
     obc_symbol symbol;
     if (!load_symbol(work, work->style->icon, OBC_SYMBOL_ICON, &symbol))
@@ -92,7 +83,7 @@ static bool draw_icon(const label_painter *work)
     return true;
 }
 
-static bool add_glyphs(const label_painter *work, const obc_label *label, obc_lettering *sheet)
+static bool add_glyphs(const obc_label_painter *work, const obc_label *label, obc_lettering *sheet)
 {
     obc_label_scratch *scratch = &work->renderer->labels;
     const obc_box reach = obc_box_grow(sheet->window_px, sheet->halo_px);
@@ -107,7 +98,7 @@ static bool add_glyphs(const label_painter *work, const obc_label *label, obc_le
     return true;
 }
 
-static bool draw_backing(const label_painter *work, const obc_label *label)
+static bool draw_backing(const obc_label_painter *work, const obc_label *label)
 {
     if (label->point_count > 1)
         return true;
@@ -120,7 +111,7 @@ static bool draw_backing(const label_painter *work, const obc_label *label)
 
 /* On the device's panel a label fits one window of lettering, so a failed read never leaves half a
  * label. */
-static bool paint(const label_painter *work, const obc_label *label)
+static bool paint(const obc_label_painter *work, const obc_label *label)
 {
     if (label->glyph_count == 0)
         return draw_backing(work, label);
@@ -140,70 +131,94 @@ static bool paint(const label_painter *work, const obc_label *label)
     return true;
 }
 
-static bool is_shown(label_painter *work, const obc_label *label)
+const obc_style *obc_label_style(const obc_renderer *renderer, const obc_label *label)
 {
-    const obc_renderer *renderer = work->renderer;
-    if (obc_style_is_hidden(work->style, renderer->viewport.camera.hidden_categories) ||
-        !obc_label_lay_out(&work->layout, label, work->style, &renderer->viewport,
+    if (!obc_label_is_well_formed(label, renderer->scene->layer_count))
+        return NULL;
+    const obc_style *style = &renderer->scene->styles[label->layer];
+    return obc_style_is_hidden(style, renderer->viewport.camera.hidden_categories) ? NULL : style;
+}
+
+bool obc_label_prepare(obc_label_painter *painter, const obc_label *label)
+{
+    obc_renderer *renderer = painter->renderer;
+    renderer->stats.faults.malformed_features +=
+        !obc_label_is_well_formed(label, renderer->scene->layer_count);
+    painter->layout.box_px = obc_box_empty();
+    painter->style = obc_label_style(renderer, label);
+    if (!painter->style ||
+        !obc_label_lay_out(&painter->layout, label, painter->style, &renderer->viewport,
                            renderer->scale) ||
-        work->aspect_q30 < obc_label_least_aspect_q30(label->points[0].y, renderer->scale.mpp))
+        !obc_box_touches(painter->layout.box_px, painter->mask_px) ||
+        painter->aspect_q30 < obc_label_least_aspect_q30(label->points[0].y, renderer->scale.mpp))
         return false;
-    for (uint32_t i = 0; i < work->options->obstacle_count; i++) {
-        if (obc_label_touches(&work->layout, work->options->obstacles_px[i]))
+    for (uint32_t i = 0; i < painter->options->obstacle_count; i++) {
+        if (obc_label_touches(&painter->layout, painter->options->obstacles_px[i]))
             return false;
     }
     return true;
 }
 
-static void draw_label(void *context, const obc_label *label)
+void obc_label_paint(obc_label_painter *painter, const obc_label *label)
 {
-    label_painter *work = context;
-    obc_renderer *renderer = work->renderer;
-    if (!obc_label_is_well_formed(label, renderer->scene->layer_count)) {
-        renderer->stats.faults.malformed_features++;
-        return;
-    }
-    work->style = &renderer->scene->styles[label->layer];
-    if (!is_shown(work, label) || !obc_box_touches(work->layout.box_px, work->mask_px) ||
-        !place_glyphs(work, label) || !paint(work, label))
+    if (!place_glyphs(painter, label) || !paint(painter, label))
         return;
 
     /* A label that lies in several bands is counted in the one that has its corner. */
-    const obc_point corner = work->layout.box_px.min;
-    const obc_label_listener *listener = work->options->listener;
-    if (obc_box_holds(work->mask_px, corner) &&
-        obc_box_holds(work->mask_px, (obc_point){corner.x + 1, corner.y + 1})) {
-        renderer->stats.labels_drawn++;
+    const obc_point corner = painter->layout.box_px.min;
+    const obc_label_listener *listener = painter->options->listener;
+    if (obc_box_holds(painter->mask_px, corner) &&
+        obc_box_holds(painter->mask_px, (obc_point){corner.x + 1, corner.y + 1})) {
+        painter->renderer->stats.labels_drawn++;
         if (listener)
-            listener->drawn(listener->context, label, work->layout.box_px);
+            listener->drawn(listener->context, label, painter->layout.box_px);
     }
 }
 
-static void draw_map_labels(obc_renderer *renderer, const obc_label_options *options)
+void obc_label_painter_init(obc_label_painter *painter, obc_renderer *renderer,
+                            const obc_label_options *options)
 {
-    const obc_scene *scene = renderer->scene;
-    const obc_camera *camera = &renderer->viewport.camera;
     const obc_canvas *canvas = &renderer->brush.canvas;
-    label_painter work = {
+    *painter = (obc_label_painter){
         .renderer = renderer,
         .options = options,
-        .aspect_q30 = obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)),
+        .aspect_q30 = obc_ground_aspect_q30((int32_t)(renderer->viewport.camera.lat_ndeg / 1000)),
         .mask_px = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}},
     };
+}
+
+obc_region obc_labels_region(const obc_renderer *renderer, int32_t margin_px)
+{
+    const obc_camera *camera = &renderer->viewport.camera;
     const obc_box frame = {{0, 0}, {camera->width_px * OBC_SUBPX, camera->height_px * OBC_SUBPX}};
-    const obc_label_query query = {renderer->stats.lod,
-                                   obc_viewport_region(&renderer->viewport, frame),
-                                   obc_scale_code(renderer->scale),
-                                   &renderer->labels.label,
-                                   draw_label,
-                                   &work};
-    scene->visit_labels(scene->source, &query, &renderer->stats.faults);
+    return obc_viewport_region(
+        &renderer->viewport,
+        obc_box_grow(frame, obc_scale_px(renderer->scale, margin_px) * OBC_SUBPX));
+}
+
+void obc_labels_visit(obc_renderer *renderer, const obc_region *region,
+                      void (*found)(void *context, const obc_label *label), void *context)
+{
+    const obc_scene *scene = renderer->scene;
+    const obc_label_query query = {
+        renderer->stats.lod,     *region, obc_scale_code(renderer->scale),
+        &renderer->labels.label, found,   context};
+    if (scene->visit_labels)
+        scene->visit_labels(scene->source, &query, &renderer->stats.faults);
+}
+
+static void draw_label(void *painter, const obc_label *label)
+{
+    if (obc_label_prepare(painter, label))
+        obc_label_paint(painter, label);
 }
 
 void obc_labels_draw(obc_renderer *renderer, const obc_label_options *options)
 {
-    if (renderer->scene->visit_labels)
-        draw_map_labels(renderer, options);
+    obc_label_painter painter;
+    obc_label_painter_init(&painter, renderer, options);
+    const obc_region region = obc_labels_region(renderer, 0);
+    obc_labels_visit(renderer, &region, draw_label, &painter);
     if (renderer->scene->text_labels.draw)
-        renderer->scene->text_labels.draw(renderer, options->obstacles_px, options->obstacle_count);
+        renderer->scene->text_labels.draw(renderer, options);
 }

@@ -5,6 +5,7 @@
 #include "obc/render.h"
 #include "render/brush.h"
 #include "render/label_layout.h"
+#include "render/label_room.h"
 #include "render/store.h"
 
 /* A listener is told of each label that is drawn, once in a frame. It must not use the scene. */
@@ -13,7 +14,18 @@ typedef struct obc_label_listener {
     void *context;
 } obc_label_listener;
 
+/* A label that has left its place for a route, and waits to learn what else is near. */
 typedef struct {
+    obc_label_room room;
+    obc_box surroundings;  /* the ground on which its neighbours have their points */
+    obc_point first_point; /* these two tell it from any other */
+    uint32_t layer;
+} obc_moved_label;
+
+#define OBC_MOVED_LABELS 8 /* at a time; any more take further rounds */
+
+typedef struct {
+    obc_moved_label moved[OBC_MOVED_LABELS];
     obc_label label;
     obc_glyph_place places[OBC_MAX_LABEL_GLYPHS];
     obc_box boxes_px[OBC_MAX_LABEL_GLYPHS];
@@ -37,7 +49,9 @@ struct obc_renderer {
         };
         struct {
             obc_lettering_memory lettering;
+            obc_stretch_scratch stretch;
             union {
+                obc_point stretch_subpx[OBC_MAX_STRETCH_POINTS];
                 obc_label_scratch labels;
                 obc_box text_label_boxes_px[OBC_MAX_TEXT_LABELS];
             };

@@ -3,16 +3,7 @@
 #include "base/ground.h"
 #include "obc/text.h"
 #include "raster/font.h"
-#include "render/renderer.h"
-
-static bool touches_any(obc_box box, const obc_box *others, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (obc_box_touches(box, others[i]))
-            return true;
-    }
-    return false;
-}
+#include "render/labels.h"
 
 static int32_t size_q8(const obc_style *style, obc_scale scale)
 {
@@ -32,8 +23,21 @@ static obc_box text_box_px(const obc_renderer *renderer, obc_point position_udeg
     return (obc_box){corner, {corner.x + size.x, corner.y + size.y}};
 }
 
-static void draw_text_labels(obc_renderer *renderer, const obc_box *obstacles_px,
-                             uint32_t obstacle_count)
+static bool is_clear_of_waypoints(const obc_renderer *renderer, const obc_label_options *options,
+                                  obc_point position_udeg, obc_box box_px)
+{
+    if (!options->routes)
+        return true;
+    const uint32_t across_px = obc_hypot(obc_separation(box_px.min.x, box_px.max.x),
+                                         obc_separation(box_px.min.y, box_px.max.y));
+    obc_label_room room;
+    obc_label_room_init_disc(&room, position_udeg,
+                             (int32_t)across_px * 128 / renderer->scale.ratio_q8, renderer->scale);
+    obc_label_room_avoid(&room, options->routes);
+    return room.shift_count > 0;
+}
+
+static void draw_text_labels(obc_renderer *renderer, const obc_label_options *options)
 {
     const obc_scene *scene = renderer->scene;
     const obc_camera *camera = &renderer->viewport.camera;
@@ -57,7 +61,9 @@ static void draw_text_labels(obc_renderer *renderer, const obc_box *obstacles_px
         if (text.min.x == text.max.x || obc_style_is_hidden(style, camera->hidden_categories) ||
             !obc_screen_covers((obc_point){camera->width_px, camera->height_px}, camera->shape,
                                box) ||
-            touches_any(box, obstacles_px, obstacle_count) || touches_any(box, shown, count))
+            obc_box_touches_any(box, options->obstacles_px, options->obstacle_count) ||
+            obc_box_touches_any(box, shown, count) ||
+            !is_clear_of_waypoints(renderer, options, label->position_udeg, box))
             continue;
         shown[count++] = box;
         if (!obc_box_touches(box, band))

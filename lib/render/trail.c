@@ -104,7 +104,8 @@ obc_status obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t 
     obc_faults faults = {0};
     retracing way = {trail, until_cm};
     obc_route_query query;
-    obc_route_query_init(&query, &way);
+    obc_stretch_scratch scratch;
+    obc_route_query_init(&query, &scratch, &way);
     query.to_cm = until_cm;
     query.stretch = retrace_stretch;
     obc_trail_init(trail);

@@ -138,7 +138,8 @@ obc_status obc_follower_update(obc_follower *follower, const obc_route *route,
         position_udeg, obc_ground_aspect_q30(position_udeg.y), follower, UINT64_MAX, 0, UINT32_MAX};
     matcher match = fresh;
     obc_route_query query;
-    obc_route_query_init(&query, &match);
+    obc_stretch_scratch scratch;
+    obc_route_query_init(&query, &scratch, &match);
     query.stretch = match_stretch;
 
     /* No candidate costs less than its distance, so the search can stop once the best cost is

@@ -2,12 +2,13 @@
 
 #include "base/ground.h"
 
-void obc_route_query_init(obc_route_query *query, void *context)
+void obc_route_query_init(obc_route_query *query, obc_stretch_scratch *scratch, void *context)
 {
     *query = (obc_route_query){
         .region = obc_region_from_box((obc_box){{INT32_MIN, INT32_MIN}, {INT32_MAX, INT32_MAX}}),
         .to_cm = UINT32_MAX,
         .context = context,
+        .scratch = scratch,
     };
 }
 
@@ -44,7 +45,8 @@ obc_status obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point
     search wanted = {.along_cm = along_cm};
     obc_faults faults = {0};
     obc_route_query query;
-    obc_route_query_init(&query, &wanted);
+    obc_stretch_scratch scratch;
+    obc_route_query_init(&query, &scratch, &wanted);
     query.from_cm = query.to_cm = along_cm;
     query.stretch = look_in;
     route->visit(route->source, &query, &faults);

@@ -20,10 +20,36 @@ typedef struct {
     bool starts_segment;
 } obc_stretch;
 
+/* A source decodes a stretch into this. It is the caller's, so that one deep in other calls can
+ * keep it off the stack. */
+typedef struct {
+    obc_route_point points[OBC_MAX_STRETCH_POINTS];
+} obc_stretch_scratch;
+
+/* What a waypoint is for. Routes store these numbers, so a new kind goes at the end. */
+typedef enum {
+    OBC_WAYPOINT_PLAIN,
+    OBC_WAYPOINT_TURN,
+    OBC_WAYPOINT_WATER,
+    OBC_WAYPOINT_FOOD,
+    OBC_WAYPOINT_SHOP,
+    OBC_WAYPOINT_LODGING,
+    OBC_WAYPOINT_CAMP,
+    OBC_WAYPOINT_SUMMIT,
+    OBC_WAYPOINT_DANGER,
+    OBC_WAYPOINT_REPAIR,
+    OBC_WAYPOINT_AID,
+    OBC_WAYPOINT_SIGHT,
+    OBC_WAYPOINT_TOILET,
+    OBC_WAYPOINT_TRANSPORT,
+    OBC_WAYPOINT_KIND_COUNT,
+} obc_waypoint_kind;
+
 typedef struct {
     obc_point at;
     const char *name; /* UTF-8, not terminated */
     uint32_t name_bytes;
+    obc_waypoint_kind kind;
 } obc_waypoint;
 
 /* What the callbacks get lasts only for the call, and they must not use the route themselves. */
@@ -35,6 +61,7 @@ typedef struct {
     void (*stretch)(void *context, obc_stretch found);   /* in the route's order; may be NULL */
     void (*waypoint)(void *context, obc_waypoint found); /* may be NULL */
     void *context;
+    obc_stretch_scratch *scratch;
 } obc_route_query;
 
 struct obc_route {
@@ -52,7 +79,7 @@ static inline bool obc_route_is_open(const obc_route *route)
 }
 
 /* The query starts as one for all of the route, in all its detail, with no callbacks. */
-void obc_route_query_init(obc_route_query *query, void *context);
+void obc_route_query_init(obc_route_query *query, obc_stretch_scratch *scratch, void *context);
 
 /* Returns the point between a and b that is this far along the route, or else the nearer of the
  * two. */

@@ -35,7 +35,10 @@ bool compositor_begin(gl_compositor *compositor, const obc_frame_spec *spec, obc
         obc_gl_map_restyle(compositor->map, scene);
     compositor->theme = spec->theme;
 
-    compositor->view = (obc_gl_view){camera, spec->is_moving, compositor->overlay.shows_labels};
+    /* The engine knows nothing of routes, so labels that must avoid one go on the sheet. */
+    const bool has_route = compositor->overlay.route || compositor->overlay.detour;
+    compositor->view =
+        (obc_gl_view){camera, spec->is_moving, compositor->overlay.shows_labels && !has_route};
     obc_status status = obc_gl_map_update(compositor->map, &compositor->view);
     if (waits) {
         obc_gl_map_wait(compositor->map);
@@ -47,7 +50,7 @@ bool compositor_begin(gl_compositor *compositor, const obc_frame_spec *spec, obc
                         context->file->path);
 
     overlay_sheet_begin(&compositor->sheet, &context->renderer, scene, camera,
-                        !spec->is_moving && obc_gl_supersample(compositor->engine) > 1);
+                        !spec->is_moving && obc_gl_supersample(compositor->engine) > 1, has_route);
     const obc_gl_stats *built = obc_gl_map_stats(compositor->map);
     context->renderer.stats = (obc_render_stats){.lod = built->lod,
                                                  .features_drawn = built->features,
@@ -63,5 +66,6 @@ void compositor_draw(gl_compositor *compositor, obc_box tile_px)
     obc_gl_map_draw(compositor->map, OBC_GL_BASE, &target);
     overlay_sheet_draw(&compositor->sheet, &compositor->overlay, OBC_OVERLAY_LINES, tile_px);
     obc_gl_map_draw(compositor->map, OBC_GL_TEXT, &target);
-    overlay_sheet_draw(&compositor->sheet, &compositor->overlay, OBC_OVERLAY_MARKERS, tile_px);
+    overlay_sheet_draw(&compositor->sheet, &compositor->overlay,
+                       OBC_OVERLAY_LABELS | OBC_OVERLAY_MARKERS, tile_px);
 }

@@ -8,7 +8,7 @@ static void visit_nothing(void *source, const obc_query *query, obc_faults *faul
 }
 
 void overlay_sheet_begin(overlay_sheet *sheet, obc_renderer *renderer, const obc_scene *scene,
-                         obc_camera camera, bool is_smooth)
+                         obc_camera camera, bool is_smooth, bool has_labels)
 {
     GLint most_px = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_px);
@@ -24,7 +24,7 @@ void overlay_sheet_begin(overlay_sheet *sheet, obc_renderer *renderer, const obc
     sheet->renderer = renderer;
     sheet->blank = *scene;
     sheet->blank.visit = visit_nothing;
-    sheet->blank.visit_labels = NULL;
+    sheet->blank.visit_labels = has_labels ? scene->visit_labels : NULL;
     obc_render_begin(renderer, &sheet->blank, &camera, OBC_MODE_COMPLETE);
 }
 
@@ -77,7 +77,7 @@ static void lay_over(overlay_sheet *sheet, obc_box tile_px)
     glEnd();
 }
 
-void overlay_sheet_draw(overlay_sheet *sheet, const obc_overlay *overlay, obc_overlay_part part,
+void overlay_sheet_draw(overlay_sheet *sheet, const obc_overlay *overlay, uint32_t parts,
                         obc_box tile_px)
 {
     const int32_t factor = sheet->factor;
@@ -96,7 +96,7 @@ void overlay_sheet_draw(overlay_sheet *sheet, const obc_overlay *overlay, obc_ov
     }
     sheet->area_px = area;
     sheet->inked_px = obc_box_empty();
-    obc_overlay_draw_parts(sheet->renderer, overlay, &surface, part);
+    obc_overlay_draw_parts(sheet->renderer, overlay, &surface, parts);
 
     const obc_box ink = sheet->inked_px;
     if (obc_box_is_empty(ink))

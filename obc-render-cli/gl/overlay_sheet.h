@@ -19,12 +19,13 @@ typedef struct {
     obc_box inked_px;
 } overlay_sheet;
 
-/* Starts the renderer on a frame that has the scene's overlay colours, but none of its features. */
+/* Starts the renderer on a frame that has the scene's overlay colours, and perhaps its labels, but
+ * none of its features. */
 void overlay_sheet_begin(overlay_sheet *sheet, obc_renderer *renderer, const obc_scene *scene,
-                         obc_camera camera, bool is_smooth);
+                         obc_camera camera, bool is_smooth, bool has_labels);
 
-/* Draws one part of the overlay. `tile_px` is the part of the frame that the viewport shows. */
-void overlay_sheet_draw(overlay_sheet *sheet, const obc_overlay *overlay, obc_overlay_part part,
+/* Draws a set of obc_overlay_part. `tile_px` is the part of the frame that the viewport shows. */
+void overlay_sheet_draw(overlay_sheet *sheet, const obc_overlay *overlay, uint32_t parts,
                         obc_box tile_px);
 
 void overlay_sheet_clear(overlay_sheet *sheet);

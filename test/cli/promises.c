@@ -46,11 +46,13 @@ TEST_EACH(a_released_script_still_draws_them, RELEASES)
     const obc_image night = load_png("frames/night.png");
     ck_assert(color_at(day, 60, 150) == 0x55AAFF && color_at(day, 110, 115) == 0xFFFFAA &&
               color_at(day, 360, 40) == 0);
-    ck_assert(color_at(day, 20, 213) == 0xFF00FF && color_at(day, 325, 210) == 0xFFFFAA &&
+    ck_assert(color_at(day, 45, 213) == 0xFF00FF && color_at(day, 325, 210) == 0xFFFFAA &&
               color_at(day, 395, 247) == 0xFFFFFF);
     ck_assert(color_at(night, 60, 150) == 0x0000AA && color_at(night, 110, 115) == 0);
     obc_box box;
-    ck_assert(find_color(day, 0x00AA00, &box) == 3000 && find_color(night, 0x00AA00, &box) == 0);
+    /* The dot at the route's start has the same green, and 80 pixels. */
+    ck_assert(find_color(day, 0x00AA00, &box) == 3000 + 80 &&
+              find_color(night, 0x00AA00, &box) == 0);
     ck_assert(find_color(day, 0xAA0000, &box) > 500 && find_color(day, 0x0055FF, &box) > 50);
     assert_has(label_texts((photo){day, stats}), "Åby;");
     ck_assert_str_eq(run("ls frames | xargs"),

@@ -109,8 +109,8 @@ TEST(a_route_file_draws_as_its_gpx_does)
     run("obcm-build --check sketch.obcm --route ride.obcr && obcm-build --check ride.obcr");
 
     run("obc-render sketch.obcm --route ride.obcr --color device");
-    assert_near(count_in("sketch.png", 0xFF00FF) + count_in("sketch.png", 0xFFFFFF),
-                2 * 208 * 11 + 90, 60);
+    /* Inside its casing the line is 9 px wide, and the marks and chevrons cover a tenth of it. */
+    assert_near(count_in("sketch.png", 0xFF00FF), 2 * 208 * 9 * 0.9, 100);
     run("{ head -c 250 ride.obcr; printf x; tail -c +252 ride.obcr; } >bad.obcr; head -c 250 "
         "ride.obcr >short.obcr");
     refuse(1, "is damaged", "obcm-build --check bad.obcr");
@@ -161,9 +161,9 @@ TEST(a_style_may_recolour_the_overlays_and_the_bulge)
     set_scene("--style style.json");
     write_text("cams.json", "[{'name': 'a', 'fit': 'route', 'route': 'ride.gpx', 'hold': 1}]");
     run("obc-render --cam cams.json");
-    ck_assert(count_in("frames/a.png", 0x00FF00) > 4000 && count_in("frames/a.png", 0xFF00FF) == 0);
+    ck_assert(count_in("frames/a.png", 0x00FF00) > 3000 && count_in("frames/a.png", 0xFF00FF) == 0);
     assert_near(count_in("frames/a.png", 0xFFFF00), 7 * 110 * 2 / 3.0, 40);
-    ck_assert_uint_eq(count_in("frames/a.png", 0), (size_t)2 * 4 * 4);
+    ck_assert_uint_gt(count_in("frames/a.png", 0x005900), 700); /* the casing */
 }
 
 static const char *const BAD_RIDES[][2] = {
@@ -220,5 +220,37 @@ DATA_TEST(real_gpx_files_are_followed_to_their_end)
             astray += fabs(number(parse_json(lines[j]), "progress_m") - 10 * (double)j) > 30;
         require(astray * 100 <= g_strv_length(lines), "%s: %zu frames are on the wrong leg",
                 files[i].name, astray);
+    }
+}
+
+TEST(a_waypoints_kind_is_read_as_each_maker_writes_it)
+{
+    static const char *const cases[][2] = {
+        {"<sym>Drinking Water</sym>", "water"},
+        {"<sym>Flag, Blue</sym><cmt>Turn left at the bar</cmt>", NULL},
+        {"<sym>Skull and Crossbones</sym>", "danger"},
+        {"<sym>Campground</sym><type>food</type>", "camp"},
+        {"<type>FIRST_AID</type>", "aid"},
+        {"<cmt>bike_shop</cmt><sym>Dot</sym><type>generic</type>", "repair"},
+        {"<cmt>segment_start</cmt><sym>Dot</sym><type>generic</type>", NULL},
+        {"<sym>ConvenienceStore</sym>", "shop"},
+        {"<sym>Barrier</sym>", NULL},
+        {"<sym>right</sym><type>Right</type>", "turn"},
+        {"<extensions><locus:rtePointAction>7</locus:rtePointAction></extensions>", "turn"},
+        {"<extensions><om:o><om:ext type='ICON'>1001</om:ext></om:o></extensions>", "turn"},
+        {"<extensions><osmand:icon>tourism_hotel</osmand:icon></extensions>", "lodging"},
+    };
+    const char *waypoints = "";
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        waypoints =
+            format("%s<wpt lat='1' lon='1'><name>Café</name>%s</wpt>", waypoints, cases[i][0]);
+    write_text("kinds.gpx", format("<gpx>%s<rte><rtept lat='1' lon='1'/></rte></gpx>", waypoints));
+    const cJSON *dump = parse_json(run("obcm-build -q kinds.gpx && obcm-build --dump kinds.obcr"));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const cJSON *properties = cJSON_GetObjectItem(
+            cJSON_GetArrayItem(cJSON_GetObjectItem(dump, "features"), (int)i + 1), "properties");
+        ck_assert_pstr_eq(cJSON_GetStringValue(cJSON_GetObjectItem(properties, "name")), "Café");
+        ck_assert_pstr_eq(cJSON_GetStringValue(cJSON_GetObjectItem(properties, "kind")),
+                          cases[i][1]);
     }
 }

@@ -10,13 +10,17 @@ typedef struct {
     uint32_t text_id;
     obc_point ground;
     obc_box box_px;
+    obc_point middle;
+    bool is_upright;
 } sighting;
 
 typedef VEC(sighting) sightings;
 
 static void note(void *list, const obc_label *label, obc_box box_px)
 {
-    vec_push((sightings *)list, (sighting){label->text_id, label->points[0], box_px});
+    vec_push((sightings *)list, (sighting){label->text_id, label->points[0], box_px,
+                                           obc_frame_position_at(&renderer, obc_box_centre(box_px)),
+                                           label->point_count == 1});
 }
 
 static sightings draw_labelled(frame *target, const obc_scene *scene, obc_camera camera,
@@ -43,13 +47,14 @@ static struct {
     void (*visit)(void *source, const obc_label_query *query, obc_faults *faults);
     uint8_t *owners; /* for each pixel, the last label that painted it */
     uint8_t owner;
+    uint32_t count;
     size_t painted;
 } watch;
 
 static void on_label(void *context, const obc_label *label)
 {
     (void)context;
-    watch.owner = (uint8_t)(watch.owner % 255 + 1);
+    watch.owner = (uint8_t)(++watch.count % 254 + 1);
     watch.query->found(watch.query->context, label);
 }
 
@@ -59,6 +64,7 @@ static void visit_watched(void *source, const obc_label_query *query, obc_faults
     own.found = on_label;
     watch.query = query;
     watch.visit(source, &own, faults);
+    watch.owner = UINT8_MAX; /* whatever is drawn after the labels */
 }
 
 static void on_span(void *context, int32_t x, int32_t y, int32_t length, obc_rgb565 color)
@@ -114,15 +120,43 @@ TEST(a_label_stays_in_its_box_and_the_box_in_the_frame)
     }
 }
 
+static void follow_label(void *line, const obc_label *label)
+{
+    for (uint32_t i = 0;
+         label->point_count > 1 && label->text_id % 3 != 0 && i < label->point_count; i++)
+        obc_gpx_add_point(line, label->points[i], i == 0);
+}
+
+/* A route in many pieces, which lie right under most of the sample's street names, with waypoints
+ * all about. */
+static const obc_route *route_under_names(const obc_scene *scene, int waypoint_count)
+{
+    obc_gpx gpx = {0};
+    obc_label scratch;
+    scene->visit_labels(
+        scene->source,
+        &(obc_label_query){obc_scene_pick_lod(scene, 1), obc_region_from_box(scene->bounds),
+                           OBC_SCALE_CODE_OF_1_MPP, &scratch, follow_label, &gpx.points},
+        &(obc_faults){0});
+    for (int i = 0; i < waypoint_count; i++)
+        vec_push(&gpx.waypoints,
+                 (obc_gpx_waypoint){{random_in(24938000, 24952000), random_in(60167000, 60177000)},
+                                    g_strndup("Ägypten WWW Quelle jetzt", (size_t)random_in(2, 24)),
+                                    OBC_WAYPOINT_WATER});
+    return &route_of(&gpx)->file.route;
+}
+
 TEST(labels_in_tiles_equal_the_whole_and_are_counted_once)
 {
     const obc_scene *scene = &map_of_sample()->map.scene;
     frame whole = frame_new(400, 400);
     frame tiled = frame_new(400, 400);
+    const obc_route *route = route_under_names(scene, 25);
     for (int round = 0; round < 40; round++) {
         obc_camera camera = anywhere(&whole);
         camera.pixel_ratio = round % 2 ? 1 : (float)random_in(100, 400) / 100;
-        const obc_overlay overlay = {.shows_labels = true, .shows_hud = true};
+        const obc_overlay overlay = {
+            .route = round % 4 < 2 ? route : NULL, .shows_labels = true, .shows_hud = true};
         const size_t count = draw_labelled(&whole, scene, camera, overlay).count;
         obc_render_begin(&renderer, scene, &camera, OBC_MODE_BUDGET);
         obc_surface tile = tiled.surface;
@@ -182,31 +216,110 @@ TEST(on_a_ride_no_label_vanishes_or_moves_on_the_ground)
     ck_assert_uint_gt(followed, 2000);
 }
 
-TEST(labels_lie_over_the_route_and_keep_clear_of_the_rider)
+TEST(labels_keep_clear_of_the_rider)
 {
     const obc_scene *scene = &map_of_sample()->map.scene;
-    frame plain = frame_new(240, 320);
-    frame routed = frame_new(240, 320);
-    const obc_camera camera = camera_at(60.17, 24.945, 2, 0, &plain);
-    const sightings seen =
-        draw_labelled(&plain, scene, camera, (obc_overlay){.shows_labels = true});
+    frame target = frame_new(240, 320);
+    const obc_camera camera = camera_at(60.17, 24.945, 2, 0, &target);
+    obc_overlay overlay = {.shows_labels = true};
+    const sightings seen = draw_labelled(&target, scene, camera, overlay);
     ck_assert_uint_ge(seen.count, 4);
     for (size_t i = 0; i < seen.count; i++) {
         const obc_point centre = obc_box_centre(seen.items[i].box_px);
-        const obc_point ground = obc_viewport_to_ground(
-            &renderer.viewport, (obc_point){centre.x * OBC_SUBPX, centre.y * OBC_SUBPX});
-        const obc_point line[] = {{ground.x - 900, ground.y}, {ground.x + 900, ground.y}};
-        obc_overlay overlay = {.shows_labels = true,
-                               .route = &route_through(line, 2, 9000)->file.route};
-        ck_assert_uint_eq(draw_labelled(&routed, scene, camera, overlay).count, seen.count);
-        for (int32_t at = 0; at < 240 * 320 && seen.items[i].text_id != 0; at++)
-            require(plain.pixels[at] != 0 || routed.pixels[at] == 0 ||
-                        !obc_box_holds(seen.items[i].box_px, (obc_point){at % 240, at / 240}) ||
-                        routed.pixels[at] == scene->inks.colors[OBC_INK_ROUTE],
-                    "the route spoils label %zu", i);
-        overlay.rider = (obc_rider){OBC_RIDER_STATIONARY, ground, 0};
-        ck_assert_uint_lt(draw_labelled(&routed, scene, camera, overlay).count, seen.count);
+        overlay.rider =
+            (obc_rider){OBC_RIDER_STATIONARY, obc_frame_position_at(&renderer, centre), 0};
+        ck_assert_uint_lt(draw_labelled(&target, scene, camera, overlay).count, seen.count);
     }
+}
+
+TEST(beside_a_route_no_label_shares_a_pixel_with_another_or_with_a_waypoint)
+{
+    obc_scene scene = map_of_sample()->map.scene;
+    const obc_overlay overlay = {.route = route_under_names(&scene, 25), .shows_labels = true};
+    const frame size = frame_new(600, 600);
+    obc_surface surface;
+    obc_surface_init_spans(&surface, on_span, NULL, 600, 600);
+    watch.visit = scene.visit_labels;
+    scene.visit_labels = visit_watched;
+    watch.owners = (uint8_t *)size.pixels;
+    for (int round = 0; round < 300; round++) {
+        const obc_camera camera = anywhere(&size);
+        memset(watch.owners, 0, (size_t)600 * 600);
+        obc_render_begin(&renderer, &scene, &camera, OBC_MODE_BUDGET);
+        obc_overlay_draw_parts(&renderer, &overlay, &surface, OBC_OVERLAY_LABELS);
+        obc_overlay_draw_parts(&renderer, &overlay, &surface, OBC_OVERLAY_MARKERS);
+    }
+    ck_assert_uint_gt(watch.painted, 3000000);
+}
+
+TEST(a_street_name_moves_off_the_route_and_most_still_show)
+{
+    obc_scene scene = map_of_sample()->map.scene;
+    const obc_route *route = route_under_names(&scene, 0);
+    frame line = frame_new(600, 600);
+    frame named = frame_new(600, 600);
+    size_t counts[2] = {0, 0};
+    for (int round = 0; round < 60; round++) {
+        obc_camera camera = anywhere(&line);
+        camera.mpp = (float)random_in(50, 120) / 100;
+        draw_labelled(&line, &scene, camera, (obc_overlay){.route = route});
+        for (size_t has_route = 0; has_route < 2; has_route++) {
+            const sightings seen = draw_labelled(
+                &named, &scene, camera,
+                (obc_overlay){.route = has_route ? route : NULL, .shows_labels = true});
+            for (size_t i = 0; i < seen.count; i++) {
+                const obc_box box = seen.items[i].box_px;
+                counts[has_route] += !seen.items[i].is_upright;
+                for (int32_t y = box.min.y; seen.items[i].is_upright && y < box.max.y; y++)
+                    memset(&line.pixels[y * 600 + box.min.x], 0,
+                           2 * (size_t)(box.max.x - box.min.x) * has_route);
+            }
+        }
+        for (int32_t at = 0; at < 600 * 600; at++)
+            require(line.pixels[at] != scene.inks.colors[OBC_INK_ROUTE] ||
+                        named.pixels[at] == line.pixels[at],
+                    "round %d: a name covers the route at pixel %d", round, at);
+    }
+    require(counts[1] > 200 && 10 * counts[1] > 6 * counts[0], "%zu of %zu", counts[1], counts[0]);
+}
+
+TEST(beside_a_route_a_label_has_one_place_in_any_frame_at_any_heading)
+{
+    const obc_scene *scene = &map_of_sample()->map.scene;
+    const obc_overlay overlay = {.route = route_under_names(scene, 10), .shows_labels = true};
+    frame poster = frame_new(1200, 1200);
+    frame panel = frame_new(240, 320);
+    size_t compared = 0;
+    for (int round = 0; round < 12; round++) {
+        const obc_camera wide = anywhere(&poster);
+        const sightings all = draw_labelled(&poster, scene, wide, overlay);
+        for (int view = 0; view < 12; view++) {
+            obc_camera camera = wide;
+            obc_camera_pan(&camera, (obc_point){random_in(-200, 200), random_in(-200, 200)});
+            camera = camera_at((double)camera.lat_ndeg / 1e9, (double)camera.lon_ndeg / 1e9,
+                               wide.mpp, random_in(0, 359), &panel);
+            const sightings some = draw_labelled(&panel, scene, camera, overlay);
+            size_t matched = 0;
+            for (size_t i = 0; i < all.count; i++) {
+                size_t j = 0;
+                while (j < some.count &&
+                       !obc_point_equal(some.items[j].ground, all.items[i].ground))
+                    j++;
+                const obc_point at = obc_frame_pixel_at(&renderer, all.items[i].middle);
+                const obc_box box = all.items[i].box_px;
+                const int32_t reach_px =
+                    (int32_t)hypot(box.max.x - box.min.x, box.max.y - box.min.y) * 3 / 4 + 8;
+                require(j < some.count ||
+                            !obc_box_covers((obc_box){{0, 0}, {240, 320}},
+                                            obc_box_grow((obc_box){at, at}, reach_px)),
+                        "round %d: label %zu is missing", round, i);
+                matched += j < some.count;
+            }
+            require(matched == some.count, "round %d: a label has another place", round);
+            compared += matched;
+        }
+    }
+    ck_assert_uint_gt(compared, 100);
 }
 
 static void reseal(test_map *loaded, obcm_block block)
@@ -234,6 +347,7 @@ TEST(any_bytes_in_labels_symbols_and_themes_are_safe)
     vec_push(&blocks, (obcm_block){themes->offset, (uint32_t)themes->size / map->theme_count});
 
     frame seen = frame_new(500, 500);
+    const obc_overlay overlay = {.route = route_under_names(&map->scene, 5), .shows_labels = true};
     size_t noticed = 0;
     for (int round = 0; round < 600; round++) {
         const obcm_block block = blocks.items[(size_t)round % blocks.count];
@@ -247,6 +361,8 @@ TEST(any_bytes_in_labels_symbols_and_themes_are_safe)
         obc_camera camera = camera_at(60.172, 24.945, 2.5F / (float)(round % 4 + 1), round, &seen);
         camera.pixel_ratio = (float)(round % 4 + 1);
         draw(&seen, &map->scene, camera, OBC_MODE_BUDGET);
+        obc_render_begin(&renderer, &map->scene, &camera, OBC_MODE_BUDGET);
+        obc_overlay_draw_parts(&renderer, &overlay, &seen.surface, OBC_OVERLAY_LABELS);
         noticed += seen.status != OBC_OK;
         memcpy(loaded->storage.bytes + block.offset, sound, block.size);
     }

@@ -10,6 +10,7 @@ enum {
     ORANGE = 0xFAA0,
     BLUE = 0x02BF,
     NAVY = 0x0015,
+    GREEN = 0x0540,
     RED = 0xF800
 };
 
@@ -34,26 +35,128 @@ static frame picture(const obc_overlay *overlay, double lon, float mpp, double h
     return seen;
 }
 
-TEST(chevrons_point_ahead_and_stay_on_the_ground)
+static bool is_chevron(obc_rgb565 color)
 {
-    const obc_overlay overlay = {.route = &route_through(EASTWARD, 2, 130)->file.route};
-    const frame first = picture(&overlay, 0, TEN_UDEG_MPP, 0);
-    ck_assert_uint_eq(count_color(&first, MAGENTA) + count_color(&first, WHITE), (size_t)240 * 11);
-    /* Their anchors are 33 px from the start at -780, and then every 66. */
-    for (int32_t x = 45; x < 230; x += 66) {
-        ck_assert(pixel(&first, x - 2, 157) == WHITE && pixel(&first, x + 2, 160) == WHITE);
-        ck_assert(pixel(&first, x + 2, 157) == MAGENTA && pixel(&first, x + 20, 160) == MAGENTA);
+    return color >> 11 >= 24 && (color >> 5 & 63) >= 32;
+}
+
+TEST(chevrons_point_ahead_at_any_heading_and_scale)
+{
+    const obc_point line[] = {{-9000000, 0}, {9000000, 0}};
+    const obc_overlay overlay = {.route = &route_through(line, 2, 7000)->file.route};
+    for (int round = 0; round < 100; round++) {
+        const double heading = random_in(0, 359);
+        const float mpp = (float)pow(2, random_in(-10, 80) / 10.0);
+        const frame seen = picture(&overlay, 0, mpp, heading);
+        const double spacing_px = exp2(ceil(log2(mpp * 5600.0))) / 100 / mpp;
+        const double start_px = 9000000 * 0.11132 / mpp;
+        /* Each chevron's tip, on the line's middle, is ahead of its wings. */
+        double sums[2] = {0, 0};
+        int counts[2] = {0, 0};
+        for (int32_t i = 0; i < 240 * 320; i++) {
+            const int32_t row = i / 240;
+            const double x = i % 240 - 119.5;
+            const double y = row - 159.5;
+            const double along = x * cos(heading * G_PI / 180) - y * sin(heading * G_PI / 180);
+            const double across = x * sin(heading * G_PI / 180) + y * cos(heading * G_PI / 180);
+            if (!is_chevron(seen.pixels[i]) || fabs(along) > 110)
+                continue;
+            const double ahead = remainder(start_px + along, spacing_px);
+            require(fabs(ahead) < 7, "round %d: a chevron is %g px from its place", round, ahead);
+            sums[fabs(across) < 2] += ahead;
+            counts[fabs(across) < 2]++;
+        }
+        require(counts[0] > 8 && sums[1] / counts[1] > sums[0] / counts[0] + 1.5, "round %d",
+                round);
     }
-    for (int32_t pan = 1; pan < 70; pan++) {
+}
+
+TEST(the_route_and_its_marks_move_with_the_map)
+{
+    const obc_point line[] = {{-500, 0}, {900, 0}};
+    const obc_overlay overlay = {.route = &route_through(line, 2, 130)->file.route};
+    const frame first = picture(&overlay, 0, TEN_UDEG_MPP, 0);
+    for (int32_t pan = 1; pan < 90; pan++) {
         const frame panned = picture(&overlay, pan * 1e-5, TEN_UDEG_MPP, 0);
-        for (int32_t y = 150; y < 170; y++)
+        for (int32_t y = 145; y < 175; y++)
             require(memcmp(&panned.pixels[(size_t)y * 240], &first.pixels[y * 240 + pan],
                            sizeof(obc_rgb565) * (size_t)(240 - pan)) == 0,
                     "pan %d", pan);
     }
-    const frame close = picture(&overlay, 0, 4, 0);
-    const frame far = picture(&overlay, 0, 4.1F, 0);
-    ck_assert(count_color(&close, WHITE) > 0 && count_color(&far, WHITE) == 0);
+}
+
+TEST(the_legs_of_a_hairpin_stay_apart_in_a_wide_view)
+{
+    static const int32_t cases[][2] = {{8, 36}, {16, 56}, {40, 130}}; /* m/px, and metres apart */
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const int32_t half_udeg = cases[i][1] * 9 / 2;
+        const obc_point line[] = {
+            {-90000, half_udeg}, {90000, half_udeg}, {90000, -half_udeg}, {-90000, -half_udeg}};
+        const frame seen =
+            picture(&(obc_overlay){.route = &route_through(line, 4, 900)->file.route}, 0,
+                    (float)cases[i][0], 0);
+        int32_t parted = 0;
+        for (int32_t x = 0; x < 240; x++) {
+            int32_t runs = 0;
+            for (int32_t y = 150; y < 170; y++)
+                runs += pixel(&seen, x, y) == MAGENTA && pixel(&seen, x, y - 1) != MAGENTA;
+            parted += runs == 2;
+        }
+        ck_assert_int_gt(parted, 150);
+    }
+}
+
+TEST(the_start_and_the_finish_are_marked_and_a_loop_has_both_in_one)
+{
+    const obc_point corners[] = {{-500, 0}, {0, 700}, {500, 0}, {-480, 0}};
+    const frame open = picture(&(obc_overlay){.route = &route_through(corners, 3, 50)->file.route},
+                               0, TEN_UDEG_MPP, 0);
+    ck_assert(pixel(&open, 70, 160) == GREEN);
+    ck_assert(pixel(&open, 170, 160) == 0 && pixel(&open, 174, 160) == WHITE);
+    const frame loop = picture(&(obc_overlay){.route = &route_through(corners, 4, 50)->file.route},
+                               0, TEN_UDEG_MPP, 0);
+    ck_assert(pixel(&loop, 70, 160) == 0 && pixel(&loop, 74, 160) == WHITE);
+    ck_assert(pixel(&loop, 70, 170) == GREEN && pixel(&loop, 170, 160) != 0);
+}
+
+static frame waypoint_picture(const obc_gpx_waypoint *waypoints, size_t count, double heading)
+{
+    obc_gpx gpx = {0};
+    obc_gpx_add_point(&gpx.points, (obc_point){90000, 0}, true);
+    for (size_t i = 0; i < count; i++)
+        vec_push(&gpx.waypoints,
+                 (obc_gpx_waypoint){waypoints[i].position_udeg, g_strdup(waypoints[i].name),
+                                    waypoints[i].kind});
+    return picture(&(obc_overlay){.route = &route_of(&gpx)->file.route, .shows_labels = true}, 0,
+                   TEN_UDEG_MPP, heading);
+}
+
+TEST(each_kind_of_waypoint_has_an_icon_of_its_own)
+{
+    frame seen[OBC_WAYPOINT_KIND_COUNT + 1];
+    for (obc_waypoint_kind kind = 0; kind <= OBC_WAYPOINT_KIND_COUNT; kind++)
+        seen[kind] = waypoint_picture(&(obc_gpx_waypoint){{0, 0}, "", kind}, 1, 0);
+    for (size_t i = 0; i < OBC_WAYPOINT_KIND_COUNT; i++) {
+        for (size_t j = 0; j < i; j++)
+            require(count_differences(&seen[i], &seen[j]) > 20, "%zu and %zu", i, j);
+    }
+    /* A kind from a later release is plain. */
+    ck_assert_uint_eq(count_differences(&seen[OBC_WAYPOINT_KIND_COUNT], &seen[0]), 0);
+}
+
+TEST(of_two_names_that_could_meet_the_same_one_shows_at_every_heading)
+{
+    const obc_gpx_waypoint both[] = {{{-350, 0}, "Refugi de Coma", OBC_WAYPOINT_LODGING},
+                                     {{450, 10}, "Font de la Navina", OBC_WAYPOINT_WATER}};
+    const obc_gpx_waypoint second[] = {{both[0].position_udeg, "", both[0].kind}, both[1]};
+    const obc_gpx_waypoint neither[] = {second[0], {both[1].position_udeg, "東京", both[1].kind}};
+    for (int heading = 0; heading < 360; heading += 25) {
+        const frame seen[] = {waypoint_picture(both, 2, heading),
+                              waypoint_picture(second, 2, heading),
+                              waypoint_picture(neither, 2, heading)};
+        ck_assert_uint_eq(count_differences(&seen[0], &seen[1]), 0);
+        ck_assert_uint_gt(count_differences(&seen[1], &seen[2]), 600);
+    }
 }
 
 TEST(the_overlays_stack_in_their_order)
@@ -74,8 +177,8 @@ TEST(the_overlays_stack_in_their_order)
     };
     const frame seen = picture(&overlay, 0, TEN_UDEG_MPP, 0);
     static const int32_t expected[][3] = {
-        {30, 160, MAGENTA}, {50, 160, ORANGE}, {50, 155, MAGENTA}, {230, 160, MAGENTA},
-        {94, 130, BLUE},    {90, 140, NAVY},   {90, 90, GROUND},   {98, 160, RED},
+        {30, 160, MAGENTA}, {50, 160, ORANGE}, {50, 163, MAGENTA}, {230, 160, MAGENTA},
+        {93, 130, BLUE},    {90, 140, NAVY},   {90, 90, GROUND},   {98, 160, RED},
         {80, 160, ORANGE},  {200, 160, 0},     {200, 165, ORANGE}, {200, 168, WHITE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
@@ -177,7 +280,7 @@ TEST(a_long_route_is_read_only_where_it_shows)
     for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
         made->file.cache.counters.bytes_read = 0;
         const frame seen = picture(&(obc_overlay){.route = &made->file.route}, 0, scales[i], 0);
-        ck_assert_uint_gt(count_color(&seen, MAGENTA), 2000);
+        ck_assert_uint_gt(count_color(&seen, MAGENTA), 250);
         ck_assert_uint_lt(made->file.cache.counters.bytes_read, 16000);
     }
 }

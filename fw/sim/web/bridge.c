@@ -1,6 +1,7 @@
 /* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a GPX. */
 #include "host/codec/position.h"
 #include "host/codec/route_writer.h"
+#include "host/codec/waypoint_kind.h"
 #include "sim/sim.h"
 
 /* JavaScript is their only caller, and reads no header. */
@@ -25,7 +26,7 @@ static bool read_slice(void *file, uint64_t offset, void *buffer, uint32_t size)
     return read_file((uint32_t)(uintptr_t)file, (double)offset, buffer, size);
 }
 
-/* Where the next file's name goes. */
+/* Where the next name goes, of a file or a waypoint. */
 EXPORTED(name_buffer) char *name_buffer(void)
 {
     return name;
@@ -43,19 +44,31 @@ EXPORTED(add_point) void add_point(double lon, double lat, bool starts_segment)
     obc_gpx_add_point(&gpx.points, obc_position_from_degrees(lon, lat), starts_segment);
 }
 
-/* The device shows no waypoint's name. */
+/* The name's buffer holds the waypoint's name. */
 EXPORTED(add_waypoint) void add_waypoint(double lon, double lat)
 {
-    vec_push(&gpx.waypoints, (obc_gpx_waypoint){obc_position_from_degrees(lon, lat), ""});
+    vec_push(&gpx.waypoints, (obc_gpx_waypoint){obc_position_from_degrees(lon, lat), strdup(name),
+                                                OBC_WAYPOINT_PLAIN});
+    if (!vec_last(&gpx.waypoints).name)
+        obc_out_of_memory();
+}
+
+/* The name's buffer holds an element of the last waypoint: its name, a zero byte, and its text. */
+EXPORTED(describe_waypoint) void describe_waypoint(void)
+{
+    obc_gpx_waypoint *waypoint = &vec_last(&gpx.waypoints);
+    waypoint->kind = obc_waypoint_kind_with(waypoint->kind, name, name + strlen(name) + 1);
 }
 
 /* Uses up the points. Returns the route's size, or 0 if it is too long. */
 EXPORTED(compile_route) size_t compile_route(void)
 {
     vec_free(&compiled);
-    obc_gpx_drop_false_points(&gpx, NULL);
+    obc_gpx_drop_false_points(&gpx, free);
     compiled = obc_route_write(&gpx);
     vec_free(&gpx.points);
+    for (size_t i = 0; i < gpx.waypoints.count; i++)
+        free(gpx.waypoints.items[i].name);
     vec_free(&gpx.waypoints);
     return compiled.count;
 }

@@ -35,6 +35,16 @@ function placeOf(element) {
   return { lat: degreesOf(element, "lat", 90), lon: degreesOf(element, "lon", 180) };
 }
 
+/** @type {(element: Element) => import("./messages.js").Waypoint} */
+function waypointOf(element) {
+  const leaves = Array.from(element.querySelectorAll("*")).filter((inner) => inner.childElementCount === 0);
+  return {
+    ...placeOf(element),
+    name: element.querySelector(":scope > name")?.textContent?.trim() ?? "",
+    elements: leaves.map((leaf) => ({ name: leaf.localName, text: leaf.textContent?.trim() ?? "" })),
+  };
+}
+
 /** @type {(root: Element, starts: string, points: string) => Place[][]} */
 function segmentsOf(root, starts, points) {
   /** @type {Place[][]} */
@@ -54,7 +64,7 @@ async function readGpx(file) {
   const tracks = segmentsOf(root, "trk, trkseg", "trkpt");
   const segments = tracks.length > 0 ? tracks : segmentsOf(root, "rte", "rtept, rpt");
   if (segments.length === 0) throw new Error("has no track or route points. Export it as a track.");
-  return { segments, waypoints: Array.from(root.querySelectorAll(":scope > wpt"), placeOf) };
+  return { segments, waypoints: Array.from(root.querySelectorAll(":scope > wpt"), waypointOf) };
 }
 
 /**

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{lon: number, lat: number}} Place
- * @typedef {{segments: Place[][], waypoints: Place[]}} Gpx
+ * @typedef {Place & {name: string, elements: {name: string, text: string}[]}} Waypoint
+ * @typedef {{segments: Place[][], waypoints: Waypoint[]}} Gpx
  *
  * @typedef {{kind: "map" | "route", name: string, file: Blob}
  *   | {kind: "gpx", name: string, gpx: Gpx}} Opening

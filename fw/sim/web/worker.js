@@ -6,6 +6,7 @@ import { PANEL_HEIGHT_PX, PANEL_WIDTH_PX } from "./messages.js";
 
 const TICK_MS = 20;
 const MOST_NAME_BYTES = 63;
+const MOST_ELEMENT_BYTES = 250;
 
 // By obc_status.
 const NOT_A_MAP = "is not a map or a route. Make a map from OpenStreetMap data with obcm-build.";
@@ -59,10 +60,15 @@ function step(device) {
   }
 }
 
+/** @type {(device: Functions, text: string, mostBytes: number) => void} */
+function putName(device, text, mostBytes) {
+  const buffer = new Uint8Array(memory.buffer, device.name_buffer(), mostBytes + 2).fill(0);
+  new TextEncoder().encodeInto(text, buffer.subarray(0, mostBytes));
+}
+
 /** @type {(device: Functions, slot: "map" | "route", name: string, file: Blob) => void} */
 function insert(device, slot, name, file) {
-  const stem = new Uint8Array(memory.buffer, device.name_buffer(), MOST_NAME_BYTES + 1).fill(0);
-  new TextEncoder().encodeInto(name.replace(/\.\w+$/, ""), stem.subarray(0, MOST_NAME_BYTES));
+  putName(device, name.replace(/\.\w+$/, ""), MOST_NAME_BYTES);
   files.set(++lastNumber, file);
   const status = device.insert(slot === "map", lastNumber, file.size);
   if (status === 0) card[slot] = { number: lastNumber, name };
@@ -84,7 +90,14 @@ function insert(device, slot, name, file) {
 /** @type {(device: Functions, name: string, gpx: import("./messages.js").Gpx) => void} */
 function insertGpx(device, name, gpx) {
   for (const segment of gpx.segments) segment.forEach(({ lon, lat }, i) => device.add_point(lon, lat, i === 0));
-  for (const { lon, lat } of gpx.waypoints) device.add_waypoint(lon, lat);
+  for (const waypoint of gpx.waypoints) {
+    putName(device, waypoint.name, MOST_NAME_BYTES);
+    device.add_waypoint(waypoint.lon, waypoint.lat);
+    for (const element of waypoint.elements) {
+      putName(device, `${element.name}\0${element.text}`, MOST_ELEMENT_BYTES);
+      device.describe_waypoint();
+    }
+  }
   const size = device.compile_route();
   if (size > 0) insert(device, "route", name, new Blob([new Uint8Array(memory.buffer, device.compiled_route(), size)]));
   else report({ kind: "trouble", text: `${name} is longer than the way round the Earth. Split it.` });

@@ -1,5 +1,6 @@
 #include "host/codec/gpx.h"
 
+#include "host/codec/waypoint_kind.h"
 #include "host/codec/xml.h"
 
 #define REMEDY "export it as GPX, or convert it with gpsbabel"
@@ -34,7 +35,8 @@ static void on_start(obc_xml *xml, const char *name, const char **attributes)
         obc_point at;
         reader->is_in_waypoint = obc_xml_position(xml, attributes, "lon", "lat", &at);
         if (reader->is_in_waypoint)
-            vec_push(&reader->gpx->waypoints, (obc_gpx_waypoint){at, g_strdup("")});
+            vec_push(&reader->gpx->waypoints,
+                     (obc_gpx_waypoint){at, g_strdup(""), OBC_WAYPOINT_PLAIN});
     } else if (g_str_equal(name, "trkpt")) {
         add_point(xml, &reader->gpx->points, attributes);
     } else if (g_str_equal(name, "rtept") || g_str_equal(name, "rpt")) {
@@ -47,10 +49,14 @@ static void on_end(obc_xml *xml, const char *name)
 {
     gpx_reader *reader = xml->context;
     reader->is_in_waypoint &= xml->depth > 1;
-    if (reader->is_in_waypoint && xml->depth == 2 && g_str_equal(name, "name")) {
-        obc_gpx_waypoint *waypoint = &vec_last(&reader->gpx->waypoints);
+    if (!reader->is_in_waypoint)
+        return;
+    obc_gpx_waypoint *waypoint = &vec_last(&reader->gpx->waypoints);
+    g_autofree char *text = g_strstrip(g_utf8_make_valid(xml->text->str, -1));
+    waypoint->kind = obc_waypoint_kind_with(waypoint->kind, name, text);
+    if (xml->depth == 2 && g_str_equal(name, "name")) {
         g_free(waypoint->name);
-        waypoint->name = g_strstrip(g_utf8_make_valid(xml->text->str, -1));
+        waypoint->name = g_steal_pointer(&text);
     }
 }
 

@@ -143,8 +143,11 @@ static obcm_block put_waypoints(route_writer *writer, int32_t near_lon_udeg)
                 name_bytes--;
             put_i32(&writer->trees, at.x);
             put_i32(&writer->trees, at.y);
-            put_uint(&writer->trees, name_bytes, 1);
+            const uint8_t kind[] = {0, (uint8_t)waypoint->kind};
+            const size_t kind_bytes = waypoint->kind == OBC_WAYPOINT_PLAIN ? 0 : sizeof kind;
+            put_uint(&writer->trees, name_bytes + kind_bytes, 1);
             vec_append(&writer->trees, waypoint->name, name_bytes);
+            vec_append(&writer->trees, kind, kind_bytes);
             entry.box = obc_box_add(entry.box, at);
         }
         vec_push(&writer->entries, end_entry(writer, entry));

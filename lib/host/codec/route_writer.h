@@ -3,6 +3,7 @@
 #define OBC_HOST_CODEC_ROUTE_WRITER_H
 
 #include "host/codec/bytes.h"
+#include "scene/route.h"
 
 #define OBC_MAX_ROUTE_KM 40000
 
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     obc_point position_udeg;
     char *name; /* may be empty */
+    obc_waypoint_kind kind;
 } obc_gpx_waypoint;
 
 typedef VEC(obc_gpx_point) obc_gpx_line;

@@ -86,7 +86,8 @@ bool obc_route_file_load_track(obc_route_file *route, GError **error)
         return true;
     obc_faults faults = {0};
     obc_route_query query;
-    obc_route_query_init(&query, &route->track);
+    obc_stretch_scratch scratch;
+    obc_route_query_init(&query, &scratch, &route->track);
     query.stretch = add_stretch;
     obc_route_of(route)->visit(obc_route_of(route)->source, &query, &faults);
     if (route->track.count == 0 && obc_faults_status(&faults) == OBC_OK)
