@@ -5,6 +5,7 @@
 #include "geometry/border.h"
 #include "geometry/box_tree.h"
 #include "geometry/coast.h"
+#include "geometry/disjoint_sets.h"
 #include "geometry/geos.h"
 #include "geometry/middle.h"
 #include "geometry/overlay.h"
@@ -118,6 +119,28 @@ static size_t keep_unexplained(sea_finder *work, point_list *points)
     return far_out;
 }
 
+/* Widening all the points at once would take GEOS quadratic time, so they are first put into groups
+ * whose patches cannot touch. */
+static point_list *group_neighbours(const point_list *points)
+{
+    g_auto(box_tree) tree = {0};
+    for (size_t i = 0; i < points->count; i++)
+        box_tree_add(&tree, (obc_box){points->items[i], points->items[i]}, i);
+    box_tree_build(&tree);
+    g_autofree uint32_t *leaders = sets_new(points->count);
+    for (uint32_t i = 0; i < points->count; i++) {
+        const obc_box at = {points->items[i], points->items[i]};
+        for (size_t j = box_tree_find(&tree, obc_box_grow(at, 2 * VILLAGE_RADIUS_UDEG)); j-- > 0;)
+            sets_unite(leaders, i, tree.found.items[j]);
+    }
+    point_list *groups = g_new0(point_list, points->count);
+    for (uint32_t i = 0; i < points->count; i++) {
+        point_list *group = &groups[sets_leader(leaders, i)];
+        vec_push(group, points->items[i]);
+    }
+    return groups;
+}
+
 /* Finds the land round each village that stands on an island whose coastline is missing. */
 static void find_villages(const point_list *offshore, path_list *villages)
 {
@@ -145,8 +168,12 @@ static void add_water_around_villages(const sea_finder *work, paths face,
                                       const point_list *offshore)
 {
     g_auto(path_list) villages = {0};
-    if (offshore->count >= VILLAGE_OBJECTS)
-        find_villages(offshore, &villages);
+    g_autofree point_list *groups = group_neighbours(offshore);
+    for (size_t i = 0; i < offshore->count; i++) {
+        if (groups[i].count >= VILLAGE_OBJECTS)
+            find_villages(&groups[i], &villages);
+        vec_free(&groups[i]);
+    }
     if (villages.ends.count == 0) {
         path_list_add_all(work->rings, face);
         return;
