@@ -5,9 +5,25 @@
 #include "support/sketch.h"
 
 #define OLD_MAP "\"$ROOT\"/test/promise/0.1.0/village.obcm"
-#define LINE(name, tag) "{'name': '" name "', 'geometry': 'line', 'match': {'highway': '" tag "'}, "
 
-static void build_map(void)
+static const char STYLE[] =
+    "{'lods': [{'max_mpp': null}, {'max_mpp': 4}], 'layers': ["
+    "{'name': 'peak', 'geometry': 'point', 'match': {'natural': 'peak'}, 'icon': 'peak', "
+    "'color': '#F0F', 'max_mpp': 4},"
+    "{'name': 'old_wood', 'geometry': 'area', 'match': {'landuse': '*'}, 'color': '#0F0', "
+    "'pattern': 'hatch'},"
+    "{'name': 'street', 'geometry': 'line', 'match': {'highway': 'minor'}, 'color': '#FF0', "
+    "'color2': '#F00', 'max_mpp': 4, 'width_px': [[4, 2], [1, 6]], 'legend': 'Rue étroite'},"
+    "{'name': 'street-far', 'geometry': 'line', 'match': {'highway': 'minor'}, 'color': '#0FF'},"
+    "{'name': 'hidden', 'geometry': 'line', 'match': {'highway': 'major'}, 'color': '#A50', "
+    "'legend': false},"
+    "{'name': 'absent', 'geometry': 'line', 'match': {'highway': 'none'}, 'color': '#50A', "
+    "'optional': true},"
+    "{'name': 'foot-path-far', 'geometry': 'line', 'match': {'highway': 'trail'}, "
+    "'color': '#00F', 'min_mpp': 4, 'dash': [4, 4], 'width_px': 1}],"
+    "'themes': {'night': {'background': '#000', 'colors': {'#FF0': '#5A5'}}}}";
+
+static void build_sketch(void)
 {
     sketch_begin("0 0 10 10");
     sketch_way("highway=minor", "1 5, 9 5");
@@ -15,65 +31,7 @@ static void build_map(void)
     sketch_way("highway=trail", "1 1, 9 1");
     sketch_box("landuse=forest", 1, 6, 4, 9);
     sketch_node("natural=peak", 7, 7);
-    write_text(
-        "style.json",
-        "{'lods': [{'max_mpp': null}, {'max_mpp': 4}], 'layers': ["
-        "{'name': 'peak', 'geometry': 'point', 'match': {'natural': 'peak'}, 'icon': 'peak', "
-        "'color': '#F0F', 'max_mpp': 4},"
-        "{'name': 'old_wood', 'geometry': 'area', 'match': {'landuse': '*'}, 'color': '#0F0', "
-        "'pattern': 'hatch'}," LINE(
-            "street",
-            "minor") "'color': '#FF0', 'color2': '#F00', 'max_mpp': 4, "
-                     "'width_px': [[4, 2], [1, 6]], 'legend': 'Rue étroite'}," LINE(
-                         "street-far",
-                         "minor") "'color': '#0FF'}," LINE("hidden",
-                                                           "major") "'color': '#A50', 'legend': "
-                                                                    "false}," LINE(
-                                                                        "absent",
-                                                                        "none") "'color'"
-                                                                                ": "
-                                                                                "'#50A',"
-                                                                                " '"
-                                                                                "optiona"
-                                                                                "l': "
-                                                                                "true}"
-                                                                                "," LINE(
-                                                                                    "foot-path-far",
-                                                                                    "trail") "'colo"
-                                                                                             "r': "
-                                                                                             "'#"
-                                                                                             "00F',"
-                                                                                             " '"
-                                                                                             "min_"
-                                                                                             "mpp':"
-                                                                                             " 4, "
-                                                                                             "'dash"
-                                                                                             "': "
-                                                                                             "[4, "
-                                                                                             "4], "
-                                                                                             "'widt"
-                                                                                             "h_px'"
-                                                                                             ": "
-                                                                                             "1}],"
-                                                                                             "'them"
-                                                                                             "es': "
-                                                                                             "{'"
-                                                                                             "night"
-                                                                                             "': "
-                                                                                             "{'"
-                                                                                             "backg"
-                                                                                             "round"
-                                                                                             "': "
-                                                                                             "'#"
-                                                                                             "000',"
-                                                                                             " '"
-                                                                                             "color"
-                                                                                             "s': "
-                                                                                             "{'#"
-                                                                                             "FF0':"
-                                                                                             " '#"
-                                                                                             "5A5'}"
-                                                                                             "}}}");
+    write_text("style.json", STYLE);
     ck_assert_str_eq(sketch_build("--style style.json"), "");
 }
 
@@ -109,7 +67,7 @@ static int32_t rows_of(obc_image image, obc_rgb888 color)
 
 TEST(a_legend_lists_what_the_map_has_once_under_a_readable_name)
 {
-    build_map();
+    build_sketch();
     ck_assert_str_eq(captions("sketch.obcm", 0), "Rue étroite;Foot path;Old wood;Peak;");
     ck_assert_str_eq(captions("sketch.obcm", 2), "Rue étroite;Old wood;Peak;");
     ck_assert_str_eq(captions("sketch.obcm", 8), "Rue étroite;Foot path;Old wood;");
@@ -117,7 +75,7 @@ TEST(a_legend_lists_what_the_map_has_once_under_a_readable_name)
 
 TEST(samples_look_as_they_do_on_the_map)
 {
-    build_map();
+    build_sketch();
     for (int mpp = 1; mpp <= 3; mpp += 2) {
         const obc_image map =
             shoot("sketch.obcm", format("'lat': 0.005, 'lon': 0.005, 'mpp': %d", mpp)).image;
@@ -137,7 +95,7 @@ TEST(samples_look_as_they_do_on_the_map)
 
 TEST(a_legend_takes_a_theme_colours_a_scale_and_a_style)
 {
-    build_map();
+    build_sketch();
     const obc_image plain = legend_of("sketch.obcm");
     const obc_image night = legend_of("sketch.obcm --theme night --color device");
     ck_assert_uint_eq(color_at(night, 0, 0), 0x000000);
@@ -157,7 +115,7 @@ TEST(a_legend_takes_a_theme_colours_a_scale_and_a_style)
 
 TEST(a_legend_can_be_drawn_on_part_of_a_larger_picture)
 {
-    build_map();
+    build_sketch();
     const obc_image whole = legend_of("sketch.obcm");
     g_autoptr(obc_map_file) file = obc_map_file_open("sketch.obcm", NULL);
     obc_frame_spec spec;

@@ -92,20 +92,13 @@ bool known_tags_pick(known_tags *known, const tag *tags, size_t count)
     return has_any;
 }
 
-bool tag_is_set(const char *value)
-{
-    /* Geofabrik's shapefiles write F for false. */
-    return value && !tag_is_any(value, "no none false 0 F");
-}
-
-bool tag_is_any(const char *value, const char *words)
+bool tag_has_any_of(const char *value, const char *words)
 {
     for (tag_item item; tag_next_item(&value, &item);) {
-        for (const char *word = words; *word; word += *word == ' ') {
-            const char *start = word;
-            while (*word && *word != ' ')
-                word++;
-            if ((size_t)(word - start) == item.length && memcmp(start, item.text, item.length) == 0)
+        for (const char *at = words; (at = strchr(at, item.text[0])); at++) {
+            if ((at == words || at[-1] == ' ') && strncmp(at, item.text, item.length) == 0 &&
+                (at[item.length] == ' ' || at[item.length] == '\0') &&
+                !memchr(at, ' ', item.length))
                 return true;
         }
     }

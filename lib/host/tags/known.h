@@ -81,11 +81,20 @@ known_tag known_tag_find(const char *key);
 /* Returns whether there were any. */
 bool known_tags_pick(known_tags *known, const tag *tags, size_t count);
 
-/* Whether the value is present and says anything but no. */
-bool tag_is_set(const char *value);
-
 /* Whether an entry of the value is among the words, which have a space between them. */
-bool tag_is_any(const char *value, const char *words);
+bool tag_has_any_of(const char *value, const char *words);
+
+/* This also takes an absent tag. Most are, and they then cost no call. */
+static inline bool tag_is_any(const char *value, const char *words)
+{
+    return value && tag_has_any_of(value, words);
+}
+
+/* Whether the value is present and says anything but no. Geofabrik's shapefiles write F for it. */
+static inline bool tag_is_set(const char *value)
+{
+    return value && !tag_has_any_of(value, "no none false 0 F");
+}
 
 /* A table of these ends with one that has no words. */
 typedef struct {

@@ -7,8 +7,10 @@ bool tag_next_item(const char **rest, tag_item *item)
 {
     if (!*rest)
         return false;
-    const char *start = *rest + strspn(*rest, "; ");
-    size_t length = strcspn(start, ";");
+    const char *start = *rest;
+    while (*start == ';' || *start == ' ')
+        start++;
+    size_t length = (size_t)(strchrnul(start, ';') - start);
     *rest = start + length;
     while (length > 0 && start[length - 1] == ' ')
         length--;
