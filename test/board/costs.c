@@ -9,9 +9,13 @@ static const struct {
     double instructions;
     double bytes_read;
 } COSTS[] = {
-    {"'mpp': 0.5, 'heading': 0", 1101850, 18432}, {"'mpp': 1, 'heading': 35", 2294506, 27136},
-    {"'mpp': 2, 'heading': 0", 2798012, 26112},   {"'mpp': 4, 'heading': 35", 3305566, 17408},
-    {"'mpp': 8, 'heading': 0", 1378593, 9728},
+    {"'mpp': 0.5, 'heading': 0", 1123042, 19968},
+    {"'mpp': 1, 'heading': 35", 2327487, 28672},
+    {"'mpp': 2, 'heading': 0", 2824832, 26112},
+    {"'mpp': 4, 'heading': 35", 3336472, 17408},
+    {"'mpp': 8, 'heading': 0", 1394709, 9728},
+    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 2969448, 33280},
+    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 4255346, 18944},
 };
 
 static bool is_as_before(double cost, double before)
@@ -21,7 +25,8 @@ static bool is_as_before(double cost, double before)
 
 TEST(no_frame_costs_five_percent_more_instructions_or_bytes)
 {
-    run("obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf -o map.obcm "
+    run("cp \"$ROOT\"/examples/ride.gpx . && "
+        "obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf -o map.obcm "
         "--font /usr/share/fonts/truetype/noto/NotoSans-Regular.ttf");
     const char *cameras = "";
     for (size_t i = 0; i < G_N_ELEMENTS(COSTS); i++)
