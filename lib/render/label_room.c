@@ -41,8 +41,9 @@ static float cross(vector a, vector b)
     return a.x * b.y - a.y * b.x;
 }
 
-static int32_t to_whole(float value, float limit)
+static int32_t to_whole(float value, int32_t most)
 {
+    const float limit = (float)most;
     return (int32_t)(value < -limit ? -limit : value > limit ? limit : value);
 }
 
@@ -103,12 +104,17 @@ static bool meets(const obc_label_room *room, obc_offset shift, segment line,
     return false;
 }
 
+/* A damaged map could put a label anywhere, and differences of positions must not overflow. */
+static obc_point within_reach(obc_point position_udeg)
+{
+    return (obc_point){obc_clamp(position_udeg.x, -OBC_TURN_UDEG, 2 * OBC_TURN_UDEG),
+                       obc_clamp(position_udeg.y, -OBC_POLE_UDEG, OBC_POLE_UDEG)};
+}
+
 void obc_label_room_init_disc(obc_label_room *room, obc_point centre_udeg, int32_t radius_px,
                               obc_scale scale)
 {
-    /* A damaged map could put a label anywhere. */
-    centre_udeg = (obc_point){obc_clamp(centre_udeg.x, -OBC_TURN_UDEG, 2 * OBC_TURN_UDEG),
-                              obc_clamp(centre_udeg.y, -OBC_POLE_UDEG, OBC_POLE_UDEG)};
+    centre_udeg = within_reach(centre_udeg);
     const float subpx_per_lat = SUBPX * OBC_METRES_PER_UDEG / scale.mpp;
     const float aspect = (float)obc_label_least_aspect_q30(centre_udeg.y, scale.mpp) / OBC_ONE_Q30;
     *room = (obc_label_room){
@@ -124,9 +130,7 @@ void obc_label_room_init_disc(obc_label_room *room, obc_point centre_udeg, int32
 
 static vector path_point(const obc_label_room *room, const obc_label *label, uint32_t index)
 {
-    return (vector){
-        (float)((int64_t)label->points[index].x - room->origin_udeg.x) * room->subpx_per_lon,
-        (float)((int64_t)label->points[index].y - room->origin_udeg.y) * room->subpx_per_lat};
+    return from_origin(room, within_reach(label->points[index]));
 }
 
 /* The spine is the part of the path that the text covers. Beyond its ends the path goes straight

@@ -173,7 +173,7 @@ static void draw_chevrons_on(const obc_route_sweep *sweep, obc_stretch stretch, 
     const int64_t first_cm = start_cm + length_cm * steps_between(a, enters) / steps_between(a, b);
     const int64_t end_cm = start_cm + length_cm * steps_between(a, leaves) / steps_between(a, b);
     /* A damaged route could claim a million chevrons here, so there is room for only so many. */
-    int64_t room = steps_between(enters, leaves) / (OBC_SUBPX * OBC_CHEVRON_PX) + 1;
+    int64_t room = steps_between(enters, leaves) / OBC_SUBPX / OBC_CHEVRON_PX + 1;
     for (int64_t at_cm = (first_cm + spacing_cm - 1) & -spacing_cm; at_cm < end_cm && room-- > 0;
          at_cm += spacing_cm) {
         if (at_cm > 0)

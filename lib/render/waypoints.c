@@ -72,6 +72,8 @@ static void take_next_name(void *context, obc_waypoint waypoint)
     if (search->has_name || search->seen++ < search->done)
         return;
     search->done++;
+    if (!obc_region_touches(&search->sweep.query.region, (obc_box){waypoint.at, waypoint.at}))
+        return;
     const obc_renderer *renderer = search->sweep.renderer;
     const obc_scale scale = renderer->scale;
     const obc_canvas *canvas = &renderer->brush.canvas;

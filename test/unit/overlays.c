@@ -285,6 +285,22 @@ TEST(a_long_route_is_read_only_where_it_shows)
     }
 }
 
+TEST(of_many_waypoints_in_no_order_only_those_nearby_are_read)
+{
+    obc_gpx gpx = {0};
+    obc_gpx_add_point(&gpx.points, (obc_point){0, 0}, true);
+    for (int32_t i = 0; i < 1000; i++)
+        vec_push(&gpx.waypoints, (obc_gpx_waypoint){{i * 383 % 1000 * 700 - 349500, 500},
+                                                    g_strdup("Well"),
+                                                    OBC_WAYPOINT_WATER});
+    test_route *made = route_of(&gpx);
+    made->file.cache.counters.bytes_read = 0;
+    const frame seen = picture(&(obc_overlay){.route = &made->file.route, .shows_labels = true}, 0,
+                               TEN_UDEG_MPP, 0);
+    ck_assert_uint_gt(count_color(&seen, 0), 600);
+    ck_assert_uint_lt(made->file.cache.counters.bytes_read, 4000);
+}
+
 TEST(any_bytes_in_a_route_are_safe)
 {
     test_route *made = tangle();

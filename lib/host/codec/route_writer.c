@@ -14,6 +14,7 @@
 enum {
     LOD_COUNT = 10,
     LOD_STEP = 4,
+    MOST_UNSORTED_WAYPOINTS = 32,
     INDEX_ENTRIES = (OBCM_SECTOR_BYTES - OBCR_BLOCK_HEADER_BYTES) / OBCR_INDEX_ENTRY_BYTES,
     TREES_OFFSET_BYTES = 2 * OBCM_TABLE_HEADER_BYTES + OBCR_INFO_BYTES + LOD_COUNT * OBCR_LOD_BYTES,
 };
@@ -126,16 +127,48 @@ static obcm_block put_level(route_writer *writer, double mpp)
     return put_index(writer);
 }
 
+typedef struct {
+    uint64_t key;
+    size_t index;
+} waypoint_rank;
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const waypoint_rank *a = first;
+    const waypoint_rank *b = second;
+    return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->index, b->index);
+}
+
+/* Returns the place of a position on a Z-order curve. */
+static uint64_t z_order(obc_point position_udeg)
+{
+    const uint64_t x = (uint32_t)(position_udeg.x + OBC_HALF_TURN_UDEG);
+    const uint64_t y = (uint32_t)(position_udeg.y + OBC_POLE_UDEG);
+    uint64_t key = 0;
+    for (uint32_t bit = 0; bit < 32; bit++)
+        key |= (x >> bit & 1U) << 2 * bit | (y >> bit & 1U) << (2 * bit + 1);
+    return key;
+}
+
+/* A frame asks for the waypoints near each label. So if there are many, those that lie together
+ * are stored together, and a frame needs few enough blocks for the smallest cache. */
 static obcm_block put_waypoints(route_writer *writer, int32_t near_lon_udeg)
 {
     const obc_gpx *gpx = writer->gpx;
+    VEC(waypoint_rank) order = {0};
+    for (size_t i = 0; i < gpx->waypoints.count; i++) {
+        const bool are_many = gpx->waypoints.count > MOST_UNSORTED_WAYPOINTS;
+        vec_push(&order,
+                 (waypoint_rank){are_many ? z_order(gpx->waypoints.items[i].position_udeg) : 0, i});
+    }
+    vec_sort(&order, compare_ranks);
     for (size_t i = 0; i < gpx->waypoints.count;) {
         index_entry entry = begin_entry(writer, OBCR_BLOCK_WAYPOINTS);
 
         for (; i < gpx->waypoints.count &&
                writer->trees.count - entry.block.offset < OBCM_SECTOR_BYTES;
              i++) {
-            const obc_gpx_waypoint *waypoint = &gpx->waypoints.items[i];
+            const obc_gpx_waypoint *waypoint = &gpx->waypoints.items[order.items[i].index];
             obc_point at = waypoint->position_udeg;
             at.x = obc_longitude_near(at.x, obc_clamp(near_lon_udeg, 0, OBC_TURN_UDEG));
             size_t name_bytes = strnlen(waypoint->name, OBCR_MAX_NAME_BYTES);
@@ -152,6 +185,7 @@ static obcm_block put_waypoints(route_writer *writer, int32_t near_lon_udeg)
         }
         vec_push(&writer->entries, end_entry(writer, entry));
     }
+    vec_free(&order);
     return put_index(writer);
 }
 
