@@ -88,6 +88,8 @@ cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_frame_
     add_decimal(command, "lon", camera.lon_ndeg, 9);
     add_decimal(command, "heading", camera.heading_mdeg, 3);
     g_string_append_printf(command, " theme=%u", spec->theme);
+    if (camera.hides_relief)
+        g_string_append(command, " relief=0");
     add_ride(command, &spec->ride);
 
     g_auto(GStrv) lines = link_ask(link, command->str, error);

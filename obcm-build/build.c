@@ -8,6 +8,7 @@
 #include "host/style/load.h"
 #include "input/assembly.h"
 #include "input/bounds.h"
+#include "input/coverage.h"
 #include "input/credit.h"
 #include "input/sources.h"
 #include "input/tour.h"
@@ -24,6 +25,7 @@ typedef struct {
     repair_log repairs;
     spill_pool *spill;
     map_input input;
+    map_terrain terrain;
     map_totals totals;
     obc_outputs *outputs;
     FILE *map_file;
@@ -33,6 +35,7 @@ typedef struct {
 static void build_clear(build *work)
 {
     obc_outputs_free(work->outputs);
+    height_store_clear(&work->terrain.heights);
     map_input_clear(&work->input);
     spill_pool_free(work->spill);
     repair_log_clear(&work->repairs);
@@ -113,12 +116,12 @@ static bool read_inputs(build *work, GError **error)
     return true;
 }
 
-static bool make_shapes(build *work, GError **error)
+static bool make_shapes(build *work, G_GNUC_UNUSED GError **error)
 {
     assemble_objects(&work->input);
     assemble_sea(&work->input);
     shore_evidence_clear(&work->input.shore);
-    return terrain_add_contours(&work->input, error);
+    return true;
 }
 
 static void warn_of_unmatched_layers(const build *work)
@@ -126,7 +129,8 @@ static void warn_of_unmatched_layers(const build *work)
     const shape_list *shapes = &work->input.shapes;
     if (layer_set_is_empty(&work->style.expected))
         return;
-    layer_set filled = {0};
+    layer_set filled =
+        work->input.tiles.count > 0 ? terrain_layers(work->classifier) : (layer_set){0};
     for (size_t i = 0; i < shapes->count; i++) {
         for (size_t level = 0; level < work->style.levels.count; level++)
             layer_set_unite(&filled, &shapes->items[i]->choice->by_level[level]);
@@ -140,13 +144,12 @@ static bool keep_shapes_in_bounds(build *work, GError **error)
     if (input->shapes.count > 0)
         shape_list_place(&input->shapes, input->bounds_udeg);
     warn_of_unmatched_layers(work);
-    if (input->shapes.count == 0)
+    if (!terrain_place_tiles(input) && input->shapes.count == 0)
         return summary_explain_empty(input, error);
     if (input->has_natural_earth && input->way_count == 0 && !work->options->style)
         obc_warn("the default style draws little of Natural Earth; use --style world");
     if (work->tour && !tour_keep_corridor(input, work->tour, work->options->radius_km, error))
         return false;
-    terrain_warn_of_missing_tiles(input);
     caption_maker_warn(classifier_captions(work->classifier));
 
     /* Readers expect the west side to lie between 180 degrees west and east. */
@@ -156,7 +159,22 @@ static bool keep_shapes_in_bounds(build *work, GError **error)
         *bounds =
             (obc_box){{bounds->min.x + east, bounds->min.y}, {bounds->max.x + east, bounds->max.y}};
         shape_list_place(&input->shapes, *bounds);
+        for (size_t i = 0; i < input->corridor.points.count; i++)
+            input->corridor.points.items[i].x += east;
     }
+    terrain_place_tiles(input);
+    return true;
+}
+
+static bool add_ground(build *work, GError **error)
+{
+    coverage_find(&work->input);
+    if (!terrain_load(&work->terrain, &work->input, error))
+        return false;
+    if (work->options->upstream_version)
+        terrain_add_contours(&work->terrain, &work->input);
+    else
+        coverage_add_gaps(&work->input);
     return true;
 }
 
@@ -167,8 +185,8 @@ static bool write_map(build *work, GError **error)
                                        ? g_utf8_make_valid(options->attribution, -1)
                                        : credit_text(&work->input);
     map_content content = {
-        &work->style,  &work->input.shapes, work->input.bounds_udeg, attribution, NULL,
-        options->jobs, work->spill};
+        &work->style,  &work->input.shapes, work->input.bounds_udeg, attribution,   NULL,
+        options->jobs, work->spill,         &work->input.mask,       &work->terrain};
     if (options->upstream_version)
         return upstream_write(&content, options->upstream_version, work->map_file, &work->totals,
                               error);
@@ -179,7 +197,7 @@ static bool write_map(build *work, GError **error)
     progress_finish();
     typesetter_warn(content.setter);
     typesetter_free(content.setter);
-    return true;
+    return height_store_check(&work->terrain.heights, error);
 }
 
 static bool commit_outputs(build *work, GError **error)
@@ -192,8 +210,8 @@ static bool commit_outputs(build *work, GError **error)
 bool build_map(const build_options *options, GError **error)
 {
     static bool (*const stages[])(build *, GError **) = {
-        name_output,           load_tour, load_style,     open_outputs, read_inputs, make_shapes,
-        keep_shapes_in_bounds, write_map, commit_outputs,
+        name_output,           load_tour,  load_style, open_outputs,   read_inputs, make_shapes,
+        keep_shapes_in_bounds, add_ground, write_map,  commit_outputs,
     };
     g_auto(build)
         work = {.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};

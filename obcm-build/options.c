@@ -18,7 +18,7 @@ static const char HELP[] =
     "       obcm-build --dump MAP [--lod N] [-o FILE]\n"
     "\n"
     "An input is OSM XML (plain, gzip or bzip2), OSM PBF, a .shp, a folder or a zip of\n"
-    "shapefiles, or SRTM .hgt tiles for contours. - is stdin.\n"
+    "shapefiles, or SRTM .hgt tiles of heights. - is stdin.\n"
     "\n"
     "  -o, --output FILE       the map (default: the input's name, here); needed for several\n"
     "      --style NAME|FILE   default, road, offroad, world, chart, mono, or a JSON file\n"

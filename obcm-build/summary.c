@@ -53,14 +53,16 @@ void summary_print(const build_options *options, const map_input *input, const c
 
     size_t kinds[OBC_POINT + 1] = {0};
     for (size_t i = 0; i < input->shapes.count; i++)
-        kinds[input->shapes.items[i]->choice->kind]++;
+        kinds[input->shapes.items[i]->choice->kind] +=
+            input->shapes.items[i]->choice != &input->no_data;
     const size_t repaired = repair_log_count(input->settings.repairs, OUTCOME_REPAIRED);
     const size_t omitted = repair_log_count(input->settings.repairs, OUTCOME_OMITTED);
     g_string_truncate(line, 0);
     add_count(line, kinds[OBC_AREA], "area");
     add_count(line, kinds[OBC_LINE], "line");
     add_count(line, kinds[OBC_POINT], "place");
-    obc_note("Kept   %s; repaired %zu, left out %zu%s", line->str, repaired, omitted,
+    obc_note("Kept   %s; repaired %zu, left out %zu%s", line->len > 0 ? line->str : "only heights",
+             repaired, omitted,
              repaired + omitted > 0 && !options->report_path ? " (--report FILE lists them)" : "");
 
     g_autofree char *size = g_format_size(totals.file_bytes);
@@ -70,7 +72,7 @@ void summary_print(const build_options *options, const map_input *input, const c
     g_autofree char *levels =
         obc_count_text(classifier_style(input->settings.classifier)->levels.count, "level");
     g_autofree char *word = obc_shell_word(map_path);
-    obc_note("Wrote  %s: %s, %s in %s", map_path, size, line->len > 0 ? line->str : "nothing",
+    obc_note("Wrote  %s: %s, %s in %s", map_path, size, line->len > 0 ? line->str : "no features",
              levels);
     obc_note("Draw it with: obc-render %s%s", map_path[0] == '-' ? "./" : "", word);
 }

@@ -28,6 +28,7 @@ typedef enum {
     KEY_PAN,
     KEY_HOLD_MS,
     KEY_LABELS,
+    KEY_RELIEF,
     KEY_THEME,
     KEY_COUNT,
 } key;
@@ -63,6 +64,7 @@ static const struct {
     [KEY_HUD] = {"hud", AS_UNSIGNED, 0, 1},
     [KEY_PAN] = {"pan", AS_UNSIGNED, 0, 1},
     [KEY_LABELS] = {"labels", AS_UNSIGNED, 0, 1},
+    [KEY_RELIEF] = {"relief", AS_UNSIGNED, 0, 1},
     [KEY_THEME] = {"theme", AS_UNSIGNED, 0, UINT32_MAX},
     [KEY_HOLD_MS] = {"hold_ms", AS_UNSIGNED, 0, UINT32_MAX},
 };
@@ -139,7 +141,7 @@ static obc_overlay overlay_of(const settings *given)
 
 const char *request_parse(frame_request *request, char *text)
 {
-    settings given = {.values = {[KEY_TRAIL_M] = UINT32_MAX, [KEY_LABELS] = 1}};
+    settings given = {.values = {[KEY_TRAIL_M] = UINT32_MAX, [KEY_LABELS] = 1, [KEY_RELIEF] = 1}};
     for (char *word = words_take(&text); *word; word = words_take(&text)) {
         if (!read_word(&given, word))
             return word;
@@ -162,6 +164,7 @@ const char *request_parse(frame_request *request, char *text)
     camera->lat_ndeg = values[KEY_LAT];
     camera->lon_ndeg = values[KEY_LON];
     camera->heading_mdeg = (int32_t)values[KEY_HEADING];
+    camera->hides_relief = !values[KEY_RELIEF];
     camera->mpp = float_or(&given, KEY_MPP, 2);
     camera->anchor_x = float_or(&given, KEY_ANCHOR_X, camera->anchor_x);
     camera->anchor_y = float_or(&given, KEY_ANCHOR_Y, camera->anchor_y);

@@ -1,4 +1,4 @@
-/* The M33 keeps to the first 320 KiB of RAM. What follows, up to the FLPR's part, is free for
+/* The M33 keeps to the first 336 KiB of RAM. What follows, up to the FLPR's part, is free for
  * whoever builds on this firmware.
  *
  * The FLPR's program and mailbox lie at the top of RAM, below the reserved words at 0x2007FD40.
@@ -7,7 +7,7 @@
 MEMORY
 {
     RRAM (rx) : ORIGIN = 0x00000000, LENGTH = 0x1FD000
-    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 320K
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 336K
     FLPR (rwx) : ORIGIN = 0x2007D000, LENGTH = 0x1000
     MAILBOX (rw) : ORIGIN = 0x2007E000, LENGTH = 0x200
 }

@@ -40,6 +40,7 @@ typedef struct {
     float pixel_ratio;
     uint32_t hidden_categories; /* a bit for each obc_category */
     obc_shape shape;
+    bool hides_relief; /* leaves out the hill shading, and keeps the contours */
 } obc_camera;
 
 /* The camera starts at latitude and longitude 0, in the centre of the frame, with north up, at

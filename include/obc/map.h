@@ -6,7 +6,7 @@
 
 OBC_BEGIN_C
 
-#define OBCM_MAP_BYTES (OBC_BY_PROFILE(15360, 12800) + 1024 * sizeof(void *))
+#define OBCM_MAP_BYTES (OBC_BY_PROFILE(17408, 14848) + 1024 * sizeof(void *))
 #define OBCM_MIN_CACHE_BYTES 8192
 #define OBCM_CACHE_BYTES (OBC_BY_PROFILE(64, 13) << 10) /* enough for a small screen */
 #define OBCM_THEME_NAME_BYTES 24
@@ -42,6 +42,13 @@ obc_status obcm_theme_name(obcm_map *map, uint32_t index, char name[OBCM_THEME_N
 /* Finds whether the map has data within about a kilometre of a position. A huge map knows that less
  * exactly. */
 obc_status obcm_covers(obcm_map *map, obc_point position_udeg, bool *is_covered);
+
+#define OBCM_NO_HEIGHT INT32_MIN
+
+/* Finds the height above sea level at a position, between the four samples around it. It is
+ * OBCM_NO_HEIGHT where the map has none, which is no error. Positions near each other are quick to
+ * look up one after another. */
+obc_status obcm_height_at(obcm_map *map, obc_point position_udeg, int32_t *height_cm);
 
 /* What reading a map or a route has cost. */
 typedef struct {

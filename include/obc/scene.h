@@ -90,9 +90,10 @@ typedef struct {
     void (*draw)(struct obc_renderer *renderer, const struct obc_label_options *options);
 } obc_text_labels;
 
-/* A map's labels are shaped and placed when it is built. These two types are the library's own. */
+/* These types are the library's own, for a map's labels and heights. */
 struct obc_label_query;
 struct obc_symbol;
+struct obc_terrain;
 
 typedef struct {
     void *source;
@@ -117,6 +118,7 @@ typedef struct {
     obc_inks inks;
 
     obc_text_labels text_labels;
+    const struct obc_terrain *terrain; /* NULL, unless this is a map with heights */
 } obc_scene;
 
 /* The scene starts with one level that covers the Earth, a white background and the usual inks. It

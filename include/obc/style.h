@@ -65,8 +65,9 @@ typedef struct {
     bool has_arrows : 1; /* in place of its dashes */
     bool has_shield : 1; /* its labels are framed */
     bool is_label_only : 1;
-    unsigned category : 5; /* an obc_category */
-    unsigned pattern : 5;  /* an obc_pattern */
+    bool marks_no_data : 1; /* an area that also covers all that lies outside the scene's bounds */
+    unsigned category : 5;  /* an obc_category */
+    unsigned pattern : 5;   /* an obc_pattern */
 } obc_style;
 
 /* The style starts solid, with a weight of 1, z 0 and priority 3. Its other colours are black, so

@@ -37,6 +37,15 @@ static inline obc_rgb888 obc_rgb888_from_222(obc_rgb222 color)
     return ((color & 0x30U) << 12 | (color & 0x0CU) << 6 | (color & 0x03U)) * 0x55U;
 }
 
+/* Returns a colour as it looks through a filter of another. White changes nothing. */
+static inline obc_rgb565 obc_rgb565_multiply(obc_rgb565 color, obc_rgb565 filter)
+{
+    const uint32_t red = (color >> 11) * ((filter >> 11) + 1U) >> 5;
+    const uint32_t green = (color >> 5 & 0x3FU) * ((filter >> 5 & 0x3FU) + 1U) >> 6;
+    const uint32_t blue = (color & 0x1FU) * ((filter & 0x1FU) + 1U) >> 5;
+    return (obc_rgb565)(red << 11 | green << 5 | blue);
+}
+
 /* Returns the colour that is `part` / 32 of the way from one to the other. */
 static inline obc_rgb565 obc_rgb565_mix(obc_rgb565 from, obc_rgb565 to, uint32_t part)
 {

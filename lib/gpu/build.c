@@ -5,10 +5,16 @@
 
 #include "base/ground.h"
 #include "gpu/areas.h"
+#include "gpu/relief.h"
 #include "gpu/sprites.h"
 #include "gpu/strokes.h"
+#include "scene/contours.h"
 
-enum { BRIDGE_LEVELS = OBC_MAX_BRIDGE_LEVEL - OBC_MIN_BRIDGE_LEVEL + 1, LEAST_MARGIN_PX = 48 };
+enum {
+    BRIDGE_LEVELS = OBC_MAX_BRIDGE_LEVEL - OBC_MIN_BRIDGE_LEVEL + 1,
+    LEAST_MARGIN_PX = 48,
+    NO_LAYER = UINT16_MAX
+};
 
 typedef struct {
     uint32_t first_point;
@@ -31,6 +37,8 @@ struct obc_gl_builder {
     obc_gl_mesh *mesh;
     const atomic_bool *is_cancelled;
     double margin_udeg;
+    obc_region region;
+    obc_terrain_layer relief; /* its `layer` is NO_LAYER if there is none */
     obc_paint_order order;
     uint32_t latest[OBC_MAX_LAYERS][BRIDGE_LEVELS]; /* 1 + a feature's index, or 0 */
     VEC(feature) features;
@@ -57,34 +65,103 @@ void obc_gl_builder_free(obc_gl_builder *builder)
     g_free(builder);
 }
 
-static obc_status decode(obc_gl_builder *work, const obc_candidate *candidate)
+/* Returns room for a feature's points after those that are listed, or none if there are too many.
+ */
+static obc_geometry make_room(obc_gl_builder *work, uint32_t count)
 {
-    const obc_gl_layout *layout = &work->mesh->layout;
-    const uint32_t count = candidate->point_count;
     if (count > OBC_GL_MAX_POINTS - work->points.count)
-        return OBC_ERR_CAPACITY;
+        return (obc_geometry){0};
     vec_reserve(&work->points, count);
     vec_reserve(&work->marks, count);
-    obc_geometry geometry = {work->points.items + work->points.count,
-                             work->marks.items + work->points.count, count, 0, 0};
-    const obc_status status = layout->styles->decode(
-        layout->styles->source, layout->plan.state.detail.lod, candidate->token, &geometry);
-    if (status != OBC_OK || geometry.count != count)
-        return status != OBC_OK ? status : OBC_ERR_MALFORMED;
+    return (obc_geometry){work->points.items + work->points.count,
+                          work->marks.items + work->points.count, count, 0, 0};
+}
 
-    const obc_point centre = layout->plan.centre_udeg;
+static void list_feature(obc_gl_builder *work, const obc_candidate *candidate,
+                         const obc_geometry *geometry)
+{
+    const uint32_t count = geometry->count;
+    const obc_point centre = work->mesh->layout.plan.centre_udeg;
     const int32_t most = (1 << 30) - 1;
-    for (obc_point *point = geometry.points; point < geometry.points + count; point++)
+    for (obc_point *point = geometry->points; point < geometry->points + count; point++)
         *point = (obc_point){(int32_t)obc_clamp64((int64_t)point->x - centre.x, -most, most),
                              (int32_t)obc_clamp64((int64_t)point->y - centre.y, -most, most)};
     uint32_t *latest =
         &work->latest[candidate->layer][candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL];
     vec_push(&work->features,
-             (feature){(uint32_t)work->points.count, count, geometry.along_udeg, *latest,
+             (feature){(uint32_t)work->points.count, count, geometry->along_udeg, *latest,
                        candidate->coarsest != 0 ? candidate->coarsest : UINT8_MAX});
     *latest = (uint32_t)work->features.count;
     work->marks.count = work->points.count += count;
+}
+
+static obc_status decode(obc_gl_builder *work, const obc_candidate *candidate)
+{
+    const obc_gl_layout *layout = &work->mesh->layout;
+    obc_geometry geometry = make_room(work, candidate->point_count);
+    if (geometry.capacity == 0)
+        return OBC_ERR_CAPACITY;
+    const obc_status status = layout->styles->decode(
+        layout->styles->source, layout->plan.state.detail.lod, candidate->token, &geometry);
+    if (status != OBC_OK || geometry.count != candidate->point_count)
+        return status != OBC_OK ? status : OBC_ERR_MALFORMED;
+    list_feature(work, candidate, &geometry);
     return OBC_OK;
+}
+
+static void list_made(obc_gl_builder *work, uint32_t layer, const obc_geometry *made)
+{
+    obc_geometry geometry = make_room(work, made->count);
+    work->mesh->layout.stats.faults.capacity_drops += geometry.capacity == 0;
+    geometry.count = geometry.capacity;
+    vec_copy(geometry.points, made->points, geometry.count * sizeof *made->points);
+    vec_copy(geometry.marks, made->marks, geometry.count);
+    if (geometry.count > 0)
+        list_feature(work, &(obc_candidate){.layer = (uint16_t)layer}, &geometry);
+}
+
+static void list_contours(obc_gl_builder *work, const obc_terrain_layer *layer,
+                          obc_height_grid grid)
+{
+    obc_gl_layout *layout = &work->mesh->layout;
+    obc_patch_walk walk;
+    obc_contour_tracer tracer;
+    obc_patch_walk_start(&walk, layout->styles, grid, layer, &work->region);
+    for (obc_patch patch;
+         !*work->is_cancelled && obc_patch_walk_next(&walk, &patch, &layout->stats.faults);) {
+        if (!obc_gl_plan_reaches(&layout->plan, patch.box_udeg, work->margin_udeg))
+            continue;
+        obc_contours_start(&tracer, &walk, &patch);
+        for (obc_geometry line; obc_contours_next(&tracer, &line);)
+            list_made(work, layer->layer, &line);
+    }
+}
+
+/* Contours and the ground beyond the bounds become features like any other. */
+static void list_ground(obc_gl_builder *work)
+{
+    obc_gl_layout *layout = &work->mesh->layout;
+    const obc_scene *scene = layout->styles;
+    for (uint32_t layer = 0; layer < scene->layer_count; layer++) {
+        if (!obc_style_marks_no_data(&scene->styles[layer]) ||
+            obc_box_covers(scene->bounds, work->region.box))
+            continue;
+        obc_geometry outside = {(obc_point[8]){{0}}, (uint8_t[8]){0}, 8, 0, 0};
+        obc_scene_outside(scene, work->region.box, &outside);
+        list_made(work, layer, &outside);
+    }
+    obc_height_grid grid;
+    obc_terrain_layer layer;
+    work->relief.layer = NO_LAYER;
+    if (!obc_height_grid_for(scene, obc_scale_code(layout->plan.state.scale), &grid))
+        return;
+    for (uint32_t i = 0; obc_terrain_next_layer(scene, layout->plan.state.detail.lod, &i, &layer,
+                                                &layout->stats.faults);) {
+        if (scene->styles[layer.layer].kind == OBC_LINE)
+            list_contours(work, &layer, grid);
+        else
+            work->relief = layer;
+    }
 }
 
 static void found(void *context, const obc_candidate *candidate)
@@ -111,7 +188,9 @@ static void list_paint_steps(obc_gl_builder *work)
         const obc_layer_order *place = &work->order.layers[layer];
         for (int32_t level = OBC_MIN_BRIDGE_LEVEL; level <= OBC_MAX_BRIDGE_LEVEL; level++) {
             for (obc_pass pass = OBC_PASS_MAIN; pass < OBC_PASS_COUNT; pass++) {
-                if (work->latest[layer][level - OBC_MIN_BRIDGE_LEVEL] != 0 &&
+                const bool is_relief =
+                    layer == work->relief.layer && level == 0 && pass == OBC_PASS_MAIN;
+                if ((is_relief || work->latest[layer][level - OBC_MIN_BRIDGE_LEVEL] != 0) &&
                     place->steps[pass] != OBC_NO_STEP)
                     vec_push(&work->paint_steps, (paint_step){obc_paint_key_of(place, level, pass),
                                                               {(uint16_t)layer, pass},
@@ -144,6 +223,10 @@ static void add_paint_step(obc_gl_builder *work, const paint_step *step, uint32_
     pen.paint.rank[1] = (uint8_t)(rank >> 8);
     pen.paint.pass_style =
         fills ? style->pattern : (uint8_t)(layout->pass_styles.count % OBC_GL_BLOCK_PASS_STYLES);
+    if (step->pass_style.layer == work->relief.layer) {
+        obc_gl_add_relief(mesh, &work->relief, &work->region, pen.paint);
+        return;
+    }
 
     const size_t *const end = fills ? &mesh->indices.count : &mesh->strokes.count;
     const size_t first = *end;
@@ -220,13 +303,17 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     builder->mesh = mesh;
     builder->is_cancelled = is_cancelled;
     builder->features.count = builder->points.count = builder->marks.count = 0;
-    mesh->fills.count = mesh->indices.count = mesh->strokes.count = mesh->sprites.count = 0;
+    mesh->fills.count = mesh->indices.count = mesh->strokes.count = mesh->sprites.count =
+        mesh->relief.count = 0;
     memset(builder->latest, 0, sizeof builder->latest);
     obc_paint_order_plan(&builder->order, scene, state->scale.mpp);
 
-    const obc_region region = choose_region(builder);
+    const obc_region region = builder->region = choose_region(builder);
     scene->visit(scene->source, &(obc_query){state->detail.lod, region, found, builder},
                  &layout->stats.faults);
+    layout->stats.features = (uint32_t)builder->features.count;
+    layout->stats.points = (uint32_t)builder->points.count;
+    list_ground(builder);
     list_paint_steps(builder);
     for (uint32_t rank = 0; rank < builder->paint_steps.count && !*is_cancelled; rank++)
         add_paint_step(builder, &builder->paint_steps.items[rank], rank);
@@ -235,7 +322,5 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
         obc_gl_add_labels(mesh, builder->atlas, &region, builder->margin_udeg);
 
     layout->stats.lod = state->detail.lod;
-    layout->stats.features = (uint32_t)builder->features.count;
-    layout->stats.points = (uint32_t)builder->points.count;
     layout->stats.build_us = (double)(g_get_monotonic_time() - start_us);
 }

@@ -5,7 +5,7 @@
 /* The supersampling target has a largest size, and a larger frame is smoothed in tiles. */
 enum { MOST_TARGET_PX = 4096, TARGET_STEP_PX = 256 };
 
-static GLuint new_texture(GLint filter, GLenum format, int32_t width_px, int32_t height_px,
+GLuint obc_gl_new_texture(GLint filter, GLenum format, int32_t width_px, int32_t height_px,
                           const uint8_t *texels)
 {
     GLuint texture = 0;
@@ -30,7 +30,8 @@ static GLuint upload_patterns(void)
                     ? UINT8_MAX
                     : 0;
     }
-    return new_texture(GL_NEAREST, GL_ALPHA, OBC_PATTERN_PX, G_N_ELEMENTS(texels), texels[0]);
+    return obc_gl_new_texture(GL_NEAREST, GL_ALPHA, OBC_PATTERN_PX, G_N_ELEMENTS(texels),
+                              texels[0]);
 }
 
 static bool is_usable(const obc_gl_driver *driver, obc_gl_message *error)
@@ -126,7 +127,7 @@ static void upload_cell(void *context, obc_gl_cell cell, const uint8_t *rgba)
     while (work->engine->pages.count <= cell.page) {
         g_autofree uint8_t *clear = g_malloc0_n((size_t)OBC_GL_PAGE_PX * OBC_GL_PAGE_PX, 4);
         vec_push(&work->engine->pages,
-                 new_texture(GL_LINEAR, GL_RGBA, OBC_GL_PAGE_PX, OBC_GL_PAGE_PX, clear));
+                 obc_gl_new_texture(GL_LINEAR, GL_RGBA, OBC_GL_PAGE_PX, OBC_GL_PAGE_PX, clear));
     }
     const obc_point size = {cell.box.max.x - cell.box.min.x, cell.box.max.y - cell.box.min.y};
     glBindTexture(GL_TEXTURE_2D, work->engine->pages.items[cell.page]);
@@ -152,7 +153,7 @@ bool obc_gl_bind_target(obc_gl *engine, int32_t wanted_px)
     }
     delete_target(engine);
     engine->side_px = side_px;
-    engine->color_texture = new_texture(GL_NEAREST, GL_RGBA, side_px, side_px, NULL);
+    engine->color_texture = obc_gl_new_texture(GL_NEAREST, GL_RGBA, side_px, side_px, NULL);
     glGenRenderbuffers(1, &engine->depth_buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, engine->depth_buffer);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, side_px, side_px);

@@ -25,6 +25,10 @@ struct obc_gl {
     int32_t most_side_px;
 };
 
+/* The format is GL_RGBA or GL_ALPHA. The new texture is left bound. */
+GLuint obc_gl_new_texture(GLint filter, GLenum format, int32_t width_px, int32_t height_px,
+                          const uint8_t *texels);
+
 /* Brings the atlas's pages up to date, and returns how many bytes it uploaded. */
 uint64_t obc_gl_upload_atlas(obc_gl *engine);
 

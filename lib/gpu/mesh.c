@@ -56,5 +56,6 @@ void obc_gl_mesh_free(obc_gl_mesh *mesh)
     vec_free(&mesh->indices);
     vec_free(&mesh->strokes);
     vec_free(&mesh->sprites);
+    vec_free(&mesh->relief);
     g_free(mesh);
 }

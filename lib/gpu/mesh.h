@@ -68,12 +68,16 @@ typedef struct {
 typedef enum {
     OBC_GL_FILLS,
     OBC_GL_PATTERNS,
+    OBC_GL_RELIEF,
     OBC_GL_STROKES,
     OBC_GL_ICONS,
     OBC_GL_SHIELDS,
     OBC_GL_HALOS,
     OBC_GL_GLYPHS,
 } obc_gl_pipeline;
+
+/* The groups of the relief, which need different blending. */
+typedef enum { OBC_GL_SHADOW, OBC_GL_LIGHT } obc_gl_relief_part;
 
 typedef struct {
     obc_gl_pipeline pipeline;
@@ -97,6 +101,8 @@ typedef struct {
     obc_gl_range_list ranges;
     obc_gl_range front_to_back; /* the opaque fills once more, the topmost first */
     VEC(obc_gl_pass_style) pass_styles;
+    obc_point relief_size; /* in texels */
+    float to_relief[4];    /* the scale and the offset from a position to that texture */
     obc_gl_stats stats;
 } obc_gl_layout;
 
@@ -106,6 +112,7 @@ typedef struct {
     VEC(uint32_t) indices;
     VEC(obc_gl_stroke_vertex) strokes;
     VEC(obc_gl_sprite_vertex) sprites;
+    VEC(uint8_t) relief; /* each shade plus OBC_FULL_SHADE, with rows from south to north */
 } obc_gl_mesh;
 
 /* Returns a copy that has its own styles. It is one allocation, for g_free. */

@@ -48,8 +48,8 @@ bool obc_gl_program_make(obc_gl_program *program, obc_gl_program_id id, obc_gl_m
 {
     static const char *const files[OBC_GL_PROGRAM_COUNT][2] = {
         {"fill.vert", "fill.frag"},     {"fill.vert", "pattern.frag"},
-        {"stroke.vert", "stroke.frag"}, {"sprite.vert", "sprite.frag"},
-        {"shrink.vert", "shrink.frag"},
+        {"relief.vert", "relief.frag"}, {"stroke.vert", "stroke.frag"},
+        {"sprite.vert", "sprite.frag"}, {"shrink.vert", "shrink.frag"},
     };
     static const char *const attributes[OBC_GL_A_COUNT] = {"a_place", "a_color",  "a_gate",
                                                            "a_first", "a_second", "a_third"};

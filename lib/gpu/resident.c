@@ -25,6 +25,10 @@ bool obc_gl_resident_load(obc_gl_resident *scene, obc_gl_mesh *mesh, bool merges
     mesh->layout = (obc_gl_layout){0};
     for (obc_gl_list_kind kind = 0; kind < OBC_GL_LIST_COUNT; kind++)
         obc_gl_make_list(&scene->layout, kind, merges_draws, &scene->lists[kind]);
+    if (mesh->relief.count > 0)
+        scene->relief = obc_gl_new_texture(GL_LINEAR, GL_ALPHA, scene->layout.relief_size.x,
+                                           scene->layout.relief_size.y, mesh->relief.items);
+    stats->bytes_uploaded += mesh->relief.count;
     glGenBuffers(OBC_GL_BUFFER_COUNT, scene->buffers);
     if (UPLOAD(scene, OBC_GL_FILL_BUFFER, mesh->fills, stats) &&
         UPLOAD(scene, OBC_GL_INDEX_BUFFER, mesh->indices, stats) &&
@@ -38,6 +42,7 @@ bool obc_gl_resident_load(obc_gl_resident *scene, obc_gl_mesh *mesh, bool merges
 void obc_gl_resident_clear(obc_gl_resident *scene)
 {
     glDeleteBuffers(OBC_GL_BUFFER_COUNT, scene->buffers);
+    glDeleteTextures(1, &scene->relief);
     obc_gl_layout_clear(&scene->layout);
     for (size_t i = 0; i < OBC_GL_LIST_COUNT; i++)
         vec_free(&scene->lists[i]);
@@ -161,8 +166,8 @@ static void set_pass_styles(const obc_gl_program *program, const obc_gl_layout *
 static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_range range,
                          const obc_gl_window *window)
 {
-    static const stream *const streams[] = {&FILL_STREAM, &FILL_STREAM, &STROKE_STREAM,
-                                            &SPRITE_STREAM};
+    static const stream *const streams[] = {&FILL_STREAM, &FILL_STREAM, &FILL_STREAM,
+                                            &STROKE_STREAM, &SPRITE_STREAM};
     const obc_gl_program_id id = (obc_gl_program_id)MIN(range.pipeline, OBC_GL_ICONS);
     const obc_gl_program *program = &engine->programs[id];
     const bool is_sprite = id == OBC_GL_SPRITE_PROGRAM;
@@ -170,13 +175,20 @@ static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc
     bind_stream(scene, streams[id]);
     set_view(program, &scene->layout.plan, window, is_sprite);
     glDepthMask(range.pipeline == OBC_GL_FILLS);
-    (is_sprite ? glEnable : glDisable)(GL_BLEND);
+    (is_sprite || range.pipeline == OBC_GL_RELIEF ? glEnable : glDisable)(GL_BLEND);
+    const bool multiplies = range.pipeline == OBC_GL_RELIEF && range.group == OBC_GL_SHADOW;
+    glBlendFunc(multiplies ? GL_ZERO : GL_ONE, multiplies ? GL_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA);
     if (range.pipeline == OBC_GL_STROKES)
         set_pass_styles(program, &scene->layout, range.group, window->state->scale);
     glUniform1f(program->uniforms[OBC_GL_U_PART], (float)range.pipeline - OBC_GL_ICONS);
     glBindTexture(GL_TEXTURE_2D, is_sprite && range.group < engine->pages.count
                                      ? engine->pages.items[range.group]
                                      : engine->patterns);
+    if (range.pipeline == OBC_GL_RELIEF) {
+        glUniform4fv(program->uniforms[OBC_GL_U_TO_TEXELS], 1, scene->layout.to_relief);
+        glUniform1f(program->uniforms[OBC_GL_U_PART], (float)range.group);
+        glBindTexture(GL_TEXTURE_2D, scene->relief);
+    }
 }
 
 void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_list_kind kind,
@@ -191,10 +203,12 @@ void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, ob
     const obc_gl_range_list *list = &scene->lists[kind];
     for (size_t i = 0; i < list->count; i++) {
         const obc_gl_range range = list->items[i];
+        if (range.pipeline == OBC_GL_RELIEF && window->state->viewport.camera.hides_relief)
+            continue;
         if (i == 0 || range.pipeline != list->items[i - 1].pipeline ||
             range.group != list->items[i - 1].group)
             set_pipeline(scene, engine, range, window);
-        const bool is_area = range.pipeline <= OBC_GL_PATTERNS;
+        const bool is_area = range.pipeline <= OBC_GL_RELIEF;
         const int64_t start_us = g_get_monotonic_time();
         if (is_area)
             glDrawElements(GL_TRIANGLES, (GLsizei)range.count, GL_UNSIGNED_INT,

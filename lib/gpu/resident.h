@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     obc_gl_layout layout;
     GLuint buffers[OBC_GL_BUFFER_COUNT];
+    GLuint relief; /* a texture, or 0 */
     obc_gl_range_list lists[OBC_GL_LIST_COUNT];
 } obc_gl_resident;
 

@@ -280,7 +280,8 @@ void obc_gl_add_labels(obc_gl_mesh *mesh, obc_gl_atlas *atlas, const obc_region 
     obc_label scratch;
     scene->visit_labels(scene->source,
                         &(obc_label_query){state->detail.label_lod, *region, finest_scale_code,
-                                           &scratch, add_label, &work},
+                                           &scratch, add_label, &work,
+                                           obc_scale_code(state->scale)},
                         &mesh->layout.stats.faults);
     add_ranges(&work, OBC_GL_ICONS);
     add_ranges(&work, OBC_GL_SHIELDS);

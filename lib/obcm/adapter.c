@@ -1,6 +1,7 @@
 #include "obcm/adapter.h"
 
 #include "obcm/chunk.h"
+#include "obcm/contour_labels.h"
 #include "obcm/labels.h"
 #include "obcm/tree.h"
 
@@ -22,7 +23,8 @@ static void visit_chunk(obcm_map *map, obcm_block block, const obc_query *query,
     struct obcm_visit visit;
     obcm_chunk *const chunk = &visit.chunk;
     const obcm_feature *const feature = &visit.feature;
-    const obc_status opened = obcm_chunk_open(chunk, map, query->lod, block);
+    const obc_status opened =
+        obcm_chunk_open(chunk, &map->cache, map->levels[query->lod].grid, block);
     obc_faults_count(faults, opened);
     if (opened != OBC_OK)
         return;
@@ -70,7 +72,7 @@ static obc_status decode_feature(void *source, uint32_t lod, obc_token token,
                               (uint32_t)(token >> FIELD_BITS & FIELD_MASK) + 1};
     obcm_chunk chunk;
     obcm_feature feature;
-    obc_status status = obcm_chunk_open(&chunk, map, lod, block);
+    obc_status status = obcm_chunk_open(&chunk, &map->cache, map->levels[lod].grid, block);
     if (status == OBC_OK)
         status = obcm_chunk_seek(&chunk, (uint32_t)(token & FIELD_MASK), &feature);
     return status == OBC_OK ? obcm_feature_decode(&chunk, &feature, geometry, &rest) : status;
@@ -82,7 +84,7 @@ void obcm_connect_scene(obcm_map *map)
     map->scene.source = map;
     map->scene.visit = visit_map;
     map->scene.decode = decode_feature;
-    map->scene.visit_labels = obcm_visit_labels;
+    map->scene.visit_labels = obcm_visit_all_labels;
     map->scene.symbol = obcm_load_symbol;
     map->scene.styles = map->styles;
     map->scene.lod_max_mpp = map->lod_max_mpp;

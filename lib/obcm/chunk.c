@@ -1,14 +1,13 @@
 #include "obcm/chunk.h"
 
-obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_map *map, uint32_t lod, obcm_block block)
+obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_cache *cache, obcm_grid grid, obcm_block block)
 {
-    const obc_status status = obcm_cache_get(&map->cache, block, OBCM_BLOCK_CHUNK, &chunk->bytes);
+    const obc_status status = obcm_cache_get(cache, block, OBCM_BLOCK_CHUNK, &chunk->bytes);
     if (status != OBC_OK)
         return status;
     if (block.size < OBCM_CHUNK_HEADER_BYTES + OBCM_RUN_HEADER_BYTES)
         return OBC_ERR_STRUCTURE;
 
-    const obcm_grid grid = map->levels[lod].grid;
     const obc_point limit = {OBCM_MAX_COORDINATE_UDEG >> grid.x_shift,
                              OBCM_MAX_COORDINATE_UDEG >> grid.y_shift};
     const obc_point origin = {obc_load_i32(chunk->bytes + 4), obc_load_i32(chunk->bytes + 8)};

@@ -31,7 +31,7 @@ typedef struct {
 } obcm_feature;
 
 /* The bytes belong to the cache, and are lost when another block is asked for. */
-obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_map *map, uint32_t lod, obcm_block block);
+obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_cache *cache, obcm_grid grid, obcm_block block);
 
 static inline bool obcm_chunk_has_more(const obcm_chunk *chunk)
 {

@@ -53,6 +53,9 @@ enum {
     OBCM_POINT_COUNT_BITS = 10,
     OBCM_WIDTH_BITS = 5, /* of a field that gives the width of others */
     OBCM_FEATURE_HEAD_BITS = OBCM_POINT_COUNT_BITS + 1 + 2 * OBCM_WIDTH_BITS,
+    OBCM_HEIGHT_LEVEL_BYTES = 8 + OBCM_TREE_BYTES,
+    OBCM_RECORD_HEADER_BYTES = 4,
+    OBCM_HEIGHT_LAYER_BYTES = 7,
     OBCM_MASK_RUN_BYTES = 6,
     OBCM_MASK_BLOCK_RUNS = 84,
     OBCM_MASK_BLOCK_BYTES = OBCM_CHECKSUM_BYTES + OBCM_MASK_BLOCK_RUNS * OBCM_MASK_RUN_BYTES,
@@ -68,7 +71,9 @@ typedef enum {
     OBCM_SECTION_CREDIT,
     OBCM_SECTION_MASK,
     OBCM_SECTION_RULES,
+    OBCM_SECTION_HEIGHTS,
     OBCM_SECTION_TEXTS,
+    OBCM_SECTION_HEIGHT_LAYERS,
     OBCM_SECTION_SYMBOLS,
     OBCM_SECTION_TREES,
     OBCM_SECTION_COUNT,
@@ -81,8 +86,12 @@ static const uint32_t OBCM_SECTION_TAGS[OBCM_SECTION_COUNT] = {
     OBCM_TAG('I', 'N', 'F', 'O'), OBCM_TAG('L', 'O', 'D', 'S'), OBCM_TAG('S', 'T', 'O', 'P'),
     OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('T', 'H', 'E', 'M'), OBCM_TAG('N', 'A', 'M', 'E'),
     OBCM_TAG('C', 'R', 'E', 'D'), OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('R', 'U', 'L', 'E'),
-    OBCM_TAG('T', 'E', 'X', 'T'), OBCM_TAG('S', 'Y', 'M', 'B'), OBCM_TAG('T', 'R', 'E', 'E'),
+    OBCM_TAG('H', 'G', 'H', 'T'), OBCM_TAG('T', 'E', 'X', 'T'), OBCM_TAG('H', 'L', 'A', 'Y'),
+    OBCM_TAG('S', 'Y', 'M', 'B'), OBCM_TAG('T', 'R', 'E', 'E'),
 };
+
+/* The types of record among the layers of the heights. */
+enum { OBCM_RECORD_LAYER = 1, OBCM_RECORD_TEXT };
 
 typedef enum { OBCM_TREE_FEATURES, OBCM_TREE_LABELS, OBCM_TREE_COUNT } obcm_tree_id;
 
@@ -95,6 +104,7 @@ enum {
     OBCM_STYLE_HAS_ARROWS = 8,
     OBCM_STYLE_HAS_SHIELD = 16,
     OBCM_STYLE_IS_LABEL_ONLY = 32,
+    OBCM_STYLE_MARKS_NO_DATA = 64,
     OBCM_SYMBOL_IS_ICON = 0x80, /* its first byte; a glyph's is its shift */
 
     OBCM_RUN_BRIDGE_INDEX =

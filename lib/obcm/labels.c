@@ -8,7 +8,7 @@ static int16_t read_shift(obc_cursor *body)
     return (int16_t)obc_clamp(obc_unzigzag(obc_cursor_varint(body)), INT16_MIN, INT16_MAX);
 }
 
-static bool read_text(obc_cursor *body, obc_label *label)
+bool obcm_read_lettering(obc_cursor *body, obc_label *label)
 {
     label->text_id = label->glyph_count = 0;
     label->half_width = label->half_height = 0;
@@ -47,7 +47,7 @@ static bool read_label(const obcm_chunk *chunk, const obcm_feature *feature,
         label->coarsest = *rest.at++;
         if (label->coarsest < query->scale_code)
             return false;
-        if (read_text(&rest, label))
+        if (obcm_read_lettering(&rest, label))
             return true;
     }
     faults->malformed_features++;
@@ -58,7 +58,7 @@ static void visit_chunk(obcm_map *map, obcm_block block, const obc_label_query *
                         obc_faults *faults)
 {
     obcm_chunk chunk;
-    obc_status status = obcm_chunk_open(&chunk, map, query->lod, block);
+    obc_status status = obcm_chunk_open(&chunk, &map->cache, map->levels[query->lod].grid, block);
     map->cache.counters.chunks_visited += status == OBC_OK;
     while (status == OBC_OK && obcm_chunk_has_more(&chunk)) {
         obcm_feature feature;

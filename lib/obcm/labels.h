@@ -8,4 +8,7 @@
 void obcm_visit_labels(void *source, const obc_label_query *query, obc_faults *faults);
 obc_status obcm_load_symbol(void *source, uint32_t id, obc_symbol *symbol);
 
+/* Reads a label's text, size and glyphs. Returns false if they are malformed. */
+bool obcm_read_lettering(obc_cursor *body, obc_label *label);
+
 #endif

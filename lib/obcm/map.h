@@ -4,7 +4,7 @@
 
 #include "obc/map.h"
 #include "obcm/directory.h"
-#include "scene/scene.h"
+#include "scene/terrain.h"
 
 /* A level stores coordinates in steps of 2^shift microdegrees. */
 typedef struct {
@@ -23,6 +23,16 @@ typedef struct {
     obcm_tree trees[OBCM_TREE_COUNT];
 } obcm_level;
 
+#define OBCM_NO_BLOCK UINT32_MAX
+
+typedef struct {
+    obc_terrain terrain;
+    obcm_tree trees[OBC_MAX_HEIGHT_LEVELS];
+    uint32_t block_level; /* of the block that was decoded last, or OBCM_NO_BLOCK */
+    obc_point block_index;
+    obc_height_block block;
+} obcm_heights;
+
 /* It holds pointers into itself, and so cannot be moved. */
 struct obcm_map {
     obc_scene scene; /* hand this to a renderer */
@@ -39,6 +49,7 @@ struct obcm_map {
     obc_style styles[OBCM_MAX_LAYERS];
     obc_width_stop stops[OBCM_MAX_WIDTH_STOPS];
     uint32_t stop_count;
+    obcm_heights heights;
 };
 
 /* An open map has at least one theme, and obcm_open resets the count if it fails. */

@@ -2,6 +2,8 @@
 #include "base/ground.h"
 #include "base/memory.h"
 #include "obcm/adapter.h"
+#include "obcm/heights.h"
+#include "obcm/tree.h"
 
 static bool parse_info(void *context, uint32_t index, const uint8_t *record)
 {
@@ -16,14 +18,6 @@ static bool parse_info(void *context, uint32_t index, const uint8_t *record)
            map->symbol_block_bytes >= OBCM_SYMBOLS_HEADER_BYTES;
 }
 
-static bool parse_tree(const obcm_section *section, const uint8_t *record, obcm_tree *tree)
-{
-    const uint64_t end = section->offset + section->size;
-    *tree = (obcm_tree){obc_load_u64(record), obc_load_u64(record + 8), obc_load_u16(record + 16)};
-    return tree->offset >= section->offset && tree->offset <= end &&
-           tree->size <= end - tree->offset && tree->root_bytes <= tree->size;
-}
-
 static bool parse_level(void *context, uint32_t index, const uint8_t *record)
 {
     obcm_map *map = context;
@@ -33,8 +27,7 @@ static bool parse_level(void *context, uint32_t index, const uint8_t *record)
     map->lod_max_mpp[index] = max_mpp;
     map->scene.lod_count = index + 1;
     for (size_t i = 0; i < OBCM_TREE_COUNT; i++) {
-        if (!parse_tree(&map->sections[OBCM_SECTION_TREES], record + 6 + i * OBCM_TREE_BYTES,
-                        &level->trees[i]))
+        if (!obcm_tree_parse(map, record + 6 + i * OBCM_TREE_BYTES, &level->trees[i]))
             return false;
     }
     return (index == 0 || (obc_mpp_is_valid(max_mpp) && max_mpp < map->lod_max_mpp[index - 1])) &&
@@ -65,6 +58,7 @@ static bool parse_style(void *context, uint32_t index, const uint8_t *record)
         .has_arrows = flags & OBCM_STYLE_HAS_ARROWS,
         .has_shield = flags & OBCM_STYLE_HAS_SHIELD,
         .is_label_only = flags & OBCM_STYLE_IS_LABEL_ONLY,
+        .marks_no_data = flags & OBCM_STYLE_MARKS_NO_DATA,
         .priority = record[2],
         .stop_count = record[3],
         .offset_stop_count = record[4],
@@ -109,6 +103,8 @@ obc_status obcm_open(obcm_map *map, obc_storage storage, void *cache_memory, uin
     for (size_t i = 0; status == OBC_OK && i < sizeof tables / sizeof *tables; i++)
         status = obcm_table_read(&map->cache, &map->sections[i], &tables[i], map);
     if (status == OBC_OK)
+        status = obcm_heights_open(map);
+    if (status == OBC_OK)
         status = obcm_use_theme(map, 0);
     if (status == OBC_OK)
         obcm_connect_scene(map);
@@ -139,8 +135,10 @@ obcm_counters obcm_take_counters(obcm_map *map)
 
 void obcm_clear_cache(obcm_map *map)
 {
-    if (obcm_is_open(map))
-        obcm_cache_clear(&map->cache);
+    if (!obcm_is_open(map))
+        return;
+    obcm_cache_clear(&map->cache);
+    map->heights.block_level = OBCM_NO_BLOCK;
 }
 
 obc_status obcm_credit(obcm_map *map, char *text, uint32_t capacity_bytes)

@@ -2,18 +2,33 @@
 
 #include "base/bytes.h"
 
-void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id which,
-                     const obc_region *region)
+bool obcm_tree_parse(const obcm_map *map, const uint8_t *record, obcm_tree *tree)
 {
-    const obcm_tree *tree = &map->levels[lod].trees[which];
-    walk->cache = &map->cache;
-    walk->grid = map->levels[lod].grid;
+    const obcm_section *section = &map->sections[OBCM_SECTION_TREES];
+    const uint64_t end = section->offset + section->size;
+    *tree = (obcm_tree){obc_load_u64(record), obc_load_u64(record + 8), obc_load_u16(record + 16)};
+    return tree->offset >= section->offset && tree->offset <= end &&
+           tree->size <= end - tree->offset && tree->root_bytes <= tree->size;
+}
+
+void obcm_walk_start_tree(obcm_walk *walk, obcm_cache *cache, const obcm_tree *tree, obcm_grid grid,
+                          const obc_region *region)
+{
+    walk->cache = cache;
+    walk->grid = grid;
     walk->tree_offset = tree->offset;
     walk->region = region;
     walk->unvisited_bytes = tree->size - tree->root_bytes;
     walk->depth = tree->root_bytes > 0;
     walk->path[0] =
         (obcm_open_index){{tree->offset + walk->unvisited_bytes, tree->root_bytes}, 0, 0};
+}
+
+void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id which,
+                     const obc_region *region)
+{
+    obcm_walk_start_tree(walk, &map->cache, &map->levels[lod].trees[which], map->levels[lod].grid,
+                         region);
     /* For the cache, the walk over the labels is part of the same sweep as that over the
      * features. */
     if (which == OBCM_TREE_FEATURES)

@@ -26,6 +26,12 @@ typedef struct {
     obc_box box_udeg; /* holds all its features */
 } obcm_leaf;
 
+/* Reads where a tree lies from a table's record. Returns false if that is outside the map's trees.
+ */
+bool obcm_tree_parse(const obcm_map *map, const uint8_t *record, obcm_tree *tree);
+
+void obcm_walk_start_tree(obcm_walk *walk, obcm_cache *cache, const obcm_tree *tree, obcm_grid grid,
+                          const obc_region *region);
 void obcm_walk_start(obcm_walk *walk, obcm_map *map, uint32_t lod, obcm_tree_id which,
                      const obc_region *region);
 

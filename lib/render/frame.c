@@ -2,6 +2,7 @@
 #include "base/ground.h"
 #include "base/memory.h"
 #include "render/collect.h"
+#include "render/ground.h"
 #include "render/labels.h"
 #include "render/paint.h"
 #include "render/select.h"
@@ -35,6 +36,7 @@ obc_status obc_render_begin(obc_renderer *renderer, const obc_scene *scene,
     renderer->margin_px = furthest_reach_px(scene, renderer->scale);
     obc_paint_order_plan(&renderer->order, scene, renderer->scale.mpp);
     obc_collect_frame(renderer, mode);
+    obc_ground_plan(renderer);
     return obc_faults_status(&renderer->stats.faults);
 }
 

@@ -244,7 +244,8 @@ static void draw_north_arrow(hud *work)
     obc_pen_disc(&renderer->brush.pen, centre);
     obc_use_ink(renderer, OBC_INK_HUD_BACKGROUND, 2 * COMPASS_RADIUS_PX - 1);
     obc_pen_disc(&renderer->brush.pen, centre);
-    write_text(work, "N", (obc_point){centre_px.x - 4, centre_px.y + 1 - capital_px(SMALL_TEXT_PX) / 2},
+    write_text(work, "N",
+               (obc_point){centre_px.x - 4, centre_px.y + 1 - capital_px(SMALL_TEXT_PX) / 2},
                SMALL_TEXT_PX);
     obc_use_ink(renderer, OBC_INK_HUD, 1);
     obc_marker_fill(

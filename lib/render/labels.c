@@ -200,9 +200,13 @@ void obc_labels_visit(obc_renderer *renderer, const obc_region *region,
                       void (*found)(void *context, const obc_label *label), void *context)
 {
     const obc_scene *scene = renderer->scene;
-    const obc_label_query query = {
-        renderer->stats.lod,     *region, obc_scale_code(renderer->scale),
-        &renderer->labels.label, found,   context};
+    const obc_label_query query = {renderer->stats.lod,
+                                   *region,
+                                   obc_scale_code(renderer->scale),
+                                   &renderer->labels.label,
+                                   found,
+                                   context,
+                                   obc_scale_code(renderer->scale)};
     if (scene->visit_labels)
         scene->visit_labels(scene->source, &query, &renderer->stats.faults);
 }

@@ -2,6 +2,9 @@
 #include "render/paint.h"
 
 #include "render/collect.h"
+#include "render/ground.h"
+
+enum { GROUND_INDEX = -OBC_MIN_BRIDGE_LEVEL };
 
 static bool reaches_mask(const obc_slot *record, const obc_canvas *canvas, int32_t margin_px)
 {
@@ -44,7 +47,8 @@ static band band_from(const obc_renderer *renderer, uint32_t first_step)
         const uint32_t layer = order->step_layers[found.end_step];
         if (order->layers[layer].band != number)
             break;
-        found.bridge_indexes |= renderer->store.layers[layer].bridge_indexes;
+        found.bridge_indexes |= renderer->store.layers[layer].bridge_indexes |
+                                (uint32_t)obc_ground_has(renderer, layer) << GROUND_INDEX;
     }
     return found;
 }
@@ -63,12 +67,19 @@ void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key 
                 const obc_pass pass =
                     place->steps[OBC_PASS_MAIN] == step ? OBC_PASS_MAIN : OBC_PASS_COLOR2;
                 const obc_paint_key key = obc_paint_key_of(place, bridge_level, pass);
-                if (key <= after || key >= before ||
-                    !(renderer->store.layers[layer].bridge_indexes & 1U << bridge_index))
+                const bool has_records =
+                    key > after &&
+                    renderer->store.layers[layer].bridge_indexes & 1U << bridge_index;
+                const bool has_ground =
+                    key >= after && bridge_index == GROUND_INDEX && obc_ground_has(renderer, layer);
+                if (key >= before || !(has_records || has_ground))
                     continue;
                 obc_brush_load(&renderer->brush, renderer->scene, layer, renderer->scale, pass,
                                bridge_level);
-                paint_layer(renderer, layer, bridge_index);
+                if (has_records)
+                    paint_layer(renderer, layer, bridge_index);
+                if (has_ground)
+                    obc_ground_paint(renderer, layer, pass);
             }
         }
     }

@@ -58,6 +58,6 @@ void obc_render_read_ahead(obc_renderer *renderer, const obc_camera *previous, u
         scene->visit_labels(scene->source,
                             &(obc_label_query){renderer->stats.lod, region,
                                                obc_scale_code(renderer->scale),
-                                               &renderer->labels.label, fetch_symbols, renderer},
+                                               &renderer->labels.label, fetch_symbols, renderer, 0},
                             &ignored);
 }

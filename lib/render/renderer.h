@@ -7,6 +7,8 @@
 #include "render/label_layout.h"
 #include "render/label_room.h"
 #include "render/store.h"
+#include "scene/contours.h"
+#include "scene/shading.h"
 
 /* A listener is told of each label that is drawn, once in a frame. It must not use the scene. */
 typedef struct obc_label_listener {
@@ -31,6 +33,14 @@ typedef struct {
     obc_box boxes_px[OBC_MAX_LABEL_GLYPHS];
 } obc_label_scratch;
 
+typedef struct {
+    obc_patch patch;
+    union {
+        obc_contour_tracer tracer;
+        obc_shading shading;
+    };
+} obc_terrain_scratch;
+
 struct obc_renderer {
     obc_render_stats stats;
     obc_viewport viewport;
@@ -40,6 +50,7 @@ struct obc_renderer {
     int32_t margin_px; /* how far the widest stroke reaches from its centre line */
     bool is_streaming; /* the view is too dense to be held in the store */
     obc_paint_order order;
+    uint32_t ground_layers[OBC_MAX_LAYERS / 32]; /* a bit for each that render/ground.h paints */
     obc_store store;
     obc_brush brush;
     union {
@@ -47,6 +58,7 @@ struct obc_renderer {
             obc_point points[OBC_MAX_FEATURE_POINTS];
             uint8_t marks[OBC_MAX_FEATURE_POINTS];
         };
+        obc_terrain_scratch terrain;
         struct {
             obc_lettering_memory lettering;
             obc_stretch_scratch stretch;

@@ -17,6 +17,7 @@ typedef struct obc_label_query {
     /* This callback may ask the scene for symbols, and for nothing else. */
     void (*found)(void *context, const obc_label *label);
     void *context;
+    int32_t contour_scale_code; /* the scale of the contours to label, or 0 for none */
 } obc_label_query;
 
 /* A named place that belongs to no level. In our own maps, places are labels instead. */
@@ -41,6 +42,10 @@ static inline bool obc_candidate_is_well_formed(const obc_candidate *candidate,
 
 /* Returns the finest level that is meant for this scale. */
 uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp);
+
+/* Gives the part of a box that lies outside the scene's bounds, as an area of up to eight points.
+ */
+void obc_scene_outside(const obc_scene *scene, obc_box box_udeg, obc_geometry *area);
 
 void obc_faults_count(obc_faults *faults, obc_status status);
 

@@ -22,6 +22,11 @@ static inline bool obc_style_is_hidden(const obc_style *style, uint32_t hidden_c
     return hidden_categories >> style->category & 1U;
 }
 
+static inline bool obc_style_marks_no_data(const obc_style *style)
+{
+    return style->marks_no_data && style->kind == OBC_AREA;
+}
+
 /* A scale, with the values that line widths are worked out from. Its pixels are those that the
  * style speaks of. On a dense screen, each of them is `ratio_q8` of the frame's pixels. */
 typedef struct {

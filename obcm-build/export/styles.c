@@ -14,7 +14,8 @@ static bool is_beyond_upstream(const style_layer *layer)
 
 static bool has_geometry(const style_layer *layer)
 {
-    return layer->paint.kind != OBC_POINT && !layer->paint.is_label_only;
+    return layer->source == LAYER_OF_OBJECTS && layer->paint.kind != OBC_POINT &&
+           !layer->paint.is_label_only;
 }
 
 /* Upstream draws casings only in the finest level. In the others, a white street would vanish. */

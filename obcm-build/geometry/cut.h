@@ -14,6 +14,9 @@ enum {
     /* Within this size, a piece of the most points still fits one chunk, and can be projected
      * without overflow. */
     CUT_MAX_STEPS = 1 << 19,
+    /* The ground between two distant extracts would be thousands of such pieces. One of this size
+     * still fits a chunk, and its far corners overflow only at a centimetre to the pixel. */
+    CUT_VAST_STEPS = 1 << 22,
 };
 
 _Static_assert((int)CUT_MAX_POINTS <= (int)OBCM_MAX_POINTS, "the reader takes any piece");
@@ -24,6 +27,7 @@ typedef struct {
     void (*take)(void *context, obc_path piece, uint32_t along_udeg);
     void *context;
     bool avoids_bends; /* for an offset line, whose pieces would not meet at one */
+    bool is_vast;
 } cutter;
 
 /* Lines are cut at their own vertices, so cutting changes no pixel. */

@@ -22,10 +22,11 @@ static obc_box exact_box(const area_piece *piece)
                      {(int32_t)ceil(max[0]), (int32_t)ceil(max[1])}};
 }
 
-static bool is_small_enough(size_t point_count, obc_box box)
+static bool is_small_enough(const cutter *tool, size_t point_count, obc_box box)
 {
     const uint32_t side = box_longer_side(box);
-    return point_count <= CUT_TARGET_POINTS && side <= CUT_MAX_STEPS &&
+    return point_count <= CUT_TARGET_POINTS &&
+           side <= (tool->is_vast ? CUT_VAST_STEPS : CUT_MAX_STEPS) &&
            (side <= CUT_TARGET_STEPS || point_count <= SIMPLE_POINTS);
 }
 
@@ -43,14 +44,14 @@ static int32_t cut_line_between(int32_t min, int32_t max)
 }
 
 /* Takes over the piece. */
-static void divide(area_piece piece, piece_list *pieces)
+static void divide(const cutter *tool, area_piece piece, piece_list *pieces)
 {
     if (piece.count == 0) {
         vec_free(&piece);
         return;
     }
     const obc_box box = exact_box(&piece);
-    if (is_small_enough(piece.count, box)) {
+    if (is_small_enough(tool, piece.count, box)) {
         vec_push(pieces, piece);
         return;
     }
@@ -68,8 +69,8 @@ static void divide(area_piece piece, piece_list *pieces)
         halve_area(&piece, AXIS_Y, cut_line_between(box.min.y, box.max.y), halves);
     }
     vec_free(&piece);
-    divide(halves[0], pieces);
-    divide(halves[1], pieces);
+    divide(tool, halves[0], pieces);
+    divide(tool, halves[1], pieces);
 }
 
 static void keep_half(area_piece *piece, axis across, int32_t line, size_t side)
@@ -163,7 +164,7 @@ static area_piece with_corners(const area_piece *piece, const corner_index *corn
 }
 
 /* Returns false if a piece grew too large and was divided, which makes new corners. */
-static bool share_corners(piece_list *pieces)
+static bool share_corners(const cutter *tool, piece_list *pieces)
 {
     corner_index corners = index_corners(pieces);
     piece_list shared = {0};
@@ -174,7 +175,7 @@ static bool share_corners(piece_list *pieces)
         if (piece.count <= CUT_MAX_POINTS) {
             vec_push(&shared, piece);
         } else {
-            divide(piece, &shared);
+            divide(tool, piece, &shared);
             is_settled = false;
         }
     }
@@ -236,8 +237,8 @@ void cut_area(const cutter *tool, paths rings)
         keep_half(&whole, AXIS_Y, bounds.max.y, 0);
 
     piece_list pieces = {0};
-    divide(whole, &pieces);
-    while (pieces.count > 1 && !share_corners(&pieces)) {
+    divide(tool, whole, &pieces);
+    while (pieces.count > 1 && !share_corners(tool, &pieces)) {
     }
     for (size_t i = 0; i < pieces.count; i++) {
         emit(tool, &pieces.items[i]);

@@ -3,7 +3,16 @@
 #ifndef OBCM_BUILD_INPUT_ELEVATION_H
 #define OBCM_BUILD_INPUT_ELEVATION_H
 
-#include "geometry/contours.h"
+#include "base/geometry.h"
+#include "host/os/message.h"
+#include "host/os/vec.h"
+
+typedef struct {
+    int16_t *heights_m; /* rows from north to south; the outer ones lie on the box's edges */
+    int32_t columns;
+    int32_t rows;
+    obc_box box_udeg;
+} height_grid;
 
 typedef struct {
     char *path;

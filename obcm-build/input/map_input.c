@@ -18,4 +18,7 @@ void map_input_clear(map_input *input)
     vec_free(&input->regions);
     shape_list_clear(&input->shapes);
     shore_evidence_clear(&input->shore);
+    path_list_clear(&input->corridor);
+    vec_free(&input->mask.runs);
+    polygons_clear(&input->coverage);
 }

@@ -2,6 +2,8 @@
 #ifndef OBCM_BUILD_INPUT_MAP_INPUT_H
 #define OBCM_BUILD_INPUT_MAP_INPUT_H
 
+#include "geometry/mask.h"
+#include "geometry/polygons.h"
 #include "input/elevation.h"
 #include "input/osm_shapes.h"
 #include "input/shapefile.h"
@@ -37,6 +39,11 @@ typedef struct {
     shape_list shapes;
     size_t shapefile_shape_count; /* these come first */
     shore_evidence shore;
+
+    path_list corridor; /* empty unless the map is cut to a tour */
+    data_mask mask;
+    polygon_list coverage;
+    layer_choice no_data; /* for the ground outside the coverage */
 
     size_t node_count;
     size_t way_count;

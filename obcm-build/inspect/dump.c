@@ -5,6 +5,7 @@
 #include "geometry/overlay.h"
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
+#include "scene/contours.h"
 
 typedef struct {
     const obc_map_file *file;
@@ -105,6 +106,45 @@ static void print_feature(void *context, const obc_stored_feature *feature)
     fputs("]}}", work->out);
 }
 
+static void print_contour(dumper *work, uint32_t layer, int32_t height_m, const obc_geometry *line)
+{
+    const obc_box box = path_box((path){line->points, line->count});
+    if (obc_point_equal(box.min, box.max))
+        return;
+    work->west_udeg = box.min.x >= OBC_HALF_TURN_UDEG ? OBC_TURN_UDEG : 0;
+    begin_properties(work, work->quoted_names[layer], NULL, -1);
+    fprintf(work->out, ",\"ele\":%d", height_m);
+    begin_geometry(work, "LineString");
+    fputc('[', work->out);
+    for (size_t i = 0; i < line->count; i++)
+        print_position(work, i, line->points[i]);
+    fputs("]}}", work->out);
+}
+
+/* These are the contours that the level's finest scale shows. The further smoothing of a close view
+ * would only make the file larger. */
+static void print_contours(dumper *work, uint32_t lod, obc_faults *faults)
+{
+    const obc_scene *scene = work->file->scene;
+    const float finest_mpp = lod + 1 < scene->lod_count ? scene->lod_max_mpp[lod + 1] : OBC_MIN_MPP;
+    obc_height_grid grid;
+    obc_terrain_layer layer;
+    if (!obc_height_grid_for(scene, obc_scale_code(obc_scale_at(finest_mpp)), &grid))
+        return;
+    grid.refinement = MIN(grid.refinement, 1);
+    for (uint32_t i = 0; obc_terrain_next_layer(scene, lod, &i, &layer, faults);) {
+        obc_patch_walk walk;
+        obc_contour_tracer tracer;
+        obc_patch_walk_start(&walk, scene, grid, &layer, &OBC_EVERYWHERE);
+        for (obc_patch patch; scene->styles[layer.layer].kind == OBC_LINE &&
+                              obc_patch_walk_next(&walk, &patch, faults);) {
+            obc_contours_start(&tracer, &walk, &patch);
+            for (obc_geometry line; obc_contours_next(&tracer, &line);)
+                print_contour(work, layer.layer, obc_contour_height_m(&tracer), &line);
+        }
+    }
+}
+
 static void print_label(void *context, const obc_label *label)
 {
     dumper *work = context;
@@ -141,6 +181,7 @@ static bool print_level(dumper *work, obc_map_file *file, uint32_t lod, GError *
     work->wants_places = true;
     obc_map_scan scan = {print_feature, print_place, work, {0}};
     file->format->scan_level(file, lod, &scan);
+    print_contours(work, lod, &scan.faults);
     if (!obc_blame_damage(file->path, &scan.faults, error) ||
         !scan_labels(file, lod, print_label, work, error))
         return false;

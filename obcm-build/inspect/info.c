@@ -62,6 +62,27 @@ static double max_mpp_of(const obc_scene *scene, uint32_t lod)
         g_ascii_formatd(text, sizeof text, "%.7g", (double)scene->lod_max_mpp[lod]), NULL);
 }
 
+static uint64_t height_bytes(const obcm_map *map)
+{
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < map->heights.terrain.level_count; level++)
+        bytes += map->heights.trees[level].size;
+    return bytes;
+}
+
+static void add_heights(cJSON *json, const obc_map_file *file)
+{
+    const obc_terrain *terrain = file->scene->terrain;
+    cJSON *heights = terrain ? cJSON_AddObjectToObject(json, "heights") : NULL;
+    if (!heights)
+        return;
+    cJSON_AddItemToObject(
+        heights, "step_arcsec",
+        cJSON_CreateIntArray((const int[]){terrain->step_arcsec.x, terrain->step_arcsec.y}, 2));
+    cJSON_AddNumberToObject(heights, "levels", terrain->level_count);
+    cJSON_AddNumberToObject(heights, "bytes", (double)height_bytes(&file->map));
+}
+
 static void add_tally(cJSON *object, tally counts)
 {
     cJSON_AddNumberToObject(object, "features", (double)counts.features);
@@ -82,6 +103,7 @@ static void print_json(const map_counts *counts, FILE *out)
                           cJSON_CreateStringArray((const char *const *)counts->themes,
                                                   (int)g_strv_length(counts->themes)));
     add_tally(json, counts->total);
+    add_heights(json, counts->file);
 
     cJSON *levels = cJSON_AddArrayToObject(json, "lods");
     for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
@@ -127,6 +149,10 @@ static void print_table(const map_counts *counts, FILE *out)
     g_autofree char *listed = g_strjoinv(", ", counts->themes);
     g_autofree char *themes = obc_printable(listed);
     fprintf(out, "Themes       %s\n", themes);
+    g_autofree char *heights = g_format_size(height_bytes(&counts->file->map));
+    if (scene->terrain)
+        fprintf(out, "Heights      %s, every %d by %d arc seconds\n", heights,
+                scene->terrain->step_arcsec.x, scene->terrain->step_arcsec.y);
 
     fprintf(out, "\n%10s %11s %9s %11s  level\n", "features", "points", "labels", "bytes");
     for (uint32_t lod = 0; lod < scene->lod_count; lod++) {

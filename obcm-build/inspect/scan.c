@@ -35,6 +35,7 @@ bool scan_labels(obc_map_file *file, uint32_t lod, label_visitor visit, void *co
     if (work.scene->visit_labels)
         work.scene->visit_labels(
             work.scene->source,
-            &(obc_label_query){lod, OBC_EVERYWHERE, 0, &scratch, scan_label, &work}, &work.faults);
+            &(obc_label_query){lod, OBC_EVERYWHERE, 0, &scratch, scan_label, &work, 0},
+            &work.faults);
     return obc_blame_damage(file->path, &work.faults, error);
 }

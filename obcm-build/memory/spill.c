@@ -61,7 +61,7 @@ static void *trim_until_closed(void *context)
     return NULL;
 }
 
-static int open_nameless_file(void)
+int spill_open_file(void)
 {
     /* Unlike /tmp, /var/tmp is meant to be on a disk. */
     const char *folder = g_getenv("TMPDIR");
@@ -102,7 +102,7 @@ static void *resize(obc_allocator *self, void *memory, size_t old_bytes, size_t 
     spill_pool *pool = (spill_pool *)self;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
     const int old_file = take_mapping(pool, memory);
-    const int file = old_file == NO_FILE && bytes > 0 ? open_nameless_file() : old_file;
+    const int file = old_file == NO_FILE && bytes > 0 ? spill_open_file() : old_file;
     void *resized = bytes > 0 ? map_file(file, bytes) : NULL;
     const bool is_mapped = resized != NULL;
     if (is_mapped)

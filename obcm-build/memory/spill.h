@@ -23,4 +23,7 @@ void spill_pool_free(spill_pool *pool);
 /* Returns a small piece, aligned to 8 bytes, that lasts as long as the pool. */
 void *spill_take(spill_pool *pool, size_t bytes);
 
+/* Opens a new file that has no name, where the pools keep theirs. Returns -1 on failure. */
+int spill_open_file(void);
+
 #endif

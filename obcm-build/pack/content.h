@@ -2,8 +2,8 @@
 #ifndef OBCM_BUILD_PACK_CONTENT_H
 #define OBCM_BUILD_PACK_CONTENT_H
 
-#include "geometry/shape.h"
 #include "label/typesetter.h"
+#include "terrain/terrain.h"
 
 typedef struct {
     const map_style *style;
@@ -13,6 +13,8 @@ typedef struct {
     typesetter *setter;
     uint32_t jobs;
     spill_pool *spill;
+    const data_mask *mask;
+    map_terrain *terrain;
 } map_content;
 
 #endif

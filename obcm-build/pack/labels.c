@@ -25,6 +25,16 @@ static void place_level(void *context, size_t index, uint32_t worker)
                  content->bounds_udeg);
 }
 
+static void use_text(set_text *text, byte_list *texts)
+{
+    for (size_t i = 0; i < text->glyphs.count; i++)
+        text->glyphs.items[i].shape->uses++;
+    if (text->id == 0) {
+        text->id = (uint32_t)texts->count;
+        vec_append(texts, text->text, strlen(text->text) + 1);
+    }
+}
+
 static void count_uses(map_labels *labels, byte_list *texts, layer_set *layers)
 {
     vec_push(texts, 0); /* so that no text has the id 0 */
@@ -32,13 +42,26 @@ static void count_uses(map_labels *labels, byte_list *texts, layer_set *layers)
          collisions < labels->indexes + OBCM_MAX_LODS; collisions++) {
         labels->label_count += collisions->labels.count;
         for (size_t i = 0; i < collisions->labels.count; i++) {
-            set_text *text = collisions->labels.items[i].candidate->text;
-            layer_set_add(layers, collisions->labels.items[i].candidate->layer_number);
-            for (size_t j = 0; text && j < text->glyphs.count; j++)
-                text->glyphs.items[j].shape->uses++;
-            if (text && text->id == 0) {
-                text->id = (uint32_t)texts->count;
-                vec_append(texts, text->text, strlen(text->text) + 1);
+            const label_candidate *candidate = collisions->labels.items[i].candidate;
+            layer_set_add(layers, candidate->layer_number);
+            if (candidate->text)
+                use_text(candidate->text, texts);
+        }
+    }
+}
+
+static void set_contour_texts(map_labels *labels, const map_content *content, byte_list *texts)
+{
+    for (uint16_t number = 0; number < OBC_CONTOUR_COUNT; number++) {
+        for (const caption *name = content->terrain->contours[number].captions; name && name->text;
+             name++) {
+            const style_layer *layer = &content->style->layers.items[name->layer];
+            set_text *text = layer->paint.kind == OBC_LINE
+                                 ? typeset(content->setter, name->text, layer, SET_ON_ONE_LINE)
+                                 : NULL;
+            if (text) {
+                use_text(text, texts);
+                vec_push(&labels->contour_texts, (contour_text){text, name->layer, number});
             }
         }
     }
@@ -135,10 +158,11 @@ void labels_prepare(map_labels *labels, const map_content *content, byte_list *t
                      &(planner){labels, content});
     layer_set layers = {0};
     count_uses(labels, texts, &layers);
+    set_contour_texts(labels, content, texts);
     put_symbols(labels, content, &layers, symbols);
 }
 
-static void put_text(byte_list *out, const set_text *text)
+void labels_put_text(byte_list *out, const set_text *text)
 {
     put_varint(out, text->id);
     put_varint(out, text->half_width);
@@ -176,7 +200,7 @@ level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid gri
         lettering.count = 0;
         put_uint(&lettering, collisions->scale_codes[label->step], 1);
         if (label->candidate->text)
-            put_text(&lettering, label->candidate->text);
+            labels_put_text(&lettering, label->candidate->text);
         packed_feature feature =
             feature_encode((obc_path){steps, no_marks, label->point_count}, 0, &lettering, &bodies);
         feature.layer = (uint8_t)label->candidate->layer_number;
@@ -192,5 +216,6 @@ void labels_clear(map_labels *labels)
 {
     for (size_t lod = 0; lod < OBCM_MAX_LODS; lod++)
         vec_free(&labels->indexes[lod].labels);
+    vec_free(&labels->contour_texts);
     candidates_clear(&labels->candidates);
 }

@@ -68,7 +68,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
     (void)worker;
     const encoder *work = context;
     batch *out = &work->batches[index];
-    cutter knife = {work->bounds_steps, work->grid, take_piece, out, false};
+    cutter knife = {work->bounds_steps, work->grid, take_piece, out, false, false};
     simplifier tool = {.tolerance_udeg = work->tolerance_udeg,
                        .grid = work->grid,
                        .junctions = &work->junctions,
@@ -84,6 +84,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
             simplify_path(&tool, paths_at(whole, j), kind == OBC_AREA, &simple);
         const style_layer *layer = &work->style->layers.items[out->item->layer];
         knife.avoids_bends = layer->paint.offset_stop_count > 0;
+        knife.is_vast = layer->paint.marks_no_data;
         if (layer->is_reversed && kind == OBC_LINE)
             points_reverse(simple.points.items, simple.points.count);
         if (simple.ends.count > 0 && kind == OBC_AREA)

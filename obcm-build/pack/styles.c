@@ -7,7 +7,8 @@ static uint32_t flags_of(const obc_style *paint)
            (paint->has_bridge_color ? OBCM_STYLE_HAS_BRIDGE_COLOR : 0U) |
            (paint->has_arrows ? OBCM_STYLE_HAS_ARROWS : 0U) |
            (paint->has_shield ? OBCM_STYLE_HAS_SHIELD : 0U) |
-           (paint->is_label_only ? OBCM_STYLE_IS_LABEL_ONLY : 0U);
+           (paint->is_label_only ? OBCM_STYLE_IS_LABEL_ONLY : 0U) |
+           (paint->marks_no_data ? OBCM_STYLE_MARKS_NO_DATA : 0U);
 }
 
 static void put_style(byte_list *section, const obc_style *paint, size_t first_stop, uint16_t icon)

@@ -2,8 +2,7 @@
 
 #include "feedback/progress.h"
 #include "host/files/container.h"
-#include "pack/labels.h"
-#include "pack/mask.h"
+#include "pack/heights.h"
 #include "pack/styles.h"
 #include "pack/tree.h"
 
@@ -80,13 +79,37 @@ static size_t put_levels(byte_list *sections, byte_list *table, const map_conten
     return feature_count;
 }
 
+static void put_heights(byte_list *sections, byte_list *table, const map_content *content)
+{
+    const height_store *store = &content->terrain->heights;
+    if (store->level_count > 0)
+        begin_table(table, store->level_count, OBCM_HEIGHT_LEVEL_BYTES);
+    for (uint32_t level = 0; level < store->level_count; level++) {
+        put_i32(table, store->step_arcsec.x << level);
+        put_i32(table, store->step_arcsec.y << level);
+        put_tree(sections, table, heights_encode(content, level), OBCM_SECTOR_BYTES);
+    }
+}
+
+static void put_mask(byte_list *section, const data_mask *mask)
+{
+    for (size_t first = 0; first < mask->runs.count; first += OBCM_MASK_BLOCK_RUNS) {
+        const size_t start = begin_block(section);
+        for (size_t i = first; i < MIN(first + OBCM_MASK_BLOCK_RUNS, mask->runs.count); i++) {
+            put_uint(section, (uint32_t)mask->runs.items[i].row, 2);
+            put_uint(section, (uint32_t)mask->runs.items[i].first, 2);
+            put_uint(section, (uint32_t)mask->runs.items[i].last, 2);
+        }
+        seal_block(section, start);
+    }
+}
+
 static void put_info(byte_list *sections, const map_content *content, const map_labels *labels)
 {
     byte_list *info = &sections[OBCM_SECTION_INFO];
     begin_table(info, 1, OBCM_INFO_BYTES);
     put_box(info, content->bounds_udeg);
-    put_uint(info, mask_pack(content->shapes, content->bounds_udeg, &sections[OBCM_SECTION_MASK]),
-             1);
+    put_uint(info, content->mask->shift, 1);
     put_uint(info, content->style->themes.count, 1);
     put_uint(info, labels->symbol_block_bytes, 2);
     vec_append(&sections[OBCM_SECTION_CREDIT], content->attribution, strlen(content->attribution));
@@ -100,10 +123,15 @@ map_totals map_write(const map_content *content, FILE *file)
     progress_stage("placing labels", LABEL_SHARE);
     labels_prepare(labels, content, &sections[OBCM_SECTION_TEXTS], &sections[OBCM_SECTION_SYMBOLS]);
     put_info(sections, content, labels);
+    put_mask(&sections[OBCM_SECTION_MASK], content->mask);
+    height_layers_pack(content, labels, &sections[OBCM_SECTION_HEIGHT_LAYERS]);
     styles_pack(content->style, labels->icons, sections);
 
-    /* The table of levels is filled in last, but its size decides where everything else lies, so
-     * its room is reserved now. */
+    /* The tables of levels are filled last, but their sizes decide where everything lies. */
+    const size_t height_levels = content->terrain->heights.level_count;
+    if (height_levels > 0)
+        vec_resize(&sections[OBCM_SECTION_HEIGHTS],
+                   OBCM_TABLE_HEADER_BYTES + height_levels * OBCM_HEIGHT_LEVEL_BYTES);
     vec_resize(&sections[OBCM_SECTION_LODS],
                OBCM_TABLE_HEADER_BYTES + content->style->levels.count * OBCM_LOD_BYTES);
     while (offset_of(sections, OBCM_SECTION_SYMBOLS) % OBCM_SECTOR_BYTES != 0)
@@ -114,6 +142,10 @@ map_totals map_write(const map_content *content, FILE *file)
     vec_free(&sections[OBCM_SECTION_LODS]);
     sections[OBCM_SECTION_LODS] = levels;
     labels_clear(labels);
+    byte_list heights = {0};
+    put_heights(sections, &heights, content);
+    vec_free(&sections[OBCM_SECTION_HEIGHTS]);
+    sections[OBCM_SECTION_HEIGHTS] = heights;
 
     obc_container_section parts[OBCM_SECTION_COUNT];
     for (obcm_section_id id = OBCM_SECTION_INFO; id < OBCM_SECTION_COUNT; id++)

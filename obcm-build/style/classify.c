@@ -227,7 +227,6 @@ static void read_traits(const tag_classifier *classifier, const char *const *val
         geometry == SOURCE_AREA || geometry == SOURCE_AREA_RELATION || geometry == SOURCE_POINT
             ? FORM_AREA
             : FORM_LINE;
-    traits->is_contour = geometry == SOURCE_CONTOUR;
     if (geometry == SOURCE_WAY)
         traits->form = form_of(known);
     traits->bridge_level = meaning->level;
@@ -277,8 +276,7 @@ static bool is_offered(const map_style *style, const class_traits *traits, offer
 static layer_choice choose_layers(const map_style *style, const class_traits *traits, offer as)
 {
     static const obc_kind kinds[] = {OBC_LINE, OBC_AREA, OBC_LINE, OBC_POINT};
-    layer_choice choice = {
-        .kind = kinds[as], .coarsest = traits->coarsest, .is_contour = traits->is_contour};
+    layer_choice choice = {.kind = kinds[as], .coarsest = traits->coarsest};
     if (as == AS_LINE) {
         choice.bridge_level = traits->bridge_level;
         choice.is_directed = traits->is_directed;

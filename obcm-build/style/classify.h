@@ -13,7 +13,6 @@ typedef struct {
     int8_t bridge_level;
     uint8_t coarsest; /* the last scale code at which the object shows; 0 for no limit */
     bool is_directed; /* a one-way street or a river, which must not be reversed */
-    bool is_contour;
     bool is_anywhere;
     bool is_detail; /* in the finest level alone, as buildings are, and so can wait on the disk */
     layer_set by_level[OBCM_MAX_LODS];
@@ -43,7 +42,6 @@ typedef struct {
     int8_t bridge_level;
     uint8_t coarsest;
     bool is_directed;
-    bool is_contour;
     bool is_coastline;
     bool is_islet;        /* land whose outline is not tagged as a coastline */
     bool is_always_area;  /* a building, a wood and so on, even if the way is not closed */

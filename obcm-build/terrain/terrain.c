@@ -1,8 +1,8 @@
 #include "terrain/terrain.h"
 
 #include "base/ground.h"
-#include "geometry/contours.h"
 #include "host/codec/bounds.h"
+#include "terrain/resample.h"
 
 enum { TILE_ROWS = 180, TILE_COLUMNS = 360, MOST_NAMED_TILES = 12 };
 
@@ -13,35 +13,6 @@ static bool is_repeated(const tile_list *tiles, size_t index)
             return true;
     }
     return false;
-}
-
-bool terrain_add_contours(map_input *input, GError **error)
-{
-    if (obc_box_is_empty(input->bounds_udeg))
-        return true;
-    const size_t before = input->shapes.count;
-    for (size_t i = 0; i < input->tiles.count; i++) {
-        elevation_tile *tile = &input->tiles.items[i];
-        tile->box_udeg = obc_box_near(tile->box_udeg, input->bounds_udeg);
-    }
-    for (size_t i = 0; i < input->tiles.count && !*error; i++) {
-        const elevation_tile *tile = &input->tiles.items[i];
-        g_autofree char *bounds = obc_bounds_text(input->bounds_udeg);
-        height_grid grid;
-        if (!obc_box_touches(obc_box_grow(tile->box_udeg, -1), input->bounds_udeg)) {
-            obc_warn("%s: this elevation tile lies outside the map, which is at %s", tile->name,
-                     bounds);
-        } else if (!is_repeated(&input->tiles, i) && elevation_read(tile, &grid, error)) {
-            contours_trace(&grid, input->bounds_udeg, input->settings.classifier,
-                           input->settings.jobs, &input->shapes);
-            g_free(grid.heights_m);
-            input->tile_count++;
-        }
-    }
-    if (input->tile_count > 0 && input->shapes.count == before)
-        obc_warn("the heights give no contours: the land is flat, or no layer matches "
-                 "contour=elevation");
-    return !*error;
 }
 
 /* Tiles are numbered in rows, from the South Pole and the 180th meridian. */
@@ -61,7 +32,7 @@ static bool mark_tiles_with_land(const map_input *input, bool *is_needed)
     bool has_data = false;
     for (size_t i = 0; i < input->shapes.count; i++) {
         const shape *item = input->shapes.items[i];
-        if (item->choice->is_contour || layer_choices_agree(item->choice, sea))
+        if (layer_choices_agree(item->choice, sea))
             continue;
         has_data = true;
         const path all = paths_points(shape_paths(item));
@@ -83,10 +54,8 @@ static void mark_tiles_in(obc_box box_udeg, bool *is_needed)
     }
 }
 
-void terrain_warn_of_missing_tiles(const map_input *input)
+static void warn_of_missing_tiles(const map_input *input)
 {
-    if (input->tiles.count == 0)
-        return;
     g_autofree bool *is_needed = g_new0(bool, (size_t)TILE_ROWS *TILE_COLUMNS);
     if (!mark_tiles_with_land(input, is_needed) && !obc_box_is_empty(input->settings.bbox_udeg))
         mark_tiles_in(input->bounds_udeg, is_needed);
@@ -107,4 +76,144 @@ void terrain_warn_of_missing_tiles(const map_input *input)
     if (count > 0)
         obc_warn("part of the map has no heights, and will look flat; add the elevation tile%s %s",
                  count > 1 ? "s" : "", names->str);
+}
+
+static contour_class classify_contour(tag_classifier *classifier, int32_t number)
+{
+    g_autofree char *height = g_strdup_printf("%d", OBC_LOWEST_M + number * OBC_CONTOUR_STEP_M);
+    const tag tags[] = {{"contour", "elevation"}, {"ele", height}};
+    const caption *captions = NULL;
+    const object_class *class_of =
+        classify(classifier, tags, G_N_ELEMENTS(tags), SOURCE_CONTOUR, &captions);
+    return class_of->lines.is_anywhere ? (contour_class){&class_of->lines, captions}
+                                       : (contour_class){0};
+}
+
+layer_set terrain_layers(tag_classifier *classifier)
+{
+    const map_style *style = classifier_style(classifier);
+    layer_set layers = {0};
+    for (size_t i = 0; i < style->layers.count; i++) {
+        if (style->layers.items[i].source == LAYER_OF_RELIEF)
+            layer_set_add(&layers, i);
+    }
+    for (int32_t number = 0; number < OBC_CONTOUR_COUNT; number++) {
+        const layer_choice *choice = classify_contour(classifier, number).choice;
+        for (size_t lod = 0; choice && lod < style->levels.count; lod++)
+            layer_set_unite(&layers, &choice->by_level[lod]);
+    }
+    return layers;
+}
+
+static bool draws_heights(tag_classifier *classifier)
+{
+    const layer_set layers = terrain_layers(classifier);
+    return !layer_set_is_empty(&layers);
+}
+
+static bool is_in_bounds(const map_input *input, const elevation_tile *tile)
+{
+    return obc_box_touches(obc_box_grow(tile->box_udeg, -1), input->bounds_udeg);
+}
+
+bool terrain_place_tiles(map_input *input)
+{
+    bool has_tiles = false;
+    for (size_t i = 0; i < input->tiles.count && !obc_box_is_empty(input->bounds_udeg); i++) {
+        elevation_tile *tile = &input->tiles.items[i];
+        tile->box_udeg = obc_box_near(tile->box_udeg, input->bounds_udeg);
+        has_tiles |= is_in_bounds(input, tile);
+    }
+    return has_tiles && draws_heights(input->settings.classifier);
+}
+
+typedef struct {
+    const elevation_tile *tile;
+    obc_point step_arcsec;
+} used_tile;
+
+typedef VEC(used_tile) used_tiles;
+
+/* Where two tiles share an edge, the finer one is written last and so decides it. */
+static int compare_coarsest_first(const void *first, const void *second)
+{
+    const used_tile *a = first;
+    const used_tile *b = second;
+    const int order = point_order(b->step_arcsec, a->step_arcsec);
+    return order != 0 ? order : point_order(a->tile->box_udeg.min, b->tile->box_udeg.min);
+}
+
+/* Only its size tells a tile's resolution, so each is read once just for that. */
+static used_tiles choose_tiles(const map_input *input, geos_index *coverage, GError **error)
+{
+    used_tiles used = {0};
+    for (size_t i = 0; i < input->tiles.count && !*error; i++) {
+        const elevation_tile *tile = &input->tiles.items[i];
+        const obc_box box = obc_box_grow(tile->box_udeg, -1);
+        g_autoptr(GEOSGeometry) ground =
+            GEOSGeom_createRectangle_r(geos(), box.min.x, box.min.y, box.max.x, box.max.y);
+        g_autofree char *bounds = obc_bounds_text(input->bounds_udeg);
+        height_grid grid;
+        if (!is_in_bounds(input, tile)) {
+            obc_warn("%s: this elevation tile lies outside the map, which is at %s", tile->name,
+                     bounds);
+        } else if (!is_repeated(&input->tiles, i) && coverage &&
+                   GEOSPreparedIntersects_r(geos(), coverage, ground) != 0 &&
+                   elevation_read(tile, &grid, error)) {
+            vec_push(&used, (used_tile){tile, height_grid_step_arcsec(&grid)});
+            g_free(grid.heights_m);
+        }
+    }
+    vec_sort(&used, compare_coarsest_first);
+    return used;
+}
+
+/* The map gets the resolution of its finest tile. Near a pole that would make cells far narrower
+ * than they are high, which costs time in every frame and shows nothing more. */
+static obc_point choose_step(const used_tiles *used, obc_box bounds_udeg)
+{
+    obc_point step = used->items[0].step_arcsec;
+    for (size_t i = 1; i < used->count; i++)
+        step = (obc_point){MIN(step.x, used->items[i].step_arcsec.x),
+                           MIN(step.y, used->items[i].step_arcsec.y)};
+    const double aspect =
+        (double)obc_ground_aspect_q30(obc_clamp(0, bounds_udeg.min.y, bounds_udeg.max.y)) /
+        OBC_ONE_Q30;
+    while (step.x * aspect < 0.4 * step.y)
+        step.x *= 2;
+    return step;
+}
+
+bool terrain_load(map_terrain *terrain, map_input *input, GError **error)
+{
+    if (input->tiles.count == 0)
+        return true;
+    g_autoptr(GEOSGeometry) area = geos_from_polygons(&input->coverage);
+    g_autoptr(geos_index) coverage = area ? GEOSPrepare_r(geos(), area) : NULL;
+    used_tiles used = choose_tiles(input, coverage, error);
+    height_store *store = &terrain->heights;
+    if (used.count > 0)
+        *store = height_store_new(choose_step(&used, input->bounds_udeg));
+    height_grid grid;
+    for (size_t i = 0;
+         i < used.count && !*error && elevation_read(used.items[i].tile, &grid, error); i++) {
+        resample_tile(store, &grid, coverage);
+        g_free(grid.heights_m);
+    }
+    input->tile_count = used.count;
+    vec_free(&used);
+    if (*error)
+        return false;
+
+    if (store->level_count > 0) {
+        height_store_add_levels(store);
+        for (int32_t number = obc_contour_under(store->lowest_m * 65536) + 1;
+             number <= obc_contour_under(store->highest_m * 65536); number++)
+            terrain->contours[number] = classify_contour(input->settings.classifier, number);
+        if (!draws_heights(input->settings.classifier))
+            obc_warn("the heights will not show: the style has no \"relief\", and no layer matches "
+                     "contour=elevation");
+    }
+    warn_of_missing_tiles(input);
+    return height_store_check(store, error);
 }

@@ -38,7 +38,9 @@ TEST_EACH(contours_cross_a_tiles_border_at_every_resolution, SIDES)
     const GEOSGeometry *joined = keep_geometry(GEOSLineMerge_r(test_geos(), lines.all));
     ck_assert_int_eq(GEOSGetNumGeometries_r(test_geos(), joined), 4);
     ck_assert_int_eq(GEOSisClosed_r(test_geos(), joined), 1);
-    assert_has(label_texts(shoot("cone.obcm", "'lat': -0.5, 'lon': 0, 'mpp': 10")), "400;");
+    assert_has(
+        label_texts(shoot("cone.obcm", "'lat': -0.5, 'lon': 0, 'mpp': 10, 'size': [500, 500]")),
+        "300;");
 }
 
 TEST(a_void_leaves_a_gap_and_no_cliff)
@@ -156,8 +158,9 @@ DATA_TEST(andorras_contours_agree_with_gdals_to_within_a_cell)
         keep_geometry(GEOSGeom_createRectangle_r(test_geos(), 1.42, 42.43, 1.78, 42.65));
     ck_assert_double_eq(share_beyond(1, ours, theirs, inner), 0);
 
-    ck_assert_double_lt(share_beyond(1, theirs, ours, inner), 0.001);
-    ck_assert_double_lt(share_beyond(2, theirs, ours, inner), 0.0003);
+    /* Smoothing takes the smallest rings off the summits. */
+    ck_assert_double_lt(share_beyond(1, theirs, ours, inner), 0.01);
+    ck_assert_double_lt(share_beyond(2, theirs, ours, inner), 0.005);
 }
 
 TEST(a_damaged_tile_in_a_folder_is_not_passed_over)

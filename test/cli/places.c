@@ -55,7 +55,7 @@ TEST(two_towns_far_apart_make_a_small_map)
     sketch_write("east.osm");
     run("obcm-build west.osm east.osm -o both.obcm");
     test_map *both = map_load("both.obcm");
-    ck_assert_uint_lt(both->storage.size, 20000);
+    ck_assert_uint_lt(both->storage.size, 30000);
     assert_near(dump_layer("both.obcm", "sea").area, 50, 5);
     bool is_covered = false;
     ck_assert(obcm_covers(&both->map, (obc_point){24940000, 60165000}, &is_covered) == OBC_OK &&

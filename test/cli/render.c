@@ -155,7 +155,7 @@ TEST(a_bad_map_is_named)
         "sketch.obcm; } >old.obcm");
     refuse(1, "empty.obcm: the file is empty", "obc-render empty.obcm");
     refuse(1, "stump.obcm: truncated",
-           "head -c 400 sketch.obcm >stump.obcm; obc-render stump.obcm");
+           "head -c 500 sketch.obcm >stump.obcm; obc-render stump.obcm");
     refuse(1, "version 21", "obc-render old.obcm");
     refuse(1, "not an OBCM map", "obc-render sketch.osm");
     write_text("cams.json", "[{" CAMERA "}]");

@@ -237,8 +237,8 @@ TEST(a_feature_of_any_size_comes_back_from_its_chunk)
         obcm_chunk chunk;
         obcm_feature feature;
         obc_geometry geometry = {decoded, decoded_marks, CUT_MAX_POINTS, 0, 0};
-        require(obcm_chunk_open(&chunk, &loaded->map, 0, (obcm_block){0, (uint32_t)block.count}) ==
-                        OBC_OK &&
+        require(obcm_chunk_open(&chunk, &loaded->map.cache, loaded->map.levels[0].grid,
+                                (obcm_block){0, (uint32_t)block.count}) == OBC_OK &&
                     obcm_chunk_next(&chunk, &feature) == OBC_OK &&
                     obcm_feature_decode(&chunk, &feature, &geometry, &(obc_cursor){0}) == OBC_OK &&
                     !obcm_chunk_has_more(&chunk) && geometry.count == count &&

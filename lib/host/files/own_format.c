@@ -1,6 +1,6 @@
 #include "host/files/container.h"
 #include "host/files/map_format.h"
-#include "obcm/chunk.h"
+#include "obcm/heights.h"
 #include "obcm/tree.h"
 
 /* A file that is cut short is opened as if it were whole. What it lacks then reads as damage. */
@@ -30,7 +30,8 @@ static uint64_t scan_level(obc_map_file *file, uint32_t lod, obc_map_scan *scan)
     obcm_walk_start(&walk, &file->map, lod, OBCM_TREE_FEATURES, &OBC_EVERYWHERE);
     for (obcm_leaf leaf; obcm_walk_next(&walk, &leaf, &scan->faults);) {
         obcm_chunk chunk;
-        const obc_status opened = obcm_chunk_open(&chunk, &file->map, lod, leaf.block);
+        const obc_status opened =
+            obcm_chunk_open(&chunk, file->cache, file->map.levels[lod].grid, leaf.block);
         obc_faults_count(&scan->faults, opened);
         for (obcm_feature feature; opened == OBC_OK && obcm_chunk_has_more(&chunk);) {
             if (obcm_chunk_next(&chunk, &feature) != OBC_OK ||
@@ -50,9 +51,36 @@ static uint64_t scan_level(obc_map_file *file, uint32_t lod, obc_map_scan *scan)
     return trees[OBCM_TREE_FEATURES].size + trees[OBCM_TREE_LABELS].size;
 }
 
+static void scan_heights(obcm_map *map, uint32_t level, obc_faults *faults)
+{
+    obcm_walk walk;
+    obcm_walk_start_tree(&walk, &map->cache, &map->heights.trees[level], (obcm_grid){0, 0},
+                         &OBC_EVERYWHERE);
+    for (obcm_leaf leaf; obcm_walk_next(&walk, &leaf, faults);) {
+        obcm_chunk chunk;
+        obc_height_block block;
+        obc_status status = obcm_chunk_open(&chunk, &map->cache, (obcm_grid){0, 0}, leaf.block);
+        for (obcm_feature feature; status == OBC_OK && obcm_chunk_has_more(&chunk);) {
+            status = obcm_chunk_next(&chunk, &feature);
+            if (status == OBC_OK)
+                status = obcm_heights_decode(&chunk, &feature, &block);
+        }
+        obc_faults_count(faults, status);
+    }
+}
+
 static bool check(obc_map_file *file, GError **error)
 {
-    return obc_container_check(file->cache, OBCM_MAGIC, file->path, error);
+    if (!obc_container_check(file->cache, OBCM_MAGIC, file->path, error))
+        return false;
+    obc_faults faults = {0};
+    const obc_terrain *terrain = &file->map.heights.terrain;
+    for (uint32_t level = 0; level < terrain->level_count; level++)
+        scan_heights(&file->map, level, &faults);
+    /* No level has a layer of this number, so all of them are read. */
+    terrain->layer(&file->map, 0, UINT32_MAX, &(obc_terrain_layer){0}, &faults);
+    return obc_faults_status(&faults) == OBC_OK ||
+           obc_fail(error, "%s: its heights are damaged; " OBC_REMEDY_FOR_DAMAGE, file->path);
 }
 
 const obc_map_format OBC_OWN_FORMAT = {"obcm", true, open_own, use_theme, scan_level, check};

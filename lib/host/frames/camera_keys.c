@@ -88,6 +88,9 @@ static void read_picture(obc_json_object camera, obc_frame_spec *spec)
     if (obc_json_choice(camera, "shape", OBC_SHAPE_NAMES, &shape))
         spec->shape = (obc_shape)shape;
     obc_json_number(camera, "scale", 1, OBC_MAX_PIXEL_RATIO, &spec->scale);
+    bool shows_relief = false;
+    if (obc_json_bool(camera, "relief", &shows_relief))
+        spec->hides_relief = !shows_relief;
     bool is_complete = false;
     if (obc_json_bool(camera, "complete", &is_complete))
         spec->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
@@ -172,7 +175,7 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
         "name",        "lat",        "lon",    "mpp",   "heading",  "fit",    "follow",
         "every_m",     "anchor",     "size",   "color", "complete", "route",  "trail",
         "rider",       "detour",     "hud",    "pan",   "hold",     "labels", "theme",
-        "supersample", "categories", "moving", "shape", "scale",    NULL};
+        "supersample", "categories", "moving", "shape", "scale",    "relief", NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->spec.ride;

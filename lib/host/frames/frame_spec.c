@@ -68,7 +68,7 @@ static bool is_mostly_labels(const obc_scene *scene, float mpp)
     if (scene->visit_labels)
         scene->visit_labels(scene->source,
                             &(obc_label_query){lod, all, obc_scale_code(obc_scale_at(mpp)),
-                                               &scratch, count_label, &surplus},
+                                               &scratch, count_label, &surplus, 0},
                             &(obc_faults){0});
     if (surplus > 0)
         scene->visit(scene->source, &(obc_query){lod, all, count_feature, &surplus},
@@ -101,6 +101,7 @@ obc_camera obc_frame_spec_camera(const obc_frame_spec *spec, const obc_scene *sc
     if (spec->mpp > 0)
         camera.mpp = (float)spec->mpp;
     camera.hidden_categories = spec->hidden_categories;
+    camera.hides_relief = spec->hides_relief;
     camera.width_px *= spec->supersample;
     camera.height_px *= spec->supersample;
     camera.pixel_ratio = (float)(spec->scale * spec->supersample);

@@ -40,6 +40,7 @@ typedef struct {
     obc_shape shape;
     int32_t supersample;
     uint32_t hidden_categories;
+    bool hides_relief;
     uint32_t theme; /* its number, once the map is known */
     bool is_moving; /* in the middle of a gesture, which only the GL engine minds */
     obc_ride ride;

@@ -104,6 +104,9 @@ static void read_level(entry_finder *work, uint32_t lod)
     obc_label scratch;
     memset(work->content, 0, scene->layer_count * sizeof *work->content);
     scene->visit(scene->source, &(obc_query){lod, OBC_EVERYWHERE, note_shape, work}, &work->faults);
+    obc_terrain_layer drawn;
+    for (uint32_t i = 0; obc_terrain_next_layer(scene, lod, &i, &drawn, &work->faults);)
+        note_shape(work, &(obc_candidate){.layer = drawn.layer, .point_count = 1});
     const obc_label_query labels = {.lod = lod,
                                     .region = OBC_EVERYWHERE,
                                     .scale_code = obc_scale_code(obc_scale_at(work->mpp)),

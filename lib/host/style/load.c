@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "host/style/ground.h"
 #include "host/style/layer.h"
 #include "host/style/source.h"
 #include "host/style/theme.h"
@@ -180,14 +181,16 @@ static void hash_levels(map_style *style)
 
 bool style_load(map_style *style, const char *name, GError **error)
 {
-    static const char *const keys[] = {"extends", "background", "lods",    "layers",  "overlays",
-                                       "themes",  "scale_by",   "comment", "$schema", NULL};
+    static const char *const keys[] = {"extends",  "background", "lods",     "layers",
+                                       "overlays", "themes",     "scale_by", "relief",
+                                       "no_data",  "comment",    "$schema",  NULL};
     *style = (map_style){.name = g_strdup(name)};
     tag_keys_init(&style->keys);
     g_autoptr(cJSON) json = style_source_load(name, error);
     const obc_json_object top = {json, name, error};
     if (!json || !obc_json_expect_keys(top, keys) || !parse_levels(style, top) ||
-        !parse_layers(style, top) || !style_themes_parse(style, top))
+        !parse_layers(style, top) || !style_ground_parse(style, top) ||
+        !style_themes_parse(style, top))
         return false;
     const char *scale_key = NULL;
     style->has_scale_key = obc_json_string(top, "scale_by", &scale_key);

@@ -72,9 +72,12 @@ typedef struct {
     double repeat_px;
 } label_rule;
 
+typedef enum { LAYER_OF_OBJECTS, LAYER_OF_RELIEF, LAYER_OF_NO_DATA } layer_source;
+
 typedef struct {
     char *name;
     char *legend; /* its caption, OBCM_NOT_IN_LEGEND, or NULL to make one from the name */
+    layer_source source;
     tag_match match;
     tag_match relation; /* if it has rules, the layer takes only members of such relations */
     obc_style paint;    /* without `stops` and `icon` */

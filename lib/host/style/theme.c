@@ -1,5 +1,6 @@
 #include "host/style/theme.h"
 
+#include "host/style/ground.h"
 #include "host/style/layer.h"
 
 enum { COLOR, COLOR2, BRIDGE_COLOR, LABEL_COLOR, HALO_COLOR };
@@ -71,8 +72,8 @@ static void follow_background(style_theme *theme, const map_style *style)
 
 static void parse_theme(map_style *style, const cJSON *json, GError **error)
 {
-    static const char *const keys[] = {"background", "colors",  "layers",
-                                       "overlays",   "comment", NULL};
+    static const char *const keys[] = {"background", "colors",  "layers",  "overlays",
+                                       "relief",     "no_data", "comment", NULL};
     g_autofree char *where = g_strdup_printf("%s: theme \"%.60s\"", style->name, json->string);
     const obc_json_object object = {json, where, error};
     const obc_json_object swaps = {obc_json_get(object, "colors"), where, error};
@@ -90,6 +91,7 @@ static void parse_theme(map_style *style, const cJSON *json, GError **error)
     style_color(object, "background", &theme.background);
     follow_background(&theme, style);
     parse_overlays(&theme.inks, object);
+    style_ground_recolor(&theme, style, object);
     if (layers.json && obc_json_expect_keys(layers, NULL)) {
         for (const cJSON *layer = layers.json->child; layer; layer = layer->next)
             recolor_layer(&theme, style, layers, layer);

@@ -49,6 +49,10 @@ static void use_map(void)
     EXPECT(obcm_open(map, storage_of("village.obcm"), map_cache, sizeof map_cache) == OBC_OK);
     EXPECT(obcm_id(map) == stored_id("village.obcm"));
 
+    int32_t height_cm = 0;
+    EXPECT(obcm_height_at(map, (obc_point){2000, 2000}, &height_cm) == OBC_OK &&
+           height_cm == OBCM_NO_HEIGHT);
+
     obc_camera previous;
     obc_camera_init(&previous, SIDE_PX, SIDE_PX);
     previous.lat_ndeg = previous.lon_ndeg = 2000000;

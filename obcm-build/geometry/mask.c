@@ -1,23 +1,11 @@
-#include "pack/mask.h"
+#include "geometry/mask.h"
 
 #include "geometry/cut.h"
 #include "raster/clip.h"
 
 enum { FINEST_SHIFT = 13 /* 900 m */, MAX_SIDE_CELLS = 16384, MAX_RUNS = 8192 };
 
-typedef struct {
-    int32_t row;
-    int32_t first;
-    int32_t last;
-} cell_run;
-
-typedef struct {
-    obc_box bounds_udeg;
-    uint8_t shift;
-    VEC(cell_run) runs;
-} mask;
-
-static obc_point cell_of(const mask *cells, obc_point point)
+static obc_point cell_of(const data_mask *cells, obc_point point)
 {
     const obc_box bounds = cells->bounds_udeg;
     return (obc_point){
@@ -25,7 +13,7 @@ static obc_point cell_of(const mask *cells, obc_point point)
         (obc_clamp(point.y, bounds.min.y, bounds.max.y) - bounds.min.y) >> cells->shift};
 }
 
-static void cover_box(mask *cells, obc_box box_udeg)
+void mask_add_box(data_mask *cells, obc_box box_udeg)
 {
     const obc_point min = cell_of(cells, box_udeg.min);
     const obc_point max = cell_of(cells, box_udeg.max);
@@ -36,20 +24,20 @@ static void cover_box(mask *cells, obc_box box_udeg)
     }
 }
 
-static void cover_segment(mask *cells, obc_point a, obc_point b)
+static void add_segment(data_mask *cells, obc_point a, obc_point b)
 {
     if (!obc_clip_segment(cells->bounds_udeg, &a, &b))
         return;
     const int64_t steps = (box_longer_side(obc_box_add((obc_box){a, a}, b)) >> cells->shift) + 1;
     for (int64_t i = 0; i <= steps; i++) {
         const obc_point point = obc_point_between(a, b, i, steps);
-        cover_box(cells, (obc_box){point, point});
+        mask_add_box(cells, (obc_box){point, point});
     }
 }
 
 /* Adds the points at which an edge crosses the southern side of each row of cells. They are stored
  * as (latitude, longitude). */
-static void add_crossings(const mask *cells, obc_point a, obc_point b, point_list *crossings)
+static void add_crossings(const data_mask *cells, obc_point a, obc_point b, point_list *crossings)
 {
     const int32_t last = cell_of(cells, a.y > b.y ? a : b).y;
     for (int32_t row = cell_of(cells, a.y > b.y ? b : a).y; row <= last; row++) {
@@ -59,10 +47,10 @@ static void add_crossings(const mask *cells, obc_point a, obc_point b, point_lis
     }
 }
 
-static void cover_shape(mask *cells, const shape *item)
+void mask_add_shape(data_mask *cells, const shape *item)
 {
     if (box_longer_side(item->box) >> cells->shift == 0) {
-        cover_box(cells, item->box);
+        mask_add_box(cells, item->box);
         return;
     }
     const bool is_area = item->choice->kind == OBC_AREA;
@@ -70,7 +58,7 @@ static void cover_shape(mask *cells, const shape *item)
     for (size_t i = 0; i < item->path_count; i++) {
         const path line = paths_at(shape_paths(item), i);
         for (size_t j = 0; j + !is_area < line.count; j++) {
-            cover_segment(cells, line.points[j], path_after(line, j));
+            add_segment(cells, line.points[j], path_after(line, j));
             if (is_area)
                 add_crossings(cells, line.points[j], path_after(line, j), &crossings);
         }
@@ -80,7 +68,7 @@ static void cover_shape(mask *cells, const shape *item)
         const obc_point *pair = &crossings.items[i];
         const obc_box inside = {{pair[0].y, pair[0].x}, {pair[1].y, pair[1].x}};
         if (obc_box_touches(inside, cells->bounds_udeg))
-            cover_box(cells, inside);
+            mask_add_box(cells, inside);
     }
     vec_free(&crossings);
 }
@@ -92,7 +80,7 @@ static int compare_runs(const void *first, const void *second)
     return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->first, b->first);
 }
 
-static void join_runs(mask *cells)
+static void join_runs(data_mask *cells)
 {
     vec_sort(&cells->runs, compare_runs);
     cell_run *runs = cells->runs.items;
@@ -107,7 +95,7 @@ static void join_runs(mask *cells)
     cells->runs.count = kept;
 }
 
-static void spread(mask *cells)
+static void spread(data_mask *cells)
 {
     const size_t count = cells->runs.count;
     for (size_t i = 0; i < count; i++) {
@@ -118,7 +106,7 @@ static void spread(mask *cells)
     join_runs(cells);
 }
 
-static void coarsen(mask *cells)
+static void coarsen(data_mask *cells)
 {
     for (size_t i = 0; i < cells->runs.count; i++) {
         const cell_run run = cells->runs.items[i];
@@ -128,33 +116,18 @@ static void coarsen(mask *cells)
     join_runs(cells);
 }
 
-uint8_t mask_pack(const shape_list *shapes, obc_box bounds_udeg, byte_list *section)
+data_mask mask_new(obc_box bounds_udeg)
 {
-    mask cells = {bounds_udeg, FINEST_SHIFT, {0}};
+    data_mask cells = {bounds_udeg, FINEST_SHIFT, {0}};
     while (box_longer_side(bounds_udeg) >> cells.shift >= MAX_SIDE_CELLS)
         cells.shift++;
-    /* Contours cover all of the bounds, even where there is no other data. So they count towards
-     * coverage only if the map has nothing else. */
-    for (int32_t round = 0; round < 2 && cells.runs.count == 0; round++) {
-        for (size_t i = 0; i < shapes->count; i++) {
-            if (shapes->items[i]->choice->is_contour == round)
-                cover_shape(&cells, shapes->items[i]);
-        }
-    }
-    join_runs(&cells);
-    spread(&cells);
-    while (cells.runs.count > MAX_RUNS)
-        coarsen(&cells);
+    return cells;
+}
 
-    for (size_t first = 0; first < cells.runs.count; first += OBCM_MASK_BLOCK_RUNS) {
-        const size_t start = begin_block(section);
-        for (size_t i = first; i < MIN(first + OBCM_MASK_BLOCK_RUNS, cells.runs.count); i++) {
-            put_uint(section, (uint32_t)cells.runs.items[i].row, 2);
-            put_uint(section, (uint32_t)cells.runs.items[i].first, 2);
-            put_uint(section, (uint32_t)cells.runs.items[i].last, 2);
-        }
-        seal_block(section, start);
-    }
-    vec_free(&cells.runs);
-    return cells.shift;
+void mask_finish(data_mask *cells)
+{
+    join_runs(cells);
+    spread(cells);
+    while (cells->runs.count > MAX_RUNS)
+        coarsen(cells);
 }

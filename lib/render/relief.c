@@ -1,0 +1,245 @@
+#include "render/relief.h"
+
+#include "base/bytes.h"
+
+enum { CELL_BITS = 20, GROUP_PX = 4, DOT_LEVELS = 16 };
+
+obc_grid_mapping obc_grid_mapping_for(const obc_viewport *viewport, const obc_height_grid *grid)
+{
+    const obc_point camera = {(int32_t)(viewport->camera.lon_ndeg / 1000),
+                              (int32_t)(viewport->camera.lat_ndeg / 1000)};
+    const obc_point patch = obc_patches_in(grid, (obc_box){camera, camera}).min;
+    const obc_point corner = obc_viewport_to_screen(viewport, obc_patch_box_udeg(grid, patch).min);
+
+    /* These are the pixels that a step of one cell moves, and the mapping is their inverse. */
+    const float px_per_unit = 1.0F / OBC_SUBPX / (float)(1U << viewport->shift / 2) /
+                              (float)(1U << (viewport->shift + 1) / 2);
+    const float width = obc_cell_udeg(grid, grid->step_arcsec.x) * px_per_unit;
+    const float height = obc_cell_udeg(grid, grid->step_arcsec.y) * px_per_unit;
+    const float east[2] = {(float)viewport->x.per_lon * width, (float)viewport->y.per_lon * width};
+    const float north[2] = {(float)viewport->x.per_lat * height,
+                            (float)viewport->y.per_lat * height};
+    const float scale = (float)(1 << CELL_BITS) / (east[0] * north[1] - east[1] * north[0]);
+    const float steps[4] = {north[1] * scale, -north[0] * scale, -east[1] * scale, east[0] * scale};
+    int32_t steps_q20[4];
+    /* No step is longer than 64 cells, which keeps every later sum within its type. */
+    for (uint32_t i = 0; i < 4; i++)
+        steps_q20[i] = steps[i] > -0x1p26F && steps[i] < 0x1p26F ? (int32_t)steps[i] : 0;
+
+    const int64_t x = OBC_SUBPX / 2 - (int64_t)corner.x;
+    const int64_t y = OBC_SUBPX / 2 - (int64_t)corner.y;
+    return (obc_grid_mapping){
+        patch,
+        {(x * steps_q20[0] + y * steps_q20[1]) >> OBC_SUBPX_BITS, steps_q20[0], steps_q20[1]},
+        {(x * steps_q20[2] + y * steps_q20[3]) >> OBC_SUBPX_BITS, steps_q20[2], steps_q20[3]}};
+}
+
+/* A run of evenly spaced samples in one row of the frame, all within a patch's cells. */
+typedef struct {
+    int32_t x_px;
+    int32_t y_px;
+    int32_t count;
+    obc_point at_q20;
+    obc_point step_q20;
+} sample_run;
+
+OBC_INLINE obc_point step_on(sample_run run)
+{
+    return (obc_point){run.at_q20.x + run.step_q20.x, run.at_q20.y + run.step_q20.y};
+}
+
+/* Narrows [*first, *end) to the samples for which `start + i * step` lies in [low, high). */
+static void narrow(int32_t start, int32_t step, int32_t low, int32_t high, int32_t *first,
+                   int32_t *end)
+{
+    if (step < 0) {
+        const int32_t old_low = low;
+        low = 1 - high;
+        high = 1 - old_low;
+        start = -start;
+        step = -step;
+    }
+    if (start >= high || (step == 0 && start < low)) {
+        *end = 0;
+    } else if (step > 0) {
+        *first = obc_max(*first, start < low ? (low - start + step - 1) / step : 0);
+        *end = obc_min(*end, (high - start + step - 1) / step);
+    }
+}
+
+/* Returns the shade between four corners, times 256. */
+OBC_INLINE int32_t shade_q8(const obc_shading *shading, obc_point at_q20)
+{
+    const int8_t *south = &shading->shades[at_q20.y >> CELL_BITS][at_q20.x >> CELL_BITS];
+    const int8_t *north = &shading->shades[(at_q20.y >> CELL_BITS) + 1][at_q20.x >> CELL_BITS];
+    const int32_t across = at_q20.x >> (CELL_BITS - 8) & 0xFF;
+    const int32_t up = at_q20.y >> (CELL_BITS - 8) & 0xFF;
+    const int32_t below = south[0] * 256 + (south[1] - south[0]) * across;
+    const int32_t above = north[0] * 256 + (north[1] - north[0]) * across;
+    return below + ((above - below) * up >> 8);
+}
+
+static void blend_run(const obc_canvas *canvas, const obc_shading *shading, const obc_style *style,
+                      sample_run run)
+{
+    const uint32_t high = canvas->surface->format == OBC_PIXELS_RGB565_LE;
+    uint8_t *at = obc_canvas_address(canvas, run.x_px, run.y_px);
+    for (; run.count > 0; run.count--, at += 2, run.at_q20 = step_on(run)) {
+        const int32_t shade = shade_q8(shading, run.at_q20);
+        const uint32_t part = (obc_magnitude(shade) * 32 / OBC_FULL_SHADE + 128) >> 8;
+        if (part == 0)
+            continue;
+        const obc_rgb565 ground = (obc_rgb565)(at[high] << 8 | at[!high]);
+        const obc_rgb565 mixed = obc_rgb565_mix(
+            ground, shade < 0 ? obc_rgb565_multiply(ground, style->color) : style->color2, part);
+        at[high] = (uint8_t)(mixed >> 8);
+        at[!high] = (uint8_t)mixed;
+    }
+}
+
+/* For each row of Bayer's pattern and each level, the four pixels that have a dot, as bytes. */
+#define DOTS(a, b, c, d, level)                                                                    \
+    (((level) > (a) ? 0xFFU : 0) | ((level) > (b) ? 0xFF00U : 0) |                                 \
+     ((level) > (c) ? 0xFF0000U : 0) | ((level) > (d) ? 0xFF000000U : 0))
+#define FOUR_LEVELS(a, b, c, d, n)                                                                 \
+    DOTS(a, b, c, d, n), DOTS(a, b, c, d, (n) + 1), DOTS(a, b, c, d, (n) + 2),                     \
+        DOTS(a, b, c, d, (n) + 3)
+#define DOT_ROW(a, b, c, d)                                                                        \
+    {                                                                                              \
+        FOUR_LEVELS(a, b, c, d, 0), FOUR_LEVELS(a, b, c, d, 4), FOUR_LEVELS(a, b, c, d, 8),        \
+            FOUR_LEVELS(a, b, c, d, 12), UINT32_MAX                                                \
+    }
+static const uint32_t DOTS_BY_LEVEL[GROUP_PX][DOT_LEVELS + 1] = {
+    DOT_ROW(0, 8, 2, 10), DOT_ROW(12, 4, 14, 6), DOT_ROW(3, 11, 1, 9), DOT_ROW(15, 7, 13, 5)};
+
+typedef struct {
+    obc_canvas inks[2]; /* the canvas in the colours of shadow and of light */
+    /* The ground is mostly the same from one group of pixels to the next. */
+    uint32_t ground;
+    uint32_t shadowed;
+} dotter;
+
+/* Multiplies four pixels of RGB222 by the colour of shadow, one channel of them all at a time. */
+static uint32_t shadow_on(dotter *work, uint32_t ground)
+{
+    if (ground == work->ground)
+        return work->shadowed;
+    work->ground = ground;
+    work->shadowed = 0;
+    for (uint32_t shift = 0; shift < 6; shift += 2) {
+        const uint32_t products =
+            (ground >> shift & 0x03030303U) * (work->inks[0].pattern >> shift & 3U);
+        /* This divides each product by three, and rounds. */
+        work->shadowed |= ((products * 5 + 0x08080808U) >> 4 & 0x03030303U) << shift;
+    }
+    return work->shadowed;
+}
+
+/* This is for a group that the mask cuts, and for a surface that cannot be read. */
+static void dot_pixels(dotter *work, int32_t x_px, int32_t y_px, uint32_t dots, bool is_light)
+{
+    const obc_canvas *ink = &work->inks[is_light];
+    for (; dots != 0; dots >>= 8, x_px++) {
+        if (!(dots & 1U) || x_px < ink->left_px || x_px >= ink->right_px)
+            continue;
+        uint8_t *at =
+            ink->pixel_bytes == 1 && !is_light ? obc_canvas_address(ink, x_px, y_px) : NULL;
+        if (at)
+            *at = (uint8_t)shadow_on(work, *at);
+        else
+            obc_canvas_pixel(ink, x_px, y_px);
+    }
+}
+
+OBC_INLINE uint32_t dots_for(const uint32_t *dots_by_level, int32_t shade)
+{
+    return dots_by_level[(obc_magnitude(shade) * DOT_LEVELS / OBC_FULL_SHADE + 128) >> 8];
+}
+
+static void dot_run(dotter *work, const obc_shading *shading, sample_run run)
+{
+    const uint32_t *dots_by_level = DOTS_BY_LEVEL[run.y_px % GROUP_PX];
+    const obc_canvas *canvas = work->inks;
+    const int32_t end_px = run.x_px + run.count * GROUP_PX;
+    if (canvas->pixel_bytes != 1 || run.x_px < canvas->left_px || end_px > canvas->right_px) {
+        for (; run.x_px < end_px; run.x_px += GROUP_PX, run.at_q20 = step_on(run)) {
+            const int32_t shade = shade_q8(shading, run.at_q20);
+            dot_pixels(work, run.x_px, run.y_px, dots_for(dots_by_level, shade), shade > 0);
+        }
+        return;
+    }
+    uint8_t *at = obc_canvas_address(canvas, run.x_px, run.y_px);
+    for (; run.count > 0; run.count--, at += GROUP_PX, run.at_q20 = step_on(run)) {
+        const int32_t shade = shade_q8(shading, run.at_q20);
+        const uint32_t dots = dots_for(dots_by_level, shade);
+        if (dots == 0)
+            continue;
+        uint32_t word = 0;
+        __builtin_memcpy(&word, at, sizeof word);
+        word ^= (word ^ (shade > 0 ? work->inks[1].pattern : shadow_on(work, word))) & dots;
+        __builtin_memcpy(at, &word, sizeof word);
+    }
+}
+
+static obc_box pixels_near(const obc_canvas *canvas, const obc_viewport *viewport, obc_box box_udeg)
+{
+    obc_box box = obc_box_empty();
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const obc_point at = obc_viewport_to_screen(
+            viewport, (obc_point){corner & 1U ? box_udeg.max.x : box_udeg.min.x,
+                                  corner & 2U ? box_udeg.max.y : box_udeg.min.y});
+        box = obc_box_add(box, (obc_point){at.x >> OBC_SUBPX_BITS, at.y >> OBC_SUBPX_BITS});
+    }
+    return obc_box_intersection(
+        obc_box_grow(box, GROUP_PX),
+        (obc_box){{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}});
+}
+
+/* Returns a sample's place on one axis of a patch. One that is far outside stays far outside. */
+static int32_t start_q20(int64_t first_q20, int32_t patches)
+{
+    return (int32_t)obc_clamp64(first_q20 - (int64_t)patches * (OBC_PATCH_CELLS << CELL_BITS),
+                                -(1 << 30), 1 << 30);
+}
+
+void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
+                      const obc_grid_mapping *mapping, const obc_patch *patch,
+                      const obc_shading *shading, const obc_style *style)
+{
+    dotter dots = {{*canvas, *canvas}, 0, 0};
+    obc_canvas_set_color(&dots.inks[0], style->color);
+    obc_canvas_set_color(&dots.inks[1], style->color2);
+    /* Dots take one sample for each group of four pixels, near its middle. */
+    const bool blends = canvas->pixel_bytes == 2;
+    const int32_t step_px = blends ? 1 : GROUP_PX;
+    const obc_box box = pixels_near(canvas, viewport, obc_box_grow(patch->box_udeg, 2));
+    const int32_t left_px = box.min.x / step_px * step_px;
+    const int64_t sample_px = left_px + step_px / 2;
+    const obc_point step = {mapping->east.per_column_q20 * step_px,
+                            mapping->north.per_column_q20 * step_px};
+    const obc_box cells = patch->cells;
+    for (int32_t y = box.min.y; y < box.max.y && box.min.x < box.max.x; y++) {
+        const obc_point start = {
+            start_q20(mapping->east.first_q20 + sample_px * mapping->east.per_column_q20 +
+                          (int64_t)y * mapping->east.per_row_q20,
+                      patch->index.x - mapping->patch.x),
+            start_q20(mapping->north.first_q20 + sample_px * mapping->north.per_column_q20 +
+                          (int64_t)y * mapping->north.per_row_q20,
+                      patch->index.y - mapping->patch.y)};
+        int32_t first = 0;
+        int32_t end = (box.max.x - left_px + step_px - 1) / step_px;
+        narrow(start.x, step.x, cells.min.x << CELL_BITS, cells.max.x << CELL_BITS, &first, &end);
+        narrow(start.y, step.y, cells.min.y << CELL_BITS, cells.max.y << CELL_BITS, &first, &end);
+        if (first >= end)
+            continue;
+        const sample_run run = {left_px + first * step_px,
+                                y,
+                                end - first,
+                                {start.x + first * step.x, start.y + first * step.y},
+                                step};
+        if (blends)
+            blend_run(canvas, shading, style, run);
+        else
+            dot_run(&dots, shading, run);
+    }
+}
