@@ -140,7 +140,7 @@ static side way_out(const obc_contour_tracer *tracer, entry at)
         height_at(tracer, at.x, at.y + 1) / 4 + height_at(tracer, at.x + 1, at.y + 1) / 4;
     const bool cuts_south_west = (middle_q16 >= obc_contour_height_q16(tracer->number)) !=
                                  (tracer->is_above[at.y] >> at.x & 1U);
-    return (side)(cuts_south_west ? WEST - at.way_in : at.way_in ^ 1U);
+    return (side)(at.way_in ^ (cuts_south_west ? 3U : 1U));
 }
 
 /* The last cell may reach a little beyond the bounds. */

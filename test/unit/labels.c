@@ -136,7 +136,7 @@ static const obc_route *route_under_names(const obc_scene *scene, int waypoint_c
     scene->visit_labels(
         scene->source,
         &(obc_label_query){obc_scene_pick_lod(scene, 1), obc_region_from_box(scene->bounds),
-                           OBC_SCALE_CODE_OF_1_MPP, &scratch, follow_label, &gpx.points},
+                           OBC_SCALE_CODE_OF_1_MPP, &scratch, follow_label, &gpx.points, 0},
         &(obc_faults){0});
     for (int i = 0; i < waypoint_count; i++)
         vec_push(&gpx.waypoints,
