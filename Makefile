@@ -53,5 +53,6 @@ help:
 	@echo 'make bench         measure against the peers; ONLY=part picks some'
 	@echo 'make gallery       draw the pictures in the docs again'
 	@echo 'make font          write the data of the built-in font again'
+	@echo 'make sheets        draw contact sheets of real places in STYLE, to judge it by'
 	@echo 'make deps          install every package that any target needs'
 	@echo 'make clean         remove all that was built'

@@ -7,7 +7,7 @@ DEMO := build/demo
 override INPUT := $(value INPUT)
 export INPUT
 
-.PHONY: demo gallery
+.PHONY: demo gallery sheets
 demo:
 	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES)
 	+@$(AGAIN) all
@@ -22,3 +22,11 @@ gallery:
 	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(GL_PACKAGES) gdal-bin:ogr2ogr!
 	+@$(AGAIN) all
 	@PATH="$(abspath $(BIN)):$$PATH" sh mk/gallery.sh build/gallery docs
+
+# Six real places at eight scales, by day and by night, in STYLE. ONLY=place picks some.
+STYLE ?= default
+sheets:
+	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) python3:python3! osmium-tool:osmium! netpbm:pamcat!
+	+@$(AGAIN) all
+	@PATH="$(abspath $(BIN)):$$PATH" python3 mk/sheets.py build/sheets '$(STYLE)' $(ONLY)
+	@echo "The sheets are in build/sheets"
