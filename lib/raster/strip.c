@@ -78,21 +78,70 @@ OBC_INLINE void paint_vectors(const obc_canvas *canvas, const obc_strip *rows, u
 
 #endif
 
-static void paint_through(const obc_strip *rows, obc_stencil stencil)
+/* Returns a word whose lowest `count` bits are set, for any count. */
+static size_t low_bits(int32_t count)
+{
+    return count >= (int32_t)OBC_STRIP_WORD_BITS ? SIZE_MAX : ((size_t)1 << obc_max(count, 0)) - 1;
+}
+
+/* Returns a bit for each of a word's pixels, which is set where the stencil has a hole. */
+static size_t holes_from(uint32_t holes, int32_t left_px, int32_t bit_px)
+{
+    if (bit_px == 1)
+        return ((holes * 0x101U) >> left_px % 8 & 0xFFU) * (SIZE_MAX / 0xFF);
+    size_t word = 0;
+    for (int32_t i = 0; i < (int32_t)OBC_STRIP_WORD_BITS; i++)
+        word |= (size_t)(holes >> (left_px + i) / bit_px % 8 & 1U) << i;
+    return word;
+}
+
+/* Paints the pixels whose bits are set, four bytes at a time. */
+OBC_INLINE void blend_bits(uint8_t *at, size_t bits, uint32_t pattern, uint32_t pixel_bytes)
+{
+    static const uint32_t bytes_by_bits[2][16] = {
+        {0, 0xFF, 0xFF00, 0xFFFF, 0xFF0000, 0xFF00FF, 0xFFFF00, 0xFFFFFF, 0xFF000000, 0xFF0000FF,
+         0xFF00FF00, 0xFF00FFFF, 0xFFFF0000, 0xFFFF00FF, 0xFFFFFF00, 0xFFFFFFFF},
+        {0, 0xFFFF, 0xFFFF0000, 0xFFFFFFFF}};
+    const uint32_t group_px = 4 / pixel_bytes;
+    const uint32_t empty_groups = (uint32_t)lowest_bit(bits) / group_px;
+    at += (size_t)empty_groups * 4;
+    for (bits >>= empty_groups * group_px; bits != 0; bits >>= group_px, at += 4) {
+        uint32_t word = 0;
+        __builtin_memcpy(&word, at, sizeof word);
+        word ^= (word ^ pattern) & bytes_by_bits[pixel_bytes - 1][bits & ((1U << group_px) - 1)];
+        __builtin_memcpy(at, &word, sizeof word);
+    }
+}
+
+static void paint_bits(const obc_canvas *canvas, int32_t left_px, int32_t row, size_t bits)
+{
+    /* Only groups that lie wholly inside the mask may be read and written back. */
+    const size_t grouped =
+        canvas->pixel_bytes == 0 ? 0 : bits & low_bits((canvas->right_px - left_px) & ~3);
+    if (grouped != 0 && canvas->pixel_bytes == 1)
+        blend_bits(obc_canvas_address(canvas, left_px, row), grouped, canvas->pattern, 1);
+    else if (grouped != 0)
+        blend_bits(obc_canvas_address(canvas, left_px, row), grouped, canvas->pattern, 2);
+    for (bits ^= grouped; bits != 0; bits &= bits - 1)
+        obc_canvas_pixel(canvas, left_px + lowest_bit(bits), row);
+}
+
+static void paint_through(const obc_strip *restrict rows, obc_stencil stencil)
 {
     const size_t *words = rows->flips;
-    for (int32_t row = rows->top_row; row < rows->end_row; row++, words += rows->row_words) {
+    const int32_t end_px = rows->left_px + rows->width_px;
+    for (int32_t row = rows->top_row; row < rows->end_row; row++) {
         const uint32_t holes = stencil.rows[row / stencil.bit_px % 8];
         size_t carry = 0;
-        for (uint32_t word = 0; holes != 0 && word < rows->row_words; word++) {
-            size_t inside = words[word] ^ carry;
+        int32_t left_px = rows->left_px;
+        for (const size_t *end = words + rows->row_words; words < end;
+             words++, left_px += (int32_t)OBC_STRIP_WORD_BITS) {
+            const size_t inside = *words ^ carry;
             carry = 0 - (inside >> (OBC_STRIP_WORD_BITS - 1));
-            for (; inside != 0; inside &= inside - 1) {
-                const int32_t column = (int32_t)(word * OBC_STRIP_WORD_BITS) + lowest_bit(inside);
-                if (column < rows->width_px &&
-                    holes >> (rows->left_px + column) / stencil.bit_px % 8 & 1U)
-                    obc_canvas_pixel(rows->canvas, rows->left_px + column, row);
-            }
+            if (inside != 0)
+                paint_bits(rows->canvas, left_px, row,
+                           inside & low_bits(end_px - left_px) &
+                               holes_from(holes, left_px, stencil.bit_px));
         }
     }
 }

@@ -263,17 +263,25 @@ TEST(every_surface_has_the_callbacks_pixels)
         for (uint32_t i = 0; i < shape.count; i++)
             points[i].x += east_subpx;
         const int32_t width_px = random_in(0, 3) ? random_in(0, 2) : random_in(3, 40);
+        /* The plain fill is solid, and the stencil is applied to it below. */
+        uint8_t holes[8];
+        const bool has_stencil = width_px == 0 && random_in(0, 1);
+        for (size_t i = 0; i < sizeof holes; i++)
+            holes[i] = has_stencil ? (uint8_t)random_in(0, 255) : 255;
+        const obc_stencil stencil = {has_stencil ? holes : NULL, random_in(0, 1) ? 1 : 3};
         for (size_t i = 0; i < 2; i++) {
             obc_pen pen;
             obc_pen_init(&pen, &canvases[i], MAX(width_px, 1));
             if (width_px == 0)
-                obc_fill_polygon(&canvases[i], &scratch, shape);
+                obc_fill_through(&canvases[i], &scratch, shape, i ? stencil : (obc_stencil){0});
             else
                 obc_stroke_line(&pen, shape, OBC_CAP_ROUND);
         }
         for (int32_t at = 0; at < WIDTH * HEIGHT; at++) {
-            const bool is_shown = at % WIDTH >= mask.min.x && at % WIDTH < mask.max.x &&
-                                  at / WIDTH >= mask.min.y && at / WIDTH < mask.max.y;
+            const bool is_shown =
+                at % WIDTH >= mask.min.x && at % WIDTH < mask.max.x && at / WIDTH >= mask.min.y &&
+                at / WIDTH < mask.max.y &&
+                holes[at / WIDTH / stencil.bit_px % 8] >> at % WIDTH / stencil.bit_px % 8 & 1U;
             const uint32_t expected = is_shown && plain.pixels[at] == INK ? canvases[1].pattern : 0;
             require(memcmp(bytes + (size_t)at * size, &expected, size) == 0, "round %d, pixel %d",
                     round, at);
