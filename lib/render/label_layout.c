@@ -35,14 +35,56 @@ static obc_box box_about(const obc_label_layout *layout, obc_point at_q8)
     return obc_box_grow((obc_box){px, {px.x + 1, px.y + 1}}, layout->reach_px);
 }
 
+/* A thin cut across the text. A square in its place would add the text's height to its length, and
+ * so hide names that fit. */
+typedef struct {
+    obc_point at_px;
+    obc_point along_q8; /* the text's direction, about one pixel long */
+    int32_t slack_px;   /* for the halo, and for a glyph that leans at a bend */
+    obc_box box_px;
+} slice;
+
+static slice slice_at(const obc_label_layout *layout, int32_t from_middle_q8)
+{
+    const int32_t turning_q8 = obc_max(units_to_q8(layout, TURNING_UNITS), 1);
+    const obc_point behind = point_at(layout, from_middle_q8 - turning_q8);
+    const obc_point ahead = point_at(layout, from_middle_q8 + turning_q8);
+    const obc_point at_q8 = point_at(layout, from_middle_q8);
+    const obc_point at = {at_q8.x >> 8, at_q8.y >> 8};
+    const obc_point along = {(ahead.x - behind.x) * 128 / turning_q8,
+                             (ahead.y - behind.y) * 128 / turning_q8};
+    const int32_t reach = layout->reach_px;
+    const int32_t slack = reach / 6 + 1;
+    const obc_point half = {obc_min((int32_t)obc_magnitude(along.y) * reach / 256 + slack, reach),
+                            obc_min((int32_t)obc_magnitude(along.x) * reach / 256 + slack, reach)};
+    return (slice){
+        at, along, slack, {{at.x - half.x, at.y - half.y}, {at.x + 1 + half.x, at.y + 1 + half.y}}};
+}
+
+/* A slanted slice can miss a box that its own box touches, by lying before it or behind it. */
+static bool slice_touches(slice cut, obc_box box_px)
+{
+    if (!obc_box_touches(cut.box_px, box_px))
+        return false;
+    const obc_box near = obc_box_intersection(cut.box_px, box_px);
+    const int32_t twice_apart_q8 = (near.min.x + near.max.x - 2 * cut.at_px.x) * cut.along_q8.x +
+                                   (near.min.y + near.max.y - 2 * cut.at_px.y) * cut.along_q8.y;
+    const int32_t thickness_q8 =
+        (near.max.x - near.min.x) * (int32_t)obc_magnitude(cut.along_q8.x) +
+        (near.max.y - near.min.y) * (int32_t)obc_magnitude(cut.along_q8.y);
+    return (int32_t)obc_magnitude(twice_apart_q8) <= thickness_q8 + 512 * cut.slack_px;
+}
+
 static bool trace_path(obc_label_layout *layout, const obc_label *label,
                        const obc_viewport *viewport)
 {
     obc_point *path = layout->path_q8;
     uint32_t count = 0;
-    const bool is_reversed =
-        obc_viewport_to_screen(viewport, label->points[0]).x >
-        obc_viewport_to_screen(viewport, label->points[label->point_count - 1]).x;
+    /* Text turns round 14 degrees past the vertical. At the vertical itself, the name of the street
+     * ahead would turn round with each wobble of the heading. */
+    const obc_point first = obc_viewport_to_screen(viewport, label->points[0]);
+    const obc_point last = obc_viewport_to_screen(viewport, label->points[label->point_count - 1]);
+    const bool is_reversed = 4 * ((int64_t)last.x - first.x) < (int64_t)last.y - first.y;
     for (uint32_t i = 0; i < label->point_count; i++) {
         const obc_point at = obc_viewport_to_screen(
             viewport, label->points[is_reversed ? label->point_count - 1 - i : i]);
@@ -62,8 +104,8 @@ static bool trace_path(obc_label_layout *layout, const obc_label *label,
 static void lay_along(obc_label_layout *layout)
 {
     const int32_t half_q8 = layout->half_length_q8;
-    layout->box_px = obc_box_union(box_about(layout, point_at(layout, -half_q8)),
-                                   box_about(layout, point_at(layout, half_q8)));
+    layout->box_px =
+        obc_box_union(slice_at(layout, -half_q8).box_px, slice_at(layout, half_q8).box_px);
     for (uint32_t i = 1; i + 1 < layout->point_count; i++) {
         if (obc_separation(layout->along_q8[i], layout->along_q8[layout->point_count - 1] / 2) <
             (uint32_t)half_q8)
@@ -130,9 +172,7 @@ bool obc_label_touches(const obc_label_layout *layout, obc_box box_px)
     const int32_t step_q8 = obc_max(layout->reach_px, 1) * 128;
     for (int32_t at_q8 = -layout->half_length_q8; at_q8 < layout->half_length_q8 + step_q8;
          at_q8 += step_q8) {
-        if (obc_box_touches(
-                box_about(layout, point_at(layout, obc_min(at_q8, layout->half_length_q8))),
-                box_px))
+        if (slice_touches(slice_at(layout, obc_min(at_q8, layout->half_length_q8)), box_px))
             return true;
     }
     return false;

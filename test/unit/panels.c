@@ -118,6 +118,17 @@ static double box_side(const cJSON *label, int index)
     return cJSON_GetArrayItem(member(label, "box"), index)->valuedouble;
 }
 
+/* Rounding decides whether a label that touches the frame's edge is shown. */
+static void assert_has_inner_labels(photo taken, photo other, double side_px)
+{
+    for (const cJSON *label = member(other.stats, "labels")->child; label; label = label->next) {
+        if (fmin(box_side(label, 0), box_side(label, 1)) > 2 &&
+            fmax(box_side(label, 0) + box_side(label, 2), box_side(label, 1) + box_side(label, 3)) <
+                side_px - 2)
+            assert_has(label_texts(taken), format("%s;", member(label, "text")->valuestring));
+    }
+}
+
 TEST(labels_keep_inside_a_round_screen_and_grow_with_a_dense_one)
 {
     map_of_sample();
@@ -136,7 +147,8 @@ TEST(labels_keep_inside_a_round_screen_and_grow_with_a_dense_one)
                       box_side(label, 1) + (corner >> 1) * box_side(label, 3) - 200),
                 200);
     }
-    ck_assert_str_eq(label_texts(dense), label_texts(square));
+    assert_has_inner_labels(dense, square, 400);
+    assert_has_inner_labels(square, dense, 800);
     assert_near(box_side(member(dense.stats, "labels")->child, 2),
                 2 * box_side(member(square.stats, "labels")->child, 2), 4);
 }

@@ -9,6 +9,8 @@ void main()
 {
     vec2 anchor = u_ground * a_place.xy + u_origin;
     vec2 tangent = u_turn * a_first.zw;
+    // Text turns round a little past the vertical, as in render/label_layout.c.
+    float lean = 4.0 * tangent.x - tangent.y;
     v_field = vec4(a_first.xy / 1024.0, a_second.xy);
     v_halo = a_third.rgb / 255.0;
     // A camera much nearer to a pole squeezes the ground, so that labels could collide. They are
@@ -19,5 +21,5 @@ void main()
         put(floor(anchor + 0.5) + a_place.zw, has_room);
     else
         put(anchor + u_turn * a_place.zw,
-            has_room && (tangent.x > 0.0 || (tangent.x == 0.0 && tangent.y < 0.0)));
+            has_room && (lean > 0.0 || (lean == 0.0 && tangent.y < 0.0)));
 }
