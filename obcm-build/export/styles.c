@@ -6,10 +6,12 @@
 
 enum { MOST_WEIGHT = 12 };
 
-/* Upstream has no arrows, offsets or patterns. Without them, such a layer would mislead. */
+/* Upstream has no arrows, offsets or patterns. Without them, such a layer would mislead. A
+ * checker is only a paler shade of its colour, and can be solid. */
 static bool is_beyond_upstream(const style_layer *layer)
 {
-    return style_layer_has_sides(layer) || layer->paint.pattern != OBC_PATTERN_NONE;
+    return style_layer_has_sides(layer) || (layer->paint.pattern != OBC_PATTERN_NONE &&
+                                            layer->paint.pattern != OBC_PATTERN_CHECKER);
 }
 
 static bool has_geometry(const style_layer *layer)

@@ -8,6 +8,8 @@
 #include "scene/label.h"
 
 #define LEAST_AREA_SIDE_PX 24.0
+/* A view this close holds few streets, so each name must fit between the rider and the edge. */
+#define NARROW_NAMES_MPP 1.5
 
 typedef struct {
     shape *line;
@@ -36,9 +38,11 @@ static label_candidate candidate_for(const gatherer *work, uint16_t layer_number
                                      const caption *name, uint16_t levels, set_form form)
 {
     const style_layer *layer = &work->style->layers.items[layer_number];
+    set_text *text = name ? typeset(work->setter, name->text, layer, form) : NULL;
     return (label_candidate){
         .layer = layer,
-        .text = name ? typeset(work->setter, name->text, layer, form) : NULL,
+        .text = text,
+        .twin_text = text,
         .weight = name ? name->weight : 0,
         .max_mpp = layer->label.max_mpp,
         .number = (uint32_t)work->list->candidates.count,
@@ -94,18 +98,10 @@ static int compare_lines(const void *first, const void *second)
     return order != 0 ? order : COMPARE(a->number, b->number);
 }
 
-static void add_lines(gatherer *work, const named_line *lines, size_t count)
+/* Gives a candidate each of the joined lines from `first` on. */
+static void add_joined(gatherer *work, label_candidate candidate, size_t first)
 {
-    label_candidate candidate =
-        candidate_for(work, lines->name->layer, lines->name, lines->levels, SET_ON_ONE_LINE);
-    if (!candidate.text)
-        return;
-    g_autofree shape **parts = g_new(shape *, count);
-    for (size_t i = 0; i < count; i++)
-        parts[i] = lines[i].line;
-    shape_list *joined = &work->list->lines;
-    const size_t first = joined->count;
-    stitch_lines(parts, count, (stitch_rules){0}, joined);
+    const shape_list *joined = &work->list->lines;
     for (size_t i = first; i < joined->count; i++) {
         candidate.line = paths_points(shape_paths(joined->items[i]));
         candidate.coarsest = joined->items[i]->choice->coarsest;
@@ -115,6 +111,39 @@ static void add_lines(gatherer *work, const named_line *lines, size_t count)
         candidate.number = (uint32_t)work->list->candidates.count;
         vec_push(&work->list->candidates, candidate);
     }
+}
+
+static uint16_t wide_levels(const map_style *style)
+{
+    uint32_t levels = 0;
+    for (size_t lod = 0; lod < style->levels.count; lod++)
+        levels |= (uint32_t)(style->levels.items[lod].max_mpp > NARROW_NAMES_MPP) << lod;
+    return (uint16_t)levels;
+}
+
+static void add_lines(gatherer *work, const named_line *lines, size_t count)
+{
+    const caption *name = lines->name;
+    const bool is_compact = work->style->layers.items[name->layer].label.is_compact;
+    label_candidate candidate = candidate_for(work, name->layer, name, lines->levels,
+                                              is_compact ? SET_NARROW : SET_ON_ONE_LINE);
+    if (!candidate.text)
+        return;
+    g_autofree shape **parts = g_new(shape *, count);
+    for (size_t i = 0; i < count; i++)
+        parts[i] = lines[i].line;
+    const size_t first = work->list->lines.count;
+    stitch_lines(parts, count, (stitch_rules){0}, &work->list->lines);
+
+    /* In a wider view the narrow form only goes where the better one finds no room. */
+    if (is_compact) {
+        label_candidate wide = candidate_for(
+            work, name->layer, name, lines->levels & wide_levels(work->style), SET_ABBREVIATED);
+        wide.twin_text = candidate.text;
+        if (wide.text && wide.text->half_width != candidate.text->half_width)
+            add_joined(work, wide, first);
+    }
+    add_joined(work, candidate, first);
 }
 
 static int compare_candidates(const void *first, const void *second)

@@ -7,8 +7,9 @@
 
 typedef struct {
     const style_layer *layer;
-    set_text *text; /* NULL for an icon alone */
-    path line;      /* without points for a place */
+    set_text *text;            /* NULL for an icon alone */
+    const set_text *twin_text; /* the same for each form of one name */
+    path line;                 /* without points for a place */
     double length_udeg;
     obc_point at;
     double weight;   /* within a rank, the greater goes first */

@@ -112,7 +112,7 @@ static bool are_twins(const label_candidate *a, const label_candidate *b)
 {
     if (!a->text || !b->text)
         return !a->text && !b->text && a->layer == b->layer;
-    return a->text == b->text;
+    return a->twin_text == b->twin_text;
 }
 
 typedef struct {

@@ -7,6 +7,8 @@
 #include "host/codec/simplify.h"
 
 #define SIMPLIFY_PX 0.8
+/* A street's name may cut small corners, or a winding street would get none. */
+#define COMPACT_SIMPLIFY_PX 2.5
 #define SLIDE_PX 12.0
 /* A short street may have a name that reaches beyond its ends. */
 #define LEAST_SHARE_ON_LINE 0.75
@@ -14,8 +16,15 @@
 #define MOST_BENDING 0.235
 /* Zoomed in further than this, a rider sees little but the street itself. */
 #define FINEST_REPEAT_MPP 0.7
+/* There, a street's name must come more often, since the rider and the edges hide most of them. */
+#define CLOSEST_VIEW_MPP 0.55
+#define CLOSEST_REPEAT_MPP 0.4
+#define TWIN_GAP_PX 16.0
 
 enum { STEP_CODES = OBC_SCALE_CODES_PER_OCTAVE / 4, WHOLE_MAP_PX = 64 };
+
+/* Where a line has its labels, in order, as shares of its length. */
+typedef VEC(double) share_list;
 
 typedef struct {
     collision_index *collisions;
@@ -88,10 +97,10 @@ static void place_point(placer *work, const label_candidate *candidate)
         collision_index_add(collisions, &label);
 }
 
-static void thin(placer *work, path line, double pixel_udeg)
+static void simplify_line(placer *work, path line, double tolerance_udeg)
 {
     vec_resize(&work->is_kept, line.count);
-    obc_simplify_line(line.points, line.count, SIMPLIFY_PX * pixel_udeg, work->is_kept.items);
+    obc_simplify_line(line.points, line.count, tolerance_udeg, work->is_kept.items);
     work->points.count = work->along_udeg.count = 0;
     double along = 0;
     for (size_t i = 0; i < line.count; i++) {
@@ -153,7 +162,9 @@ static bool follow_line(const placer *work, placed_label *label, double middle_u
         add_vertex(label, work->points.items[i]);
     }
     add_vertex(label, finish);
-    return bending <= MOST_BENDING && label->point_count > 1;
+    /* A bend squeezes the inner of two lines of text. */
+    const bool has_two_lines = label->candidate->text->half_height > OBC_EM * 7 / 8;
+    return bending <= (has_two_lines ? MOST_BENDING / 2 : MOST_BENDING) && label->point_count > 1;
 }
 
 static placed_label pattern_for(const label_candidate *candidate, uint32_t step)
@@ -169,21 +180,22 @@ static placed_label pattern_for(const label_candidate *candidate, uint32_t step)
     return label;
 }
 
-/* Tries the middle of the stretch, and then further and further to each side. */
-static void place_in_stretch(placer *work, placed_label label, double middle_udeg,
-                             double leeway_udeg, double apart_px)
+/* Tries the middle of the stretch, and then further and further to each side. Returns how far along
+ * the line the label went, or a negative number if there was no room. */
+static double place_in_stretch(placer *work, placed_label label, double middle_udeg,
+                               double leeway_udeg, double apart_px)
 {
     const double pixel_udeg = work->collisions->pixel_udeg[label.step];
-    const double half_udeg =
-        fmin((double)label.half_length_px * pixel_udeg, vec_last(&work->along_udeg) / 2);
+    const double length_udeg = vec_last(&work->along_udeg);
+    const double half_udeg = fmin((double)label.half_length_px * pixel_udeg, length_udeg / 2);
+    middle_udeg = CLAMP(middle_udeg, half_udeg, length_udeg - half_udeg);
     bool is_shut[2] = {false, false};
     for (uint32_t attempt = 1; !is_shut[0] || !is_shut[1]; attempt++) {
         const uint32_t side = attempt % 2;
         const double shift_udeg = (attempt >> 1) * SLIDE_PX * pixel_udeg;
         const double at_udeg = middle_udeg + (side ? -shift_udeg : shift_udeg);
         is_shut[side] |= shift_udeg > leeway_udeg;
-        if (is_shut[side] || at_udeg < half_udeg ||
-            at_udeg > vec_last(&work->along_udeg) - half_udeg)
+        if (is_shut[side] || at_udeg < half_udeg || at_udeg > length_udeg - half_udeg)
             continue;
         size_t after = 0;
         label.centre = label.points[0] = point_along(work, at_udeg, &after);
@@ -193,14 +205,34 @@ static void place_in_stretch(placer *work, placed_label label, double middle_ude
         const room found = collision_index_room(work->collisions, &label, apart_px);
         if (found == ROOM_FREE) {
             collision_index_add(work->collisions, &label);
-            return;
+            return at_udeg;
         }
         /* Sliding on would only lead towards that twin, or the next. */
         is_shut[side] = found == ROOM_NEAR_TWIN && attempt > 1;
     }
+    return -1;
 }
 
-static void place_line(placer *work, const label_candidate *candidate, uint32_t step)
+/* A label stays when the view closes in, so later ones can only divide its gaps. A street's name
+ * waits until it can divide them in three, as halves would still be too long for the closest view.
+ */
+static double repeat_udeg_of(const label_rule *rule, double pixel_udeg)
+{
+    const double mpp = pixel_udeg * (double)OBC_METRES_PER_UDEG;
+    double spacing_mpp = fmax(mpp, FINEST_REPEAT_MPP);
+    if (rule->is_compact)
+        spacing_mpp = mpp < CLOSEST_VIEW_MPP ? CLOSEST_REPEAT_MPP : fmax(mpp, 1);
+    return rule->repeat_px * spacing_mpp / (double)OBC_METRES_PER_UDEG;
+}
+
+static int compare_shares(const void *a, const void *b)
+{
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* Spreads labels evenly over each gap between those that the line has from coarser scales. */
+static void place_line(placer *work, const label_candidate *candidate, share_list *shares,
+                       uint32_t step)
 {
     const placed_label label = pattern_for(candidate, step);
     const double pixel_udeg = work->collisions->pixel_udeg[step];
@@ -209,18 +241,47 @@ static void place_line(placer *work, const label_candidate *candidate, uint32_t 
     if (work->collisions->scale_codes[step] > last_scale_code_of(candidate) ||
         candidate->length_udeg < least_udeg)
         return;
-    thin(work, candidate->line, pixel_udeg);
+    simplify_line(work, candidate->line,
+                  (candidate->layer->label.is_compact ? COMPACT_SIMPLIFY_PX : SIMPLIFY_PX) *
+                      pixel_udeg);
     const double length_udeg = vec_last(&work->along_udeg);
+    const double closest_udeg = text_udeg + TWIN_GAP_PX * pixel_udeg;
     const double repeat_udeg =
-        fmax(candidate->layer->label.repeat_px *
-                 fmax(pixel_udeg, FINEST_REPEAT_MPP / (double)OBC_METRES_PER_UDEG),
-             1.3 * text_udeg);
-    const size_t count =
-        length_udeg < least_udeg ? 0 : (size_t)fmax(round(length_udeg / repeat_udeg), 1);
-    const double stretch_udeg = length_udeg / (double)MAX(count, 1);
+        fmax(repeat_udeg_of(&candidate->layer->label, pixel_udeg), closest_udeg);
+    const size_t old_count = shares->count;
+    for (size_t gap = 0; gap <= old_count && length_udeg >= least_udeg; gap++) {
+        /* An end of the line counts as a label that lies half a spacing beyond it. */
+        const double from = gap > 0 ? shares->items[gap - 1] * length_udeg : -repeat_udeg / 2;
+        const double to =
+            gap < old_count ? shares->items[gap] * length_udeg : length_udeg + repeat_udeg / 2;
+        const double room_for = fmin(round((to - from) / repeat_udeg), (to - from) / closest_udeg);
+        const size_t parts = (size_t)fmax(room_for, old_count == 0 ? 2 : 1);
+        const double stretch_udeg = (to - from) / (double)parts;
+        for (size_t i = 1; i < parts; i++) {
+            const double at_udeg =
+                place_in_stretch(work, label, from + (double)i * stretch_udeg, stretch_udeg / 2,
+                                 0.7 * repeat_udeg / pixel_udeg);
+            if (at_udeg >= 0)
+                vec_push(shares, at_udeg / length_udeg);
+        }
+    }
+    vec_sort(shares, compare_shares);
+}
+
+/* Every line gets a label at a coarse scale before any is repeated at a finer. */
+static void place_rank(placer *work, const label_candidate *candidates, size_t count, size_t lod)
+{
+    g_autofree share_list *shares = g_new0(share_list, count);
+    for (uint32_t step = 0; step < work->collisions->step_count; step++) {
+        for (size_t i = 0; i < count; i++) {
+            if (candidates[i].levels >> lod & 1U && candidates[i].line.count > 0)
+                place_line(work, &candidates[i], &shares[i], step);
+            else if (candidates[i].levels >> lod & 1U && step == 0)
+                place_point(work, &candidates[i]);
+        }
+    }
     for (size_t i = 0; i < count; i++)
-        place_in_stretch(work, label, ((double)i + 0.5) * stretch_udeg, stretch_udeg / 2,
-                         0.7 * repeat_udeg / pixel_udeg);
+        vec_free(&shares[i]);
 }
 
 void place_labels(collision_index *collisions, const candidate_list *list, const map_style *style,
@@ -229,21 +290,11 @@ void place_labels(collision_index *collisions, const candidate_list *list, const
     placer work = {.collisions = collisions, .bounds_udeg = bounds_udeg};
     const label_candidate *candidates = list->candidates.items;
     choose_steps(collisions, style, lod, bounds_udeg);
-    /* Within a rank, every line gets a label at a coarse scale before any is repeated at a finer.
-     */
     for (size_t first = 0, end = 0; first < list->candidates.count; first = end) {
         while (end < list->candidates.count &&
                candidates[end].layer->label.rank == candidates[first].layer->label.rank)
             end++;
-        for (uint32_t step = 0; step < collisions->step_count; step++) {
-            for (const label_candidate *candidate = candidates + first;
-                 candidate < candidates + end; candidate++) {
-                if (candidate->levels >> lod & 1U && candidate->line.count > 0)
-                    place_line(&work, candidate, step);
-                else if (candidate->levels >> lod & 1U && step == 0)
-                    place_point(&work, candidate);
-            }
-        }
+        place_rank(&work, candidates + first, end - first, lod);
     }
     vec_free(&work.is_kept);
     vec_free(&work.points);

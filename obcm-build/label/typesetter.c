@@ -2,6 +2,7 @@
 
 #include <fribidi.h>
 
+#include "label/abbreviate.h"
 #include "scene/label.h"
 #include "style/text.h"
 
@@ -9,6 +10,10 @@ enum {
     LINE_UNITS = OBC_EM * 9 / 8,
     WIDEST_PX = 200, /* so that it can be seen whole on the panel */
     BLOCK_COLUMNS = 15,
+    BLOCK_LINES = 3,
+    ABBREVIATED_COLUMNS = 16,
+    NARROW_COLUMNS = 12,
+    SHORT_WORD_LETTERS = 4,
     PART_OF_A_UNIT = FONT_PARTS / 2,
 };
 
@@ -266,11 +271,21 @@ static bool set_line(typesetter *setter, request *job, const char *line, int32_t
     return is_covered;
 }
 
+static GStrv lines_of(const char *text, set_form form)
+{
+    if (form == SET_IN_A_BLOCK)
+        return text_wrap(text, BLOCK_COLUMNS, BLOCK_LINES);
+    g_autofree char *flat = g_strdelimit(g_strdup(text), "\n", ' ');
+    /* A second line that holds only "Str." gains little, and is hard to read. */
+    const char *space = strrchr(flat, ' ');
+    const bool ends_short = space && g_utf8_strlen(space + 1, -1) <= SHORT_WORD_LETTERS;
+    return text_wrap(flat, form == SET_NARROW && !ends_short ? NARROW_COLUMNS : ABBREVIATED_COLUMNS,
+                     form == SET_ON_ONE_LINE ? 1 : 2);
+}
+
 static bool set_lines(typesetter *setter, request *job, const char *text)
 {
-    g_autofree char *flat = g_strdelimit(g_strdup(text), "\n", ' ');
-    g_auto(GStrv) lines =
-        job->form == SET_IN_A_BLOCK ? text_wrap(text, BLOCK_COLUMNS) : g_strsplit(flat, "\n", 1);
+    g_auto(GStrv) lines = lines_of(text, job->form);
     const int32_t count = (int32_t)g_strv_length(lines);
     job->result.glyphs.count = job->result.half_width = job->result.half_height = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -284,7 +299,10 @@ static bool set_lines(typesetter *setter, request *job, const char *text)
 static void set_to_fit(typesetter *setter, request *job)
 {
     set_text *result = &job->result;
-    for (char *text = g_strdup(job->text); text && set_lines(setter, job, result->text = text);) {
+    char *text = job->form >= SET_ABBREVIATED
+                     ? abbreviate_street(job->text, job->form == SET_NARROW)
+                     : g_strdup(job->text);
+    while (text && set_lines(setter, job, result->text = text)) {
         if (2 * MAX(result->half_width, result->half_height) <= job->widest_units &&
             result->glyphs.count <= OBC_MAX_LABEL_GLYPHS) {
             g_strdelimit(result->text, "\n", ' ');

@@ -24,7 +24,13 @@ typedef struct typesetter typesetter;
 typesetter *typesetter_new(font_library *fonts, const char *language, obc_point place_udeg);
 void typesetter_free(typesetter *setter);
 
-typedef enum { SET_ON_ONE_LINE, SET_IN_A_BLOCK } set_form;
+typedef enum {
+    SET_ON_ONE_LINE,
+    SET_IN_A_BLOCK,
+    SET_ABBREVIATED, /* It is a street's name, and goes on two lines if it is still very long. */
+    SET_NARROW,      /* The same, but it is broken sooner. */
+    SET_FORM_COUNT,
+} set_form;
 
 /* NULL if there is nothing to show, or no font for it. Equal requests give the same pointer, which
  * lasts as long as the typesetter; so must `text`. */

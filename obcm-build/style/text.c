@@ -6,7 +6,7 @@
 
 #define ELLIPSIS "…"
 
-enum { MOST_BYTES = 1024, MOST_CHARACTERS = 80, MOST_MARKS = 4, MOST_LINES = 3, JOINER = 0x200D };
+enum { MOST_BYTES = 1024, MOST_CHARACTERS = 80, MOST_MARKS = 4, JOINER = 0x200D };
 
 static bool continues_character(gunichar before, gunichar character)
 {
@@ -90,14 +90,14 @@ static const char *best_break(const char *text, size_t wanted)
     return best;
 }
 
-GStrv text_wrap(const char *text, size_t columns)
+GStrv text_wrap(const char *text, size_t columns, size_t most_lines)
 {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     g_auto(GStrv) paragraphs = g_strsplit(text, "\n", 0);
     for (char **paragraph = paragraphs; *paragraph; paragraph++) {
         const char *rest = *paragraph;
         size_t line_count =
-            MIN((columns_between(rest, rest + strlen(rest)) + columns - 1) / columns, MOST_LINES);
+            MIN((columns_between(rest, rest + strlen(rest)) + columns - 1) / columns, most_lines);
         for (; *rest; line_count--) {
             const char *end = rest + strlen(rest);
             if (line_count > 1)

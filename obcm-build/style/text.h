@@ -12,7 +12,7 @@ char *text_tidy(const char *raw);
 char *text_shorten(const char *text);
 
 /* The text's lines, each broken at spaces and hyphens so that it has about `columns` narrow
- * letters. */
-GStrv text_wrap(const char *text, size_t columns);
+ * letters. Each becomes at most `most_lines`. */
+GStrv text_wrap(const char *text, size_t columns, size_t most_lines);
 
 #endif

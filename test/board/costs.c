@@ -9,13 +9,13 @@ static const struct {
     double instructions;
     double bytes_read;
 } COSTS[] = {
-    {"'mpp': 0.5, 'heading': 0", 1123042, 19968},
-    {"'mpp': 1, 'heading': 35", 2327487, 28672},
-    {"'mpp': 2, 'heading': 0", 2824832, 26112},
-    {"'mpp': 4, 'heading': 35", 3336472, 17408},
-    {"'mpp': 8, 'heading': 0", 1394709, 9728},
-    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 2969448, 33280},
-    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 4255346, 18944},
+    {"'mpp': 0.5, 'heading': 0", 1250815, 15872},
+    {"'mpp': 1, 'heading': 35", 2503711, 29696},
+    {"'mpp': 2, 'heading': 0", 3978319, 32768},
+    {"'mpp': 4, 'heading': 35", 2503261, 12288},
+    {"'mpp': 8, 'heading': 0", 1592218, 9728},
+    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3104218, 32256},
+    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3404874, 13312},
 };
 
 static bool is_as_before(double cost, double before)

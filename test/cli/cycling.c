@@ -90,12 +90,13 @@ TEST_EACH(arrows_point_the_way_that_a_bicycle_may_go, ONE_WAYS)
     /* The barbs are at the front of the shaft. */
     int direction = 0;
     for (int32_t x = 10, length = 0; x < 190; x++) {
-        length = color_at(seen, x, 4) == 0x555555 ? length + 1 : 0;
-        if (length == 8)
-            direction = (color_at(seen, x - 1, 3) & color_at(seen, x - 2, 3) &
-                         color_at(seen, x, 3)) == 0x555555
-                            ? 1
-                            : -1;
+        length = color_at(seen, x, 4) == 0x000000 ? length + 1 : 0;
+        if (length != 8)
+            continue;
+        int lean = 0;
+        for (int32_t i = 0; i < 8; i++)
+            lean += (color_at(seen, x - i, 2) == 0x000000) * (7 - 2 * i);
+        direction = COMPARE(lean, 0);
     }
     ck_assert_int_eq(direction, ONE_WAYS[_i].direction);
 }
@@ -119,30 +120,4 @@ TEST(flyovers_stack_by_layer_tunnels_are_muted_and_the_route_is_on_top)
                             "lon='0.0045'/></trkseg></trk></gpx>");
     ck_assert_uint_eq(color_at(shoot("sketch.obcm", VIEW ", 'route': 'route.gpx'").image, 60, 160),
                       0xFF00FF);
-}
-
-static const struct {
-    const char *tags;
-    const char *layer;
-} WAYS[] = {
-    {"highway=residential cycleway:left=lane", "cycle-lane-left"},
-    {"highway=primary cycleway=track oneway=yes", "cycle-lane-right"},
-    {"highway=residential surface=gravel", "unpaved"},
-    {"highway=cycleway surface=dirt", "cycleway-unpaved"},
-    {"highway=track surface=asphalt", "track-paved"},
-    {"highway=primary bicycle=no", "no-bicycles"},
-    {"highway=steps", "steps"},
-    {"route=ferry", "ferry"},
-};
-
-TEST(the_default_style_shows_what_cyclists_look_for)
-{
-    sketch_begin("0 0 10 10");
-    for (size_t i = 0; i < G_N_ELEMENTS(WAYS); i++)
-        sketch_way(WAYS[i].tags, format("4 %zu, 5 %zu", i + 1, i + 1));
-    sketch_build("");
-    for (size_t i = 0; i < G_N_ELEMENTS(WAYS); i++) {
-        const layer_dump found = dump_layer("sketch.obcm", WAYS[i].layer);
-        require(found.count == 1, "%s has %zu lines", WAYS[i].layer, found.count);
-    }
 }

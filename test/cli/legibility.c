@@ -61,7 +61,7 @@ static void cut_out(const cJSON *stats, const char *text, size_t index)
         const cJSON *its = member(label, "box");
         if (g_str_equal(member(label, "text")->valuestring, text) &&
             abs(its->child->valueint + cJSON_GetArrayItem(its, 2)->valueint / 2 - 120) < 3 &&
-            abs(its->child->next->valueint - 152) < 6)
+            abs(its->child->next->valueint + cJSON_GetArrayItem(its, 3)->valueint / 2 - 160) < 3)
             box = its;
     }
     require(box, "%s is not in the middle of its frame", text);
@@ -115,7 +115,7 @@ DATA_TEST_EACH(a_town_has_names_that_tesseract_can_read, TOWNS)
         cut_out(cJSON_GetArrayItem(frames, (int)i), texts[i], i);
     g_auto(GStrv) readings = g_strsplit(
         run(format(
-            "ls cut-*.png >list && OMP_THREAD_LIMIT=1 tesseract list - -l %s --psm 7 2>/dev/null",
+            "ls cut-*.png >list && OMP_THREAD_LIMIT=1 tesseract list - -l %s --psm 6 2>/dev/null",
             TOWNS[_i].language)),
         "\f", 0);
     size_t right = 0;

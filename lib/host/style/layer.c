@@ -9,17 +9,17 @@
 #define PLACE_REPEAT_PX 80.0
 #define RELATION_PREFIX "@relation:"
 
-enum { PAINT_KEY_COUNT = 18, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
+enum { PAINT_KEY_COUNT = 19, RANK_PER_PRIORITY = 20, ARROW_PX = 9, ARROW_GAP_PX = 70 };
 
 /* The first PAINT_KEY_COUNT do not change what a map stores. */
 static const char *const LAYER_KEYS[] = {
-    "color",          "color2",     "bridge_color", "label_color", "halo_color", "z",
-    "priority",       "weight",     "width_px",     "dash",        "line_style", "offset",
-    "color2_max_mpp", "comment",    "category",     "pattern",     "legend",     "optional",
-    "name",           "match",      "relation",     "geometry",    "min_mpp",    "max_mpp",
-    "continue",       "outline",    "enclosed",     "min_area_px", "reverse",    "icon",
-    "label",          "label_size", "label_font",   "label_rank",  "rank_by",    "label_max_mpp",
-    "repeat_px",      "shield",     NULL,
+    "color",          "color2",    "bridge_color", "label_color",   "halo_color",  "z",
+    "priority",       "weight",    "width_px",     "dash",          "line_style",  "offset",
+    "color2_max_mpp", "comment",   "category",     "pattern",       "legend",      "optional",
+    "replaceable",    "name",      "match",        "relation",      "geometry",    "min_mpp",
+    "max_mpp",        "continue",  "outline",      "enclosed",      "min_area_px", "reverse",
+    "icon",           "label",     "label_size",   "label_font",    "label_rank",  "rank_by",
+    "label_max_mpp",  "repeat_px", "shield",       "label_compact", NULL,
 };
 
 const char *const OBC_CATEGORY_NAMES[] = {"standard", "base", "other", "soundings", NULL};
@@ -243,6 +243,7 @@ static void parse_label(style_layer *layer, obc_json_object object, tag_keys *ke
     obc_json_number(object, "label_max_mpp", STYLE_MIN_MPP, STYLE_MAX_MPP, &rule->max_mpp);
     obc_json_number(object, "repeat_px", 0, 2000, &rule->repeat_px);
     obc_json_bool(object, "shield", &has_shield);
+    obc_json_bool(object, "label_compact", &rule->is_compact);
     rule->has_rank_key = obc_json_string(object, "rank_by", &rank_key);
     rule->least_first = rule->has_rank_key && rank_key[0] == '-';
     rule->rank_key = rule->has_rank_key ? tag_keys_add(keys, rank_key + rule->least_first) : 0;
@@ -305,6 +306,7 @@ bool style_layer_parse(style_layer *layer, obc_json_object object, tag_keys *key
     obc_json_number(object, "min_mpp", 0, STYLE_MAX_MPP, &layer->min_mpp);
     obc_json_number(object, "max_mpp", STYLE_MIN_MPP, STYLE_MAX_MPP, &layer->max_mpp);
     obc_json_number(object, "min_area_px", 0, STYLE_MAX_AREA_PX, &layer->min_area_px);
+    obc_json_bool(object, "replaceable", &(bool){false});
     obc_json_bool(object, "continue", &layer->continues);
     obc_json_bool(object, "outline", &layer->takes_outlines);
     obc_json_bool(object, "enclosed", &layer->takes_enclosures);

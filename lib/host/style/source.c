@@ -82,7 +82,16 @@ static bool change_layer(cJSON *base, obc_json_object change, const char *name)
         next = layer->next;
         if (g_strcmp0(cJSON_GetStringValue(member_of(layer, "name")), name) != 0)
             continue;
+        /* A later release may add a layer under a name that a style already has for its own. */
+        if (cJSON_IsTrue(member_of(layer, "replaceable")) && obc_json_get(change, "geometry")) {
+            remove_layer(base, layer, name);
+            continue;
+        }
         is_found = true;
+        const cJSON *max_mpp = obc_json_get(change, "max_mpp");
+        /* It may also raise a layer's min_mpp, which must not turn an older style into an error. */
+        if (cJSON_GetNumberValue(member_of(layer, "min_mpp")) >= cJSON_GetNumberValue(max_mpp))
+            cJSON_DeleteItemFromObjectCaseSensitive(layer, "min_mpp");
         override(layer, change.json, 0);
         cJSON_DeleteItemFromObjectCaseSensitive(layer, "remove");
         if (is_removed)

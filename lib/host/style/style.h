@@ -68,6 +68,7 @@ typedef struct {
     bool has_rank_key;
     uint32_t rank_key;
     bool least_first;
+    bool is_compact;
     double max_mpp;
     double repeat_px;
 } label_rule;
