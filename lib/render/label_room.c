@@ -326,7 +326,7 @@ static void add_both_ways(trial *work, vector direction, int32_t distance_subpx)
  * street, since beside it the name would seem to belong to another. */
 static void list_shifts(trial *work)
 {
-    static const vector compass[] = {{1, 0}, {0, 1}, {0.7F, 0.7F}, {0.7F, -0.7F}};
+    static const vector compass[] = {{0, 1}, {1, 0}, {0.7F, 0.7F}, {0.7F, -0.7F}};
     const obc_label_room *room = &work->room;
     const int32_t aside_subpx = room->radius_subpx + work->line_subpx + GAP_SUBPX;
     const float length = length_of(chord_of(room));

@@ -42,6 +42,18 @@ static bool may_show_moved(obc_label_painter *painter, const obc_label *label,
     return may_show;
 }
 
+static obc_label_key key_of(const obc_label *label)
+{
+    return (obc_label_key){label->layer, {label->points[0], label->points[label->point_count - 1]}};
+}
+
+/* Any fixed order would do, and that of the bytes is the same on every target. */
+static int compare(const obc_label *label, const obc_moved_label *moved)
+{
+    const obc_label_key key = key_of(label);
+    return __builtin_memcmp(&key, &moved->key, sizeof key);
+}
+
 static void draw_or_note(void *context, const obc_label *label)
 {
     rounds *work = context;
@@ -59,27 +71,11 @@ static void draw_or_note(void *context, const obc_label *label)
     if (!shows_in_place && !next->room.can_move)
         return;
     obc_label_room_avoid(&next->room, painter->options->routes);
-    next->first_point = label->points[0];
-    next->layer = label->layer;
+    next->key = key_of(label);
     if (next->room.has_moved)
         work->moved_count += may_show_moved(painter, label, &next->room);
     else if (shows_in_place && next->room.shift_count > 0)
         obc_label_paint(painter, label);
-}
-
-static bool is_same(const obc_moved_label *moved, const obc_label *label)
-{
-    return moved->layer == label->layer && obc_point_equal(moved->first_point, label->points[0]);
-}
-
-/* Any fixed order would do. */
-static bool comes_before(const obc_label *label, const obc_moved_label *moved)
-{
-    if (label->layer != moved->layer)
-        return label->layer < moved->layer;
-    const obc_point own = label->points[0];
-    return own.y != moved->first_point.y ? own.y < moved->first_point.y
-                                         : own.x < moved->first_point.x;
 }
 
 static void make_way(void *context, const obc_label *label)
@@ -99,13 +95,13 @@ static void make_way(void *context, const obc_label *label)
         obc_moved_label *moved = &renderer->labels.moved[i];
         /* The walk covers the surroundings of all the moved labels. Each heeds only its own, so
          * that it does not matter which others are in the frame. */
-        if (!obc_box_touches(box, moved->surroundings) || is_same(moved, label) ||
+        if (!obc_box_touches(box, moved->surroundings) || compare(label, moved) == 0 ||
             !obc_label_room_is_near(&moved->room, &other))
             continue;
         if (!has_avoided)
             obc_label_room_avoid(&other, work->painter.options->routes);
         has_avoided = true;
-        if (!other.has_moved || comes_before(label, moved))
+        if (!other.has_moved || compare(label, moved) < 0)
             obc_label_room_yield(&moved->room, &other);
     }
 }
@@ -117,7 +113,7 @@ static void draw_moved(void *context, const obc_label *label)
     for (uint32_t i = 0; i < work->moved_count; i++) {
         const obc_moved_label *moved = &renderer->labels.moved[i];
         if (moved->room.shift_count == 0 || !obc_label_style(renderer, label) ||
-            !is_same(moved, label))
+            compare(label, moved) != 0)
             continue;
         shift_label(renderer, obc_label_room_shift_udeg(&moved->room, 0));
         if (obc_label_prepare(&work->painter, label))
@@ -140,7 +136,7 @@ static void settle_moved(rounds *work)
         obc_moved_label *moved = &renderer->labels.moved[i];
         moved->surroundings = obc_label_room_box(&moved->room, work->reach_px);
         surroundings = obc_box_union(surroundings, moved->surroundings);
-        starts = obc_box_add(starts, moved->first_point);
+        starts = obc_box_add(starts, moved->key.ends[0]);
     }
     const uint32_t lost_before = lost_blocks(renderer);
     obc_region region = obc_region_from_box(surroundings);

@@ -16,12 +16,18 @@ typedef struct obc_label_listener {
     void *context;
 } obc_label_listener;
 
+/* This tells a label from any other that shows. Two may start at one junction, but not end
+ * together. */
+typedef struct {
+    uint32_t layer;
+    obc_point ends[2];
+} obc_label_key;
+
 /* A label that has left its place for a route, and waits to learn what else is near. */
 typedef struct {
     obc_label_room room;
-    obc_box surroundings;  /* the ground on which its neighbours have their points */
-    obc_point first_point; /* these two tell it from any other */
-    uint32_t layer;
+    obc_box surroundings; /* the ground on which its neighbours have their points */
+    obc_label_key key;
 } obc_moved_label;
 
 #define OBC_MOVED_LABELS 8 /* at a time; any more take further rounds */

@@ -77,15 +77,22 @@ static void on_span(void *context, int32_t x, int32_t y, int32_t length, obc_rgb
     }
 }
 
+/* Returns a surface that fails the test if two labels paint one pixel. */
+static obc_surface watch_labels(obc_scene *scene, const frame *size)
+{
+    obc_surface surface;
+    obc_surface_init_spans(&surface, on_span, NULL, size->width, size->height);
+    watch.visit = scene->visit_labels;
+    scene->visit_labels = visit_watched;
+    watch.owners = (uint8_t *)size->pixels;
+    return surface;
+}
+
 TEST(no_two_labels_share_a_pixel_at_any_scale_or_heading)
 {
     obc_scene scene = map_of_sample()->map.scene;
     const frame size = frame_new(600, 600);
-    obc_surface surface;
-    obc_surface_init_spans(&surface, on_span, NULL, 600, 600);
-    watch.visit = scene.visit_labels;
-    scene.visit_labels = visit_watched;
-    watch.owners = (uint8_t *)size.pixels;
+    const obc_surface surface = watch_labels(&scene, &size);
     for (int round = 0; round < 500; round++) {
         const obc_camera camera = anywhere(&size);
         memset(watch.owners, 0, (size_t)600 * 600);
@@ -237,11 +244,7 @@ TEST(beside_a_route_no_label_shares_a_pixel_with_another_or_with_a_waypoint)
     obc_scene scene = map_of_sample()->map.scene;
     const obc_overlay overlay = {.route = route_under_names(&scene, 25), .shows_labels = true};
     const frame size = frame_new(600, 600);
-    obc_surface surface;
-    obc_surface_init_spans(&surface, on_span, NULL, 600, 600);
-    watch.visit = scene.visit_labels;
-    scene.visit_labels = visit_watched;
-    watch.owners = (uint8_t *)size.pixels;
+    const obc_surface surface = watch_labels(&scene, &size);
     for (int round = 0; round < 300; round++) {
         const obc_camera camera = anywhere(&size);
         memset(watch.owners, 0, (size_t)600 * 600);
@@ -303,7 +306,8 @@ TEST(beside_a_route_a_label_has_one_place_in_any_frame_at_any_heading)
             for (size_t i = 0; i < all.count; i++) {
                 size_t j = 0;
                 while (j < some.count &&
-                       !obc_point_equal(some.items[j].ground, all.items[i].ground))
+                       (some.items[j].text_id != all.items[i].text_id ||
+                        !obc_point_equal(some.items[j].ground, all.items[i].ground)))
                     j++;
                 const obc_point at = obc_frame_pixel_at(&renderer, all.items[i].middle);
                 const obc_box box = all.items[i].box_px;

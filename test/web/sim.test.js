@@ -134,9 +134,10 @@ test("a GPX is read as obcm-build reads it", async (context) => {
   const at = (tag, north, east) => `<g:${tag} lat=" ${lat + north / 1e4}" lon="${lon + east / 1e4}"/>`;
   const track = `<g:trk><g:trkseg>${at("trkpt", 0, 0)}${at("trkpt", 0, 0)}${at("trkpt", 9, 9)}</g:trkseg>
     <g:trkseg>${at("trkpt", -9, 9)}${at("trkpt", -9, -20)}</g:trkseg></g:trk>`;
+  const waypoint = at("wpt", 5, -9).replace("/>", "><g:name> Lähde </g:name><g:sym>Drinking Water</g:sym></g:wpt>");
   const route = `<g:rte><g:name>Töölö</g:name>${at("rtept", 0, 0)}${at("rtept", 12, -20)}</g:rte>`;
   for (const [body, declared, encoding, mark] of [[route + track, "UTF-16", "utf16le", "\uFEFF"], [route, "ISO-8859-1", "latin1", "\n"]]) {
-    const text = `${mark}<?xml version="1.0" encoding="${declared}"?>\r\n<g:gpx xmlns:g="x">${at("wpt", 5, -9)}${body}</g:gpx>`;
+    const text = `${mark}<?xml version="1.0" encoding="${declared}"?>\r\n<g:gpx xmlns:g="x">${waypoint}${body}</g:gpx>`;
     writeFileSync(inScratch("odd.GPX"), text, encoding);
     await drop(page, inScratch("odd.GPX"));
     await shows(page, expected(SAMPLE, { route: "odd.GPX" }));
