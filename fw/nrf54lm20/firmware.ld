@@ -2,7 +2,7 @@
 INCLUDE memory.ld
 ENTRY(on_reset)
 
-STACK_BYTES = 5K + 128;
+STACK_BYTES = 6K + 512;
 
 SECTIONS
 {
