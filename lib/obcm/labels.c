@@ -44,6 +44,7 @@ static bool read_label(const obcm_chunk *chunk, const obcm_feature *feature,
     if (obcm_feature_decode(chunk, feature, &geometry, &rest) == OBC_OK && rest.at != rest.end) {
         label->point_count = geometry.count;
         label->layer = chunk->layer;
+        label->is_pinned = false;
         label->coarsest = *rest.at++;
         if (label->coarsest < query->scale_code)
             return false;

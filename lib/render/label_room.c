@@ -186,7 +186,8 @@ void obc_label_room_init(obc_label_room *room, const obc_label *label, const obc
     room->radius_subpx =
         (int16_t)obc_min(room->radius_subpx + label->half_height * px_q4 / OBC_EM, FURTHEST_SUBPX);
     room->is_upright = false;
-    room->avoids_line = room->can_move = true;
+    room->avoids_line = true;
+    room->can_move = !label->is_pinned;
     trace_spine(room, label, (float)(label->half_width * px_q4) / OBC_EM);
 }
 
@@ -305,12 +306,13 @@ static void run_trial(trial *work, const obc_label_hindrance *hindrance)
         query.mpp = hindrance->frame_mpp;
         query.stretch = try_stretch;
         /* A detour has no marks. */
-        work->ends_of = i == 0 ? route : NULL;
-        if (work->room.avoids_line || work->ends_of)
+        const bool has_marks = i == 0 && !obc_is_overview(work->scale);
+        work->ends_of = has_marks ? route : NULL;
+        if (work->room.avoids_line || has_marks)
             visit_near(work, route, &query, OBC_END_PX / 2, hindrance->faults);
         query.stretch = NULL;
         query.waypoint = try_waypoint;
-        if (i == 0 && !obc_is_overview(work->scale))
+        if (has_marks)
             visit_near(work, route, &query, OBC_WAYPOINT_MOST_REACH_PX, hindrance->faults);
     }
 }

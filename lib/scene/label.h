@@ -34,6 +34,7 @@ typedef struct {
     uint16_t half_width; /* of the ink, about its centre, in units of OBC_EM */
     uint16_t half_height;
     uint8_t coarsest; /* the last scale code at which it is clear of all others, at any heading */
+    bool is_pinned;   /* it would mislead anywhere else, as a contour's height does */
     uint32_t glyph_count; /* 0 for an icon alone */
     obc_glyph_step glyphs[OBC_MAX_LABEL_GLYPHS];
 } obc_label;

@@ -186,3 +186,26 @@ DATA_TEST(the_documented_command_makes_a_chart_of_a_real_cell)
             "38.97,-76.45 --mpp 10 --theme $theme --no-png; done | sort -u | wc -l"),
         "3\n");
 }
+
+TEST(with_a_route_the_labels_are_the_devices_own)
+{
+    map_of_sample();
+    run("cp \"$ROOT\"/examples/ride.gpx .");
+    write_text("cams.json",
+               "{'defaults': {'fit': 'route', 'size': [900, 1200], 'route': 'ride.gpx'},"
+               "'cameras': [{'name': 'named'}, {'name': 'bare', 'labels': false}]}");
+    run("obc-render -q --cam cams.json -o cpu && "
+        "OBC_GL_NOSS=1 obc-render -q --cam cams.json --engine gl -o gl");
+    const obc_image named = load_png("cpu/named.png");
+    const obc_image bare = load_png("cpu/bare.png");
+    const obc_image gl = load_png("gl/named.png");
+    size_t lettered = 0;
+    for (int32_t i = 0; i < 900 * 1200; i++) {
+        const obc_point at = {i % 900, i / 900};
+        if (color_at(named, at.x, at.y) == color_at(bare, at.x, at.y))
+            continue;
+        require(color_at(gl, at.x, at.y) == color_at(named, at.x, at.y), "%d, %d", at.x, at.y);
+        lettered++;
+    }
+    ck_assert_uint_gt(lettered, 5000);
+}
