@@ -71,6 +71,16 @@ TEST_EACH(a_style_can_still_change_or_remove_each_layer_of_the_first_release, ST
         extended(STYLES[_i], ranges[i] + 1, "");
 }
 
+TEST(a_layer_does_not_inherit_a_pattern_or_dashes_that_its_own_keys_rule_out)
+{
+    const map_style *mine = extended("default",
+                                     "{'name': 'building', 'geometry': 'line', 'outline': true},"
+                                     "{'name': 'one-way', 'line_style': 'solid'}",
+                                     "");
+    ck_assert(!mine->layers.items[index_of(mine, "building")].paint.pattern);
+    ck_assert(!mine->layers.items[index_of(mine, "one-way")].paint.is_dashed);
+}
+
 TEST_EACH(a_layer_that_is_newer_than_that_release_gives_way_to_its_namesake, STYLES)
 {
     const cJSON *old_layers =

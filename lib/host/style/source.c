@@ -71,6 +71,19 @@ static void remove_layer(cJSON *base, cJSON *layer, const char *name)
     cJSON_Delete(cJSON_DetachItemViaPointer(member_of(base, "layers"), layer));
 }
 
+/* A later release may give a layer such keys, which must not turn an older style into an error. */
+static void drop_contradicted(cJSON *layer, const cJSON *change)
+{
+    const char *geometry = cJSON_GetStringValue(member_of(change, "geometry"));
+    if (cJSON_GetNumberValue(member_of(layer, "min_mpp")) >=
+        cJSON_GetNumberValue(member_of(change, "max_mpp")))
+        cJSON_DeleteItemFromObjectCaseSensitive(layer, "min_mpp");
+    if (geometry && !g_str_equal(geometry, "area"))
+        cJSON_DeleteItemFromObjectCaseSensitive(layer, "pattern");
+    if (g_strcmp0(cJSON_GetStringValue(member_of(change, "line_style")), "solid") == 0)
+        cJSON_DeleteItemFromObjectCaseSensitive(layer, "dash");
+}
+
 /* Returns whether the base has a layer of that name. */
 static bool change_layer(cJSON *base, obc_json_object change, const char *name)
 {
@@ -88,10 +101,7 @@ static bool change_layer(cJSON *base, obc_json_object change, const char *name)
             continue;
         }
         is_found = true;
-        const cJSON *max_mpp = obc_json_get(change, "max_mpp");
-        /* It may also raise a layer's min_mpp, which must not turn an older style into an error. */
-        if (cJSON_GetNumberValue(member_of(layer, "min_mpp")) >= cJSON_GetNumberValue(max_mpp))
-            cJSON_DeleteItemFromObjectCaseSensitive(layer, "min_mpp");
+        drop_contradicted(layer, change.json);
         override(layer, change.json, 0);
         cJSON_DeleteItemFromObjectCaseSensitive(layer, "remove");
         if (is_removed)
