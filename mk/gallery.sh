@@ -33,19 +33,42 @@ place() {
 These pictures show the three styles for cycling, each by day and by night, exactly as the device's panel would. Choose a
 [style](styles.md) with `obcm-build --style`, and a theme with `obc-render --theme` or by holding the device's button 0.
 
-The city is Aachen at 1 m/px, the mountains are Andorra at 3 m/px, and the coast is Monaco at 2 m/px. `make gallery` draws the
+The city is Aachen at 2 m/px, the mountains are Andorra at 8 m/px, and the coast is Monaco at 1 m/px. `make gallery` draws the
 pictures and writes this page. The data is © OpenStreetMap contributors, and the heights are from NASA's SRTM.
 END
-    place City 50.7735,6.0915 1 "$OBC_DATA/osm/aachen.osm.pbf"
-    place Mountains 42.5555,1.5335 3 "$OBC_DATA/osm/andorra.osm.pbf" "$OBC_DATA/dem/N42E001.hgt.zip"
-    place Coast 43.7345,7.4225 2 "$OBC_DATA/osm/monaco.osm.pbf" "$OBC_DATA/dem/N43E007.hgt.zip"
+    place City 50.7715,6.0925 2 "$OBC_DATA/osm/aachen.osm.pbf"
+    place Mountains 42.5545,1.5665 8 "$OBC_DATA/osm/andorra.osm.pbf" "$OBC_DATA/dem/N42E001.hgt.zip"
+    place Coast 43.7345,7.4215 1 "$OBC_DATA/osm/monaco.osm.pbf" "$OBC_DATA/dem/N43E007.hgt.zip"
+    cat <<'END'
+
+## The default style
+
+Each scale shows what a rider needs there, and lets the rest go.
+
+| Scale | What is added |
+|---|---|
+| 120 m/px | Towns, villages, main roads, railways, long cycle routes, water, forests and built-up areas |
+| 16 m/px | Streets, cycleways, good tracks and all signed cycle routes. The streets now show where a town is, so its tint goes. |
+| 8 m/px | All tracks, the marks of unpaved roads, and drinking water |
+| 4 m/px | The names of streets, cycle lanes, and paths that may be ridden |
+| 2 m/px | Buildings, one-way arrows, bans, cobbles, steps and footpaths. Hill shading goes, as the contours now say more. |
+| 1 m/px | Pavements, driveways and tram rails |
+
+![The legend of the default style](images/legend.png)
+
+To judge a style of your own, run `make sheets STYLE=mine.json`. It draws six real places at eight scales, by day and by
+night and with a route, into `build/sheets`.
+END
 } >"$work/gallery.md"
 mv "$work/gallery.md" "$2"
+
+obcm-build -q "$OBC_DATA/osm/andorra.osm.pbf" "$OBC_DATA/dem/N42E001.hgt.zip" -o "$work/legend.obcm"
+obc-render -q "$work/legend.obcm" --legend -o "$images/legend.png"
 
 obcm-build -q examples/helsinki.osm.pbf -o "$work/sample.obcm"
 obc-render -q --cam examples/cams.json "$work/sample.obcm" -o "$work/frames"
 cp "$work/frames/ride-000009.png" "$images/ride.png"
-cp "$work/frames/shore.png" "$work/frames/district.png" "$images"
+cp "$work/frames/shore.png" "$images"
 
 # The chart is made by the very commands that its page gives.
 rm -rf "$work"/chart-?

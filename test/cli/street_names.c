@@ -2,8 +2,6 @@
 #include "support/pictures.h"
 #include "support/sketch.h"
 
-enum { SAMPLES = 200 };
-
 /* The boxes are built up, and lie inside their extracts. */
 static const struct {
     const char *file;
@@ -19,10 +17,12 @@ static const struct {
     {"santa-maria.osm.gz", "-53.825,-29.7,-53.807,-29.692"},
 };
 
+/* The closest view has the least margin, and so needs the most frames. */
 static const struct {
     double mpp;
     double least_share;
-} SCALES[] = {{0.5, 0.85}, {1, 0.85}, {2, 0.85}, {4, 0.7}};
+    int frame_count;
+} SCALES[] = {{0.5, 0.85, 600}, {1, 0.85, 150}, {2, 0.85, 150}, {4, 0.7, 100}};
 
 static const char *const LAYOUTS[] = {
     "'anchor': [0.5, 0.5]",
@@ -90,10 +90,10 @@ static bool names_a_street(const cJSON *stats)
     return false;
 }
 
-static double share_named(position_list points, double mpp, const char *layout)
+static double share_named(position_list points, double mpp, int frame_count, const char *layout)
 {
     g_autoptr(GString) cameras = g_string_new(NULL);
-    for (int i = 0; i < SAMPLES; i++) {
+    for (int i = 0; i < frame_count; i++) {
         const position at = points.items[random_in(0, (int32_t)points.count - 1)];
         g_string_append_printf(cameras, ",{'lat': %.7f, 'lon': %.7f, 'heading': %d}", at.lat,
                                at.lon, random_in(0, 359));
@@ -104,11 +104,11 @@ static double share_named(position_list points, double mpp, const char *layout)
     const cJSON *frames = parse_json(
         run("obc-render -q --cam cams.json map.obcm --no-png --stats stats.json >/dev/null && "
             "paste -sd, stats.json | sed 's/.*/[&]/'"));
-    ck_assert_int_eq(cJSON_GetArraySize(frames), SAMPLES);
+    ck_assert_int_eq(cJSON_GetArraySize(frames), frame_count);
     double named = 0;
     for (const cJSON *stats = frames->child; stats; stats = stats->next)
         named += names_a_street(stats);
-    return named / SAMPLES;
+    return named / frame_count;
 }
 
 /* With $SHOW_SHARES set, this prints what it measures. */
@@ -122,7 +122,8 @@ DATA_TEST_EACH(most_frames_of_a_ride_in_town_name_a_street, TOWNS)
     for (size_t i = 0; i < G_N_ELEMENTS(SCALES); i++) {
         shares = format("%s; at %g m/px", shares, SCALES[i].mpp);
         for (size_t j = 0; j < G_N_ELEMENTS(LAYOUTS); j++) {
-            const double share = share_named(points, SCALES[i].mpp, LAYOUTS[j]);
+            const double share =
+                share_named(points, SCALES[i].mpp, SCALES[i].frame_count, LAYOUTS[j]);
             holds &= share >= SCALES[i].least_share;
             shares = format("%s %.0f", shares, 100 * share);
         }
