@@ -56,8 +56,8 @@ static float aspect_at(int32_t lat_udeg)
 
 static bool is_near(const placer *work, obc_point a, obc_point b, float reach_udeg)
 {
-    const float x = (float)(work->at_udeg.x - (int64_t)a.x) * work->aspect;
-    const float y = (float)(work->at_udeg.y - (int64_t)a.y);
+    const float x = (float)(int32_t)((uint32_t)work->at_udeg.x - (uint32_t)a.x) * work->aspect;
+    const float y = (float)(int32_t)((uint32_t)work->at_udeg.y - (uint32_t)a.y);
     const float east = (float)(b.x - a.x) * work->aspect;
     const float north = (float)(b.y - a.y);
     const float length2 = east * east + north * north;

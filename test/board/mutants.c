@@ -163,7 +163,7 @@ static const struct {
     const char *edit;
     const char *complaint;
 } UNBOUNDED[] = {
-    {"s/^    com_start/volatile char big[6000]; big[cause] = 0; &/", "The stack could overflow"},
+    {"s/^    com_start/volatile char big[16000]; big[cause] = 0; &/", "The stack could overflow"},
     {"s/^    com_start/if (clock_now_us() == 1) start_panel(cause + 1); &/", "is recursive"},
     {"s/^    com_start/static void (*volatile call)(void) = com_start; call(); &/",
      "through a pointer"},
