@@ -69,6 +69,7 @@ void obc_gl_add_relief(obc_gl_mesh *mesh, const obc_terrain_layer *layer, const 
     obc_shading shading;
     obc_patch_walk_start(&walk, scene, grid, layer, region);
     for (obc_patch patch; obc_patch_walk_next(&walk, &patch, &layout->stats.faults);) {
+        shading = (obc_shading){0};
         if (obc_shade_patch(&shading, &patch, &grid, style))
             put_texels(mesh,
                        (obc_point){(patch.index.x - patches.min.x) * OBC_PATCH_CELLS,

@@ -10,7 +10,7 @@ enum {
     LEAST_SEARCH_CELLS = 3,
     MOST_SEARCH_CELLS = 10,
     PROBES = 5,      /* on each axis */
-    GRID_CODES = 11, /* the most scale codes that one grid serves */
+    GRID_CODES = 13, /* the most scale codes that one grid serves */
     /* No stored label reaches further from its points, because the builder shortens long names. */
     MOST_REACH_PX = 136,
     GAP_PX = 3,

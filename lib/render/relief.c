@@ -30,14 +30,16 @@ obc_grid_mapping obc_grid_mapping_for(const obc_viewport *viewport, const obc_he
     const int64_t y = OBC_SUBPX / 2 - (int64_t)corner.y;
     return (obc_grid_mapping){
         patch,
+        grid->refinement > 1 ? GROUP_PX : GROUP_PX / 2,
         {(x * steps_q20[0] + y * steps_q20[1]) >> OBC_SUBPX_BITS, steps_q20[0], steps_q20[1]},
         {(x * steps_q20[2] + y * steps_q20[3]) >> OBC_SUBPX_BITS, steps_q20[2], steps_q20[3]}};
 }
 
-/* A run of evenly spaced samples in one row of the frame, all within a patch's cells. */
+/* A run of evenly spaced samples across the frame, all within a patch's cells. */
 typedef struct {
     int32_t x_px;
     int32_t y_px;
+    int32_t end_y_px; /* dots use each sample for a few rows */
     int32_t count;
     obc_point at_q20;
     obc_point step_q20;
@@ -97,20 +99,17 @@ static void blend_run(const obc_canvas *canvas, const obc_shading *shading, cons
     }
 }
 
-/* For each row of Bayer's pattern and each level, the four pixels that have a dot, as bytes. */
-#define DOTS(a, b, c, d, level)                                                                    \
-    (((level) > (a) ? 0xFFU : 0) | ((level) > (b) ? 0xFF00U : 0) |                                 \
-     ((level) > (c) ? 0xFF0000U : 0) | ((level) > (d) ? 0xFF000000U : 0))
-#define FOUR_LEVELS(a, b, c, d, n)                                                                 \
-    DOTS(a, b, c, d, n), DOTS(a, b, c, d, (n) + 1), DOTS(a, b, c, d, (n) + 2),                     \
-        DOTS(a, b, c, d, (n) + 3)
-#define DOT_ROW(a, b, c, d)                                                                        \
+/* For each level, the pixels that have a dot in each row of Bayer's pattern, as bytes. */
+#define DOTS(n, a, b, c, d)                                                                        \
+    (((n) > (a) ? 0xFFU : 0) | ((n) > (b) ? 0xFF00U : 0) | ((n) > (c) ? 0xFF0000U : 0) |           \
+     ((n) > (d) ? 0xFF000000U : 0))
+#define LEVEL(n)                                                                                   \
     {                                                                                              \
-        FOUR_LEVELS(a, b, c, d, 0), FOUR_LEVELS(a, b, c, d, 4), FOUR_LEVELS(a, b, c, d, 8),        \
-            FOUR_LEVELS(a, b, c, d, 12), UINT32_MAX                                                \
+        DOTS(n, 0, 8, 2, 10), DOTS(n, 12, 4, 14, 6), DOTS(n, 3, 11, 1, 9), DOTS(n, 15, 7, 13, 5)   \
     }
-static const uint32_t DOTS_BY_LEVEL[GROUP_PX][DOT_LEVELS + 1] = {
-    DOT_ROW(0, 8, 2, 10), DOT_ROW(12, 4, 14, 6), DOT_ROW(3, 11, 1, 9), DOT_ROW(15, 7, 13, 5)};
+static const uint32_t DOTS_BY_LEVEL[DOT_LEVELS + 1][GROUP_PX] = {
+    LEVEL(0), LEVEL(1),  LEVEL(2),  LEVEL(3),  LEVEL(4),  LEVEL(5),  LEVEL(6),  LEVEL(7), LEVEL(8),
+    LEVEL(9), LEVEL(10), LEVEL(11), LEVEL(12), LEVEL(13), LEVEL(14), LEVEL(15), LEVEL(16)};
 
 typedef struct {
     obc_canvas inks[2]; /* the canvas in the colours of shadow and of light */
@@ -120,10 +119,8 @@ typedef struct {
 } dotter;
 
 /* Multiplies four pixels of RGB222 by the colour of shadow, one channel of them all at a time. */
-static uint32_t shadow_on(dotter *work, uint32_t ground)
+static uint32_t multiply_by_shadow(dotter *work, uint32_t ground)
 {
-    if (ground == work->ground)
-        return work->shadowed;
     work->ground = ground;
     work->shadowed = 0;
     for (uint32_t shift = 0; shift < 6; shift += 2) {
@@ -133,6 +130,11 @@ static uint32_t shadow_on(dotter *work, uint32_t ground)
         work->shadowed |= ((products * 5 + 0x08080808U) >> 4 & 0x03030303U) << shift;
     }
     return work->shadowed;
+}
+
+OBC_INLINE uint32_t shadow_on(dotter *work, uint32_t ground)
+{
+    return ground == work->ground ? work->shadowed : multiply_by_shadow(work, ground);
 }
 
 /* This is for a group that the mask cuts, and for a surface that cannot be read. */
@@ -151,33 +153,41 @@ static void dot_pixels(dotter *work, int32_t x_px, int32_t y_px, uint32_t dots, 
     }
 }
 
-OBC_INLINE uint32_t dots_for(const uint32_t *dots_by_level, int32_t shade)
+OBC_INLINE uint32_t level_of(int32_t shade)
 {
-    return dots_by_level[(obc_magnitude(shade) * DOT_LEVELS / OBC_FULL_SHADE + 128) >> 8];
+    return (obc_magnitude(shade) * DOT_LEVELS / OBC_FULL_SHADE + 128) >> 8;
 }
 
 static void dot_run(dotter *work, const obc_shading *shading, sample_run run)
 {
-    const uint32_t *dots_by_level = DOTS_BY_LEVEL[run.y_px % GROUP_PX];
     const obc_canvas *canvas = work->inks;
     const int32_t end_px = run.x_px + run.count * GROUP_PX;
     if (canvas->pixel_bytes != 1 || run.x_px < canvas->left_px || end_px > canvas->right_px) {
         for (; run.x_px < end_px; run.x_px += GROUP_PX, run.at_q20 = step_on(run)) {
             const int32_t shade = shade_q8(shading, run.at_q20);
-            dot_pixels(work, run.x_px, run.y_px, dots_for(dots_by_level, shade), shade > 0);
+            for (int32_t y = run.y_px; y < run.end_y_px; y++)
+                dot_pixels(work, run.x_px, y, DOTS_BY_LEVEL[level_of(shade)][y % GROUP_PX],
+                           shade > 0);
         }
         return;
     }
-    uint8_t *at = obc_canvas_address(canvas, run.x_px, run.y_px);
-    for (; run.count > 0; run.count--, at += GROUP_PX, run.at_q20 = step_on(run)) {
+    const uint32_t stride_bytes = canvas->stride_bytes;
+    const uint32_t first_row = (uint32_t)run.y_px % GROUP_PX;
+    const uint32_t row_count = (uint32_t)(run.end_y_px - run.y_px);
+    const uint32_t light = work->inks[1].pattern;
+    uint8_t *top = obc_canvas_address(canvas, run.x_px, run.y_px);
+    for (; run.count > 0; run.count--, top += GROUP_PX, run.at_q20 = step_on(run)) {
         const int32_t shade = shade_q8(shading, run.at_q20);
-        const uint32_t dots = dots_for(dots_by_level, shade);
-        if (dots == 0)
+        if (level_of(shade) == 0)
             continue;
-        uint32_t word = 0;
-        __builtin_memcpy(&word, at, sizeof word);
-        word ^= (word ^ (shade > 0 ? work->inks[1].pattern : shadow_on(work, word))) & dots;
-        __builtin_memcpy(at, &word, sizeof word);
+        const uint32_t *dots = DOTS_BY_LEVEL[level_of(shade)] + first_row;
+        uint8_t *at = top;
+        for (uint32_t row = 0; row < row_count; row++, at += stride_bytes) {
+            uint32_t word = 0;
+            __builtin_memcpy(&word, at, sizeof word);
+            word ^= (word ^ (shade > 0 ? light : shadow_on(work, word))) & dots[row];
+            __builtin_memcpy(at, &word, sizeof word);
+        }
     }
 }
 
@@ -191,7 +201,7 @@ static obc_box pixels_near(const obc_canvas *canvas, const obc_viewport *viewpor
         box = obc_box_add(box, (obc_point){at.x >> OBC_SUBPX_BITS, at.y >> OBC_SUBPX_BITS});
     }
     return obc_box_intersection(
-        obc_box_grow(box, GROUP_PX),
+        obc_box_grow(box, 2 * GROUP_PX),
         (obc_box){{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}});
 }
 
@@ -209,16 +219,19 @@ void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
     dotter dots = {{*canvas, *canvas}, 0, 0};
     obc_canvas_set_color(&dots.inks[0], style->color);
     obc_canvas_set_color(&dots.inks[1], style->color2);
-    /* Dots take one sample for each group of four pixels, near its middle. */
+    /* Dots take one sample for each group of pixels, near its middle. */
     const bool blends = canvas->pixel_bytes == 2;
     const int32_t step_px = blends ? 1 : GROUP_PX;
+    const int32_t rows = blends ? 1 : mapping->dot_rows;
     const obc_box box = pixels_near(canvas, viewport, obc_box_grow(patch->box_udeg, 2));
     const int32_t left_px = box.min.x / step_px * step_px;
     const int64_t sample_px = left_px + step_px / 2;
     const obc_point step = {mapping->east.per_column_q20 * step_px,
                             mapping->north.per_column_q20 * step_px};
     const obc_box cells = patch->cells;
-    for (int32_t y = box.min.y; y < box.max.y && box.min.x < box.max.x; y++) {
+    for (int32_t top = box.min.y / rows * rows; top < box.max.y && box.min.x < box.max.x;
+         top += rows) {
+        const int32_t y = top + rows / 2;
         const obc_point start = {
             start_q20(mapping->east.first_q20 + sample_px * mapping->east.per_column_q20 +
                           (int64_t)y * mapping->east.per_row_q20,
@@ -230,10 +243,11 @@ void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
         int32_t end = (box.max.x - left_px + step_px - 1) / step_px;
         narrow(start.x, step.x, cells.min.x << CELL_BITS, cells.max.x << CELL_BITS, &first, &end);
         narrow(start.y, step.y, cells.min.y << CELL_BITS, cells.max.y << CELL_BITS, &first, &end);
-        if (first >= end)
+        if (first >= end || top + rows <= canvas->top_px)
             continue;
         const sample_run run = {left_px + first * step_px,
-                                y,
+                                obc_max(top, canvas->top_px),
+                                obc_min(top + rows, canvas->bottom_px),
                                 end - first,
                                 {start.x + first * step.x, start.y + first * step.y},
                                 step};

@@ -9,6 +9,7 @@
  * patches share this one mapping, so each pixel belongs to exactly one of them. */
 typedef struct {
     obc_point patch;
+    int32_t dot_rows; /* that one sample serves, which is more where the shade changes slowly */
     struct {
         int64_t first_q20; /* at pixel 0, 0 */
         int32_t per_column_q20;

@@ -6,7 +6,9 @@
 
 typedef enum { SOUTH, EAST, NORTH, WEST, SIDE_COUNT } side;
 
-enum { NO_CORNER = UINT16_MAX, ROW_SHIFT = 5, SEARCH_ROWS = 2 * OBC_PATCH_CELLS };
+static const obc_point STEPS[SIDE_COUNT] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+
+enum { NO_CORNER = UINT16_MAX, ROW_SHIFT = 5 };
 
 static int32_t height_at(const obc_contour_tracer *tracer, int32_t x, int32_t y)
 {
@@ -19,14 +21,13 @@ static void find_usable_cells(obc_contour_tracer *tracer)
     const uint32_t inside =
         obc_low_bits((uint32_t)cells.max.x) & ~obc_low_bits((uint32_t)cells.min.x);
     uint32_t voids_below = 0;
-    for (int32_t y = 0; y < OBC_PATCH_CORNERS; y++) {
+    for (int32_t y = cells.min.y; y <= cells.max.y; y++) {
         uint32_t voids = 0;
-        for (int32_t x = 0; tracer->patch->has_voids && x < OBC_PATCH_CORNERS; x++)
+        for (int32_t x = cells.min.x; tracer->patch->has_voids && x <= cells.max.x; x++)
             voids |= (uint32_t)(height_at(tracer, x, y) == OBC_VOID_Q16) << x;
         const uint32_t either = voids | voids_below;
-        if (y > 0)
-            tracer->is_usable[y - 1] =
-                y > cells.min.y && y <= cells.max.y ? inside & ~(either | either >> 1) : 0;
+        if (y > cells.min.y)
+            tracer->is_usable[y - 1] = inside & ~(either | either >> 1);
         voids_below = voids;
     }
 }
@@ -37,26 +38,28 @@ void obc_contours_start(obc_contour_tracer *tracer, const obc_patch_walk *walk,
     tracer->patch = patch;
     tracer->layer = walk->layer;
     tracer->bounds_udeg = walk->scene->bounds;
-    tracer->row = SEARCH_ROWS;
+    tracer->rows = tracer->edge_rows = 0;
     find_usable_cells(tracer);
     __builtin_memset(tracer->is_above, 0, sizeof tracer->is_above);
     __builtin_memset(tracer->first_corners, 0xFF, sizeof tracer->first_corners);
 
+    const obc_box cells = patch->cells;
     int32_t lowest = OBC_CONTOUR_COUNT;
-    int32_t highest = -1;
-    for (int32_t y = 0; y < OBC_PATCH_CORNERS; y++) {
-        for (int32_t x = 0; x < OBC_PATCH_CORNERS; x++) {
-            if (height_at(tracer, x, y) == OBC_VOID_Q16)
+    int32_t highest = 0;
+    for (int32_t y = cells.min.y; y <= cells.max.y; y++) {
+        const int32_t *heights_q16 = patch->heights_q16[y + 1] + 1;
+        for (int32_t x = cells.min.x; x <= cells.max.x; x++) {
+            if (heights_q16[x] == OBC_VOID_Q16)
                 continue;
-            const int32_t number = obc_contour_under(height_at(tracer, x, y));
-            lowest = obc_min(lowest, number);
-            highest = obc_max(highest, number);
-            tracer->next_corners[y][x] = tracer->first_corners[number + 1];
-            tracer->first_corners[number + 1] = (uint16_t)(y << ROW_SHIFT | x);
+            const int32_t above = obc_contour_under(heights_q16[x]) + 1;
+            lowest = obc_min(lowest, above);
+            highest = obc_max(highest, above);
+            tracer->next_corners[y][x] = tracer->first_corners[above];
+            tracer->first_corners[above] = (uint16_t)(y << ROW_SHIFT | x);
         }
     }
-    tracer->number = highest + 1;
-    tracer->lowest_number = lowest + 1;
+    tracer->number = highest;
+    tracer->lowest_number = lowest;
 }
 
 /* Moves down to the next contour that the layer draws. */
@@ -70,7 +73,8 @@ static bool next_height(obc_contour_tracer *tracer)
             tracer->is_above[corner >> ROW_SHIFT] |= 1U << corner % 32;
     } while (!obc_draws_contour(tracer->layer, tracer->number, tracer->patch->lowest_m));
 
-    for (uint32_t y = 0; y < OBC_PATCH_CELLS; y++) {
+    tracer->rows = 0;
+    for (int32_t y = tracer->patch->cells.min.y; y < tracer->patch->cells.max.y; y++) {
         const uint32_t south = tracer->is_above[y];
         const uint32_t north = tracer->is_above[y + 1];
         const uint32_t usable = tracer->is_usable[y];
@@ -79,8 +83,9 @@ static bool next_height(obc_contour_tracer *tracer)
         sides[NORTH] = (north ^ north >> 1) & usable;
         sides[WEST] = (south ^ north) & usable;
         sides[EAST] = (south ^ north) >> 1 & usable;
+        tracer->rows |= (uint32_t)((sides[SOUTH] | sides[NORTH] | sides[WEST]) != 0) << y;
     }
-    tracer->row = 0;
+    tracer->edge_rows = tracer->rows;
     return true;
 }
 
@@ -94,47 +99,53 @@ typedef struct {
  * rings. */
 static bool find_start(obc_contour_tracer *tracer, entry *start)
 {
-    for (; tracer->row < SEARCH_ROWS; tracer->row++) {
-        const bool is_inside = tracer->row >= OBC_PATCH_CELLS;
-        const int32_t y = tracer->row - (is_inside ? OBC_PATCH_CELLS : 0);
+    const obc_box all = tracer->patch->cells;
+    while (tracer->rows != 0) {
+        const bool is_on_edge = tracer->edge_rows != 0;
+        uint32_t *rows = is_on_edge ? &tracer->edge_rows : &tracer->rows;
+        const int32_t y = __builtin_ctz(*rows);
         const uint32_t *sides = tracer->crossings[y];
-        if ((sides[SOUTH] | sides[NORTH] | sides[WEST]) == 0)
-            continue;
-        const uint32_t on_edge[SIDE_COUNT] = {y == 0 ? UINT32_MAX : 0, 1U << (OBC_PATCH_CELLS - 1),
-                                              y == OBC_PATCH_CELLS - 1 ? UINT32_MAX : 0, 1};
-        for (side way = SOUTH; way < SIDE_COUNT; way++) {
-            const uint32_t cells = is_inside ? sides[way] : sides[way] & on_edge[way];
-            if (cells != 0) {
-                *start = (entry){__builtin_ctz(cells), y, way};
-                return true;
-            }
+        const uint32_t anywhere = is_on_edge ? 0 : UINT32_MAX;
+        const uint32_t cells[SIDE_COUNT] = {y == all.min.y ? sides[SOUTH] : sides[SOUTH] & anywhere,
+                                            sides[EAST] & (anywhere | 1U << (all.max.x - 1)),
+                                            y == all.max.y - 1 ? sides[NORTH]
+                                                               : sides[NORTH] & anywhere,
+                                            sides[WEST] & (anywhere | 1U << all.min.x)};
+        if ((cells[SOUTH] | cells[EAST] | cells[NORTH] | cells[WEST]) != 0) {
+            side way = SOUTH;
+            while (cells[way] == 0)
+                way++;
+            *start = (entry){__builtin_ctz(cells[way]), y, way};
+            return true;
         }
+        *rows &= *rows - 1;
     }
     return false;
 }
 
-static obc_point crossing(const obc_contour_tracer *tracer, int32_t x, int32_t y, side way)
+OBC_INLINE obc_point crossing(const obc_patch *patch, int32_t height_q16, int32_t x, int32_t y,
+                              side way)
 {
-    const int32_t is_upright = way == EAST || way == WEST;
+    const bool is_upright = way == EAST || way == WEST;
     x += way == EAST;
     y += way == NORTH;
-    const int32_t share_q8 = obc_height_share_q8(height_at(tracer, x, y),
-                                                 height_at(tracer, x + !is_upright, y + is_upright),
-                                                 obc_contour_height_q16(tracer->number));
+    const int32_t from_q16 = patch->heights_q16[y + 1][x + 1];
+    if (is_upright)
+        return obc_patch_position(
+            patch->box_udeg,
+            (obc_point){x * 256,
+                        y * 256 + obc_height_share_q8(from_q16, patch->heights_q16[y + 2][x + 1],
+                                                      height_q16)});
     return obc_patch_position(
-        tracer->patch->box_udeg,
-        (obc_point){x * 256 + (is_upright ? 0 : share_q8), y * 256 + (is_upright ? share_q8 : 0)});
+        patch->box_udeg,
+        (obc_point){x * 256 +
+                        obc_height_share_q8(from_q16, patch->heights_q16[y + 1][x + 2], height_q16),
+                    y * 256});
 }
 
-static side way_out(const obc_contour_tracer *tracer, entry at)
+/* At a saddle, the height of the cell's middle says which two corners are cut off. */
+static side way_out_of_saddle(const obc_contour_tracer *tracer, entry at)
 {
-    const uint32_t *sides = tracer->crossings[at.y];
-    const uint32_t open = (sides[SOUTH] >> at.x & 1U) << SOUTH |
-                          (sides[EAST] >> at.x & 1U) << EAST |
-                          (sides[NORTH] >> at.x & 1U) << NORTH | (sides[WEST] >> at.x & 1U) << WEST;
-    if (open != obc_low_bits(SIDE_COUNT))
-        return (side)__builtin_ctz(open & ~(1U << at.way_in));
-    /* At a saddle, the height of the cell's middle says which two corners are cut off. */
     const int32_t middle_q16 =
         height_at(tracer, at.x, at.y) / 4 + height_at(tracer, at.x + 1, at.y) / 4 +
         height_at(tracer, at.x, at.y + 1) / 4 + height_at(tracer, at.x + 1, at.y + 1) / 4;
@@ -161,16 +172,25 @@ bool obc_contours_next(obc_contour_tracer *tracer, obc_geometry *line)
         if (!next_height(tracer))
             return false;
     }
+    const obc_patch *patch = tracer->patch;
+    const int32_t height_q16 = obc_contour_height_q16(tracer->number);
     uint32_t count = 0;
-    tracer->points[count++] = crossing(tracer, at.x, at.y, at.way_in);
-    while (count < OBC_CONTOUR_POINTS && (uint32_t)at.x < OBC_PATCH_CELLS &&
-           (uint32_t)at.y < OBC_PATCH_CELLS && tracer->crossings[at.y][at.way_in] >> at.x & 1U) {
-        const side out = way_out(tracer, at);
-        tracer->crossings[at.y][at.way_in] ^= 1U << at.x;
-        tracer->crossings[at.y][out] ^= 1U << at.x;
-        tracer->points[count++] = crossing(tracer, at.x, at.y, out);
-        at = (entry){at.x + (out == EAST) - (out == WEST), at.y + (out == NORTH) - (out == SOUTH),
-                     (side)(out ^ 2U)};
+    tracer->points[count++] = crossing(patch, height_q16, at.x, at.y, at.way_in);
+    while (count < OBC_CONTOUR_POINTS && at.y >= patch->cells.min.y && at.y < patch->cells.max.y) {
+        uint32_t *sides = tracer->crossings[at.y];
+        const uint32_t cell = at.x < 0 ? 0 : 1U << at.x;
+        if (!(sides[at.way_in] & cell))
+            break;
+        sides[at.way_in] ^= cell;
+        side out = sides[SOUTH] & cell   ? SOUTH
+                   : sides[EAST] & cell  ? EAST
+                   : sides[NORTH] & cell ? NORTH
+                                         : WEST;
+        if (sides[at.way_in ^ 1U] & sides[at.way_in ^ 2U] & cell)
+            out = way_out_of_saddle(tracer, at);
+        sides[out] ^= cell;
+        tracer->points[count++] = crossing(patch, height_q16, at.x, at.y, out);
+        at = (entry){at.x + STEPS[out].x, at.y + STEPS[out].y, (side)(out ^ 2U)};
     }
     __builtin_memset(tracer->marks, 0, count);
     *line = (obc_geometry){tracer->points, tracer->marks, OBC_CONTOUR_POINTS, count, 0};

@@ -13,7 +13,8 @@ typedef struct {
     obc_box bounds_udeg;
     int32_t number; /* of the contour that is being traced */
     int32_t lowest_number;
-    int32_t row; /* the search for lines goes along the patch's edge first, and then inside */
+    uint32_t edge_rows; /* a bit for each row where a line may yet start on the edge of the cells */
+    uint32_t rows;      /* and likewise for a start anywhere */
 
     /* For each contour, the corners between it and the next higher one are linked in a list. */
     uint16_t first_corners[OBC_CONTOUR_COUNT + 1];

@@ -47,10 +47,11 @@ OBC_INLINE int32_t light_q8(int32_t east_q8, int32_t north_q8)
 OBC_INLINE bool shade(obc_shading *shading, const obc_patch *patch, obc_point factors,
                       int32_t shadow_q8, int32_t glow_q8, bool has_voids)
 {
+    const obc_box cells = patch->cells;
     int32_t any = 0;
-    for (uint32_t y = 1; y <= OBC_PATCH_CELLS + 1; y++) {
+    for (int32_t y = cells.min.y + 1; y <= cells.max.y + 1; y++) {
         const int32_t *row = patch->heights_q16[y];
-        for (uint32_t x = 1; x <= OBC_PATCH_CELLS + 1; x++) {
+        for (int32_t x = cells.min.x + 1; x <= cells.max.x + 1; x++) {
             int32_t change_q8 = 0;
             if (!has_voids || row[x] != OBC_VOID_Q16)
                 change_q8 = light_q8(slope_q8(row[x - 1], row[x], row[x + 1], factors.x, has_voids),

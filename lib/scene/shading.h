@@ -13,7 +13,8 @@ typedef struct {
     int8_t shades[OBC_PATCH_CELLS + 1][OBC_PATCH_CELLS + 1];
 } obc_shading;
 
-/* The style's weight is the strength. Returns false if every shade is 0. */
+/* The style's weight is the strength. Only the wanted cells get shades, and the result is false if
+ * they are all 0. */
 bool obc_shade_patch(obc_shading *shading, const obc_patch *patch, const obc_height_grid *grid,
                      const obc_style *style);
 

@@ -1,10 +1,12 @@
 #include "scene/terrain.h"
 
 enum {
-    /* Cells are 3.4 to 8 pixels from south to north. Finer ones would cost more than they show, and
-     * coarser ones would give contours visible corners. These are in scale codes. */
+    /* These are sizes of a cell from south to north, in scale codes. Under 3.4 pixels, cells would
+     * cost more than they show. Stored ones over 8 pixels would give contours visible corners, and
+     * so would those of the smoother spline over 12. */
     SMALLEST_CELL_CODES = 14,
-    LARGEST_CELL_CODES = 24,
+    LARGEST_STORED_CODES = 24,
+    LARGEST_REFINED_CODES = 29,
     /* A finer cell would be only a few microdegrees, which is all that positions can tell. */
     MOST_REFINEMENT = 5,
     /* A patch of one arc second a cell spans this many microdegrees, divided by three. */
@@ -16,18 +18,14 @@ void obc_height_block_measure(obc_height_block *block)
     int32_t lowest_m = OBC_HIGHEST_M;
     int32_t highest_m = OBC_LOWEST_M;
     block->has_voids = false;
-    for (uint32_t row = 0; row < OBC_PATCH_SIDE; row++) {
-        for (int16_t *at = block->heights_m[row]; at < block->heights_m[row] + OBC_PATCH_SIDE;
-             at++) {
-            if (*at >= lowest_m && *at <= highest_m)
-                continue;
-            if (*at < OBC_LOWEST_M || *at > OBC_HIGHEST_M) {
-                *at = OBC_VOID_M;
-                block->has_voids = true;
-            } else {
-                lowest_m = obc_min(lowest_m, *at);
-                highest_m = obc_max(highest_m, *at);
-            }
+    for (uint32_t i = 0; i < OBC_PATCH_SIDE * OBC_PATCH_SIDE; i++) {
+        int16_t *at = &block->heights_m[i / OBC_PATCH_SIDE][i % OBC_PATCH_SIDE];
+        if (*at < OBC_LOWEST_M || *at > OBC_HIGHEST_M) {
+            *at = OBC_VOID_M;
+            block->has_voids = true;
+        } else {
+            lowest_m = obc_min(lowest_m, *at);
+            highest_m = obc_max(highest_m, *at);
         }
     }
     block->lowest_m = (int16_t)lowest_m;
@@ -67,15 +65,18 @@ bool obc_height_grid_for(const obc_scene *scene, int32_t scale_code, obc_height_
     const int32_t wanted =
         obc_max(scale_code - cell_code + SMALLEST_CELL_CODES + octave - 1, 0) / octave;
     const int32_t level = obc_min(wanted, (int32_t)terrain->level_count - 1);
-    const int32_t refinement = obc_clamp(
-        (cell_code - LARGEST_CELL_CODES - scale_code + octave - 1) / octave, 0, MOST_REFINEMENT);
-    *grid = (obc_height_grid){
-        (uint32_t)level,
-        (uint32_t)refinement,
-        {terrain->step_arcsec.x << level, terrain->step_arcsec.y << level},
-        refinement > 0 ? cell_code - LARGEST_CELL_CODES - (refinement - 1) * octave - 1
-                       : cell_code - SMALLEST_CELL_CODES + wanted * octave,
-    };
+    int32_t refinement = 0;
+    int32_t coarsest = cell_code - SMALLEST_CELL_CODES + wanted * octave;
+    for (int32_t next = cell_code - LARGEST_STORED_CODES - 1;
+         scale_code <= next && refinement < MOST_REFINEMENT;
+         next = cell_code - LARGEST_REFINED_CODES - refinement * octave - 1) {
+        refinement++;
+        coarsest = next;
+    }
+    *grid = (obc_height_grid){(uint32_t)level,
+                              (uint32_t)refinement,
+                              {terrain->step_arcsec.x << level, terrain->step_arcsec.y << level},
+                              coarsest};
     return wanted <= level + 1;
 }
 
@@ -110,7 +111,8 @@ obc_box obc_patches_in(const obc_height_grid *grid, obc_box box_udeg)
 /* A place on one axis of a block: the sample before it, and the weights of the four around it. */
 typedef struct {
     int32_t sample;
-    int32_t weights_q30[4];
+    bool is_on_sample;
+    int32_t weights_q16[4];
 } spline_place;
 
 static spline_place place_of(const obc_height_grid *grid, int32_t patch, int32_t corner)
@@ -119,29 +121,30 @@ static spline_place place_of(const obc_height_grid *grid, int32_t patch, int32_t
     const int32_t fine = (patch & (parts - 1)) * OBC_PATCH_CELLS + corner;
     const int32_t t = (fine & (parts - 1)) << (MOST_REFINEMENT - grid->refinement);
     const int32_t u = (1 << MOST_REFINEMENT) - t;
-    /* The weights are sixths of cubes, and add up to exactly one so that flat ground stays flat. */
-    const int32_t sixth = (1 << (30 - 3 * MOST_REFINEMENT)) / 6;
-    const int32_t before = u * u * u * sixth;
-    const int32_t after = t * t * t * sixth;
-    const int32_t next = (t << (30 - MOST_REFINEMENT)) + before - 2 * after;
+    /* The weights are sixths of cubes. They add up to exactly one, so that flat ground stays flat,
+     * and are centred exactly on the place, so that a slope stays straight. */
+    const int32_t before = u * u * u * (1 << (16 - 3 * MOST_REFINEMENT)) / 6;
+    const int32_t after = t * t * t * (1 << (16 - 3 * MOST_REFINEMENT)) / 6;
+    const int32_t next = (t << (16 - MOST_REFINEMENT)) + before - 2 * after;
     return (spline_place){(fine >> grid->refinement) + 1,
-                          {before, OBC_ONE_Q30 - before - next - after, next, after}};
+                          t == 0,
+                          {before, 65536 - before - next - after, next, after}};
 }
 
-OBC_INLINE int32_t weigh(const int32_t *heights_q16, const int32_t *weights_q30)
+OBC_INLINE int32_t weigh(const int32_t *heights_q16, const int32_t *weights_q16)
 {
-    return (int32_t)(((int64_t)heights_q16[0] * weights_q30[0] +
-                      (int64_t)heights_q16[1] * weights_q30[1] +
-                      (int64_t)heights_q16[2] * weights_q30[2] +
-                      (int64_t)heights_q16[3] * weights_q30[3]) >>
-                     30);
+    return (int32_t)(((int64_t)heights_q16[0] * weights_q16[0] +
+                      (int64_t)heights_q16[1] * weights_q16[1] +
+                      (int64_t)heights_q16[2] * weights_q16[2] +
+                      (int64_t)heights_q16[3] * weights_q16[3]) >>
+                     16);
 }
 
 /* Beside a void the ground goes straight on, so the void is no larger than it was stored. */
-static int32_t weigh_beside_voids(const int32_t *heights_q16, const int32_t *weights_q30)
+static int32_t weigh_beside_voids(const int32_t *heights_q16, const spline_place *place)
 {
     int32_t known[4] = {heights_q16[0], heights_q16[1], heights_q16[2], heights_q16[3]};
-    const bool is_on_sample = weights_q30[3] == 0;
+    const bool is_on_sample = place->is_on_sample;
     if (known[1] == OBC_VOID_Q16 || (known[2] == OBC_VOID_Q16 && !is_on_sample))
         return OBC_VOID_Q16;
     if (is_on_sample && (known[0] == OBC_VOID_Q16 || known[2] == OBC_VOID_Q16))
@@ -150,7 +153,7 @@ static int32_t weigh_beside_voids(const int32_t *heights_q16, const int32_t *wei
         known[0] = 2 * known[1] - known[2];
     if (known[3] == OBC_VOID_Q16)
         known[3] = 2 * known[2] - known[1];
-    return weigh(known, weights_q30);
+    return weigh(known, place->weights_q16);
 }
 
 static int32_t stored_q16(const obc_height_block *block, int32_t row, int32_t column)
@@ -161,12 +164,21 @@ static int32_t stored_q16(const obc_height_block *block, int32_t row, int32_t co
                : OBC_VOID_Q16;
 }
 
-static int32_t weigh_column(const obc_height_block *block, const spline_place *row, int32_t column)
+OBC_INLINE int32_t weigh_column(const obc_height_block *block, const spline_place *row,
+                                int32_t column)
 {
+    const int32_t first = row->sample - 1;
+    const int32_t *weights = row->weights_q16;
+    if (!block->has_voids && (uint32_t)first <= OBC_PATCH_SIDE - 4 &&
+        (uint32_t)column < OBC_PATCH_SIDE)
+        return block->heights_m[first][column] * weights[0] +
+               block->heights_m[first + 1][column] * weights[1] +
+               block->heights_m[first + 2][column] * weights[2] +
+               block->heights_m[first + 3][column] * weights[3];
     int32_t heights_q16[4];
     for (int32_t i = 0; i < 4; i++)
         heights_q16[i] = stored_q16(block, row->sample - 1 + i, column);
-    return weigh_beside_voids(heights_q16, row->weights_q30);
+    return weigh_beside_voids(heights_q16, row);
 }
 
 int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_grid *grid,
@@ -179,39 +191,47 @@ int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_gri
     int32_t line_q16[4];
     for (int32_t i = 0; i < 4; i++)
         line_q16[i] = weigh_column(block, &row, column.sample - 1 + i);
-    return weigh_beside_voids(line_q16, column.weights_q30);
+    return weigh_beside_voids(line_q16, &column);
 }
 
 /* This gives the same heights as obc_patch_height_q16, but shares the work along each row. */
 static void refine(obc_patch *patch, const obc_height_block *block, const obc_height_grid *grid)
 {
+    const obc_box cells = patch->cells;
+    const int32_t last = cells.max.x + 2;
     spline_place columns[OBC_PATCH_SIDE];
-    for (int32_t x = 0; x < OBC_PATCH_SIDE; x++)
+    for (int32_t x = cells.min.x; x <= last; x++)
         columns[x] = place_of(grid, patch->index.x, x - 1);
-    int32_t line_q16[OBC_PATCH_SIDE + 2]; /* it starts one sample west of the block */
-    for (int32_t y = 0; y < OBC_PATCH_SIDE; y++) {
+    const int32_t first_sample = place_of(grid, patch->index.x, cells.min.x - 1).sample - 1;
+    const int32_t last_sample = place_of(grid, patch->index.x, last - 1).sample + 2;
+    int32_t line_q16[OBC_PATCH_SIDE + 2] = {0}; /* it starts one sample west of the block */
+    for (int32_t y = cells.min.y; y <= cells.max.y + 2; y++) {
         const spline_place row = place_of(grid, patch->index.y, y - 1);
-        for (int32_t x = columns[0].sample - 1; x <= columns[OBC_PATCH_SIDE - 1].sample + 2; x++)
+        int32_t *heights_q16 = patch->heights_q16[y];
+        for (int32_t x = first_sample; x <= last_sample; x++)
             line_q16[x + 1] = weigh_column(block, &row, x);
-        for (int32_t x = 0; x < OBC_PATCH_SIDE; x++) {
-            const int32_t *four = line_q16 + columns[x].sample;
-            patch->heights_q16[y][x] = block->has_voids || x == 0 || x >= OBC_PATCH_SIDE - 2
-                                           ? weigh_beside_voids(four, columns[x].weights_q30)
-                                           : weigh(four, columns[x].weights_q30);
+        if (block->has_voids) {
+            for (int32_t x = cells.min.x; x <= last; x++)
+                heights_q16[x] = weigh_beside_voids(line_q16 + columns[x].sample, &columns[x]);
+            continue;
         }
+        line_q16[0] = 2 * line_q16[1] - line_q16[2];
+        line_q16[OBC_PATCH_SIDE + 1] = 2 * line_q16[OBC_PATCH_SIDE] - line_q16[OBC_PATCH_SIDE - 1];
+        for (int32_t x = cells.min.x; x <= last; x++)
+            heights_q16[x] = weigh(line_q16 + columns[x].sample, columns[x].weights_q16);
     }
 }
 
 /* A spline stays within the heights that it weighs, so they say whether a patch is worth making. */
 static bool has_something_for(const obc_patch_walk *walk, const obc_height_block *block,
-                              obc_point index)
+                              const obc_patch *patch)
 {
+    const obc_height_grid *grid = &walk->grid;
     int32_t lowest_m = block->lowest_m;
     int32_t highest_m = block->highest_m;
-    if (walk->grid.refinement > 1 && !block->has_voids) {
-        const obc_height_grid *grid = &walk->grid;
-        const obc_point first = {place_of(grid, index.x, 0).sample,
-                                 place_of(grid, index.y, 0).sample};
+    if (grid->refinement > 1 && !block->has_voids) {
+        const obc_point first = {place_of(grid, patch->index.x, 0).sample,
+                                 place_of(grid, patch->index.y, 0).sample};
         const int32_t count = ((OBC_PATCH_CELLS - 1) >> grid->refinement) + 4;
         lowest_m = highest_m = block->heights_m[first.y][first.x];
         for (int32_t y = first.y - 1; y < obc_min(first.y + count, OBC_PATCH_SIDE); y++) {
@@ -221,10 +241,9 @@ static bool has_something_for(const obc_patch_walk *walk, const obc_height_block
             }
         }
     }
-    if (walk->scene->styles[walk->layer->layer].kind != OBC_LINE)
-        return highest_m > lowest_m;
-    return highest_m > lowest_m && obc_contour_between(walk->layer, lowest_m * 65536,
-                                                       highest_m * 65536, block->lowest_m) >= 0;
+    return highest_m > lowest_m && (walk->scene->styles[walk->layer->layer].kind != OBC_LINE ||
+                                    obc_contour_between(walk->layer, lowest_m * 65536,
+                                                        highest_m * 65536, block->lowest_m) >= 0);
 }
 
 /* Returns the edge between cells that is nearest to a position. */
@@ -237,22 +256,50 @@ static int32_t nearest_edge(int32_t udeg, int32_t from_udeg, int32_t to_udeg)
                      0.5F);
 }
 
-static void fill(obc_patch *patch, const obc_patch_walk *walk, const obc_height_block *block)
+static bool touches_cells(const obc_patch_walk *walk, const obc_patch *patch, obc_box cells)
+{
+    const obc_box box = {
+        obc_patch_position(patch->box_udeg, (obc_point){cells.min.x * 256, cells.min.y * 256}),
+        obc_patch_position(patch->box_udeg, (obc_point){cells.max.x * 256, cells.max.y * 256})};
+    return obc_region_touches(&walk->region, obc_box_grow(box, 1));
+}
+
+/* Leaves out the cells beyond the bounds, and those of each side that are out of view. That would
+ * move the start of a line, and with it the dashes, so a line that has some stays whole. */
+static void choose_cells(const obc_patch_walk *walk, obc_patch *patch)
 {
     const obc_box bounds = walk->scene->bounds;
     const obc_box box = patch->box_udeg;
-    patch->cells = (obc_box){{nearest_edge(bounds.min.x, box.min.x, box.max.x),
-                              nearest_edge(bounds.min.y, box.min.y, box.max.y)},
-                             {nearest_edge(bounds.max.x, box.min.x, box.max.x),
-                              nearest_edge(bounds.max.y, box.min.y, box.max.y)}};
+    const obc_style *style = &walk->scene->styles[walk->layer->layer];
+    obc_box *cells = &patch->cells;
+    *cells = (obc_box){{nearest_edge(bounds.min.x, box.min.x, box.max.x),
+                        nearest_edge(bounds.min.y, box.min.y, box.max.y)},
+                       {nearest_edge(bounds.max.x, box.min.x, box.max.x),
+                        nearest_edge(bounds.max.y, box.min.y, box.max.y)}};
+    for (int32_t step = OBC_PATCH_CELLS / 2;
+         step >= 3 && !style->is_dashed && style->offset_stop_count == 0; step /= 2) {
+        for (uint32_t side = 0; side < 4; side++) {
+            obc_box strip = *cells;
+            int32_t *const edges[] = {&cells->min.x, &cells->min.y, &cells->max.x, &cells->max.y};
+            int32_t *const inner_edges[] = {&strip.max.x, &strip.max.y, &strip.min.x, &strip.min.y};
+            *inner_edges[side] = *edges[side] + (side < 2 ? step : -step);
+            if (*edges[side % 2 + 2] - *edges[side % 2] > step &&
+                !touches_cells(walk, patch, strip))
+                *edges[side] = *inner_edges[side];
+        }
+    }
+}
+
+static void fill(obc_patch *patch, const obc_height_block *block, const obc_height_grid *grid)
+{
     patch->lowest_m = block->lowest_m;
     patch->has_voids = block->has_voids;
-    if (walk->grid.refinement > 0) {
-        refine(patch, block, &walk->grid);
+    if (grid->refinement > 0) {
+        refine(patch, block, grid);
         return;
     }
-    for (uint32_t y = 0; y < OBC_PATCH_SIDE; y++) {
-        for (uint32_t x = 0; x < OBC_PATCH_SIDE; x++)
+    for (int32_t y = patch->cells.min.y; y <= patch->cells.max.y + 2; y++) {
+        for (int32_t x = patch->cells.min.x; x <= patch->cells.max.x + 2; x++)
             patch->heights_q16[y][x] = block->heights_m[y][x] * 65536;
     }
 }
@@ -295,8 +342,9 @@ bool obc_patch_walk_next(obc_patch_walk *walk, obc_patch *patch, obc_faults *fau
         const obc_height_block *block = scene->terrain->block(
             scene->terrain->source, walk->grid.level,
             (obc_point){index.x >> refinement, index.y >> refinement}, faults);
-        if (block && has_something_for(walk, block, index)) {
-            fill(patch, walk, block);
+        if (block && has_something_for(walk, block, patch)) {
+            choose_cells(walk, patch);
+            fill(patch, block, &walk->grid);
             return true;
         }
     }

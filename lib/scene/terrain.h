@@ -116,10 +116,11 @@ int32_t obc_contour_between(const obc_terrain_layer *layer, int32_t a_q16, int32
 typedef struct {
     obc_point index;
     obc_box box_udeg;
-    obc_box cells;    /* those within the scene's bounds; `max` lies just outside */
+    obc_box cells;    /* those that are wanted; `max` lies just outside */
     int32_t lowest_m; /* of its whole block */
     bool has_voids;
-    int32_t heights_q16[OBC_PATCH_SIDE][OBC_PATCH_SIDE]; /* laid out as a block is */
+    int32_t heights_q16[OBC_PATCH_SIDE]
+                       [OBC_PATCH_SIDE]; /* as in a block, but only around those cells */
 } obc_patch;
 
 /* Goes through the patches in a region that have something to draw for a layer. */
@@ -144,23 +145,23 @@ int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_gri
  * give the same positions on their common edge. */
 static inline obc_point obc_patch_position(obc_box box_udeg, obc_point cells_q8)
 {
-    const int64_t x_q16 = cells_q8.x * 256 / OBC_PATCH_CELLS;
-    const int64_t y_q16 = cells_q8.y * 256 / OBC_PATCH_CELLS;
+    const uint32_t x_q16 = (uint32_t)cells_q8.x * 256 / OBC_PATCH_CELLS;
+    const uint32_t y_q16 = (uint32_t)cells_q8.y * 256 / OBC_PATCH_CELLS;
     return (obc_point){
         box_udeg.min.x +
-            (int32_t)((x_q16 * obc_separation(box_udeg.max.x, box_udeg.min.x) + 32768) >> 16),
+            (int32_t)(((uint64_t)x_q16 * (uint32_t)(box_udeg.max.x - box_udeg.min.x) + 32768) >>
+                      16),
         box_udeg.min.y +
-            (int32_t)((y_q16 * obc_separation(box_udeg.max.y, box_udeg.min.y) + 32768) >> 16)};
+            (int32_t)(((uint64_t)y_q16 * (uint32_t)(box_udeg.max.y - box_udeg.min.y) + 32768) >>
+                      16)};
 }
 
 /* Returns how far from one height to another a third lies, in 256ths. It must be between them. */
 static inline int32_t obc_height_share_q8(int32_t from_q16, int32_t to_q16, int32_t height_q16)
 {
     const uint32_t whole = obc_separation(from_q16, to_q16);
-    const int32_t shift = obc_max(obc_bit_length(whole) - 22, 0);
-    return (
-        int32_t)(((obc_separation(from_q16, height_q16) >> shift << 8) + (whole >> shift >> 1)) /
-                 (whole >> shift));
+    const uint32_t part = obc_separation(from_q16, height_q16);
+    return (int32_t)(whole >> 23 ? part / (whole >> 8) : ((part << 8) + whole / 2) / whole);
 }
 
 #endif

@@ -28,6 +28,7 @@ struct spill_pool {
     VEC(mapping) mappings;
     GThread *trimmer;
     GCond wake_trimmer;
+    size_t most_resident_bytes;
     bool is_closing;
 
     GMutex block_lock;
@@ -51,7 +52,7 @@ static void *trim_until_closed(void *context)
     spill_pool *pool = context;
     g_mutex_lock(&pool->lock);
     while (!pool->is_closing) {
-        const bool is_too_large = resident_file_bytes() >= MOST_RESIDENT_BYTES;
+        const bool is_too_large = resident_file_bytes() >= pool->most_resident_bytes;
         for (size_t i = 0; is_too_large && i < pool->mappings.count; i++)
             madvise(pool->mappings.items[i].memory, pool->mappings.items[i].bytes, MADV_DONTNEED);
         g_cond_wait_until(&pool->wake_trimmer, &pool->lock,
@@ -131,7 +132,14 @@ spill_pool *spill_pool_new(void)
 {
     spill_pool *pool = g_new0(spill_pool, 1);
     pool->allocator.resize = resize;
+    pool->most_resident_bytes = MOST_RESIDENT_BYTES;
     return pool;
+}
+
+void spill_pool_keep_nothing(spill_pool *pool)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    pool->most_resident_bytes = 0;
 }
 
 void spill_pool_free(spill_pool *pool)

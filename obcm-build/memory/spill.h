@@ -23,6 +23,10 @@ void spill_pool_free(spill_pool *pool);
 /* Returns a small piece, aligned to 8 bytes, that lasts as long as the pool. */
 void *spill_take(spill_pool *pool, size_t bytes);
 
+/* For the end of a build, when nothing is touched twice: spilled pages then leave the process at
+ * once. */
+void spill_pool_keep_nothing(spill_pool *pool);
+
 /* Opens a new file that has no name, where the pools keep theirs. Returns -1 on failure. */
 int spill_open_file(void);
 

@@ -142,6 +142,7 @@ map_totals map_write(const map_content *content, FILE *file)
     vec_free(&sections[OBCM_SECTION_LODS]);
     sections[OBCM_SECTION_LODS] = levels;
     labels_clear(labels);
+    spill_pool_keep_nothing(content->spill);
     byte_list heights = {0};
     put_heights(sections, &heights, content);
     vec_free(&sections[OBCM_SECTION_HEIGHTS]);

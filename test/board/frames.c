@@ -43,13 +43,14 @@ TEST(every_kind_of_camera_gives_the_desktops_frame)
 }
 
 /* $BOARD_CAMERAS is how many for each map. */
-static const char *const MAPS[] = {"aachen", "andorra", "san-francisco-downtown"};
+static const char *const MAPS[] = {"aachen.osm.pbf", "andorra.osm.pbf dem/N42E001.hgt.zip",
+                                   "san-francisco-downtown.osm.pbf"};
 
 DATA_TEST_EACH(real_maps_with_routes_give_the_desktops_frames, MAPS)
 {
     const int count =
         g_getenv("BOARD_CAMERAS") ? (int)g_ascii_strtoll(g_getenv("BOARD_CAMERAS"), NULL, 10) : 6;
-    run(format("obcm-build -q \"$OBC_DATA\"/osm/%s.osm.pbf -o map.obcm", MAPS[_i]));
+    run(format("cd \"$OBC_DATA\" && obcm-build -q osm/%s -o \"$OLDPWD\"/map.obcm", MAPS[_i]));
     const cJSON *bounds = member(parse_json(run("obcm-build --info map.obcm --json")), "bounds");
     double edges[4];
     for (int i = 0; i < 4; i++)
@@ -61,9 +62,9 @@ DATA_TEST_EACH(real_maps_with_routes_give_the_desktops_frames, MAPS)
         const double lon = edges[0] + (edges[2] - edges[0]) * random_in(300, 700) / 1000;
         const double lat = edges[1] + (edges[3] - edges[1]) * random_in(300, 700) / 1000;
         points = format("%s<trkpt lat='%f' lon='%f'/>", points, lat, lon);
-        cameras = format("%s%s{'lat': %f, 'lon': %f, 'mpp': %f, 'heading': %d}", cameras,
-                         i > 0 ? "," : "", lat, lon, pow(10, random_in(-40, 170) / 100.0),
-                         random_in(0, 359));
+        cameras = format("%s%s{'lat': %f, 'lon': %f, 'mpp': %f, 'heading': %d, 'relief': %s}",
+                         cameras, i > 0 ? "," : "", lat, lon, pow(10, random_in(-40, 170) / 100.0),
+                         random_in(0, 359), i % 6 == 5 ? "false" : "true");
     }
     write_text("route.gpx", format("<gpx><trk><trkseg>%s</trkseg></trk></gpx>", points));
     write_text("cams.json", format("{'defaults': {'color': 'device', 'route': 'route.gpx', "

@@ -1,3 +1,4 @@
+#include "support/hills.h"
 #include "support/pictures.h"
 #include "support/sketch.h"
 
@@ -7,21 +8,14 @@
     "'match': {'contour': 'elevation', 'ele': {'multiple_of': 100}}}]}"
 
 /* A cone of 450 m, on the border of two tiles, whose contours are circles 10 units apart. */
-static void write_tile(const char *name, int west_deg, int south_deg, int side, bool has_void)
+static double cone_m(double x, double y)
 {
-    const size_t rows = side == 1801 ? 3601 : (size_t)side;
-    const size_t count = (size_t)side * rows;
-    g_autofree int16_t *heights = g_new(int16_t, count);
-    for (size_t i = 0; i < count; i++) {
-        const size_t row = i / (size_t)side;
-        const double x = 1000 * (west_deg + (double)(i % (size_t)side) / (side - 1));
-        const double y = 1000 * (south_deg + 1 - (double)row / (double)(rows - 1)) + 500;
-        const int16_t height =
-            (int16_t)(has_void && x > 20 && fabs(y) < 5 ? INT16_MIN
-                                                        : lround(fmax(450 - 10 * hypot(x, y), 20)));
-        heights[i] = GINT16_TO_BE(height);
-    }
-    write_bytes(name, heights, 2 * count);
+    return fmax(450 - 10 * hypot(x, y + 500), 20);
+}
+
+static double holed_cone_m(double x, double y)
+{
+    return x > 20 && fabs(y + 500) < 5 ? (double)NAN : cone_m(x, y);
 }
 
 static const int SIDES[] = {1201, 1801, 3601};
@@ -29,8 +23,8 @@ static const int SIDES[] = {1201, 1801, 3601};
 TEST_EACH(contours_cross_a_tiles_border_at_every_resolution, SIDES)
 {
     write_text("style.json", EVERY_100_M);
-    write_tile("s01w001.HGT", -1, -1, SIDES[_i], false);
-    write_tile("S01E000.hgt", 0, -1, SIDES[_i], false);
+    write_tile("s01w001.HGT", -1, -1, SIDES[_i], cone_m);
+    write_tile("S01E000.hgt", 0, -1, SIDES[_i], cone_m);
     run("zip -qm1 east.zip S01E000.hgt && obcm-build -q s01w001.HGT east.zip --style style.json "
         "--bbox -0.1,-0.6,0.1,-0.4 -o cone.obcm");
     const layer_dump lines = dump_layer("cone.obcm", "contour");
@@ -46,10 +40,58 @@ TEST_EACH(contours_cross_a_tiles_border_at_every_resolution, SIDES)
 TEST(a_void_leaves_a_gap_and_no_cliff)
 {
     write_text("style.json", EVERY_100_M);
-    write_tile("S01E000.hgt", 0, -1, 1201, true);
+    write_tile("S01E000.hgt", 0, -1, 1201, holed_cone_m);
     run("gzip -1 S01E000.hgt && obcm-build -q S01E000.hgt.gz --style style.json");
     assert_near(dump_layer("S01E000.obcm", "contour").length, G_PI * (5 + 15 + 25 + 35) - 2 * 11,
                 3);
+}
+
+static double depression_m(double x, double y)
+{
+    return fmin(10 * hypot(x - 500, y + 500) - 250, 40);
+}
+
+static double noisy_shore_m(double x, double y)
+{
+    return x < 500 ? 3 * sin(x * 3) * sin(y * 2) : x - 500;
+}
+
+TEST(land_below_the_sea_has_contours_and_a_noisy_shore_has_none)
+{
+    write_text("style.json", EVERY_100_M);
+    const char *build =
+        "obcm-build -q S01E000.hgt --style style.json --bbox 0.45,-0.55,0.55,-0.45 && "
+        "obcm-build --dump S01E000.obcm | grep -o 'ele.:[-0-9]*' | cut -d: -f2 | sort -nu | xargs";
+    write_tile("S01E000.hgt", 0, -1, 1201, depression_m);
+    ck_assert_str_eq(run(build), "-200 -100 0\n");
+    assert_near(dump_layer("S01E000.obcm", "contour").length, 2 * G_PI * (5 + 15 + 25), 25);
+    write_tile("S01E000.hgt", 0, -1, 1201, noisy_shore_m);
+    ck_assert_str_eq(run(build), "\n");
+}
+
+TEST(tiles_of_different_resolutions_meet_without_a_gap_or_a_step)
+{
+    write_text("style.json", EVERY_100_M);
+    write_tile("S01W001.hgt", -1, -1, 1201, cone_m);
+    write_tile("S01E000.hgt", 0, -1, 3601, cone_m);
+    run("obcm-build -q *.hgt --style style.json --bbox -0.05,-0.55,0.05,-0.45 -o cone.obcm");
+    const layer_dump lines = dump_layer("cone.obcm", "contour");
+    assert_near(lines.length, 2 * G_PI * (5 + 15 + 25 + 35), 3);
+    const GEOSGeometry *joined = keep_geometry(GEOSLineMerge_r(test_geos(), lines.all));
+    ck_assert(GEOSGetNumGeometries_r(test_geos(), joined) == 4 &&
+              GEOSisClosed_r(test_geos(), joined) == 1);
+}
+
+TEST(upstreams_format_gets_the_contours_as_lines)
+{
+    write_text("style.json", EVERY_100_M);
+    write_tile("S01E000.hgt", 0, -1, 1201, cone_m);
+    run("obcm-build -q S01E000.hgt --style style.json --bbox 0,-0.55,0.05,-0.45 --format "
+        "upstream-20 && "
+        "obcm-build --info S01E000.obcm --json >info.json");
+    const cJSON *layer = member(parse_json(read_bytes("info.json", NULL)), "layers")->child;
+    assert_near(dump_layer("S01E000.obcm", member(layer, "name")->valuestring).length,
+                G_PI * (5 + 15 + 25 + 35), 3);
 }
 
 TEST(a_tile_that_is_wrong_is_named)
@@ -57,7 +99,7 @@ TEST(a_tile_that_is_wrong_is_named)
     sketch_begin("0 -510 10 -500");
     sketch_way("highway=primary", "1 -505, 9 -505");
     sketch_write("town.osm");
-    write_tile("S01E000.hgt", 0, -1, 1201, false);
+    write_tile("S01E000.hgt", 0, -1, 1201, cone_m);
     run("cp S01E000.hgt N42E001.hgt && cp S01E000.hgt heights.hgt && mkdir short && head -c 1000 "
         "S01E000.hgt >short/S01E000.hgt");
     assert_has(run("obcm-build -q town.osm S01E000.hgt N42E001.hgt 2>&1"),
@@ -89,7 +131,7 @@ TEST_EACH(a_missing_tile_is_named_if_the_map_has_land_there, TILE_GAPS)
     sketch_way("highway=primary", "5 -520, 5 -480");
     sketch_way("highway=primary", TILE_GAPS[_i].street);
     sketch_write("town.osm");
-    write_tile("S01E000.hgt", 0, -1, 1201, false);
+    write_tile("S01E000.hgt", 0, -1, 1201, cone_m);
     const char *warnings =
         run(format("obcm-build -q S01E000.hgt %s -o a.obcm 2>&1", TILE_GAPS[_i].options));
     if (TILE_GAPS[_i].missing)

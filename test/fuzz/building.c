@@ -6,6 +6,7 @@
 #include "input/bounds.h"
 #include "input/sources.h"
 #include "pack/level.h"
+#include "terrain/resample.h"
 
 enum { MOST_SIDE = 12 };
 
@@ -56,7 +57,7 @@ void fuzz_osm(fuzz_input input)
 }
 
 /* A line with the file's name, and then heights. No input is as long as a tile, so they are also
- * traced as a small one. */
+ * resampled as a small one. */
 void fuzz_elevation(fuzz_input input)
 {
     const uint8_t *end = memchr(input.bytes, '\n', input.size);
@@ -70,14 +71,19 @@ void fuzz_elevation(fuzz_input input)
         elevation_list_clear(&tiles);
         return;
     }
-    height_grid grid = {g_memdup2(body.bytes, body.size),
-                        MIN((int32_t)sqrt((double)body.size / 2), MOST_SIDE),
-                        tiles.items[0].box_udeg};
-    g_autoptr(tag_classifier) classifier = new_classifier();
-    g_auto(shape_list) shapes = {0};
-    if (grid.side > 1)
-        contours_trace(&grid, obc_box_grow(grid.box_udeg, -(int32_t)(input.size % 7) * 50000),
-                       classifier, 1, &shapes);
+    const int32_t side = MIN((int32_t)sqrt((double)body.size / 2), MOST_SIDE);
+    height_grid grid = {g_memdup2(body.bytes, body.size), side, side, tiles.items[0].box_udeg};
+    if (side > 1) {
+        const obc_box box = obc_box_grow(grid.box_udeg, -(int32_t)(input.size % 7) * 50000);
+        g_autoptr(GEOSGeometry) area =
+            GEOSGeom_createRectangle_r(geos(), box.min.x, box.min.y, box.max.x, box.max.y);
+        g_autoptr(geos_index) coverage = GEOSPrepare_r(geos(), area);
+        height_store store =
+            height_store_new((obc_point){OBC_MAX_HEIGHT_STEP_ARCSEC, OBC_MAX_HEIGHT_STEP_ARCSEC});
+        resample_tile(&store, &grid, coverage);
+        height_store_add_levels(&store);
+        height_store_clear(&store);
+    }
     g_free(grid.heights_m);
 
     g_free(tiles.items[0].path);

@@ -52,8 +52,10 @@ void fuzz_map(fuzz_input input)
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
         specs[i].name = "a";
     draw(map, specs, G_N_ELEMENTS(specs), NULL);
-    if (map->format->is_ours)
+    if (map->format->is_ours) {
         obcm_covers(&map->map, centre, &(bool){false});
+        obcm_height_at(&map->map, centre, &(int32_t){0});
+    }
 
     if (!obc_map_file_is_whole(map, &error))
         return;

@@ -17,6 +17,8 @@ echo '{"lods": [{"detail_mpp": 1}, {"max_mpp": 0.5}], "layers": [
 osmium extract -O -b $box -s simple "$root/examples/helsinki.osm.pbf" -o tiny.osm.pbf
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox $box --style road -o tiny.obcm
 cp tiny.obcm map/seeds
+python3 "$root/test/hills.py" .
+"$builder" -q N60E024.hgt --bbox $box -o map/seeds/hills
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox $box --format upstream-19 -o upstream/seeds/19
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox 24.942,60.169,24.946,60.171 --format upstream-19 \
     --style building.json -o upstream/seeds/branches
@@ -58,7 +60,7 @@ cp gpx/seeds/short.gpx cameras/ride.gpx
 echo '{"map": "a", "defaults": {"size": [40, 30], "lat": 60.17, "lon": 24.943, "shape": "round", "scale": 1.5, "color": "mono"},
   "cameras": [{"name": "a", "mpp": 1, "heading": 3, "anchor": [0.5, 0.7], "route": "ride.gpx", "trail": "ride.gpx", "hold": 1,
    "rider": {"lat": 60.17, "lon": 24.94, "course": 9}, "detour": {"skip_m": [7, 90], "path": "ride.gpx"}, "pan": true},
-  {"fit": "map", "color": "true", "supersample": 2, "theme": "night", "categories": ["base"], "labels": false, "complete": false},
+  {"fit": "map", "color": "true", "supersample": 2, "theme": "night", "categories": ["base"], "labels": false, "relief": false, "complete": false},
   {"follow": "ride.gpx", "every_m": 99, "route": true, "rider": true, "trail": true, "hud": true, "moving": true}]}' >cameras/seeds/all.json
 
 printf '%s\n' status files 'echo a' help resume >console/seeds/words

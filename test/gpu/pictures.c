@@ -1,5 +1,6 @@
 /* What the GPU engine draws, against the device's renderer and against itself. */
 #include "gpu/fixture.h"
+#include "support/hills.h"
 
 #define HELSINKI 60.1706, 24.9432
 
@@ -50,6 +51,27 @@ DATA_TEST_EACH(the_bench_views_agree_with_the_devices_renderer, REGIONS)
     for (size_t i = 0; i < G_N_ELEMENTS(STYLES); i++)
         compare_engines(REGIONS[_i], format("\"$OBC_DATA\"/osm/%s.osm.pbf", REGIONS[_i]),
                         STYLES[i]);
+}
+
+TEST(hills_and_ground_without_data_agree_with_the_devices_renderer)
+{
+    write_tile("S01E000.hgt", 0, -1, 1201, rolling_hills_m);
+    write_text("style.json", "{'background': '#AFA', 'no_data': '#F00', 'relief': {'shadow': "
+                             "'#88F', 'light': '#FFF', 'strength': 2}, 'layers': ["
+                             "{'name': 'a', 'geometry': 'line', 'color': '#000', 'z': 1, "
+                             "'width_px': 3, 'match': {'ele': {'multiple_of': 200}}}]}");
+    run("obcm-build -q S01E000.hgt --style style.json --bbox 0.4,-0.6,0.6,-0.4 -o map.obcm");
+    for (int round = 0; round < 8; round++) {
+        const char *keys =
+            format("'lat': -0.5, 'lon': 0.596, 'mpp': %d, 'heading': %d, 'relief': %s",
+                   1 << round % 7, round * 50, round < 7 ? "true" : "false");
+        const obc_image cpu = shoot("map.obcm", keys).image;
+        const obc_image gl = shoot("map.obcm --engine gl", keys).image;
+        size_t unlike = 0;
+        for (size_t i = 0; i < (size_t)240 * 320 * 3; i++)
+            unlike += abs(cpu.rgb[i] - gl.rgb[i]) > 12;
+        require(unlike < 240 * 320 * 3 / 25, "round %d: %zu values differ", round, unlike);
+    }
 }
 
 /* Stars take the quick way, and tangles and holes GLU's. */
