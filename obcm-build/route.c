@@ -9,17 +9,21 @@
 #include "host/os/path.h"
 #include "input/sniff.h"
 
-static bool is_gpx(const char *name)
+/* Only a regular file is looked into, because a pipe can be read only once. */
+static bool peek_format(const char *name, input_format *format)
 {
-    if (obc_path_has_ending(name, ".gpx") || obc_path_has_ending(name, ".fit") ||
-        obc_path_has_ending(name, ".kml") || obc_path_has_ending(name, ".tcx"))
-        return true;
-    /* Only a regular file is looked into, because a pipe can be read only once. */
     g_autoptr(GError) ignored = NULL;
     g_autoptr(obc_stream) stream =
         g_file_test(name, G_FILE_TEST_IS_REGULAR) ? obc_stream_open(name, &ignored) : NULL;
+    return stream && sniff_format(stream, format, &ignored);
+}
+
+static bool is_gpx(const char *name)
+{
     input_format format = FORMAT_OSM_XML;
-    return stream && sniff_format(stream, &format, &ignored) && format == FORMAT_GPX;
+    return obc_path_has_ending(name, ".gpx") || obc_path_has_ending(name, ".fit") ||
+           obc_path_has_ending(name, ".kml") || obc_path_has_ending(name, ".tcx") ||
+           (peek_format(name, &format) && format == FORMAT_GPX);
 }
 
 bool route_is_wanted(const build_options *options)
@@ -112,6 +116,10 @@ static char *summary_of(const obc_route_file *file, const description *route)
 bool route_build(const build_options *options, GError **error)
 {
     const char *input = options->inputs[0];
+    input_format format = FORMAT_GPX;
+    if (!is_gpx(input) && peek_format(input, &format) && format != FORMAT_ZIP)
+        return obc_fail(error, "%s is map data, but %s would be a route; end a map's name in .obcm",
+                        input, options->output_path);
     g_autofree char *stem = obc_path_stem(input);
     g_autofree char *name =
         options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcr", NULL);

@@ -4,7 +4,7 @@
 
 #include "label/collision_index.h"
 
-/* `crowd` must be empty. */
+/* `collisions` must be empty. */
 void place_labels(collision_index *collisions, const candidate_list *list, const map_style *style,
                   size_t lod, obc_box bounds_udeg);
 

@@ -128,6 +128,13 @@ static const struct {
     {2, "--route takes one file", "obc-render sketch.obcm --route ride.gpx --route ride.obcr"},
     {2, "--around takes one file", "obcm-build sketch.osm --around ride.gpx --around ride.obcr"},
     {2, "once for each of these 2", "obcm-build ride.gpx ./ride.gpx -o both.obcr"},
+    {1, "name is empty", "obc-render --cam cams.json -o ''"},
+    {1, "name is empty", "obcm-build sketch.osm -o ''"},
+    {2, "name is empty", "obc-diff '' frames --accept"},
+    {2, "name is empty", "obc-diff frames frames --report ''"},
+    {2, "stdout is an input", "obcm-build --dump sketch.obcm >>sketch.obcm"},
+    {1, "sketch.osm is map data", "obcm-build sketch.osm -o new.obcr"},
+    {1, "obcm-build makes a route file of it", "obcm-build --info ride.gpx"},
     {2, "Not a PNG file", "obc-diff photo.png photo.ppm"},
 };
 
@@ -159,6 +166,24 @@ TEST(pipes_links_and_permissions_are_respected)
     ck_assert_str_eq(run("obc-render -q sketch.obcm --no-png --stats /dev/stdout >>notes.txt; cut "
                          "-c-8 notes.txt"),
                      "my notes\n{\"name\":\n");
+}
+
+TEST(a_link_to_a_file_that_is_not_there_yet_is_followed)
+{
+    make_files();
+    run("mkdir card; ln -s new card/link; ln -s card/link link; ln -s loop loop; "
+        "ln -s unmounted/map away");
+    refuse_and_keep(2, "overwrite each other", BUILD "sketch.osm -o link --report card/new");
+    refuse_and_keep(1, "loop: cannot write: Too many levels", BUILD "sketch.osm -o loop");
+    refuse_and_keep(1, "away: cannot write: No such file", BUILD "sketch.osm -o away");
+    run(BUILD "sketch.osm -o link && [ -L link ] && [ -L card/link ] && cmp card/new sketch.obcm");
+}
+
+TEST(a_camera_outside_a_script_is_told_what_it_lacks)
+{
+    make_files();
+    write_text("one.json", "{'name': 'ride', 'follow': 'ride.gpx'}");
+    refuse_and_keep(1, "put it in [ ]", "obc-render --cam one.json");
 }
 
 TEST(a_folder_keeps_the_pictures_that_we_did_not_write)

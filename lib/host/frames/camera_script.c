@@ -101,6 +101,12 @@ static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
 {
     static const char *const keys[] = {"map", "defaults", "cameras", "$schema", NULL};
     obc_camera_script *script = reader->script;
+    if (!obc_json_get(top, "cameras") &&
+        (obc_json_get(top, "lat") || obc_json_get(top, "fit") || obc_json_get(top, "follow"))) {
+        obc_json_fail(top, "%s",
+                      "this is one camera, and a script is a list of them; put it in [ ]");
+        return NULL;
+    }
     if (!obc_json_expect_keys(top, keys))
         return NULL;
     const char *map = NULL;

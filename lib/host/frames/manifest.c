@@ -17,7 +17,7 @@ void obc_manifest_clear(obc_manifest *manifest)
 const char *obc_frame_name_fault(const char *name)
 {
     if (strpbrk(name, "/\\"))
-        return "a slash would take it out of the output folder";
+        return "a slash or a backslash would take it out of the output folder";
     if (name[0] == '.')
         return "it starts with a dot";
     if (strlen(name) > MAX_NAME_BYTES)

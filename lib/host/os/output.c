@@ -8,7 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "host/os/path.h"
 #include "host/os/temporary.h"
+
+enum { MAX_LINKS = 40 }; /* as many as Linux follows */
 
 struct obc_output {
     char *name; /* as it was given, for messages */
@@ -67,7 +70,8 @@ static bool may_replace(obc_output *output, GError **error)
         return true;
     output->older_mode = older.st_mode & 0777;
     if (is_input(&older))
-        return obc_misuse(error, "%s is an input, and would be overwritten", output->name);
+        return obc_misuse(error, "%s is an input, and would be overwritten",
+                          output->file == stdout ? "stdout" : output->name);
     if (!output->aside || output->is_removal || obc_file_is_of_kind(output->path, output->kind))
         return true;
     return obc_misuse(error, "%s is not %s, and would be overwritten; move it, or write elsewhere",
@@ -102,8 +106,16 @@ void obc_outputs_free(obc_outputs *outputs)
     g_free(outputs);
 }
 
+/* A script's unset variable gives an empty name, which must not stand for the current folder. */
+static bool has_name(const char *path, GError **error)
+{
+    return *path || obc_fail(error, "an output's name is empty");
+}
+
 bool obc_outputs_make_folder(obc_outputs *outputs, const char *path, GError **error)
 {
+    if (!has_name(path, error))
+        return false;
     g_autofree char *whole = g_strconcat(path, "/", NULL);
     for (char *slash = strchr(whole + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -120,15 +132,23 @@ bool obc_outputs_make_folder(obc_outputs *outputs, const char *path, GError **er
     return true;
 }
 
-/* Returns the real path of a file that need not exist yet. If its folder does not exist either, it
- * returns NULL with errno set. */
+/* Returns the real path of a file that need not exist yet, even if a link leads to it. If its
+ * folder does not exist either, or links form a loop, it returns NULL with errno set. */
 static char *resolve_links(const char *path, bool follows_last)
 {
     char *whole = follows_last ? realpath(path, NULL) : NULL;
-    if (whole)
+    if (whole || (follows_last && errno == ELOOP))
         return whole;
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *end = g_strdup(path);
+    for (int i = 0; follows_last && i < MAX_LINKS; i++) {
+        g_autofree char *target = g_file_read_link(end, NULL);
+        if (!target)
+            break;
+        g_autofree char *link = end;
+        end = obc_path_beside(link, target);
+    }
+    g_autofree char *folder = g_path_get_dirname(end);
+    g_autofree char *name = g_path_get_basename(end);
     g_autofree char *real_folder = realpath(folder, NULL);
     return real_folder ? g_build_filename(real_folder, name, NULL) : NULL;
 }
@@ -159,6 +179,8 @@ static FILE *standard_stream(const char *path)
 static obc_output *add(obc_outputs *outputs, const char *path, obc_file_kind kind, bool is_removal,
                        GError **error)
 {
+    if (!has_name(path, error))
+        return NULL;
     obc_output *output = g_new0(obc_output, 1);
     *output = (obc_output){.name = g_strdup(path),
                            .kind = kind,
@@ -173,7 +195,7 @@ static obc_output *add(obc_outputs *outputs, const char *path, obc_file_kind kin
         return NULL;
     }
     output->path = output->file ? g_strdup(path) : resolve_links(path, !is_removal);
-    if (!output->path || !*path)
+    if (!output->path)
         obc_fail_errno(error, path, "write");
     else if ((!output->file || output->file == stdout) &&
              !g_hash_table_add(outputs->paths, output->file ? "-" : output->path))
