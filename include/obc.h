@@ -23,6 +23,7 @@
 #include "obc/display.h"
 #include "obc/ground.h"
 #include "obc/map.h"
+#include "obc/plan.h"
 #include "obc/render.h"
 #include "obc/ride.h"
 #include "obc/text.h"

@@ -12,6 +12,7 @@
 #include "input/credit.h"
 #include "input/sources.h"
 #include "input/tour.h"
+#include "network/network.h"
 #include "summary.h"
 #include "terrain/terrain.h"
 
@@ -26,6 +27,9 @@ typedef struct {
     spill_pool *spill;
     map_input input;
     map_terrain terrain;
+    road_network network;
+    byte_list roads;
+    byte_list places;
     map_totals totals;
     obc_outputs *outputs;
     FILE *map_file;
@@ -36,6 +40,9 @@ static void build_clear(build *work)
 {
     obc_outputs_free(work->outputs);
     height_store_clear(&work->terrain.heights);
+    road_network_clear(&work->network);
+    vec_free(&work->roads);
+    vec_free(&work->places);
     map_input_clear(&work->input);
     spill_pool_free(work->spill);
     repair_log_clear(&work->repairs);
@@ -184,9 +191,17 @@ static bool write_map(build *work, GError **error)
     g_autofree char *attribution = options->attribution
                                        ? g_utf8_make_valid(options->attribution, -1)
                                        : credit_text(&work->input);
-    map_content content = {
-        &work->style,  &work->input.shapes, work->input.bounds_udeg, attribution,   NULL,
-        options->jobs, work->spill,         &work->input.mask,       &work->terrain};
+    map_content content = {.style = &work->style,
+                           .shapes = &work->input.shapes,
+                           .bounds_udeg = work->input.bounds_udeg,
+                           .attribution = attribution,
+                           .jobs = options->jobs,
+                           .spill = work->spill,
+                           .mask = &work->input.mask,
+                           .terrain = &work->terrain,
+                           .roads = work->roads,
+                           .places = work->places};
+    work->roads = work->places = (byte_list){0};
     if (options->upstream_version)
         return upstream_write(&content, options->upstream_version, work->map_file, &work->totals,
                               error);

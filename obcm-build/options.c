@@ -29,6 +29,7 @@ static const char HELP[] =
     "      --radius-km KM      its reach to each side (default " G_STRINGIFY(DEFAULT_RADIUS_KM) ")\n"
     "      --lang CODE         prefer names in this language, such as de\n"
     "      --font FILE         set names in these fonts alone; may be repeated\n"
+    "      --no-routing        leave out the road graph and the index of names\n"
     "      --report FILE       list each repaired or omitted object\n"
     "      --crs CRS           the shapefiles' coordinate system, instead of their .prj\n"
     "      --encoding NAME     the shapefiles' text encoding, instead of what they declare\n"
@@ -66,6 +67,7 @@ enum {
     LANG,
     FONT,
     FORMAT,
+    NO_ROUTING,
     JSON,
     ROUTE,
     LOD,
@@ -86,6 +88,7 @@ static const struct option OPTIONS[] = {
     {"lang", required_argument, NULL, LANG},
     {"font", required_argument, NULL, FONT},
     {"format", required_argument, NULL, FORMAT},
+    {"no-routing", no_argument, NULL, NO_ROUTING},
     {"json", no_argument, NULL, JSON},
     {"route", required_argument, NULL, ROUTE},
     {"lod", required_argument, NULL, LOD},
@@ -176,7 +179,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
         options->fonts[g_strv_length(options->fonts)] = (char *)value;
     } else if (code == JSON) {
         options->prints_json = true;
-    } else {
+    } else if (code != NO_ROUTING) {
         *text_option(options, code) = value;
     }
     return true;
@@ -213,6 +216,7 @@ bool build_options_parse(build_options *options, int argc, char **argv, GError *
     options->inputs = arguments.operands;
     options->input_count = arguments.operand_count;
     options->jobs = arguments.jobs;
+    options->has_routing = !state.is_given[NO_ROUTING - STYLE] && options->upstream_version == 0;
 
     if (options->task != TASK_BUILD)
         return options->input_count == 1 || obc_misuse(error, "name one map");

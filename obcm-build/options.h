@@ -20,6 +20,7 @@ typedef struct {
     bool has_map_options; /* whether any option of the group below was given */
 
     const char *style;
+    bool has_routing;         /* the road graph and the name index; never in upstream's format */
     uint8_t upstream_version; /* 0 for our own format */
     obc_box bbox_udeg;        /* empty if not given */
     const char *tour_path;

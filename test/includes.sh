@@ -30,7 +30,7 @@ allow() {
         status=1
     fi
 }
-device='lib/(base|raster|scene|obcm|render|display)'
+device='lib/(base|raster|scene|obcm|render|display|plan)'
 allow include include
 allow lib/base lib/base
 allow lib/raster lib/base
@@ -38,6 +38,7 @@ allow lib/scene lib/base
 allow lib/obcm 'lib/(base|scene)'
 allow lib/render 'lib/(base|raster|scene)'
 allow lib/display 'lib/(base|raster)'
+allow lib/plan 'lib/(base|scene|obcm)'
 allow lib/upstream 'lib/(base|scene|obcm)'
 allow lib/host/os lib/base
 allow lib/host/codec "$device|lib/host/os"
@@ -58,7 +59,7 @@ allow obc-diff "$device|lib/host"
 
 # Each of the builder's folders may use those before it.
 earlier=lib
-for stage in memory feedback style geometry input terrain label pack export inspect; do
+for stage in memory feedback style geometry input terrain network graph places label pack export inspect; do
     allow obcm-build/$stage "$earlier"
     earlier="$earlier|obcm-build/$stage"
 done

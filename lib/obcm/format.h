@@ -76,6 +76,8 @@ typedef enum {
     OBCM_SECTION_HEIGHT_LAYERS,
     OBCM_SECTION_SYMBOLS,
     OBCM_SECTION_TREES,
+    OBCM_SECTION_ROADS,
+    OBCM_SECTION_PLACES,
     OBCM_SECTION_COUNT,
 } obcm_section_id;
 
@@ -87,7 +89,8 @@ static const uint32_t OBCM_SECTION_TAGS[OBCM_SECTION_COUNT] = {
     OBCM_TAG('S', 'T', 'Y', 'L'), OBCM_TAG('T', 'H', 'E', 'M'), OBCM_TAG('N', 'A', 'M', 'E'),
     OBCM_TAG('C', 'R', 'E', 'D'), OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('R', 'U', 'L', 'E'),
     OBCM_TAG('H', 'G', 'H', 'T'), OBCM_TAG('T', 'E', 'X', 'T'), OBCM_TAG('H', 'L', 'A', 'Y'),
-    OBCM_TAG('S', 'Y', 'M', 'B'), OBCM_TAG('T', 'R', 'E', 'E'),
+    OBCM_TAG('S', 'Y', 'M', 'B'), OBCM_TAG('T', 'R', 'E', 'E'), OBCM_TAG('R', 'O', 'A', 'D'),
+    OBCM_TAG('F', 'I', 'N', 'D'),
 };
 
 /* The types of record among the layers of the heights. */

@@ -2,6 +2,7 @@
 #ifndef OBCM_BUILD_PACK_CONTENT_H
 #define OBCM_BUILD_PACK_CONTENT_H
 
+#include "host/codec/bytes.h"
 #include "label/typesetter.h"
 #include "terrain/terrain.h"
 
@@ -15,6 +16,9 @@ typedef struct {
     spill_pool *spill;
     const data_mask *mask;
     map_terrain *terrain;
+    /* These sections are whole sectors, or empty. Writing the map frees them. */
+    byte_list roads;
+    byte_list places;
 } map_content;
 
 #endif

@@ -148,10 +148,13 @@ map_totals map_write(const map_content *content, FILE *file)
     vec_free(&sections[OBCM_SECTION_HEIGHTS]);
     sections[OBCM_SECTION_HEIGHTS] = heights;
 
+    sections[OBCM_SECTION_ROADS] = content->roads;
+    sections[OBCM_SECTION_PLACES] = content->places;
+
     obc_container_section parts[OBCM_SECTION_COUNT];
     for (obcm_section_id id = OBCM_SECTION_INFO; id < OBCM_SECTION_COUNT; id++)
         parts[id] = (obc_container_section){OBCM_SECTION_TAGS[id],
-                                            id > OBCM_SECTION_THEMES && id < OBCM_SECTION_TREES,
+                                            id > OBCM_SECTION_THEMES && id != OBCM_SECTION_TREES,
                                             &sections[id]};
     totals.file_bytes = obc_container_write(OBCM_MAGIC, parts, OBCM_SECTION_COUNT, file);
     return totals;
