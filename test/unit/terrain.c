@@ -125,6 +125,9 @@ TEST(contours_lie_at_their_heights_at_any_heading_and_scale)
     ck_assert_uint_gt(count, 20000);
 }
 
+/* This measures how far each vertex stands out from the line between its neighbours. On a gentle
+ * slope, heights in whole metres give the contour real bends, where a few stand out by a pixel. The
+ * drawn line then misses the curve by a quarter of that. */
 TEST(a_close_contour_has_no_corners)
 {
     const obc_scene *scene = &build_hills(rolling_hills_m, PLAIN, "")->map.scene;
@@ -138,17 +141,21 @@ TEST(a_close_contour_has_no_corners)
               obc_terrain_next_layer(scene, scene->lod_count - 1, &(uint32_t){0}, &layer, &faults));
     obc_patch_walk_start(&walk, scene, grid, &layer, &region);
     size_t count = 0;
+    size_t bent = 0;
     for (obc_patch patch; obc_patch_walk_next(&walk, &patch, &faults);) {
         obc_contours_start(&tracer, &walk, &patch);
         for (obc_geometry line; obc_contours_next(&tracer, &line);) {
-            /* No vertex stands out by a pixel from the line between its neighbours. */
             for (const obc_point *at = line.points + 1; at + 1 < line.points + line.count;
-                 at++, count++)
-                assert_near((double)turn_of(at[-1], at[1], at[0]) /
-                                fmax(hypot(at[1].x - at[-1].x, at[1].y - at[-1].y), 1),
-                            0, 4.5);
+                 at++, count++) {
+                const double span_udeg = hypot(at[1].x - at[-1].x, at[1].y - at[-1].y);
+                const double bulge_px =
+                    fabs((double)turn_of(at[-1], at[1], at[0])) / fmax(span_udeg, 1) / 4.5;
+                ck_assert_double_lt(bulge_px, 1.5);
+                bent += bulge_px > 0.5;
+            }
         }
     }
+    ck_assert_uint_lt(bent, count / 100);
     ck_assert_uint_gt(count, 1000);
 }
 
