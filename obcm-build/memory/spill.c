@@ -46,15 +46,28 @@ static size_t resident_file_bytes(void)
 }
 
 /* A page that is dropped from a shared mapping stays in its file and comes back when it is next
- * touched, so the other threads need not know of this one. */
+ * touched, so the other threads need not know. The caller holds the lock. */
+static void drop_pages(const spill_pool *pool)
+{
+    const bool is_too_large = resident_file_bytes() >= pool->most_resident_bytes;
+    for (size_t i = 0; is_too_large && i < pool->mappings.count; i++)
+        madvise(pool->mappings.items[i].memory, pool->mappings.items[i].bytes, MADV_DONTNEED);
+}
+
+/* A plain copy can touch a hundred megabytes before the trimmer next wakes. */
+static void trim(obc_allocator *self)
+{
+    spill_pool *pool = (spill_pool *)self;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    drop_pages(pool);
+}
+
 static void *trim_until_closed(void *context)
 {
     spill_pool *pool = context;
     g_mutex_lock(&pool->lock);
     while (!pool->is_closing) {
-        const bool is_too_large = resident_file_bytes() >= pool->most_resident_bytes;
-        for (size_t i = 0; is_too_large && i < pool->mappings.count; i++)
-            madvise(pool->mappings.items[i].memory, pool->mappings.items[i].bytes, MADV_DONTNEED);
+        drop_pages(pool);
         g_cond_wait_until(&pool->wake_trimmer, &pool->lock,
                           g_get_monotonic_time() + TRIM_INTERVAL_US);
     }
@@ -131,7 +144,7 @@ static void *resize(obc_allocator *self, void *memory, size_t old_bytes, size_t 
 spill_pool *spill_pool_new(void)
 {
     spill_pool *pool = g_new0(spill_pool, 1);
-    pool->allocator.resize = resize;
+    pool->allocator = (obc_allocator){resize, trim};
     pool->most_resident_bytes = MOST_RESIDENT_BYTES;
     return pool;
 }

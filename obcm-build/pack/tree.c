@@ -64,10 +64,13 @@ static int compare_homes(const void *first, const void *second)
 
 static void write_block(byte_list *file, pending_block *block)
 {
+    const size_t start = file->count;
     if (block->chunk)
         chunk_encode(block->chunk, file);
     vec_append(file, block->index.items, block->index.count);
     vec_free(&block->index);
+    if (file->count / OBC_TRIM_BYTES != start / OBC_TRIM_BYTES)
+        obc_trim(file->allocator);
 }
 
 /* Writes the blocks out, and returns the index that points to them. */

@@ -30,15 +30,15 @@ DATA_TEST(heights_are_small_and_stored_only_where_there_is_data)
 TEST(more_tiles_take_hardly_more_memory)
 {
     write_tile("N40E010.hgt", 10, 40, 1201, rolling_hills_m);
-    struct rusage one;
-    struct rusage nine;
-    run("obcm-build -q N40E010.hgt");
-    getrusage(RUSAGE_CHILDREN, &one);
-    run("for tile in N4{0,1,2}E01{0,1,2}.hgt; do [ -e $tile ] || ln N40E010.hgt $tile; done; "
-        "obcm-build -q *.hgt -o nine.obcm");
-    getrusage(RUSAGE_CHILDREN, &nine);
-    /* The nine tiles have 26 MB of heights. */
-    ck_assert_int_lt(nine.ru_maxrss - one.ru_maxrss, 12000);
+    struct rusage few;
+    struct rusage many;
+    run("for tile in N4{0..4}E01{0..4}.hgt; do [ -e $tile ] || ln N40E010.hgt $tile; done; "
+        "obcm-build -q N4[01]E01[01].hgt -o few.obcm");
+    getrusage(RUSAGE_CHILDREN, &few);
+    run("obcm-build -q *.hgt -o many.obcm");
+    getrusage(RUSAGE_CHILDREN, &many);
+    /* The other 21 tiles have 60 MB of heights. Their index takes about 6 MB. */
+    ck_assert_int_lt(many.ru_maxrss - few.ru_maxrss, 15000);
 }
 #endif
 

@@ -1,5 +1,21 @@
 #include "host/codec/directory_writer.h"
 
+_Static_assert(OBC_TRIM_BYTES % OBCM_MAX_BLOCK_BYTES == 0, "pieces give the whole's checksum");
+
+size_t obc_section_piece(const byte_list *bytes, size_t offset)
+{
+    obc_trim(bytes->allocator);
+    return bytes->count - offset < OBC_TRIM_BYTES ? bytes->count - offset : OBC_TRIM_BYTES;
+}
+
+static uint32_t checksum_of(const byte_list *bytes)
+{
+    uint32_t checksum = 0;
+    for (size_t at = 0, size; (size = obc_section_piece(bytes, at)) > 0; at += size)
+        checksum = obcm_section_checksum(checksum, bytes->items + at, size);
+    return checksum;
+}
+
 byte_list obc_container_header(uint32_t magic, const obc_container_section *sections, size_t count)
 {
     uint64_t offset = obc_container_header_bytes(count);
@@ -19,7 +35,7 @@ byte_list obc_container_header(uint32_t magic, const obc_container_section *sect
         put_uint(&header, sections[i].is_skippable ? OBCM_SECTION_SKIPPABLE : 0, 4);
         put_uint(&header, offset, 8);
         put_uint(&header, bytes->count, 8);
-        put_uint(&header, obcm_section_checksum(0, bytes->items, bytes->count), 4);
+        put_uint(&header, checksum_of(bytes), 4);
         offset += bytes->count;
     }
     put_uint(&header, obc_checksum(header.items, header.count, 0), 4);

@@ -5,8 +5,8 @@
 
 static void write_and_free(byte_list *bytes, FILE *file)
 {
-    if (bytes->count > 0)
-        fwrite(bytes->items, 1, bytes->count, file);
+    for (size_t at = 0, size; (size = obc_section_piece(bytes, at)) > 0; at += size)
+        fwrite(bytes->items + at, 1, size, file);
     vec_free(bytes);
 }
 

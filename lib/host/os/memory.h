@@ -11,11 +11,23 @@ _Noreturn void obc_out_of_memory(void);
 /* This is 1, unless a program gives that status another meaning and so sets its own. */
 extern int obc_out_of_memory_status;
 
-/* A source of memory other than the heap. Its function behaves as obc_resize does. */
+/* A source of memory other than the heap. */
 typedef struct obc_allocator obc_allocator;
 struct obc_allocator {
+    /* Behaves as obc_resize does. */
     void *(*resize)(obc_allocator *self, void *memory, size_t old_bytes, size_t bytes);
+    /* Sends pages out of the process if it has too many. Their contents are kept. */
+    void (*trim)(obc_allocator *self);
 };
+
+/* Code that sweeps through a large array calls obc_trim after each piece of this size. */
+enum { OBC_TRIM_BYTES = 256 << 10 };
+
+static inline void obc_trim(obc_allocator *allocator)
+{
+    if (allocator)
+        allocator->trim(allocator);
+}
 
 /* Works like realloc. A size of 0 frees the memory, and a NULL allocator means the heap. */
 static inline void *obc_resize(obc_allocator *allocator, void *memory, size_t old_bytes,
