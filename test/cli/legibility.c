@@ -92,6 +92,16 @@ static const char *letters_of(const char *text)
     return keep(g_utf8_casefold(letters, -1), g_free);
 }
 
+/* The street shows at the ends of a name's two lines, and may be read as letters between them. */
+static bool has_every_word(const char *reading, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " -", 0);
+    const char *rest = letters_of(reading);
+    for (char **word = words; *word && rest; word++)
+        rest = strstr(rest, letters_of(*word));
+    return rest != NULL;
+}
+
 DATA_TEST_EACH(a_town_has_names_that_tesseract_can_read, TOWNS)
 {
     run(format("obcm-build -q \"$OBC_DATA\"/osm/%s -o map.obcm", TOWNS[_i].file));
@@ -120,7 +130,7 @@ DATA_TEST_EACH(a_town_has_names_that_tesseract_can_read, TOWNS)
         "\f", 0);
     size_t right = 0;
     for (size_t i = 0; i < count && readings[i]; i++)
-        right += strstr(letters_of(readings[i]), letters_of(texts[i])) != NULL;
+        right += has_every_word(readings[i], texts[i]);
     require(named >= TOWNS[_i].least_labels && count >= 5 && right * 5 >= count * 4,
             "%.1f names a frame; %zu of %zu were read", named, right, count);
 }
