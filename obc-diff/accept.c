@@ -2,8 +2,11 @@
 
 #include <errno.h>
 
-static bool accept_picture(const comparison *work, const frame_pair *pair, obc_outputs *outputs,
-                           GError **error)
+#include "host/frames/own_frame.h"
+
+/* `listed` is the frame's record in the expected side's manifest, or NULL. */
+static bool accept_picture(const comparison *work, const frame_pair *pair,
+                           const obc_frame_record *listed, obc_outputs *outputs, GError **error)
 {
     g_auto(obc_image) image = {0};
     if (!frame_set_load(&work->actual, pair->actual, &image, error))
@@ -25,7 +28,10 @@ static bool accept_picture(const comparison *work, const frame_pair *pair, obc_o
                             : frame_set_file(&work->expected, pair->name);
     g_autofree char *path =
         older ? g_strdup(older) : obc_frame_path(work->expected.folder, pair->name);
-    obc_output *output = obc_outputs_add(outputs, path, OBC_FILE_PICTURE, error);
+    /* Someone who names the picture, or who compares another program's pictures, means it. */
+    const bool replaces_any = work->expected.kind == SET_PICTURE || !obc_is_own_frame(source, NULL);
+    obc_output *output = replaces_any ? obc_outputs_add(outputs, path, OBC_FILE_PICTURE, error)
+                                      : obc_outputs_add_frame(outputs, path, listed, error);
     return output && obc_output_append(output, contents, error);
 }
 
@@ -114,12 +120,12 @@ bool accept_changes(comparison *work, obc_outputs *outputs, GError **error)
     for (size_t i = 0; i < work->pairs.count && has_pictures && !*error; i++) {
         frame_pair *pair = &work->pairs.items[i];
         const char *file = frame_set_file(&work->expected, pair->name);
+        const obc_frame_record *record = g_hash_table_lookup(listed, pair->name);
         if (pair->actual && pair->verdict != VERDICT_SAME)
-            accept_picture(work, pair, outputs, error);
+            accept_picture(work, pair, record, outputs, error);
         if (pair->actual || !file)
             continue;
-        pair->is_kept = !g_hash_table_contains(listed, pair->name) ||
-                        !obc_file_is_of_kind(file, OBC_FILE_PICTURE);
+        pair->is_kept = !record || !obc_is_own_frame(file, record);
         if (!pair->is_kept)
             obc_outputs_remove(outputs, file, error);
     }

@@ -56,7 +56,8 @@ static const struct {
     {"obc-render --cam cams.json -o out", "a.png", "frames/b.png"},
     {"obc-render --cam cams.json -o out", "manifest.json", "frames/manifest.json"},
     {"obc-diff frames frames --report out", "index.html", "report/index.html"},
-    {"obc-diff out frames --accept", "a.png", "photo.png frames/b.png"},
+    {"obc-diff out frames --accept", "a.png", "frames/b.png"},
+    {"obc-diff out/a.png frames/a.png --accept", "a.png", "photo.png frames/b.png"},
     {"obc-diff out frames --accept", "manifest.json", "frames/manifest.json"},
 };
 
@@ -199,6 +200,56 @@ TEST(a_folder_keeps_the_pictures_that_we_did_not_write)
     /* A frame that was only compressed anew is still ours. */
     run("cp photo.png frames/b.png; obc-render --cam cams.json && ! cmp -s photo.png frames/b.png");
     run("cp photo.png frames/b.png; obc-render --cam z.json && [ ! -e frames/b.png ]");
+}
+
+static const char *const OLD_FRAMES[] = {"device", "mono", "true"};
+
+TEST_EACH(a_frame_of_the_first_release_is_ours_without_a_manifest, OLD_FRAMES)
+{
+    make_files();
+    run(format("for folder in drawn accepted; do mkdir $folder; "
+               "cp \"$ROOT\"/test/data/frames-0.1.0/%s.png $folder/a.png; done",
+               OLD_FRAMES[_i]));
+    run("obc-render --cam cams.json -o drawn && diff -r drawn frames");
+    run("obc-diff accepted frames --accept && cmp accepted/a.png frames/a.png");
+}
+
+/* Each has the pixels of such a frame, but not all of its encoding. */
+static const char *const LOOKALIKES[] = {
+    "pngtopnm true.png | pnmtopng -compression=1",
+    "pngtopnm true.png | pnmtopng -compression=1 -nofilter",
+    "pngtopnm mono.png | pnmtopng -compression=1",
+    "pngtopnm device.png | pnmtopng -compression=1",
+    "pngtopnm device.png | pnmtopng -force -nofilter",
+    "pngtopnm device.png | pnmtopng -force -compression=1 -sub -comp_buffer_size=99999",
+    "pngtopnm device.png | pnmtopng -force -compression=1 -nofilter -comp_buffer_size=99999 "
+    "-gamma=1",
+    "head -c 999 device.png",
+};
+
+TEST_EACH(another_programs_copy_of_such_a_frame_is_kept, LOOKALIKES)
+{
+    make_files();
+    run(format("mkdir docs; (cd \"$ROOT\"/test/data/frames-0.1.0; %s) >docs/a.png",
+               LOOKALIKES[_i]));
+    refuse_and_keep(2, "docs/a.png is not a frame", "obc-render --cam cams.json -o docs");
+    refuse_and_keep(2, "docs/a.png is not a frame", "obc-diff docs frames --accept");
+}
+
+TEST(accepting_frames_keeps_the_pictures_that_we_did_not_write)
+{
+    make_files();
+    run("cp -r frames docs; cp photo.png docs/a.png; obc-render -q --cam other.json -o new");
+    refuse_and_keep(2, "docs/a.png is not a frame", "obc-diff docs new --accept");
+    run("rm docs/a.png; pngtopnm new/c.png | pnmtopng >docs/b.png");
+    assert_has(run("obc-diff docs new --accept"), "b: kept");
+
+    /* A frame that was only compressed anew is still ours. */
+    run("cp -r frames packed; pngtopnm frames/a.png | pnmtopng >packed/a.png; "
+        "obc-diff packed new --accept && diff -r packed new");
+    /* Another program's pictures may replace each other. */
+    run("mkdir old theirs; cp photo.png old/a.png; cp docs/b.png theirs/a.png; "
+        "obc-diff old theirs --accept && diff -r old theirs");
 }
 
 TEST(accepting_removes_only_what_the_manifest_lists)

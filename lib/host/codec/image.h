@@ -72,4 +72,7 @@ bool obc_png_read(obc_image *image, const char *path, GError **error);
 /* Reads a PNG that may be transparent, into an image with four bytes for each pixel. */
 bool obc_png_read_rgba(obc_image *image, const char *path, uint32_t most_side_px, GError **error);
 
+/* Says whether a PNG is encoded as release 0.1.0 encoded its frames. */
+bool obc_png_is_from_first_release(const char *path);
+
 #endif

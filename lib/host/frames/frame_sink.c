@@ -2,19 +2,7 @@
 
 #include <unistd.h>
 
-#include "host/codec/image.h"
-
-/* A picture that was compressed anew has lost our note, but the manifest still knows its pixels. */
-static bool has_pixels_of(const char *path, const obc_frame_record *listed)
-{
-    g_auto(obc_image) image = {0};
-    return listed && obc_png_read(&image, path, NULL) && obc_image_hash(&image) == listed->hash;
-}
-
-static bool is_foreign_file(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && !obc_file_is_of_kind(path, OBC_FILE_FRAME);
-}
+#include "host/frames/own_frame.h"
 
 static bool open_folder(obc_frame_sink *sink, const obc_camera_script *script, GError **error)
 {
@@ -29,10 +17,8 @@ static bool open_folder(obc_frame_sink *sink, const obc_camera_script *script, G
     for (size_t i = 0; i < script->specs.count && sink->options->writes_png && !*error; i++) {
         const char *name = script->specs.items[i].name;
         g_autofree char *path = obc_frame_path(folder, name);
-        const bool is_vouched_for =
-            is_foreign_file(path) && has_pixels_of(path, g_hash_table_lookup(listed, name));
-        sink->pictures[i] = obc_outputs_add(
-            sink->outputs, path, is_vouched_for ? OBC_FILE_PICTURE : OBC_FILE_FRAME, error);
+        sink->pictures[i] =
+            obc_outputs_add_frame(sink->outputs, path, g_hash_table_lookup(listed, name), error);
     }
     if (!*error)
         sink->manifest_file = obc_outputs_open(sink->outputs, manifest, OBC_FILE_MANIFEST, error);
@@ -94,7 +80,7 @@ static bool remove_stale_frames(obc_frame_sink *sink, const obc_manifest *frames
             continue;
         if (newer)
             outdated += !sink->options->writes_png && newer->hash != older->hash;
-        else if (is_foreign_file(path) && !has_pixels_of(path, older))
+        else if (!obc_is_own_frame(path, older))
             obc_warn("%s is not the frame that was written there, and so it is kept", path);
         else
             obc_outputs_remove(sink->outputs, path, error);
