@@ -8,6 +8,12 @@ static void copy_release(const char *release)
     run(format("cp $ROOT/test/promise/%s/* . && sha256sum --quiet -c SHA256SUMS", release));
 }
 
+static void copy_next(void)
+{
+    copy_release("0.1.0");
+    run("cp $ROOT/test/promise/next/* .");
+}
+
 /* Later releases may add keys, but every old one keeps its value. */
 static void assert_holds(const cJSON *now, const cJSON *old)
 {
@@ -82,15 +88,31 @@ TEST_EACH(a_released_program_still_builds_and_runs, RELEASES)
 
 TEST(the_program_for_the_next_release_builds_and_runs)
 {
-    copy_release("0.1.0");
-    run("cp $ROOT/test/promise/next/library.c .");
+    copy_next();
     build_and_run_program();
 }
 
 TEST(the_script_for_the_next_release_runs)
 {
-    copy_release("0.1.0");
-    run("bash $ROOT/test/promise/next/flags.sh");
+    copy_next();
+    run("bash flags.sh");
+}
+
+/* A pixel is 100 microdegrees, from -0.005, 0.025. The contour of 200 m crosses the middle row at
+ * 0.0133 degrees east. */
+TEST(the_map_with_heights_for_the_next_release_still_draws)
+{
+    copy_next();
+    run("obcm-build --check slope.obcm && obc-render -q --cam slope-cameras.json");
+    const obc_image bare = load_png("frames/bare.png");
+    const obc_image night = load_png("frames/night.png");
+    ck_assert(color_at(bare, 183, 150) == 0xFF0000 && color_at(bare, 150, 150) == 0xFFFFFF &&
+              color_at(bare, 20, 150) == 0x0000FF);
+    ck_assert(color_at(load_png("frames/shaded.png"), 150, 150) != 0xFFFFFF);
+    ck_assert(color_at(night, 20, 150) == 0x00FF00);
+    assert_has(run("obcm-build --dump slope.obcm"), "\"ele\":200");
+    run("obc-render -q --cam slope-cameras.json --style slope-style.json -o restyled && "
+        "obc-diff frames restyled");
 }
 
 TEST(every_public_function_and_flag_is_among_the_promises)

@@ -29,8 +29,8 @@ BEYOND_A_SCHEMA = [
 
 LINE = {"name": "a", "geometry": "line", "color": "#123", "match": {"k": {"min": 1}}}
 STYLE = {
-    "lods": [{}], "layers": [LINE], "overlays": {},
-    "themes": {"t": {"colors": {"#123": "#456"}, "layers": {"a": {}}}},
+    "lods": [{}], "layers": [LINE], "overlays": {}, "no_data": "#789", "relief": {"shadow": "#AAA"},
+    "themes": {"t": {"colors": {"#123": "#456"}, "layers": {"a": {}}, "relief": {}}},
 }
 CAMERA = {
     "lat": 0, "lon": 0, "size": [2, 2], "route": "a.gpx", "rider": {"lat": 0, "lon": 0},
@@ -49,7 +49,8 @@ def objects_to_vary():
     for path, part in [
         ([], STYLE_SCHEMA), (["lods", 0], style["level"]), (["layers", 0], style["layer"]),
         (["layers", 0, "match", "k"], style["condition"]), (["overlays"], style["overlays"]),
-        (["themes", "t"], style["theme"]),
+        (["relief"], STYLE_SCHEMA["properties"]["relief"]), (["themes", "t"], style["theme"]),
+        (["themes", "t", "relief"], theme["relief"]),
         (["themes", "t", "layers", "a"], theme["layers"]["additionalProperties"]),
     ]:
         yield STYLE_SCHEMA, STYLE, path, part["properties"]
@@ -119,6 +120,8 @@ def main(folder):
     subprocess.run([PROGRAMS / "obcm-build", "-q", "a.osm"], cwd=folder, check=True)
 
     for schema, pattern in [(STYLE_SCHEMA, "styles/*.json"), (STYLE_SCHEMA, "test/data/plain.json"),
+                            (STYLE_SCHEMA, "test/promise/*/*style.json"),
+                            (SCRIPT_SCHEMA, "test/promise/*/*cameras.json"),
                             (SCRIPT_SCHEMA, "examples/*.json"),
                             (SCRIPT_SCHEMA, "test/data/golden-cameras.json")]:
         Draft7Validator.check_schema(schema)

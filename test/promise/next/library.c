@@ -83,6 +83,16 @@ static void use_map(void)
     EXPECT(obc_frame_stats(renderer)->labels_drawn == 1 && memchr(pixels, GREEN, sizeof pixels));
 }
 
+/* The ground rises 6,000 m for each degree east, and 12,000 m for each degree north. */
+static void use_heights(void)
+{
+    obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
+    EXPECT(obcm_open(map, storage_of("slope.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    int32_t height_cm = 0;
+    EXPECT(obcm_height_at(map, (obc_point){10000, 15000}, &height_cm) == OBC_OK &&
+           height_cm == 24000);
+}
+
 static void use_route(void)
 {
     obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
@@ -129,6 +139,7 @@ int main(void)
 {
     obc_surface_init(&frame, OBC_PIXELS_RGB222, pixels, SIDE_PX, SIDE_PX);
     use_map();
+    use_heights();
     use_route();
     use_text_and_display();
     return 0;
