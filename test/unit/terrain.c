@@ -344,25 +344,50 @@ TEST(contour_labels_never_overlap_a_label_or_depend_on_the_view)
     ck_assert_uint_ge(labelled, 25);
 }
 
-TEST(a_failed_read_of_heights_is_counted_and_leaves_no_trace)
+/* These scales use a refined grid, the stored one and a coarser one. */
+static const float SWEEP_MPP[] = {3, 12, 60};
+
+TEST_EACH(a_failed_read_of_heights_is_counted_and_leaves_no_trace, SWEEP_MPP)
 {
     test_map *loaded = build_hills(rolling_hills_m, SHADED("'width_px': 2, "), "");
     map_reopen(loaded, OBCM_MIN_CACHE_BYTES);
     frame good = frame_new(240, 320);
     frame hurt = frame_new(240, 320);
-    const obc_camera camera = camera_at(-0.5, 0.5, 12, 30, &good);
+    const obc_camera camera = camera_at(-0.5, 0.5, SWEEP_MPP[_i], 30, &good);
     obcm_clear_cache(&loaded->map);
     loaded->storage.reads = 0;
     draw(&good, &loaded->map.scene, camera, OBC_MODE_BUDGET);
     const uint32_t reads = loaded->storage.reads;
-    ck_assert_uint_gt(reads, 5);
+    ck_assert_uint_gt(reads, 2);
+    for (uint32_t round = 0; round < 2 * reads; round++) {
+        obcm_clear_cache(&loaded->map);
+        loaded->storage.reads = 0;
+        loaded->storage.fail_from = round / 2;
+        loaded->storage.fail_to = round % 2 ? UINT32_MAX : round / 2 + 1;
+        draw(&hurt, &loaded->map.scene, camera, OBC_MODE_BUDGET);
+        ck_assert(hurt.status == OBC_ERR_READ && hurt.stats.faults.structural_failures == 0);
+        loaded->storage.fail_to = 0;
+        draw(&hurt, &loaded->map.scene, camera, OBC_MODE_BUDGET);
+        ck_assert(hurt.status == OBC_OK && count_differences(&good, &hurt) == 0);
+    }
+}
+
+TEST(a_failed_read_of_a_height_is_reported_and_tried_again)
+{
+    test_map *loaded = build_hills(rolling_hills_m, PLAIN, "");
+    const obc_point at = {500000, -500000};
+    int32_t height_cm = 0;
+    obcm_clear_cache(&loaded->map);
+    loaded->storage.reads = 0;
+    obcm_height_at(&loaded->map, at, &height_cm);
+    const uint32_t reads = loaded->storage.reads;
+    ck_assert_uint_gt(reads, 1);
     for (uint32_t read = 0; read < reads; read++) {
         obcm_clear_cache(&loaded->map);
         loaded->storage =
             (test_storage){loaded->storage.bytes, loaded->storage.size, 0, read, read + 1};
-        draw(&hurt, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-        ck_assert(hurt.status == OBC_ERR_READ && hurt.stats.faults.structural_failures == 0);
-        draw(&hurt, &loaded->map.scene, camera, OBC_MODE_BUDGET);
-        ck_assert(hurt.status == OBC_OK && count_differences(&good, &hurt) == 0);
+        ck_assert_int_eq(obcm_height_at(&loaded->map, at, &height_cm), OBC_ERR_READ);
+        ck_assert_int_eq(obcm_height_at(&loaded->map, at, &height_cm), OBC_OK);
+        assert_near(height_cm / 100.0, rolling_hills_m(500, -500), 0.5);
     }
 }
