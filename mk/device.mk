@@ -26,12 +26,13 @@ $(M33)/frames: $(call objects,test/device/frames.c) $(BUILD)/libobc.a
 
 .PHONY: cortex-m33 check-cortex-m33
 cortex-m33:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(DEVICE_PACKAGES)
+	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(DEVICE_PACKAGES)
 	+@$(AGAIN) check-cortex-m33
 
 check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build
 	@sh test/device/freestanding.sh $(ARM) $(M33)/libobc.a
-	@$(BIN)/obcm-build -q examples/helsinki.osm.pbf -o $(M33)/sample.obcm
+	@python3 test/hills.py $(M33)
+	@$(BIN)/obcm-build -q examples/helsinki.osm.pbf $(M33)/N60E024.hgt -o $(M33)/sample.obcm
 	@$(BIN)/obcm-build -q examples/ride.gpx -o $(M33)/ride.obcr
 	@cd $(M33) && ./frames >host.txt && $(QEMU) frames.elf >device.txt && \
 		diff host.txt device.txt && \

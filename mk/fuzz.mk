@@ -19,7 +19,7 @@ $(BUILD)/seed-builder: $(BUILDER_OBJECTS) $(NO_CHECKSUM) $(ARCHIVES)
 
 .PHONY: fuzzer fuzz test-fuzz
 fuzzer:
-	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) python3:python3!
+	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES)
 	+@$(AGAIN) CC=clang GL=no BUILD=$(FUZZ) CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
 		$(FUZZ)/obc-fuzz $(FUZZ)/seed-builder
 	@G_SLICE=always-malloc bash test/fuzz/seeds.sh $(FUZZ)/seed-builder $(FUZZ)

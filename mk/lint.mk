@@ -9,8 +9,8 @@ lint:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(GL_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck .ci/run mk/*.sh mk/*.bash test/*.sh test/*/*.sh test/promise/*/*.sh
-	@flake8 --config test/bench/driver/setup.cfg mk test/bench test/cli test/fuzz test/install
-	@mypy --config-file test/bench/driver/setup.cfg --no-error-summary test/bench/driver
+	@flake8 --config test/bench/driver/setup.cfg --extend-exclude node_modules mk test
+	@mypy --config-file test/bench/driver/setup.cfg --no-error-summary test/bench/driver test/hills.py
 	@sh test/includes.sh
 	+@$(AGAIN) -k lint-web tidy
 

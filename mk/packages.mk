@@ -8,12 +8,14 @@ BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-confi
 	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj libharfbuzz-dev:harfbuzz \
 	libfribidi-dev:fribidi libfontconfig-dev:fontconfig
 FONT_PACKAGES := fonts-noto-core:. fonts-noto-cjk:.
+# These build the sample on the hills of test/hills.py.
+SAMPLE_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) python3:python3!
 export OBC_DATA ?= ../shared/data
 SDL_PACKAGES := libsdl2-dev:sdl2
 CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
-TEST_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CARD_PACKAGES) check:check \
+TEST_PACKAGES := $(SAMPLE_PACKAGES) $(CARD_PACKAGES) check:check \
 	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view! \
-	locales:. python3:python3! netpbm:pnmtopng! curl:curl! $(SDL_PACKAGES)
+	locales:. netpbm:pnmtopng! curl:curl! $(SDL_PACKAGES)
 # Only the tests on real extracts use these.
 DATA_TEST_PACKAGES := gdal-bin:gdal_contour! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.

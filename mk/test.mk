@@ -54,7 +54,7 @@ sanitize:
 		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
 
 same-pixels:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(CLANG_PACKAGES)
+	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(CLANG_PACKAGES)
 	+@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
 		$(AGAIN) -s all V=1 GL=no CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
 			BIN=build/$$variant/bin && \
@@ -62,7 +62,7 @@ same-pixels:
 	done
 
 test-small:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES)
+	@$(PACKAGES) install $(SAMPLE_PACKAGES)
 	+@$(AGAIN) all
 	+@$(AGAIN) SMALL=1 GL=no build/small/bin/obc-render
 	@sh test/small.sh $(BIN) build/small
@@ -111,7 +111,7 @@ $(WASM)/frames.wasm: $(call wasm_objects,test/web/frames.c $(LIB_SOURCES))
 # Leaves screenshots in build/wasm.
 .PHONY: test-sim test-install
 test-sim:
-	@$(PACKAGES) install $(BUILD_PACKAGES) $(FONT_PACKAGES) $(SIM_TEST_PACKAGES)
+	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(SIM_TEST_PACKAGES)
 	+@$(AGAIN) golden web-files $(WASM)/jobs $(WASM)/frames.wasm $(NODE_MODULES)
 	@PATH="$(abspath $(BIN)):$$PATH" xvfb-run -a -s '-screen 0 900x700x24' \
 		node --test --test-reporter=spec test/web/*.test.js

@@ -2,7 +2,8 @@
 # small.sh PROGRAMS SMALL_FOLDER
 # Draws the golden cameras in complete mode with both profiles, and compares the pictures.
 set -eu
-"$1/obcm-build" -q examples/helsinki.osm.pbf -o "$2/sample.obcm"
+python3 test/hills.py "$2"
+"$1/obcm-build" -q examples/helsinki.osm.pbf "$2/N60E024.hgt" -o "$2/sample.obcm"
 sed "s|\"complete\": false|\"complete\": true|; s|\"defaults\": {|&\"complete\": true, |; s|\.\./\.\./|$PWD/|" \
     test/data/golden-cameras.json >"$2/cameras.json"
 "$1/obc-render" -q --cam "$2/cameras.json" "$2/sample.obcm" -o "$2/usual-frames"

@@ -16,8 +16,9 @@ static void expect_same_frames(const char *map, const char *options)
 
 TEST(every_kind_of_camera_gives_the_desktops_frame)
 {
-    card_add_sample();
-    run("cp \"$ROOT\"/examples/ride.gpx . && cp card/*.obcr r.obcr");
+    run("cp \"$ROOT\"/examples/ride.gpx . && obcm-build -q ride.gpx -o r.obcr && "
+        "python3 \"$ROOT\"/test/hills.py . && "
+        "obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf N60E024.hgt -o map.obcm");
     write_text("cams.json",
                "{'defaults': {'color': 'device'}, 'cameras': ["
                "{'name': 'street', " HERE
@@ -25,12 +26,15 @@ TEST(every_kind_of_camera_gives_the_desktops_frame)
                "{'name': 'complete', " HERE ", 'mpp': 2.9, 'complete': true},"
                "{'name': 'night', " HERE ", 'theme': 'night'}, {'name': 'bare', " HERE
                ", 'labels': false},"
+               "{'name': 'shaded', " HERE ", 'mpp': 6, 'heading': 70},"
+               "{'name': 'unshaded', " HERE ", 'mpp': 6, 'heading': 70, 'relief': false},"
                "{'name': 'held', " HERE ", 'hold': 0.8, 'pan': true, 'rider': true},"
                "{'name': 'detour', 'fit': 'route', 'route': 'ride.gpx', 'hud': true, 'detour': "
                "{'skip_m': [400, 900], 'path': 'r.obcr'}},"
                "{'name': 'ride', 'follow': 'ride.gpx', 'every_m': 300, 'mpp': 1, 'anchor': [0.5, "
                "0.67], 'route': true, 'rider': true, 'trail': true, 'hud': true}]}");
-    expect_same_frames("card/Helsinki.obcm", "--cold");
+    expect_same_frames("map.obcm", "--cold");
+    run("! cmp -s board/shaded.png board/unshaded.png");
 
     const cJSON *desk = parse_json(run("head -1 desk.json"));
     const cJSON *board_line = parse_json(run("head -1 board.json"));
