@@ -11,7 +11,7 @@ OBC_BEGIN_C
 #define OBCR_MIN_CACHE_BYTES 4096
 #define OBC_TRAIL_BYTES (12 << 10)
 
-typedef struct obcr_file obcr_file; /* as obcm-build writes it from a GPX */
+typedef struct obcr_file obcr_file; /* as obcm-build and the planner write it */
 typedef struct obc_route obc_route;
 
 /* Needs OBCR_FILE_BYTES. */
@@ -34,6 +34,41 @@ uint32_t obc_route_length_cm(const obc_route *route);
 /* Finds the position that is this far along the route, with a longitude within +-180 degrees.
  * Beyond the route's end it gives OBC_ERR_ARGUMENT. */
 obc_status obc_route_locate(const obc_route *route, uint32_t along_cm, obc_point *position_udeg);
+
+/* The sum of the route's climbs, or 0 if it has no heights. Dips of under 4 m count as noise. */
+uint32_t obc_route_ascent_m(const obc_route *route);
+
+/* Finds the height that is this far along the route. It is OBCM_NO_HEIGHT where the route has none,
+ * which is no error, and after a fault. Beyond the route's end it gives OBC_ERR_ARGUMENT. */
+obc_status obc_route_height_at(const obc_route *route, uint32_t along_cm, int32_t *height_cm);
+
+/* Routes store these numbers, so a new turn goes at the end. */
+typedef enum {
+    OBC_TURN_STRAIGHT,
+    OBC_TURN_SLIGHT_LEFT,
+    OBC_TURN_LEFT,
+    OBC_TURN_SHARP_LEFT,
+    OBC_TURN_SLIGHT_RIGHT,
+    OBC_TURN_RIGHT,
+    OBC_TURN_SHARP_RIGHT,
+    OBC_TURN_U_TURN,
+    OBC_TURN_ROUNDABOUT,
+    OBC_TURN_ARRIVE,
+} obc_turn;
+
+/* What the rider must do at one place on a route. */
+typedef struct {
+    uint32_t along_cm;
+    obc_turn turn;
+    uint8_t exit;  /* of a roundabout, counted from 1; otherwise 0 */
+    char name[64]; /* of the way to take, in UTF-8; it is terminated, and may be empty */
+} obc_cue;
+
+#define OBC_NO_CUE UINT32_MAX
+
+/* Finds the first cue at or after this distance. Its `along_cm` is OBC_NO_CUE if none is left,
+ * which is no error, and after a fault. */
+obc_status obc_route_next_cue(const obc_route *route, uint32_t from_cm, obc_cue *cue);
 
 /* Follows a rider along a route, from positions that may be tens of metres out. */
 typedef struct {

@@ -25,6 +25,13 @@ static inline uint64_t obc_load_u64(const uint8_t *at)
     return obc_load_u32(at) | (uint64_t)obc_load_u32(at + 4) << 32;
 }
 
+/* Stores the value's lowest `size` bytes. */
+static inline void obc_store_uint(uint8_t *at, uint64_t value, uint32_t size)
+{
+    for (uint32_t i = 0; i < size; i++, value >>= 8)
+        at[i] = (uint8_t)value;
+}
+
 /* Returns at least 25 bits, starting with this one in the lowest place. It always reads four
  * bytes. */
 static inline uint32_t obc_load_bits(const uint8_t *bytes, uint32_t first_bit)

@@ -1,6 +1,7 @@
 #include "base/checksum.h"
 
 #include "base/bytes.h"
+#include "base/intmath.h"
 
 #define PRIME_1 UINT32_C(2654435761)
 #define PRIME_2 UINT32_C(2246822519)
@@ -31,29 +32,52 @@ uint32_t obc_scramble(uint32_t value)
     return value ^ value >> 16;
 }
 
+obc_checksum_lanes obc_checksum_begin(uint32_t seed)
+{
+    return (obc_checksum_lanes){{seed + PRIME_1 + PRIME_2, seed + PRIME_2, seed, seed - PRIME_1}};
+}
+
+OBC_INLINE obc_checksum_lanes absorb_all(obc_checksum_lanes sum, const uint8_t *bytes, size_t size)
+{
+    for (; size >= 16; size -= 16, bytes += 16) {
+        sum.lanes[0] = absorb(sum.lanes[0], bytes);
+        sum.lanes[1] = absorb(sum.lanes[1], bytes + 4);
+        sum.lanes[2] = absorb(sum.lanes[2], bytes + 8);
+        sum.lanes[3] = absorb(sum.lanes[3], bytes + 12);
+    }
+    return sum;
+}
+
+/* Until 16 bytes have come, the third lane still holds the seed. */
+OBC_INLINE uint32_t merge(obc_checksum_lanes all, const uint8_t *end, size_t size)
+{
+    const uint32_t *lanes = all.lanes;
+    uint32_t sum = size < 16 ? lanes[2] + PRIME_5
+                             : rotate_left(lanes[0], 1) + rotate_left(lanes[1], 7) +
+                                   rotate_left(lanes[2], 12) + rotate_left(lanes[3], 18);
+    sum += (uint32_t)size;
+    size_t left = size % 16;
+    for (; left >= 4; left -= 4)
+        sum = rotate_left(sum + obc_load_u32(end - left) * PRIME_3, 17) * PRIME_4;
+    for (; left > 0; left--)
+        sum = rotate_left(sum + *(end - left) * PRIME_5, 11) * PRIME_1;
+    return obc_scramble(sum);
+}
+
+obc_checksum_lanes obc_checksum_add(obc_checksum_lanes sum, const uint8_t *bytes, size_t size)
+{
+    return absorb_all(sum, bytes, size);
+}
+
+uint32_t obc_checksum_end(obc_checksum_lanes sum, const uint8_t *end, size_t total_size)
+{
+    return merge(sum, end, total_size);
+}
+
 uint32_t obc_checksum(const uint8_t *bytes, size_t size, uint32_t seed)
 {
-    size_t left = size;
-    uint32_t sum = seed + PRIME_5;
-    if (left >= 16) {
-        uint32_t a = seed + PRIME_1 + PRIME_2;
-        uint32_t b = seed + PRIME_2;
-        uint32_t c = seed;
-        uint32_t d = seed - PRIME_1;
-        for (; left >= 16; left -= 16, bytes += 16) {
-            a = absorb(a, bytes);
-            b = absorb(b, bytes + 4);
-            c = absorb(c, bytes + 8);
-            d = absorb(d, bytes + 12);
-        }
-        sum = rotate_left(a, 1) + rotate_left(b, 7) + rotate_left(c, 12) + rotate_left(d, 18);
-    }
-    sum += (uint32_t)size;
-    for (; left >= 4; left -= 4, bytes += 4)
-        sum = rotate_left(sum + obc_load_u32(bytes) * PRIME_3, 17) * PRIME_4;
-    for (; left > 0; left--, bytes++)
-        sum = rotate_left(sum + *bytes * PRIME_5, 11) * PRIME_1;
-    return obc_scramble(sum);
+    return merge(absorb_all(obc_checksum_begin(seed), bytes, size), size > 0 ? bytes + size : bytes,
+                 size);
 }
 
 static uint64_t fold(uint64_t hash, uint32_t value)

@@ -15,11 +15,12 @@
 #define OBC_POLE_UDEG 90000000
 
 /* Stored longitudes run on to 540 degrees instead of wrapping. */
+#define OBC_WHOLE_EARTH                                                                            \
+    ((obc_box){{-OBC_HALF_TURN_UDEG, -OBC_POLE_UDEG}, {3 * OBC_HALF_TURN_UDEG, OBC_POLE_UDEG}})
+
 static inline bool obc_is_on_earth(obc_box box_udeg)
 {
-    const obc_box earth = {{-OBC_HALF_TURN_UDEG, -OBC_POLE_UDEG},
-                           {3 * OBC_HALF_TURN_UDEG, OBC_POLE_UDEG}};
-    return !obc_box_is_empty(box_udeg) && obc_box_covers(earth, box_udeg);
+    return !obc_box_is_empty(box_udeg) && obc_box_covers(OBC_WHOLE_EARTH, box_udeg);
 }
 
 /* Adds or subtracts whole turns until the longitude is within 180 degrees of another. Both must be

@@ -57,6 +57,24 @@ obc_status obcm_header_read(obcm_cache *cache, uint32_t magic, uint8_t *buffer, 
     return OBC_OK;
 }
 
+void obcm_header_store(uint8_t *buffer, uint32_t magic, const obcm_section *sections,
+                       uint32_t count)
+{
+    obc_store_uint(buffer, magic, 4);
+    buffer[4] = obcm_current_version(magic);
+    obc_store_uint(buffer + 5, count, 3);
+    obc_store_uint(buffer + 8, sections[count - 1].offset + sections[count - 1].size, 8);
+    uint8_t *entry = buffer + OBCM_HEADER_BYTES;
+    for (uint32_t i = 0; i < count; i++, entry += OBCM_DIRECTORY_ENTRY_BYTES) {
+        obc_store_uint(entry, sections[i].tag, 4);
+        obc_store_uint(entry + 4, sections[i].flags, 4);
+        obc_store_uint(entry + 8, sections[i].offset, 8);
+        obc_store_uint(entry + 16, sections[i].size, 8);
+        obc_store_uint(entry + 24, sections[i].checksum, 4);
+    }
+    obc_store_uint(entry, obc_checksum(buffer, (size_t)(entry - buffer), 0), OBCM_CHECKSUM_BYTES);
+}
+
 uint32_t obcm_section_checksum(uint32_t running, const uint8_t *bytes, size_t size)
 {
     for (size_t at = 0; at < size; at += OBCM_MAX_BLOCK_BYTES) {

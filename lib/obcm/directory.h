@@ -41,6 +41,10 @@ obc_status obcm_header_read(obcm_cache *cache, uint32_t magic, uint8_t *buffer,
 /* `buffer` is what obcm_header_read filled. */
 obcm_section obcm_header_section(const uint8_t *buffer, uint32_t index);
 
+/* Stores the header of a file that ends with the last of these sections. */
+void obcm_header_store(uint8_t *buffer, uint32_t magic, const obcm_section *sections,
+                       uint32_t count);
+
 /* A section's checksum takes OBCM_MAX_BLOCK_BYTES at a time, each seeded with the one before, so it
  * can be made piecemeal. Start with a `running` of 0. */
 uint32_t obcm_section_checksum(uint32_t running, const uint8_t *bytes, size_t size);

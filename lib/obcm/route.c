@@ -2,71 +2,11 @@
 
 #include "base/ground.h"
 #include "base/memory.h"
+#include "obcm/route_leaf.h"
 
 static obcm_block load_link(const uint8_t *at)
 {
     return (obcm_block){obc_load_u32(at), obc_load_u16(at + 4)};
-}
-
-static bool point_is_on_earth(obc_point point)
-{
-    return obc_is_on_earth((obc_box){point, point});
-}
-
-/* A stretch is decoded whole before it is reported, so that a bad one is not partly drawn. */
-static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query)
-{
-    obc_route_point *points = query->scratch->points;
-    obc_route_point point = {{0, 0}, 0};
-    uint32_t count = 0;
-    while (body.at < body.end && count < OBC_MAX_STRETCH_POINTS) {
-        if (__builtin_add_overflow(point.at.x, obc_unzigzag(obc_cursor_varint(&body)),
-                                   &point.at.x) ||
-            __builtin_add_overflow(point.at.y, obc_unzigzag(obc_cursor_varint(&body)),
-                                   &point.at.y) ||
-            __builtin_add_overflow(point.along_cm, obc_cursor_varint(&body), &point.along_cm) ||
-            !point_is_on_earth(point.at))
-            return OBC_ERR_MALFORMED;
-        points[count++] = point;
-    }
-    if (count == 0 || body.overrun || body.at < body.end)
-        return OBC_ERR_MALFORMED;
-    if (query->stretch)
-        query->stretch(query->context, (obc_stretch){points, count, starts_segment});
-    return OBC_OK;
-}
-
-/* The name ends at a zero byte, if its field has one. The byte after that is the kind. */
-static obc_waypoint parse_waypoint(const uint8_t *record)
-{
-    const uint8_t *field = record + OBCR_WAYPOINT_HEADER_BYTES;
-    obc_waypoint waypoint = {{obc_load_i32(record), obc_load_i32(record + 4)},
-                             (const char *)field,
-                             0,
-                             OBC_WAYPOINT_PLAIN};
-    while (waypoint.name_bytes < record[8] && field[waypoint.name_bytes] != 0)
-        waypoint.name_bytes++;
-    const uint32_t kind_at = waypoint.name_bytes + 1;
-    if (kind_at < record[8] && field[kind_at] < OBC_WAYPOINT_KIND_COUNT)
-        waypoint.kind = (obc_waypoint_kind)field[kind_at];
-    return waypoint;
-}
-
-static obc_status visit_waypoints(obc_cursor body, const obc_route_query *query)
-{
-    while (body.at < body.end) {
-        const uint8_t *record = body.at;
-        const ptrdiff_t room = body.end - record - OBCR_WAYPOINT_HEADER_BYTES;
-        if (room < 0 || room < record[8])
-            return OBC_ERR_MALFORMED;
-        const obc_waypoint found = parse_waypoint(record);
-        if (!point_is_on_earth(found.at))
-            return OBC_ERR_MALFORMED;
-        if (query->waypoint)
-            query->waypoint(query->context, found);
-        body.at += OBCR_WAYPOINT_HEADER_BYTES + record[8];
-    }
-    return OBC_OK;
 }
 
 typedef struct {
@@ -84,12 +24,8 @@ static obc_status step(obcr_file *file, open_block *here, const obc_route_query 
         return status;
     if (here->block.size < OBCR_BLOCK_HEADER_BYTES)
         return OBC_ERR_STRUCTURE;
-    const uint8_t type = bytes[OBCM_CHECKSUM_BYTES];
-    const obc_cursor body = {bytes + OBCR_BLOCK_HEADER_BYTES, bytes + here->block.size, false};
-    if (type == OBCR_BLOCK_FIRST_STRETCH || type == OBCR_BLOCK_STRETCH)
-        return visit_stretch(body, type == OBCR_BLOCK_FIRST_STRETCH, query);
-    if (type != OBCR_BLOCK_INDEX)
-        return type == OBCR_BLOCK_WAYPOINTS ? visit_waypoints(body, query) : OBC_ERR_STRUCTURE;
+    if (bytes[OBCM_CHECKSUM_BYTES] != OBCR_BLOCK_INDEX)
+        return obcr_visit_leaf(bytes, here->block.size, query);
 
     while (child->size == 0 && here->next_entry_at + OBCR_INDEX_ENTRY_BYTES <= here->block.size) {
         const uint8_t *entry = bytes + here->next_entry_at;
@@ -133,15 +69,31 @@ static void visit_route(void *source, const obc_route_query *query, obc_faults *
         walk(file, file->levels[level].root, query, faults);
     if (query->waypoint)
         walk(file, file->waypoints, query, faults);
+    if (query->height)
+        walk(file, file->heights, query, faults);
+    if (query->cue)
+        walk(file, file->cues, query, faults);
 }
 
 static bool parse_info(void *context, uint32_t index, const uint8_t *record)
 {
     (void)index;
     obcr_file *file = context;
-    file->route = (obc_route){file, NULL, obcm_load_box(record), obc_load_u32(record + 16)};
+    file->route = (obc_route){
+        .source = file, .bounds = obcm_load_box(record), .length_cm = obc_load_u32(record + 16)};
     file->waypoints = load_link(record + 20);
+    file->heights = file->cues = (obcm_block){0, 0};
     return obc_is_on_earth(file->route.bounds);
+}
+
+static bool parse_guided_info(void *context, uint32_t index, const uint8_t *record)
+{
+    obcr_file *file = context;
+    const bool is_possible = parse_info(file, index, record);
+    file->route.ascent_m = obc_load_u32(record + OBCR_INFO_BYTES);
+    file->heights = load_link(record + OBCR_INFO_BYTES + 4);
+    file->cues = load_link(record + OBCR_INFO_BYTES + 4 + OBCR_LINK_BYTES);
+    return is_possible;
 }
 
 static bool parse_level(void *context, uint32_t index, const uint8_t *record)
@@ -154,10 +106,9 @@ static bool parse_level(void *context, uint32_t index, const uint8_t *record)
 
 obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory, uint32_t cache_bytes)
 {
-    static const obcm_table_layout tables[] = {
-        [OBCR_SECTION_INFO] = {OBCR_INFO_BYTES, 1, 1, parse_info},
-        [OBCR_SECTION_LODS] = {OBCR_LOD_BYTES, 1, OBCR_MAX_LODS, parse_level},
-    };
+    static const obcm_table_layout plain_info = {OBCR_INFO_BYTES, 1, 1, parse_info};
+    static const obcm_table_layout guided_info = {OBCR_GUIDED_INFO_BYTES, 1, 1, parse_guided_info};
+    static const obcm_table_layout levels = {OBCR_LOD_BYTES, 1, OBCR_MAX_LODS, parse_level};
     if (!file)
         return OBC_ERR_ARGUMENT;
     file->header = (obcm_header){0};
@@ -169,8 +120,13 @@ obc_status obcr_open(obcr_file *file, obc_storage storage, void *cache_memory, u
     obcm_section sections[OBCR_SECTION_COUNT];
     obc_status status = obcm_directory_read(&file->cache, OBCR_MAGIC, &file->header,
                                             OBCR_SECTION_TAGS, sections, OBCR_SECTION_COUNT);
-    for (size_t i = 0; status == OBC_OK && i < sizeof tables / sizeof *tables; i++)
-        status = obcm_table_read(&file->cache, &sections[i], &tables[i], file);
+    if (status != OBC_OK)
+        return status;
+    const obcm_section *info = &sections[OBCR_SECTION_INFO];
+    const bool is_guided = info->size >= OBCM_TABLE_HEADER_BYTES + OBCR_GUIDED_INFO_BYTES;
+    status = obcm_table_read(&file->cache, info, is_guided ? &guided_info : &plain_info, file);
+    if (status == OBC_OK)
+        status = obcm_table_read(&file->cache, &sections[OBCR_SECTION_LODS], &levels, file);
     if (status == OBC_OK)
         file->route.visit = visit_route;
     return status;

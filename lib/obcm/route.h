@@ -15,7 +15,10 @@ struct obcr_file {
     obc_route route; /* hand this to an overlay or a follower */
     obcm_cache cache;
     obcm_header header;
-    obcm_block waypoints;             /* the root; of size 0 if there are none */
+    /* These are roots, of size 0 if the route has none of the kind. */
+    obcm_block waypoints;
+    obcm_block heights;
+    obcm_block cues;
     obcr_level levels[OBCR_MAX_LODS]; /* finest first */
     uint32_t level_count;
 };

@@ -21,13 +21,16 @@ enum {
     OBCR_MAX_LODS = 16,
     OBCR_MAX_TREE_DEPTH = 8,
     OBCR_MAX_NAME_BYTES = 63,
+    OBCR_MAX_HEIGHT_CM = 10000000, /* above or below the sea */
 
     OBCR_LINK_BYTES = 6, /* a block's offset and size */
     OBCR_INFO_BYTES = 20 + OBCR_LINK_BYTES,
+    OBCR_GUIDED_INFO_BYTES = OBCR_INFO_BYTES + 4 + 2 * OBCR_LINK_BYTES, /* with heights and cues */
     OBCR_LOD_BYTES = 4 + OBCR_LINK_BYTES,
     OBCR_BLOCK_HEADER_BYTES = 5,
     OBCR_INDEX_ENTRY_BYTES = 24 + OBCR_LINK_BYTES,
     OBCR_WAYPOINT_HEADER_BYTES = 9,
+    OBCR_CUE_HEADER_BYTES = 7,
 };
 
 /* The byte after a block's checksum. */
@@ -36,6 +39,8 @@ typedef enum {
     OBCR_BLOCK_FIRST_STRETCH, /* of a segment */
     OBCR_BLOCK_STRETCH,
     OBCR_BLOCK_WAYPOINTS,
+    OBCR_BLOCK_HEIGHTS,
+    OBCR_BLOCK_CUES,
 } obcr_block_type;
 
 #endif

@@ -60,3 +60,79 @@ uint32_t obc_route_length_cm(const obc_route *route)
 {
     return obc_route_is_open(route) ? route->length_cm : 0;
 }
+
+uint32_t obc_route_ascent_m(const obc_route *route)
+{
+    return obc_route_is_open(route) ? route->ascent_m : 0;
+}
+
+/* Returns the status of a visit. The scratch is needed only if damage puts a stretch in the way. */
+static obc_status visit_for(const obc_route *route, obc_route_query *query)
+{
+    obc_faults faults = {0};
+    obc_stretch_scratch scratch;
+    query->scratch = &scratch;
+    route->visit(route->source, query, &faults);
+    query->scratch = NULL;
+    return obc_faults_status(&faults);
+}
+
+static void look_at_slope(void *context, obc_route_height before, obc_route_height after)
+{
+    obc_route_height *wanted = context;
+    if (wanted->height_cm != OBCM_NO_HEIGHT || wanted->along_cm < before.along_cm ||
+        wanted->along_cm > after.along_cm)
+        return;
+    if (wanted->along_cm == after.along_cm)
+        wanted->height_cm = after.height_cm;
+    else if (before.height_cm != OBCM_NO_HEIGHT && after.height_cm != OBCM_NO_HEIGHT)
+        wanted->height_cm =
+            (int32_t)(before.height_cm + (int64_t)(after.height_cm - before.height_cm) *
+                                             (wanted->along_cm - before.along_cm) /
+                                             (after.along_cm - before.along_cm));
+}
+
+obc_status obc_route_height_at(const obc_route *route, uint32_t along_cm, int32_t *height_cm)
+{
+    *height_cm = OBCM_NO_HEIGHT;
+    if (!obc_route_is_open(route) || along_cm > route->length_cm)
+        return OBC_ERR_ARGUMENT;
+    obc_route_height wanted = {along_cm, OBCM_NO_HEIGHT};
+    obc_route_query query;
+    obc_route_query_init(&query, NULL, &wanted);
+    query.from_cm = query.to_cm = along_cm;
+    query.height = look_at_slope;
+    const obc_status status = visit_for(route, &query);
+    if (status == OBC_OK)
+        *height_cm = wanted.height_cm;
+    return status;
+}
+
+typedef struct {
+    obc_route_query query;
+    obc_cue next;
+} cue_search;
+
+static void look_at_cue(void *context, const obc_cue *cue)
+{
+    cue_search *wanted = context;
+    if (cue->along_cm >= wanted->query.from_cm && cue->along_cm < wanted->next.along_cm) {
+        wanted->next = *cue;
+        wanted->query.to_cm = cue->along_cm;
+    }
+}
+
+obc_status obc_route_next_cue(const obc_route *route, uint32_t from_cm, obc_cue *cue)
+{
+    *cue = (obc_cue){.along_cm = OBC_NO_CUE};
+    if (!obc_route_is_open(route))
+        return OBC_ERR_ARGUMENT;
+    cue_search wanted = {.next = *cue};
+    obc_route_query_init(&wanted.query, NULL, &wanted);
+    wanted.query.from_cm = from_cm;
+    wanted.query.cue = look_at_cue;
+    const obc_status status = visit_for(route, &wanted.query);
+    if (status == OBC_OK)
+        *cue = wanted.next;
+    return status;
+}

@@ -52,7 +52,13 @@ typedef struct {
     obc_waypoint_kind kind;
 } obc_waypoint;
 
-/* What the callbacks get lasts only for the call, and they must not use the route themselves. */
+typedef struct {
+    uint32_t along_cm;
+    int32_t height_cm; /* or OBCM_NO_HEIGHT */
+} obc_route_height;
+
+/* What the callbacks get lasts only for the call, and they must not use the route themselves.
+ * They may lower `to_cm`, to end the visit sooner. */
 typedef struct {
     float mpp; /* the line need only be right to half a pixel of this; 0 for all its detail */
     obc_region region;
@@ -60,6 +66,10 @@ typedef struct {
     uint32_t to_cm;
     void (*stretch)(void *context, obc_stretch found);   /* in the route's order; may be NULL */
     void (*waypoint)(void *context, obc_waypoint found); /* may be NULL */
+    /* This gets every point from the first that has a height, in order, each with the point before
+     * it. It may be NULL. */
+    void (*height)(void *context, obc_route_height before, obc_route_height found);
+    void (*cue)(void *context, const obc_cue *found); /* in the route's order; may be NULL */
     void *context;
     obc_stretch_scratch *scratch;
 } obc_route_query;
@@ -71,6 +81,7 @@ struct obc_route {
     void (*visit)(void *source, const obc_route_query *query, obc_faults *faults);
     obc_box bounds; /* of the line */
     uint32_t length_cm;
+    uint32_t ascent_m;
 };
 
 static inline bool obc_route_is_open(const obc_route *route)

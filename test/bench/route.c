@@ -16,7 +16,7 @@ static GBytes *winding_route(size_t point_count)
     for (size_t i = 0; i < point_count; i++) {
         const double turn =
             0.6 * sin((double)i / 9) + 0.5 * sin((double)i / 310) + 0.6 * sin((double)i / 9000);
-        vec_push(&gpx.points, (obc_gpx_point){{(int32_t)x, (int32_t)y}, i == 0});
+        vec_push(&gpx.points, (obc_gpx_point){{(int32_t)x, (int32_t)y}, OBCM_NO_HEIGHT, i == 0});
         x += 134.75 * cos(turn);
         y += 134.75 * sin(turn);
     }

@@ -1,7 +1,7 @@
 #include "support/drawing.h"
 
 #include "base/ground.h"
-#include "host/codec/route_writer.h"
+#include "host/codec/route_builder.h"
 
 static void visit(void *source, const obc_query *query, obc_faults *faults)
 {
@@ -113,12 +113,10 @@ test_map *map_of_sample(void)
     return map_load("sample.obcm");
 }
 
-test_route *route_of(obc_gpx *gpx)
+test_route *route_in(byte_list file)
 {
     test_route *made = keep(g_new0(test_route, 1), g_free);
-    made->storage.bytes = keep(
-        g_bytes_unref_to_data(obc_route_compile(gpx, "test", NULL), &made->storage.size), g_free);
-    obc_gpx_clear(gpx);
+    made->storage = (test_storage){.bytes = keep(file.items, free), .size = file.count};
     ck_assert_int_eq(obcr_open(&made->file,
                                (obc_storage){read_memory, &made->storage, made->storage.size},
                                made->cache, sizeof made->cache),
@@ -126,17 +124,24 @@ test_route *route_of(obc_gpx *gpx)
     return made;
 }
 
+test_route *route_of(obc_gpx *gpx)
+{
+    const byte_list file = obc_route_write(gpx);
+    obc_gpx_clear(gpx);
+    return route_in(file);
+}
+
 test_route *route_through(const obc_point *corners, size_t count, int32_t step_udeg)
 {
     obc_gpx gpx = {0};
-    vec_push(&gpx.points, (obc_gpx_point){corners[0], true});
+    vec_push(&gpx.points, (obc_gpx_point){corners[0], OBCM_NO_HEIGHT, true});
     for (size_t i = 1; i < count; i++) {
         const int64_t steps =
             MAX(obc_ground_distance_udeg(corners[i - 1], corners[i]) / (uint32_t)step_udeg, 1);
         for (int64_t j = 1; j <= steps; j++)
-            vec_push(
-                &gpx.points,
-                (obc_gpx_point){obc_point_between(corners[i - 1], corners[i], j, steps), false});
+            vec_push(&gpx.points,
+                     (obc_gpx_point){obc_point_between(corners[i - 1], corners[i], j, steps),
+                                     OBCM_NO_HEIGHT, false});
     }
     return route_of(&gpx);
 }

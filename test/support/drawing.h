@@ -60,6 +60,9 @@ typedef struct {
     uint8_t cache[OBCM_MIN_CACHE_BYTES];
 } test_route;
 
+/* Opens a route's bytes, and takes them over. */
+test_route *route_in(byte_list file);
+
 /* Compiles a GPX's points, and frees them. */
 test_route *route_of(obc_gpx *gpx);
 

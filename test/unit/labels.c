@@ -131,7 +131,7 @@ static void follow_label(void *line, const obc_label *label)
 {
     for (uint32_t i = 0;
          label->point_count > 1 && label->text_id % 3 != 0 && i < label->point_count; i++)
-        obc_gpx_add_point(line, label->points[i], i == 0);
+        obc_gpx_add_point(line, (obc_gpx_point){label->points[i], OBCM_NO_HEIGHT, i == 0});
 }
 
 /* A route in many pieces, which lie right under most of the sample's street names, with waypoints

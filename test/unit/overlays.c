@@ -122,7 +122,7 @@ TEST(the_start_and_the_finish_are_marked_and_a_loop_has_both_in_one)
 static frame waypoint_picture(const obc_gpx_waypoint *waypoints, size_t count, double heading)
 {
     obc_gpx gpx = {0};
-    obc_gpx_add_point(&gpx.points, (obc_point){90000, 0}, true);
+    obc_gpx_add_point(&gpx.points, (obc_gpx_point){{90000, 0}, OBCM_NO_HEIGHT, true});
     for (size_t i = 0; i < count; i++)
         vec_push(&gpx.waypoints,
                  (obc_gpx_waypoint){waypoints[i].position_udeg, g_strdup(waypoints[i].name),
@@ -274,6 +274,7 @@ TEST(a_long_route_is_read_only_where_it_shows)
     for (int32_t i = -100000; i < 100000; i++)
         vec_push(&gpx.points,
                  (obc_gpx_point){{i * 130, (int32_t)(300 * sin(i / 7.0) + 2e6 * sin(i / 2e4))},
+                                 OBCM_NO_HEIGHT,
                                  i == -100000});
     test_route *made = route_of(&gpx);
     static const float scales[] = {1, 30, 15000};
@@ -288,7 +289,7 @@ TEST(a_long_route_is_read_only_where_it_shows)
 TEST(of_many_waypoints_in_no_order_only_those_nearby_are_read)
 {
     obc_gpx gpx = {0};
-    obc_gpx_add_point(&gpx.points, (obc_point){0, 0}, true);
+    obc_gpx_add_point(&gpx.points, (obc_gpx_point){{0, 0}, OBCM_NO_HEIGHT, true});
     for (int32_t i = 0; i < 1000; i++)
         vec_push(&gpx.waypoints, (obc_gpx_waypoint){{i * 383 % 1000 * 700 - 349500, 500},
                                                     g_strdup("Well"),

@@ -1,6 +1,6 @@
 /* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a GPX. */
+#include "host/codec/false_points.h"
 #include "host/codec/position.h"
-#include "host/codec/route_writer.h"
 #include "host/codec/waypoint_kind.h"
 #include "sim/sim.h"
 
@@ -39,9 +39,12 @@ EXPORTED(insert) obc_status insert(bool is_map, void *file, double size_bytes)
                    : sim_insert_route)((obc_storage){read_slice, file, (uint64_t)size_bytes}, name);
 }
 
-EXPORTED(add_point) void add_point(double lon, double lat, bool starts_segment)
+/* A height that is not a number is none. */
+EXPORTED(add_point) void add_point(double lon, double lat, double height_m, bool starts_segment)
 {
-    obc_gpx_add_point(&gpx.points, obc_position_from_degrees(lon, lat), starts_segment);
+    obc_gpx_add_point(&gpx.points,
+                      (obc_gpx_point){obc_position_from_degrees(lon, lat),
+                                      obc_height_from_metres(height_m), starts_segment});
 }
 
 /* The name's buffer holds the waypoint's name. */

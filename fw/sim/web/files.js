@@ -1,6 +1,7 @@
 // Tells what a user's file is from its first bytes, and reads a GPX as obcm-build does.
 
 /** @typedef {import("./messages.js").Place} Place */
+/** @typedef {import("./messages.js").Point} Point */
 
 const HEAD_BYTES = 1024;
 const MOST_GPX_BYTES = 256 << 20;
@@ -45,13 +46,21 @@ function waypointOf(element) {
   };
 }
 
-/** @type {(root: Element, starts: string, points: string) => Place[][]} */
+/**
+ * A height that is missing or no number becomes NaN.
+ * @type {(element: Element) => Point}
+ */
+function pointOf(element) {
+  return { ...placeOf(element), heightM: Number(element.querySelector(":scope > ele")?.textContent?.trim() || NaN) };
+}
+
+/** @type {(root: Element, starts: string, points: string) => Point[][]} */
 function segmentsOf(root, starts, points) {
-  /** @type {Place[][]} */
+  /** @type {Point[][]} */
   const segments = [[]];
   for (const element of root.querySelectorAll(`${starts}, ${points}`)) {
     if (element.matches(starts)) segments.push([]);
-    else segments[segments.length - 1].push(placeOf(element));
+    else segments[segments.length - 1].push(pointOf(element));
   }
   return segments.filter((segment) => segment.length > 0);
 }

@@ -3,7 +3,8 @@
 /**
  * @typedef {{lon: number, lat: number}} Place
  * @typedef {Place & {name: string, elements: {name: string, text: string}[]}} Waypoint
- * @typedef {{segments: Place[][], waypoints: Waypoint[]}} Gpx
+ * @typedef {Place & {heightM: number}} Point
+ * @typedef {{segments: Point[][], waypoints: Waypoint[]}} Gpx
  *
  * @typedef {{kind: "map" | "route", name: string, file: Blob}
  *   | {kind: "gpx", name: string, gpx: Gpx}} Opening

@@ -89,7 +89,9 @@ function insert(device, slot, name, file) {
 
 /** @type {(device: Functions, name: string, gpx: import("./messages.js").Gpx) => void} */
 function insertGpx(device, name, gpx) {
-  for (const segment of gpx.segments) segment.forEach(({ lon, lat }, i) => device.add_point(lon, lat, i === 0));
+  for (const segment of gpx.segments) {
+    segment.forEach(({ lon, lat, heightM }, i) => device.add_point(lon, lat, heightM, i === 0));
+  }
   for (const waypoint of gpx.waypoints) {
     putName(device, waypoint.name, MOST_NAME_BYTES);
     device.add_waypoint(waypoint.lon, waypoint.lat);

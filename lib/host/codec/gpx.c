@@ -1,5 +1,7 @@
 #include "host/codec/gpx.h"
 
+#include "host/codec/false_points.h"
+#include "host/codec/position.h"
 #include "host/codec/waypoint_kind.h"
 #include "host/codec/xml.h"
 
@@ -8,6 +10,8 @@
 typedef struct {
     obc_gpx *gpx;
     obc_gpx_line routes;
+    obc_gpx_line *open_line; /* the line whose last point is being read, or NULL */
+    uint32_t point_depth;
     bool is_in_waypoint;
     bool is_new_segment;
 } gpx_reader;
@@ -16,8 +20,11 @@ static void add_point(obc_xml *xml, obc_gpx_line *line, const char **attributes)
 {
     gpx_reader *reader = xml->context;
     obc_point at;
-    if (obc_xml_position(xml, attributes, "lon", "lat", &at))
-        obc_gpx_add_point(line, at, reader->is_new_segment);
+    const bool is_added =
+        obc_xml_position(xml, attributes, "lon", "lat", &at) &&
+        obc_gpx_add_point(line, (obc_gpx_point){at, OBCM_NO_HEIGHT, reader->is_new_segment});
+    reader->open_line = is_added ? line : NULL;
+    reader->point_depth = xml->depth;
     reader->is_new_segment = false;
 }
 
@@ -45,9 +52,21 @@ static void on_start(obc_xml *xml, const char *name, const char **attributes)
     }
 }
 
+/* A height that is no number is left out, as the line is of use without it. */
+static int32_t parse_height_cm(char *text)
+{
+    char *end = NULL;
+    const double height_m = g_ascii_strtod(g_strstrip(text), &end);
+    return end > text && *end == '\0' ? obc_height_from_metres(height_m) : OBCM_NO_HEIGHT;
+}
+
 static void on_end(obc_xml *xml, const char *name)
 {
     gpx_reader *reader = xml->context;
+    if (xml->depth <= reader->point_depth)
+        reader->open_line = NULL;
+    if (reader->open_line && xml->depth == reader->point_depth + 1 && g_str_equal(name, "ele"))
+        vec_last(reader->open_line).height_cm = parse_height_cm(xml->text->str);
     reader->is_in_waypoint &= xml->depth > 1;
     if (!reader->is_in_waypoint)
         return;

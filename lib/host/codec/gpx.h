@@ -2,7 +2,7 @@
 #ifndef OBC_HOST_CODEC_GPX_H
 #define OBC_HOST_CODEC_GPX_H
 
-#include "host/codec/route_writer.h"
+#include "host/codec/route_builder.h"
 #include "host/os/stream.h"
 
 bool obc_gpx_read(obc_gpx *gpx, obc_stream *stream, GError **error);

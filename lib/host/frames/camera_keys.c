@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "host/codec/position.h"
-#include "host/codec/route_writer.h"
+#include "host/codec/route_builder.h"
 #include "host/os/path.h"
 #include "host/style/layer.h"
 #include "obc/display.h"

@@ -107,6 +107,11 @@ static void use_route(void)
     EXPECT(labs((long)obc_distance_cm(start, further) - 2000) < 30);
     EXPECT(obc_route_locate(route, obc_route_length_cm(route) + 1, &further) == OBC_ERR_ARGUMENT);
     EXPECT(abs(obc_bearing_mdeg(start, (obc_point){start.x - 900, start.y}) - 270000) < 10);
+    obc_cue cue;
+    int32_t height_cm = 0;
+    EXPECT(obc_route_next_cue(route, 0, &cue) == OBC_OK && cue.along_cm == OBC_NO_CUE);
+    EXPECT(obc_route_height_at(route, 0, &height_cm) == OBC_OK && height_cm == OBCM_NO_HEIGHT &&
+           obc_route_ascent_m(route) == 0);
     obcr_clear_cache(file);
     EXPECT(obc_trail_retrace(obc_trail_in(trail_memory, sizeof trail_memory), route, 9000) ==
                OBC_OK &&

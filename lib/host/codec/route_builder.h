@@ -1,14 +1,13 @@
 /* Compiles what a GPX holds into an OBCR route. The web page does this too, so it uses no GLib. */
-#ifndef OBC_HOST_CODEC_ROUTE_WRITER_H
-#define OBC_HOST_CODEC_ROUTE_WRITER_H
+#ifndef OBC_HOST_CODEC_ROUTE_BUILDER_H
+#define OBC_HOST_CODEC_ROUTE_BUILDER_H
 
 #include "host/codec/bytes.h"
-#include "scene/route.h"
-
-#define OBC_MAX_ROUTE_KM 40000
+#include "obcm/route_writer.h"
 
 typedef struct {
     obc_point position_udeg; /* longitudes run on past 180 degrees instead of jumping */
+    int32_t height_cm;       /* or OBCM_NO_HEIGHT */
     bool starts_segment;     /* it is not joined to the point before */
 } obc_gpx_point;
 
@@ -28,12 +27,11 @@ typedef struct {
     VEC(obc_gpx_waypoint) waypoints;
 } obc_gpx;
 
-/* Adds the point, unless it repeats the one before. */
-void obc_gpx_add_point(obc_gpx_line *line, obc_point position_udeg, bool starts_segment);
+/* Adds the point, unless it repeats the one before. Returns whether it did. */
+bool obc_gpx_add_point(obc_gpx_line *line, obc_gpx_point point);
 
-/* Removes the points that a receiver wrote when it had no true position, and returns their number.
- * `free_name` is for the name of a removed waypoint, and may be NULL. */
-size_t obc_gpx_drop_false_points(obc_gpx *gpx, void (*free_name)(void *name));
+/* Returns an output for the route writer that grows as it is written to. */
+obc_route_output obc_route_output_to(byte_list *bytes);
 
 /* The result is empty if the route is too long, or goes more than once round the Earth. */
 byte_list obc_route_write(const obc_gpx *gpx);

@@ -1,0 +1,131 @@
+#include "obcm/route_leaf.h"
+
+#include "base/bytes.h"
+#include "base/ground.h"
+#include "obcm/route_format.h"
+
+static bool point_is_on_earth(obc_point point)
+{
+    return obc_is_on_earth((obc_box){point, point});
+}
+
+/* A stretch is decoded whole before it is reported, so that a bad one is not partly drawn. */
+static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query)
+{
+    obc_route_point *points = query->scratch->points;
+    obc_route_point point = {{0, 0}, 0};
+    uint32_t count = 0;
+    while (body.at < body.end && count < OBC_MAX_STRETCH_POINTS) {
+        if (__builtin_add_overflow(point.at.x, obc_unzigzag(obc_cursor_varint(&body)),
+                                   &point.at.x) ||
+            __builtin_add_overflow(point.at.y, obc_unzigzag(obc_cursor_varint(&body)),
+                                   &point.at.y) ||
+            __builtin_add_overflow(point.along_cm, obc_cursor_varint(&body), &point.along_cm) ||
+            !point_is_on_earth(point.at))
+            return OBC_ERR_MALFORMED;
+        points[count++] = point;
+    }
+    if (count == 0 || body.overrun || body.at < body.end)
+        return OBC_ERR_MALFORMED;
+    if (query->stretch)
+        query->stretch(query->context, (obc_stretch){points, count, starts_segment});
+    return OBC_OK;
+}
+
+/* The name ends at a zero byte, if its field has one. The byte after that is the kind. */
+static obc_waypoint parse_waypoint(const uint8_t *record)
+{
+    const uint8_t *field = record + OBCR_WAYPOINT_HEADER_BYTES;
+    obc_waypoint waypoint = {{obc_load_i32(record), obc_load_i32(record + 4)},
+                             (const char *)field,
+                             0,
+                             OBC_WAYPOINT_PLAIN};
+    while (waypoint.name_bytes < record[8] && field[waypoint.name_bytes] != 0)
+        waypoint.name_bytes++;
+    const uint32_t kind_at = waypoint.name_bytes + 1;
+    if (kind_at < record[8] && field[kind_at] < OBC_WAYPOINT_KIND_COUNT)
+        waypoint.kind = (obc_waypoint_kind)field[kind_at];
+    return waypoint;
+}
+
+static obc_status visit_waypoints(obc_cursor body, const obc_route_query *query)
+{
+    while (body.at < body.end) {
+        const uint8_t *record = body.at;
+        const ptrdiff_t room = body.end - record - OBCR_WAYPOINT_HEADER_BYTES;
+        if (room < 0 || room < record[8])
+            return OBC_ERR_MALFORMED;
+        const obc_waypoint found = parse_waypoint(record);
+        if (!point_is_on_earth(found.at))
+            return OBC_ERR_MALFORMED;
+        if (query->waypoint)
+            query->waypoint(query->context, found);
+        body.at += OBCR_WAYPOINT_HEADER_BYTES + record[8];
+    }
+    return OBC_OK;
+}
+
+/* Moves on to the next height. Returns false if its bytes are impossible. */
+static bool parse_height(obc_cursor *body, obc_route_height *point)
+{
+    const uint32_t step_cm = obc_cursor_varint(body);
+    const uint32_t code = obc_cursor_varint(body);
+    const int64_t base_cm = point->height_cm == OBCM_NO_HEIGHT ? 0 : point->height_cm;
+    const int64_t height_cm = base_cm + obc_unzigzag(code - 1);
+    point->height_cm = code == 0 ? OBCM_NO_HEIGHT : (int32_t)height_cm;
+    return !body->overrun && !__builtin_add_overflow(point->along_cm, step_cm, &point->along_cm) &&
+           (code == 0 || (height_cm >= -OBCR_MAX_HEIGHT_CM && height_cm <= OBCR_MAX_HEIGHT_CM));
+}
+
+static obc_status visit_heights(obc_cursor body, const obc_route_query *query)
+{
+    obc_route_height point = {0, 0};
+    if (!parse_height(&body, &point))
+        return OBC_ERR_MALFORMED;
+    while (body.at < body.end) {
+        const obc_route_height before = point;
+        if (!parse_height(&body, &point))
+            return OBC_ERR_MALFORMED;
+        if (query->height)
+            query->height(query->context, before, point);
+    }
+    return OBC_OK;
+}
+
+static obc_status visit_cues(obc_cursor body, const obc_route_query *query)
+{
+    while (body.at < body.end) {
+        const uint8_t *record = body.at;
+        const ptrdiff_t room = body.end - record - OBCR_CUE_HEADER_BYTES;
+        if (room < 0 || room < record[6])
+            return OBC_ERR_MALFORMED;
+        const obc_turn turn =
+            record[4] <= OBC_TURN_ARRIVE ? (obc_turn)record[4] : OBC_TURN_STRAIGHT;
+        obc_cue cue = {obc_load_u32(record), turn, record[5], ""};
+        __builtin_memcpy(cue.name, record + OBCR_CUE_HEADER_BYTES,
+                         (size_t)obc_min(record[6], OBCR_MAX_NAME_BYTES));
+        if (query->cue)
+            query->cue(query->context, &cue);
+        body.at += OBCR_CUE_HEADER_BYTES + record[6];
+    }
+    return OBC_OK;
+}
+
+obc_status obcr_visit_leaf(const uint8_t *block, uint32_t size, const obc_route_query *query)
+{
+    const uint8_t type = block[OBCM_CHECKSUM_BYTES];
+    const obc_cursor body = {block + OBCR_BLOCK_HEADER_BYTES, block + size, false};
+    switch (type) {
+    case OBCR_BLOCK_FIRST_STRETCH:
+    case OBCR_BLOCK_STRETCH:
+        return visit_stretch(body, type == OBCR_BLOCK_FIRST_STRETCH, query);
+    case OBCR_BLOCK_WAYPOINTS:
+        return visit_waypoints(body, query);
+    case OBCR_BLOCK_HEIGHTS:
+        return visit_heights(body, query);
+    case OBCR_BLOCK_CUES:
+        return visit_cues(body, query);
+    default:
+        return OBC_ERR_STRUCTURE;
+    }
+}
