@@ -94,6 +94,9 @@ typedef struct {
 #define OBC_CLOSED UINT16_MAX
 #define OBC_NO_COST UINT32_MAX
 
+/* No route costs this much, so any two costs can be added. */
+#define OBC_MAX_COST (UINT32_C(1) << 29)
+
 /* A cost is in metres of a way that has a weight of 100 %. A ridden metre weighs the product of its
  * class, going, traffic and cycle route. A pushed one weighs that of its class, going and pushing,
  * and a ferry's only that of its class. */
