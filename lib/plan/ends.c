@@ -137,9 +137,9 @@ static void match(obc_ends_finder *finder, obc_hop *hop)
         add_junction(finder, hop);
     if (step != OBC_STEP_ENDED && finder->search->ends[OBC_GOAL].count < DETOUR_JUNCTIONS)
         return;
-    obc_labels_keep(finder->search->labels, 0);
+    obc_node_labels_keep(finder->search->labels, 0);
     if (finder->middle_key != 0)
-        obc_labels_find_or_add(finder->search->labels, finder->middle_key);
+        obc_node_labels_find_or_add(finder->search->labels, finder->middle_key);
     const uint32_t length_cm = request->to_cm - request->from_cm;
     finder->spacing_cm = (length_cm + 1) / (length_cm / BLOCK_SPACING_CM + 2);
     look_beside_stretch(finder, request->from_cm + finder->spacing_cm);
@@ -150,7 +150,7 @@ static void block(obc_ends_finder *finder, obc_hop *hop)
     obc_search *search = finder->search;
     const obc_step step = obc_nearby_next(&finder->nearby, search->graph, hop);
     if (step == OBC_STEP_FOUND)
-        obc_labels_find_or_add(search->labels, obc_blocked_key(&hop->edge));
+        obc_node_labels_find_or_add(search->labels, obc_blocked_key(&hop->edge));
     search->blocked_count = search->labels->count;
     if (step != OBC_STEP_ENDED)
         return;
@@ -172,7 +172,7 @@ static void turn_anchors_away(obc_ends_finder *finder, obc_anchors *anchors, obc
     for (obc_anchor *anchor = anchors->items; anchor < anchors->items + anchors->count; anchor++) {
         obc_hop_read(finder->search->graph, anchor->edge, OBC_FORWARD, hop);
         if (anchor->directions == 0 ||
-            !obc_labels_find(finder->search->labels, obc_blocked_key(&hop->edge)))
+            !obc_node_labels_find(finder->search->labels, obc_blocked_key(&hop->edge)))
             continue;
         const obc_point *ends = &hop->line.points[anchor->spot.segment];
         const int32_t apart_deg = obc_turn_deg(route_deg, obc_heading_deg(ends[0], ends[1]));

@@ -25,7 +25,7 @@ _Static_assert(WINDOW_DM<1 << ALONG_BITS && WINDOW_DM> HORIZON_DM + OBC_MAX_EDGE
 /* A label with this in its key is that of an edge towards the node, which the route leaves. */
 #define KEY_LEFT_EARLY OBC_KEY_BACKWARD
 
-void obc_match_start(obc_matcher *matcher, obc_graph *graph, obc_search_labels *labels,
+void obc_match_start(obc_matcher *matcher, obc_graph *graph, obc_node_labels *labels,
                      const obc_route *route, uint32_t from_cm, uint32_t until_cm)
 {
     *matcher = (obc_matcher){.graph = graph,
@@ -183,7 +183,7 @@ static bool follow(const obc_matcher *matcher, obc_hop *hop, progress *now)
 
 static progress progress_of(const obc_matcher *matcher, uint32_t label)
 {
-    const uint32_t cost = label ? obc_label_cost(matcher->labels, label) : 0;
+    const uint32_t cost = label ? obc_node_label_cost(matcher->labels, label) : 0;
     return (progress){cost & obc_low_bits(ALONG_BITS), 10 * (cost >> ALONG_BITS)};
 }
 
@@ -220,16 +220,16 @@ static label_value try_hop(const obc_matcher *matcher, obc_hop *hop, uint32_t af
 static void offer(obc_matcher *matcher, label_value value, uint32_t parent)
 {
     const uint32_t label = value.cost != OBC_NO_COST
-                               ? obc_labels_find_or_add(matcher->labels, value.key)
+                               ? obc_node_labels_find_or_add(matcher->labels, value.key)
                                : OBC_NO_LABEL;
-    if (label != OBC_NO_LABEL && value.cost < obc_label_cost(matcher->labels, label))
-        obc_label_lower(matcher->labels, label, value.cost, parent, true);
+    if (label != OBC_NO_LABEL && value.cost < obc_node_label_cost(matcher->labels, label))
+        obc_node_label_lower(matcher->labels, label, value.cost, parent, true);
 }
 
 static void begin_window(obc_matcher *matcher)
 {
     load_window(matcher);
-    obc_labels_keep(matcher->labels, 0);
+    obc_node_labels_keep(matcher->labels, 0);
     matcher->best_label = OBC_NO_LABEL;
     matcher->best_score = 0;
     matcher->stage = matcher->from_node == OBC_NO_NODE ? OBC_MATCH_SEED : OBC_MATCH_SEARCH;
@@ -265,18 +265,19 @@ static void end_search(obc_matcher *matcher)
         matcher->stage = OBC_MATCH_LOAD;
         return;
     }
-    const uint32_t first = obc_labels_reverse(matcher->labels, matcher->best_label, OBC_NO_LABEL);
+    const uint32_t first =
+        obc_node_labels_reverse(matcher->labels, matcher->best_label, OBC_NO_LABEL);
     const bool continues = matcher->from_node != OBC_NO_NODE;
     matcher->given_label = continues ? first : OBC_NO_LABEL;
-    matcher->best_label = continues ? obc_label_parent(matcher->labels, first) : first;
+    matcher->best_label = continues ? obc_node_label_parent(matcher->labels, first) : first;
     matcher->stage = OBC_MATCH_GIVE;
 }
 
 static void settle(obc_matcher *matcher, obc_hop *hop)
 {
-    const uint32_t label = obc_labels_pop(matcher->labels);
+    const uint32_t label = obc_node_labels_pop(matcher->labels);
     const progress now = progress_of(matcher, label);
-    const uint32_t key = label ? obc_label_key(matcher->labels, label) : 0;
+    const uint32_t key = label ? obc_node_label_key(matcher->labels, label) : 0;
     const uint32_t horizon_dm = is_last_window(matcher) ? matcher->span_dm * 63 / 64 : HORIZON_DM;
     const bool is_there =
         label && now.along_dm >= horizon_dm &&
@@ -292,8 +293,8 @@ static void settle(obc_matcher *matcher, obc_hop *hop)
         obc_exits exits;
         obc_graph_exits(matcher->graph, key, &exits);
         for (const obc_exit *exit = exits.items; exit < exits.items + exits.count; exit++) {
-            const uint32_t known = obc_labels_find(matcher->labels, exit->to_node);
-            if (known && !obc_label_is_queued(matcher->labels, known))
+            const uint32_t known = obc_node_labels_find(matcher->labels, exit->to_node);
+            if (known && !obc_node_label_is_queued(matcher->labels, known))
                 continue;
             obc_hop_read(matcher->graph, exit->edge, exit->direction, hop);
             offer(matcher, try_hop(matcher, hop, label), label);
@@ -306,24 +307,24 @@ static obc_step give(obc_matcher *matcher, obc_hop *hop)
 {
     const uint32_t label = matcher->best_label;
     const uint32_t after = matcher->given_label;
-    const uint32_t key = obc_label_key(matcher->labels, label);
+    const uint32_t key = obc_node_label_key(matcher->labels, label);
     obc_exits exits;
     obc_graph_exits(matcher->graph, key & OBC_KEY_NODE, &exits);
     bool is_found = false;
     for (const obc_exit *exit = exits.items; exit < exits.items + exits.count && !is_found;
          exit++) {
-        if (after && exit->to_node != obc_label_key(matcher->labels, after))
+        if (after && exit->to_node != obc_node_label_key(matcher->labels, after))
             continue;
         obc_hop_read(matcher->graph, exit->edge, obc_reverse(exit->direction), hop);
         const label_value value = try_hop(matcher, hop, after);
-        is_found = value.key == key && value.cost == obc_label_cost(matcher->labels, label);
+        is_found = value.key == key && value.cost == obc_node_label_cost(matcher->labels, label);
     }
     if (!is_found) {
         obc_sectors_damaged(&matcher->graph->sectors);
         return OBC_STEP_ENDED;
     }
     matcher->given_label = label;
-    matcher->best_label = obc_label_parent(matcher->labels, label);
+    matcher->best_label = obc_node_label_parent(matcher->labels, label);
     if (matcher->best_label == OBC_NO_LABEL ||
         (!is_last_window(matcher) && progress_of(matcher, label).along_dm >= HORIZON_DM / 2)) {
         matcher->from_cm = hop->to_cm;

@@ -7,8 +7,8 @@
 #ifndef OBC_PLAN_MATCH_H
 #define OBC_PLAN_MATCH_H
 
-#include "plan/labels.h"
 #include "plan/nearby.h"
+#include "plan/node_labels.h"
 #include "scene/route.h"
 
 enum { OBC_WINDOW_SAMPLES = 112 };
@@ -17,7 +17,7 @@ typedef enum { OBC_MATCH_LOAD, OBC_MATCH_SEED, OBC_MATCH_SEARCH, OBC_MATCH_GIVE 
 
 typedef struct {
     obc_graph *graph;
-    obc_search_labels *labels;
+    obc_node_labels *labels;
     const obc_route *route;
     uint32_t until_cm;
     obc_match_stage stage;
@@ -35,7 +35,7 @@ typedef struct {
     uint32_t given_label; /* the end of the last hop that was given */
 } obc_matcher;
 
-void obc_match_start(obc_matcher *matcher, obc_graph *graph, obc_search_labels *labels,
+void obc_match_start(obc_matcher *matcher, obc_graph *graph, obc_node_labels *labels,
                      const obc_route *route, uint32_t from_cm, uint32_t until_cm);
 
 /* Gives the hops in the route's order, with their distances. No later hop starts before the

@@ -5,8 +5,8 @@
 void obc_path_start(obc_path_walk *walk, obc_search *search)
 {
     walk->stage = OBC_PATH_FIRST_HOP;
-    walk->label =
-        obc_labels_reverse(search->labels, search->meeting[OBC_START], search->meeting[OBC_GOAL]);
+    walk->label = obc_node_labels_reverse(search->labels, search->meeting[OBC_START],
+                                          search->meeting[OBC_GOAL]);
     walk->cost = walk->pending_count = 0;
     walk->next_bit = walk->bit_count = 0;
     walk->hops_left = search->graph->street_sector_count << OBC_SLOT_BITS;
@@ -67,7 +67,7 @@ static obc_step take_end(obc_path_walk *walk, obc_search *search, obc_route_end 
 static obc_step take_first_hop(obc_path_walk *walk, obc_search *search, obc_hop *hop)
 {
     if (walk->label != OBC_NO_LABEL) {
-        walk->node = obc_label_key(search->labels, walk->label) & OBC_KEY_NODE;
+        walk->node = obc_node_label_key(search->labels, walk->label) & OBC_KEY_NODE;
         return take_end(walk, search, OBC_START, hop);
     }
     for (uint32_t end = 0; end < OBC_END_COUNT; end++)
@@ -171,11 +171,11 @@ static obc_step unpack_arc(obc_path_walk *walk, obc_search *search)
  * one end's search to the other's. */
 static obc_step follow_label(obc_path_walk *walk, obc_search *search, obc_hop *hop)
 {
-    const uint32_t from = obc_label_key(search->labels, walk->label);
-    walk->label = obc_label_parent(search->labels, walk->label);
+    const uint32_t from = obc_node_label_key(search->labels, walk->label);
+    walk->label = obc_node_label_parent(search->labels, walk->label);
     if (walk->label == OBC_NO_LABEL)
         return take_end(walk, search, OBC_GOAL, hop);
-    const uint32_t to = obc_label_key(search->labels, walk->label);
+    const uint32_t to = obc_node_label_key(search->labels, walk->label);
     if ((from ^ to) & ~OBC_KEY_NODE)
         return OBC_STEP_AGAIN;
     if (!(to & OBC_KEY_CORE))

@@ -33,7 +33,7 @@ struct obc_planner {
     uint32_t leg;
 
     obc_graph graph;
-    obc_search_labels labels;
+    obc_node_labels labels;
     obc_hop hop;
     obc_cue_maker cues;
     obcr_writer writer;
@@ -123,7 +123,7 @@ static void begin_leg(obc_planner *planner)
 {
     planner->search.graph = &planner->graph;
     planner->search.labels = &planner->labels;
-    obc_labels_keep(&planner->labels, 0);
+    obc_node_labels_keep(&planner->labels, 0);
     obc_ends_start(&planner->finder, &planner->request, planner->leg, &planner->search);
     planner->stage = STAGE_FIND_ENDS;
 }
@@ -135,7 +135,8 @@ static void open_graph(obc_planner *planner)
         planner->state = OBC_PLAN_NO_GRAPH;
         return;
     }
-    obc_labels_init(&planner->labels, &planner->graph.sectors, (uint8_t *)planner + FIXED_BYTES);
+    obc_node_labels_init(&planner->labels, &planner->graph.sectors,
+                         (uint8_t *)planner + FIXED_BYTES);
     obcr_writer_start(&planner->writer, request->output);
     obc_cues_start(&planner->cues, &planner->graph, &planner->writer);
     if (request->task != OBC_PLAN_CUES) {

@@ -52,23 +52,24 @@ static uint32_t estimate_from(const obc_search *search, obc_point at)
 /* A label's own cost includes the estimate, but only A*'s forward labels have one. */
 static void offer(obc_search *search, uint32_t key, uint32_t cost, uint32_t parent, obc_point at)
 {
-    obc_search_labels *labels = search->labels;
+    obc_node_labels *labels = search->labels;
     const bool is_backward = key & OBC_KEY_BACKWARD;
     const uint32_t total = add_costs(cost, is_backward ? 0 : estimate_from(search, at));
     if (cost >= search->best_cost || (total >= search->best_cost && search->estimate_pct <= 100))
         return;
-    const uint32_t label = obc_labels_find_or_add(labels, key);
-    if (label == OBC_NO_LABEL || total >= obc_label_cost(labels, label))
+    const uint32_t label = obc_node_labels_find_or_add(labels, key);
+    if (label == OBC_NO_LABEL || total >= obc_node_label_cost(labels, label))
         return;
     /* A hasty estimate settles labels too early. Reopening them would undo what it saves. */
     if (search->estimate_pct > 100 && !is_backward &&
-        obc_label_cost(labels, label) != OBC_NO_COST && !obc_label_is_queued(labels, label))
+        obc_node_label_cost(labels, label) != OBC_NO_COST &&
+        !obc_node_label_is_queued(labels, label))
         return;
-    obc_label_lower(labels, label, total, parent, search->uses_hierarchy || !is_backward);
+    obc_node_label_lower(labels, label, total, parent, search->uses_hierarchy || !is_backward);
 
-    const uint32_t opposite = obc_labels_find(labels, key ^ OBC_KEY_BACKWARD);
+    const uint32_t opposite = obc_node_labels_find(labels, key ^ OBC_KEY_BACKWARD);
     const uint32_t whole =
-        opposite ? add_costs(cost, obc_label_cost(labels, opposite)) : OBC_NO_COST;
+        opposite ? add_costs(cost, obc_node_label_cost(labels, opposite)) : OBC_NO_COST;
     if (whole < search->best_cost) {
         search->best_cost = whole;
         search->meeting[is_backward] = label;
@@ -79,7 +80,7 @@ static void offer(obc_search *search, uint32_t key, uint32_t cost, uint32_t pare
 uint32_t obc_search_edge_cost(const obc_search *search, const obc_edge *edge,
                               obc_direction direction)
 {
-    if (search->blocked_count > 0 && obc_labels_find(search->labels, obc_blocked_key(edge)))
+    if (search->blocked_count > 0 && obc_node_labels_find(search->labels, obc_blocked_key(edge)))
         return OBC_NO_COST;
     return obc_edge_cost(&search->graph->weights, &edge->traits, direction);
 }
@@ -159,7 +160,7 @@ void obc_search_start(obc_search *search, uint32_t estimate_pct)
     search->uses_hierarchy = estimate_pct == 0;
     search->estimate_pct = estimate_pct;
     search->best_cost = OBC_NO_COST;
-    obc_labels_keep(search->labels, search->blocked_count);
+    obc_node_labels_keep(search->labels, search->blocked_count);
     seed(search, OBC_GOAL);
     seed(search, OBC_START);
 }
@@ -167,18 +168,18 @@ void obc_search_start(obc_search *search, uint32_t estimate_pct)
 static void settle_street(obc_search *search, uint32_t label)
 {
     obc_graph *graph = search->graph;
-    const uint32_t key = obc_label_key(search->labels, label);
+    const uint32_t key = obc_node_label_key(search->labels, label);
     const uint32_t side = key & OBC_KEY_BACKWARD;
     const uint32_t node = key & OBC_KEY_NODE;
     const obc_point at = obc_graph_position(graph, node);
-    const uint32_t cost = obc_label_cost(search->labels, label) - estimate_from(search, at);
+    const uint32_t cost = obc_node_label_cost(search->labels, label) - estimate_from(search, at);
     const uint32_t core_id = search->uses_hierarchy ? obc_graph_core_id(graph, node) : OBC_NO_NODE;
     if (core_id != OBC_NO_NODE) {
         offer(search, side | OBC_KEY_CORE | core_id, cost, label, at);
         return;
     }
-    const uint32_t parent = obc_label_parent(search->labels, label);
-    const uint32_t came_from = parent ? obc_label_key(search->labels, parent) : OBC_NO_NODE;
+    const uint32_t parent = obc_node_label_parent(search->labels, label);
+    const uint32_t came_from = parent ? obc_node_label_key(search->labels, parent) : OBC_NO_NODE;
     obc_exits exits;
     obc_graph_exits(graph, node, &exits);
     for (const obc_exit *exit = exits.items; exit < exits.items + exits.count; exit++) {
@@ -199,8 +200,10 @@ static bool is_stalled(obc_search *search, uint32_t key, uint32_t cost)
     const obc_direction inward = key & OBC_KEY_BACKWARD ? OBC_FORWARD : OBC_BACKWARD;
     obc_arc_reader reader = obc_arcs_of(search->graph, key & OBC_KEY_NODE);
     for (obc_arc arc; obc_arcs_next(search->graph, &reader, &arc);) {
-        const uint32_t other = obc_labels_find(search->labels, (key & ~OBC_KEY_NODE) | arc.other);
-        if (other && add_costs(obc_label_cost(search->labels, other), arc.costs[inward]) < cost)
+        const uint32_t other =
+            obc_node_labels_find(search->labels, (key & ~OBC_KEY_NODE) | arc.other);
+        if (other &&
+            add_costs(obc_node_label_cost(search->labels, other), arc.costs[inward]) < cost)
             return true;
     }
     return false;
@@ -208,8 +211,8 @@ static bool is_stalled(obc_search *search, uint32_t key, uint32_t cost)
 
 static void settle_core(obc_search *search, uint32_t label)
 {
-    const uint32_t key = obc_label_key(search->labels, label);
-    const uint32_t cost = obc_label_cost(search->labels, label);
+    const uint32_t key = obc_node_label_key(search->labels, label);
+    const uint32_t cost = obc_node_label_cost(search->labels, label);
     if (is_stalled(search, key, cost))
         return;
     const obc_direction onward = key & OBC_KEY_BACKWARD ? OBC_BACKWARD : OBC_FORWARD;
@@ -223,11 +226,11 @@ obc_step obc_search_step(obc_search *search)
 {
     if (search->labels->has_overflowed)
         return OBC_STEP_ENDED;
-    const uint32_t label = obc_labels_pop(search->labels);
+    const uint32_t label = obc_node_labels_pop(search->labels);
     const bool has_path = search->best_cost != OBC_NO_COST;
-    if (label == OBC_NO_LABEL || obc_label_cost(search->labels, label) >= search->best_cost)
+    if (label == OBC_NO_LABEL || obc_node_label_cost(search->labels, label) >= search->best_cost)
         return has_path ? OBC_STEP_FOUND : OBC_STEP_ENDED;
-    if (obc_label_key(search->labels, label) & OBC_KEY_CORE)
+    if (obc_node_label_key(search->labels, label) & OBC_KEY_CORE)
         settle_core(search, label);
     else
         settle_street(search, label);

@@ -6,12 +6,12 @@
 #ifndef OBC_PLAN_SEARCH_H
 #define OBC_PLAN_SEARCH_H
 
-#include "plan/labels.h"
+#include "plan/node_labels.h"
 #include "plan/snap.h"
 
 typedef struct {
     obc_graph *graph;
-    obc_search_labels *labels;
+    obc_node_labels *labels;
     obc_anchors ends[OBC_END_COUNT];
     uint32_t blocked_count; /* the first labels, which name the edges to avoid */
 

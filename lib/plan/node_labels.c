@@ -1,6 +1,6 @@
 /* A row has a key, a cost and four links. The queue is a binary heap that lies across the rows: the
  * nth row also holds the heap's nth item. */
-#include "plan/labels.h"
+#include "plan/node_labels.h"
 
 #define GOLDEN_RATIO_32 0x9E3779B9U
 
@@ -27,44 +27,44 @@ OBC_INLINE void store(uint8_t *at, uint32_t bytes, uint32_t value)
         __builtin_memcpy(__builtin_assume_aligned(at, 4), &value, sizeof value);
 }
 
-OBC_INLINE uint8_t *row_of(const obc_search_labels *labels, uint32_t label)
+OBC_INLINE uint8_t *row_of(const obc_node_labels *labels, uint32_t label)
 {
     return labels->rows + (size_t)(label - 1) * labels->row_bytes;
 }
 
-OBC_INLINE uint32_t link_of(const obc_search_labels *labels, uint32_t label, link_name name)
+OBC_INLINE uint32_t link_of(const obc_node_labels *labels, uint32_t label, link_name name)
 {
     return load(row_of(labels, label) + LINKS_AT + (size_t)name * labels->link_bytes,
                 labels->link_bytes);
 }
 
-OBC_INLINE void set_link(obc_search_labels *labels, uint32_t label, link_name name, uint32_t value)
+OBC_INLINE void set_link(obc_node_labels *labels, uint32_t label, link_name name, uint32_t value)
 {
     store(row_of(labels, label) + LINKS_AT + (size_t)name * labels->link_bytes, labels->link_bytes,
           value);
 }
 
-uint32_t obc_label_key(const obc_search_labels *labels, uint32_t label)
+uint32_t obc_node_label_key(const obc_node_labels *labels, uint32_t label)
 {
     return load(row_of(labels, label) + KEY_AT, 4);
 }
 
-uint32_t obc_label_cost(const obc_search_labels *labels, uint32_t label)
+uint32_t obc_node_label_cost(const obc_node_labels *labels, uint32_t label)
 {
     return load(row_of(labels, label) + COST_AT, 4);
 }
 
-uint32_t obc_label_parent(const obc_search_labels *labels, uint32_t label)
+uint32_t obc_node_label_parent(const obc_node_labels *labels, uint32_t label)
 {
     return link_of(labels, label, PARENT);
 }
 
-bool obc_label_is_queued(const obc_search_labels *labels, uint32_t label)
+bool obc_node_label_is_queued(const obc_node_labels *labels, uint32_t label)
 {
     return link_of(labels, label, HEAP_PLACE) != 0;
 }
 
-void obc_labels_init(obc_search_labels *labels, obc_sectors *sectors, uint8_t *memory)
+void obc_node_labels_init(obc_node_labels *labels, obc_sectors *sectors, uint8_t *memory)
 {
     const size_t rows = (size_t)(sectors->top - memory) / (LINKS_AT + 2 * LINK_COUNT);
     labels->sectors = sectors;
@@ -75,24 +75,24 @@ void obc_labels_init(obc_search_labels *labels, obc_sectors *sectors, uint8_t *m
         labels->bucket_bits++;
     labels->buckets = memory;
     labels->rows = memory + ((size_t)labels->link_bytes << labels->bucket_bits);
-    obc_labels_keep(labels, 0);
+    obc_node_labels_keep(labels, 0);
 }
 
-static uint8_t *bucket_of(const obc_search_labels *labels, uint32_t key)
+static uint8_t *bucket_of(const obc_node_labels *labels, uint32_t key)
 {
     return labels->buckets +
            (size_t)(key * GOLDEN_RATIO_32 >> (32 - labels->bucket_bits)) * labels->link_bytes;
 }
 
-static void enter(obc_search_labels *labels, uint32_t label)
+static void enter(obc_node_labels *labels, uint32_t label)
 {
-    uint8_t *bucket = bucket_of(labels, obc_label_key(labels, label));
+    uint8_t *bucket = bucket_of(labels, obc_node_label_key(labels, label));
     set_link(labels, label, NEXT_IN_BUCKET, load(bucket, labels->link_bytes));
     set_link(labels, label, HEAP_PLACE, 0);
     store(bucket, labels->link_bytes, label);
 }
 
-void obc_labels_keep(obc_search_labels *labels, uint32_t count)
+void obc_node_labels_keep(obc_node_labels *labels, uint32_t count)
 {
     __builtin_memset(labels->buckets, 0, (size_t)(labels->rows - labels->buckets));
     labels->count = count;
@@ -103,17 +103,17 @@ void obc_labels_keep(obc_search_labels *labels, uint32_t count)
     obc_sectors_fit(labels->sectors, row_of(labels, count + 1));
 }
 
-uint32_t obc_labels_find(const obc_search_labels *labels, uint32_t key)
+uint32_t obc_node_labels_find(const obc_node_labels *labels, uint32_t key)
 {
     uint32_t label = load(bucket_of(labels, key), labels->link_bytes);
-    while (label != OBC_NO_LABEL && obc_label_key(labels, label) != key)
+    while (label != OBC_NO_LABEL && obc_node_label_key(labels, label) != key)
         label = link_of(labels, label, NEXT_IN_BUCKET);
     return label;
 }
 
-uint32_t obc_labels_find_or_add(obc_search_labels *labels, uint32_t key)
+uint32_t obc_node_labels_find_or_add(obc_node_labels *labels, uint32_t key)
 {
-    const uint32_t found = obc_labels_find(labels, key);
+    const uint32_t found = obc_node_labels_find(labels, key);
     if (found != OBC_NO_LABEL)
         return found;
     if (!obc_sectors_fit(labels->sectors, row_of(labels, labels->count + 2))) {
@@ -127,19 +127,19 @@ uint32_t obc_labels_find_or_add(obc_search_labels *labels, uint32_t key)
     return label;
 }
 
-static void put_in_heap(obc_search_labels *labels, uint32_t place, uint32_t label)
+static void put_in_heap(obc_node_labels *labels, uint32_t place, uint32_t label)
 {
     set_link(labels, place, HEAP_ITEM, label);
     set_link(labels, label, HEAP_PLACE, place);
 }
 
-static uint32_t cost_at(const obc_search_labels *labels, uint32_t place)
+static uint32_t cost_at(const obc_node_labels *labels, uint32_t place)
 {
-    return obc_label_cost(labels, link_of(labels, place, HEAP_ITEM));
+    return obc_node_label_cost(labels, link_of(labels, place, HEAP_ITEM));
 }
 
-void obc_label_lower(obc_search_labels *labels, uint32_t label, uint32_t cost, uint32_t parent,
-                     bool queues)
+void obc_node_label_lower(obc_node_labels *labels, uint32_t label, uint32_t cost, uint32_t parent,
+                          bool queues)
 {
     store(row_of(labels, label) + COST_AT, 4, cost);
     set_link(labels, label, PARENT, parent);
@@ -153,13 +153,13 @@ void obc_label_lower(obc_search_labels *labels, uint32_t label, uint32_t cost, u
     put_in_heap(labels, place, label);
 }
 
-uint32_t obc_labels_pop(obc_search_labels *labels)
+uint32_t obc_node_labels_pop(obc_node_labels *labels)
 {
     if (labels->queued_count == 0)
         return OBC_NO_LABEL;
     const uint32_t cheapest = link_of(labels, 1, HEAP_ITEM);
     const uint32_t moved = link_of(labels, labels->queued_count--, HEAP_ITEM);
-    const uint32_t cost = obc_label_cost(labels, moved);
+    const uint32_t cost = obc_node_label_cost(labels, moved);
     uint32_t place = 1;
     for (uint32_t child = 2; child <= labels->queued_count; child = 2 * place) {
         child +=
@@ -174,10 +174,10 @@ uint32_t obc_labels_pop(obc_search_labels *labels)
     return cheapest;
 }
 
-uint32_t obc_labels_reverse(obc_search_labels *labels, uint32_t last, uint32_t onward)
+uint32_t obc_node_labels_reverse(obc_node_labels *labels, uint32_t last, uint32_t onward)
 {
     while (last != OBC_NO_LABEL) {
-        const uint32_t parent = obc_label_parent(labels, last);
+        const uint32_t parent = obc_node_label_parent(labels, last);
         set_link(labels, last, PARENT, onward);
         onward = last;
         last = parent;

@@ -1,7 +1,7 @@
 /* The labels of a search: a hash table from a key to a cost and a parent, and a queue of them by
  * cost. They take their memory from the sector cache as they need it. */
-#ifndef OBC_PLAN_LABELS_H
-#define OBC_PLAN_LABELS_H
+#ifndef OBC_PLAN_NODE_LABELS_H
+#define OBC_PLAN_NODE_LABELS_H
 
 #include "plan/sectors.h"
 
@@ -24,33 +24,33 @@ typedef struct {
     uint32_t count;
     uint32_t queued_count;
     bool has_overflowed;
-} obc_search_labels;
+} obc_node_labels;
 
 /* The memory must be aligned to 4 bytes, and end at the top of the sector cache. */
-void obc_labels_init(obc_search_labels *labels, obc_sectors *sectors, uint8_t *memory);
+void obc_node_labels_init(obc_node_labels *labels, obc_sectors *sectors, uint8_t *memory);
 
 /* Empties the queue, and forgets all but the first labels. */
-void obc_labels_keep(obc_search_labels *labels, uint32_t count);
+void obc_node_labels_keep(obc_node_labels *labels, uint32_t count);
 
-uint32_t obc_labels_find(const obc_search_labels *labels, uint32_t key);
+uint32_t obc_node_labels_find(const obc_node_labels *labels, uint32_t key);
 
 /* A new label has OBC_NO_COST. If the memory is full, this notes that and returns OBC_NO_LABEL. */
-uint32_t obc_labels_find_or_add(obc_search_labels *labels, uint32_t key);
+uint32_t obc_node_labels_find_or_add(obc_node_labels *labels, uint32_t key);
 
-uint32_t obc_label_key(const obc_search_labels *labels, uint32_t label);
-uint32_t obc_label_cost(const obc_search_labels *labels, uint32_t label);
-uint32_t obc_label_parent(const obc_search_labels *labels, uint32_t label);
-bool obc_label_is_queued(const obc_search_labels *labels, uint32_t label);
+uint32_t obc_node_label_key(const obc_node_labels *labels, uint32_t label);
+uint32_t obc_node_label_cost(const obc_node_labels *labels, uint32_t label);
+uint32_t obc_node_label_parent(const obc_node_labels *labels, uint32_t label);
+bool obc_node_label_is_queued(const obc_node_labels *labels, uint32_t label);
 
 /* The cost must be lower than the label's old one. */
-void obc_label_lower(obc_search_labels *labels, uint32_t label, uint32_t cost, uint32_t parent,
-                     bool queues);
+void obc_node_label_lower(obc_node_labels *labels, uint32_t label, uint32_t cost, uint32_t parent,
+                          bool queues);
 
 /* Takes the cheapest label from the queue, or returns OBC_NO_LABEL. */
-uint32_t obc_labels_pop(obc_search_labels *labels);
+uint32_t obc_node_labels_pop(obc_node_labels *labels);
 
 /* Turns round the chain of parents from `last`, whose own parent becomes `onward`. Returns the
  * label that the chain now starts with. */
-uint32_t obc_labels_reverse(obc_search_labels *labels, uint32_t last, uint32_t onward);
+uint32_t obc_node_labels_reverse(obc_node_labels *labels, uint32_t last, uint32_t onward);
 
 #endif
