@@ -11,6 +11,7 @@ _obc() {
     --color) words='true device mono' ;;
     --shape) words='rectangle round' ;;
     --engine) words='cpu gl' ;;
+    --profile) words='touring road gravel mountain shortest' ;;
     --theme) words='day dusk night' ;;
     *) [[ $word == -* ]] && words=$("$program" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p') ;;
     esac
@@ -18,4 +19,4 @@ _obc() {
 }
 
 # When the function has nothing to offer, Bash completes file names.
-complete -o default -F _obc obcm-build obc-render obc-diff obc-view obc-sim
+complete -o default -F _obc obcm-build obc-render obc-route obc-diff obc-view obc-sim

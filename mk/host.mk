@@ -33,12 +33,13 @@ BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c))
 GL ?= $(if $(shell pkg-config --exists $(GL_MODULES) 2>/dev/null && echo yes),yes,no)
 DIFF_SOURCES := $(sort $(wildcard obc-diff/*.c))
+ROUTE_SOURCES := $(sort $(wildcard obc-route/*.c))
 STYLES := $(sort $(wildcard styles/*.json))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 BUILDER_OBJECTS := $(call objects,$(BUILDER_SOURCES))
 ARCHIVES := $(BUILD)/libobc-host.a $(BUILD)/libobc.a
-PROGRAMS := $(BIN)/obcm-build $(BIN)/obc-render $(BIN)/obc-diff
+PROGRAMS := $(BIN)/obcm-build $(BIN)/obc-render $(BIN)/obc-route $(BIN)/obc-diff
 
 # V=1 shows the commands.
 Q := $(if $(V),,@)
@@ -99,6 +100,9 @@ $(BIN)/obcm-build: $(BUILDER_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS))
 
 $(BIN)/obc-diff: $(call objects,$(DIFF_SOURCES)) $(ARCHIVES)
+	$(link)
+
+$(BIN)/obc-route: $(call objects,$(ROUTE_SOURCES)) $(ARCHIVES)
 	$(link)
 
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -45,7 +45,7 @@ END
 scratch=$(mktemp)
 trap 'rm -f "$scratch"' EXIT
 
-for program in obcm-build obc-render obc-diff obc-view obc-sim; do
+for program in obcm-build obc-render obc-route obc-diff obc-view obc-sim; do
     [ "$action" = uninstall ] || [ -e "$programs/$program" ] || continue
     put 755 "$BINDIR/$program" cat "$programs/$program"
     put 644 "$MANDIR/man1/$program.1" manual "$program"

@@ -1,6 +1,6 @@
 # Formatting and static checks, of the tests too.
 
-C_FILES := $(shell find include lib examples fw obcm-build obc-render-cli obc-diff obc-board test tools -name node_modules -prune \
+C_FILES := $(shell find include lib examples fw obcm-build obc-render-cli obc-diff obc-route obc-board test tools -name node_modules -prune \
 	-o -name '*.[ch]' -print -o -name '*.cpp' -print | sort)
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 

@@ -1,7 +1,6 @@
 #include "route.h"
 
-#include "host/codec/json.h"
-#include "host/codec/waypoint_kind.h"
+#include "host/codec/route_export.h"
 #include "host/files/container.h"
 #include "host/files/map_file.h"
 #include "host/files/route_file.h"
@@ -34,83 +33,22 @@ bool route_is_wanted(const build_options *options)
            (obc_path_has_ending(output, ".obcr") || is_gpx(options->inputs[0]));
 }
 
-/* This collects the route as GeoJSON features, and counts their totals. */
-typedef struct {
-    cJSON *features;
-    cJSON *line; /* the positions of the current segment */
-    size_t points;
-    size_t segments;
-    size_t waypoints;
-} description;
-
-static cJSON *position_json(obc_point at)
+static size_t count_segments(const obc_route_content *route)
 {
-    return cJSON_CreateDoubleArray((double[]){obc_longitude_degrees(at.x), at.y / 1e6}, 2);
+    size_t count = 0;
+    for (size_t i = 0; i < route->gpx.points.count; i++)
+        count += route->gpx.points.items[i].starts_segment;
+    return count;
 }
 
-/* Adds a feature, and returns its properties for the caller to fill in. */
-static cJSON *add_feature(description *route, const char *layer, const char *type,
-                          cJSON *coordinates)
+static char *summary_of(const obc_route_file *file, const obc_route_content *route)
 {
-    cJSON *feature = cJSON_CreateObject();
-    cJSON_AddStringToObject(feature, "type", "Feature");
-    cJSON *properties = cJSON_AddObjectToObject(feature, "properties");
-    cJSON *geometry = cJSON_AddObjectToObject(feature, "geometry");
-    cJSON_AddStringToObject(properties, "layer", layer);
-    cJSON_AddStringToObject(geometry, "type", type);
-    cJSON_AddItemToObject(geometry, "coordinates", coordinates);
-    cJSON_AddItemToArray(route->features, feature);
-    return properties;
-}
-
-static void describe_stretch(void *context, obc_stretch stretch)
-{
-    description *route = context;
-    if (stretch.starts_segment) {
-        route->line = cJSON_CreateArray();
-        route->segments++;
-        add_feature(route, "route", stretch.count > 1 ? "LineString" : "MultiPoint", route->line);
-    }
-    for (uint32_t i = !stretch.starts_segment; route->line && i < stretch.count;
-         i++, route->points++)
-        cJSON_AddItemToArray(route->line, position_json(stretch.points[i].at));
-}
-
-static void describe_waypoint(void *context, obc_waypoint waypoint)
-{
-    description *route = context;
-    g_autofree char *name = g_strndup(waypoint.name, waypoint.name_bytes);
-    cJSON *properties = add_feature(route, "waypoint", "Point", position_json(waypoint.at));
-    cJSON_AddItemToObject(properties, "name", obc_json_text(name));
-    if (waypoint.kind != OBC_WAYPOINT_PLAIN)
-        cJSON_AddStringToObject(properties, "kind", obc_waypoint_kind_name(waypoint.kind));
-    route->waypoints++;
-}
-
-static cJSON *describe(const obc_route_file *file, float mpp, description *route, GError **error)
-{
-    g_autoptr(cJSON) json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "type", "FeatureCollection");
-    *route = (description){.features = cJSON_AddArrayToObject(json, "features")};
-    obc_faults faults = {0};
-    obc_route_query query;
-    obc_stretch_scratch scratch;
-    obc_route_query_init(&query, &scratch, route);
-    query.mpp = mpp;
-    query.stretch = describe_stretch;
-    query.waypoint = describe_waypoint;
-    obc_route_of(file)->visit(obc_route_of(file)->source, &query, &faults);
-    return obc_blame_damage(file->path, &faults, error) ? g_steal_pointer(&json) : NULL;
-}
-
-static char *summary_of(const obc_route_file *file, const description *route)
-{
-    g_autofree char *points = obc_count_text(route->points, "point");
-    g_autofree char *segments = obc_count_text(route->segments, "segment");
-    g_autofree char *waypoints = obc_count_text(route->waypoints, "waypoint");
+    g_autofree char *points = obc_count_text(route->gpx.points.count, "point");
+    g_autofree char *segments = obc_count_text(count_segments(route), "segment");
+    g_autofree char *waypoints = obc_count_text(route->gpx.waypoints.count, "waypoint");
     g_autofree char *size = g_format_size(g_bytes_get_size(file->bytes));
-    return g_strdup_printf("%.1f km, %s in %s, %s; %s", obc_route_of(file)->length_cm / 1e5, points,
-                           segments, waypoints, size);
+    return g_strdup_printf("%.1f km, %s in %s, %s; %s", route->length_cm / 1e5, points, segments,
+                           waypoints, size);
 }
 
 bool route_build(const build_options *options, GError **error)
@@ -124,9 +62,9 @@ bool route_build(const build_options *options, GError **error)
     g_autofree char *name =
         options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcr", NULL);
     g_autoptr(obc_route_file) file = obc_route_file_open(input, error);
-    description route;
-    g_autoptr(cJSON) json = file ? describe(file, 0, &route, error) : NULL;
-    if (!json || !obc_output_save(name, OBC_FILE_ROUTE, file->bytes, error))
+    g_auto(obc_route_content) route = {0};
+    if (!file || !obc_route_file_read(file, 0, &route, error) ||
+        !obc_output_save(name, OBC_FILE_ROUTE, file->bytes, error))
         return false;
 
     g_autofree char *summary = summary_of(file, &route);
@@ -136,17 +74,34 @@ bool route_build(const build_options *options, GError **error)
     return true;
 }
 
-static void print_info_json(const obc_route_file *file, const description *route, FILE *out)
+static void print_info_json(const obc_route_file *file, const obc_route_content *route, FILE *out)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format_version", file->reader.file.header.version);
     cJSON_AddItemToObject(json, "bounds", obc_bounds_json(obc_route_of(file)->bounds));
     cJSON_AddNumberToObject(json, "length_m", obc_route_of(file)->length_cm / 100.0);
-    cJSON_AddNumberToObject(json, "points", (double)route->points);
-    cJSON_AddNumberToObject(json, "segments", (double)route->segments);
-    cJSON_AddNumberToObject(json, "waypoints", (double)route->waypoints);
+    cJSON_AddNumberToObject(json, "points", (double)route->gpx.points.count);
+    cJSON_AddNumberToObject(json, "segments", (double)count_segments(route));
+    cJSON_AddNumberToObject(json, "waypoints", (double)route->gpx.waypoints.count);
+    cJSON_AddNumberToObject(json, "heights", (double)obc_route_content_heights(route));
+    cJSON_AddNumberToObject(json, "ascent_m", route->ascent_m);
+    cJSON_AddNumberToObject(json, "cues", (double)route->cues.count);
     cJSON_AddNumberToObject(json, "bytes", (double)g_bytes_get_size(file->bytes));
     obc_json_print_line(json, out);
+}
+
+static void print_info(const obc_route_file *file, const obc_route_content *route, FILE *out)
+{
+    g_autofree char *summary = summary_of(file, route);
+    g_autofree char *bounds = obc_bounds_text(obc_route_of(file)->bounds);
+    g_autofree char *heights = obc_count_text(obc_route_content_heights(route), "point");
+    fprintf(out, "Format       OBCR 0x%02X\nRoute        %s\nBounds       %s\n",
+            file->reader.file.header.version, summary, bounds);
+    if (obc_route_content_heights(route) > 0)
+        fprintf(out, "Heights      at %s, with %u m of ascent\n", heights, route->ascent_m);
+    else
+        fputs("Heights      none\n", out);
+    fprintf(out, "Cues         %zu\n", route->cues.count);
 }
 
 bool route_inspect(const build_options *options, FILE *out, GError **error)
@@ -158,25 +113,22 @@ bool route_inspect(const build_options *options, FILE *out, GError **error)
     if (!file || !obc_container_check(&file->reader.file.cache, OBCR_MAGIC, file->path, error))
         return false;
     const obcr_file *stored = &file->reader.file;
-    description route = {0};
-    g_autoptr(cJSON) json = NULL;
+    g_auto(obc_route_content) route = {0};
     for (uint32_t level = stored->level_count; level-- > 0 && !*error;) {
-        cJSON_Delete(json);
-        json = describe(file, stored->levels[level].min_mpp, &route, error);
+        obc_route_content_clear(&route);
+        obc_route_file_read(file, level > 0 ? stored->levels[level].min_mpp : 0, &route, error);
     }
     if (*error)
         return false;
 
     g_autofree char *name = obc_printable(file->path);
     g_autofree char *summary = summary_of(file, &route);
-    g_autofree char *bounds = obc_bounds_text(stored->route.bounds);
     if (options->task == TASK_DUMP)
-        obc_json_print_line(g_steal_pointer(&json), out);
+        obc_json_print_line(obc_route_geojson(&route, OBC_HEIGHTS_APART), out);
     else if (options->prints_json)
         print_info_json(file, &route, out);
     else if (options->task == TASK_INFO)
-        fprintf(out, "Format       OBCR 0x%02X\nRoute        %s\nBounds       %s\n",
-                stored->header.version, summary, bounds);
+        print_info(file, &route, out);
     else if (!obc_is_quiet())
         fprintf(out, "%s: OK, %s\n", name, summary);
     return true;

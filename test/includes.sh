@@ -46,6 +46,7 @@ allow lib/host/files "$device|lib/upstream|lib/host/(os|codec)"
 allow lib/host/tags lib/host/tags
 allow lib/host/style "$device|lib/host/(os|codec|files|tags)"
 allow lib/host/frames "$device|lib/host"
+allow lib/host/plans "$device|lib/host/(os|codec|files)"
 allow lib/gpu 'lib/(base|scene|render|host/os)'
 allow fw/drivers 'lib/(base|obcm)'
 # The application uses only the public headers, as an outsider's firmware would.
@@ -55,6 +56,7 @@ allow fw/nrf54lm20 "$device|fw/(drivers|app)"
 # The model must not take its addresses and limits from the firmware that it checks.
 allow obc-board "$device|lib/host"
 allow obc-render-cli "$device|lib/(host|gpu)"
+allow obc-route "$device|lib/host"
 allow obc-diff "$device|lib/host"
 
 # Each of the builder's folders may use those before it.

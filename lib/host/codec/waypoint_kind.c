@@ -31,8 +31,7 @@ static const struct {
     {OBC_WAYPOINT_TRANSPORT, "transport",
      "|train|railway|transit|transport|transportation|ferry|bus|"},
     {OBC_WAYPOINT_TURN, "turn",
-     "|left|right|straight|u "
-     "turn|uturn|roundabout|fork|tl|tr|tsll|tslr|tshl|tshr|kl|kr|tu|tlu|tru|"},
+     "|turn|left|right|straight|uturn|roundabout|fork|tl|tr|tsll|tslr|tshl|tshr|kl|kr|tu|tlu|tru|"},
     {OBC_WAYPOINT_PLAIN, "plain", "|"},
 };
 

@@ -52,16 +52,22 @@ static GBytes *read_route(const char *path, GError **error)
                                                        : NULL;
 }
 
-obc_route_file *obc_route_file_open(const char *path, GError **error)
+obc_route_file *obc_route_file_from_bytes(const char *name, GBytes *bytes, GError **error)
 {
     g_autoptr(obc_route_file) route = g_new0(obc_route_file, 1);
-    route->path = g_strdup(path);
-    route->bytes = read_route(path, error);
-    const obc_status status = *error ? OBC_OK : open_reader(&route->reader, route->bytes);
-    if (status != OBC_OK)
-        obc_container_explain(path, status, &route->reader.file.header,
-                              g_bytes_get_size(route->bytes), error);
-    return *error ? NULL : g_steal_pointer(&route);
+    route->path = g_strdup(name);
+    route->bytes = g_bytes_ref(bytes);
+    const obc_status status = open_reader(&route->reader, bytes);
+    if (status == OBC_OK)
+        return g_steal_pointer(&route);
+    obc_container_explain(name, status, &route->reader.file.header, g_bytes_get_size(bytes), error);
+    return NULL;
+}
+
+obc_route_file *obc_route_file_open(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = read_route(path, error);
+    return *error ? NULL : obc_route_file_from_bytes(path, bytes, error);
 }
 
 void obc_route_file_close(obc_route_file *route)
@@ -70,6 +76,13 @@ void obc_route_file_close(obc_route_file *route)
     g_bytes_unref(route->bytes);
     vec_free(&route->track);
     g_free(route);
+}
+
+bool obc_route_file_read(const obc_route_file *route, float mpp, obc_route_content *content,
+                         GError **error)
+{
+    const obc_faults faults = obc_route_content_read(content, obc_route_of(route), mpp);
+    return obc_blame_damage(route->path, &faults, error);
 }
 
 static void add_stretch(void *context, obc_stretch stretch)

@@ -2,6 +2,7 @@
 #ifndef OBC_HOST_FILES_ROUTE_FILE_H
 #define OBC_HOST_FILES_ROUTE_FILE_H
 
+#include "host/codec/route_content.h"
 #include "host/os/message.h"
 #include "host/os/vec.h"
 #include "obcm/route.h"
@@ -27,6 +28,10 @@ typedef struct {
 } obc_route_file;
 
 obc_route_file *obc_route_file_open(const char *path, GError **error);
+
+/* Opens the bytes of an OBCR route, and keeps a reference to them. `name` is for messages. */
+obc_route_file *obc_route_file_from_bytes(const char *name, GBytes *bytes, GError **error);
+
 void obc_route_file_close(obc_route_file *route);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_route_file, obc_route_file_close)
 
@@ -37,6 +42,10 @@ static inline const obc_route *obc_route_of(const obc_route_file *route)
 
 /* The route must outlive the reader. */
 void obc_route_reader_open(obc_route_reader *reader, const obc_route_file *route);
+
+/* As obc_route_content_read, but damage is an error. */
+bool obc_route_file_read(const obc_route_file *route, float mpp, obc_route_content *content,
+                         GError **error);
 
 /* Decodes every point, of which there is at least one. */
 bool obc_route_file_load_track(obc_route_file *route, GError **error);

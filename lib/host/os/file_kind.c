@@ -20,6 +20,10 @@ enum { HEAD_BYTES = 2048 };
     "\\{\"type\":\"FeatureCollection\",\"features\":\\[\\s*"                                       \
     "(\\],\"labels\"|\\{\"type\":\"Feature\",\"properties\":\\{\"layer\":)"
 
+#define ROUTE_FEATURE_START                                                                        \
+    "\\{\"type\":\"FeatureCollection\",\"features\":\\["                                           \
+    "\\{\"type\":\"Feature\",\"properties\":\\{\"layer\":\"route\""
+
 static const struct {
     const char *noun;
     const char *ending; /* the well-known ending that suits it, or "" */
@@ -27,6 +31,10 @@ static const struct {
 } KINDS[] = {
     [OBC_FILE_MAP] = {"a map", ".obcm", "OBCM"},
     [OBC_FILE_ROUTE] = {"a route", ".obcr", "OBCR"},
+    [OBC_FILE_GPX] = {"a GPX that obc-route wrote", ".gpx",
+                      "<\\?xml[^>]*>\\s*<gpx [^>]*creator=\"obc-route\""},
+    [OBC_FILE_FIT] = {"a FIT course that obc-route wrote", ".fit", ".{8}\\.FIT.{0,64}obc-route"},
+    [OBC_FILE_GEOJSON] = {"a GeoJSON route that obc wrote", "", ROUTE_FEATURE_START},
     [OBC_FILE_PICTURE] = {"a PNG picture", ".png", "\x89PNG"},
     [OBC_FILE_FRAME] = {"a frame that obc drew", ".png", "\x89PNG.*tEXtSoftware\\x00obc"},
     [OBC_FILE_MANIFEST] = {"a manifest of frames", "", MANIFEST_START},
