@@ -142,6 +142,12 @@ static void warn_of_unmatched_layers(const build *work)
         for (size_t level = 0; level < work->style.levels.count; level++)
             layer_set_unite(&filled, &shapes->items[i]->choice->by_level[level]);
     }
+    /* A map without heights has no contours, which is no mistake. */
+    const bool lacks_heights = work->input.tiles.count == 0 && !layer_set_is_empty(&filled);
+    for (size_t i = 0; lacks_heights && i < work->style.layers.count; i++) {
+        if (tag_match_reads(&work->style.layers.items[i].match, "contour"))
+            layer_set_add(&filled, i);
+    }
     classifier_warn_of_unmatched(work->classifier, &filled);
 }
 

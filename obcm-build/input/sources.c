@@ -86,7 +86,7 @@ bool sources_check_paths(char *const *names, size_t count, GError **error)
         return obc_misuse(
             error, "a route is made from one GPX file; run obcm-build once for each of these %zu",
             count);
-    if (gpx)
+    if (gpx_count > 0)
         return refuse_gpx(gpx, error);
     for (size_t i = 0; i < count; i++) {
         if (!g_str_equal(names[i], "-") && access(names[i], R_OK) != 0)

@@ -438,11 +438,10 @@ void classifier_warn_of_unmatched(const tag_classifier *classifier, const layer_
         find_overtaken(style, class_of, AS_AREA, &class_of->areas, &outcomes);
         find_overtaken(style, class_of, AS_POINT, &class_of->points, &outcomes);
     }
-    /* An inland map has no sea, and one without heights no contours. Neither is a mistake. */
+    /* An inland map has no sea, which is no mistake. */
     for (size_t i = 0; i < style->layers.count && !layer_set_is_empty(filled); i++) {
         const style_layer *layer = &style->layers.items[i];
-        if ((layer->paint.kind == OBC_AREA && layer_set_has(&classifier->sea->traits.matches, i)) ||
-            tag_match_reads(&layer->match, "contour"))
+        if (layer->paint.kind == OBC_AREA && layer_set_has(&classifier->sea->traits.matches, i))
             layer_set_add(&outcomes.filled, i);
     }
     unmatched_warn(classifier->watch, &outcomes);

@@ -42,6 +42,15 @@ TEST(more_tiles_take_hardly_more_memory)
 }
 #endif
 
+TEST(a_contour_layer_that_matches_no_contour_is_named)
+{
+    write_tile("N40E010.hgt", 10, 40, 1201, rolling_hills_m);
+    write_text("style.json", "{'relief': {'shadow': '#AAA'}, 'layers': [{'name': 'a', 'geometry': "
+                             "'line', 'color': '#000', 'match': {'contour': 'elevaton'}}]}");
+    assert_has(run("obcm-build N40E010.hgt --bbox 10,40,10.1,40.1 --style style.json 2>&1"),
+               "layer \"a\" matched no line");
+}
+
 enum { SIDE_PX = 600 };
 
 /* Returns what GDAL finds in a raster at the centre of each pixel of a frame over Andorra. */

@@ -48,6 +48,8 @@ void fuzz_map(fuzz_input input)
                               spec_at(centre, 0)};
     specs[1].color = OBC_COLOR_MONO;
     specs[2].theme = 1;
+    /* Contours have their labels far apart, and a small frame would meet none. */
+    specs[1].width_px = specs[1].height_px = 6 * SIDE_PX;
     specs[3].aim = OBC_AIM_MAP;
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
         specs[i].name = "a";

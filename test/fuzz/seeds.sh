@@ -19,6 +19,12 @@ osmium extract -O -b $box -s simple "$root/examples/helsinki.osm.pbf" -o tiny.os
 cp tiny.obcm map/seeds
 python3 "$root/test/hills.py" .
 "$builder" -q N60E024.hgt --bbox $box -o map/seeds/hills
+# The default style's contours are too far apart for a small frame to meet one.
+echo '{"no_data": "#888", "relief": {"shadow": "#AAA", "light": "#FFF", "strength": 2}, "lods": [{"detail_mpp": 1}], "layers": [
+       {"name": "a", "geometry": "line", "color": "#000", "match": {"contour": "*"}, "label": "{ele} m", "repeat_px": 40},
+       {"name": "b", "geometry": "point", "match": {"amenity": "*"}, "label": "name"}],
+       "themes": {"night": {"no_data": "#111", "relief": {"shadow": "#000"}}}}' >contours.json
+"$builder" -q N60E024.hgt tiny.osm.pbf --bbox 24.933,60.165,24.953,60.175 --style contours.json -o map/seeds/contours
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox $box --format upstream-19 -o upstream/seeds/19
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox 24.942,60.169,24.946,60.171 --format upstream-19 \
     --style building.json -o upstream/seeds/branches
@@ -55,7 +61,7 @@ END
 "$builder" -q "$root/examples/ride.gpx" -o ride.obcr
 cp ride.obcr route/seeds
 
-cp "$root"/styles/{road,world,mono}.json "$root"/test/data/plain.json building.json style/seeds
+cp "$root"/styles/{road,world,mono}.json "$root"/test/data/plain.json building.json contours.json style/seeds
 cp gpx/seeds/short.gpx cameras/ride.gpx
 echo '{"map": "a", "defaults": {"size": [40, 30], "lat": 60.17, "lon": 24.943, "shape": "round", "scale": 1.5, "color": "mono"},
   "cameras": [{"name": "a", "mpp": 1, "heading": 3, "anchor": [0.5, 0.7], "route": "ride.gpx", "trail": "ride.gpx", "hold": 1,
