@@ -120,8 +120,9 @@ TEST(every_public_function_and_flag_is_among_the_promises)
     ck_assert_str_eq(run("cd $ROOT; for name in $(grep -rhoE '\\bobc[mr]?_\\w+\\(' include | sort "
                          "-u); do grep -qF $name test/promise/*/library.c || echo $name; done"),
                      "");
-    ck_assert_str_eq(run("for flag in $(for program in obcm-build obc-render obc-diff; do $program "
-                         "--help; done | grep -oE -e '--[a-z-]+' | sort -u); do "
-                         "grep -qw -e $flag $ROOT/test/promise/*/flags.sh || echo $flag; done"),
-                     "");
+    ck_assert_str_eq(
+        run("for flag in $(for program in obcm-build obc-render obc-route obc-diff; do $program "
+            "--help; done | grep -oE -e '--[a-z-]+' | sort -u); do "
+            "grep -qw -e $flag $ROOT/test/promise/*/flags.sh || echo $flag; done"),
+        "");
 }

@@ -4,3 +4,7 @@ set -euo pipefail
 
 obc-render village.obcm --legend --theme night --color device --scale 2 --mpp 1
 test -s village-legend.png
+
+obcm-build -q "$ROOT/examples/helsinki.osm.pbf"
+obc-route helsinki.obcm --from 60.168,24.941 --via 60.171,24.948 --to 60.176,24.951 --profile road -o planned.gpx
+obc-route helsinki.obcm --along planned.gpx --skip-m 300,400 --json --output detour.fit | grep -q '"added_m"'
