@@ -67,12 +67,16 @@ endef
 $(BUILD)/%.o: %.c $(BUILD)/settings
 	$(compile)
 
-$(BUILD)/styles.o: $(BUILD)/styles.c $(BUILD)/settings
+$(BUILD)/styles.o $(BUILD)/profiles.o: %.o: %.c $(BUILD)/settings
 	$(compile)
 
 $(BUILD)/styles.c: mk/embed.sh $(STYLES)
 	@mkdir -p $(@D)
 	$(Q)sh $< BUILTIN_STYLE $(STYLES) >$@
+
+$(BUILD)/profiles.c: mk/embed.sh profiles/default.json
+	@mkdir -p $(@D)
+	$(Q)sh $< BUILTIN_PROFILES profiles/default.json >$@
 
 # The settings are kept in a file that is rewritten only when they change. Everything is then rebuilt.
 SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR) $(GL))
@@ -83,7 +87,7 @@ $(BUILD)/settings: FORCE
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 $(BUILD)/libobc.a: $(call objects,$(LIB_SOURCES))
-$(BUILD)/libobc-host.a: $(call objects,$(HOST_SOURCES)) $(BUILD)/styles.o
+$(BUILD)/libobc-host.a: $(call objects,$(HOST_SOURCES)) $(BUILD)/styles.o $(BUILD)/profiles.o
 $(ARCHIVES):
 	@rm -f $@
 	$(Q)$(AR) rcs $@ $^

@@ -56,6 +56,7 @@ put 644 "$LIBDIR/pkgconfig/obc.pc" package_config
 put_all "$INCLUDEDIR" include/obc.h
 put_all "$INCLUDEDIR/obc" include/obc/*.h
 put_all "$DATADIR/obc/styles" styles/*.json
+put_all "$DATADIR/obc/profiles" profiles/*.json
 put_all "$DATADIR/obc/schemas" schemas/*.json
 put_all "$DATADIR/doc/obc" README.md
 put_all "$DATADIR/doc/obc/docs" docs/*.md

@@ -12,7 +12,10 @@
 #include "input/credit.h"
 #include "input/sources.h"
 #include "input/tour.h"
-#include "network/network.h"
+#include "network/finish.h"
+#include "network/gather.h"
+#include "network/profiles.h"
+#include "style/language.h"
 #include "summary.h"
 #include "terrain/terrain.h"
 
@@ -27,6 +30,9 @@ typedef struct {
     spill_pool *spill;
     map_input input;
     map_terrain terrain;
+    obc_weights weights[OBC_PROFILE_COUNT];
+    GStrv road_languages; /* NULL without routing */
+    road_draft draft;
     road_network network;
     byte_list roads;
     byte_list places;
@@ -40,6 +46,8 @@ static void build_clear(build *work)
 {
     obc_outputs_free(work->outputs);
     height_store_clear(&work->terrain.heights);
+    g_strfreev(work->road_languages);
+    road_draft_clear(&work->draft);
     road_network_clear(&work->network);
     vec_free(&work->roads);
     vec_free(&work->places);
@@ -88,6 +96,15 @@ static bool load_style(build *work, GError **error)
     return !*error;
 }
 
+static bool load_profiles(build *work, GError **error)
+{
+    const build_options *options = work->options;
+    if (!options->has_routing)
+        return true;
+    work->road_languages = language_fallbacks(options->language);
+    return profiles_load(work->weights, options->profiles_path, error);
+}
+
 static bool load_tour(build *work, GError **error)
 {
     const char *tour_path = work->options->tour_path;
@@ -112,7 +129,7 @@ static bool read_inputs(build *work, GError **error)
     map_input_init(input,
                    (input_settings){options->inputs, options->input_count, options->bbox_udeg,
                                     options->crs, options->encoding, work->classifier,
-                                    &work->repairs, options->jobs},
+                                    &work->repairs, options->jobs, work->road_languages},
                    work->spill);
     if (!sources_open(input, error))
         return false;
@@ -126,6 +143,9 @@ static bool read_inputs(build *work, GError **error)
 static bool make_shapes(build *work, G_GNUC_UNUSED GError **error)
 {
     assemble_objects(&work->input);
+    if (work->options->has_routing)
+        network_gather(&work->draft, &work->input);
+    osm_data_clear(&work->input.osm);
     assemble_sea(&work->input);
     shore_evidence_clear(&work->input.shore);
     return true;
@@ -191,6 +211,12 @@ static bool add_ground(build *work, GError **error)
     return true;
 }
 
+static bool make_network(build *work, G_GNUC_UNUSED GError **error)
+{
+    network_finish(&work->draft, &work->input, &work->terrain.heights, &work->network);
+    return true;
+}
+
 static bool write_map(build *work, GError **error)
 {
     const build_options *options = work->options;
@@ -231,8 +257,9 @@ static bool commit_outputs(build *work, GError **error)
 bool build_map(const build_options *options, GError **error)
 {
     static bool (*const stages[])(build *, GError **) = {
-        name_output,           load_tour,  load_style, open_outputs,   read_inputs, make_shapes,
-        keep_shapes_in_bounds, add_ground, write_map,  commit_outputs,
+        name_output,  load_tour,    load_style,  load_profiles,
+        open_outputs, read_inputs,  make_shapes, keep_shapes_in_bounds,
+        add_ground,   make_network, write_map,   commit_outputs,
     };
     g_auto(build)
         work = {.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};

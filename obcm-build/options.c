@@ -30,6 +30,7 @@ static const char HELP[] =
     "      --lang CODE         prefer names in this language, such as de\n"
     "      --font FILE         set names in these fonts alone; may be repeated\n"
     "      --no-routing        leave out the road graph and the index of names\n"
+    "      --profiles FILE     the planner's weights, as JSON, instead of the built-in ones\n"
     "      --report FILE       list each repaired or omitted object\n"
     "      --crs CRS           the shapefiles' coordinate system, instead of their .prj\n"
     "      --encoding NAME     the shapefiles' text encoding, instead of what they declare\n"
@@ -68,6 +69,7 @@ enum {
     FONT,
     FORMAT,
     NO_ROUTING,
+    PROFILES,
     JSON,
     ROUTE,
     LOD,
@@ -89,6 +91,7 @@ static const struct option OPTIONS[] = {
     {"font", required_argument, NULL, FONT},
     {"format", required_argument, NULL, FORMAT},
     {"no-routing", no_argument, NULL, NO_ROUTING},
+    {"profiles", required_argument, NULL, PROFILES},
     {"json", no_argument, NULL, JSON},
     {"route", required_argument, NULL, ROUTE},
     {"lod", required_argument, NULL, LOD},
@@ -136,6 +139,8 @@ static const char **text_option(build_options *options, int code)
         return &options->attribution;
     case LANG:
         return &options->language;
+    case PROFILES:
+        return &options->profiles_path;
     default:
         return &options->output_path;
     }
@@ -217,6 +222,9 @@ bool build_options_parse(build_options *options, int argc, char **argv, GError *
     options->input_count = arguments.operand_count;
     options->jobs = arguments.jobs;
     options->has_routing = !state.is_given[NO_ROUTING - STYLE] && options->upstream_version == 0;
+    if (options->profiles_path && !options->has_routing)
+        return obc_misuse(error, "--profiles is for the road graph, which %s leaves out",
+                          options->upstream_version ? "this --format" : "--no-routing");
 
     if (options->task != TASK_BUILD)
         return options->input_count == 1 || obc_misuse(error, "name one map");

@@ -23,6 +23,7 @@ typedef struct {
     bool has_routing;         /* the road graph and the name index; never in upstream's format */
     uint8_t upstream_version; /* 0 for our own format */
     obc_box bbox_udeg;        /* empty if not given */
+    const char *profiles_path;
     const char *tour_path;
     double radius_km;
     const char *report_path;

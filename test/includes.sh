@@ -43,7 +43,7 @@ allow lib/upstream 'lib/(base|scene|obcm)'
 allow lib/host/os lib/base
 allow lib/host/codec "$device|lib/host/os"
 allow lib/host/files "$device|lib/upstream|lib/host/(os|codec)"
-allow lib/host/tags lib/host/tags
+allow lib/host/tags lib/plan
 allow lib/host/style "$device|lib/host/(os|codec|files|tags)"
 allow lib/host/frames "$device|lib/host"
 allow lib/host/plans "$device|lib/host/(os|codec|files)"

@@ -26,7 +26,6 @@ void assemble_objects(map_input *input)
     const osm_conversion source = {&input->osm, input->bounds_udeg, &visible, input->settings.jobs,
                                    input->settings.repairs};
     osm_make_shapes(&source, &input->shapes, &input->shore);
-    osm_data_clear(&input->osm);
     vec_free(&visible);
 }
 

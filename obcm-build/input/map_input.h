@@ -21,6 +21,7 @@ typedef struct {
     tag_classifier *classifier;
     repair_log *repairs;
     uint32_t jobs;
+    char *const *road_languages; /* see road_reader */
 } input_settings;
 
 typedef struct {

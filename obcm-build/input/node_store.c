@@ -34,10 +34,10 @@ static size_t group_of(const node_store *store, int64_t id, size_t hint)
     return low;
 }
 
-obc_point node_store_find(const node_store *store, int64_t id, size_t *hint)
+size_t node_store_index(const node_store *store, int64_t id, size_t *hint)
 {
     if (store->count == 0)
-        return OSM_NOWHERE;
+        return NO_NODE_INDEX;
     *hint = group_of(store, id, *hint);
     const node_group *group = &store->groups.items[*hint];
     const uint64_t offset = offset_in(group, id);
@@ -46,7 +46,13 @@ obc_point node_store_find(const node_store *store, int64_t id, size_t *hint)
              (*hint + 1 < store->groups.count ? group[1].first_index : store->count) - low;
          count > 1; count -= count / 2)
         low += store->id_offsets[low + count / 2] <= offset ? count / 2 : 0;
-    return store->id_offsets[low] == offset ? store->positions[low] : OSM_NOWHERE;
+    return store->id_offsets[low] == offset ? low : NO_NODE_INDEX;
+}
+
+obc_point node_store_find(const node_store *store, int64_t id, size_t *hint)
+{
+    const size_t index = node_store_index(store, id, hint);
+    return index == NO_NODE_INDEX ? OSM_NOWHERE : store->positions[index];
 }
 
 void node_store_clear(node_store *store)

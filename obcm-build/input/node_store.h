@@ -33,6 +33,10 @@ void node_store_fill(node_store *store, const osm_node *nodes, size_t count);
 /* `hint` makes it quick to find nodes with nearby ids; start it at 0. */
 obc_point node_store_find(const node_store *store, int64_t id, size_t *hint);
 
+/* The same, but it gives the node's place in `positions`. */
+#define NO_NODE_INDEX SIZE_MAX
+size_t node_store_index(const node_store *store, int64_t id, size_t *hint);
+
 void node_store_clear(node_store *store);
 
 #endif

@@ -22,6 +22,7 @@ void osm_sink_clear(osm_sink *sink)
     vec_free(&sink->tags);
     vec_free(&sink->refs);
     vec_free(&sink->inner_refs);
+    road_reader_clear(&sink->roads);
 }
 
 int64_t osm_unique_id(const osm_sink *sink, int64_t id)
@@ -55,14 +56,21 @@ void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
     osm_object place = {.id = osm_unique_id(sink, id), .version = version, .input = sink->input};
     place.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_POINT,
                               &place.captions);
-    if (place.class_of)
+    place.road = osm_roads_add_node(&sink->data->roads, &sink->roads, &sink->tags);
+    if (place.class_of || place.road)
         vec_push(&sink->data->places, place);
     sink->tags.count = 0;
+}
+
+void osm_add_node_member(osm_sink *sink, int64_t node_id, const char *role)
+{
+    road_reader_add_member(&sink->roads, osm_unique_id(sink, node_id), role, MEMBER_IS_NODE);
 }
 
 void osm_add_member(osm_sink *sink, int64_t way_id, const char *role)
 {
     const osm_ref ref = {.id = osm_unique_id(sink, way_id)};
+    road_reader_add_member(&sink->roads, ref.id, role, MEMBER_IS_WAY);
     /* A boundary relation also lists ways that are no part of its outline, so the role must be
      * checked. */
     if (g_str_equal(role, "inner") || g_str_equal(role, "enclave"))
@@ -109,9 +117,10 @@ void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, 
         way.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_WAY,
                                 &way.captions);
         way.tag_hash = hash_tags(&sink->tags);
+        way.road = osm_roads_add_way(&sink->data->roads, &sink->roads, &sink->tags);
     }
     add_object(sink, &sink->data->ways, way, sink->refs.items, sink->refs.count);
-    sink->tags.count = sink->refs.count = 0;
+    sink->tags.count = sink->refs.count = sink->roads.node_ids.count = 0;
 }
 
 void osm_add_inline_way(osm_sink *sink, int64_t id, const osm_ref *positions, size_t count)
@@ -146,24 +155,29 @@ void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state st
                      &relation.captions);
         relation.inner_count = (uint32_t)sink->inner_refs.count;
         vec_append(&sink->refs, sink->inner_refs.items, sink->inner_refs.count);
+        relation.road = osm_roads_add_relation(&sink->data->roads, &sink->roads, &sink->tags);
     }
     add_object(sink, &sink->data->relations, relation, sink->refs.items, sink->refs.count);
-    sink->tags.count = sink->refs.count = sink->inner_refs.count = 0;
+    sink->tags.count = sink->refs.count = sink->inner_refs.count = sink->roads.members.count = 0;
 }
 
-static void take_objects(osm_object_list *list, osm_object_list *more, size_t refs_before)
+static void take_objects(osm_object_list *list, osm_object_list *more, size_t refs_before,
+                         size_t roads_before)
 {
-    for (size_t i = 0; i < more->count; i++)
+    for (size_t i = 0; i < more->count; i++) {
         more->items[i].first_ref += refs_before;
+        more->items[i].road += more->items[i].road ? (uint32_t)roads_before : 0;
+    }
     vec_append(list, more->items, more->count);
     more->count = 0;
 }
 
 void osm_data_take(osm_data *data, osm_data *more)
 {
-    take_objects(&data->places, &more->places, 0);
-    take_objects(&data->ways, &more->ways, data->refs.count);
-    take_objects(&data->relations, &more->relations, data->refs.count);
+    take_objects(&data->places, &more->places, 0, data->roads.nodes.count);
+    take_objects(&data->ways, &more->ways, data->refs.count, data->roads.ways.count);
+    take_objects(&data->relations, &more->relations, data->refs.count, data->roads.relations.count);
+    osm_roads_take(&data->roads, &more->roads);
     vec_append(&data->nodes, more->nodes.items, more->nodes.count);
     vec_append(&data->node_versions, more->node_versions.items, more->node_versions.count);
     vec_append(&data->refs, more->refs.items, more->refs.count);
@@ -242,8 +256,10 @@ static void drop_outdated_places(osm_data *data)
     for (size_t i = 0; i < data->nodes.count && data->places.count > 0; i++) {
         osm_object *place = bsearch(&data->nodes.items[i].id, data->places.items,
                                     data->places.count, sizeof *place, compare_ids);
-        if (place && place->version < data->node_versions.items[i])
+        if (place && place->version < data->node_versions.items[i]) {
             place->class_of = NULL;
+            place->road = 0;
+        }
     }
 }
 
@@ -286,6 +302,7 @@ void osm_data_spill(osm_data *data, spill_pool *pool)
     vec_spill(&data->node_versions, pool);
     vec_spill(&data->ways, pool);
     vec_spill(&data->refs, pool);
+    osm_roads_spill(&data->roads, pool);
 }
 
 void osm_data_clear(osm_data *data)
@@ -296,6 +313,7 @@ void osm_data_clear(osm_data *data)
     vec_free(&data->ways);
     vec_free(&data->relations);
     vec_free(&data->refs);
+    osm_roads_clear(&data->roads);
     node_store_clear(&data->positions);
     vec_free(&data->way_index);
 }

@@ -4,6 +4,7 @@
 
 #include "geometry/extent.h"
 #include "input/node_store.h"
+#include "input/osm_roads.h"
 #include "memory/spill.h"
 #include "style/classify.h"
 
@@ -12,7 +13,7 @@ typedef union {
     obc_point at; /* where a way carries its own positions */
 } osm_ref;
 
-/* A way, a relation, or a node that a layer takes. */
+/* A way, a relation, or a node that a layer takes or that riders must mind. */
 typedef struct {
     int64_t id;
     const object_class *class_of; /* NULL if it is deleted, or a relation of no interest */
@@ -22,10 +23,11 @@ typedef struct {
     uint32_t inner_count; /* a relation's last refs are its inner ways */
     uint32_t version;
     uint32_t tag_hash; /* of the tags that describe it; 0 if it has none */
+    uint32_t road;     /* its number, from 1, in the list of its kind in osm_roads; or 0 */
     uint16_t input;
-    bool is_area_relation;
-    bool has_positions;
-    bool is_inline; /* a member's geometry, written inside its relation */
+    bool is_area_relation : 1;
+    bool has_positions : 1;
+    bool is_inline : 1; /* a member's geometry, written inside its relation */
 } osm_object;
 
 typedef VEC(osm_object) osm_object_list;
@@ -37,6 +39,7 @@ typedef struct {
     osm_object_list ways;
     osm_object_list relations;
     VEC(osm_ref) refs;
+    osm_roads roads;
     /* After osm_data_sort, these replace the nodes and index the ways. */
     node_store positions;
     VEC(int64_t) way_index;
@@ -52,6 +55,7 @@ typedef struct {
     uint16_t input;
     obc_box declared_udeg; /* empty if the file declares no bounds */
     extent positions;
+    road_reader roads;
 
     /* These belong to the object that is being read. */
     tag_list tags;
@@ -70,6 +74,7 @@ void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_ea
 /* Takes the sink's tags, and empties them. */
 void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at);
 void osm_add_member(osm_sink *sink, int64_t way_id, const char *role);
+void osm_add_node_member(osm_sink *sink, int64_t node_id, const char *role);
 
 typedef enum { OSM_PRESENT, OSM_DELETED } osm_state;
 

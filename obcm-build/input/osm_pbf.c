@@ -122,8 +122,10 @@ bool osm_read_pbf(obc_stream *stream, osm_sink *sink, uint32_t jobs, GError **er
 {
     const size_t group_size = MIN(jobs * BLOBS_PER_JOB, MAX_GROUP_BLOBS);
     blob blobs[MAX_GROUP_BLOBS] = {{0}};
-    for (size_t i = 0; i < group_size; i++)
+    for (size_t i = 0; i < group_size; i++) {
         blobs[i].sink = osm_sink_new(&blobs[i].data, sink->classifier, sink->input);
+        blobs[i].sink.roads.languages = sink->roads.languages;
+    }
 
     uint64_t offset = 0;
     for (size_t count = group_size; count == group_size && !*error;) {

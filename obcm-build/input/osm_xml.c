@@ -140,7 +140,7 @@ static void read_way_node(obc_xml *xml, const char **attributes)
         reader->has_positions |= obc_xml_position(xml, attributes, "lon", "lat", &position.at);
     vec_push(&reader->positions, position);
 
-    int64_t id = INT64_MIN;
+    int64_t id = OSM_NO_ID;
     if (reader->inside == IN_WAY &&
         (!obc_xml_attribute(attributes, "ref") || read_id(xml, attributes, "ref", &id)))
         vec_push(&reader->sink->refs, (osm_ref){.id = osm_unique_id(reader->sink, id)});
@@ -157,6 +157,8 @@ static void read_member(obc_xml *xml, const char **attributes)
         obc_xml_fail(xml, "a member's type must be node, way or relation");
     else if (read_id(xml, attributes, "ref", &id) && g_str_equal(type, "way"))
         osm_add_member(reader->sink, id, role ? role : "");
+    else if (g_str_equal(type, "node"))
+        osm_add_node_member(reader->sink, id, role ? role : "");
     reader->member_way_id = g_strcmp0(type, "way") == 0 ? id : 0;
 }
 
@@ -185,6 +187,8 @@ static void end_way(xml_reader *reader)
 {
     osm_sink *sink = reader->sink;
     if (reader->has_positions) {
+        for (size_t i = 0; i < sink->refs.count; i++)
+            vec_push(&sink->roads.node_ids, sink->refs.items[i].id);
         sink->refs.count = 0;
         vec_append(&sink->refs, reader->positions.items, reader->positions.count);
     }

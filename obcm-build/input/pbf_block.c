@@ -21,7 +21,7 @@ enum { DENSE_INFO = 5, NODE_LAT = 8, NODE_LON, DENSE_TAGS };
 enum { WAY_REFS = 8, WAY_LATS, WAY_LONS };
 enum { RELATION_ROLES = 8, RELATION_MEMBERS, RELATION_TYPES };
 enum { INFO_VERSION = 1, INFO_VISIBLE = 6, INFO_FIELDS };
-enum { MEMBER_WAY = 1, DEFAULT_GRANULARITY_NDEG = 100 };
+enum { MEMBER_NODE, MEMBER_WAY, DEFAULT_GRANULARITY_NDEG = 100 };
 
 typedef struct {
     osm_sink *sink;
@@ -135,12 +135,15 @@ static bool read_way_nodes(block_reader *reader, pb_field *fields)
         pb_add_delta(&fields[WAY_LONS].bytes, &lon);
         vec_push(&sink->refs, (osm_ref){.at = position_of(reader, lon, lat)});
     }
-    if (sink->refs.count > 0)
-        return true;
-    for (int64_t id = 0; pb_has_more(&fields[WAY_REFS].bytes);)
-        vec_push(&sink->refs,
-                 (osm_ref){.id = osm_unique_id(sink, pb_add_delta(&fields[WAY_REFS].bytes, &id))});
-    return false;
+    const bool has_positions = sink->refs.count > 0;
+    for (int64_t id = 0; pb_has_more(&fields[WAY_REFS].bytes);) {
+        const int64_t unique_id = osm_unique_id(sink, pb_add_delta(&fields[WAY_REFS].bytes, &id));
+        if (has_positions)
+            vec_push(&sink->roads.node_ids, unique_id);
+        else
+            vec_push(&sink->refs, (osm_ref){.id = unique_id});
+    }
+    return has_positions;
 }
 
 static void read_members(block_reader *reader, pb_field *fields)
@@ -148,8 +151,11 @@ static void read_members(block_reader *reader, pb_field *fields)
     for (int64_t id = 0; pb_has_more(&fields[RELATION_MEMBERS].bytes) && !reader->is_damaged;) {
         pb_add_delta(&fields[RELATION_MEMBERS].bytes, &id);
         const char *role = next_string(reader, &fields[RELATION_ROLES].bytes);
-        if (pb_varint(&fields[RELATION_TYPES].bytes) == MEMBER_WAY)
+        const uint64_t type = pb_varint(&fields[RELATION_TYPES].bytes);
+        if (type == MEMBER_WAY)
             osm_add_member(reader->sink, id, role);
+        else if (type == MEMBER_NODE)
+            osm_add_node_member(reader->sink, id, role);
     }
 }
 

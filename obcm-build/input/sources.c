@@ -17,6 +17,7 @@ static bool read_osm(map_input *input, obc_stream *stream, input_format format, 
     const input_settings *settings = &input->settings;
     progress_stage("reading", READING_SHARE / (double)settings->path_count);
     osm_sink sink = osm_sink_new(&input->osm, settings->classifier, (uint16_t)number);
+    sink.roads.languages = settings->road_languages;
     if (format == FORMAT_OSM_PBF)
         osm_read_pbf(stream, &sink, settings->jobs, error);
     else

@@ -5,6 +5,8 @@
 #include "input/assembly.h"
 #include "input/bounds.h"
 #include "input/sources.h"
+#include "network/finish.h"
+#include "network/gather.h"
 #include "pack/level.h"
 #include "terrain/resample.h"
 
@@ -34,6 +36,15 @@ static void pack(shape_list *shapes, obc_box bounds_udeg)
     g_free(work);
 }
 
+static void make_network(const map_input *input)
+{
+    road_draft draft = {0};
+    road_network network = {0};
+    network_gather(&draft, input);
+    network_finish(&draft, input, &(height_store){0}, &network);
+    road_network_clear(&network);
+}
+
 void fuzz_osm(fuzz_input input)
 {
     g_autoptr(GError) error = NULL;
@@ -41,13 +52,16 @@ void fuzz_osm(fuzz_input input)
     repair_log repairs = {0};
     char *name = (char *)fuzz_file(input, "input");
     map_input read;
-    map_input_init(
-        &read, (input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, classifier, &repairs, 1}, NULL);
+    map_input_init(&read,
+                   (input_settings){&name, 1, BOUNDS_UDEG, NULL, NULL, classifier, &repairs, 1,
+                                    (char *[]){"de", NULL}},
+                   NULL);
     if (sources_open(&read, &error)) {
         bounds_estimate(&read);
         if (sources_read_shapefiles(&read, &error)) {
             bounds_settle(&read);
             assemble_objects(&read);
+            make_network(&read);
             assemble_sea(&read);
             pack(&read.shapes, BOUNDS_UDEG);
         }

@@ -2,10 +2,6 @@
 
 #include <glib.h>
 
-#include "host/tags/known.h"
-
-enum { UNSAID = -1 };
-
 const char *const HIGHWAY_NAMES[HIGHWAY_COUNT] = {
     NULL,           "motorway",      "motorway_link",  "trunk",    "trunk_link",    "primary",
     "primary_link", "secondary",     "secondary_link", "tertiary", "tertiary_link", "unclassified",
@@ -36,8 +32,8 @@ static object_state state_of(const known_tags *tags)
     const char *main_value = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(main_keys) && !tag_is_set(main_value); i++)
         main_value = tags->of[main_keys[i]];
-    const int32_t state = tag_look_up(main_value, states, UNSAID);
-    if (state != UNSAID)
+    const int32_t state = tag_look_up(main_value, states, TAGS_UNSAID);
+    if (state != TAGS_UNSAID)
         return (object_state)state;
 
     static const known_tag prefixed_keys[STATE_COUNT] = {
@@ -137,7 +133,7 @@ static int8_t level_of(const known_tags *tags, const tag_meaning *meaning, highw
 
 /* Who may go which way. */
 
-static int32_t oneway_said(const char *value)
+int32_t tags_oneway_said(const char *value)
 {
     /* Geofabrik writes F for forward, T for backward and B for both. */
     static const word_meaning rules[] = {
@@ -146,13 +142,13 @@ static int32_t oneway_said(const char *value)
         {"-1 reverse T", ONEWAY_BACKWARD},
         {0},
     };
-    return tag_look_up(value, rules, UNSAID);
+    return tag_look_up(value, rules, TAGS_UNSAID);
 }
 
 static oneway_rule traffic_oneway_of(const known_tags *tags, highway_class highway)
 {
-    const int32_t said = oneway_said(tags->of[TAG_ONEWAY]);
-    if (said != UNSAID)
+    const int32_t said = tags_oneway_said(tags->of[TAG_ONEWAY]);
+    if (said != TAGS_UNSAID)
         return (oneway_rule)said;
     return highway == HIGHWAY_MOTORWAY || tag_is_any(tags->of[TAG_JUNCTION], "roundabout circular")
                ? ONEWAY_FORWARD
@@ -181,10 +177,10 @@ static bool has_contraflow(const known_tags *tags, oneway_rule traffic)
 {
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         const char *lane = for_side(tags, LANE_KEYS[side], TAG_CYCLEWAY_BOTH, TAG_CYCLEWAY);
-        const int32_t said = oneway_said(
+        const int32_t said = tags_oneway_said(
             for_side(tags, LANE_ONEWAY_KEYS[side], TAG_CYCLEWAY_BOTH_ONEWAY, TAG_CYCLEWAY_ONEWAY));
         const bool is_elsewhere = lane && tag_is_any(lane, "no none separate");
-        if (is_opposite(lane) || (said != UNSAID && said != (int32_t)traffic && !is_elsewhere))
+        if (is_opposite(lane) || (said != TAGS_UNSAID && said != (int32_t)traffic && !is_elsewhere))
             return true;
     }
     const char *against =
@@ -195,16 +191,16 @@ static bool has_contraflow(const known_tags *tags, oneway_rule traffic)
 
 static oneway_rule bicycle_oneway_of(const known_tags *tags, oneway_rule traffic)
 {
-    int32_t said = oneway_said(tags->of[TAG_ONEWAY_BICYCLE]);
+    int32_t said = tags_oneway_said(tags->of[TAG_ONEWAY_BICYCLE]);
     /* On a street with oneway=-1, mappers write oneway:bicycle=yes to mean "bicycles too". */
     if (said == ONEWAY_FORWARD && traffic == ONEWAY_BACKWARD)
         said = ONEWAY_BACKWARD;
-    if (traffic != ONEWAY_NO && has_contraflow(tags, traffic) && said == UNSAID)
+    if (traffic != ONEWAY_NO && has_contraflow(tags, traffic) && said == TAGS_UNSAID)
         return ONEWAY_NO;
-    return said != UNSAID ? (oneway_rule)said : traffic;
+    return said != TAGS_UNSAID ? (oneway_rule)said : traffic;
 }
 
-static int32_t access_said(const char *value)
+int32_t tags_access_said(const char *value)
 {
     /* A list names all who may pass, so its most generous entry comes first. */
     static const word_meaning rules[] = {
@@ -217,7 +213,7 @@ static int32_t access_said(const char *value)
         {"no agricultural forestry military emergency restricted psv bus hov", ACCESS_NO},
         {0},
     };
-    return tag_look_up(value, rules, UNSAID);
+    return tag_look_up(value, rules, TAGS_UNSAID);
 }
 
 /* Countries differ on trunk roads, paths and bridleways. These are OSM's worldwide defaults. */
@@ -249,8 +245,8 @@ static bool is_cycle_street(const known_tags *tags)
 /* The tag for one direction goes before the tag for both. */
 static int32_t access_toward(const known_tags *tags, known_tag directed, known_tag plain)
 {
-    const int32_t said = access_said(tags->of[directed]);
-    return said != UNSAID ? said : access_said(tags->of[plain]);
+    const int32_t said = tags_access_said(tags->of[directed]);
+    return said != TAGS_UNSAID ? said : tags_access_said(tags->of[plain]);
 }
 
 static bicycle_access access_of(const known_tags *tags, highway_class highway,
@@ -259,7 +255,7 @@ static bicycle_access access_of(const known_tags *tags, highway_class highway,
     const bool is_forward = direction == DIRECTION_FORWARD;
     const int32_t own =
         access_toward(tags, is_forward ? TAG_BICYCLE_FORWARD : TAG_BICYCLE_BACKWARD, TAG_BICYCLE);
-    if (own != UNSAID)
+    if (own != TAGS_UNSAID)
         return (bicycle_access)(highway == HIGHWAY_STEPS ? MIN(own, ACCESS_DISMOUNT) : own);
     if (tag_is_set(tags->of[TAG_MOTORROAD]))
         return ACCESS_NO;
@@ -276,11 +272,12 @@ static bicycle_access access_of(const known_tags *tags, highway_class highway,
     if (usual == ACCESS_DISMOUNT && vehicle >= ACCESS_DESTINATION && highway != HIGHWAY_STEPS)
         return (bicycle_access)MIN(vehicle, ACCESS_YES);
     /* Someone who pushes a bicycle counts as a pedestrian. */
-    const int32_t foot = access_said(tags->of[TAG_FOOT]);
-    int32_t said = vehicle != UNSAID ? vehicle : all;
+    const int32_t foot = tags_access_said(tags->of[TAG_FOOT]);
+    int32_t said = vehicle != TAGS_UNSAID ? vehicle : all;
     if (usual == ACCESS_DISMOUNT)
-        said = foot != UNSAID ? foot : all;
-    return said == UNSAID || said >= ACCESS_YES ? usual : (bicycle_access)MIN(said, (int32_t)usual);
+        said = foot != TAGS_UNSAID ? foot : all;
+    return said == TAGS_UNSAID || said >= ACCESS_YES ? usual
+                                                     : (bicycle_access)MIN(said, (int32_t)usual);
 }
 
 bicycle_access tags_best_access(const tag_meaning *meaning)
@@ -368,7 +365,7 @@ static trail_kind trail_of(const known_tags *tags, highway_class highway)
         return TRAIL_NONE;
     const double scale = number_of(tags->of[TAG_MTB_SCALE], -1);
     const bool is_for_bicycles =
-        highway == HIGHWAY_CYCLEWAY || access_said(tags->of[TAG_BICYCLE]) == ACCESS_DESIGNATED;
+        highway == HIGHWAY_CYCLEWAY || tags_access_said(tags->of[TAG_BICYCLE]) == ACCESS_DESIGNATED;
     const bool is_graded = number_of(tags->of[TAG_MTB_SCALE_IMBA], -1) >= 0 || scale >= 1;
     /* A bike park's runs go one way and are not shared with walkers. Many have no grade, and are
      * told from a roadside track by being a path with no paving. */
@@ -376,7 +373,7 @@ static trail_kind trail_of(const known_tags *tags, highway_class highway)
                              surface_said(tags) != SURFACE_PAVED;
     if (tag_is_any(tags->of[TAG_MTB_TYPE], "downhill freeride") ||
         ((is_graded || is_bare_run) && highway != HIGHWAY_TRACK &&
-         oneway_said(tags->of[TAG_ONEWAY]) > ONEWAY_NO))
+         tags_oneway_said(tags->of[TAG_ONEWAY]) > ONEWAY_NO))
         return TRAIL_DOWNHILL;
     /* Grades from 4 up are for trial riders, and anyone else carries the bicycle. */
     if (scale >= 4 && !is_for_bicycles)
@@ -396,8 +393,8 @@ static surface_class usual_surface(const known_tags *tags, const tag_meaning *me
         return SURFACE_GRAVEL;
     if (meaning->trail != TRAIL_NONE || meaning->highway == HIGHWAY_BRIDLEWAY)
         return SURFACE_GROUND;
-    const bool is_built =
-        meaning->cycleway != CYCLEWAY_NONE || access_said(tags->of[TAG_FOOT]) == ACCESS_DESIGNATED;
+    const bool is_built = meaning->cycleway != CYCLEWAY_NONE ||
+                          tags_access_said(tags->of[TAG_FOOT]) == ACCESS_DESIGNATED;
     return meaning->highway == HIGHWAY_PATH && !is_built ? SURFACE_GROUND : SURFACE_PAVED;
 }
 
@@ -434,23 +431,26 @@ static void read_way(const known_tags *tags, tag_meaning *meaning)
         meaning->surface = usual_surface(tags, meaning);
 }
 
-tag_meaning tags_meaning(const tag *tags, size_t count)
+tag_meaning tags_meaning_of(const known_tags *tags)
 {
     tag_meaning meaning = {0};
-    known_tags known;
-    if (!known_tags_pick(&known, tags, count))
-        return meaning;
-    const highway_class highway = highway_of(&known);
-    meaning.state = state_of(&known);
-    meaning.covered = shelter_of(&known);
-    meaning.is_bridge = tag_is_set(known.of[TAG_BRIDGE]);
-    meaning.level = level_of(&known, &meaning, highway);
-    meaning.traffic_oneway = traffic_oneway_of(&known, highway);
+    const highway_class highway = highway_of(tags);
+    meaning.state = state_of(tags);
+    meaning.covered = shelter_of(tags);
+    meaning.is_bridge = tag_is_set(tags->of[TAG_BRIDGE]);
+    meaning.level = level_of(tags, &meaning, highway);
+    meaning.traffic_oneway = traffic_oneway_of(tags, highway);
     if (meaning.state == STATE_IN_USE && highway != HIGHWAY_NONE) {
         meaning.highway = highway;
-        read_way(&known, &meaning);
+        read_way(tags, &meaning);
     }
     return meaning;
+}
+
+tag_meaning tags_meaning(const tag *tags, size_t count)
+{
+    known_tags known;
+    return known_tags_pick(&known, tags, count) ? tags_meaning_of(&known) : (tag_meaning){0};
 }
 
 bool tags_meaning_reads(const char *key)

@@ -2,13 +2,13 @@
  * these rules. The columns of Geofabrik's shapefiles are understood too.
  *
  * Forward is the direction in which a way's nodes are listed, and left and right are as seen going
- * forward. Rules that hold only at certain times (`*:conditional`) are not read. */
+ * forward. Rules that hold only at certain times (`*:conditional`) are not read here. */
 #ifndef OBC_HOST_TAGS_MEANING_H
 #define OBC_HOST_TAGS_MEANING_H
 
 #include <stdint.h>
 
-#include "host/tags/tag.h"
+#include "host/tags/known.h"
 
 typedef enum {
     STATE_IN_USE,
@@ -91,7 +91,7 @@ typedef enum {
     SHELTER_COUNT,
 } shelter_kind;
 
-enum { TAGS_MAX_LEVEL = 5 };
+enum { TAGS_MAX_LEVEL = 5, TAGS_UNSAID = -1 };
 
 typedef struct {
     /* These hold for any object. */
@@ -119,8 +119,13 @@ typedef struct {
 
 /* Any thread may call this. It keeps no pointer, and allocates nothing. */
 tag_meaning tags_meaning(const tag *tags, size_t count);
+tag_meaning tags_meaning_of(const known_tags *tags);
 
-/* Whether tags_meaning reads this key. */
+/* These return the bicycle_access or the oneway_rule that one value states, or TAGS_UNSAID. */
+int32_t tags_access_said(const char *value);
+int32_t tags_oneway_said(const char *value);
+
+/* Whether any of the rules reads this key. */
 bool tags_meaning_reads(const char *key);
 
 /* Returns the better access of the directions that the one-way rule leaves open. */
