@@ -21,6 +21,7 @@
 #define OBC_H
 
 #include "obc/display.h"
+#include "obc/find.h"
 #include "obc/ground.h"
 #include "obc/map.h"
 #include "obc/plan.h"

@@ -1,0 +1,112 @@
+#include "plan/find_along.h"
+
+#include "base/ground.h"
+
+/* A larger box is not flat enough to be taken for a circle. */
+enum { FLAT_BOX_UDEG = 500000, ROUNDING_UDEG = 4 };
+
+typedef struct {
+    obc_point centre;
+    int32_t aspect_q30;
+    uint32_t reach_udeg;
+    uint32_t from_cm;
+    uint32_t earliest_cm;
+    find_passing nearest;
+    uint32_t last_cm; /* the end of the last segment that was within reach */
+    bool is_settled;
+} approach;
+
+static obc_point offset_of(const approach *near, obc_point point)
+{
+    return (obc_point){(int32_t)(((int64_t)point.x - near->centre.x) * near->aspect_q30 >> 30),
+                       point.y - near->centre.y};
+}
+
+static uint32_t length_of(obc_point offset)
+{
+    return obc_hypot(obc_magnitude(offset.x), obc_magnitude(offset.y));
+}
+
+static void end_pass(approach *near)
+{
+    if (near->from_cm > 0 && near->nearest.along_cm <= near->from_cm)
+        near->nearest = (find_passing){FIND_NEVER, UINT32_MAX};
+    near->is_settled = near->nearest.along_cm != FIND_NEVER;
+}
+
+static void follow_segment(approach *near, obc_route_point from, obc_route_point to)
+{
+    if (from.along_cm < near->from_cm)
+        from = (obc_route_point){obc_route_between(from, to, near->from_cm), near->from_cm};
+    const obc_point a = offset_of(near, from.at);
+    const obc_point b = offset_of(near, to.at);
+    const obc_point step = {b.x - a.x, b.y - a.y};
+    const int64_t squared = (int64_t)step.x * step.x + (int64_t)step.y * step.y;
+    const int32_t shift = obc_bit_length((uint32_t)(squared >> 30));
+    const int64_t whole = obc_clamp64(squared >> shift, 1, INT32_MAX);
+    const int64_t part =
+        obc_clamp64((-(int64_t)a.x * step.x - (int64_t)a.y * step.y) >> shift, 0, whole);
+    const uint32_t off_udeg = length_of(obc_point_between(a, b, part, whole));
+    if (off_udeg > near->reach_udeg)
+        return;
+    if (from.along_cm != near->last_cm || length_of(a) > near->reach_udeg)
+        end_pass(near);
+    if (near->is_settled)
+        return;
+
+    const int64_t span_cm = to.along_cm - from.along_cm;
+    const int64_t early = part - whole * near->reach_udeg / obc_max((int32_t)length_of(step), 1);
+    if (near->earliest_cm == FIND_NEVER)
+        near->earliest_cm = from.along_cm + (uint32_t)(span_cm * obc_clamp64(early, 0, whole) / whole);
+    if (off_udeg < near->nearest.off_udeg)
+        near->nearest = (find_passing){from.along_cm + (uint32_t)(span_cm * part / whole), off_udeg};
+    near->last_cm = to.along_cm;
+}
+
+static void follow_stretch(void *context, obc_stretch stretch)
+{
+    approach *near = context;
+    for (uint32_t i = stretch.count > 1; i < stretch.count && !near->is_settled; i++) {
+        if (stretch.points[i].along_cm >= near->from_cm)
+            follow_segment(near, stretch.points[i > 0 ? i - 1 : 0], stretch.points[i]);
+    }
+}
+
+static approach approach_box(find_corridor *corridor, obc_box box, uint32_t margin_udeg)
+{
+    box = obc_box_near(box, corridor->route->bounds);
+    const obc_point centre = obc_box_centre(box);
+    approach near = {.centre = centre,
+                     .aspect_q30 = obc_ground_aspect_q30(centre.y),
+                     .from_cm = corridor->from_cm,
+                     .earliest_cm = FIND_NEVER,
+                     .nearest = {FIND_NEVER, UINT32_MAX}};
+    near.reach_udeg = box.max.y - box.min.y > FLAT_BOX_UDEG
+                          ? INT32_MAX
+                          : length_of(offset_of(&near, box.max)) + margin_udeg;
+    obc_route_query query;
+    obc_stretch_scratch scratch;
+    obc_route_query_init(&query, &scratch, &near);
+    query.region = obc_region_from_box(
+        obc_ground_box_grow(box, (float)(margin_udeg + ROUNDING_UDEG) * OBC_METRES_PER_UDEG));
+    query.from_cm = corridor->from_cm;
+    query.stretch = follow_stretch;
+    if (obc_box_touches(query.region.box, corridor->route->bounds))
+        corridor->route->visit(corridor->route->source, &query, &corridor->faults);
+    end_pass(&near);
+    return near;
+}
+
+find_passing find_passing_of(find_corridor *corridor, obc_point place_udeg)
+{
+    return approach_box(corridor, (obc_box){place_udeg, place_udeg}, corridor->corridor_udeg)
+        .nearest;
+}
+
+uint32_t find_earliest_passing(find_corridor *corridor, obc_box box_udeg)
+{
+    /* The margin allows for a degree of longitude being shorter at the box's edge than within. */
+    const uint32_t margin_udeg = corridor->corridor_udeg * 17 / 16 + ROUNDING_UDEG +
+                                 (uint32_t)(box_udeg.max.x - box_udeg.min.x) / 1024;
+    return approach_box(corridor, box_udeg, margin_udeg).earliest_cm;
+}
