@@ -1,0 +1,77 @@
+#include "style/place_notes.h"
+
+#include <string.h>
+
+#include "plan/find_format.h"
+#include "style/language.h"
+#include "style/text.h"
+
+struct place_notebook {
+    GStrv languages;
+    GMutex lock;
+    GHashTable *notes; /* a set */
+};
+
+static guint hash_note(const void *item)
+{
+    const place_note *note = item;
+    return g_str_hash(note->names) + note->kind;
+}
+
+static gboolean notes_are_equal(const void *first, const void *second)
+{
+    const place_note *a = first;
+    const place_note *b = second;
+    return memcmp(a, b, offsetof(place_note, names)) == 0 && strcmp(a->names, b->names) == 0;
+}
+
+place_notebook *place_notebook_new(const char *language)
+{
+    place_notebook *notebook = g_new0(place_notebook, 1);
+    notebook->languages = language_fallbacks(language);
+    notebook->notes = g_hash_table_new_full(hash_note, notes_are_equal, g_free, NULL);
+    return notebook;
+}
+
+void place_notebook_free(place_notebook *notebook)
+{
+    g_strfreev(notebook->languages);
+    g_hash_table_unref(notebook->notes);
+    g_free(notebook);
+}
+
+static char *fitting_name(const char *raw)
+{
+    char *name = text_tidy(raw ? raw : "");
+    while (strlen(name) > OBC_FOUND_NAME_BYTES) {
+        g_autofree char *longer = name;
+        name = text_shorten(longer);
+        name = name ? name : g_strdup("");
+    }
+    return name;
+}
+
+const place_note *place_note_take(place_notebook *notebook, const tag *tags, size_t count)
+{
+    place_meaning place;
+    if (!notebook || !tags_place(tags, count, (const char *const *)notebook->languages, &place))
+        return NULL;
+    g_autofree char *name = fitting_name(place.name);
+    g_autofree char *local = place.local_name ? fitting_name(place.local_name) : NULL;
+    if (!name[0] && place.kind < OBC_FIND_WATER)
+        return NULL;
+    g_autofree char *names = g_strjoin((const char[]){FIND_NAME_SEPARATOR, 0}, name, local, NULL);
+    g_autofree place_note *note = g_malloc0(sizeof *note + strlen(names) + 1);
+    note->also_kinds = place.also_kinds;
+    note->kind = (uint8_t)place.kind;
+    note->rank = place.rank;
+    note->is_linear = place.is_linear;
+    memcpy(note->names, names, strlen(names) + 1);
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&notebook->lock);
+    const place_note *known = g_hash_table_lookup(notebook->notes, note);
+    if (known)
+        return known;
+    g_hash_table_add(notebook->notes, note);
+    return g_steal_pointer(&note);
+}
