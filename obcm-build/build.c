@@ -15,6 +15,7 @@
 #include "network/finish.h"
 #include "network/gather.h"
 #include "network/profiles.h"
+#include "places/index.h"
 #include "style/language.h"
 #include "summary.h"
 #include "terrain/terrain.h"
@@ -92,6 +93,8 @@ static bool load_style(build *work, GError **error)
         (options->upstream_version && !upstream_prepare_style(&work->style, error)))
         return false;
     work->classifier = classifier_new(&work->style, options->language);
+    if (options->has_routing)
+        classifier_keep_notebook(work->classifier, options->language);
     work->fonts = options->upstream_version ? NULL : fonts_open(options->fonts, error);
     return !*error;
 }
@@ -199,6 +202,13 @@ static bool keep_shapes_in_bounds(build *work, GError **error)
     return true;
 }
 
+static bool index_places(build *work, G_GNUC_UNUSED GError **error)
+{
+    if (work->options->has_routing)
+        place_index_make(&work->input, &work->places);
+    return true;
+}
+
 static bool add_ground(build *work, GError **error)
 {
     coverage_find(&work->input);
@@ -259,7 +269,7 @@ bool build_map(const build_options *options, GError **error)
     static bool (*const stages[])(build *, GError **) = {
         name_output,  load_tour,    load_style,  load_profiles,
         open_outputs, read_inputs,  make_shapes, keep_shapes_in_bounds,
-        add_ground,   make_network, write_map,   commit_outputs,
+        index_places, add_ground,   make_network, write_map,   commit_outputs,
     };
     g_auto(build)
         work = {.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};

@@ -74,7 +74,8 @@ typedef struct {
 typedef enum {
     OBC_FIND_WORKING,
     OBC_FIND_DONE,
-    OBC_FIND_PARTIAL, /* it reached its limit of reads; the results match, but may not be the best */
+    OBC_FIND_PARTIAL, /* it reached its limit of reads; the results match, but may not be the best
+                       */
     OBC_FIND_BAD_REQUEST,
     OBC_FIND_NO_INDEX,    /* the map was built without one */
     OBC_FIND_DAMAGED,     /* a block of the map or of the route is damaged */

@@ -9,7 +9,7 @@
 
 enum {
     MOST_COUNTED_WORDS = 4,
-    FEW_POSTINGS = 12,   /* no other word is likely to be rarer by enough to repay its look-up */
+    FEW_POSTINGS = 12,    /* no other word is likely to be rarer by enough to repay its look-up */
     UNSEEN_POSTINGS = 64, /* a guess at those in the sectors of keys that were not counted */
     LEAST_LEADS = 300,
     MOST_LEADS = 8192,
@@ -209,7 +209,8 @@ static bool next_key(obc_finder *finder, find_key *key)
         if (i == finder->rarest_word)
             filter->word_letters = typed->word_letters[start];
         else
-            filter->signature |= find_signature_of(typed->letters + start, typed->word_letters[start]);
+            filter->signature |=
+                find_signature_of(typed->letters + start, typed->word_letters[start]);
     }
     filter->signature &= obc_low_bits(finder->header.signature_bits);
     return true;
@@ -327,8 +328,8 @@ const char *obc_find_state_text(obc_find_state state)
 const char *obc_find_kind_name(obc_find_kind kind)
 {
     static const char *const names[FIND_KIND_COUNT] = {
-        "place",   "street", "city", "town",    "village", "hamlet",  "district",
-        "water",   "toilet", "food", "shop",    "shelter", "bike",    "lodging",
-        "camp",    "fuel",   "station", "medical", "pass", "summit", "stop"};
+        "place", "street", "city",    "town",    "village", "hamlet", "district",
+        "water", "toilet", "food",    "shop",    "shelter", "bike",   "lodging",
+        "camp",  "fuel",   "station", "medical", "pass",    "summit", "stop"};
     return (uint32_t)kind < FIND_KIND_COUNT ? names[kind] : NULL;
 }

@@ -57,9 +57,11 @@ static void follow_segment(approach *near, obc_route_point from, obc_route_point
     const int64_t span_cm = to.along_cm - from.along_cm;
     const int64_t early = part - whole * near->reach_udeg / obc_max((int32_t)length_of(step), 1);
     if (near->earliest_cm == FIND_NEVER)
-        near->earliest_cm = from.along_cm + (uint32_t)(span_cm * obc_clamp64(early, 0, whole) / whole);
+        near->earliest_cm =
+            from.along_cm + (uint32_t)(span_cm * obc_clamp64(early, 0, whole) / whole);
     if (off_udeg < near->nearest.off_udeg)
-        near->nearest = (find_passing){from.along_cm + (uint32_t)(span_cm * part / whole), off_udeg};
+        near->nearest =
+            (find_passing){from.along_cm + (uint32_t)(span_cm * part / whole), off_udeg};
     near->last_cm = to.along_cm;
 }
 

@@ -22,7 +22,8 @@ uint32_t find_signature_of(const uint16_t *letters, uint32_t count)
     const uint32_t initial = 1U << letters[0] % 8;
     if (count < SIGNATURE_LETTERS)
         return initial;
-    return initial | 0x100U << obc_scramble((letters[0] * 256U + letters[1]) * 256 + letters[2]) % 16;
+    return initial |
+           0x100U << obc_scramble((letters[0] * 256U + letters[1]) * 256 + letters[2]) % 16;
 }
 
 obc_status find_open_sector(obcm_map *map, uint32_t number, find_sector_type *type,
@@ -99,11 +100,10 @@ obc_status find_open_header(obcm_map *map, find_header *header, find_cursor *cur
     header->signature_bits = (uint8_t)find_take_bits(cursor, 8);
     header->depth = (uint8_t)find_take_bits(cursor, 8);
     /* The Earth is less than 2^29 microdegrees round. */
-    const bool is_sound = obc_is_on_earth((obc_box){header->origin_udeg, header->origin_udeg}) &&
-                          header->x_bits <= 29 - FIND_CELL_SHIFT &&
-                          header->y_bits <= 28 - FIND_CELL_SHIFT &&
-                          header->signature_bits <= FIND_MAX_FIELD_BITS &&
-                          header->depth <= FIND_MAX_DEPTH;
+    const bool is_sound =
+        obc_is_on_earth((obc_box){header->origin_udeg, header->origin_udeg}) &&
+        header->x_bits <= 29 - FIND_CELL_SHIFT && header->y_bits <= 28 - FIND_CELL_SHIFT &&
+        header->signature_bits <= FIND_MAX_FIELD_BITS && header->depth <= FIND_MAX_DEPTH;
     return is_sound ? OBC_OK : OBC_ERR_STRUCTURE;
 }
 
@@ -137,7 +137,8 @@ void find_take_record(find_cursor *cursor, find_record *record)
     const uint32_t width = find_take_bits(cursor, FIND_WIDTH_BITS);
     const int32_t east = obc_unzigzag(take_wide(cursor, width));
     const int32_t north = obc_unzigzag(take_wide(cursor, width));
-    const obc_box most = {{0, 0}, {OBC_TURN_UDEG / FIND_STEP_UDEG + 1, OBC_HALF_TURN_UDEG / FIND_STEP_UDEG + 1}};
+    const obc_box most = {
+        {0, 0}, {OBC_TURN_UDEG / FIND_STEP_UDEG + 1, OBC_HALF_TURN_UDEG / FIND_STEP_UDEG + 1}};
     const obc_point steps = {record->steps.x + east, record->steps.y + north};
     cursor->is_damaged |= !obc_box_holds(most, steps);
     if (!cursor->is_damaged)

@@ -17,7 +17,8 @@ enum {
     FIND_KIND_KEY = 1,     /* the first byte of a key that lists a kind */
     FIND_MAX_LETTERS = 31, /* a longer word or name is stored as this long */
     FIND_MAX_DEPTH = 8,
-    FIND_MAX_SCAN_SECTORS = 64, /* the keys with one prefix take no more, unless it has a shortcut */
+    FIND_MAX_SCAN_SECTORS =
+        64, /* the keys with one prefix take no more, unless it has a shortcut */
     FIND_NAME_SEPARATOR = '\n', /* between the name that is shown and the local one */
     FIND_MAX_NAMES_BYTES = 2 * OBC_FOUND_NAME_BYTES + 1,
 };

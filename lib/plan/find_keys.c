@@ -52,7 +52,8 @@ static bool scan_item(find_cursor *cursor, const find_header *header, const find
     if (order > 0)
         return false;
     if (find_take_bits(cursor, 1) == 0) {
-        for (uint32_t left = find_take_number(cursor) + 1; left > 0 && !cursor->is_damaged; left--) {
+        for (uint32_t left = find_take_number(cursor) + 1; left > 0 && !cursor->is_damaged;
+             left--) {
             const find_link posting = find_take_posting(cursor, header);
             scan->posting_count += order == 0;
             if (order == 0 && visit && !cursor->is_damaged)

@@ -8,7 +8,7 @@
 typedef struct {
     find_key prefix;
     uint32_t sector;
-    uint32_t sectors_left; /* 0 once it is over */
+    uint32_t sectors_left;  /* 0 once it is over */
     uint32_t posting_count; /* so far, with those under its branches */
 } find_scan;
 

@@ -36,7 +36,8 @@ static find_match take_word(const uint16_t *letters, uint32_t count, const obc_f
         uint32_t same = 0;
         while (same < count && name->letters[start + same] == letters[same])
             same++;
-        const find_match match = name->word_letters[start] == count ? MATCH_WHOLE_WORDS : MATCH_START;
+        const find_match match =
+            name->word_letters[start] == count ? MATCH_WHOLE_WORDS : MATCH_START;
         if (same == count && match > best) {
             best = match;
             best_start = start;

@@ -7,7 +7,8 @@
 static const uint8_t MATCH_DOUBLINGS[] = {[MATCH_WHOLE_WORDS] = 3, [MATCH_WHOLE_NAME] = 6};
 enum { MOST_DOUBLINGS = FIND_MAX_RANK + 6, NEARBY_UDEG = 4500 };
 
-static uint32_t weigh(const find_wish *wish, uint32_t distance_udeg, uint32_t rank, find_match match)
+static uint32_t weigh(const find_wish *wish, uint32_t distance_udeg, uint32_t rank,
+                      find_match match)
 {
     if (wish->query.word_count == 0)
         return distance_udeg;

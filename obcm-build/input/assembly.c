@@ -3,6 +3,7 @@
 #include "base/ground.h"
 #include "feedback/progress.h"
 #include "input/osm_routes.h"
+#include "input/osm_sites.h"
 
 void assemble_objects(map_input *input)
 {
@@ -25,6 +26,8 @@ void assemble_objects(map_input *input)
     }
     const osm_conversion source = {&input->osm, input->bounds_udeg, &visible, input->settings.jobs,
                                    input->settings.repairs};
+    if (classifier_notebook(input->settings.classifier))
+        osm_make_sites(&source, &input->sites);
     osm_make_shapes(&source, &input->shapes, &input->shore);
     vec_free(&visible);
 }

@@ -8,6 +8,7 @@ void map_input_init(map_input *input, input_settings settings, spill_pool *spill
                          .shapefile_totals = {0, extent_empty(), extent_empty(), extent_empty()}};
     osm_data_spill(&input->osm, spill);
     vec_spill(&input->shapes, spill);
+    vec_spill(&input->sites, spill);
 }
 
 void map_input_clear(map_input *input)
@@ -18,6 +19,7 @@ void map_input_clear(map_input *input)
     vec_free(&input->regions);
     shape_list_clear(&input->shapes);
     shore_evidence_clear(&input->shore);
+    vec_free(&input->sites);
     path_list_clear(&input->corridor);
     vec_free(&input->mask.runs);
     polygons_clear(&input->coverage);

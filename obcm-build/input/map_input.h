@@ -40,6 +40,7 @@ typedef struct {
     shape_list shapes;
     size_t shapefile_shape_count; /* these come first */
     shore_evidence shore;
+    site_list sites;
 
     path_list corridor; /* empty unless the map is cut to a tour */
     data_mask mask;

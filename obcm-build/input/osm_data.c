@@ -45,6 +45,12 @@ void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_ea
             obc_box_union(sink->declared_udeg, box_from_sides(south_west, north_east));
 }
 
+static const place_note *take_note(const osm_sink *sink)
+{
+    return place_note_take(classifier_notebook(sink->classifier), sink->tags.items,
+                           sink->tags.count);
+}
+
 void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
 {
     vec_push(&sink->data->nodes, (osm_node){osm_unique_id(sink, id), at});
@@ -56,8 +62,9 @@ void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
     osm_object place = {.id = osm_unique_id(sink, id), .version = version, .input = sink->input};
     place.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_POINT,
                               &place.captions);
+    place.note = take_note(sink);
     place.road = osm_roads_add_node(&sink->data->roads, &sink->roads, &sink->tags);
-    if (place.class_of || place.road)
+    if (place.class_of || place.road || place.note)
         vec_push(&sink->data->places, place);
     sink->tags.count = 0;
 }
@@ -114,6 +121,7 @@ void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, 
 {
     osm_object way = {.id = id, .version = version, .has_positions = has_positions};
     if (state == OSM_PRESENT) {
+        way.note = take_note(sink);
         way.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_WAY,
                                 &way.captions);
         way.tag_hash = hash_tags(&sink->tags);
@@ -149,6 +157,7 @@ void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state st
     osm_object relation = {.id = id, .version = version, .tag_hash = hash_tags(&sink->tags)};
     if (state == OSM_PRESENT) {
         relation.is_area_relation = is_area_relation(&sink->tags);
+        relation.note = relation.is_area_relation ? take_note(sink) : NULL;
         relation.class_of =
             classify(sink->classifier, sink->tags.items, sink->tags.count,
                      relation.is_area_relation ? SOURCE_AREA_RELATION : SOURCE_OTHER_RELATION,
@@ -256,10 +265,8 @@ static void drop_outdated_places(osm_data *data)
     for (size_t i = 0; i < data->nodes.count && data->places.count > 0; i++) {
         osm_object *place = bsearch(&data->nodes.items[i].id, data->places.items,
                                     data->places.count, sizeof *place, compare_ids);
-        if (place && place->version < data->node_versions.items[i]) {
-            place->class_of = NULL;
-            place->road = 0;
-        }
+        if (place && place->version < data->node_versions.items[i])
+            *place = (osm_object){.id = place->id};
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     int64_t id;
     const object_class *class_of; /* NULL if it is deleted, or a relation of no interest */
     const caption *captions;
+    const place_note *note;
     size_t first_ref;
     uint32_t ref_count;
     uint32_t inner_count; /* a relation's last refs are its inner ways */

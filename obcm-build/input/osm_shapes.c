@@ -25,8 +25,7 @@ typedef struct {
     batch *batches;
 } converter;
 
-/* Appends the way's stretches of known nodes. Returns whether any node was absent. */
-static bool add_stretches(const osm_conversion *source, const osm_object *way, path_list *out)
+bool osm_way_stretches(const osm_conversion *source, const osm_object *way, path_list *out)
 {
     const osm_ref *refs = source->data->refs.items + way->first_ref;
     int32_t near_lon = obc_box_centre(source->bounds_udeg).x;
@@ -157,7 +156,7 @@ static void convert_relation(const converter *work, const osm_object *relation, 
         const osm_object *way = member_way(source->data, relation, i);
         const bool is_outer = i < relation->ref_count - relation->inner_count;
         has_absent_nodes |=
-            way && add_stretches(source, way, is_outer ? &parts.outer : &parts.inner);
+            way && osm_way_stretches(source, way, is_outer ? &parts.outer : &parts.inner);
         parts.is_incomplete |= !way || has_absent_nodes;
     }
     /* A border is worth drawing even where the extract has only a part of it. */
@@ -197,7 +196,7 @@ static void convert_way(const converter *work, const osm_object *way, area_parts
     if (!class_of->lines.is_anywhere && !wants_area(class_of) && !is_evidence)
         return;
     path_list_reset(&parts->outer);
-    const bool has_gaps = add_stretches(source, way, &parts->outer);
+    const bool has_gaps = osm_way_stretches(source, way, &parts->outer);
     const paths stretches = path_list_view(&parts->outer);
     if (stretches.count == 0)
         return;
@@ -286,7 +285,7 @@ static void sample_ways(converter *work)
             seen++ % (town_count / TOWN_SAMPLES + 1) != 0)
             continue;
         path_list_reset(&line);
-        add_stretches(work->source, way, &line);
+        osm_way_stretches(work->source, way, &line);
         if (line.points.count > 0)
             vec_push(&work->town_sample, line.points.items[line.points.count / 2]);
     }

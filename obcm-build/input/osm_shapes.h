@@ -17,6 +17,9 @@ typedef struct {
     repair_log *repairs;
 } osm_conversion;
 
+/* Appends the way's stretches of known nodes. Returns whether any node was absent. */
+bool osm_way_stretches(const osm_conversion *source, const osm_object *way, path_list *out);
+
 /* Appends the shapes in the order of their ids. `shore` stays empty if there is no coastline. */
 void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evidence *shore);
 

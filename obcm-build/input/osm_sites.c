@@ -37,7 +37,8 @@ void osm_make_sites(const osm_conversion *source, site_list *sites)
         const osm_object *relation = &data->relations.items[i];
         path_list_reset(&lines);
         for (size_t j = 0; relation->note && j < relation->ref_count; j++) {
-            const osm_object *way = osm_find_way(data, data->refs.items[relation->first_ref + j].id);
+            const osm_object *way =
+                osm_find_way(data, data->refs.items[relation->first_ref + j].id);
             if (way)
                 osm_way_stretches(source, way, &lines);
         }

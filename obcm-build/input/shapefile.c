@@ -136,6 +136,22 @@ static void add_shapes(shapefile_reader *reader, const object_class *class_of, i
         shape_list_add_point(reader->shapes, &class_of->points, reader->captions, middle, 0);
 }
 
+/* Of lines and areas only the streets and the places of a kind are listed, since a layer of
+ * borders or coasts repeats a name for each of many parts. */
+static void add_sites(shapefile_reader *reader, source_geometry geometry)
+{
+    const shapefile_settings *settings = reader->settings;
+    const place_note *note = place_note_take(classifier_notebook(settings->classifier),
+                                             reader->tags.items, reader->tags.count);
+    const paths parts = path_list_view(&reader->parts.outer);
+    if (!note || (geometry != SOURCE_POINT && note->kind == OBC_FIND_PLACE))
+        return;
+    if (geometry == SOURCE_AREA)
+        sites_add_area(settings->sites, note, parts, settings->keep_udeg);
+    else
+        sites_add_lines(settings->sites, note, parts);
+}
+
 static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record, GError **error)
 {
     g_autoptr(SHPObject) object = SHPReadObject(file, record);
@@ -160,6 +176,7 @@ static bool read_record(shapefile_reader *reader, SHPHandle file, int32_t record
         !read_parts(reader, object, is_area, error))
         return false;
     const source_geometry geometry = is_area ? SOURCE_AREA : (is_line ? SOURCE_LINE : SOURCE_POINT);
+    add_sites(reader, geometry);
     const object_class *class_of = classify(reader->settings->classifier, reader->tags.items,
                                             reader->tags.count, geometry, &reader->captions);
     if (class_of && (is_line ? class_of->lines.is_anywhere

@@ -6,6 +6,7 @@
 #include "geometry/extent.h"
 #include "geometry/shape.h"
 #include "input/shapefile_list.h"
+#include "input/sites.h"
 
 typedef struct {
     const char *crs; /* these two may be NULL */
@@ -14,6 +15,7 @@ typedef struct {
     repair_log *repairs;
     obc_box keep_udeg;     /* shapes outside are skipped; empty to keep all */
     obc_box keep_sea_udeg; /* the same for the sea */
+    site_list *sites;
 } shapefile_settings;
 
 typedef struct {

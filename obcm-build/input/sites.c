@@ -19,7 +19,8 @@ static void add_line(site_list *sites, const place_note *note, path line)
     for (size_t i = 1; i < line.count; i++) {
         const obc_point *ends = &line.points[i - 1];
         const int64_t step = obc_ground_distance_udeg(ends[0], ends[1]);
-        for (int64_t due; made < count && (due = length * (2 * made + 1) / (2 * count)) <= passed + step; made++)
+        for (int64_t due;
+             made < count && (due = length * (2 * made + 1) / (2 * count)) <= passed + step; made++)
             vec_push(sites, (site){obc_point_between(ends[0], ends[1], due - passed, MAX(step, 1)),
                                    note, 0, true});
         passed += step;
@@ -46,7 +47,8 @@ static bool find_inside(paths outline, obc_box box, obc_point *inside)
         const path line = paths_at(outline, i);
         for (const obc_point *at = line.points + 1; at < line.points + line.count; at++) {
             if ((at[-1].y > y) != (at->y > y))
-                vec_push(&crossings, obc_point_between(at[-1], *at, y - at[-1].y, at->y - at[-1].y).x);
+                vec_push(&crossings,
+                         obc_point_between(at[-1], *at, y - at[-1].y, at->y - at[-1].y).x);
         }
     }
     vec_sort(&crossings, compare_numbers);

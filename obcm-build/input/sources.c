@@ -113,7 +113,8 @@ bool sources_read_shapefiles(map_input *input, GError **error)
                                         settings->repairs,
                                         input->are_bounds_final ? input->bounds_udeg
                                                                 : obc_box_empty(),
-                                        input->bounds_udeg};
+                                        input->bounds_udeg,
+                                        &input->sites};
     const size_t count = input->shapefiles.files.count;
     for (size_t i = 0; i < count; i++) {
         const shapefile_source *source = &input->shapefiles.files.items[i];

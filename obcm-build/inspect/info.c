@@ -2,6 +2,7 @@
 
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
+#include "plan/find_format.h"
 
 typedef struct {
     size_t features;
@@ -19,6 +20,8 @@ typedef struct {
     tally levels[OBCM_MAX_LODS];
     tally layers[OBC_SCAN_MAX_LAYERS];
     tally total;
+    uint64_t index_bytes; /* 0 if the map has no index of places */
+    find_header index;
 } map_counts;
 
 static const char *const KIND_NAMES[] = {"area", "line", "point"};
@@ -83,6 +86,39 @@ static void add_heights(cJSON *json, const obc_map_file *file)
     cJSON_AddNumberToObject(heights, "bytes", (double)height_bytes(&file->map));
 }
 
+static void add_index(cJSON *json, const map_counts *counts)
+{
+    cJSON *index = counts->index_bytes > 0 ? cJSON_AddObjectToObject(json, "search") : NULL;
+    if (!index)
+        return;
+    cJSON_AddNumberToObject(index, "places", counts->index.place_count);
+    cJSON_AddNumberToObject(index, "settlements", counts->index.settlement_count);
+    cJSON_AddNumberToObject(index, "streets", counts->index.street_count);
+    cJSON_AddNumberToObject(index, "bytes", (double)counts->index_bytes);
+}
+
+static void print_index(const map_counts *counts, FILE *out)
+{
+    g_autofree char *size = g_format_size(counts->index_bytes);
+    g_autofree char *places = obc_count_text(counts->index.place_count, "place");
+    g_autofree char *settlements = obc_count_text(counts->index.settlement_count, "settlement");
+    g_autofree char *streets = obc_count_text(counts->index.street_count, "street");
+    if (counts->index_bytes > 0)
+        fprintf(out, "Search       %s for %s, with %s and %s\n", size, places, settlements,
+                streets);
+}
+
+static void count_index(obc_map_file *file, map_counts *counts, GError **error)
+{
+    find_cursor cursor;
+    const obc_status status = find_open_header(&file->map, &counts->index, &cursor);
+    if (status == OBC_OK)
+        counts->index_bytes = file->map.sections[OBCM_SECTION_PLACES].size;
+    const obc_faults faults = {.structural_failures = status == OBC_ERR_STRUCTURE,
+                               .read_failures = status == OBC_ERR_READ};
+    obc_blame_damage(file->path, &faults, error);
+}
+
 static void add_tally(cJSON *object, tally counts)
 {
     cJSON_AddNumberToObject(object, "features", (double)counts.features);
@@ -104,6 +140,7 @@ static void print_json(const map_counts *counts, FILE *out)
                                                   (int)g_strv_length(counts->themes)));
     add_tally(json, counts->total);
     add_heights(json, counts->file);
+    add_index(json, counts);
 
     cJSON *levels = cJSON_AddArrayToObject(json, "lods");
     for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
@@ -153,6 +190,7 @@ static void print_table(const map_counts *counts, FILE *out)
     if (scene->terrain)
         fprintf(out, "Heights      %s, every %d by %d arc seconds\n", heights,
                 scene->terrain->step_arcsec.x, scene->terrain->step_arcsec.y);
+    print_index(counts, out);
 
     fprintf(out, "\n%10s %11s %9s %11s  level\n", "features", "points", "labels", "bytes");
     for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
@@ -183,6 +221,7 @@ bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
         obc_blame_damage(file->path, &scan.faults, error);
         scan_labels(file, counts.lod, count_label, &counts, error);
     }
+    count_index(file, &counts, error);
     counts.total.bytes = file->format->is_ours ? file->map.header.file_bytes : file->size_bytes;
     if (!*error)
         (as_json ? print_json : print_table)(&counts, out);

@@ -64,7 +64,8 @@ static int compare_sites(const void *first, const void *second)
     if (order != 0 || a->at.y != b->at.y)
         return order != 0 ? order : COMPARE(a->at.y, b->at.y);
     if (a->at.x != b->at.x || a->radius_udeg != b->radius_udeg)
-        return a->at.x != b->at.x ? COMPARE(a->at.x, b->at.x) : COMPARE(a->radius_udeg, b->radius_udeg);
+        return a->at.x != b->at.x ? COMPARE(a->at.x, b->at.x)
+                                  : COMPARE(a->radius_udeg, b->radius_udeg);
     const int notes = memcmp(a->note, b->note, offsetof(place_note, names));
     return notes != 0 ? notes : strcmp(a->note->names, b->note->names);
 }

@@ -36,7 +36,8 @@ static obc_point steps_of(const find_header *header, obc_point at)
 
 static int32_t nearest_step(int32_t udeg)
 {
-    return (udeg + (udeg < 0 ? -FIND_STEP_UDEG : FIND_STEP_UDEG) / 2) / FIND_STEP_UDEG * FIND_STEP_UDEG;
+    return (udeg + (udeg < 0 ? -FIND_STEP_UDEG : FIND_STEP_UDEG) / 2) / FIND_STEP_UDEG *
+           FIND_STEP_UDEG;
 }
 
 static void measure_places(place_index *index)
@@ -81,7 +82,8 @@ static void sort_places(place_index *index)
         gathered_place *place = &index->places.items[i];
         const obc_point steps = steps_of(&index->header, place->at);
         const uint64_t tier = (place->note->rank < 8) + 0U + (place->note->rank < 4);
-        place->order = tier << 2 * HILBERT_BITS | hilbert_index((uint32_t)steps.x, (uint32_t)steps.y);
+        place->order =
+            tier << 2 * HILBERT_BITS | hilbert_index((uint32_t)steps.x, (uint32_t)steps.y);
     }
     vec_sort(&index->places, compare_orders);
 }

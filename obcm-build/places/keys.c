@@ -29,7 +29,8 @@ typedef struct {
     find_key last_key;
 } key_writer;
 
-static void put_links(key_writer *writer, posting_run run, const posting_tree *tree, bool is_shortcut)
+static void put_links(key_writer *writer, posting_run run, const posting_tree *tree,
+                      bool is_shortcut)
 {
     sector_draft *draft = &writer->draft;
     const find_header *header = &writer->index->header;
@@ -82,7 +83,8 @@ static void put_prefix(key_writer *writer, posting_run run, uint32_t size, posti
     const bool is_one_key = memcmp(key, run.first[run.count - 1].key, FIND_MAX_KEY_BYTES) == 0;
     if (size > 0 && run.count > SCANNED_POSTINGS && !is_one_key && key[0] != FIND_KIND_KEY) {
         if (tree.count / SHARED_TREE_RATIO >= run.count)
-            tree = (posting_tree){postings_put_tree(writer->index, run.first, run.count), run.count};
+            tree =
+                (posting_tree){postings_put_tree(writer->index, run.first, run.count), run.count};
         put_item(writer, run, size, &tree, true);
     }
     for (size_t first = 0, end = 0; first < run.count; first = end) {

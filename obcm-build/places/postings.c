@@ -48,7 +48,8 @@ void postings_make(const place_list *places, posting_list *postings)
             add_words(name, (size_t)(end - name), i, postings);
             name = *end ? end + 1 : end;
         }
-        const uint32_t kinds = (OBC_FIND_BIT(place->note->kind) | place->also_kinds) & ~FIND_NAMED_ONLY_KINDS;
+        const uint32_t kinds =
+            (OBC_FIND_BIT(place->note->kind) | place->also_kinds) & ~FIND_NAMED_ONLY_KINDS;
         for (uint32_t kind = 0; kinds >> kind; kind++) {
             if (kinds & OBC_FIND_BIT(kind))
                 vec_push(postings, (posting){.key = {FIND_KIND_KEY, (uint8_t)kind}, .place = i});
@@ -80,7 +81,8 @@ static void put_level(const place_index *index, find_sector_type type, link_list
         find_link branch = {.cells = obc_box_empty(), .sector = sector_count(index->section)};
         for (; i < links->count; i++) {
             const find_link *link = &links->items[i];
-            (type == FIND_POSTINGS ? sector_put_posting : sector_put_branch)(&draft, &index->header, link);
+            (type == FIND_POSTINGS ? sector_put_posting : sector_put_branch)(&draft, &index->header,
+                                                                             link);
             if (!sector_end_item(&draft))
                 break;
             branch.cells = obc_box_union(branch.cells, link->cells);

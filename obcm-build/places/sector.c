@@ -18,7 +18,8 @@ bool sector_end_item(sector_draft *draft)
     }
     draft->at_bit = draft->item_start_bit;
     for (uint32_t byte = draft->at_bit / 8; byte < OBCM_SECTOR_BYTES; byte++)
-        draft->bytes[byte] &= (uint8_t)obc_low_bits(byte == draft->at_bit / 8 ? draft->at_bit % 8 : 0);
+        draft->bytes[byte] &=
+            (uint8_t)obc_low_bits(byte == draft->at_bit / 8 ? draft->at_bit % 8 : 0);
     return false;
 }
 

@@ -39,6 +39,7 @@ struct tag_classifier {
     uint32_t derived[DERIVED_COUNT];
     const object_class *sea;
     caption_maker *captions;
+    place_notebook *notebook;
     unmatched_watch *watch;
 
     layer_set relation_layers;
@@ -114,6 +115,7 @@ void classifier_free(tag_classifier *classifier)
     g_hash_table_unref(classifier->census);
     g_hash_table_unref(classifier->point_census);
     caption_maker_free(classifier->captions);
+    g_clear_pointer(&classifier->notebook, place_notebook_free);
     unmatched_watch_free(classifier->watch);
     g_free(classifier->layers_by_key);
     g_free(classifier);
@@ -129,6 +131,16 @@ caption_maker *classifier_captions(const tag_classifier *classifier)
     return classifier->captions;
 }
 
+void classifier_keep_notebook(tag_classifier *classifier, const char *language)
+{
+    classifier->notebook = place_notebook_new(language);
+}
+
+place_notebook *classifier_notebook(const tag_classifier *classifier)
+{
+    return classifier->notebook;
+}
+
 const object_class *classify_sea(const tag_classifier *classifier)
 {
     return classifier->sea;
@@ -138,7 +150,8 @@ bool classifier_wants_key(const tag_classifier *classifier, const char *key)
 {
     unmatched_note_tag(classifier->watch, key, NULL);
     return classifier->census_objects < CENSUS_OBJECTS ||
-           tag_keys_find(&classifier->style->keys, key) >= 0 || tags_meaning_reads(key);
+           tag_keys_find(&classifier->style->keys, key) >= 0 || tags_meaning_reads(key) ||
+           (classifier->notebook && tags_place_reads(key));
 }
 
 static bool is(const char *value, const char *word)

@@ -4,6 +4,7 @@
 #define OBCM_BUILD_CLASSIFY_H
 
 #include "style/captions.h"
+#include "style/place_notes.h"
 
 typedef VEC(tag) tag_list;
 
@@ -63,6 +64,11 @@ typedef struct tag_classifier tag_classifier;
 tag_classifier *classifier_new(map_style *style, const char *language);
 const map_style *classifier_style(const tag_classifier *classifier);
 caption_maker *classifier_captions(const tag_classifier *classifier);
+
+/* The notebook is NULL unless the classifier has been told to keep one. */
+void classifier_keep_notebook(tag_classifier *classifier, const char *language);
+place_notebook *classifier_notebook(const tag_classifier *classifier);
+
 void classifier_free(tag_classifier *classifier);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(tag_classifier, classifier_free)
 

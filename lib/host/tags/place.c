@@ -69,8 +69,9 @@ static const struct {
     const char *key;
     const char *words;
 } NOT_PLACES[] = {
-    {"amenity", "atm bench bicycle_parking charging_station parking_entrance parking_space post_box "
-                "recycling telephone vending_machine waste_basket"},
+    {"amenity",
+     "atm bench bicycle_parking charging_station parking_entrance parking_space post_box "
+     "recycling telephone vending_machine waste_basket"},
     {"information", "board guidepost map route_marker"},
     {"memorial", "stolperstein"},
     {"memorial:type", "stolperstein"},
@@ -185,15 +186,16 @@ static bool is_other_place(tag_set tags)
             return true;
     }
     /* Whatever has a name in a shapefile is there to be found. */
-    return value_of(tags, "@layer") || tag_is_any(value_of(tags, "highway"), "services rest_area") ||
+    return value_of(tags, "@layer") ||
+           tag_is_any(value_of(tags, "highway"), "services rest_area") ||
            tag_is_any(value_of(tags, "boundary"), "national_park protected_area");
 }
 
 /* Most objects are houses and paths without a name, and must cost little. */
 static bool may_have_kind(tag_set tags)
 {
-    static const char *const keys[] = {"amenity", "shop", "tourism", "drinking_water", "natural",
-                                       "mountain_pass", "fclass"};
+    static const char *const keys[] = {"amenity", "shop",          "tourism", "drinking_water",
+                                       "natural", "mountain_pass", "fclass"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (value_of(tags, keys[i]))
             return true;

@@ -7,10 +7,10 @@
 
 typedef struct {
     obc_find_kind kind;
-    uint32_t also_kinds; /* OBC_FIND_BIT of each other kind that it serves as */
-    uint8_t rank;        /* from 1 for a shop to 14 for the largest cities */
-    bool is_linear;      /* even a closed way is then a line, as a street or a river is */
-    const char *name;    /* in the language that was asked for, if it has one; may be NULL */
+    uint32_t also_kinds;    /* OBC_FIND_BIT of each other kind that it serves as */
+    uint8_t rank;           /* from 1 for a shop to 14 for the largest cities */
+    bool is_linear;         /* even a closed way is then a line, as a street or a river is */
+    const char *name;       /* in the language that was asked for, if it has one; may be NULL */
     const char *local_name; /* NULL unless it differs */
 } place_meaning;
 
