@@ -144,7 +144,7 @@ static obc_status follow_lead(obc_finder *finder)
     find_record record = {.names_bytes = 0};
     while (find_next_item(&cursor)) {
         if (type == FIND_RECORDS) {
-            find_take_record(&cursor, &record);
+            find_take_record(&cursor, &finder->header, &record);
             offer_record(finder, &record);
             continue;
         }

@@ -99,6 +99,8 @@ obc_status find_open_header(obcm_map *map, find_header *header, find_cursor *cur
     header->record_bits = (uint8_t)find_take_bits(cursor, 8);
     header->signature_bits = (uint8_t)find_take_bits(cursor, 8);
     header->depth = (uint8_t)find_take_bits(cursor, 8);
+    for (uint32_t i = 0; i < FIND_COMMON_BYTES; i++)
+        header->common_bytes[i] = (uint8_t)find_take_bits(cursor, 8);
     /* The Earth is less than 2^29 microdegrees round. */
     const bool is_sound =
         obc_is_on_earth((obc_box){header->origin_udeg, header->origin_udeg}) &&
@@ -107,27 +109,28 @@ obc_status find_open_header(obcm_map *map, find_header *header, find_cursor *cur
     return is_sound ? OBC_OK : OBC_ERR_STRUCTURE;
 }
 
-/* Keeps the start of some bytes, and reads what replaces the rest. Returns their new number. */
-static uint32_t take_ending(find_cursor *cursor, uint8_t *bytes, uint32_t size, uint32_t kept,
-                            uint32_t added, uint32_t capacity)
-{
-    cursor->is_damaged |= kept > size || added > capacity - kept;
-    if (cursor->is_damaged)
-        return 0;
-    for (uint32_t i = kept; i < kept + added; i++)
-        bytes[i] = (uint8_t)find_take_bits(cursor, 8);
-    return kept + added;
-}
-
 void find_take_key(find_cursor *cursor, find_key *key)
 {
     const uint32_t dropped = find_take_number(cursor);
     const uint32_t added = find_take_number(cursor) + 1;
-    key->size =
-        take_ending(cursor, key->bytes, key->size, key->size - dropped, added, FIND_MAX_KEY_BYTES);
+    cursor->is_damaged |= dropped > key->size || added > FIND_MAX_KEY_BYTES - (key->size - dropped);
+    if (cursor->is_damaged)
+        return;
+    key->size -= dropped;
+    for (uint32_t i = 0; i < added; i++)
+        key->bytes[key->size++] = (uint8_t)find_take_bits(cursor, 8);
 }
 
-void find_take_record(find_cursor *cursor, find_record *record)
+static uint8_t take_name_byte(find_cursor *cursor, const find_header *header)
+{
+    for (uint32_t i = 0; i < FIND_BYTE_GROUP_COUNT; i++) {
+        if (find_take_bits(cursor, 1) == 0)
+            return header->common_bytes[FIND_BYTE_GROUPS[i].first + find_take_bits(cursor, FIND_BYTE_GROUPS[i].bits)];
+    }
+    return (uint8_t)find_take_bits(cursor, 8);
+}
+
+void find_take_record(find_cursor *cursor, const find_header *header, find_record *record)
 {
     const uint32_t kind = find_take_bits(cursor, FIND_KIND_BITS);
     /* A later release's kind is still a place with a name. */
@@ -145,8 +148,10 @@ void find_take_record(find_cursor *cursor, find_record *record)
         record->steps = steps;
     const uint32_t kept = find_take_number(cursor);
     const uint32_t added = find_take_number(cursor);
-    record->names_bytes = take_ending(cursor, (uint8_t *)record->names, record->names_bytes, kept,
-                                      added, FIND_MAX_NAMES_BYTES);
+    cursor->is_damaged |= kept > record->names_bytes || added > FIND_MAX_NAMES_BYTES - kept;
+    record->names_bytes = cursor->is_damaged ? 0 : kept + added;
+    for (uint32_t i = kept; i < record->names_bytes; i++)
+        record->names[i] = (char)take_name_byte(cursor, header);
 }
 
 static obc_point take_cell(find_cursor *cursor, const find_header *header)

@@ -17,6 +17,7 @@ enum {
     FIND_KIND_KEY = 1,     /* the first byte of a key that lists a kind */
     FIND_MAX_LETTERS = 31, /* a longer word or name is stored as this long */
     FIND_MAX_DEPTH = 8,
+    FIND_COMMON_BYTES = 64,
     FIND_MAX_SCAN_SECTORS =
         64, /* the keys with one prefix take no more, unless it has a shortcut */
     FIND_NAME_SEPARATOR = '\n', /* between the name that is shown and the local one */
@@ -59,6 +60,7 @@ typedef struct {
     uint8_t record_bits; /* of the number of a sector of records */
     uint8_t signature_bits;
     uint8_t depth; /* how many levels of the directory lie below the header's own */
+    uint8_t common_bytes[FIND_COMMON_BYTES]; /* of the names, the commonest first */
 } find_header;
 
 typedef struct {
@@ -99,6 +101,14 @@ static inline uint32_t find_length_bit(uint32_t letters)
     return 1U << (letters < FIND_MAX_LETTERS ? letters : FIND_MAX_LETTERS);
 }
 
+/* A byte of a name starts with up to four 1s, which choose one of these groups of the common bytes,
+ * and a 0 if there are fewer. Its place in the group follows, or after four 1s the byte itself. */
+static const struct {
+    uint8_t first;
+    uint8_t bits;
+} FIND_BYTE_GROUPS[] = {{0, 3}, {8, 3}, {16, 4}, {32, 5}};
+#define FIND_BYTE_GROUP_COUNT 4
+
 /* Returns the key for as many of these letters as fit. */
 find_key find_key_of(const uint16_t *letters, uint32_t count);
 
@@ -122,7 +132,7 @@ uint32_t find_take_number(find_cursor *cursor);
 /* A key and a record are stored as changes to the one before, so these update what they are given.
  * A sector starts from all zero. */
 void find_take_key(find_cursor *cursor, find_key *key);
-void find_take_record(find_cursor *cursor, find_record *record);
+void find_take_record(find_cursor *cursor, const find_header *header, find_record *record);
 
 find_link find_take_posting(find_cursor *cursor, const find_header *header);
 find_link find_take_branch(find_cursor *cursor, const find_header *header);

@@ -61,6 +61,22 @@ static void measure_places(place_index *index)
     header->y_bits = (uint8_t)obc_bit_length((uint32_t)(box.max.y - box.min.y) >> FIND_CELL_SHIFT);
 }
 
+static void choose_common_bytes(place_index *index)
+{
+    int64_t counts[256] = {0};
+    for (size_t i = 0; i < index->places.count; i++) {
+        for (const char *at = index->places.items[i].note->names; *at; at++)
+            counts[(uint8_t)*at]++;
+    }
+    for (size_t i = 0; i < FIND_COMMON_BYTES; i++) {
+        size_t commonest = 0;
+        for (size_t byte = 1; byte < G_N_ELEMENTS(counts); byte++)
+            commonest = counts[byte] > counts[commonest] ? byte : commonest;
+        index->header.common_bytes[i] = (uint8_t)commonest;
+        counts[commonest] = -1;
+    }
+}
+
 static int compare_names(const gathered_place *a, const gathered_place *b)
 {
     const int order = strcmp(a->note->names, b->note->names);
@@ -115,7 +131,7 @@ static void put_records(place_index *index)
                                   .rank = note->rank,
                                   .names_bytes = (uint32_t)strlen(note->names)};
             memcpy(record.names, note->names, record.names_bytes);
-            sector_put_record(&draft, &before, &record);
+            sector_put_record(&draft, &index->header, &before, &record);
             if (!sector_end_item(&draft))
                 break;
             sorted[i]->sector = sector_count(index->section);
@@ -130,6 +146,7 @@ void place_index_make(map_input *input, byte_list *section)
     place_index index = {.section = section};
     places_gather(input, &index.places);
     measure_places(&index);
+    choose_common_bytes(&index);
     sort_places(&index);
     vec_resize(section, OBCM_SECTOR_BYTES);
     put_records(&index);

@@ -61,6 +61,8 @@ void sector_put_header(sector_draft *draft, const find_header *header)
     sector_put_bits(draft, header->record_bits, 8);
     sector_put_bits(draft, header->signature_bits, 8);
     sector_put_bits(draft, header->depth, 8);
+    for (size_t i = 0; i < FIND_COMMON_BYTES; i++)
+        sector_put_bits(draft, header->common_bytes[i], 8);
 }
 
 static uint32_t shared_bytes(const void *first, const void *second, uint32_t most)
@@ -73,10 +75,19 @@ static uint32_t shared_bytes(const void *first, const void *second, uint32_t mos
     return count;
 }
 
-static void put_bytes(sector_draft *draft, const void *bytes, uint32_t first, uint32_t end)
+static void put_name_byte(sector_draft *draft, const find_header *header, uint8_t byte)
 {
-    for (uint32_t i = first; i < end; i++)
-        sector_put_bits(draft, ((const uint8_t *)bytes)[i], 8);
+    const uint8_t *common = memchr(header->common_bytes, byte, FIND_COMMON_BYTES);
+    for (size_t i = 0; i < FIND_BYTE_GROUP_COUNT; i++) {
+        const uint32_t place = common ? (uint32_t)(common - header->common_bytes) - FIND_BYTE_GROUPS[i].first : UINT32_MAX;
+        const bool is_later = place >> FIND_BYTE_GROUPS[i].bits != 0;
+        sector_put_bits(draft, is_later, 1);
+        if (!is_later) {
+            sector_put_bits(draft, place, FIND_BYTE_GROUPS[i].bits);
+            return;
+        }
+    }
+    sector_put_bits(draft, byte, 8);
 }
 
 void sector_put_key(sector_draft *draft, const find_key *before, const find_key *key)
@@ -84,10 +95,11 @@ void sector_put_key(sector_draft *draft, const find_key *before, const find_key 
     const uint32_t kept = shared_bytes(before->bytes, key->bytes, MIN(before->size, key->size - 1));
     sector_put_number(draft, before->size - kept);
     sector_put_number(draft, key->size - kept - 1);
-    put_bytes(draft, key->bytes, kept, key->size);
+    for (uint32_t i = kept; i < key->size; i++)
+        sector_put_bits(draft, key->bytes[i], 8);
 }
 
-void sector_put_record(sector_draft *draft, const find_record *before, const find_record *record)
+void sector_put_record(sector_draft *draft, const find_header *header, const find_record *before, const find_record *record)
 {
     sector_put_bits(draft, record->kind, FIND_KIND_BITS);
     sector_put_number(draft, (record->kinds & ~OBC_FIND_BIT(record->kind)) >> OBC_FIND_WATER);
@@ -102,7 +114,8 @@ void sector_put_record(sector_draft *draft, const find_record *before, const fin
         shared_bytes(before->names, record->names, MIN(before->names_bytes, record->names_bytes));
     sector_put_number(draft, kept);
     sector_put_number(draft, record->names_bytes - kept);
-    put_bytes(draft, record->names, kept, record->names_bytes);
+    for (uint32_t i = kept; i < record->names_bytes; i++)
+        put_name_byte(draft, header, (uint8_t)record->names[i]);
 }
 
 static void put_cell(sector_draft *draft, const find_header *header, obc_point cell)

@@ -3,6 +3,7 @@
 #include "host/frames/camera_script.h"
 #include "host/frames/frame_context.h"
 #include "inspect/inspect.h"
+#include "obc/find.h"
 
 enum { SIDE_PX = 48, MOST_FRAMES = 3, MOST_PIXELS = 200000 };
 
@@ -37,6 +38,25 @@ static void draw(const obc_map_file *map, const obc_frame_spec *specs, size_t co
     }
 }
 
+static void search(obcm_map *map, obc_point near_udeg)
+{
+    static const char *const texts[] = {NULL, "k", "kat", "simon katu", "h k"};
+    static uint8_t memory[OBC_FINDER_BYTES];
+    obc_finder *finder = obc_finder_in(memory, sizeof memory);
+    obc_found results[3];
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        const obc_find_request request = {.text = texts[i],
+                                          .kinds = texts[i] ? 0 : OBC_FIND_BIT(OBC_FIND_FOOD),
+                                          .has_position = i % 2 == 0,
+                                          .position_udeg = near_udeg,
+                                          .results = results,
+                                          .capacity = G_N_ELEMENTS(results)};
+        obc_find_start(finder, map, &request);
+        while (obc_find_step(finder) == OBC_FIND_WORKING)
+            continue;
+    }
+}
+
 void fuzz_map(fuzz_input input)
 {
     g_autoptr(GError) error = NULL;
@@ -57,6 +77,7 @@ void fuzz_map(fuzz_input input)
     if (map->format->is_ours) {
         obcm_covers(&map->map, centre, &(bool){false});
         obcm_height_at(&map->map, centre, &(int32_t){0});
+        search(&map->map, centre);
     }
 
     if (!obc_map_file_is_whole(map, &error))

@@ -17,6 +17,10 @@ echo '{"lods": [{"detail_mpp": 1}, {"max_mpp": 0.5}], "layers": [
 osmium extract -O -b $box -s simple "$root/examples/helsinki.osm.pbf" -o tiny.osm.pbf
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox $box --style road -o tiny.obcm
 cp tiny.obcm map/seeds
+# Most of this map is its index of places, which is large enough to have trees.
+echo '{"layers": [{"name": "a", "geometry": "point", "match": {"place": "*"}}]}' >towns.json
+osmium tags-filter -O "$root/examples/helsinki.osm.pbf" n/place n/amenity=cafe,pub -o places.osm.pbf
+"$builder" -q places.osm.pbf --style towns.json -o map/seeds/places
 python3 "$root/test/hills.py" .
 "$builder" -q N60E024.hgt --bbox $box -o map/seeds/hills
 # The default style's contours are too far apart for a small frame to meet one.

@@ -140,12 +140,36 @@ static void use_text_and_display(void)
     EXPECT(obc_display_present(&display, 0) && obc_display_hash(&display, row) != blank);
 }
 
+static void use_finder(void)
+{
+    static uint8_t finder_memory[OBC_FINDER_BYTES];
+    obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
+    EXPECT(obcm_open(map, storage_of("village.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    obc_finder *finder = obc_finder_in(finder_memory, sizeof finder_memory);
+    obc_found results[OBC_MAX_FOUND] = {
+        {.name = "", .kind = OBC_FIND_PLACE, .at_udeg = {0, 0}, .distance_cm = 0, .along_cm = 0}};
+    const obc_find_request request = {.text = "a",
+                                      .kinds = OBC_FIND_BIT(OBC_FIND_WATER),
+                                      .has_position = true,
+                                      .position_udeg = {0, 0},
+                                      .route = NULL,
+                                      .from_cm = 0,
+                                      .corridor_m = OBC_MAX_CORRIDOR_M,
+                                      .results = results,
+                                      .capacity = OBC_MAX_FOUND};
+    obc_find_start(finder, map, &request);
+    EXPECT(obc_find_step(finder) == OBC_FIND_NO_INDEX && obc_find_count(finder) == 0);
+    EXPECT(obc_find_state_text(OBC_FIND_DONE)[0] && sizeof results->name > OBC_FOUND_NAME_BYTES);
+    EXPECT(strcmp(obc_find_kind_name(OBC_FIND_WATER), "water") == 0);
+}
+
 int main(void)
 {
     obc_surface_init(&frame, OBC_PIXELS_RGB222, pixels, SIDE_PX, SIDE_PX);
     use_map();
     use_heights();
     use_route();
+    use_finder();
     use_text_and_display();
     return 0;
 }
