@@ -267,9 +267,10 @@ static bool commit_outputs(build *work, GError **error)
 bool build_map(const build_options *options, GError **error)
 {
     static bool (*const stages[])(build *, GError **) = {
-        name_output,  load_tour,    load_style,  load_profiles,
-        open_outputs, read_inputs,  make_shapes, keep_shapes_in_bounds,
-        index_places, add_ground,   make_network, write_map,   commit_outputs,
+        name_output,    load_tour,   load_style,   load_profiles,
+        open_outputs,   read_inputs, make_shapes,  keep_shapes_in_bounds,
+        index_places,   add_ground,  make_network, write_map,
+        commit_outputs,
     };
     g_auto(build)
         work = {.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};

@@ -20,7 +20,7 @@ static const uint16_t LATIN[] =
     u"ǀǁǂǃǆǆǆǉǉǉǌǌǌaaiioouuuuuuuuuueaa" /* 01C0 */
     u"aaææggggkkooooʒʒjǳǳǳggƕƿnnaaææoo" /* 01E0 */
     u"aaaaeeeeiiiioooorrrruuuussttȝȝhh" /* 0200 */
-    u"ƞȡȣȣȥȥaaeeooooooooyyȴȵȶȷȸȹaccltȿ" /* 0220 */
+    u"ƞȡȣȣȥȥaaeeooooooooyyȴȵȶȷȸȹⱥcclⱦȿ" /* 0220 */
     u"ɀɂɂbuʌeejjɋɋrryyɐɑɒboɕɖdɘeɚeɜɝɞɟ" /* 0240 */
     u"ɠɡɢɣɤɥɦɧiɩɪɫɬɭɮɯɰɱɲɳɴɵɶɷɸɹɺɻɼɽɾɿ" /* 0260 */
     u"ʀʁʂʃʄʅʆʇʈuʊʋʌʍʎʏʐʑʒʓʔʕʖʗʘʙʚʛʜʝʞʟ" /* 0280 */

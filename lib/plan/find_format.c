@@ -125,7 +125,8 @@ static uint8_t take_name_byte(find_cursor *cursor, const find_header *header)
 {
     for (uint32_t i = 0; i < FIND_BYTE_GROUP_COUNT; i++) {
         if (find_take_bits(cursor, 1) == 0)
-            return header->common_bytes[FIND_BYTE_GROUPS[i].first + find_take_bits(cursor, FIND_BYTE_GROUPS[i].bits)];
+            return header->common_bytes[FIND_BYTE_GROUPS[i].first +
+                                        find_take_bits(cursor, FIND_BYTE_GROUPS[i].bits)];
     }
     return (uint8_t)find_take_bits(cursor, 8);
 }

@@ -79,7 +79,9 @@ static void put_name_byte(sector_draft *draft, const find_header *header, uint8_
 {
     const uint8_t *common = memchr(header->common_bytes, byte, FIND_COMMON_BYTES);
     for (size_t i = 0; i < FIND_BYTE_GROUP_COUNT; i++) {
-        const uint32_t place = common ? (uint32_t)(common - header->common_bytes) - FIND_BYTE_GROUPS[i].first : UINT32_MAX;
+        const uint32_t place =
+            common ? (uint32_t)(common - header->common_bytes) - FIND_BYTE_GROUPS[i].first
+                   : UINT32_MAX;
         const bool is_later = place >> FIND_BYTE_GROUPS[i].bits != 0;
         sector_put_bits(draft, is_later, 1);
         if (!is_later) {
@@ -99,7 +101,8 @@ void sector_put_key(sector_draft *draft, const find_key *before, const find_key 
         sector_put_bits(draft, key->bytes[i], 8);
 }
 
-void sector_put_record(sector_draft *draft, const find_header *header, const find_record *before, const find_record *record)
+void sector_put_record(sector_draft *draft, const find_header *header, const find_record *before,
+                       const find_record *record)
 {
     sector_put_bits(draft, record->kind, FIND_KIND_BITS);
     sector_put_number(draft, (record->kinds & ~OBC_FIND_BIT(record->kind)) >> OBC_FIND_WATER);

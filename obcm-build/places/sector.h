@@ -30,7 +30,8 @@ void sector_put_bits(sector_draft *draft, uint32_t value, uint32_t count);
 void sector_put_number(sector_draft *draft, uint32_t value);
 void sector_put_header(sector_draft *draft, const find_header *header);
 void sector_put_key(sector_draft *draft, const find_key *before, const find_key *key);
-void sector_put_record(sector_draft *draft, const find_header *header, const find_record *before, const find_record *record);
+void sector_put_record(sector_draft *draft, const find_header *header, const find_record *before,
+                       const find_record *record);
 void sector_put_posting(sector_draft *draft, const find_header *header, const find_link *link);
 void sector_put_branch(sector_draft *draft, const find_header *header, const find_link *link);
 

@@ -18,7 +18,7 @@ osmium extract -O -b $box -s simple "$root/examples/helsinki.osm.pbf" -o tiny.os
 "$builder" -q "$root/examples/helsinki.osm.pbf" --bbox $box --style road -o tiny.obcm
 cp tiny.obcm map/seeds
 # Most of this map is its index of places, which is large enough to have trees.
-echo '{"layers": [{"name": "a", "geometry": "point", "match": {"place": "*"}}]}' >towns.json
+echo '{"layers": [{"name": "a", "geometry": "point", "color": "#000", "match": {"place": "*"}}]}' >towns.json
 osmium tags-filter -O "$root/examples/helsinki.osm.pbf" n/place n/amenity=cafe,pub -o places.osm.pbf
 "$builder" -q places.osm.pbf --style towns.json -o map/seeds/places
 python3 "$root/test/hills.py" .

@@ -78,8 +78,10 @@ search_result search_and_compare(test_map *map, const record_list *all, obc_find
     find_wish wish = {.kinds = request.kinds ? request.kinds : UINT32_MAX,
                       .has_position = request.has_position,
                       .position_udeg = request.position_udeg,
-                      .corridor = {request.route, request.from_cm,
-                                   request.corridor_m * 100000 / OBC_CM_PER_1000_UDEG, {0}}};
+                      .corridor = {request.route,
+                                   request.from_cm,
+                                   request.corridor_m * 100000 / OBC_CM_PER_1000_UDEG,
+                                   {0}}};
     if (request.text)
         find_query_init(&wish.query, request.text);
     VEC(scored) best = {0};

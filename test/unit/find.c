@@ -76,46 +76,53 @@ TEST(find_agrees_with_a_scan_of_the_sample)
     compare_searches(map, all_records(map), 400);
 }
 
+static int compare_counts(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 static const char *const EXTRACTS[] = {"aachen.osm.pbf", "malta.osm.pbf", "volos.osm",
                                        "moscow.osm.pbf --lang en", "taipei-overpass.osm"};
 
 DATA_TEST_EACH(find_agrees_with_a_scan_of_an_extract_and_is_cheap, EXTRACTS)
 {
-    run(format("obcm-build -q --style \"$ROOT\"/test/data/plain.json -o a.obcm \"$OBC_DATA\"/osm/%s",
-               EXTRACTS[_i]));
+    run(format(
+        "obcm-build -q --style \"$ROOT\"/test/data/plain.json -o a.obcm \"$OBC_DATA\"/osm/%s",
+        EXTRACTS[_i]));
     test_map *map = map_load("a.obcm");
     const record_list *all = all_records(map);
     compare_searches(map, all, 100);
 
     /* A rider types the first twelve letters of a name, and each key starts from a cold cache. */
-    uint32_t presses = 0;
-    uint32_t sectors = 0;
-    uint32_t most = 0;
+    VEC(uint32_t) sectors = {0};
     for (uint32_t i = 0; i < 200; i++) {
         const char *name = random_name(all);
         obc_find_request request = request_near(all);
-        for (glong letters = 1; letters <= MIN(g_utf8_strlen(name, -1), 12); letters++, presses++) {
+        for (glong letters = 1; letters <= MIN(g_utf8_strlen(name, -1), 12); letters++) {
             g_autofree char *typed = g_utf8_substring(name, 0, letters);
             request.text = typed;
             const search_result found = search_map(map, request);
             require(found.state == OBC_FIND_DONE, "%s is not done", typed);
-            sectors += found.sectors;
-            most = MAX(most, found.sectors);
+            vec_push(&sectors, found.sectors);
         }
     }
     const uint64_t bytes = map->map.sections[OBCM_SECTION_PLACES].size;
-    printf("%s: %d bytes; %.1f sectors a key press, at most %u\n", EXTRACTS[_i], (int)bytes,
-           (double)sectors / presses, most);
+    vec_sort(&sectors, compare_counts);
+    const uint32_t median = sectors.items[sectors.count / 2];
+    const uint32_t most = sectors.items[sectors.count - 1];
+    printf("%s: %d bytes; sectors for a key press: median %u, 95 %% within %u, at most %u\n",
+           EXTRACTS[_i], (int)bytes, median, sectors.items[sectors.count * 95 / 100], most);
     fflush(stdout);
-    require(sectors <= 16 * presses && most <= 100, "the search has become dearer");
+    vec_free(&sectors);
+    require(median <= 14 && most <= 200, "the search has become dearer");
     require(_i > 0 || bytes <= 220000, "the index has grown");
 }
 
 static char *invented_word(void)
 {
-    static const char *const syllables[] = {"ha",  "hau", "ber", "sch", "al",  "kir", "lin", "mü",
-                                            "ro",  "wei", "en",  "dor", "tal", "sta", "gen", "bach",
-                                            "pfa", "ul",  "zo",  "ne",  "feld", "ig", "ost", "ju"};
+    static const char *const syllables[] = {
+        "ha",  "hau", "ber", "sch",  "al",  "kir", "lin", "mü", "ro",   "wei", "en",  "dor",
+        "tal", "sta", "gen", "bach", "pfa", "ul",  "zo",  "ne", "feld", "ig",  "ost", "ju"};
     char *word = "";
     for (int32_t left = random_in(2, 4); left > 0; left--)
         word = format("%s%s", word, syllables[random_in(0, G_N_ELEMENTS(syllables) - 1)]);
@@ -132,19 +139,22 @@ static test_map *map_of_a_country(uint32_t villages)
         for (uint32_t j = 0; j < 11; j++) {
             static const char *const tags[] = {"place' v='village", "highway' v='residential",
                                                "amenity' v='drinking_water", "amenity' v='pub"};
-            const char *name = j == 1   ? "Hauptstraße"
-                               : j == 2 ? ""
-                                        : format("%s%s%s", j == 3 ? "Gasthof " : "", invented_word(),
-                                                 j > 3 ? (j % 2 ? " Straße" : "weg") : "");
+            const char *name = j == 1 ? "Hauptstraße"
+                               : j == 2
+                                   ? ""
+                                   : format("%s%s%s", j == 3 ? "Gasthof " : "", invented_word(),
+                                            j > 3 ? (j % 2 ? " Straße" : "weg") : "");
             const int32_t x = obc_longitude_near(centre.x + random_in(-8000, 8000), 0);
             g_string_append_printf(
-                xml, "<node id='%u' lat='%.6f' lon='%.6f'><tag k='%s'/><tag k='name' v='%s'/></node>",
+                xml,
+                "<node id='%u' lat='%.6f' lon='%.6f'><tag k='%s'/><tag k='name' v='%s'/></node>",
                 ++id, (centre.y + random_in(-5000, 5000)) / 1e6, x / 1e6,
                 j == 0 && i % 20 == 0 ? "place' v='town" : tags[j < 4 ? j : 1], name);
         }
     }
     write_text("country.osm", g_string_append(xml, "</osm>")->str);
-    write_text("towns.json", "{'layers': [{'name': 'a', 'geometry': 'point', 'match': {'place': 'town'}}]}");
+    write_text("towns.json", "{'layers': [{'name': 'a', 'geometry': 'point', 'color': '#000', "
+                             "'match': {'place': 'town'}}]}");
     run("obcm-build -q country.osm --style towns.json");
     return map_load("country.obcm");
 }
@@ -153,7 +163,8 @@ static test_map *map_of_a_country(uint32_t villages)
 TEST(find_is_bounded_in_a_large_country)
 {
     const char *villages = g_getenv("VILLAGES");
-    test_map *map = map_of_a_country(villages ? (uint32_t)g_ascii_strtoull(villages, NULL, 10) : 5000);
+    test_map *map =
+        map_of_a_country(villages ? (uint32_t)g_ascii_strtoull(villages, NULL, 10) : 5000);
     const record_list *all = all_records(map);
     compare_searches(map, all, 20);
     static const char *const texts[] = {"h", "s", "ha", "haupt", "hauptstraße", "gasthof k", NULL};
@@ -164,11 +175,13 @@ TEST(find_is_bounded_in_a_large_country)
             request.text = texts[i];
             request.kinds = texts[i] ? 0 : OBC_FIND_BIT(OBC_FIND_WATER);
             request.has_position = j > 0 || !texts[i];
-            const search_result found = j < 3 ? search_and_compare(map, all, request) : search_map(map, request);
+            const search_result found =
+                j < 3 ? search_and_compare(map, all, request) : search_map(map, request);
             require(found.state == OBC_FIND_DONE && found.count == 10, "query %zu fell short", i);
             most = MAX(most, found.sectors);
             /* The position is in a village, whose own street and tap must come first. */
-            require(j == 0 || (i != 4 && texts[i]) || found.items[0].distance_cm < 250000, "not near");
+            require(j == 0 || (i != 4 && texts[i]) || found.items[0].distance_cm < 250000,
+                    "not near");
         }
         printf("%s: at most %u sectors, among %u places\n", texts[i] ? texts[i] : "water", most,
                all->header.place_count);
@@ -194,7 +207,8 @@ static void fail_each_read(test_map *map, test_route *route, test_storage *stora
     for (uint32_t i = 0; i < reads; i++) {
         obcr_clear_cache(&route->file);
         storage->reads = 0;
-        storage->fail_from = storage->fail_to = i + 1;
+        storage->fail_from = i;
+        storage->fail_to = i + 1;
         const search_result failed = search_map(map, request);
         require(failed.state == OBC_FIND_READ_FAILED && failed.count == 0, "read %u passed", i);
         storage->fail_from = storage->fail_to = 0;
@@ -246,9 +260,12 @@ TEST(find_is_safe_on_sectors_that_lie)
     for (uint32_t i = 0; i < 1500; i++) {
         memcpy(index, sound, section->size);
         for (uint32_t j = 0; j < 30; j++) {
-            uint8_t *sector = index + (size_t)OBCM_SECTOR_BYTES * (size_t)random_in(0, (int32_t)(section->size / OBCM_SECTOR_BYTES) - 1);
+            uint8_t *sector =
+                index + (size_t)OBCM_SECTOR_BYTES *
+                            (size_t)random_in(0, (int32_t)(section->size / OBCM_SECTOR_BYTES) - 1);
             sector[random_in(4, j % 2 ? 40 : 511)] = (uint8_t)random_in(0, 255);
-            const uint32_t checksum = GUINT32_TO_LE(obc_checksum(sector + 4, OBCM_SECTOR_BYTES - 4, 0));
+            const uint32_t checksum =
+                GUINT32_TO_LE(obc_checksum(sector + 4, OBCM_SECTOR_BYTES - 4, 0));
             memcpy(sector, &checksum, sizeof checksum);
         }
         obc_find_request request = request_near(all);

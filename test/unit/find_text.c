@@ -52,14 +52,13 @@ static char *folded_by_glib(const char *text)
 }
 
 /* Ours goes further than Unicode for these, which have no accent that can be taken off. */
-#define BEYOND_UNICODE "æœþøłħđðıŧƀɨƶǥɇɉɍɏȼƚⱥⱦʉŋəǝɛɔƒɓɗƙƴĸґ"
+#define BEYOND_UNICODE "æœþøłħđðıŧƀɨƶǥɇɉɍɏȼƚʉŋəǝɛɔƒɓɗƙƴĸґ"
 
 TEST(find_folds_as_glib_does)
 {
-    static const gunichar ranges[][2] = {{0x30, 0x2AF},    {0x370, 0x556},   {0x561, 0x586},
-                                         {0x620, 0x63F},   {0x1C90, 0x1CBF}, {0x1E00, 0x1FFF},
-                                         {0x3041, 0x3096}, {0xAC00, 0xD7A3}, {0xFB00, 0xFB02},
-                                         {0xFF10, 0xFF5A}};
+    static const gunichar ranges[][2] = {
+        {0x30, 0x2AF},    {0x370, 0x556},   {0x561, 0x586},   {0x620, 0x63F},   {0x1C90, 0x1CBF},
+        {0x1E00, 0x1FFF}, {0x3041, 0x3096}, {0xAC00, 0xD7A3}, {0xFB00, 0xFB02}, {0xFF10, 0xFF5A}};
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
         for (gunichar character = ranges[i][0]; character <= ranges[i][1]; character++) {
             char text[8] = "";
