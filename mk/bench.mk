@@ -12,14 +12,14 @@ $(call objects,test/bench/cairo.c): PART_FLAGS = $(HOSTED) $(CAIRO_FLAGS)
 $(BUILD)/bench-cairo: $(call objects,test/bench/cairo.c) $(ARCHIVES)
 	$(call link,$(call module_libs,cairo))
 
-$(BUILD)/bench-route: $(call objects,test/bench/route.c) $(ARCHIVES)
+$(BUILD)/bench-route $(BUILD)/bench-plan: $(BUILD)/bench-%: $(BUILD)/test/bench/%.o $(ARCHIVES)
 	$(link)
 
 # If the board model does not build, its rows in the table fail. They never come from an older build.
 .PHONY: bench
 bench:
 	@$(PACKAGES) install $(BENCH_PACKAGES)
-	+@$(AGAIN) all $(BUILD)/bench-cairo $(BUILD)/bench-route
+	+@$(AGAIN) all $(BUILD)/bench-cairo $(BUILD)/bench-route $(BUILD)/bench-plan
 	+@$(if $(filter chip small,$(or $(ONLY),chip)),$(AGAIN) board || rm -f $(BIN)/obc-board)
 	+@$(if $(filter small,$(or $(ONLY),small)),$(AGAIN) SMALL=1 GL=no board)
 	@$(PYTHON) -B test/bench/driver/main.py --programs $(BIN) --helpers $(BUILD) --output build/bench \

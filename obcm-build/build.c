@@ -3,6 +3,7 @@
 #include "base/ground.h"
 #include "export/upstream.h"
 #include "feedback/progress.h"
+#include "graph/section.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
 #include "host/style/load.h"
@@ -221,10 +222,11 @@ static bool add_ground(build *work, GError **error)
     return true;
 }
 
-static bool make_network(build *work, G_GNUC_UNUSED GError **error)
+static bool make_graph(build *work, GError **error)
 {
     network_finish(&work->draft, &work->input, &work->terrain.heights, &work->network);
-    return true;
+    return graph_section_make(&work->network, work->weights, work->options->jobs, &work->roads,
+                              error);
 }
 
 static bool write_map(build *work, GError **error)
@@ -267,9 +269,9 @@ static bool commit_outputs(build *work, GError **error)
 bool build_map(const build_options *options, GError **error)
 {
     static bool (*const stages[])(build *, GError **) = {
-        name_output,    load_tour,   load_style,   load_profiles,
-        open_outputs,   read_inputs, make_shapes,  keep_shapes_in_bounds,
-        index_places,   add_ground,  make_network, write_map,
+        name_output,    load_tour,   load_style,  load_profiles,
+        open_outputs,   read_inputs, make_shapes, keep_shapes_in_bounds,
+        index_places,   add_ground,  make_graph,  write_map,
         commit_outputs,
     };
     g_auto(build)

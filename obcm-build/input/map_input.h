@@ -9,8 +9,8 @@
 #include "input/shapefile.h"
 
 /* The parts of a build's progress bar that reading the files and assembling their objects take. */
-#define READING_SHARE 0.24
-#define ASSEMBLING_SHARE 0.16
+#define READING_SHARE 0.18
+#define ASSEMBLING_SHARE 0.12
 
 typedef struct {
     char *const *paths;

@@ -7,7 +7,7 @@
 #include "pack/content.h"
 
 /* This is the share of a build's progress bar that map_write takes. */
-#define MAP_WRITE_SHARE 0.6
+#define MAP_WRITE_SHARE 0.5
 
 typedef struct {
     uint64_t file_bytes;
