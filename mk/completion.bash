@@ -12,6 +12,8 @@ _obc() {
     --shape) words='rectangle round' ;;
     --engine) words='cpu gl' ;;
     --profile) words='touring road gravel mountain shortest' ;;
+    --nearest) words='water toilet food shop shelter bike lodging camp fuel station stop medical pass summit
+        city town village hamlet district' ;;
     --theme) words='day dusk night' ;;
     *) [[ $word == -* ]] && words=$("$program" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p') ;;
     esac

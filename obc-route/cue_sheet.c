@@ -4,11 +4,7 @@
 
 #include "host/codec/cue_text.h"
 
-typedef struct {
-    char text[24];
-} distance_words;
-
-static distance_words distance(double length_m)
+distance_words distance_text(double length_m)
 {
     distance_words words;
     if (length_m < 995)
@@ -21,24 +17,24 @@ static distance_words distance(double length_m)
 
 static void print_summary(const finished_plan *whole, FILE *out)
 {
-    fputs(distance(whole->content.length_cm / 100.0).text, out);
+    fputs(distance_text(whole->content.length_cm / 100.0).text, out);
     if (obc_route_content_heights(&whole->content) > 0)
         fprintf(out, ", with %u m of climbing", whole->content.ascent_m);
     if (whole->report.result.pushed_cm >= 100)
         fprintf(out, "; push the bicycle for %s",
-                distance(whole->report.result.pushed_cm / 100.0).text);
+                distance_text(whole->report.result.pushed_cm / 100.0).text);
     fputs(".\n", out);
 }
 
 static void print_part(const planned_ride *planned, FILE *out)
 {
     const obc_plan_result *result = &planned->part.report.result;
-    const distance_words length = distance(planned->part.content.length_cm / 100.0);
+    const distance_words length = distance_text(planned->part.content.length_cm / 100.0);
     const double added_m = task_added_m(planned);
     if (planned->task == OBC_PLAN_DETOUR)
         fprintf(out, "A detour of %s replaces km %.2f to %.2f of the ride, and %s %s.\n",
                 length.text, result->leave_cm / 1e5, result->rejoin_cm / 1e5,
-                added_m < 0 ? "saves" : "adds", distance(fabs(added_m)).text);
+                added_m < 0 ? "saves" : "adds", distance_text(fabs(added_m)).text);
     else if (planned->task == OBC_PLAN_REJOIN)
         fprintf(out, "The way back is %s long, and meets the ride at its km %.2f.\n", length.text,
                 result->rejoin_cm / 1e5);
@@ -58,6 +54,7 @@ void cue_sheet_print(const planned_ride *planned, FILE *out)
         g_autofree char *text = obc_cue_text(cue);
         g_autofree char *printable = obc_printable(text);
         fprintf(out, "%7.2f %8s  %s\n", cue->along_cm / 1e5,
-                distance((cue->along_cm - (i > 0 ? cue[-1].along_cm : 0)) / 100.0).text, printable);
+                distance_text((cue->along_cm - (i > 0 ? cue[-1].along_cm : 0)) / 100.0).text,
+                printable);
     }
 }

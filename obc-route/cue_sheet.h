@@ -4,6 +4,13 @@
 
 #include "tasks.h"
 
+typedef struct {
+    char text[24];
+} distance_words;
+
+/* Rounds a length as a rider would say it, such as "340 m" or "1.2 km". */
+distance_words distance_text(double length_m);
+
 void cue_sheet_print(const planned_ride *planned, FILE *out);
 
 #endif

@@ -1,6 +1,7 @@
 /* obc-route: the planner's command line. */
 #include "cue_sheet.h"
 #include "export.h"
+#include "search.h"
 #include "tasks.h"
 
 static bool plan(const route_options *options, obc_map_file *map, GError **error)
@@ -23,7 +24,8 @@ static bool plan(const route_options *options, obc_map_file *map, GError **error
 static bool run(const route_options *options, GError **error)
 {
     g_autoptr(obc_map_file) map = obc_map_file_open(options->map_path, error);
-    return map && obc_map_file_is_ours(map, "obc-route", error) && plan(options, map, error);
+    return map && obc_map_file_is_ours(map, "obc-route", error) &&
+           (options->search.is_wanted ? search_run : plan)(options, map, error);
 }
 
 int main(int argc, char **argv)

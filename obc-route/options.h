@@ -2,7 +2,7 @@
 #ifndef OBC_ROUTE_OPTIONS_H
 #define OBC_ROUTE_OPTIONS_H
 
-#include "host/plans/plan_options.h"
+#include "search_options.h"
 
 /* A path is NULL unless it was given. */
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
     const char *ride_path;
     const char *output_path;
     obc_plan_options plan;
+    search_options search;
     bool skips;
     uint32_t skip_from_cm;
     uint32_t skip_to_cm;
