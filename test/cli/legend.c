@@ -1,6 +1,7 @@
 /* obc-render --legend. */
 #include "host/frames/legend.h"
 #include "host/frames/legend_entries.h"
+#include "support/hills.h"
 #include "support/pictures.h"
 #include "support/sketch.h"
 
@@ -91,6 +92,23 @@ TEST(samples_look_as_they_do_on_the_map)
     ck_assert(count_of(all, 0x00FF00) > 100 && count_of(all, 0x00FF00) < 400);
     ck_assert_uint_eq(count_of(all, 0x00FFFF), 0);
     ck_assert_uint_gt(count_of(all, 0x000000), 200);
+}
+
+TEST(the_sample_of_hill_shading_is_lit_from_the_north_west)
+{
+    write_tile("N00E000.hgt", 0, 0, 1201, rolling_hills_m);
+    write_text("style.json", "{'relief': {'shadow': '#00F', 'light': '#F00'}, 'layers': [{'name': "
+                             "'contour', 'geometry': 'line', 'match': {}, 'color': '#0F0'}]}");
+    run("obcm-build -q N00E000.hgt --bbox 0.1,0.1,0.12,0.12 --style style.json -o hills.obcm");
+    ck_assert_str_eq(captions("hills.obcm", 0), "Contour;Hills, lit from the north-west;");
+    const obc_image legend = legend_of("hills.obcm --color device");
+    obc_box light;
+    obc_box shadow;
+    ck_assert_uint_gt(find_color(legend, 0xFF0000, &light), 10);
+    ck_assert_uint_gt(find_color(legend, 0x0000FF, &shadow), 100);
+    ck_assert(light.min.x < shadow.min.x && light.max.x < shadow.max.x &&
+              light.max.y < shadow.max.y);
+    ck_assert_int_le(shadow.max.x - light.min.x, OBC_LEGEND_SAMPLE_PX);
 }
 
 TEST(a_legend_takes_a_theme_colours_a_scale_and_a_style)

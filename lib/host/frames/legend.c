@@ -15,6 +15,10 @@ enum { MOST_CAPTION_PX = 400 };
 #define FINEST_SAMPLE_MPP 0.1F
 #define COARSEST_SAMPLE_MPP 50000.0F
 
+/* The sample of hill shading has heights one arc second apart, which at this scale is 4 pixels. */
+#define HILLS_MPP (OBC_METRES_PER_ARCSEC / HILLS_CELL_PX)
+enum { HILLS_CELL_PX = 4, HILLS_HEIGHT_M = 100 };
+
 struct obc_legend {
     obc_map_file *file;
     obc_pixel_format format;
@@ -126,6 +130,7 @@ typedef struct {
     const obc_legend_entry *entry;
     double udeg_per_px;
     int32_t width_px;
+    obc_height_block heights;
 } sample;
 
 /* A line stops short by its round ends, so that it is as long as an area is wide. */
@@ -149,7 +154,7 @@ static void visit(void *source, const obc_query *query, obc_faults *faults)
 {
     (void)faults;
     const sample *work = source;
-    for (size_t i = 0; i < work->entry->shapes.count; i++) {
+    for (size_t i = work->entry->is_relief; i < work->entry->shapes.count; i++) {
         const uint16_t layer = work->entry->shapes.items[i];
         query->found(query->context, &(obc_candidate){.token = layer,
                                                       .box = box_of(work, layer),
@@ -186,6 +191,34 @@ static obc_status load_symbol(void *source, uint32_t id, obc_symbol *symbol)
     return work->map->symbol(work->map->source, id, symbol);
 }
 
+/* Gives a row of three round hills on a plain. */
+static const obc_height_block *hills_block(void *source, uint32_t level, obc_point index,
+                                           obc_faults *faults)
+{
+    (void)level, (void)faults;
+    sample *work = source;
+    for (int32_t row = 0; row < OBC_PATCH_SIDE; row++) {
+        for (int32_t column = 0; column < OBC_PATCH_SIDE; column++) {
+            const double x_px = (index.x * OBC_PATCH_CELLS + column - 1) * HILLS_CELL_PX;
+            const double y_px = (index.y * OBC_PATCH_CELLS + row - 1) * HILLS_CELL_PX;
+            const double from_top_px = hypot(fmin(fabs(x_px), fabs(fabs(x_px) - 20)), y_px);
+            work->heights.heights_m[row][column] =
+                (int16_t)(HILLS_HEIGHT_M * fmax(1 - from_top_px / 9, 0));
+        }
+    }
+    obc_height_block_measure(&work->heights);
+    return &work->heights;
+}
+
+static bool hills_layer(void *source, uint32_t lod, uint32_t number, obc_terrain_layer *layer,
+                        obc_faults *faults)
+{
+    (void)lod, (void)faults;
+    const sample *work = source;
+    *layer = (obc_terrain_layer){.layer = work->entry->shapes.items[0]};
+    return number == 0;
+}
+
 /* Drawing. */
 
 /* A white pier shows on the map because of the water round it. Here it needs an outline. */
@@ -207,8 +240,13 @@ static obc_status draw_cell(const obc_legend *legend, const obc_legend_entry *en
                             const obc_surface *surface)
 {
     const obc_scene *map = legend->file->scene;
-    const float mpp = CLAMP(entry->mpp, FINEST_SAMPLE_MPP, COARSEST_SAMPLE_MPP);
-    sample work = {map, entry, (double)(mpp / OBC_METRES_PER_UDEG), legend->sample_px};
+    const float mpp =
+        entry->is_relief ? HILLS_MPP : CLAMP(entry->mpp, FINEST_SAMPLE_MPP, COARSEST_SAMPLE_MPP);
+    sample work = {.map = map,
+                   .entry = entry,
+                   .udeg_per_px = (double)(mpp / OBC_METRES_PER_UDEG),
+                   .width_px = legend->sample_px};
+    const obc_terrain hills = {&work, {1, 1}, 1, hills_block, hills_layer};
     obc_scene scene;
     obc_scene_init(&scene);
     scene.source = &work;
@@ -221,6 +259,7 @@ static obc_status draw_cell(const obc_legend *legend, const obc_legend_entry *en
     scene.lod_max_mpp = map->lod_max_mpp;
     scene.lod_count = map->lod_count;
     scene.background = map->background;
+    scene.terrain = entry->is_relief ? &hills : NULL;
 
     obc_camera camera;
     obc_camera_init(&camera, surface->width_px, surface->height_px);

@@ -8,6 +8,7 @@
 /* What one level has of one layer. */
 typedef struct {
     bool has_shapes;
+    bool is_relief;
     bool has_label;
     obc_label label;
 } layer_content;
@@ -105,8 +106,10 @@ static void read_level(entry_finder *work, uint32_t lod)
     memset(work->content, 0, scene->layer_count * sizeof *work->content);
     scene->visit(scene->source, &(obc_query){lod, OBC_EVERYWHERE, note_shape, work}, &work->faults);
     obc_terrain_layer drawn;
-    for (uint32_t i = 0; obc_terrain_next_layer(scene, lod, &i, &drawn, &work->faults);)
+    for (uint32_t i = 0; obc_terrain_next_layer(scene, lod, &i, &drawn, &work->faults);) {
         note_shape(work, &(obc_candidate){.layer = drawn.layer, .point_count = 1});
+        work->content[drawn.layer].is_relief = scene->styles[drawn.layer].kind != OBC_LINE;
+    }
     const obc_label_query labels = {.lod = lod,
                                     .region = OBC_EVERYWHERE,
                                     .scale_code = obc_scale_code(obc_scale_at(work->mpp)),
@@ -136,7 +139,9 @@ static void add_entries(const entry_finder *work, obc_legend_entries *entries)
         if ((!work->content[first].has_shapes && !work->content[first].has_label) ||
             g_str_equal(caption, OBCM_NOT_IN_LEGEND) || is_listed(entries, caption))
             continue;
-        obc_legend_entry entry = {.caption = g_strdup(caption), .mpp = work->mpp};
+        obc_legend_entry entry = {.caption = g_strdup(caption),
+                                  .mpp = work->mpp,
+                                  .is_relief = work->content[first].is_relief};
         for (size_t layer = first; work->captions[layer]; layer++) {
             const layer_content *content = &work->content[layer];
             if (!g_str_equal(work->captions[layer], caption))

@@ -13,6 +13,7 @@ typedef struct {
     char *caption;
     float mpp;
     VEC(uint16_t) shapes; /* the layers that draw a line or an area at that scale */
+    bool is_relief;       /* its first shape is then the layer of hill shading */
     bool has_label;
     obc_label label; /* an icon, or one of the map's own names or shields */
 } obc_legend_entry;

@@ -24,7 +24,7 @@ static void parse_relief(map_style *style, obc_json_object relief)
                                        "min_mpp", "max_mpp", "comment",  NULL};
     if (!obc_json_expect_keys(relief, keys) || !obc_json_require(relief, "shadow", "\"#AAAAAA\""))
         return;
-    style_layer layer = new_layer("@relief", OBCM_NOT_IN_LEGEND, LAYER_OF_RELIEF);
+    style_layer layer = new_layer("@relief", "Hills, lit from the north-west", LAYER_OF_RELIEF);
     double strength = DEFAULT_STRENGTH;
     int32_t z = 0;
     style_color(relief, "shadow", &layer.paint.color);
