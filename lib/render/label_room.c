@@ -9,6 +9,8 @@ enum {
     MOST_SHIFT_SUBPX = OBC_MOST_LABEL_SHIFT_PX * SUBPX,
     FURTHEST_SUBPX = 1 << 14,
     MOST_TRIALS = 16,
+    /* In an overview, shields leave this much room round an end for the name of its town. */
+    TOWN_ROOM_PX = 56,
 };
 
 typedef struct {
@@ -176,9 +178,11 @@ void obc_label_room_init(obc_label_room *room, const obc_label *label, const obc
         obc_label_room_init_disc(room, label->points[0],
                                  (int32_t)obc_hypot((uint32_t)box.max.x, (uint32_t)box.max.y) + 1,
                                  scale);
-        /* An icon marks a spot, and a town's name is worth more than the route under it. */
-        room->can_move = style->icon_px == 0;
-        room->avoids_line = room->can_move && style->has_shield;
+        room->half_height_px = (uint8_t)obc_min(box.max.y, UINT8_MAX);
+        /* An icon marks a spot, and a town's name is worth more than the route under it. In an
+         * overview, a shield that had moved would stand on another road. */
+        room->avoids_line = style->icon_px == 0 && style->has_shield;
+        room->can_move = style->icon_px == 0 && !(style->has_shield && obc_is_overview(scale));
         return;
     }
     const int32_t px_q4 = style->label_px_q4;
@@ -199,6 +203,7 @@ typedef struct {
     uint32_t clear; /* a bit for each shift */
     obc_scale scale;
     int32_t line_subpx;       /* how far a route reaches from its middle */
+    int32_t end_px;           /* how far to keep from the middle of a mark at an end */
     const obc_route *ends_of; /* NULL if the marks at the ends do not count */
     obc_box near_udeg;
     bool runs_along; /* a line that is in the way has about the label's direction */
@@ -230,7 +235,7 @@ static void try_stretch(void *context, obc_stretch stretch)
     for (uint32_t is_finish = 0; work->ends_of && is_finish < 2; is_finish++) {
         const obc_point *end = obc_stretch_end(work->ends_of, stretch, is_finish);
         if (end && obc_box_holds(work->near_udeg, *end))
-            try_disc(work, *end, OBC_END_PX / 2);
+            try_disc(work, *end, work->end_px);
     }
     for (uint32_t i = 0; room->avoids_line && i < stretch.count; i++) {
         const obc_point from = stretch.points[i - (i > 0)].at;
@@ -306,13 +311,13 @@ static void run_trial(trial *work, const obc_label_hindrance *hindrance)
         query.mpp = hindrance->frame_mpp;
         query.stretch = try_stretch;
         /* A detour has no marks. */
-        const bool has_marks = i == 0 && !obc_is_overview(work->scale);
+        const bool has_marks = i == 0;
         work->ends_of = has_marks ? route : NULL;
         if (work->room.avoids_line || has_marks)
-            visit_near(work, route, &query, OBC_END_PX / 2, hindrance->faults);
+            visit_near(work, route, &query, work->end_px, hindrance->faults);
         query.stretch = NULL;
         query.waypoint = try_waypoint;
-        if (has_marks)
+        if (has_marks && !obc_is_overview(work->scale))
             visit_near(work, route, &query, OBC_WAYPOINT_MOST_REACH_PX, hindrance->faults);
     }
 }
@@ -334,25 +339,57 @@ static void list_shifts(trial *work)
     const float length = length_of(chord_of(room));
     const vector ahead = times(chord_of(room), length > 0 ? 1 / length : 0);
     work->count = 0;
+    /* A shield must stay near its road, while a name may have to get round a mark. */
+    const int32_t rings_subpx[] = {room->avoids_line ? aside_subpx / 2 : aside_subpx,
+                                   aside_subpx +
+                                       (room->avoids_line ? GAP_SUBPX : OBC_END_PX / 2 * SUBPX)};
     for (uint32_t i = 0; room->is_upright && i < 8; i++)
-        add_both_ways(work, compass[i % 4], aside_subpx + (i < 4 ? 0 : OBC_END_PX / 2 * SUBPX));
+        add_both_ways(work, compass[i % 4], rings_subpx[i / 4]);
     for (int32_t thirds = 2; work->runs_along && thirds <= 5; thirds++)
         add_both_ways(work, (vector){-ahead.y, ahead.x}, aside_subpx * thirds / 3);
     for (int32_t quarters = 1; room->slide_subpx > 0 && quarters <= 4; quarters++)
         add_both_ways(work, ahead, room->slide_subpx * quarters / 4);
 }
 
+/* In an overview, a town's name that cleared a mark at every heading would be kilometres out. So it
+ * takes only the room that it needs with north up, and moves only by a line. */
+static void lay_flat(obc_label_room *room)
+{
+    const int16_t half_height = (int16_t)obc_min(room->half_height_px * SUBPX, room->radius_subpx);
+    room->spine[1].x = (int16_t)(room->radius_subpx - half_height);
+    room->spine[0].x = (int16_t)-room->spine[1].x;
+    room->radius_subpx = half_height;
+}
+
+static void list_flat_shifts(trial *work)
+{
+    const int32_t aside_subpx = work->room.radius_subpx + OBC_END_PX / 2 * SUBPX + 2 * GAP_SUBPX;
+    work->count = 0;
+    for (int32_t quarters = 1; quarters <= 4; quarters++)
+        add_both_ways(work, (vector){0, 1}, aside_subpx * quarters / 4);
+}
+
 void obc_label_room_avoid(obc_label_room *room, const obc_label_hindrance *hindrance)
 {
+    const bool is_overview = room->is_upright && obc_is_overview(hindrance->scale);
     trial work = {.room = *room,
+                  .end_px = is_overview && room->avoids_line ? TOWN_ROOM_PX : OBC_END_PX / 2,
                   .count = 1,
                   .scale = hindrance->scale,
                   .line_subpx = obc_route_reach_px(hindrance->scale) * SUBPX};
+    const bool is_flat = is_overview && !room->avoids_line;
+    if (is_flat && !room->can_move)
+        return;
+    if (is_flat)
+        lay_flat(&work.room);
     run_trial(&work, hindrance);
     room->shift_count = (uint8_t)work.clear;
     if (work.clear || !room->can_move)
         return;
-    list_shifts(&work);
+    if (is_flat)
+        list_flat_shifts(&work);
+    else
+        list_shifts(&work);
     if (work.count > 0)
         run_trial(&work, hindrance);
     room->has_moved = true;
@@ -363,6 +400,9 @@ void obc_label_room_avoid(obc_label_room *room, const obc_label_hindrance *hindr
             work.clear &= i % 2 ? 0x5555U : 0xAAAAU;
         }
     }
+    /* A town's name that finds no other room stays, and lies over the mark. */
+    if (is_flat)
+        room->shifts[room->shift_count++] = (obc_offset){0, 0};
 }
 
 static bool meets_other(const obc_label_room *room, obc_offset shift, const obc_label_room *other,

@@ -9,7 +9,7 @@
 #include "scene/route.h"
 
 #define OBC_MOST_LABEL_SHIFT_PX 48
-#define OBC_LABEL_CHOICES 2
+#define OBC_LABEL_CHOICES 3 /* one on each side, and the label's own place */
 
 typedef struct {
     int16_t x; /* east and north, in sixteenths of the style's pixels */
@@ -24,7 +24,8 @@ typedef struct {
     obc_offset spine[OBC_MAX_LABEL_POINTS]; /* at least two points, which may be the same */
     obc_offset shifts[OBC_LABEL_CHOICES];   /* where it may go, best first */
     int16_t radius_subpx;
-    int16_t slide_subpx; /* how far it can go along its line and still lie mostly on it */
+    int16_t slide_subpx;    /* how far it can go along its line and still lie mostly on it */
+    uint8_t half_height_px; /* of an upright label */
     uint8_t point_count;
     uint8_t shift_count;
     bool is_upright : 1;

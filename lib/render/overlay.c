@@ -99,6 +99,12 @@ static void draw_labels(obc_renderer *renderer, const obc_overlay *overlay)
         obc_waypoints_draw_names(renderer, overlay->route, obstacles, count);
 }
 
+static void draw_route_marks(obc_renderer *renderer, const obc_route *route)
+{
+    obc_waypoints_draw(renderer, route);
+    obc_route_draw_ends(renderer, route);
+}
+
 static void draw_lines(obc_renderer *renderer, const obc_overlay *overlay)
 {
     if (overlay->route)
@@ -108,15 +114,13 @@ static void draw_lines(obc_renderer *renderer, const obc_overlay *overlay)
     if (overlay->trail && overlay->trail->count > 0)
         draw_trail(renderer, overlay->trail);
     if (overlay->route && obc_is_overview(renderer->scale))
-        obc_waypoints_draw(renderer, overlay->route);
+        draw_route_marks(renderer, overlay->route);
 }
 
 static void draw_markers(obc_renderer *renderer, const obc_overlay *overlay)
 {
     if (overlay->route && !obc_is_overview(renderer->scale))
-        obc_waypoints_draw(renderer, overlay->route);
-    if (overlay->route)
-        obc_route_draw_ends(renderer, overlay->route);
+        draw_route_marks(renderer, overlay->route);
     if (overlay->rider.state != OBC_RIDER_HIDDEN)
         draw_rider(renderer, overlay->rider);
     if (overlay->route && overlay->skip_to_cm > overlay->skip_from_cm)

@@ -8,7 +8,8 @@
 enum {
     LEAST_CHEVRON_SPACING_PX = 56,
     CHEVRON_CHORD_PX = 12, /* a chevron takes the direction of this much of the route */
-    START_PX = 16,         /* these two are across the marks */
+    THIN_PX = 4,
+    START_PX = 16, /* these two are across the marks */
     FINISH_PX = 20,
     START_GREEN = 0x0540,
     BLACK = 0x0000,
@@ -83,7 +84,11 @@ static obc_rgb565 casing_of(const obc_renderer *renderer, obc_ink ink)
 static void stroke_cased(obc_renderer *renderer, const obc_route *route, obc_ink ink)
 {
     const int32_t width_px = obc_route_width_px(renderer->scale);
-    obc_use_color(renderer, casing_of(renderer, ink), width_px);
+    /* A thin line is half casing, and with a dark one it would be dimmer than the main roads. */
+    const obc_rgb565 casing = width_px > THIN_PX
+                                  ? casing_of(renderer, ink)
+                                  : obc_rgb565_mix(renderer->scene->inks.colors[ink], BLACK, 10);
+    obc_use_color(renderer, casing, width_px);
     stroke(renderer, route, 0, UINT32_MAX);
     obc_use_ink(renderer, ink, width_px - OBC_CASING_PX);
     stroke(renderer, route, 0, UINT32_MAX);

@@ -12,8 +12,8 @@
 #define OBC_NAME_BOTTOM_PX 27
 #define OBC_NAME_BYTES 64
 
-/* In an overview, a town's name that made way for a mark would be kilometres out. So no label does,
- * and waypoints are mere dots under the labels. */
+/* In an overview, a town's name that made way for a waypoint would be kilometres out. So no label
+ * does, and waypoints are mere dots. All the route's marks then lie under the labels. */
 static inline bool obc_is_overview(obc_scale scale)
 {
     return scale.mpp > 22.0F;

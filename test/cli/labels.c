@@ -190,6 +190,60 @@ TEST(the_more_important_label_wins_until_there_is_room_for_both)
                      "Large;Peak 1235;Small;");
 }
 
+#define OVERVIEW "'lat': 0.1, 'lon': 0.1, 'mpp': 40"
+#define RED_PLACE PLACE ", 'label_color': '#F00'}"
+
+static void write_ride_to_the_middle(void)
+{
+    write_text("ride.gpx", "<gpx><rte><rtept lat='0.1' lon='0.07'/><rtept lat='0.1' lon='0.1'/>"
+                           "</rte></gpx>");
+}
+
+static size_t red_in_overview(const char *keys, obc_box *box)
+{
+    return find_color(shoot("sketch.obcm", format(OVERVIEW ", 'color': 'device' %s", keys)).image,
+                      0xFF0000, box);
+}
+
+TEST(in_an_overview_the_finish_never_hides_the_name_of_its_town)
+{
+    write_ride_to_the_middle();
+    for (int is_hemmed_in = 0; is_hemmed_in < 2; is_hemmed_in++) {
+        sketch_begin("0 0 200 200");
+        sketch_node("place=town name=Goal", 100, 100);
+        for (int side = -1; is_hemmed_in && side <= 1; side += 2)
+            sketch_node("peak=yes", 100, 100 + side * 12);
+        sketch_way("highway=primary name=A1", "90 118, 110 118");
+        build(RED_PLACE
+              "," ROAD
+              ", 'shield': true}, {'name': 'peak', 'geometry': 'point', 'match': {'peak': '*'}, "
+              "'color': '#00F', 'repeat_px': 0}",
+              "");
+        obc_box own;
+        obc_box moved;
+        const size_t whole = red_in_overview("", &own);
+        ck_assert_uint_gt(whole, 30);
+        ck_assert_uint_eq(red_in_overview(", 'route': 'ride.gpx'", &moved), whole);
+        ck_assert_int_eq(moved.min.x, own.min.x);
+        assert_near(own.min.y - moved.min.y, is_hemmed_in ? 0 : 23, is_hemmed_in ? 0 : 4);
+    }
+}
+
+TEST(a_shield_steps_off_the_route_but_in_an_overview_it_is_left_out)
+{
+    write_ride_to_the_middle();
+    sketch_begin("0 0 200 200");
+    sketch_way("highway=primary name=A1", "70 100, 100 100");
+    build(ROAD ", 'shield': true, 'label_color': '#F00', 'repeat_px': 2000}", "");
+    ck_assert_uint_gt(red_in_overview("", NULL), 30);
+    ck_assert_uint_eq(red_in_overview(", 'route': 'ride.gpx'", NULL), 0);
+    obc_box box;
+    const photo near =
+        shoot("sketch.obcm", "'lat': 0.1, 'lon': 0.085, 'mpp': 16, 'route': 'ride.gpx'");
+    ck_assert_uint_gt(find_color(near.image, 0xFF0000, &box), 30);
+    assert_near(abs(obc_box_centre(box).y - 160), 22, 6);
+}
+
 TEST(a_street_is_named_along_its_whole_length_and_never_upside_down)
 {
     sketch_begin("0 0 10 10");
