@@ -49,10 +49,12 @@ Each scale shows what a rider needs there, and lets the rest go.
 |---|---|
 | 120 m/px | Towns, villages, main roads, railways, long cycle routes, water, forests and built-up areas |
 | 16 m/px | Streets, cycleways, good tracks and all signed cycle routes. The streets now show where a town is, so its tint goes. |
-| 8 m/px | All tracks, the marks of unpaved roads, and drinking water |
-| 4 m/px | The names of streets, cycle lanes, and paths that may be ridden |
-| 2 m/px | Buildings, one-way arrows, bans, cobbles, steps and footpaths. Hill shading goes, as the contours now say more. |
+| 8 m/px | All tracks, cycle lanes, the marks of unpaved roads, and drinking water |
+| 4 m/px | The names of streets, and paths that may be ridden |
+| 2 m/px | Buildings, one-way arrows, bans, cobbles, steps, footpaths, and the numbers of nameless roads. Hill shading goes, as the contours now say more. |
 | 1 m/px | Pavements, driveways and tram rails |
+
+Contours are 20 m apart up to 3 m/px, 50 m up to 10 m/px, 200 m up to 30 m/px, and 1,000 m beyond that.
 
 ![The legend of the default style](images/legend.png)
 
@@ -62,7 +64,9 @@ END
 } >"$work/gallery.md"
 mv "$work/gallery.md" "$2"
 
-obcm-build -q "$OBC_DATA/osm/andorra.osm.pbf" "$OBC_DATA/dem/N42E001.hgt.zip" -o "$work/legend.obcm"
+# Andorra has the hills, and Aachen the cycle routes and railways.
+obcm-build -q "$OBC_DATA"/osm/andorra.osm.pbf "$OBC_DATA"/osm/aachen.osm.pbf "$OBC_DATA/dem/N42E001.hgt.zip" \
+    -o "$work/legend.obcm"
 obc-render -q "$work/legend.obcm" --legend -o "$images/legend.png"
 
 obcm-build -q examples/helsinki.osm.pbf -o "$work/sample.obcm"

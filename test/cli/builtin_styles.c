@@ -118,6 +118,34 @@ TEST_EACH(no_way_has_the_contours_colour_and_no_building_the_waters, COLOR_STYLE
     }
 }
 
+TEST_EACH(ground_without_data_looks_like_no_other_in_any_theme, STYLES)
+{
+    const map_style *style = loaded(STYLES[_i]);
+    const size_t index = index_of(style, "@no-data");
+    ck_assert_uint_lt(index, style->layers.count);
+    for (const style_theme *theme = style->themes.items; theme <= &vec_last(&style->themes);
+         theme++) {
+        ck_assert_uint_ne(theme->colors[index][0], theme->background);
+        for (size_t i = 0; i < style->layers.count; i++) {
+            const style_layer *layer = &style->layers.items[i];
+            if (layer->paint.kind == OBC_AREA && !layer->paint.pattern && layer->name[0] != '@')
+                require(theme->colors[i][0] != theme->colors[index][0], "%s by %s", layer->name,
+                        theme->name);
+        }
+    }
+}
+
+TEST(a_road_without_a_name_shows_its_number_close_up)
+{
+    sketch_begin("0 0 10 10");
+    sketch_way("highway=secondary ref=S1", "1 5.3, 9 5.3");
+    sketch_way("highway=secondary ref=S2 name=Ridgeway", "1 4.7, 9 4.7");
+    sketch_build("");
+    const char *texts = label_texts(
+        shoot("sketch.obcm", "'lat': 0.005, 'lon': 0.005, 'mpp': 1, 'size': [500, 320]"));
+    ck_assert(strstr(texts, "S1;") && strstr(texts, "Ridgeway;") && !strstr(texts, "S2"));
+}
+
 /* The tags of a way, and all the layers that draw it at the device's first scale. */
 static const char *const WAYS[][2] = {
     {"highway=residential cycleway:left=lane", "cycle-lane-left street"},
