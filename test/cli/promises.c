@@ -115,6 +115,40 @@ TEST(the_map_with_heights_for_the_next_release_still_draws)
         "obc-diff frames restyled");
 }
 
+/* The orchard is 100 by 60 pixels. */
+TEST(the_styles_for_the_next_release_still_mean_the_same)
+{
+    copy_next();
+    ck_assert_str_eq(run("obcm-build village.osm --style village-style.json -o new.obcm 2>&1 | "
+                         "grep warning || :"),
+                     "");
+    const photo taken =
+        shoot("new.obcm",
+              "'lat': 0.002, 'lon': 0.002, 'mpp': 1.1132, 'size': [400, 400], 'color': 'device'");
+    assert_has(label_texts(taken), "Åby (300);");
+    assert_has(label_texts(taken), "Long St;");
+    ck_assert_uint_gt(find_color(taken.image, 0x55FF55, NULL), 5900);
+    ck_assert_uint_gt(find_color(taken.image, 0xAA0000, NULL), 500);
+    ck_assert_uint_eq(find_color(taken.image, 0x55AAFF, NULL), 0);
+}
+
+static void assert_keys_are_used(const cJSON *schema, const char *files)
+{
+    const cJSON *keys = cJSON_GetObjectItem(schema, "properties");
+    for (const cJSON *key = keys ? keys->child : NULL; key; key = key->next)
+        require(strstr(files, format("\"%s\":", key->string)), "no promise uses %s", key->string);
+    for (const cJSON *part = schema->child; part; part = part->next)
+        assert_keys_are_used(part, files);
+}
+
+static const char *const SCHEMAS[] = {"style", "cameras"};
+
+TEST_EACH(every_key_of_a_schema_is_among_the_promises, SCHEMAS)
+{
+    assert_keys_are_used(parse_json(run(format("cat $ROOT/schemas/%s.schema.json", SCHEMAS[_i]))),
+                         run(format("cat $ROOT/test/promise/*/*%s.json", SCHEMAS[_i])));
+}
+
 TEST(every_public_function_and_flag_is_among_the_promises)
 {
     ck_assert_str_eq(run("cd $ROOT; for name in $(grep -rhoE '\\bobc[mr]?_\\w+\\(' include | sort "
