@@ -19,7 +19,7 @@ enum {
     MOST_ERROR_M = (1 << (32 - ALONG_BITS)) - 2,
     WORTHWHILE_ERROR = 16, /* for each metre gained, when no chain gets to the horizon */
 };
-_Static_assert(WINDOW_DM<1 << ALONG_BITS && WINDOW_DM> HORIZON_DM + OBC_MAX_EDGE_DM,
+_Static_assert(HORIZON_DM + OBC_MAX_EDGE_DM < WINDOW_DM && WINDOW_DM < 1 << ALONG_BITS,
                "the window fits a label, and holds any edge that starts before the horizon");
 
 /* A label with this in its key is that of an edge towards the node, which the route leaves. */
@@ -223,7 +223,7 @@ static void offer(obc_matcher *matcher, label_value value, uint32_t parent)
                                ? obc_node_labels_find_or_add(matcher->labels, value.key)
                                : OBC_NO_LABEL;
     if (label != OBC_NO_LABEL && value.cost < obc_node_label_cost(matcher->labels, label))
-        obc_node_label_lower(matcher->labels, label, value.cost, parent, true);
+        obc_node_label_lower(matcher->labels, label, value.cost, parent, OBC_START);
 }
 
 static void begin_window(obc_matcher *matcher)
@@ -275,7 +275,7 @@ static void end_search(obc_matcher *matcher)
 
 static void settle(obc_matcher *matcher, obc_hop *hop)
 {
-    const uint32_t label = obc_node_labels_pop(matcher->labels);
+    const uint32_t label = obc_node_labels_pop(matcher->labels, OBC_START);
     const progress now = progress_of(matcher, label);
     const uint32_t key = label ? obc_node_label_key(matcher->labels, label) : 0;
     const uint32_t horizon_dm = is_last_window(matcher) ? matcher->span_dm * 63 / 64 : HORIZON_DM;

@@ -1,5 +1,5 @@
-/* A row has a key, a cost and four links. The queue is a binary heap that lies across the rows: the
- * nth row also holds the heap's nth item. */
+/* A row has a key, a cost and four links. Each queue is a binary heap that lies across the rows:
+ * the odd rows also hold the items of one, and the even rows those of the other. */
 #include "plan/node_labels.h"
 
 #define GOLDEN_RATIO_32 0x9E3779B9U
@@ -95,8 +95,8 @@ static void enter(obc_node_labels *labels, uint32_t label)
 void obc_node_labels_keep(obc_node_labels *labels, uint32_t count)
 {
     __builtin_memset(labels->buckets, 0, (size_t)(labels->rows - labels->buckets));
-    labels->count = count;
-    labels->queued_count = 0;
+    labels->count = labels->row_count = count;
+    labels->queued_counts[OBC_START] = labels->queued_counts[OBC_GOAL] = 0;
     labels->has_overflowed = false;
     for (uint32_t label = 1; label <= count; label++)
         enter(labels, label);
@@ -111,15 +111,21 @@ uint32_t obc_node_labels_find(const obc_node_labels *labels, uint32_t key)
     return label;
 }
 
+static bool reserve_rows(obc_node_labels *labels, uint32_t count)
+{
+    if (count > labels->row_count && obc_sectors_fit(labels->sectors, row_of(labels, count + 1)))
+        labels->row_count = count;
+    labels->has_overflowed |= count > labels->row_count;
+    return count <= labels->row_count;
+}
+
 uint32_t obc_node_labels_find_or_add(obc_node_labels *labels, uint32_t key)
 {
     const uint32_t found = obc_node_labels_find(labels, key);
     if (found != OBC_NO_LABEL)
         return found;
-    if (!obc_sectors_fit(labels->sectors, row_of(labels, labels->count + 2))) {
-        labels->has_overflowed = true;
+    if (!reserve_rows(labels, labels->count + 1))
         return OBC_NO_LABEL;
-    }
     const uint32_t label = ++labels->count;
     store(row_of(labels, label) + KEY_AT, 4, key);
     store(row_of(labels, label) + COST_AT, 4, OBC_NO_COST);
@@ -127,49 +133,65 @@ uint32_t obc_node_labels_find_or_add(obc_node_labels *labels, uint32_t key)
     return label;
 }
 
-static void put_in_heap(obc_node_labels *labels, uint32_t place, uint32_t label)
+OBC_INLINE uint32_t heap_row(obc_route_end queue, uint32_t place)
 {
-    set_link(labels, place, HEAP_ITEM, label);
+    return 2 * place - 1 + queue;
+}
+
+OBC_INLINE uint32_t heap_item(const obc_node_labels *labels, obc_route_end queue, uint32_t place)
+{
+    return link_of(labels, heap_row(queue, place), HEAP_ITEM);
+}
+
+static void put_in_heap(obc_node_labels *labels, obc_route_end queue, uint32_t place,
+                        uint32_t label)
+{
+    set_link(labels, heap_row(queue, place), HEAP_ITEM, label);
     set_link(labels, label, HEAP_PLACE, place);
 }
 
-static uint32_t cost_at(const obc_node_labels *labels, uint32_t place)
+static uint32_t cost_at(const obc_node_labels *labels, obc_route_end queue, uint32_t place)
 {
-    return obc_node_label_cost(labels, link_of(labels, place, HEAP_ITEM));
+    return obc_node_label_cost(labels, heap_item(labels, queue, place));
 }
 
 void obc_node_label_lower(obc_node_labels *labels, uint32_t label, uint32_t cost, uint32_t parent,
-                          bool queues)
+                          obc_route_end queue)
 {
     store(row_of(labels, label) + COST_AT, 4, cost);
     set_link(labels, label, PARENT, parent);
     uint32_t place = link_of(labels, label, HEAP_PLACE);
-    if (place == 0 && !queues)
+    if (place == 0 && !reserve_rows(labels, heap_row(queue, labels->queued_counts[queue] + 1)))
         return;
     if (place == 0)
-        place = ++labels->queued_count;
-    for (; place > 1 && cost_at(labels, place / 2) > cost; place /= 2)
-        put_in_heap(labels, place, link_of(labels, place / 2, HEAP_ITEM));
-    put_in_heap(labels, place, label);
+        place = ++labels->queued_counts[queue];
+    for (; place > 1 && cost_at(labels, queue, place / 2) > cost; place /= 2)
+        put_in_heap(labels, queue, place, heap_item(labels, queue, place / 2));
+    put_in_heap(labels, queue, place, label);
 }
 
-uint32_t obc_node_labels_pop(obc_node_labels *labels)
+uint32_t obc_node_labels_least_cost(const obc_node_labels *labels, obc_route_end queue)
 {
-    if (labels->queued_count == 0)
+    return labels->queued_counts[queue] > 0 ? cost_at(labels, queue, 1) : OBC_NO_COST;
+}
+
+uint32_t obc_node_labels_pop(obc_node_labels *labels, obc_route_end queue)
+{
+    if (labels->queued_counts[queue] == 0)
         return OBC_NO_LABEL;
-    const uint32_t cheapest = link_of(labels, 1, HEAP_ITEM);
-    const uint32_t moved = link_of(labels, labels->queued_count--, HEAP_ITEM);
+    const uint32_t count = --labels->queued_counts[queue];
+    const uint32_t cheapest = heap_item(labels, queue, 1);
+    const uint32_t moved = heap_item(labels, queue, count + 1);
     const uint32_t cost = obc_node_label_cost(labels, moved);
     uint32_t place = 1;
-    for (uint32_t child = 2; child <= labels->queued_count; child = 2 * place) {
-        child +=
-            child < labels->queued_count && cost_at(labels, child + 1) < cost_at(labels, child);
-        if (cost_at(labels, child) >= cost)
+    for (uint32_t child = 2; child <= count; child = 2 * place) {
+        child += child < count && cost_at(labels, queue, child + 1) < cost_at(labels, queue, child);
+        if (cost_at(labels, queue, child) >= cost)
             break;
-        put_in_heap(labels, place, link_of(labels, child, HEAP_ITEM));
+        put_in_heap(labels, queue, place, heap_item(labels, queue, child));
         place = child;
     }
-    put_in_heap(labels, place, moved);
+    put_in_heap(labels, queue, place, moved);
     set_link(labels, cheapest, HEAP_PLACE, 0);
     return cheapest;
 }

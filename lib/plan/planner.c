@@ -164,17 +164,18 @@ static void find_ends(obc_planner *planner)
     } else {
         planner->result.is_exact &=
             !search->ends[OBC_START].has_overflowed && !search->ends[OBC_GOAL].has_overflowed;
-        obc_search_start(search,
-                         is_detour || planner->request.profile == OBC_PROFILE_SHORTEST ? 100 : 0);
+        obc_search_start(search, is_detour ? OBC_SEARCH_BOTH_WAYS
+                                 : planner->request.profile == OBC_PROFILE_SHORTEST
+                                     ? OBC_SEARCH_A_STAR
+                                     : OBC_SEARCH_HIERARCHY);
         planner->stage = STAGE_SEARCH;
     }
 }
 
-/* When the labels run out, a path that was already found has to do. Without one, A* starts again
- * with a bolder estimate, which keeps it closer to the straight line. */
+/* When the labels run out, a path that was already found has to do. Without one, A* starts
+ * with a bold estimate, which keeps it closer to the straight line. */
 static void search_on(obc_planner *planner)
 {
-    enum { BOLDEST_ESTIMATE_PCT = 800 };
     obc_search *search = &planner->search;
     const bool is_detour = planner->request.task == OBC_PLAN_DETOUR;
     if (obc_search_step(search) == OBC_STEP_AGAIN)
@@ -186,8 +187,9 @@ static void search_on(obc_planner *planner)
         planner->stage = STAGE_WALK;
     } else if (!planner->labels.has_overflowed) {
         planner->state = is_detour ? OBC_PLAN_NO_WAY_ROUND : OBC_PLAN_NOT_CONNECTED;
-    } else if (search->estimate_pct < BOLDEST_ESTIMATE_PCT) {
-        obc_search_start(search, search->estimate_pct < 200 ? 200 : BOLDEST_ESTIMATE_PCT);
+    } else if (search->method != OBC_SEARCH_BOLDEST) {
+        obc_search_start(search,
+                         search->method == OBC_SEARCH_BOLD ? OBC_SEARCH_BOLDEST : OBC_SEARCH_BOLD);
     } else {
         planner->state = is_detour ? OBC_PLAN_NO_WAY_ROUND : OBC_PLAN_OUT_OF_MEMORY;
     }

@@ -34,7 +34,7 @@ static uint32_t add_costs(uint32_t a, uint32_t b)
 
 static uint32_t estimate_from(const obc_search *search, obc_point at)
 {
-    uint64_t least = search->uses_hierarchy ? 0 : OBC_MAX_COST - 1;
+    uint64_t least = search->method >= OBC_SEARCH_A_STAR ? OBC_MAX_COST - 1 : 0;
     const obc_anchors *goals = &search->ends[OBC_GOAL];
     for (const obc_anchor *goal = goals->items; goal < goals->items + goals->count; goal++) {
         if (goal->extra_cost >= least)
@@ -55,17 +55,18 @@ static void offer(obc_search *search, uint32_t key, uint32_t cost, uint32_t pare
     obc_node_labels *labels = search->labels;
     const bool is_backward = key & OBC_KEY_BACKWARD;
     const uint32_t total = add_costs(cost, is_backward ? 0 : estimate_from(search, at));
-    if (cost >= search->best_cost || (total >= search->best_cost && search->estimate_pct <= 100))
+    if (cost >= search->best_cost ||
+        (total >= search->best_cost && search->method <= OBC_SEARCH_A_STAR))
         return;
     const uint32_t label = obc_node_labels_find_or_add(labels, key);
     if (label == OBC_NO_LABEL || total >= obc_node_label_cost(labels, label))
         return;
     /* A hasty estimate settles labels too early. Reopening them would undo what it saves. */
-    if (search->estimate_pct > 100 && !is_backward &&
+    if (search->method > OBC_SEARCH_A_STAR && !is_backward &&
         obc_node_label_cost(labels, label) != OBC_NO_COST &&
         !obc_node_label_is_queued(labels, label))
         return;
-    obc_node_label_lower(labels, label, total, parent, search->uses_hierarchy || !is_backward);
+    obc_node_label_lower(labels, label, total, parent, is_backward ? OBC_GOAL : OBC_START);
 
     const uint32_t opposite = obc_node_labels_find(labels, key ^ OBC_KEY_BACKWARD);
     const uint32_t whole =
@@ -85,24 +86,27 @@ uint32_t obc_search_edge_cost(const obc_search *search, const obc_edge *edge,
     return obc_edge_cost(&search->graph->weights, &edge->traits, direction);
 }
 
-static uint32_t part_cost(const obc_search *search, const obc_edge *edge, obc_direction direction,
-                          uint32_t part_dm, uint32_t directions)
+/* The offsets are from the edge's own start, and the part may be travelled in `directions`. */
+static uint32_t part_cost(const obc_search *search, const obc_edge *edge, uint32_t from_dm,
+                          uint32_t to_dm, uint32_t directions)
 {
-    if (part_dm == 0)
-        return 0;
-    return directions >> direction & 1U
-               ? obc_part_cost(&search->graph->weights, &edge->traits, direction, part_dm)
-               : OBC_NO_COST;
+    const obc_direction direction = from_dm < to_dm ? OBC_FORWARD : OBC_BACKWARD;
+    const uint32_t length_dm = edge->traits.length_dm;
+    if (from_dm == to_dm || !(directions >> direction & 1U))
+        return from_dm == to_dm ? 0 : OBC_NO_COST;
+    return obc_part_cost(&search->graph->weights, &edge->traits, direction,
+                         direction == OBC_FORWARD ? from_dm : length_dm - from_dm,
+                         direction == OBC_FORWARD ? to_dm : length_dm - to_dm);
 }
 
 uint32_t obc_anchor_cost(const obc_search *search, obc_route_end end, const obc_anchor *anchor,
                          const obc_edge *edge, obc_direction direction)
 {
-    const bool is_beyond = (end == OBC_START) == (direction == OBC_FORWARD);
-    const uint32_t part_dm =
-        is_beyond ? (uint32_t)edge->traits.length_dm - anchor->offset_dm : anchor->offset_dm;
+    const uint32_t node_dm =
+        (end == OBC_START) == (direction == OBC_FORWARD) ? edge->traits.length_dm : 0;
     return add_costs(anchor->extra_cost,
-                     part_cost(search, edge, direction, part_dm, anchor->directions));
+                     part_cost(search, edge, end == OBC_START ? anchor->offset_dm : node_dm,
+                               end == OBC_START ? node_dm : anchor->offset_dm, anchor->directions));
 }
 
 static void seek_direct_path(obc_search *search, uint32_t start_index, const obc_edge *edge)
@@ -115,8 +119,7 @@ static void seek_direct_path(obc_search *search, uint32_t start_index, const obc
         const obc_direction direction =
             goal->offset_dm >= start->offset_dm ? OBC_FORWARD : OBC_BACKWARD;
         const uint32_t cost = add_costs(add_costs(start->extra_cost, goal->extra_cost),
-                                        part_cost(search, edge, direction,
-                                                  obc_separation(goal->offset_dm, start->offset_dm),
+                                        part_cost(search, edge, start->offset_dm, goal->offset_dm,
                                                   start->directions & goal->directions));
         if (cost < search->best_cost) {
             search->best_cost = cost;
@@ -145,8 +148,11 @@ static void seed(obc_search *search, obc_route_end end)
     }
 }
 
-void obc_search_start(obc_search *search, uint32_t estimate_pct)
+void obc_search_start(obc_search *search, obc_search_method method)
 {
+    static const uint16_t estimates_pct[] = {[OBC_SEARCH_A_STAR] = ESTIMATE_MARGIN_PCT,
+                                             [OBC_SEARCH_BOLD] = 200,
+                                             [OBC_SEARCH_BOLDEST] = 800};
     int32_t poleward_udeg = 0;
     for (uint32_t end = 0; end < OBC_END_COUNT; end++) {
         for (uint32_t i = 0; i < search->ends[end].count; i++)
@@ -155,10 +161,9 @@ void obc_search_start(obc_search *search, uint32_t estimate_pct)
     }
     /* A microdegree is 0.11132 m, which is 7,295 in 16 bits of fraction. */
     const uint32_t per_udeg_q16 = obc_least_weight_pct(&search->graph->weights) * 7295 / 100;
-    search->cost_per_udeg_q16 = per_udeg_q16 * ESTIMATE_MARGIN_PCT / 100 * estimate_pct / 100;
+    search->cost_per_udeg_q16 = per_udeg_q16 * estimates_pct[method] / 100;
     search->aspect_q15 = obc_ground_aspect_q30(poleward_udeg + POLEWARD_UDEG) >> 15;
-    search->uses_hierarchy = estimate_pct == 0;
-    search->estimate_pct = estimate_pct;
+    search->method = method;
     search->best_cost = OBC_NO_COST;
     obc_node_labels_keep(search->labels, search->blocked_count);
     seed(search, OBC_GOAL);
@@ -173,7 +178,8 @@ static void settle_street(obc_search *search, uint32_t label)
     const uint32_t node = key & OBC_KEY_NODE;
     const obc_point at = obc_graph_position(graph, node);
     const uint32_t cost = obc_node_label_cost(search->labels, label) - estimate_from(search, at);
-    const uint32_t core_id = search->uses_hierarchy ? obc_graph_core_id(graph, node) : OBC_NO_NODE;
+    const uint32_t core_id =
+        search->method == OBC_SEARCH_HIERARCHY ? obc_graph_core_id(graph, node) : OBC_NO_NODE;
     if (core_id != OBC_NO_NODE) {
         offer(search, side | OBC_KEY_CORE | core_id, cost, label, at);
         return;
@@ -222,14 +228,31 @@ static void settle_core(obc_search *search, uint32_t label)
               (obc_point){0, 0});
 }
 
+/* Returns the end whose turn it is, or OBC_END_COUNT if neither could still find a cheaper path.
+ * The one with the shorter queue goes first. So where one end lies in a town and the other in a
+ * valley, the search runs down the valley, and it soon finds out if either is shut in. */
+static obc_route_end next_end(const obc_search *search)
+{
+    const obc_node_labels *labels = search->labels;
+    const uint32_t forward = obc_node_labels_least_cost(labels, OBC_START);
+    const uint32_t backward = obc_node_labels_least_cost(labels, OBC_GOAL);
+    const obc_route_end shorter =
+        labels->queued_counts[OBC_GOAL] < labels->queued_counts[OBC_START] ? OBC_GOAL : OBC_START;
+    if (search->method == OBC_SEARCH_BOTH_WAYS)
+        return add_costs(forward, backward) < search->best_cost ? shorter : OBC_END_COUNT;
+    if (search->method == OBC_SEARCH_HIERARCHY && backward < forward)
+        return backward < search->best_cost ? OBC_GOAL : OBC_END_COUNT;
+    return forward < search->best_cost ? OBC_START : OBC_END_COUNT;
+}
+
 obc_step obc_search_step(obc_search *search)
 {
     if (search->labels->has_overflowed)
         return OBC_STEP_ENDED;
-    const uint32_t label = obc_node_labels_pop(search->labels);
-    const bool has_path = search->best_cost != OBC_NO_COST;
-    if (label == OBC_NO_LABEL || obc_node_label_cost(search->labels, label) >= search->best_cost)
-        return has_path ? OBC_STEP_FOUND : OBC_STEP_ENDED;
+    const obc_route_end end = next_end(search);
+    if (end == OBC_END_COUNT)
+        return search->best_cost != OBC_NO_COST ? OBC_STEP_FOUND : OBC_STEP_ENDED;
+    const uint32_t label = obc_node_labels_pop(search->labels, end);
     if (obc_node_label_key(search->labels, label) & OBC_KEY_CORE)
         settle_core(search, label);
     else

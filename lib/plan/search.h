@@ -1,13 +1,21 @@
-/* Finds the cheapest path from any start to any goal.
- *
- * With a hierarchy, Dijkstra's method runs from both ends: over the streets as far as the core, and
- * from there only upwards. A hierarchy hides the edges that a detour must avoid, and the shortest
- * profile has none, so those run A* over the streets instead. */
+/* Finds the cheapest path from any start to any goal. */
 #ifndef OBC_PLAN_SEARCH_H
 #define OBC_PLAN_SEARCH_H
 
 #include "plan/node_labels.h"
 #include "plan/snap.h"
+
+typedef enum {
+    /* Dijkstra's method from both ends, on the streets as far as the core and then only upwards. */
+    OBC_SEARCH_HIERARCHY,
+    /* The same on the streets alone. A hierarchy hides the edges that a detour must avoid. */
+    OBC_SEARCH_BOTH_WAYS,
+    /* The shortest profile has no hierarchy, but the straight line is a good estimate for it. */
+    OBC_SEARCH_A_STAR,
+    /* A* with too high an estimate needs fewer labels, and may miss the best path. */
+    OBC_SEARCH_BOLD,
+    OBC_SEARCH_BOLDEST,
+} obc_search_method;
 
 typedef struct {
     obc_graph *graph;
@@ -15,8 +23,7 @@ typedef struct {
     obc_anchors ends[OBC_END_COUNT];
     uint32_t blocked_count; /* the first labels, which name the edges to avoid */
 
-    bool uses_hierarchy;
-    uint32_t estimate_pct; /* above 100, A* is quicker but may miss the best path */
+    obc_search_method method;
     uint32_t cost_per_udeg_q16;
     int32_t aspect_q15;
 
@@ -26,8 +33,8 @@ typedef struct {
     obc_direction direct_direction;
 } obc_search;
 
-/* The fields up to `blocked_count` must be set. An estimate of 0 asks for the hierarchy. */
-void obc_search_start(obc_search *search, uint32_t estimate_pct);
+/* The fields up to `blocked_count` must be set. */
+void obc_search_start(obc_search *search, obc_search_method method);
 
 /* Settles one label. If it ends without a path, the labels tell whether they overflowed. */
 obc_step obc_search_step(obc_search *search);

@@ -26,34 +26,28 @@ uint32_t obc_way_weight_pct(const obc_weights *weights, const obc_way *way, obc_
     return way->is_cycle_route ? times(weight_pct, weights->cycle_route_pct) : weight_pct;
 }
 
-static uint32_t running_cost(const obc_weights *weights, const obc_edge_traits *edge,
-                             obc_direction direction)
+uint32_t obc_part_cost(const obc_weights *weights, const obc_edge_traits *edge,
+                       obc_direction direction, uint32_t from_dm, uint32_t to_dm)
 {
     const uint32_t weight_pct = obc_way_weight_pct(weights, &edge->way, direction);
     if (weight_pct == OBC_NO_COST)
         return OBC_NO_COST;
-    return (edge->length_dm * weight_pct + 999) / 1000 +
-           (uint32_t)edge->ascent_m[direction] * weights->climb_m +
-           (uint32_t)edge->ferry_minutes * weights->ferry_minute_m;
-}
-
-uint32_t obc_edge_cost(const obc_weights *weights, const obc_edge_traits *edge,
-                       obc_direction direction)
-{
-    uint32_t cost = running_cost(weights, edge, direction);
-    for (uint32_t events = edge->events[direction]; events && cost != OBC_NO_COST;
-         events &= events - 1) {
+    uint32_t cost = (edge->length_dm * weight_pct + 999) / 1000 +
+                    (uint32_t)edge->ascent_m[direction] * weights->climb_m +
+                    (uint32_t)edge->ferry_minutes * weights->ferry_minute_m;
+    const uint32_t part_dm = to_dm - from_dm;
+    if (part_dm < edge->length_dm)
+        cost = (uint32_t)(((uint64_t)cost * part_dm + edge->length_dm - 1) / edge->length_dm);
+    for (uint32_t events = from_dm == 0 ? edge->events[direction] : 0;
+         events && cost != OBC_NO_COST; events &= events - 1) {
         const uint16_t event_m = weights->event_m[__builtin_ctz(events)];
         cost = event_m == OBC_CLOSED ? OBC_NO_COST : cost + event_m;
     }
     return cost > 0 ? cost : 1;
 }
 
-uint32_t obc_part_cost(const obc_weights *weights, const obc_edge_traits *edge,
-                       obc_direction direction, uint32_t part_dm)
+uint32_t obc_edge_cost(const obc_weights *weights, const obc_edge_traits *edge,
+                       obc_direction direction)
 {
-    const uint32_t cost = running_cost(weights, edge, direction);
-    if (cost == OBC_NO_COST || part_dm >= edge->length_dm)
-        return cost;
-    return (uint32_t)(((uint64_t)cost * part_dm + edge->length_dm - 1) / edge->length_dm);
+    return obc_part_cost(weights, edge, direction, 0, edge->length_dm);
 }

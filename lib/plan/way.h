@@ -119,8 +119,9 @@ uint32_t obc_way_weight_pct(const obc_weights *weights, const obc_way *way,
 uint32_t obc_edge_cost(const obc_weights *weights, const obc_edge_traits *edge,
                        obc_direction direction);
 
-/* The same for a part of an edge, where a route starts or ends. It pays for no event. */
+/* The same for a part of an edge, where a route starts or ends. The events count as lying where the
+ * edge is entered, so only a part that starts there pays for them. */
 uint32_t obc_part_cost(const obc_weights *weights, const obc_edge_traits *edge,
-                       obc_direction direction, uint32_t part_dm);
+                       obc_direction direction, uint32_t from_dm, uint32_t to_dm);
 
 #endif

@@ -62,9 +62,9 @@ static uint32_t measure(bench *work, const char *kind, obc_plan_request request,
     const obc_point *ends = request.stops_udeg;
     printf("%s\t%u\t%u\t%.0f\t%s\t%.6f,%.6f\t%.6f,%.6f\n", kind, result.length_cm / 100,
            (uint32_t)(obcm_take_counters(work->map).bytes_read / OBCM_SECTOR_BYTES), time_us,
-           state != OBC_PLAN_DONE ? obc_plan_state_text(state)
-           : result.is_exact      ? "exact"
-                                  : "inexact",
+           !result.is_exact         ? "inexact"
+           : state != OBC_PLAN_DONE ? obc_plan_state_text(state)
+                                    : "exact",
            ends[0].y / 1e6, ends[0].x / 1e6, ends[1].y / 1e6, ends[1].x / 1e6);
     return state == OBC_PLAN_DONE ? result.length_cm : 0;
 }
