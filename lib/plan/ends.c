@@ -8,7 +8,7 @@ enum {
     /* A detour may leave and rejoin the route at any of the nearest junctions within reach. Each
      * metre of the route that it leaves out besides the stretch costs a share of a metre's ride. */
     DETOUR_REACH_CM = 300000,
-    DETOUR_JUNCTIONS = OBC_MAX_ANCHORS - 8,
+    DETOUR_JUNCTIONS = OBC_MAX_ANCHORS - 12,
     DETOUR_SKIP_PCT = 25,
     SAME_PLACE_CM = 300,
 

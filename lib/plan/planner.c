@@ -164,8 +164,7 @@ static void find_ends(obc_planner *planner)
     } else {
         planner->result.is_exact &=
             !search->ends[OBC_START].has_overflowed && !search->ends[OBC_GOAL].has_overflowed;
-        obc_search_start(search, is_detour ? OBC_SEARCH_BOTH_WAYS
-                                 : planner->request.profile == OBC_PROFILE_SHORTEST
+        obc_search_start(search, is_detour || planner->request.profile == OBC_PROFILE_SHORTEST
                                      ? OBC_SEARCH_A_STAR
                                      : OBC_SEARCH_HIERARCHY);
         planner->stage = STAGE_SEARCH;

@@ -32,49 +32,70 @@ static uint32_t add_costs(uint32_t a, uint32_t b)
     return a < OBC_MAX_COST && b < OBC_MAX_COST ? a + b : OBC_NO_COST;
 }
 
+/* Returns A*'s estimate of the cost from a position to the nearest goal. */
 static uint32_t estimate_from(const obc_search *search, obc_point at)
 {
-    uint64_t least = search->method >= OBC_SEARCH_A_STAR ? OBC_MAX_COST - 1 : 0;
+    const uint64_t scale_q16 = search->cost_per_udeg_q16;
+    uint64_t least = OBC_MAX_COST;
     const obc_anchors *goals = &search->ends[OBC_GOAL];
     for (const obc_anchor *goal = goals->items; goal < goals->items + goals->count; goal++) {
-        if (goal->extra_cost >= least)
+        const uint32_t north = obc_separation(at.y, goal->at_udeg.y);
+        const uint32_t east = (uint32_t)((uint64_t)obc_separation(at.x, goal->at_udeg.x) *
+                                             (uint32_t)search->aspect_q15 >>
+                                         15);
+        if (((east > north ? east : north) * scale_q16 >> 16) + goal->extra_cost >= least)
             continue;
-        const uint64_t east =
-            (uint64_t)obc_separation(at.x, goal->at_udeg.x) * (uint32_t)search->aspect_q15;
-        const uint64_t udeg =
-            obc_hypot((uint32_t)(east >> 15), obc_separation(at.y, goal->at_udeg.y));
-        const uint64_t cost = (udeg * search->cost_per_udeg_q16 >> 16) + goal->extra_cost;
+        const uint64_t cost = (obc_hypot(east, north) * scale_q16 >> 16) + goal->extra_cost;
         least = cost < least ? cost : least;
     }
     return (uint32_t)least;
 }
 
-/* A label's own cost includes the estimate, but only A*'s forward labels have one. */
+/* A label holds its cost plus this. The two ends' potentials at a node add up to a constant. */
+static uint32_t potential_at(const obc_search *search, uint32_t key, obc_point at)
+{
+    if (search->method == OBC_SEARCH_HIERARCHY)
+        return 0;
+    const uint32_t estimate = estimate_from(search, at);
+    return key & OBC_KEY_BACKWARD ? OBC_MAX_COST - estimate : estimate;
+}
+
+/* Returns the cost of the path on which a label from each end meet. */
+static uint32_t joined_cost(const obc_search *search, uint32_t a, uint32_t b)
+{
+    if (a == OBC_NO_COST || b == OBC_NO_COST)
+        return OBC_NO_COST;
+    const uint32_t potentials = search->method == OBC_SEARCH_HIERARCHY ? 0 : OBC_MAX_COST;
+    return a + b > potentials ? a + b - potentials : 0;
+}
+
 static void offer(obc_search *search, uint32_t key, uint32_t cost, uint32_t parent, obc_point at)
 {
     obc_node_labels *labels = search->labels;
-    const bool is_backward = key & OBC_KEY_BACKWARD;
-    const uint32_t total = add_costs(cost, is_backward ? 0 : estimate_from(search, at));
-    if (cost >= search->best_cost ||
-        (total >= search->best_cost && search->method <= OBC_SEARCH_A_STAR))
+    const obc_route_end end = key & OBC_KEY_BACKWARD ? OBC_GOAL : OBC_START;
+    if (cost >= search->best_cost || cost >= OBC_MAX_COST)
+        return;
+    const uint32_t total = cost + potential_at(search, key, at);
+    const uint32_t opposite = obc_node_labels_find(labels, key ^ OBC_KEY_BACKWARD);
+    /* The other end cannot get here for less than the cheapest label that it has left. */
+    if (search->method == OBC_SEARCH_A_STAR && parent && !opposite &&
+        joined_cost(search, total, obc_node_labels_least_cost(labels, !end)) >= search->best_cost)
         return;
     const uint32_t label = obc_node_labels_find_or_add(labels, key);
     if (label == OBC_NO_LABEL || total >= obc_node_label_cost(labels, label))
         return;
-    /* A hasty estimate settles labels too early. Reopening them would undo what it saves. */
-    if (search->method > OBC_SEARCH_A_STAR && !is_backward &&
-        obc_node_label_cost(labels, label) != OBC_NO_COST &&
+    /* A bold estimate settles labels too early. Reopening them would undo what it saves. */
+    if (search->method >= OBC_SEARCH_BOLD && obc_node_label_cost(labels, label) != OBC_NO_COST &&
         !obc_node_label_is_queued(labels, label))
         return;
-    obc_node_label_lower(labels, label, total, parent, is_backward ? OBC_GOAL : OBC_START);
+    obc_node_label_lower(labels, label, total, parent, end);
 
-    const uint32_t opposite = obc_node_labels_find(labels, key ^ OBC_KEY_BACKWARD);
     const uint32_t whole =
-        opposite ? add_costs(cost, obc_node_label_cost(labels, opposite)) : OBC_NO_COST;
+        opposite ? joined_cost(search, total, obc_node_label_cost(labels, opposite)) : OBC_NO_COST;
     if (whole < search->best_cost) {
         search->best_cost = whole;
-        search->meeting[is_backward] = label;
-        search->meeting[!is_backward] = opposite;
+        search->meeting[end] = label;
+        search->meeting[!end] = opposite;
     }
 }
 
@@ -170,6 +191,19 @@ void obc_search_start(obc_search *search, obc_search_method method)
     seed(search, OBC_START);
 }
 
+/* A dead end needs no label unless the other end starts there. Only A* is short of labels, and only
+ * a node in the same sector can be told without a read. */
+static bool is_needless(obc_search *search, uint32_t from_key, uint32_t key)
+{
+    if (search->method == OBC_SEARCH_HIERARCHY || (from_key ^ key) >> OBC_SLOT_BITS != 0 ||
+        obc_node_labels_find(search->labels, key) ||
+        obc_node_labels_find(search->labels, key ^ OBC_KEY_BACKWARD))
+        return false;
+    obc_exits exits;
+    obc_graph_exits(search->graph, key & OBC_KEY_NODE, &exits);
+    return exits.count == 1;
+}
+
 static void settle_street(obc_search *search, uint32_t label)
 {
     obc_graph *graph = search->graph;
@@ -177,7 +211,8 @@ static void settle_street(obc_search *search, uint32_t label)
     const uint32_t side = key & OBC_KEY_BACKWARD;
     const uint32_t node = key & OBC_KEY_NODE;
     const obc_point at = obc_graph_position(graph, node);
-    const uint32_t cost = obc_node_label_cost(search->labels, label) - estimate_from(search, at);
+    const uint32_t cost =
+        obc_node_label_cost(search->labels, label) - potential_at(search, key, at);
     const uint32_t core_id =
         search->method == OBC_SEARCH_HIERARCHY ? obc_graph_core_id(graph, node) : OBC_NO_NODE;
     if (core_id != OBC_NO_NODE) {
@@ -189,7 +224,7 @@ static void settle_street(obc_search *search, uint32_t label)
     obc_exits exits;
     obc_graph_exits(graph, node, &exits);
     for (const obc_exit *exit = exits.items; exit < exits.items + exits.count; exit++) {
-        if ((side | exit->to_node) == came_from)
+        if ((side | exit->to_node) == came_from || is_needless(search, key, side | exit->to_node))
             continue;
         obc_edge edge;
         obc_graph_edge(graph, exit->edge, &edge);
@@ -229,17 +264,18 @@ static void settle_core(obc_search *search, uint32_t label)
 }
 
 /* Returns the end whose turn it is, or OBC_END_COUNT if neither could still find a cheaper path.
- * The one with the shorter queue goes first. So where one end lies in a town and the other in a
- * valley, the search runs down the valley, and it soon finds out if either is shut in. */
+ * A* searches from the goal only while that has far fewer ways to follow. So it runs down a valley
+ * rather than through a town, and soon finds out if either end is shut in. */
 static obc_route_end next_end(const obc_search *search)
 {
-    const obc_node_labels *labels = search->labels;
-    const uint32_t forward = obc_node_labels_least_cost(labels, OBC_START);
-    const uint32_t backward = obc_node_labels_least_cost(labels, OBC_GOAL);
-    const obc_route_end shorter =
-        labels->queued_counts[OBC_GOAL] < labels->queued_counts[OBC_START] ? OBC_GOAL : OBC_START;
-    if (search->method == OBC_SEARCH_BOTH_WAYS)
-        return add_costs(forward, backward) < search->best_cost ? shorter : OBC_END_COUNT;
+    const uint32_t *counts = search->labels->queued_counts;
+    const uint32_t forward = obc_node_labels_least_cost(search->labels, OBC_START);
+    const uint32_t backward = obc_node_labels_least_cost(search->labels, OBC_GOAL);
+    if (search->method == OBC_SEARCH_A_STAR) {
+        if (joined_cost(search, forward, backward) >= search->best_cost)
+            return OBC_END_COUNT;
+        return 2 * counts[OBC_GOAL] < counts[OBC_START] ? OBC_GOAL : OBC_START;
+    }
     if (search->method == OBC_SEARCH_HIERARCHY && backward < forward)
         return backward < search->best_cost ? OBC_GOAL : OBC_END_COUNT;
     return forward < search->best_cost ? OBC_START : OBC_END_COUNT;

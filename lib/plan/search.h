@@ -8,11 +8,10 @@
 typedef enum {
     /* Dijkstra's method from both ends, on the streets as far as the core and then only upwards. */
     OBC_SEARCH_HIERARCHY,
-    /* The same on the streets alone. A hierarchy hides the edges that a detour must avoid. */
-    OBC_SEARCH_BOTH_WAYS,
-    /* The shortest profile has no hierarchy, but the straight line is a good estimate for it. */
+    /* From both ends on the streets alone. A hierarchy hides the edges that a detour must avoid,
+     * and the shortest profile has none. */
     OBC_SEARCH_A_STAR,
-    /* A* with too high an estimate needs fewer labels, and may miss the best path. */
+    /* From the start, with too high an estimate. It needs fewer labels, but is not exact. */
     OBC_SEARCH_BOLD,
     OBC_SEARCH_BOLDEST,
 } obc_search_method;
