@@ -8,6 +8,7 @@ from process import Cost, Word, cost_of, median_cost, note, run
 from workspace import Workspace, read_json
 
 TILEMAKER_EXAMPLES = Path("/usr/share/doc/tilemaker/examples")
+MAP_NAME = "map.obcm"
 
 # Gives the command that builds an extract into an empty folder.
 Builder = Callable[[Workspace, Path, Path], list[Word]]
@@ -37,13 +38,26 @@ def race(space: Workspace, extract: Path, *builders: Builder) -> list[Cost]:
     return [median_cost(costs) for costs in zip(*turns)]
 
 
+def raced_folder(space: Workspace, extract: Path, builder: Builder) -> Path:
+    """Where a builder wrote in a race."""
+    return space.path("builds", f"{_stem(extract)}-{builder.__name__}")
+
+
 def raced_map(space: Workspace, extract: Path) -> Path:
-    """What our builder wrote in a race."""
-    return space.path("builds", f"{_stem(extract)}-{obc.__name__}") / "map.obcm"
+    return raced_folder(space, extract, obc) / MAP_NAME
+
+
+def routable(space: Workspace, extract: Path, folder: Path) -> list[Word]:
+    return [space.programs / "obcm-build", "-q", extract, "-o", folder / MAP_NAME]
 
 
 def obc(space: Workspace, extract: Path, folder: Path) -> list[Word]:
-    return [space.programs / "obcm-build", "-q", extract, "-o", folder / "map.obcm"]
+    """A map only to draw, such as tilemaker and mkgmap make here."""
+    return [*routable(space, extract, folder), "--no-routing"]
+
+
+def routino(space: Workspace, extract: Path, folder: Path) -> list[Word]:
+    return ["planetsplitter", "--loggable", f"--dir={folder}", extract]
 
 
 def tilemaker(space: Workspace, extract: Path, folder: Path) -> list[Word]:

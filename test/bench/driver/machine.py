@@ -14,6 +14,7 @@ PEER_PACKAGES = {
     "tilemaker": "tilemaker",
     "mkgmap": "mkgmap",
     "osmium": "osmium-tool",
+    "Routino": "routino",
 }
 
 

@@ -14,6 +14,7 @@ import frames
 import gpu
 import growth
 import machine
+import planning
 import route
 import scale
 import small
@@ -33,6 +34,8 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "growth": growth.measure,
     "gl": gpu.measure,
     "route": route.measure,
+    "planning": planning.measure,
+    "country": planning.measure_country,
 }
 
 
@@ -51,6 +54,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--runs", type=count, default=5, help="of each build and batch")
     parser.add_argument("--tiles", type=count, nargs=2, default=(4, 12),
                         help="copies along a side of the two large inputs")
+    parser.add_argument("--junctions", type=count, default=5_000_000,
+                        help="of the large road network")
     arguments = parser.parse_args()
     for part in arguments.parts:
         if part not in PARTS:
@@ -70,7 +75,7 @@ def main() -> int:
     arguments = parse_arguments()
     regions = find_regions(Path(os.environ.get("OBC_DATA", "")))
     space = Workspace(regions, arguments.programs, arguments.helpers, arguments.output,
-                      arguments.runs, arguments.tiles)
+                      arguments.runs, arguments.tiles, arguments.junctions)
     rows: list[Row] = []
     status = 0
     for name in arguments.parts or PARTS:

@@ -51,7 +51,8 @@ def _frame_rows(space: Workspace, name: str, large_map: Path) -> Iterator[Row]:
     """The first copy lies where the city does, so both maps have the same views."""
     city = space.city
     maps = (large_map, space.path("maps", "city.obcm"))
-    run(space.programs / "obcm-build", "-q", builders.city_extract(space), "-o", maps[1])
+    run(space.programs / "obcm-build", "-q", builders.city_extract(space), "-o", maps[1],
+        "--no-routing")
     bounds = json.loads(run(space.programs / "obcm-build", "--info", maps[1], "--json"))["bounds"]
     views = [view for view in city.views() if _lies_inside(view, bounds)]
 

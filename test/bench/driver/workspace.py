@@ -67,6 +67,7 @@ class Workspace:
     folder: Path
     process_runs: int
     tile_sides: Sequence[int]
+    junctions: int
     _built: set[Path] = field(default_factory=set)
 
     @property
