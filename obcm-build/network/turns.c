@@ -1,7 +1,7 @@
 #include "network/turns.h"
 
 /* A rider is tempted to turn round within this many metres and edges of a forbidden turn. */
-enum { DODGE_M = 60, DODGE_EDGES = 3, MOST_DODGES = 12 };
+enum { DODGE_M = 120, DODGE_EDGES = 3, MOST_DODGES = 12 };
 
 enum { ROOT = 0 };
 
@@ -122,6 +122,13 @@ static bool is_forbidden(const turn_automaton *all, uint32_t state, uint32_t arc
     return all->states.items[child_of(all, state, arc)].is_forbidden;
 }
 
+static uint32_t add_u_turn(turn_builder *work, uint32_t state, uint32_t back)
+{
+    const uint32_t turned = add_child(&work->all, state, back);
+    work->all.states.items[turned].is_u_turn = true;
+    return turned;
+}
+
 /* Marks turning round at the end of `arc`, and at the junctions soon after it. */
 static void add_dodges(turn_builder *work, uint32_t state, uint32_t arc, double left_m,
                        size_t left_edges)
@@ -133,8 +140,7 @@ static void add_dodges(turn_builder *work, uint32_t state, uint32_t arc, double 
         return;
     work->dodges_left--;
     state = add_child(&work->all, state, arc);
-    const uint32_t turned = add_child(&work->all, state, back);
-    work->all.states.items[turned].is_u_turn = true;
+    add_u_turn(work, state, back);
     const arc_path exits = arcs_from(&work->index, arc_end(roads, arc));
     for (size_t i = 0; i < exits.count && left_edges > 1; i++) {
         if (exits.arcs[i] != back)
@@ -142,18 +148,22 @@ static void add_dodges(turn_builder *work, uint32_t state, uint32_t arc, double 
     }
 }
 
-/* A rider who may not take the last arc could take another, turn round, and take it then. */
-static void add_dodges_of(turn_builder *work, arc_path path)
+/* A rider who has come this far along a forbidden path could take another arc, turn round, and go
+ * on then. On a via way, turning round twice on the path itself would do as well. */
+static void add_dodges_after(turn_builder *work, arc_path path, size_t length)
 {
-    const uint32_t wanted = path.arcs[path.count - 1];
-    const uint32_t back = arc_reversed(path.arcs[path.count - 2]);
-    const uint32_t state = add_path(&work->all, (arc_path){path.arcs, path.count - 1});
+    const uint32_t wanted = path.arcs[length];
+    const uint32_t back = arc_reversed(path.arcs[length - 1]);
+    const uint32_t state = add_path(&work->all, (arc_path){path.arcs, length});
     const arc_path exits = arcs_from(&work->index, arc_start(work->roads, wanted));
+    if (length > 1 && arc_is_ridden(work->roads, back))
+        add_u_turn(work, add_u_turn(work, state, back), arc_reversed(back));
     work->dodges_left = MOST_DODGES;
     for (size_t i = 0; i < exits.count && wanted != back; i++) {
-        const uint32_t returned = child_of(&work->all, ROOT, arc_reversed(exits.arcs[i]));
-        if (exits.arcs[i] != back && !is_forbidden(&work->all, returned, wanted))
-            add_dodges(work, state, exits.arcs[i], DODGE_M, DODGE_EDGES);
+        const uint32_t out = exits.arcs[i];
+        const uint32_t returned = child_of(&work->all, ROOT, arc_reversed(out));
+        if (out != back && out != wanted && !is_forbidden(&work->all, returned, wanted))
+            add_dodges(work, state, out, DODGE_M, DODGE_EDGES);
     }
 }
 
@@ -285,8 +295,9 @@ void turns_forbid(road_network *roads, const arc_paths *forbidden)
         }
     }
     for (size_t i = 0; i < forbidden->ends.count; i++) {
-        if (arc_path_is_ridden(roads, arc_paths_at(forbidden, i)))
-            add_dodges_of(&work, arc_paths_at(forbidden, i));
+        const arc_path path = arc_paths_at(forbidden, i);
+        for (size_t length = 1; length < path.count && arc_path_is_ridden(roads, path); length++)
+            add_dodges_after(&work, path, length);
     }
     link_suffixes(&work.all);
     make_copies(&work);

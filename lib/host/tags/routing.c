@@ -7,7 +7,7 @@
 #include "host/tags/meaning.h"
 
 enum { CALM_KMH = 30, TOWN_KMH = 50, FAST_KMH = 70, COUNTRY_KMH = 90, NO_LIMIT_KMH = 130 };
-enum { MOST_FERRY_MINUTES = 7 * 24 * 60, WORD_BYTES = 32 };
+enum { MOST_FERRY_MINUTES = 7 * 24 * 60, WORD_BYTES = 32, FLIGHT_STEPS = 3 };
 
 /* Values. */
 
@@ -110,6 +110,15 @@ static road_limit limit_of(int32_t access)
 
 /* Ways. */
 
+/* A lane or a footway may have a flight of steps that is not mapped as a way of its own. */
+static bool has_steps(const known_tags *tags, const tag_meaning *meaning)
+{
+    const char *count = tags->of[TAG_STEP_COUNT];
+    double steps = 0;
+    return meaning->highway == HIGHWAY_STEPS || tag_is_any(tags->of[TAG_STEPS], "yes") ||
+           (count && tag_leading_number(count, &steps) && steps >= FLIGHT_STEPS);
+}
+
 static obc_way_class class_of(const known_tags *tags, const tag_meaning *meaning)
 {
     static const uint8_t classes[HIGHWAY_COUNT] = {
@@ -134,15 +143,14 @@ static obc_way_class class_of(const known_tags *tags, const tag_meaning *meaning
         [HIGHWAY_PATH] = OBC_WAY_PATH,
         [HIGHWAY_BRIDLEWAY] = OBC_WAY_PATH,
         [HIGHWAY_FOOTWAY] = OBC_WAY_FOOTWAY,
-        [HIGHWAY_STEPS] = OBC_WAY_STEPS,
         [HIGHWAY_CORRIDOR] = OBC_WAY_FOOTWAY,
         [HIGHWAY_FERRY] = OBC_WAY_FERRY,
     };
     const obc_way_class usual = classes[meaning->highway];
+    if (usual != OBC_WAY_FERRY && has_steps(tags, meaning))
+        return tag_is_any(tags->of[TAG_RAMP_BICYCLE], "yes") ? OBC_WAY_FOOTWAY : OBC_WAY_STEPS;
     if (meaning->cycleway == CYCLEWAY_PATH && usual != OBC_WAY_TRACK)
         return OBC_WAY_CYCLEWAY;
-    if (usual == OBC_WAY_STEPS && tag_is_any(tags->of[TAG_RAMP_BICYCLE], "yes"))
-        return OBC_WAY_FOOTWAY;
     const bool is_driveway =
         tag_is_any(tags->of[TAG_SERVICE], "driveway parking_aisle drive-through") ||
         tag_is_any(tags->of[TAG_HIGHWAY], "driveway");
@@ -242,9 +250,8 @@ static obc_passage possible_passage(const known_tags *tags, const tag_meaning *m
     if (tag_is_set(tags->of[TAG_CONVEYING]) ||
         tag_is_any(hiking, "demanding_alpine_hiking difficult_alpine_hiking"))
         return OBC_PASSAGE_CLOSED;
-    return tag_is_any(hiking, "alpine_hiking") || meaning->highway == HIGHWAY_STEPS
-               ? OBC_PASSAGE_PUSHED
-               : OBC_PASSAGE_RIDDEN;
+    return tag_is_any(hiking, "alpine_hiking") || has_steps(tags, meaning) ? OBC_PASSAGE_PUSHED
+                                                                           : OBC_PASSAGE_RIDDEN;
 }
 
 static void read_passage(const known_tags *tags, const tag_meaning *meaning,
