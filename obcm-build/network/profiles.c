@@ -28,7 +28,8 @@ typedef struct {
     bool may_close;
 } weight_range;
 
-static const weight_range PERCENTAGE = {10, 10000, true};
+/* Four of the least percentage, multiplied and rounded, still leave a metre some cost. */
+static const weight_range PERCENTAGE = {25, 10000, true};
 static const weight_range EVENT_METRES = {0, 50000, true};
 static const weight_range RATE_METRES = {0, 1000, false};
 

@@ -141,7 +141,7 @@ static void assert_keys_are_used(const cJSON *schema, const char *files)
         assert_keys_are_used(part, files);
 }
 
-static const char *const SCHEMAS[] = {"style", "cameras"};
+static const char *const SCHEMAS[] = {"style", "cameras", "profiles"};
 
 TEST_EACH(every_key_of_a_schema_is_among_the_promises, SCHEMAS)
 {

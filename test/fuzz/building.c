@@ -7,6 +7,7 @@
 #include "input/sources.h"
 #include "network/finish.h"
 #include "network/gather.h"
+#include "network/profiles.h"
 #include "pack/level.h"
 #include "terrain/resample.h"
 
@@ -104,4 +105,20 @@ void fuzz_elevation(fuzz_input input)
     tiles.items[0].path = g_strdup(fuzz_file(body, "input"));
     g_assert(!elevation_read(&tiles.items[0], &grid, &error));
     elevation_list_clear(&tiles);
+}
+
+/* Whatever weights a file gives, a metre must cost something. */
+void fuzz_profiles(fuzz_input input)
+{
+    g_autoptr(GError) error = NULL;
+    obc_weights weights[OBC_PROFILE_COUNT];
+    if (!profiles_load(weights, fuzz_file(input, "input.json"), &error))
+        return;
+    for (uint32_t i = 0; i < OBC_PROFILE_COUNT * OBC_WAY_CLASS_COUNT * OBC_GOING_COUNT; i++) {
+        const obc_way way = {.passage = {OBC_PASSAGE_RIDDEN, OBC_PASSAGE_PUSHED},
+                             .way_class = i / OBC_PROFILE_COUNT % OBC_WAY_CLASS_COUNT,
+                             .going = (uint8_t)(i / OBC_PROFILE_COUNT / OBC_WAY_CLASS_COUNT),
+                             .is_cycle_route = true};
+        g_assert(obc_way_weight_pct(&weights[i % OBC_PROFILE_COUNT], &way, OBC_FORWARD) > 0);
+    }
 }

@@ -10,8 +10,9 @@ static const struct {
 } TARGETS[] = {
     {"cameras", fuzz_cameras}, {"console", fuzz_console}, {"elevation", fuzz_elevation},
     {"fat", fuzz_fat},         {"gpx", fuzz_route},       {"map", fuzz_map},
-    {"nmea", fuzz_nmea},       {"pbf", fuzz_osm},         {"route", fuzz_route},
-    {"style", fuzz_style},     {"upstream", fuzz_map},    {"xml", fuzz_osm},
+    {"nmea", fuzz_nmea},       {"pbf", fuzz_osm},         {"profiles", fuzz_profiles},
+    {"route", fuzz_route},     {"style", fuzz_style},     {"upstream", fuzz_map},
+    {"xml", fuzz_osm},
 };
 
 const char *fuzz_file(fuzz_input input, const char *name)

@@ -3,7 +3,7 @@
 # Makes FOLDER/TARGET/seeds for each target, from the sample.
 set -euo pipefail
 root=$PWD builder=$PWD/$1
-mkdir -p "$2"/{cameras,console,elevation,fat,gpx,map,nmea,pbf,route,style,upstream,xml}/seeds
+mkdir -p "$2"/{cameras,console,elevation,fat,gpx,map,nmea,pbf,profiles,route,style,upstream,xml}/seeds
 cd "$2"
 PATH=$PATH:/usr/sbin:/sbin
 box=24.9425,60.1695,24.9435,60.1701
@@ -49,6 +49,21 @@ cat >xml/seeds/coast.osm <<'END'
 <tag k="natural" v="water"/></relation>
 <relation id="2"><member type="way" ref="2" role=""/><tag k="route" v="bicycle"/><tag k="ref" v="3"/></relation></osm>
 END
+cat >xml/seeds/streets.osm <<'END'
+<osm version="0.6"><node id="1" lat="60.169" lon="24.941"/><node id="2" lat="60.169" lon="24.942"><tag k="highway" v="traffic_signals"/></node>
+<node id="3" lat="60.17" lon="24.942"><tag k="barrier" v="kissing_gate"/><tag k="access" v="private"/></node>
+<node id="4" lat="60.17" lon="24.941"/><node id="5" lat="60.169" lon="24.9422"/>
+<way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/><tag k="oneway" v="yes"/><tag k="maxspeed" v="30 mph;DE:rural"/></way>
+<way id="2"><nd ref="2"/><nd ref="3"/><nd ref="4"/><tag k="highway" v="track"/><tag k="bicycle:conditional" v="no @ (Su)"/></way>
+<way id="3"><nd ref="4"/><nd ref="1"/><tag k="route" v="ferry"/><tag k="duration" v="PT1H5M"/></way>
+<way id="4"><nd ref="2"/><nd ref="5"/><tag k="highway" v="service"/><tag k="ref" v="1;2"/></way>
+<relation id="1"><member type="way" ref="1" role="from"/><member type="node" ref="2" role="via"/><member type="way" ref="2" role="to"/>
+<tag k="type" v="restriction"/><tag k="restriction" v="no_left_turn"/><tag k="except" v="psv"/></relation>
+<relation id="2"><member type="way" ref="3" role="from"/><member type="way" ref="1" role="via"/><member type="way" ref="4" role="to"/>
+<tag k="type" v="restriction"/><tag k="restriction" v="only_straight_on"/></relation></osm>
+END
+osmium cat -O xml/seeds/streets.osm -f pbf,pbf_compression=none -o pbf/seeds/streets
+cp "$root"/profiles/default.json profiles/seeds
 sed 's/windows-1252/UTF-8/; s/-4/4/g; s/<nd lat[^>]*>//g' xml/seeds/coast.osm >plain.osm
 for options in pbf_compression=none pbf_compression=none,pbf_dense_nodes=false pbf_compression=lz4 pbf_compression=zlib; do
     osmium cat -O plain.osm -f "pbf,$options" -o "pbf/seeds/$options"

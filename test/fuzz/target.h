@@ -29,5 +29,6 @@ void fuzz_cameras(fuzz_input input);
 /* The builder's. */
 void fuzz_osm(fuzz_input input);
 void fuzz_elevation(fuzz_input input);
+void fuzz_profiles(fuzz_input input);
 
 #endif

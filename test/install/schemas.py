@@ -1,6 +1,6 @@
 """Holds the JSON Schemas and the parsers to the same files.
 
-The files are those that the project ships, and variations on a style and a script in which each
+The files are those that the project ships, and variations on a style, a script and weights. Each
 value in turn is replaced by others, of every type and round every limit that the schema names.
 """
 
@@ -37,8 +37,11 @@ CAMERA = {
     "detour": {"skip_m": [1, 2]},
 }
 SCRIPT = {"defaults": {}, "cameras": [CAMERA]}
-STYLE_SCHEMA, SCRIPT_SCHEMA = (
-    json.loads((ROOT / f"schemas/{name}.schema.json").read_text()) for name in ("style", "cameras")
+TABLES = ["class_pct", "surface_pct", "traffic_pct", "event_m"]
+WEIGHTS = {"road": {table: {} for table in TABLES}}
+STYLE_SCHEMA, SCRIPT_SCHEMA, WEIGHTS_SCHEMA = (
+    json.loads((ROOT / f"schemas/{name}.schema.json").read_text())
+    for name in ("style", "cameras", "profiles")
 )
 
 
@@ -60,10 +63,20 @@ def objects_to_vary():
         (["cameras", 0, "detour"], camera["properties"]["detour"]),
     ]:
         yield SCRIPT_SCHEMA, SCRIPT, path, part["properties"]
+    weights = WEIGHTS_SCHEMA["definitions"]
+    for path, part in [
+        ([], WEIGHTS_SCHEMA), (["road"], weights["profile"]),
+        *((["road", table], weights["profile"]["properties"][table]) for table in TABLES),
+    ]:
+        yield WEIGHTS_SCHEMA, WEIGHTS, path, {
+            key: weights.get(rule.get("$ref", "").split("/")[-1], rule)
+            for key, rule in part["properties"].items()
+        }
 
 
 def limits_of(rule):
-    ends = [rule[end] for end in ("minimum", "maximum") if end in rule]
+    parts = [rule, *rule.get("anyOf", [])]
+    ends = [part[end] for part in parts for end in ("minimum", "maximum") if end in part]
     return [end + step for end in ends for step in (-0.005, 0, 0.005, 1)]
 
 
@@ -84,10 +97,13 @@ def with_value(document, path, key, value):
 
 def complaint_about(schema, path, folder):
     """What the parser says, or None if it takes the file."""
+    output = tempfile.mkdtemp(dir=folder)
     arguments = ["--style", path, "--size", "1x1"] if schema is STYLE_SCHEMA else ["--cam", path]
-    ran = subprocess.run(
-        [PROGRAMS / "obc-render", "-j1", "--no-png", folder / "a.obcm", *arguments,
-         "-o", tempfile.mkdtemp(dir=folder)], capture_output=True, text=True, check=False)
+    command = [PROGRAMS / "obc-render", "--no-png", folder / "a.obcm", *arguments, "-o", output]
+    if schema is WEIGHTS_SCHEMA:
+        command = [PROGRAMS / "obcm-build", folder / "a.osm", "--profiles", path,
+                   "-o", f"{output}/a.obcm"]
+    ran = subprocess.run([*command, "-j1"], capture_output=True, text=True, check=False)
     assert ran.returncode in (0, 1), ran
     return ran.stderr if ran.returncode else None
 
@@ -123,7 +139,9 @@ def main(folder):
                             (STYLE_SCHEMA, "test/promise/*/*style.json"),
                             (SCRIPT_SCHEMA, "test/promise/*/*cameras.json"),
                             (SCRIPT_SCHEMA, "examples/*.json"),
-                            (SCRIPT_SCHEMA, "test/data/golden-cameras.json")]:
+                            (SCRIPT_SCHEMA, "test/data/golden-cameras.json"),
+                            (WEIGHTS_SCHEMA, "profiles/*.json"),
+                            (WEIGHTS_SCHEMA, "test/promise/*/*profiles.json")]:
         Draft7Validator.check_schema(schema)
         for path in ROOT.glob(pattern):
             Draft7Validator(schema).validate(json.loads(path.read_text()))

@@ -10,3 +10,4 @@ obc-route helsinki.obcm --from 60.168,24.941 --via 60.171,24.948 --to 60.176,24.
 obc-route helsinki.obcm --along planned.gpx --skip-m 300,400 --json --output detour.fit | grep -q '"added_m"'
 obc-route helsinki.obcm --find mannerheim --near 60.168,24.941 --count 1 --json | grep -q '"kind"'
 obc-route helsinki.obcm --nearest food,water --along "$ROOT/examples/ride.gpx" --after-m 100 --within-m 50 | grep -q food
+obcm-build -q village.osm --profiles "$ROOT/test/promise/next/profiles.json" -o weighed.obcm
