@@ -32,9 +32,11 @@ function expected(map, keys = {}) {
   return inScratch("frames/a.png");
 }
 
+/** The sample, overwritten from the middle of its trees, which hold what is drawn. */
 function damaged() {
   const bytes = readFileSync(SAMPLE);
-  return bytes.fill(7, bytes.length >> 1);
+  const entry = bytes.indexOf("TREE");
+  return bytes.fill(7, bytes.readUInt32LE(entry + 8) + (bytes.readUInt32LE(entry + 16) >> 1));
 }
 
 test("the page opens on a ride under way, and asks only for its own files", async (context) => {
