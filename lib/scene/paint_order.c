@@ -104,6 +104,15 @@ void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float 
     }
 }
 
+/* The panel has no colour half way between two neighbouring ones, so a pale way would vanish. */
+static obc_rgb565 faded(obc_rgb565 color, obc_rgb565 background)
+{
+    const obc_rgb565 half = obc_rgb565_mix(color, background, 16);
+    return obc_rgb222_from_565(half) == obc_rgb222_from_565(background)
+               ? obc_rgb565_mix(color, background, 6)
+               : half;
+}
+
 obc_rgb565 obc_pass_color(const obc_scene *scene, uint32_t layer, obc_pass pass,
                           int32_t bridge_level)
 {
@@ -111,7 +120,7 @@ obc_rgb565 obc_pass_color(const obc_scene *scene, uint32_t layer, obc_pass pass,
     const obc_rgb565 second =
         bridge_level > 0 && style->has_bridge_color ? style->bridge_color : style->color2;
     const obc_rgb565 color = pass == OBC_PASS_MAIN ? style->color : second;
-    return bridge_level < 0 ? obc_rgb565_mix(color, scene->background, 16) : color;
+    return bridge_level < 0 ? faded(color, scene->background) : color;
 }
 
 obc_pass_line obc_pass_line_at(const obc_style *style, obc_scale scale, obc_pass pass)

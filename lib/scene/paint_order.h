@@ -34,7 +34,7 @@ typedef struct {
 /* Layers of points or of labels alone get no step. */
 void obc_paint_order_plan(obc_paint_order *order, const obc_scene *scene, float mpp);
 
-/* A tunnel's colours go half way to the background. */
+/* A tunnel's colours go half way to the background, or less far if they would then be lost. */
 obc_rgb565 obc_pass_color(const obc_scene *scene, uint32_t layer, obc_pass pass,
                           int32_t bridge_level);
 

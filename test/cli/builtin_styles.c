@@ -172,6 +172,8 @@ static const char *const WAYS[][2] = {
     {"highway=path bicycle=yes tunnel=yes", "path"},
     {"highway=footway bicycle=yes tunnel=yes", "path"},
     {"highway=service bicycle=yes tunnel=yes", "service-far"},
+    {"highway=service bicycle=yes tunnel=yes layer=-3", "service-far"},
+    {"highway=service tunnel=yes layer=-3", ""},
     {"highway=pedestrian bicycle=yes tunnel=yes", "pedestrian-street"},
     {"highway=proposed cycleway=lane bicycle=no", ""},
     {"highway=construction cycleway=lane", ""},

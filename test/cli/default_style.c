@@ -51,6 +51,18 @@ TEST_EACH(a_way_for_bicycles_goes_on_through_its_tunnel, UNDERPASSES)
     ck_assert(!are_equal(seen, picture_of_way(way)));
 }
 
+TEST_EACH(the_panel_has_a_colour_for_that_tunnel_by_day_and_by_night, UNDERPASSES)
+{
+    picture_of_way(format("highway=%s bicycle=yes tunnel=yes layer=-1", UNDERPASSES[_i]));
+    for (int i = 0; i < 6; i++) {
+        const char *view = format("'lat': 0.005, 'lon': 0.005, 'mpp': %d, 'color': 'device', "
+                                  "'size': [40, 40], 'theme': '%s'",
+                                  1 << i / 2, i % 2 ? "night" : "day");
+        const obc_image seen = shoot("sketch.obcm", view).image;
+        require(find_color(seen, color_at(seen, 0, 0), NULL) < 40 * 40 - 10, "lost in %s", view);
+    }
+}
+
 static const char *const UNBUILT[] = {"highway=proposed proposed=secondary",
                                       "highway=construction construction=secondary"};
 
