@@ -61,8 +61,10 @@ TEST_EACH(a_damaged_file_system_is_named, WIPED)
 TEST(a_damaged_map_is_drawn_as_far_as_it_goes)
 {
     card_add_sample();
-    run("dd if=/dev/zero of=card/Helsinki.obcm bs=1k seek=$(($(wc -c <card/Helsinki.obcm) / 1024 - "
-        "50)) count=15 conv=notrunc");
+    /* The header gives the offset and the size of the trees. The finest level is at their end. */
+    run("map=card/Helsinki.obcm; entry=$(grep -aob TREE $map | sed -n '1s/:.*//p'); "
+        "read -r offset size < <(od -An -tu8 -j$((entry + 8)) -N16 $map); dd if=/dev/zero of=$map "
+        "bs=1k seek=$(((offset + size) / 1024 - 50)) count=15 conv=notrunc");
     card_write(CARD_FAT32);
     kit_switch_on();
     const char *reply = kit_ask("frame lat=60.1725 lon=24.9455 mpp=1.2 complete=1");

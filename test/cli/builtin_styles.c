@@ -193,7 +193,7 @@ TEST_EACH(the_default_style_shows_what_a_way_is_to_a_cyclist, WAYS)
 {
     sketch_begin("0 0 10 10");
     const int way = sketch_way(WAYS[_i][0], "4 5, 6 5");
-    if (!WAYS[_i][1][0])
+    if (!WAYS[_i][1][0] && !strstr(WAYS[_i][0], "tunnel"))
         sketch_relation("type=route route=bicycle", format("=%d", way));
     sketch_box("building=yes", 4, 6, 4.2, 6.2);
     ck_assert_str_eq(layers_drawn(), g_strchomp(format("building %s", WAYS[_i][1])));
