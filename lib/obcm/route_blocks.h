@@ -2,7 +2,7 @@
 #ifndef OBCM_ROUTE_BLOCKS_H
 #define OBCM_ROUTE_BLOCKS_H
 
-#include "obcm/route_writer.h"
+#include "obcm/route_writer_state.h"
 
 enum {
     OBCR_INFO_AT =

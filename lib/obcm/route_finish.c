@@ -6,6 +6,7 @@
 #include "obcm/route_blocks.h"
 #include "obcm/route_leaf.h"
 #include "obcm/route_simplify.h"
+#include "obcm/route_writer.h"
 
 enum {
     LOD_STEP_BITS = 2,
