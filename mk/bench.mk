@@ -20,7 +20,7 @@ $(BUILD)/bench-route $(BUILD)/bench-plan: $(BUILD)/bench-%: $(BUILD)/test/bench/
 bench:
 	@$(PACKAGES) install $(BENCH_PACKAGES)
 	+@$(AGAIN) all $(BUILD)/bench-cairo $(BUILD)/bench-route $(BUILD)/bench-plan
-	+@$(if $(filter chip small,$(or $(ONLY),chip)),$(AGAIN) board || rm -f $(BIN)/obc-board)
+	+@$(if $(filter chip chip-plans planning small,$(or $(ONLY),chip)),$(AGAIN) board || rm -f $(BIN)/obc-board)
 	+@$(if $(filter small,$(or $(ONLY),small)),$(AGAIN) SMALL=1 GL=no board)
 	@$(PYTHON) -B test/bench/driver/main.py --programs $(BIN) --helpers $(BUILD) --output build/bench \
 		$(if $(RUNS),--runs $(RUNS)) $(if $(TILES),--tiles $(TILES)) \

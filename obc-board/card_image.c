@@ -41,7 +41,7 @@ static bool fill(const char *folder, const char *image, const obc_map_file *map,
         return false;
 
     g_autofree char *compiled = g_build_filename(folder, "route", NULL);
-    g_autoptr(GList) routes = g_hash_table_get_values(script->routes);
+    g_autoptr(GList) routes = script ? g_hash_table_get_values(script->routes) : NULL;
     uint32_t count = 0;
     for (const GList *item = routes; item; item = item->next) {
         size_t size = 0;

@@ -5,7 +5,8 @@
 #include "host/files/map_file.h"
 #include "host/frames/camera_script.h"
 
-/* Returns a FAT32 volume with the map and the script's routes, which mkfs.fat and mcopy make. */
+/* Returns a FAT32 volume with the map and the script's routes, which mkfs.fat and mcopy make.
+ * The script may be NULL. */
 GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script, GError **error);
 
 GBytes *card_image_load(const char *path, GError **error);

@@ -1,8 +1,9 @@
-/* obc-board: the firmware's frames, from the modelled panel or from a real board. */
+/* obc-board: the firmware's frames and routes, from the model or from a real board. */
 #include "host/frames/frame_sink.h"
 #include "host/os/cli.h"
 #include "host/os/message.h"
 #include "host/os/path.h"
+#include "plan.h"
 #include "session.h"
 
 static bool fit_to_panel(obc_camera_script *script, GError **error)
@@ -49,10 +50,6 @@ static bool draw(const board_options *options, const obc_camera_script *script,
     g_auto(obc_frame_sink) out = {0};
     g_auto(obc_manifest) frames = {0};
     g_auto(session) work = {0};
-    if (options->firmware_path)
-        obc_input_protect(options->firmware_path);
-    if (options->card_path)
-        obc_input_protect(options->card_path);
     if (!obc_frame_sink_open(&out, &options->frames, script, error) ||
         !session_open(&work, options, map, script, error) ||
         !draw_all(&work, script, &out, &frames, error) ||
@@ -67,7 +64,7 @@ static bool draw(const board_options *options, const obc_camera_script *script,
     return true;
 }
 
-static bool run(const board_options *options, GError **error)
+static bool run_script(const board_options *options, GError **error)
 {
     g_auto(obc_camera_script) script = {0};
     if (!obc_camera_script_read(&script, options->frames.script_path, error) ||
@@ -83,6 +80,15 @@ static bool run(const board_options *options, GError **error)
     return themes &&
            obc_camera_script_find_themes(&script, (const char *const *)themes, map_path, error) &&
            draw(options, &script, map, error);
+}
+
+static bool run(const board_options *options, GError **error)
+{
+    if (options->firmware_path)
+        obc_input_protect(options->firmware_path);
+    if (options->card_path)
+        obc_input_protect(options->card_path);
+    return options->plan_map_path ? plan_on_board(options, error) : run_script(options, error);
 }
 
 int main(int argc, char **argv)

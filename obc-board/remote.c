@@ -27,7 +27,7 @@ bool remote_check_files(console_link *link, const obc_map_file *map,
         return false;
     if (!is_listed(lines, "map", map->map.header.checksum))
         return obc_fail(error, "%s: the card has no copy of %s", link->name, map->path);
-    for (size_t i = 0; i < script->specs.count; i++) {
+    for (size_t i = 0; script && i < script->specs.count; i++) {
         const obc_ride *ride = &script->specs.items[i].ride;
         const obc_route_file *const routes[] = {ride->route, ride->detour, ride->trail};
         for (size_t j = 0; j < G_N_ELEMENTS(routes); j++) {
@@ -74,6 +74,26 @@ static void add_ride(GString *command, const obc_ride *ride)
                            overlay->shows_hud, overlay->is_panning, ride->held_ms);
 }
 
+static cJSON *report_in(GStrv lines)
+{
+    cJSON *report = cJSON_CreateObject();
+    g_auto(GStrv) words = g_strsplit(lines[g_strv_length(lines) - 1], " ", 0);
+    for (GStrv word = words; *word; word++) {
+        g_auto(GStrv) parts = g_strsplit(*word, "=", 2);
+        if (g_strv_length(parts) == 2 && g_str_equal(parts[0], "hash"))
+            cJSON_AddStringToObject(report, parts[0], parts[1]);
+        else if (g_strv_length(parts) == 2)
+            cJSON_AddNumberToObject(report, parts[0], g_ascii_strtod(parts[1], NULL));
+    }
+    return report;
+}
+
+uint32_t remote_count(const cJSON *report, const char *key)
+{
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(report, key);
+    return cJSON_IsNumber(item) ? (uint32_t)CLAMP(item->valuedouble, 0, UINT32_MAX) : 0;
+}
+
 cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_frame_spec *spec,
                    bool is_cold, GError **error)
 {
@@ -95,19 +115,54 @@ cJSON *remote_draw(console_link *link, const obc_map_file *map, const obc_frame_
     g_auto(GStrv) lines = link_ask(link, command->str, error);
     if (!lines)
         return NULL;
-    g_autoptr(cJSON) report = cJSON_CreateObject();
-    g_auto(GStrv) words = g_strsplit(lines[g_strv_length(lines) - 1], " ", 0);
-    for (GStrv word = words; *word; word++) {
-        g_auto(GStrv) parts = g_strsplit(*word, "=", 2);
-        if (g_strv_length(parts) == 2 && g_str_equal(parts[0], "hash"))
-            cJSON_AddStringToObject(report, parts[0], parts[1]);
-        else if (g_strv_length(parts) == 2)
-            cJSON_AddNumberToObject(report, parts[0], g_ascii_strtod(parts[1], NULL));
-    }
+    g_autoptr(cJSON) report = report_in(lines);
     if (cJSON_HasObjectItem(report, "hash"))
         return g_steal_pointer(&report);
     obc_fail(error, "%s: its reply has no hash", link->name);
     return NULL;
+}
+
+static uint8_t hex_byte(const char *digits)
+{
+    return (uint8_t)(g_ascii_xdigit_value(digits[0]) * 16 + g_ascii_xdigit_value(digits[1]));
+}
+
+/* Any garbling is found by the route's own checksums. */
+static GBytes *route_in(GStrv lines)
+{
+    GByteArray *route = g_byte_array_new();
+    for (; lines[1]; lines++) {
+        for (const char *digits = *lines; digits[0] && digits[1]; digits += 2)
+            g_byte_array_append(route, (uint8_t[]){hex_byte(digits)}, 1);
+    }
+    return g_byte_array_free_to_bytes(route);
+}
+
+GBytes *remote_plan(console_link *link, const obc_map_file *map, const obc_plan_request *request,
+                    obc_plan_report *report, GError **error)
+{
+    g_autoptr(GString) command = g_string_new(NULL);
+    g_string_printf(command, "plan map=%08x profile=%d send=1", map->map.header.checksum,
+                    request->profile);
+    add_decimal(command, "lat", request->stops_udeg[0].y, 6);
+    add_decimal(command, "lon", request->stops_udeg[0].x, 6);
+    add_decimal(command, "to_lat", request->stops_udeg[1].y, 6);
+    add_decimal(command, "to_lon", request->stops_udeg[1].x, 6);
+    g_auto(GStrv) lines = link_ask(link, command->str, error);
+    if (!lines)
+        return NULL;
+    g_autoptr(cJSON) reply = report_in(lines);
+    *report = (obc_plan_report){
+        .state = remote_count(reply, "state"),
+        .result = {.length_cm = remote_count(reply, "length_cm"),
+                   .ascent_m = remote_count(reply, "ascent_m"),
+                   .pushed_cm = remote_count(reply, "pushed_cm"),
+                   .cost = remote_count(reply, "cost"),
+                   .is_exact = remote_count(reply, "exact"),
+                   .stop = remote_count(reply, "stop")},
+        .bytes_read = remote_count(reply, "bytes_read"),
+    };
+    return route_in(lines);
 }
 
 void image_from_panel_pixels(obc_image *image, const uint8_t *pixels)
@@ -121,12 +176,11 @@ static bool unpack_row(const char *runs, uint8_t *pixels)
 {
     uint32_t x = 0;
     for (; strspn(runs, "0123456789abcdef") >= 4; runs += 4) {
-        const int color = g_ascii_xdigit_value(runs[0]) * 16 + g_ascii_xdigit_value(runs[1]);
-        const int length = g_ascii_xdigit_value(runs[2]) * 16 + g_ascii_xdigit_value(runs[3]);
-        if (x + (uint32_t)length > PANEL_COLUMNS)
+        const uint32_t length = hex_byte(runs + 2);
+        if (x + length > PANEL_COLUMNS)
             return false;
-        memset(pixels + x, color & 0x3F, (size_t)length);
-        x += (uint32_t)length;
+        memset(pixels + x, hex_byte(runs) & 0x3F, length);
+        x += length;
     }
     return x == PANEL_COLUMNS;
 }

@@ -34,12 +34,6 @@ bool session_open(session *work, const board_options *options, const obc_map_fil
            remote_check_files(&work->link, map, script, error);
 }
 
-static uint32_t count_in(const cJSON *report, const char *key)
-{
-    const cJSON *item = cJSON_GetObjectItemCaseSensitive(report, key);
-    return cJSON_IsNumber(item) ? (uint32_t)item->valueint : 0;
-}
-
 static cJSON *draw_on_model(session *work, const obc_frame_spec *spec, GError **error)
 {
     const board_meters before = board_read_meters(work->model);
@@ -110,14 +104,14 @@ bool session_draw(session *work, const obc_frame_spec *spec, obc_frame_record *f
         .width_px = work->image.width_px,
         .height_px = work->image.height_px,
         .hash = reported_hash(report),
-        .lod = (int32_t)count_in(report, "lod"),
-        .features_drawn = count_in(report, "features_drawn"),
-        .features_dropped = count_in(report, "features_dropped"),
+        .lod = (int32_t)remote_count(report, "lod"),
+        .features_drawn = remote_count(report, "features_drawn"),
+        .features_dropped = remote_count(report, "features_dropped"),
     };
-    work->faults.capacity_drops += count_in(report, "capacity_drops");
-    work->faults.malformed_features += count_in(report, "malformed_features");
-    work->faults.structural_failures += count_in(report, "structural_failures");
-    work->faults.read_failures += count_in(report, "read_failures");
+    work->faults.capacity_drops += remote_count(report, "capacity_drops");
+    work->faults.malformed_features += remote_count(report, "malformed_features");
+    work->faults.structural_failures += remote_count(report, "structural_failures");
+    work->faults.read_failures += remote_count(report, "read_failures");
     if (stats_file)
         print_stats(spec, frame, report, stats_file);
     return true;

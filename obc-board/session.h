@@ -18,6 +18,7 @@ typedef struct {
     size_t mismatches;
 } session;
 
+/* Without a script, the card has only the map. */
 bool session_open(session *work, const board_options *options, const obc_map_file *map,
                   const obc_camera_script *script, GError **error);
 

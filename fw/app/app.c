@@ -67,6 +67,8 @@ static void check_card(app *device)
     /* Reading the card again would replace the files that the console has opened. */
     const bool can_wait = device->console.has_the_screen && has_map(device) &&
                           device->port.card.is_still_in(device->port.card.context);
+    if (!can_wait)
+        console_cancel_plan(device, "the card has been taken out");
     const catalog_change change =
         can_wait ? CATALOG_UNCHANGED
                  : catalog_check_card(&device->files, journey_position(&device->trip));
@@ -89,6 +91,7 @@ static void resume(app *device)
 {
     if (!device->console.has_the_screen)
         return;
+    console_cancel_plan(device, "a button has cancelled the plan");
     if (device->console.has_the_trail)
         journey_clear_trail(&device->trip);
     device->console.has_the_screen = device->console.has_the_trail = false;
@@ -245,6 +248,7 @@ static bool check_panel(app *device)
 void app_step(app *device)
 {
     check_time(device, device->port.now_us());
+    console_continue_plan(device);
     if (!check_panel(device))
         return;
     if (device->console.state == CONSOLE_HAS_LINE && console_run(device) == CONSOLE_ASKS_TO_RESUME)

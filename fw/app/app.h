@@ -28,7 +28,13 @@ static inline bool app_is_listening(const app *device)
 }
 void app_take_console_byte(app *device, uint8_t byte);
 
-/* Does what is due, which is at most one frame. */
+/* Does what is due, which is at most one frame and a few milliseconds of a plan. */
 void app_step(app *device);
+
+/* While this is true, a port that sleeps between steps only makes the rider wait. */
+static inline bool app_is_busy(const app *device)
+{
+    return device->console.state == CONSOLE_PLANNING;
+}
 
 #endif

@@ -5,7 +5,7 @@
 #include "app/screens.h"
 #include "app/words.h"
 
-enum { BACKSPACE = 0x08, DELETE = 0x7F };
+enum { BACKSPACE = 0x08, DELETE = 0x7F, ROUTE_BYTES_PER_LINE = 64 };
 
 static void say(const app *device, const char *text)
 {
@@ -157,12 +157,17 @@ void console_report_frame(app *device)
     say_line(device, "", "");
 }
 
+/* 0 stands for the map that is open. */
+static bool open_map(catalog *files, uint32_t id)
+{
+    return id ? catalog_open_id(files, CARD_SLOT_MAP, id) : files->state == CATALOG_READY;
+}
+
 /* Returns NULL, or a word for the thing that the card lacks. */
 static const char *open_files(app *device, const frame_request *request, obc_overlay *overlay)
 {
     catalog *files = &device->files;
-    if (request->map_id ? !catalog_open_id(files, CARD_SLOT_MAP, request->map_id)
-                        : files->state != CATALOG_READY)
+    if (!open_map(files, request->map_id))
         return "map";
     if (catalog_use_theme(files, request->theme) != OBC_OK)
         return "theme";
@@ -227,6 +232,69 @@ static void draw_request(app *device, char *text)
     obc_display_present(&device->display, request.held_ms);
 }
 
+static void start_plan(app *device, char *text)
+{
+    plan_request request;
+    const char *bad_key = request_parse_plan(&request, text);
+    if (bad_key) {
+        refuse_key(device, bad_key);
+        return;
+    }
+    device->console.has_the_screen = true;
+    if (!open_map(&device->files, request.map_id)) {
+        say_line(device, "error the card has no such ", "map");
+        return;
+    }
+    obcm_clear_cache(device->files.map);
+    planning_start(&device->plan, &device->plan_memory, device->files.map,
+                   (obc_plan_request){.task = OBC_PLAN_ROUTE,
+                                      .profile = request.profile,
+                                      .stops_udeg = request.ends_udeg,
+                                      .stop_count = 2});
+    device->console.sends_route = request.sends_route;
+    device->console.state = CONSOLE_PLANNING;
+}
+
+static void send_route(const app *device)
+{
+    const uint32_t size = device->plan.route_bytes;
+    for (uint32_t sent = 0; sent < size;) {
+        say_digits(device, "", device->plan_memory.route[sent++], 16, 2);
+        if (sent % ROUTE_BYTES_PER_LINE == 0 || sent == size)
+            say_line(device, "", "");
+    }
+}
+
+void console_continue_plan(app *device)
+{
+    const planning *plan = &device->plan;
+    if (device->console.state != CONSOLE_PLANNING ||
+        planning_continue(&device->plan, &device->port))
+        return;
+    device->console.state = CONSOLE_LISTENING;
+    console_note(device, obc_plan_state_text(plan->state));
+    if (plan->state == OBC_PLAN_DONE && device->console.sends_route)
+        send_route(device);
+    say_number(device, "ok state=", plan->state);
+    say_number(device, " stop=", plan->result.stop);
+    say_number(device, " length_cm=", plan->result.length_cm);
+    say_number(device, " ascent_m=", plan->result.ascent_m);
+    say_number(device, " pushed_cm=", plan->result.pushed_cm);
+    say_number(device, " cost=", plan->result.cost);
+    say_number(device, " exact=", plan->result.is_exact);
+    say_number(device, " bytes_read=", plan->bytes_read);
+    say_number(device, " route_bytes=", plan->route_bytes);
+    say_line(device, "", "");
+}
+
+void console_cancel_plan(app *device, const char *reason)
+{
+    if (device->console.state != CONSOLE_PLANNING)
+        return;
+    device->console.state = CONSOLE_LISTENING;
+    say_line(device, "error ", reason);
+}
+
 /* Moves the picture on the panel, and shows a test picture by which to judge its place. */
 static void adjust_panel(app *device, char *text)
 {
@@ -265,6 +333,8 @@ console_outcome console_run(app *device)
     const char *command = words_take(&rest);
     if (words_equal(command, "frame")) {
         draw_request(device, rest);
+    } else if (words_equal(command, "plan")) {
+        start_plan(device, rest);
     } else if (words_equal(command, "status")) {
         report_status(device);
     } else if (words_equal(command, "files")) {
@@ -281,7 +351,8 @@ console_outcome console_run(app *device)
     } else {
         say_line(device, words_equal(command, "help") ? "ok " : "error ",
                  "the commands are status, files, frame lat=50.775 lon=6.085 mpp=2 heading=0, "
-                 "rows, panel down=0 right=0, resume and echo");
+                 "rows, plan lat=50.775 lon=6.085 to_lat=50.76 to_lon=6.1, panel down=0 right=0, "
+                 "resume and echo");
     }
     return CONSOLE_DONE;
 }

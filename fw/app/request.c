@@ -4,16 +4,21 @@
 #include "app/words.h"
 #include "drivers/decimal.h"
 
+/* The keys of "plan" come first, and those of "frame" last. They share three. */
 typedef enum {
+    KEY_TO_LAT,
+    KEY_TO_LON,
+    KEY_PROFILE,
+    KEY_SEND,
     KEY_LAT,
     KEY_LON,
+    KEY_MAP,
     KEY_MPP,
     KEY_HEADING,
     KEY_ANCHOR_X,
     KEY_ANCHOR_Y,
     KEY_COMPLETE,
     KEY_COLD,
-    KEY_MAP,
     KEY_ROUTE,
     KEY_DETOUR,
     KEY_TRAIL,
@@ -42,6 +47,10 @@ static const struct {
     uint8_t places;
     int64_t most; /* in units of the last place */
 } KEYS[KEY_COUNT] = {
+    [KEY_TO_LAT] = {"to_lat", AS_SIGNED, 6, 90000000},
+    [KEY_TO_LON] = {"to_lon", AS_SIGNED, 6, 540000000},
+    [KEY_PROFILE] = {"profile", AS_UNSIGNED, 0, OBC_PROFILE_SHORTEST},
+    [KEY_SEND] = {"send", AS_UNSIGNED, 0, 1},
     [KEY_LAT] = {"lat", AS_SIGNED, 9, 90 * OBC_NDEG_PER_DEGREE},
     [KEY_LON] = {"lon", AS_SIGNED, 9, 540 * OBC_NDEG_PER_DEGREE},
     [KEY_MPP] = {"mpp", AS_FLOAT, 3, 1000000000},
@@ -102,10 +111,10 @@ static bool read_value(key which, const char *text, int64_t *value)
     return true;
 }
 
-static bool read_word(settings *given, char *word)
+static bool read_word(settings *given, char *word, key first, key last)
 {
     const char *value = words_split_value(word);
-    for (key which = 0; which < KEY_COUNT; which++) {
+    for (key which = first; which <= last; which++) {
         if (words_equal(word, KEYS[which].name)) {
             given->is_given[which] = true;
             return read_value(which, value, &given->values[which]);
@@ -143,7 +152,7 @@ const char *request_parse(frame_request *request, char *text)
 {
     settings given = {.values = {[KEY_TRAIL_M] = UINT32_MAX, [KEY_LABELS] = 1, [KEY_RELIEF] = 1}};
     for (char *word = words_take(&text); *word; word = words_take(&text)) {
-        if (!read_word(&given, word))
+        if (!read_word(&given, word, KEY_LAT, KEY_COUNT - 1))
             return word;
     }
     const int64_t *values = given.values;
@@ -172,6 +181,29 @@ const char *request_parse(frame_request *request, char *text)
         return KEYS[given.is_given[KEY_LAT] ? KEY_LON : KEY_LAT].name;
     if (given.is_given[KEY_RIDER_LAT] != given.is_given[KEY_RIDER_LON])
         return KEYS[given.is_given[KEY_RIDER_LAT] ? KEY_RIDER_LON : KEY_RIDER_LAT].name;
+    return NULL;
+}
+
+const char *request_parse_plan(plan_request *request, char *text)
+{
+    static const key needed[] = {KEY_LAT, KEY_LON, KEY_TO_LAT, KEY_TO_LON};
+    settings given = {0};
+    for (char *word = words_take(&text); *word; word = words_take(&text)) {
+        if (!read_word(&given, word, KEY_TO_LAT, KEY_MAP))
+            return word;
+    }
+    for (size_t i = 0; i < sizeof needed / sizeof *needed; i++) {
+        if (!given.is_given[needed[i]])
+            return KEYS[needed[i]].name;
+    }
+    const int64_t *values = given.values;
+    *request = (plan_request){
+        .ends_udeg = {{(int32_t)(values[KEY_LON] / 1000), (int32_t)(values[KEY_LAT] / 1000)},
+                      {(int32_t)values[KEY_TO_LON], (int32_t)values[KEY_TO_LAT]}},
+        .profile = (obc_profile)values[KEY_PROFILE],
+        .map_id = (uint32_t)values[KEY_MAP],
+        .sends_route = values[KEY_SEND],
+    };
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 #ifndef FW_APP_REQUEST_H
 #define FW_APP_REQUEST_H
 
-#include "obc/ride.h"
+#include "obc/plan.h"
 
 typedef struct {
     obc_camera camera;
@@ -18,9 +18,17 @@ typedef struct {
     uint32_t trail_until_cm;
 } frame_request;
 
-/* Both return NULL, or the name of the key that is missing, unknown or out of range. The second
+typedef struct {
+    obc_point ends_udeg[2];
+    obc_profile profile;
+    uint32_t map_id; /* 0 for the open map */
+    bool sends_route;
+} plan_request;
+
+/* Each returns NULL, or the name of the key that is missing, unknown or out of range. The last
  * changes only what the text names. */
 const char *request_parse(frame_request *request, char *text);
+const char *request_parse_plan(plan_request *request, char *text);
 const char *request_parse_shift(obc_point *shift_px, char *text);
 
 #endif

@@ -3,6 +3,7 @@
 #define FW_APP_STATE_H
 
 #include "app/controls.h"
+#include "app/planning.h"
 #include "app/port.h"
 
 #define APP_LINE_BYTES 480
@@ -11,12 +12,14 @@ typedef enum {
     CONSOLE_LISTENING,
     CONSOLE_HAS_LINE,
     CONSOLE_SHOWING, /* the reply waits until the frame is on the panel */
+    CONSOLE_PLANNING,
 } console_state;
 
 typedef struct {
     console_state state;
     bool has_the_screen; /* until "resume" or a button gives it back */
     bool has_the_trail;  /* it has replaced the rider's, as there is memory for only one */
+    bool sends_route;    /* with the reply to "plan" */
     obc_point panel_shift_px;
     uint32_t render_us;
     uint32_t length;
@@ -39,6 +42,7 @@ typedef struct {
     controls controls;
     gesture_tracker buttons;
     console console;
+    planning plan;
 
     uint64_t next_card_check_us;
     uint64_t welcome_ends_us; /* 0 while the opening screen is not shown */
@@ -53,8 +57,12 @@ typedef struct {
     uint32_t frames_drawn;
     frame_report last_frame;
 
-    /* The renderer needs this during a frame. Between frames the catalog uses it as its scratch. */
-    uint8_t renderer_memory[OBC_RENDERER_BYTES];
+    /* The renderer needs this during a frame. Between frames the catalog uses it as its scratch.
+     * The console plans in it, since no frame is drawn and no card is listed meanwhile. */
+    union {
+        uint8_t renderer_memory[OBC_RENDERER_BYTES];
+        planning_memory plan_memory;
+    };
     obc_renderer *renderer;
     obc_display display;
     obc_row_state rows[APP_HEIGHT_PX];

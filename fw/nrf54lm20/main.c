@@ -75,6 +75,7 @@ void firmware_run(reset_cause cause)
         pass_on_events();
         app_step(&device);
         panel_flush();
-        cpu_sleep();
+        if (!app_is_busy(&device))
+            cpu_sleep();
     }
 }

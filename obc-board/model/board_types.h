@@ -17,9 +17,11 @@ typedef enum {
 typedef struct {
     uint64_t now_us;
     uint64_t asleep_us;
-    uint64_t drawing_instructions; /* from map to pixels, without the card's driver */
-    uint64_t present_instructions; /* finding the rows that changed */
-    uint32_t stack_bytes;          /* the high water */
+    uint64_t drawing_instructions;  /* from map to pixels, without the card's driver */
+    uint64_t present_instructions;  /* finding the rows that changed */
+    uint64_t planning_instructions; /* in the planner's steps, without the card's driver */
+    uint64_t longest_step_instructions;
+    uint32_t stack_bytes; /* the high water */
     uint32_t resets;
     uint32_t com_edges; /* since the last reset */
 } board_meters;

@@ -23,6 +23,7 @@ typedef enum {
     ACCOUNT_DRAWING,
     ACCOUNT_CARD,
     ACCOUNT_PRESENT,
+    ACCOUNT_PLANNING,
     ACCOUNT_COUNT
 } account;
 
@@ -32,7 +33,7 @@ static const struct {
 } METERED[] = {
     {"obc_render_begin", ACCOUNT_DRAWING},    {"obc_render_draw", ACCOUNT_DRAWING},
     {"obc_overlay_draw", ACCOUNT_DRAWING},    {"fat_file_read", ACCOUNT_CARD},
-    {"obc_display_present", ACCOUNT_PRESENT},
+    {"obc_display_present", ACCOUNT_PRESENT}, {"obc_plan_step", ACCOUNT_PLANNING},
 };
 
 /* What is known of the block of code that starts at an address. */
@@ -61,6 +62,8 @@ struct m33 {
     open_account accounts[MOST_NESTED_ACCOUNTS];
     uint32_t depth;
     uint64_t instructions[ACCOUNT_COUNT];
+    uint64_t planned_before_step; /* the instructions of all steps but the latest */
+    uint64_t longest_earlier_step;
 };
 
 static void study_block(block_facts *block, const uint8_t *code, uint32_t size)
@@ -75,10 +78,20 @@ static void study_block(block_facts *block, const uint8_t *code, uint32_t size)
     }
 }
 
+static uint64_t longest_step(const m33 *cpu)
+{
+    return MAX(cpu->longest_earlier_step,
+               cpu->instructions[ACCOUNT_PLANNING] - cpu->planned_before_step);
+}
+
 static void charge(m33 *cpu, uint32_t address, const block_facts *block)
 {
     while (cpu->depth > 0 && cpu->accounts[cpu->depth].return_address == address)
         cpu->depth--;
+    if (block->opens == ACCOUNT_PLANNING) {
+        cpu->longest_earlier_step = longest_step(cpu);
+        cpu->planned_before_step = cpu->instructions[ACCOUNT_PLANNING];
+    }
     if (block->opens != ACCOUNT_OTHER && cpu->depth + 1 < MOST_NESTED_ACCOUNTS)
         cpu->accounts[++cpu->depth] =
             (open_account){engine_get(cpu->engine, UC_ARM_REG_LR) & ~1U, block->opens};
@@ -222,4 +235,6 @@ void m33_read_meters(const m33 *cpu, board_meters *meters)
 {
     meters->drawing_instructions = cpu->instructions[ACCOUNT_DRAWING];
     meters->present_instructions = cpu->instructions[ACCOUNT_PRESENT];
+    meters->planning_instructions = cpu->instructions[ACCOUNT_PLANNING];
+    meters->longest_step_instructions = longest_step(cpu);
 }

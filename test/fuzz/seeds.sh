@@ -88,7 +88,8 @@ echo '{"map": "a", "defaults": {"size": [40, 30], "lat": 60.17, "lon": 24.943, "
   {"fit": "map", "color": "true", "supersample": 2, "theme": "night", "categories": ["base"], "labels": false, "relief": false, "complete": false},
   {"follow": "ride.gpx", "every_m": 99, "route": true, "rider": true, "trail": true, "hud": true, "moving": true}]}' >cameras/seeds/all.json
 
-printf '%s\n' status files 'echo a' help resume >console/seeds/words
+printf '%s\n' status files 'echo a' help resume \
+    'plan lat=60.168 lon=24.941 to_lat=60.176 to_lon=24.951 profile=1 send=1' >console/seeds/words
 printf '%s\n' "frame lat=60.17 lon=24.943 mpp=0x3f800000 heading=30 anchor_x=0.5 anchor_y=0.7 complete=1 cold=1 map=1" \
     'frame lat=60.17 lon=24.943 mpp=2 rider_lat=60.17 rider_lon=24.9431 course=5 hud=1 pan=1 hold_ms=300 theme=1 labels=0' \
     'frame lat=60.17 lon=24.94 route=1 detour=1 trail=1 trail_m=90 skip_from_m=5 skip_to_m=700 off_route_m=50' >console/seeds/frames

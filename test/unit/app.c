@@ -280,6 +280,12 @@ static const struct {
     {"panel right=3", "error missing, unknown or out of range: right"},
     {"panel right=10", "error missing, unknown or out of range: right"},
     {"panel left=2", "error missing, unknown or out of range: left"},
+    {"frame lat=60 lon=24 to_lat=60", "error missing, unknown or out of range: to_lat"},
+    {"plan lat=60 lon=24 to_lat=60", "error missing, unknown or out of range: to_lon"},
+    {"plan lat=60 lon=24 to_lat=60 to_lon=24 mpp=2", "error missing, unknown or out of range: mpp"},
+    {"plan profile=5", "error missing, unknown or out of range: profile"},
+    {"plan lat=60 lon=24 to_lat=60 to_lon=24 map=1234", "error the card has no such map"},
+    {"plan lat=60 lon=24 to_lat=60 to_lon=24", "# far from any way\r\nok state=4 stop=0"},
     {"draw", "error the commands are"},
 };
 
@@ -300,6 +306,57 @@ TEST(the_console_draws_a_frame_and_a_button_takes_the_screen_back)
                shown_hash());
     press(0);
     assert_shows(HERE ", 'mpp': 2, " RIDER);
+}
+
+#define PLAN "plan lat=60.165 lon=24.937 to_lat=60.178 to_lon=24.952"
+
+static void begin_plan(void)
+{
+    g_string_truncate(printed, 0);
+    for (const char *at = PLAN "\n"; *at; at++)
+        app_take_console_byte(&device, (uint8_t)*at);
+    app_step(&device);
+    app_step(&device);
+    ck_assert(app_is_busy(&device));
+}
+
+static const char *finish_plan(void)
+{
+    while (app_is_busy(&device))
+        wait_ms(APP_TICK_MS);
+    return format("%s", printed->str);
+}
+
+TEST(a_button_cancels_a_plan_and_the_next_is_none_the_worse)
+{
+    start_ride();
+    begin_plan();
+    const char *whole = finish_plan();
+    assert_has(whole, "# planned");
+    begin_plan();
+    app_take_button(&device, 0, true, slot_now_us);
+    app_take_button(&device, 0, false, slot_now_us + 60000);
+    wait_ms(100);
+    ck_assert_str_eq(printed->str, "error a button has cancelled the plan\r\n");
+    assert_shows(HERE ", 'mpp': 2, " RIDER);
+    begin_plan();
+    ck_assert_str_eq(finish_plan(), whole);
+}
+
+TEST(a_card_that_is_pulled_during_a_plan_ends_it)
+{
+    start_ride();
+    begin_plan();
+    sd_card_insert(&slot_card, NULL);
+    assert_has(finish_plan(), "# read failed");
+    sd_card_insert(&slot_card, card_load());
+    wait_ms(2000);
+
+    /* Looking for the card takes the planner's memory. */
+    begin_plan();
+    sd_card_insert(&slot_card, NULL);
+    slot_now_us += 1000000;
+    ck_assert_str_eq(finish_plan(), "error the card has been taken out\r\n");
 }
 
 /* The second map is elsewhere, and the routes differ only in their folders and lengths. */

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import batch
 import builds
+import chip_plans
 import device
 import frames
 import gpu
@@ -26,6 +27,7 @@ from workspace import SAMPLE, Workspace, find_regions
 PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "frames": frames.measure,
     "chip": device.measure_chip,
+    "chip-plans": chip_plans.measure,
     "card": device.measure_card,
     "small": small.measure,
     "batch": batch.measure,
