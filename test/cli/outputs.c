@@ -3,12 +3,14 @@
 #include "support/sketch.h"
 
 #define BUILD "obcm-build -q " PLAIN_STYLE " "
+#define PLAN "obc-route -q sketch.obcm --from 0,0.001 --to 0.001,0.001 "
 
 /* Leaves one file of every kind that the programs read or write. */
 static void make_files(void)
 {
     sketch_begin("-2 -2 2 2");
     sketch_box("natural=water", 0, 0, 1, 1);
+    sketch_way("highway=residential", "1 -2, 1 2");
     sketch_build(PLAIN_STYLE);
     write_text("ride.gpx", "<gpx><trk><trkseg><trkpt lat='0.001' lon='0.001'/>"
                            "<trkpt lat='0.0015' lon='0.001'/></trkseg></trk></gpx>");
@@ -19,7 +21,7 @@ static void make_files(void)
     run("obcm-build -q ride.gpx && obc-render -q --cam cams.json --stats stats.jsonl && "
         "obc-diff -q frames frames --report report && obcm-build --info sketch.obcm -o info.txt && "
         "echo 'my notes' >notes.txt && touch empty && pngtopnm frames/b.png | tee photo.ppm | "
-        "pnmtopng >photo.png");
+        "pnmtopng >photo.png && for x in gpx fit geojson; do " PLAN "-o planned.$x; done");
 }
 
 /* The names and the contents of everything here. */
@@ -36,9 +38,10 @@ static void refuse_and_keep(int status, const char *message, const char *command
 }
 
 static const char *const EXISTING[] = {
-    "sketch.osm", "ride.gpx",    "cams.json",         "sprites.json", "notes.txt",
-    "empty",      "sketch.obcm", "ride.obcr",         "report.tsv",   "stats.jsonl",
-    "info.txt",   "photo.png",   "report/index.html", "frames/b.png", "frames/manifest.json"};
+    "sketch.osm",  "ride.gpx",    "cams.json",         "sprites.json", "notes.txt",
+    "empty",       "sketch.obcm", "ride.obcr",         "report.tsv",   "stats.jsonl",
+    "info.txt",    "photo.png",   "report/index.html", "frames/b.png", "frames/manifest.json",
+    "planned.gpx", "planned.fit", "planned.geojson"};
 
 static const struct {
     const char *command;
@@ -48,13 +51,17 @@ static const struct {
     {BUILD "sketch.osm -o out/x", "x", "sketch.obcm"},
     {BUILD "sketch.osm -o /dev/null --report out/x", "x", "report.tsv"},
     {"obcm-build ride.gpx -o out/x", "x", "ride.obcr"},
-    {"obcm-build --info sketch.obcm --json -o out/x", "x", "info.txt"},
-    {"obcm-build --check ride.obcr -o out/x", "x", "info.txt"},
-    {"obcm-build --dump sketch.obcm -o out/x", "x", "info.txt"},
+    {"obcm-build --info sketch.obcm --json -o out/x", "x", "info.txt planned.geojson"},
+    {"obcm-build --check ride.obcr -o out/x", "x", "info.txt planned.geojson"},
+    {"obcm-build --dump sketch.obcm -o out/x", "x", "info.txt planned.geojson"},
     {"obc-render sketch.obcm -o out/x", "x", "photo.png frames/b.png"},
     {"obc-render sketch.obcm --no-png --stats out/x", "x", "stats.jsonl"},
     {"obc-render --cam cams.json -o out", "a.png", "frames/b.png"},
     {"obc-render --cam cams.json -o out", "manifest.json", "frames/manifest.json"},
+    {PLAN "-o out/x", "x", "ride.obcr"},
+    {PLAN "-o out/x.gpx", "x.gpx", "planned.gpx"},
+    {PLAN "-o out/x.fit", "x.fit", "planned.fit"},
+    {PLAN "-o out/x.geojson", "x.geojson", "planned.geojson"},
     {"obc-diff frames frames --report out", "index.html", "report/index.html"},
     {"obc-diff out frames --accept", "a.png", "frames/b.png"},
     {"obc-diff out/a.png frames/a.png --accept", "a.png", "photo.png frames/b.png"},
@@ -94,6 +101,9 @@ static const char *const INPUTS[] = {
     "obc-render sketch.obcm --route ride.obcr --stats ride.obcr",
     "obc-render --cam cams.json --stats cams.json",
     "obc-render --cam cams.json --stats - >>sketch.obcm",
+    "obc-route sketch.obcm --along planned.gpx -o planned.gpx",
+    "obc-route sketch.obcm --along ride.obcr -o ./ride.obcr",
+    "obc-route sketch.obcm --along ride.gpx --json >>ride.gpx",
 };
 
 TEST_EACH(an_output_never_replaces_an_input, INPUTS)
@@ -136,6 +146,11 @@ static const struct {
     {2, "stdout is an input", "obcm-build --dump sketch.obcm >>sketch.obcm"},
     {1, "sketch.osm is map data", "obcm-build sketch.osm -o new.obcr"},
     {1, "obcm-build makes a route file of it", "obcm-build --info ride.gpx"},
+    {1, "stdout: cannot write", PLAN "--json -o new.gpx >/dev/full"},
+    {1, "/dev/full: cannot write", PLAN "-o /dev/full"},
+    {2, "both write to stdout", PLAN "--json -o -"},
+    {2, "end a route's name in", PLAN "-o new.kml"},
+    {1, "name is empty", PLAN "-o ''"},
     {2, "Not a PNG file", "obc-diff photo.png photo.ppm"},
 };
 
@@ -222,8 +237,8 @@ static const char *const LOOKALIKES[] = {
     "pngtopnm device.png | pnmtopng -compression=1",
     "pngtopnm device.png | pnmtopng -force -nofilter",
     "pngtopnm device.png | pnmtopng -force -compression=1 -sub -comp_buffer_size=99999",
-    "pngtopnm device.png | pnmtopng -force -compression=1 -nofilter -comp_buffer_size=99999 "
-    "-gamma=1",
+    ("pngtopnm device.png | pnmtopng -force -compression=1 -nofilter -comp_buffer_size=99999 "
+     "-gamma=1"),
     "head -c 999 device.png",
 };
 

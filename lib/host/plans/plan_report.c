@@ -46,9 +46,9 @@ static bool explain_far(const obc_plan_report *report, const obc_plan_request *r
     if (is_at_a_stop)
         return explain_far_stop(request, report->result.stop, map, error);
     return obc_fail(error,
-                    "near %.0f m, the ride is more than %d m from any usable way in %s; use a map "
-                    "that covers it",
-                    request->from_cm / 100.0, OBC_MAX_SNAP_M, map->path);
+                    "near its km %.2f, the ride is on no way in %s that the %s profile can use; "
+                    "plan to a later point of it with --to",
+                    request->from_cm / 1e5, map->path, obc_profile_name(request->profile));
 }
 
 static bool explain_gap(const obc_plan_report *report, const obc_plan_request *request,
