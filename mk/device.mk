@@ -17,11 +17,11 @@ $(M33)/libobc.a: $(M33_OBJECTS)
 	@rm -f $@
 	$(Q)$(ARM)ar rcs $@ $^
 
-$(M33)/frames.elf: test/device/frames.c test/device/startup.c $(M33)/libobc.a
+$(M33)/frames.elf: test/device/frames.c test/device/plans.c test/device/startup.c $(M33)/libobc.a
 	$(Q)$(ARM)gcc $(LANGUAGE) $(WARNINGS) $(M33_FLAGS) --specs=rdimon.specs $^ -o $@ \
 		-Wl,--section-start=.vectors=0x10000000,-Ttext-segment=0x10010000,-Tdata=0x38000000
 
-$(M33)/frames: $(call objects,test/device/frames.c) $(BUILD)/libobc.a
+$(M33)/frames: $(call objects,test/device/frames.c test/device/plans.c) $(BUILD)/libobc.a
 	$(link)
 
 .PHONY: cortex-m33 check-cortex-m33
@@ -29,13 +29,15 @@ cortex-m33:
 	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(DEVICE_PACKAGES)
 	+@$(AGAIN) check-cortex-m33
 
-check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build
+check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build $(M33)/examples/bands.o \
+		$(M33)/examples/plan.o
 	@sh test/device/freestanding.sh $(ARM) $(M33)/libobc.a
+	@sh test/device/draws_only.sh $(ARM) $(M33)
 	@python3 test/hills.py $(M33)
 	@$(BIN)/obcm-build -q examples/helsinki.osm.pbf $(M33)/N60E024.hgt -o $(M33)/sample.obcm
 	@$(BIN)/obcm-build -q examples/ride.gpx -o $(M33)/ride.obcr
 	@cd $(M33) && ./frames >host.txt && $(QEMU) frames.elf >device.txt && \
 		diff host.txt device.txt && \
-		echo "$$(wc -l <device.txt) frames of the Cortex-M33 build, under QEMU, equal this machine's"
+		echo "$$(wc -l <device.txt) frames and plans of the Cortex-M33 build, under QEMU, equal this machine's"
 
 -include $(M33_OBJECTS:.o=.d)

@@ -63,4 +63,4 @@ serve: web
 	@$(PACKAGES) install python3:python3!
 	@python3 -u -m http.server --bind 127.0.0.1 --directory $(WEB) $(PORT)
 
--include $(WASM_OBJECTS:.o=.d) $(WASM)/test/web/frames.d
+-include $(WASM_OBJECTS:.o=.d) $(WASM)/test/web/frames.d $(WASM)/test/device/plans.d

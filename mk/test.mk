@@ -105,14 +105,14 @@ $(WASM)/jobs: $(call objects,test/web/jobs.c) $(ARCHIVES)
 	$(link)
 
 $(WASM)/test/%.o: WASM_TARGET += -Itest
-$(WASM)/frames.wasm: $(call wasm_objects,test/web/frames.c $(LIB_SOURCES))
+$(WASM)/frames.wasm: $(call wasm_objects,test/web/frames.c test/device/plans.c $(LIB_SOURCES))
 	$(Q)$(WASM_LINK) -Wl,--export=malloc $^ -lc -o $@
 
 # Leaves screenshots in build/wasm.
 .PHONY: test-sim test-install
 test-sim:
 	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(SIM_TEST_PACKAGES)
-	+@$(AGAIN) golden web-files $(WASM)/jobs $(WASM)/frames.wasm $(NODE_MODULES)
+	+@$(AGAIN) golden web-files $(WASM)/jobs $(WASM)/frames.wasm $(M33)/frames $(NODE_MODULES)
 	@PATH="$(abspath $(BIN)):$$PATH" xvfb-run -a -s '-screen 0 900x700x24' \
 		node --test --test-reporter=spec test/web/*.test.js
 

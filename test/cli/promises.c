@@ -12,6 +12,8 @@ static void copy_next(void)
 {
     copy_release("0.1.0");
     run("cp $ROOT/test/promise/next/* .");
+    run("obcm-build -q lanes.osm && obc-route -q lanes.obcm --from 0,0.001 --to 0.002,0.004 -o "
+        "lanes.obcr");
 }
 
 /* Later releases may add keys, but every old one keeps its value. */
@@ -73,23 +75,25 @@ TEST_EACH(a_released_script_of_flags_still_runs, RELEASES)
 }
 
 /* From the sources, as a firmware's build would take them. */
-static void build_and_run_program(void)
+static void build_and_run_program(const char *more_parts)
 {
-    run("cc -std=c11 -Wall -Wextra -Werror -I$ROOT/include -c library.c && cc -I$ROOT/include "
+    run(format(
+        "cc -std=c11 -Wall -Wextra -Werror -I$ROOT/include -c library.c && cc -I$ROOT/include "
         "-I$ROOT/lib -ffp-contract=off library.o "
-        "$ROOT/lib/{base,raster,scene,obcm,render,display}/*.c && ./a.out");
+        "$ROOT/lib/{base,raster,scene,obcm,render,display%s}/*.c && ./a.out",
+        more_parts));
 }
 
 TEST_EACH(a_released_program_still_builds_and_runs, RELEASES)
 {
     copy_release(RELEASES[_i]);
-    build_and_run_program();
+    build_and_run_program("");
 }
 
 TEST(the_program_for_the_next_release_builds_and_runs)
 {
     copy_next();
-    build_and_run_program();
+    build_and_run_program(",plan");
 }
 
 TEST(the_script_for_the_next_release_runs)

@@ -1,10 +1,11 @@
-/* Prints the hashes and counters of a sweep of cameras. The same source runs on this machine and,
- * under QEMU, on a Cortex-M33, and the two outputs must be equal. */
+/* Prints the hashes and counters of a sweep of cameras and of plans. The same source runs on this
+ * machine and, under QEMU, on a Cortex-M33, and the two outputs must be equal. */
 #include <stdio.h>
 
 #include "base/checksum.h"
 #include "obcm/map.h"
 #include "obcm/route.h"
+#include "plans.h"
 #include "render/overlay.h"
 #include "scene/route.h"
 
@@ -46,6 +47,18 @@ static obc_status draw_ride(obc_renderer *renderer, const obc_route *route, int3
     return obc_overlay_draw(renderer, &overlay, surface);
 }
 
+/* Fails if many give no route, since little would then be compared. */
+static bool print_plans(obcm_map *map, const obc_route *ride)
+{
+    uint32_t routes = 0;
+    for (uint32_t i = 0; i < SWEPT_PLANS; i++) {
+        const uint32_t checksum = swept_plan(i, map, ride);
+        printf("plan %lu\n", (unsigned long)checksum);
+        routes += checksum != 0;
+    }
+    return routes >= SWEPT_PLANS * 3 / 4;
+}
+
 int main(void)
 {
     static obcm_map map;
@@ -81,5 +94,5 @@ int main(void)
                (unsigned long)renderer.stats.features_dropped,
                (unsigned long)map.cache.counters.bytes_read);
     }
-    return 0;
+    return print_plans(&map, &ride.route) ? 0 : 1;
 }

@@ -26,6 +26,9 @@ use() (
         cc -std=c99 -Wall -Werror "$examples/$example.c" "${flags[@]}" -o $example
         ./$example region.obcm | pnmtopng >$example.png
     done
+    cc -std=c11 -Wall -Werror "$examples/plan.c" "${flags[@]}" -o plan
+    [[ $(./plan region.obcm 60.168 24.941 60.176 24.951 example.obcr) == *katu*arrive* ]] || fail "plan gave no cues"
+    obc-route -q region.obcm --from 60.168,24.941 --to 60.176,24.951 -o - | cmp - example.obcr
     c++ -std=c++11 -Wall -Wextra -pedantic -Werror "$checkout/test/install/user.cpp" "${flags[@]}" -o user
     ./user region.obcm
 
@@ -52,6 +55,8 @@ check_manuals_and_completion() {
             grep -q -- "$option" <<<"$page" || fail "the manual of $program lacks $option"
         done
     done
+    _obc obc-route gr --profile
+    [ "${COMPREPLY[*]}" = gravel ] || fail "a profile is not completed"
     _obc obcm-build '' --style
     [ "${COMPREPLY[*]}" = "$(basename -s .json styles/*.json | xargs)" ] || fail "a style is not completed"
 }
@@ -61,6 +66,9 @@ for needed in libgeos-c1v5 libproj libsdl2 fonts-noto-core; do
     [[ $(dpkg-deb -f "$package" Depends) == *$needed* ]] || fail "the package does not need $needed"
 done
 dpkg-deb -x "$package" "$work/deb"
+for file in man/man1/obc-route.1 bash-completion/completions/obc-route; do
+    compgen -G "$work/deb/usr/share/$file*" >/dev/null || fail "the package lacks $file"
+done
 sed -i "s|=/usr|=$work/deb/usr|" "$work/deb/usr/lib/pkgconfig/obc.pc"
 use "$work/deb/usr"
 

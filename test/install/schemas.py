@@ -128,7 +128,24 @@ def keys_unknown_to(schema, document, path, rules, folder):
     return set(listed.strip().split(", ")) - set(rules)
 
 
+def check_plans(folder):
+    """The schema must take each kind of plan, and name every key in it."""
+    text = (ROOT / "schemas/route.schema.json").read_text()
+    schema = json.loads(text, object_hook=lambda part: (
+        {**part, "additionalProperties": False} if "required" in part else part))
+    Draft7Validator.check_schema(schema)
+    subprocess.run([PROGRAMS / "obcm-build", "-q", ROOT / "examples/helsinki.osm.pbf"], cwd=folder,
+                   check=True)
+    along = ["--along", ROOT / "examples/ride.gpx"]
+    for options in [["--from", "60.168,24.941", "--to", "60.176,24.951"], along,
+                    [*along, "--skip-m", "400,900"], [*along, "--from", "60.168,24.941"]]:
+        printed = subprocess.check_output(
+            [PROGRAMS / "obc-route", "helsinki.obcm", "--json", *options], cwd=folder)
+        Draft7Validator(schema).validate(json.loads(printed))
+
+
 def main(folder):
+    check_plans(folder)
     (folder / "a.gpx").write_text('<gpx><rte><rtept lat="0" lon="0"/><rtept lat="0" lon="0.001"/>'
                                   "</rte></gpx>")
     (folder / "a.osm").write_text('<osm><node id="1" lat="0" lon="0"><tag k="natural" v="peak"/>'

@@ -1,7 +1,9 @@
-/* Draws a frame_job in WebAssembly, with the very objects that the page is made of. */
+/* Draws a frame_job or plans a route in WebAssembly, with the very objects that the page is made
+ * of. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "device/plans.h"
 #include "display/memory_panel.h"
 #include "render/trail.h"
 #include "web/job.h"
@@ -61,4 +63,17 @@ __attribute__((export_name("draw"))) uint32_t draw(void *map_bytes, uint32_t map
         abort();
     obc_display_present(&display, job->held_ms);
     return panel.stride_bytes * (uint32_t)panel.height_px;
+}
+
+__attribute__((export_name("plan"))) uint32_t
+plan(uint32_t number, void *map_bytes, uint32_t map_size, void *ride_bytes, uint32_t ride_size)
+{
+    obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
+    obcr_file *ride = obcr_file_in(route_memory, sizeof route_memory);
+    if (obcm_open(map, (obc_storage){read_memory, map_bytes, map_size}, map_cache,
+                  sizeof map_cache) ||
+        obcr_open(ride, (obc_storage){read_memory, ride_bytes, ride_size}, route_cache,
+                  sizeof route_cache))
+        abort();
+    return swept_plan(number, map, obcr_route(ride));
 }

@@ -118,6 +118,48 @@ static void use_route(void)
            obcr_take_counters(file).reads > 0);
 }
 
+static bool write_file(void *file, uint64_t offset, const void *bytes, uint32_t size)
+{
+    return fseek(file, (long)offset, SEEK_SET) == 0 && fwrite(bytes, 1, size, file) == size;
+}
+
+/* The route turns left at 4,000 microdegrees east, from the high street into Back Lane. */
+static void expect_turn(const char *name)
+{
+    obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
+    obc_cue cue;
+    EXPECT(obcr_open(file, storage_of(name), route_cache, sizeof route_cache) == OBC_OK);
+    EXPECT(obc_route_next_cue(obcr_route(file), 0, &cue) == OBC_OK && cue.turn == OBC_TURN_LEFT &&
+           labs((long)cue.along_cm - 33400) < 200 && strcmp(cue.name, "Back Lane") == 0);
+}
+
+static void use_planner(void)
+{
+    static uint8_t memory[OBC_PLANNER_BYTES];
+    static const obc_point stops[] = {{1000, 0}, {4000, 2000}};
+    FILE *file = fopen("planned.obcr", "w+b");
+    const obc_plan_request request = {.task = OBC_PLAN_ROUTE,
+                                      .profile = OBC_PROFILE_GRAVEL,
+                                      .stops_udeg = stops,
+                                      .stop_count = 2,
+                                      .output = {write_file, read_file, file}};
+    obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
+    obc_planner *planner = obc_planner_in(memory, sizeof memory);
+    EXPECT(obcm_open(map, storage_of("village.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    obc_plan_start(planner, map, &request);
+    EXPECT(strstr(obc_plan_state_text(obc_plan_step(planner)), "graph"));
+
+    EXPECT(obcm_open(map, storage_of("lanes.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    obc_plan_start(planner, map, &request);
+    while (obc_plan_step(planner) == OBC_PLAN_WORKING) {
+    }
+    const obc_plan_result result = obc_plan_outcome(planner);
+    EXPECT(obc_plan_step(planner) == OBC_PLAN_DONE && result.is_exact &&
+           labs((long)result.length_cm - 55600) < 200 && fclose(file) == 0);
+    expect_turn("planned.obcr");
+    expect_turn("lanes.obcr");
+}
+
 static bool push(void *context, const obc_push *rows)
 {
     return !context && rows;
@@ -170,6 +212,7 @@ int main(void)
     use_heights();
     use_route();
     use_finder();
+    use_planner();
     use_text_and_display();
     return 0;
 }
