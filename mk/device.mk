@@ -38,6 +38,6 @@ check-cortex-m33: $(M33)/frames.elf $(M33)/frames $(BIN)/obcm-build $(M33)/examp
 	@$(BIN)/obcm-build -q examples/ride.gpx -o $(M33)/ride.obcr
 	@cd $(M33) && ./frames >host.txt && $(QEMU) frames.elf >device.txt && \
 		diff host.txt device.txt && \
-		echo "$$(wc -l <device.txt) frames and plans of the Cortex-M33 build, under QEMU, equal this machine's"
+		echo "$$(wc -l <device.txt) frames, searches and plans of the Cortex-M33 build, under QEMU, equal this machine's"
 
 -include $(M33_OBJECTS:.o=.d)

@@ -7,7 +7,7 @@
 #include "host/codec/json.h"
 #include "host/files/container.h"
 #include "host/files/route_file.h"
-#include "plan/find_format.h"
+#include "obc/find.h"
 
 enum {
     USUAL_COUNT = 10,
@@ -15,8 +15,10 @@ enum {
     /* More than the device has, which changes the answer only where the device would give up. */
     FINDER_BYTES = 16 * OBC_FINDER_BYTES,
     LOCALITY_REACH_CM = 1000000,
+    MOST_TOWN_WORDS = 4,
 };
 
+#define TOWNS (OBC_FIND_BIT(OBC_FIND_CITY) | OBC_FIND_BIT(OBC_FIND_TOWN))
 #define SETTLEMENTS (OBC_FIND_BIT(OBC_FIND_DISTRICT + 1) - OBC_FIND_BIT(OBC_FIND_CITY))
 
 typedef struct {
@@ -62,42 +64,61 @@ static bool find(obc_map_file *map, obc_find_request request, found_list *found,
     return explain(state, map, error);
 }
 
-/* "Markt, Aachen" is the Markt that is nearest to Aachen, unless a place has that whole name. */
-static bool find_by_town(obc_map_file *map, obc_find_request *request, found_list *found,
-                         GError **error)
+/* Takes what follows `split` for a town, and finds the places nearest to it with the rest. */
+static bool find_by_town(obc_map_file *map, const obc_find_request *request, const char *split,
+                         found_list *found, GError **error)
 {
-    const char *comma = strrchr(request->text, ',');
     obc_find_request town = *request;
-    town.text = comma + 1;
+    town.text = split;
     town.kinds = SETTLEMENTS;
     town.capacity = 1;
     if (!find(map, town, found, error) || found->count == 0)
         return !*error;
-    g_autofree char *name = g_strndup(request->text, (size_t)(comma - request->text));
-    request->has_position = true;
-    request->position_udeg = found->items[0].at_udeg;
+    g_autofree char *name = g_strndup(request->text, (size_t)(split - request->text));
     obc_find_request place = *request;
     place.text = name;
-    return find(map, place, found, error);
+    place.has_position = true;
+    place.position_udeg = found->items[0].at_udeg;
+    if (!find(map, place, found, error))
+        return false;
+    for (obc_found *item = found->items; item < found->items + found->count; item++)
+        item->distance_cm =
+            request->has_position ? obc_distance_cm(request->position_udeg, item->at_udeg) : 0;
+    return true;
 }
 
-/* Names the settlement nearest to each place, by which a rider can tell namesakes apart. */
+/* If no place has all the words of "Markt, Aachen", its last ones may name a town. */
+static bool find_address(obc_map_file *map, const obc_find_request *request, found_list *found,
+                         GError **error)
+{
+    const char *text = request->text;
+    uint32_t tries = 0;
+    for (size_t i = strlen(text); i > 1 && found->count == 0 && tries < MOST_TOWN_WORDS; i--) {
+        if (!strchr(", ", text[i - 2]) || strchr(", ", text[i - 1]))
+            continue;
+        tries++;
+        if (!find_by_town(map, request, text + i - 1, found, error))
+            return false;
+    }
+    return true;
+}
+
+/* Names a settlement near each place, by which a rider can tell namesakes apart. */
 static bool find_localities(obc_map_file *map, const found_list *found, GPtrArray *names,
                             GError **error)
 {
     for (const obc_found *place = found->items; place < found->items + found->count; place++) {
-        const obc_find_request request = {.kinds = SETTLEMENTS & ~OBC_FIND_BIT(OBC_FIND_HAMLET),
-                                          .has_position = true,
-                                          .position_udeg = place->at_udeg,
-                                          .capacity = 2};
-        found_list near;
-        if (!find(map, request, &near, error))
+        const uint32_t kind = OBC_FIND_BIT(place->kind);
+        const obc_find_request request = {
+            .kinds = kind & SETTLEMENTS ? TOWNS : SETTLEMENTS & ~OBC_FIND_BIT(OBC_FIND_HAMLET),
+            .has_position = true,
+            .position_udeg = place->at_udeg,
+            .capacity = 1};
+        found_list near = {.count = 0};
+        if (!(kind & TOWNS) && !find(map, request, &near, error))
             return false;
-        const uint32_t other =
-            near.count > 0 && near.items[0].distance_cm == 0 && near.items[0].kind == place->kind;
-        const bool is_useful = other < near.count && place->kind != OBC_FIND_CITY &&
-                               near.items[other].distance_cm < LOCALITY_REACH_CM;
-        g_ptr_array_add(names, is_useful ? g_strdup(near.items[other].name) : NULL);
+        const bool is_near = near.count > 0 && near.items[0].distance_cm < LOCALITY_REACH_CM;
+        g_ptr_array_add(names, is_near ? g_strdup(near.items[0].name) : NULL);
     }
     return true;
 }
@@ -204,9 +225,8 @@ bool search_run(const route_options *options, obc_map_file *map, GError **error)
         !find(map, request, &found, error))
         return false;
     warn_of_misplacement(&request, map);
-    const bool names_town = found.count == 0 && !ride && request.text && strchr(request.text, ',');
     g_autoptr(GPtrArray) localities = g_ptr_array_new_with_free_func(g_free);
-    if ((names_town && !find_by_town(map, &request, &found, error)) ||
+    if ((request.text && !ride && !find_address(map, &request, &found, error)) ||
         !find_localities(map, &found, localities, error))
         return false;
     (options->prints_json ? print_json : print_table)(&request, &found, localities);

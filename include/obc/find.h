@@ -55,7 +55,7 @@ typedef struct {
     uint32_t along_cm;    /* where the route passes it, counted from the route's start */
 } obc_found;
 
-/* Start from all zero. The route and the results must stay until the search has ended. */
+/* Start from all zero. The text, the route and the results must stay until the search has ended. */
 typedef struct {
     const char *text; /* UTF-8 as it was typed, or NULL to search by kind alone */
     uint32_t kinds;   /* a union of OBC_FIND_BIT; with a text, 0 stands for all */
@@ -74,8 +74,7 @@ typedef struct {
 typedef enum {
     OBC_FIND_WORKING,
     OBC_FIND_DONE,
-    OBC_FIND_PARTIAL, /* it reached its limit of reads; the results match, but may not be the best
-                       */
+    OBC_FIND_PARTIAL, /* it reached its limit of reads, so there may be better matches */
     OBC_FIND_BAD_REQUEST,
     OBC_FIND_NO_INDEX,    /* the map was built without one */
     OBC_FIND_DAMAGED,     /* a block of the map or of the route is damaged */

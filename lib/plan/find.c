@@ -32,6 +32,7 @@ struct obc_finder {
     obc_find_state state;
     search_stage stage;
     find_header header;
+    const char *text;
     find_wish wish;
 
     uint32_t next; /* within the stage: the word to count, or the filter or kind to list */
@@ -78,9 +79,8 @@ static uint32_t score_to_beat(const obc_finder *finder)
 }
 
 /* A new lead goes before its equals, so that a tie is settled by going deep and not wide. */
-static void add_lead(void *context, const find_link *link, bool is_branch)
+static void add_lead(obc_finder *finder, const find_link *link, bool is_branch)
 {
-    obc_finder *finder = context;
     const lead added = {
         find_bound(&finder->wish, &finder->header, finder->filters[finder->filter], link),
         link->sector & 0xFFFFFFU, is_branch && finder->filter == BY_JOINED_WORDS};
@@ -126,12 +126,28 @@ static void offer_record(obc_finder *finder, const find_record *record)
     finder->results[at] = found;
 }
 
+static void start_attempt(obc_finder *finder)
+{
+    finder->stage = finder->wish.query.word_count > 1 ? STAGE_COUNT : STAGE_LIST;
+    finder->next = finder->followed_count = finder->lead_count = 0;
+    __builtin_memset(finder->filters, 0, sizeof finder->filters);
+}
+
+static void end_attempt(obc_finder *finder)
+{
+    if (finder->lost_bound < score_to_beat(finder))
+        finder->state = OBC_FIND_PARTIAL;
+    else if (finder->result_count == 0 && find_query_respell(&finder->wish.query, finder->text))
+        start_attempt(finder);
+    else
+        finder->state = OBC_FIND_DONE;
+}
+
 static obc_status follow_lead(obc_finder *finder)
 {
-    const uint32_t to_beat = score_to_beat(finder);
     if (finder->followed_count == finder->lead_count ||
-        finder->leads[finder->followed_count].bound >= to_beat) {
-        finder->state = finder->lost_bound < to_beat ? OBC_FIND_PARTIAL : OBC_FIND_DONE;
+        finder->leads[finder->followed_count].bound >= score_to_beat(finder)) {
+        end_attempt(finder);
         return OBC_OK;
     }
     const lead next = finder->leads[finder->followed_count++];
@@ -216,10 +232,18 @@ static bool next_key(obc_finder *finder, find_key *key)
     return true;
 }
 
+static void add_listed(void *context, const find_link *link, bool is_branch)
+{
+    obc_finder *finder = context;
+    finder->filters[finder->filter].word_lengths |= link->word_lengths;
+    finder->filters[finder->filter].name_lengths |= link->name_lengths;
+    add_lead(finder, link, is_branch);
+}
+
 static obc_status list_postings(obc_finder *finder)
 {
     if (finder->scan.sectors_left > 0)
-        return find_scan_step(finder->map, &finder->header, &finder->scan, add_lead, finder);
+        return find_scan_step(finder->map, &finder->header, &finder->scan, add_listed, finder);
     find_key key;
     if (next_key(finder, &key))
         return find_scan_start(finder->map, key, &finder->scan);
@@ -231,7 +255,7 @@ static obc_status open_index(obc_finder *finder)
 {
     find_cursor cursor;
     obcm_cache_start_walk(&finder->map->cache);
-    finder->stage = finder->wish.query.word_count > 1 ? STAGE_COUNT : STAGE_LIST;
+    start_attempt(finder);
     return find_open_header(finder->map, &finder->header, &cursor);
 }
 
@@ -260,6 +284,7 @@ void obc_find_start(obc_finder *finder, obcm_map *map, const obc_find_request *r
         return;
     }
     finder->map = map;
+    finder->text = request->text;
     finder->results = request->results;
     finder->result_capacity = request->capacity;
     finder->lost_bound = FIND_NEVER;

@@ -20,7 +20,7 @@ enum {
     FIND_COMMON_BYTES = 64,
     FIND_MAX_SCAN_SECTORS =
         64, /* the keys with one prefix take no more, unless it has a shortcut */
-    FIND_NAME_SEPARATOR = '\n', /* between the name that is shown and the local one */
+    FIND_NAME_SEPARATOR = '\n', /* between a place's names, of which the first is shown */
     FIND_MAX_NAMES_BYTES = 2 * OBC_FOUND_NAME_BYTES + 1,
 };
 

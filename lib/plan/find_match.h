@@ -12,11 +12,17 @@ typedef struct {
     uint32_t word_count;
     /* False while the last word is so short that it is whole only by chance, as the A of Hall A. */
     bool may_be_whole;
+    uint32_t respellings; /* a bit for each change that may be made to the text */
+    uint32_t respelt;     /* those that have been made */
 } find_query;
 
 typedef enum { MATCH_NONE, MATCH_START, MATCH_WHOLE_WORDS, MATCH_WHOLE_NAME } find_match;
 
 void find_query_init(find_query *query, const char *text);
+
+/* Moves on to another reading of the same text, for when nothing matched: Juelich as Jülich, or a
+ * street without its house number. Returns false if none is left. */
+bool find_query_respell(find_query *query, const char *text);
 
 /* Each typed word must start at another word of the name, or else all of them, run together, must
  * start at one. A typed word may run on over the name's spaces. */

@@ -7,25 +7,34 @@
 static const uint8_t MATCH_DOUBLINGS[] = {[MATCH_WHOLE_WORDS] = 3, [MATCH_WHOLE_NAME] = 6};
 enum { MOST_DOUBLINGS = FIND_MAX_RANK + 6, NEARBY_UDEG = 4500 };
 
+/* Of places that are otherwise equal, the one with less left to type comes first. */
+static uint32_t weigh_match(find_match match, uint32_t name_letters)
+{
+    return ((uint32_t)(MOST_DOUBLINGS - MATCH_DOUBLINGS[match]) << 16) +
+           (name_letters < FIND_MAX_LETTERS ? name_letters : FIND_MAX_LETTERS);
+}
+
 static uint32_t weigh(const find_wish *wish, uint32_t distance_udeg, uint32_t rank,
-                      find_match match)
+                      uint32_t match_weight)
 {
     if (wish->query.word_count == 0)
         return distance_udeg;
-    return (uint32_t)obc_log2_q16((float)(distance_udeg + NEARBY_UDEG)) +
-           ((MOST_DOUBLINGS - rank - MATCH_DOUBLINGS[match]) << 16);
+    return (uint32_t)obc_log2_q16((float)(distance_udeg + NEARBY_UDEG)) + match_weight -
+           (rank << 16);
 }
 
-static find_match match_names(const find_query *query, const find_record *record)
+/* Returns the weight of the name that matches best, or FIND_NEVER. */
+static uint32_t match_names(const find_query *query, const find_record *record)
 {
-    find_match best = MATCH_NONE;
+    uint32_t best = FIND_NEVER;
     for (uint32_t start = 0, end = 0; start < record->names_bytes; start = ++end) {
         while (end < record->names_bytes && record->names[end] != FIND_NAME_SEPARATOR)
             end++;
         obc_folded name;
         obc_fold(record->names + start, end - start, OBC_FOLD_NAME, &name);
         const find_match match = find_match_name(query, &name);
-        best = match > best ? match : best;
+        if (match != MATCH_NONE && weigh_match(match, name.count) < best)
+            best = weigh_match(match, name.count);
     }
     return best;
 }
@@ -40,9 +49,9 @@ uint32_t find_score(find_wish *wish, const find_header *header, const find_recor
 {
     if (!(record->kinds & wish->kinds))
         return FIND_NEVER;
-    const find_match match =
-        wish->query.word_count > 0 ? match_names(&wish->query, record) : MATCH_START;
-    if (match == MATCH_NONE)
+    const uint32_t match_weight =
+        wish->query.word_count > 0 ? match_names(&wish->query, record) : 0;
+    if (match_weight == FIND_NEVER)
         return FIND_NEVER;
     const obc_point at = {
         obc_longitude_near(header->origin_udeg.x + record->steps.x * FIND_STEP_UDEG, 0),
@@ -60,7 +69,7 @@ uint32_t find_score(find_wish *wish, const find_header *header, const find_recor
         obc_ground_distance_udeg(from, (obc_point){obc_longitude_near(at.x, from.x), at.y});
     found->along_cm = 0;
     found->distance_cm = to_cm(distance_udeg);
-    return weigh(wish, distance_udeg, record->rank, match);
+    return weigh(wish, distance_udeg, record->rank, match_weight);
 }
 
 /* This is never more than obc_ground_distance_udeg gives for a point of the box. */
@@ -92,11 +101,17 @@ uint32_t find_bound(find_wish *wish, const find_header *header, find_filter filt
                          corner_of(header, obc_box_grow(link->cells, 1).max)};
     if (wish->corridor.route)
         return find_earliest_passing(&wish->corridor, box);
-    find_match match = MATCH_START;
-    if (link->name_lengths & find_length_bit(wish->query.text.count))
-        match = MATCH_WHOLE_NAME;
-    else if (wish->query.may_be_whole && link->word_lengths & find_length_bit(filter.word_letters))
+    /* No name that matches is shorter than the text. */
+    const uint32_t typed = find_length_bit(wish->query.text.count);
+    const uint32_t names = link->name_lengths & filter.name_lengths & ~(typed - 1);
+    const uint32_t words = link->word_lengths & filter.word_lengths;
+    if (names == 0 || words == 0)
+        return FIND_NEVER;
+    find_match match = names & typed ? MATCH_WHOLE_NAME : MATCH_START;
+    if (match == MATCH_START && wish->query.may_be_whole &&
+        words & find_length_bit(filter.word_letters))
         match = MATCH_WHOLE_WORDS;
+    const uint32_t shortest = (uint32_t)obc_bit_length(names & -names) - 1;
     return weigh(wish, wish->has_position ? least_distance_udeg(wish->position_udeg, box) : 0,
-                 link->rank, match);
+                 link->rank, weigh_match(match, shortest));
 }

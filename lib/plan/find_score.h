@@ -18,6 +18,9 @@ typedef struct {
 typedef struct {
     uint32_t signature;
     uint32_t word_letters;
+    /* The lengths that occur under the keys. A tree that is shared has others too. */
+    uint32_t word_lengths;
+    uint32_t name_lengths;
 } find_filter;
 
 /* Returns FIND_NEVER if the place is not wanted. Otherwise fills in all of `found` but its name. */

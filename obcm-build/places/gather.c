@@ -41,19 +41,10 @@ static uint32_t family_of(const place_note *note)
     return place_is_settlement((obc_find_kind)note->kind) ? OBC_FIND_CITY : note->kind;
 }
 
-/* Some of a street's ways may lack the translation, so this is the name that counts. */
-static const char *local_name(const place_note *note)
-{
-    const char *separator = strchr(note->names, FIND_NAME_SEPARATOR);
-    return separator ? separator + 1 : note->names;
-}
-
 static int compare_identities(const place_note *a, const place_note *b)
 {
-    if (a == b)
-        return 0;
-    return family_of(a) != family_of(b) ? COMPARE(family_of(a), family_of(b))
-                                        : strcmp(local_name(a), local_name(b));
+    return a->identity != b->identity ? COMPARE(a->identity, b->identity)
+                                      : COMPARE(family_of(a), family_of(b));
 }
 
 static int compare_sites(const void *first, const void *second)
@@ -149,16 +140,65 @@ static void gather_namesakes(const site *sites, uint32_t count, place_list *plac
     }
 }
 
+static int compare_latitudes(const void *first, const void *second)
+{
+    return COMPARE(((const gathered_place *)first)->at.y, ((const gathered_place *)second)->at.y);
+}
+
+static bool is_by_landmark(const place_list *landmarks, obc_point at)
+{
+    size_t first = 0;
+    for (size_t count = landmarks->count; count > 1; count -= count / 2)
+        first +=
+            landmarks->items[first + count / 2].at.y < at.y - SETTLEMENT_REACH_UDEG ? count / 2 : 0;
+    for (size_t i = first; i < landmarks->count; i++) {
+        const gathered_place *landmark = &landmarks->items[i];
+        if (landmark->at.y > at.y + SETTLEMENT_REACH_UDEG)
+            break;
+        if (obc_ground_distance_udeg(at, landmark->at) <=
+            (family_of(landmark->note) == OBC_FIND_CITY ? SETTLEMENT_REACH_UDEG : STOP_REACH_UDEG))
+            return true;
+    }
+    return false;
+}
+
+/* A station's building and a pass's viewpoint would only repeat it. The places from `first` on have
+ * one name. */
+static void drop_echoes(place_list *places, size_t first)
+{
+    place_list landmarks = {0};
+    for (size_t i = first; i < places->count; i++) {
+        if (place_is_landmark((obc_find_kind)places->items[i].note->kind))
+            vec_push(&landmarks, places->items[i]);
+    }
+    vec_sort(&landmarks, compare_latitudes);
+    size_t kept = first;
+    for (size_t i = first; i < places->count; i++) {
+        const gathered_place place = places->items[i];
+        if (place.note->kind != OBC_FIND_PLACE || place.note->rank > 1 || place.note->is_linear ||
+            !is_by_landmark(&landmarks, place.at))
+            places->items[kept++] = place;
+    }
+    places->count = kept;
+    vec_free(&landmarks);
+}
+
 void places_gather(map_input *input, place_list *places)
 {
     keep_on_map(input);
     site_list *sites = &input->sites;
     vec_sort(sites, compare_sites);
+    size_t first_of_name = 0;
     for (size_t first = 0, end = 0; first < sites->count; first = end) {
         while (end < sites->count &&
                compare_identities(sites->items[first].note, sites->items[end].note) == 0)
             end++;
         gather_namesakes(sites->items + first, (uint32_t)(end - first), places);
+        if (end == sites->count ||
+            sites->items[end].note->identity != sites->items[first].note->identity) {
+            drop_echoes(places, first_of_name);
+            first_of_name = places->count;
+        }
     }
     vec_free(sites);
 }

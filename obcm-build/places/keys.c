@@ -38,7 +38,13 @@ static void put_links(key_writer *writer, posting_run run, const posting_tree *t
     if (tree) {
         sector_put_bits(draft, is_shortcut, 1);
         sector_put_number(draft, (uint32_t)run.count);
-        sector_put_branch(draft, header, &tree->root);
+        find_link root = tree->root;
+        root.word_lengths = root.name_lengths = 0;
+        for (size_t i = 0; i < run.count; i++) {
+            root.word_lengths |= find_length_bit(run.first[i].word_letters);
+            root.name_lengths |= find_length_bit(run.first[i].name_letters);
+        }
+        sector_put_branch(draft, header, &root);
         return;
     }
     sector_put_number(draft, (uint32_t)run.count - 1);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/checksum.h"
 #include "plan/find_format.h"
 #include "style/language.h"
 #include "style/text.h"
@@ -51,17 +52,54 @@ static char *fitting_name(const char *raw)
     return name;
 }
 
+static uint64_t identity_of(const char *name)
+{
+    obc_folded folded;
+    obc_fold(name, UINT32_MAX, OBC_FOLD_TYPED, &folded);
+    const uint8_t *bytes = folded.count > 0 ? (const void *)folded.letters : (const void *)name;
+    const size_t size = folded.count > 0 ? folded.count * sizeof *folded.letters : strlen(name);
+    return (uint64_t)obc_checksum(bytes, size, 0) << 32 | obc_checksum(bytes, size, 1);
+}
+
+/* Adds a name, unless it does not fit or a search could not tell it from one that is there. */
+static void add_name(GString *names, const char *raw)
+{
+    g_autofree char *name = fitting_name(raw);
+    g_auto(GStrv) known = g_strsplit(names->str, (const char[]){FIND_NAME_SEPARATOR, 0}, 0);
+    bool is_new = name[0] && names->len + 1 + strlen(name) <= FIND_MAX_NAMES_BYTES;
+    for (GStrv other = known; *other && is_new; other++)
+        is_new = identity_of(*other) != identity_of(name);
+    if (is_new)
+        g_string_append_printf(names, "%c%s", FIND_NAME_SEPARATOR, name);
+}
+
+static char *all_names(const place_meaning *place)
+{
+    g_autofree char *shown = fitting_name(place->name);
+    GString *names = g_string_new(shown);
+    if (place->local_name)
+        add_name(names, place->local_name);
+    for (size_t i = 0; i < PLACE_OTHER_NAMES; i++) {
+        const char *rest = place->other_names[i];
+        for (tag_item item; tag_next_item(&rest, &item);) {
+            g_autofree char *other = g_strndup(item.text, item.length);
+            add_name(names, other);
+        }
+    }
+    return g_string_free(names, false);
+}
+
 const place_note *place_note_take(place_notebook *notebook, const tag *tags, size_t count)
 {
     place_meaning place;
     if (!notebook || !tags_place(tags, count, (const char *const *)notebook->languages, &place))
         return NULL;
-    g_autofree char *name = fitting_name(place.name);
-    g_autofree char *local = place.local_name ? fitting_name(place.local_name) : NULL;
-    if (!name[0] && place.kind < OBC_FIND_WATER)
+    g_autofree char *names = all_names(&place);
+    if (!names[0] && place.kind < OBC_FIND_WATER)
         return NULL;
-    g_autofree char *names = g_strjoin((const char[]){FIND_NAME_SEPARATOR, 0}, name, local, NULL);
     g_autofree place_note *note = g_malloc0(sizeof *note + strlen(names) + 1);
+    const char *local = place.local_name ? place.local_name : place.name;
+    note->identity = identity_of(local ? local : "");
     note->also_kinds = place.also_kinds;
     note->kind = (uint8_t)place.kind;
     note->rank = place.rank;

@@ -6,6 +6,9 @@
 
 /* Equal notes are one pointer. */
 typedef struct {
+    /* A hash of the local name's folded letters. Some of a street's ways may lack its translation,
+     * or spell it with other capitals. */
+    uint64_t identity;
     uint32_t also_kinds;
     uint8_t kind;
     uint8_t rank;

@@ -1,8 +1,9 @@
-/* Prints the hashes and counters of a sweep of cameras and of plans. The same source runs on this
- * machine and, under QEMU, on a Cortex-M33, and the two outputs must be equal. */
+/* Prints the hashes and counters of a sweep of cameras, searches and plans. The same source runs on
+ * this machine and, under QEMU, on a Cortex-M33, and the two outputs must be equal. */
 #include <stdio.h>
 
 #include "base/checksum.h"
+#include "obc/find.h"
 #include "obcm/map.h"
 #include "obcm/route.h"
 #include "plans.h"
@@ -59,6 +60,38 @@ static bool print_plans(obcm_map *map, const obc_route *ride)
     return routes >= SWEPT_PLANS * 3 / 4;
 }
 
+/* Returns a hash of what a search finds: by name, by kind, or ahead along the route. */
+static uint32_t search(obcm_map *map, const obc_route *route, const obc_camera *camera,
+                       int32_t frame)
+{
+    static const char *const texts[] = {"k", "Töölö", "mannerheim 12", "cafe e", NULL};
+    static uint8_t memory[OBC_FINDER_BYTES];
+    static obc_found found[8];
+    const obc_find_request request = {
+        .text = texts[frame % 5],
+        .kinds = texts[frame % 5] ? 0 : OBC_FIND_BIT(OBC_FIND_WATER + frame % 4),
+        .has_position = true,
+        .position_udeg = {(int32_t)(camera->lon_ndeg / 1000), (int32_t)(camera->lat_ndeg / 1000)},
+        .route = frame % 3 == 0 ? route : NULL,
+        .from_cm = (uint32_t)frame * 1000,
+        .corridor_m = 200,
+        .results = found,
+        .capacity = sizeof found / sizeof *found};
+    obc_finder *finder = obc_finder_in(memory, sizeof memory);
+    obc_find_start(finder, map, &request);
+    uint32_t hash = 0;
+    while (obc_find_step(finder) == OBC_FIND_WORKING)
+        hash++;
+    for (const obc_found *place = found; place < found + obc_find_count(finder); place++) {
+        const uint32_t numbers[] = {place->kind, (uint32_t)place->at_udeg.x,
+                                    (uint32_t)place->at_udeg.y, place->distance_cm,
+                                    place->along_cm};
+        hash = obc_checksum((const uint8_t *)numbers, sizeof numbers, hash);
+        hash = obc_checksum((const uint8_t *)place->name, sizeof place->name, hash);
+    }
+    return hash;
+}
+
 int main(void)
 {
     static obcm_map map;
@@ -88,10 +121,11 @@ int main(void)
             obc_render_draw(&renderer, &surface) != OBC_OK ||
             draw_ride(&renderer, &ride.route, i, &surface) != OBC_OK)
             return 1;
-        printf("%08lx drawn %lu dropped %lu read %lu\n",
+        const uint32_t places = search(&map, &ride.route, &camera, i);
+        printf("%08lx drawn %lu dropped %lu found %08lx read %lu\n",
                (unsigned long)obc_checksum(pixels, sizeof pixels, 0),
                (unsigned long)renderer.stats.features_drawn,
-               (unsigned long)renderer.stats.features_dropped,
+               (unsigned long)renderer.stats.features_dropped, (unsigned long)places,
                (unsigned long)map.cache.counters.bytes_read);
     }
     return print_plans(&map, &ride.route) ? 0 : 1;

@@ -163,6 +163,13 @@ def main(folder):
         for path in ROOT.glob(pattern):
             Draft7Validator(schema).validate(json.loads(path.read_text()))
 
+    places = Draft7Validator(json.loads((ROOT / "schemas/places.schema.json").read_text()))
+    for options in (["--near", "0,0.001"], ["--along", "a.gpx"]):
+        found = json.loads(subprocess.check_output(
+            [PROGRAMS / "obc-route", "a.obcm", "--json", "--nearest", "summit", *options], cwd=folder))
+        assert found, options
+        places.validate(found)
+
     faults, cases = [], []
     for schema, document, path, rules in objects_to_vary():
         faults += [f"the schema lacks {key} in {path}"

@@ -3,13 +3,12 @@
 #include "base/ground.h"
 #include "plan/find_score.h"
 
-search_result search_map(test_map *map, obc_find_request request)
+search_result search_again(test_map *map, obc_find_request request)
 {
     uint8_t memory[OBC_FINDER_BYTES];
     search_result found = {.state = OBC_FIND_WORKING};
     request.results = found.items;
     request.capacity = request.capacity ? request.capacity : 10;
-    obcm_clear_cache(&map->map);
     obcm_take_counters(&map->map);
     obc_finder *finder = obc_finder_in(memory, sizeof memory);
     obc_find_start(finder, &map->map, &request);
@@ -21,6 +20,12 @@ search_result search_map(test_map *map, obc_find_request request)
     }
     found.count = obc_find_count(finder);
     return found;
+}
+
+search_result search_map(test_map *map, obc_find_request request)
+{
+    obcm_clear_cache(&map->map);
+    return search_again(map, request);
 }
 
 static void free_records(void *memory)
@@ -85,12 +90,15 @@ search_result search_and_compare(test_map *map, const record_list *all, obc_find
     if (request.text)
         find_query_init(&wish.query, request.text);
     VEC(scored) best = {0};
-    for (size_t i = 0; i < all->records.count && (!request.text || wish.query.word_count); i++) {
-        scored item = {.record = &all->records.items[i]};
-        item.score = find_score(&wish, &all->header, item.record, &item.found);
-        if (item.score != FIND_NEVER)
-            vec_push(&best, item);
-    }
+    do {
+        for (size_t i = 0; i < all->records.count && (!request.text || wish.query.word_count);
+             i++) {
+            scored item = {.record = &all->records.items[i]};
+            item.score = find_score(&wish, &all->header, item.record, &item.found);
+            if (item.score != FIND_NEVER)
+                vec_push(&best, item);
+        }
+    } while (best.count == 0 && find_query_respell(&wish.query, request.text));
     vec_sort(&best, compare_scores);
 
     const char *label = request.text ? request.text : "a kind";

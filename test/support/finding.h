@@ -8,12 +8,15 @@
 typedef struct {
     obc_find_state state;
     uint32_t count;
-    uint32_t sectors; /* from a cold cache */
+    uint32_t sectors;
     obc_found items[OBC_MAX_FOUND];
 } search_result;
 
-/* Searches in the device's memory. A capacity of 0 stands for 10. */
+/* Searches in the device's memory, from a cold cache. A capacity of 0 stands for 10. */
 search_result search_map(test_map *map, obc_find_request request);
+
+/* The same, but with whatever earlier searches left in the cache. */
+search_result search_again(test_map *map, obc_find_request request);
 
 typedef struct {
     find_header header;

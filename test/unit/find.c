@@ -22,7 +22,7 @@ static char *random_name(const record_list *all)
     const find_record *record = random_record(all);
     while (record->names_bytes == 0)
         record = random_record(all);
-    return format("%.*s", (int)record->names_bytes, record->names);
+    return g_strdelimit(format("%.*s", (int)record->names_bytes, record->names), "\n", '\0');
 }
 
 /* Returns the starts of one to three of a name's words, in any order. */
@@ -36,7 +36,8 @@ static char *random_query(const record_list *all)
         g_autofree char *start = g_utf8_substring(word, 0, MIN(letters, g_utf8_strlen(word, -1)));
         text = format("%s %s", text, start);
     }
-    return text;
+    /* Sometimes nothing matches, and the text is respelt. */
+    return random_in(0, 9) ? text : format("%s 77b", text);
 }
 
 static uint32_t random_kind(void)
@@ -76,9 +77,82 @@ TEST(find_agrees_with_a_scan_of_the_sample)
     compare_searches(map, all_records(map), 400);
 }
 
+/* Returns how far a place is from the line between two points, and how far along it, in metres. */
+static double off_line_m(const obc_point ends[2], obc_point place, double *along_m)
+{
+    const double north_m = 0.11132;
+    const double east_m = north_m * cos(place.y * 1e-6 * G_PI / 180);
+    const double line[2] = {(ends[1].x - ends[0].x) * east_m, (ends[1].y - ends[0].y) * north_m};
+    const double to[2] = {(place.x - ends[0].x) * east_m, (place.y - ends[0].y) * north_m};
+    const double length_m = hypot(line[0], line[1]);
+    *along_m = CLAMP((to[0] * line[0] + to[1] * line[1]) / length_m, 0, length_m);
+    return hypot(to[0] - line[0] * *along_m / length_m, to[1] - line[1] * *along_m / length_m);
+}
+
+TEST(find_along_a_route_agrees_with_plain_geometry)
+{
+    test_map *map = map_of_sample();
+    const record_list *all = all_records(map);
+    for (uint32_t i = 0; i < 100; i++) {
+        const obc_point ends[2] = {request_near(all).position_udeg,
+                                   request_near(all).position_udeg};
+        obc_find_request request = {.kinds = OBC_FIND_BIT(OBC_FIND_FOOD),
+                                    .route = &route_through(ends, 2, 300)->file.route,
+                                    .corridor_m = (uint32_t)random_in(10, 150)};
+        request.from_cm = (uint32_t)random_in(0, (int32_t)request.route->length_cm / 2);
+        const search_result found = search_map(map, request);
+        double along_m = 0;
+        for (const obc_found *place = found.items; place < found.items + found.count; place++) {
+            assert_near(place->distance_cm / 100.0, off_line_m(ends, place->at_udeg, &along_m), 2);
+            assert_near(place->along_cm / 100.0, along_m, 8);
+            ck_assert(place->distance_cm <= request.corridor_m * 100 &&
+                      place->along_cm >= request.from_cm);
+        }
+        const double last_m = found.count == 10 ? along_m : INFINITY;
+        uint32_t sure = 0;
+        for (size_t j = 0; j < all->records.count; j++) {
+            const find_record *record = &all->records.items[j];
+            sure +=
+                record->kinds & request.kinds &&
+                off_line_m(ends, record_position(all, record), &along_m) < request.corridor_m - 2 &&
+                along_m > request.from_cm / 100.0 + 16 && along_m < last_m - 16;
+        }
+        require(found.count >= sure + (found.count == 10), "%u found of %u", found.count, sure);
+    }
+}
+
 static int compare_counts(const void *a, const void *b)
 {
     return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+typedef struct {
+    uint32_t median;
+    uint32_t most;
+} press_cost;
+
+/* A rider types the first twelve letters of each of many names. The cache is cold at a name's first
+ * letter, and with search_map at every one. */
+static press_cost type_names(test_map *map, const record_list *all,
+                             search_result (*search)(test_map *, obc_find_request))
+{
+    VEC(uint32_t) sectors = {0};
+    for (uint32_t i = 0; i < 200; i++) {
+        const char *name = random_name(all);
+        obc_find_request request = request_near(all);
+        obcm_clear_cache(&map->map);
+        for (glong letters = 1; letters <= MIN(g_utf8_strlen(name, -1), 12); letters++) {
+            g_autofree char *typed = g_utf8_substring(name, 0, letters);
+            request.text = typed;
+            const search_result found = search(map, request);
+            require(found.state == OBC_FIND_DONE, "%s is not done", typed);
+            vec_push(&sectors, found.sectors);
+        }
+    }
+    vec_sort(&sectors, compare_counts);
+    const press_cost cost = {sectors.items[sectors.count / 2], sectors.items[sectors.count - 1]};
+    vec_free(&sectors);
+    return cost;
 }
 
 static const char *const EXTRACTS[] = {"aachen.osm.pbf", "malta.osm.pbf", "volos.osm",
@@ -93,28 +167,16 @@ DATA_TEST_EACH(find_agrees_with_a_scan_of_an_extract_and_is_cheap, EXTRACTS)
     const record_list *all = all_records(map);
     compare_searches(map, all, 100);
 
-    /* A rider types the first twelve letters of a name, and each key starts from a cold cache. */
-    VEC(uint32_t) sectors = {0};
-    for (uint32_t i = 0; i < 200; i++) {
-        const char *name = random_name(all);
-        obc_find_request request = request_near(all);
-        for (glong letters = 1; letters <= MIN(g_utf8_strlen(name, -1), 12); letters++) {
-            g_autofree char *typed = g_utf8_substring(name, 0, letters);
-            request.text = typed;
-            const search_result found = search_map(map, request);
-            require(found.state == OBC_FIND_DONE, "%s is not done", typed);
-            vec_push(&sectors, found.sectors);
-        }
-    }
+    const press_cost cold = type_names(map, all, search_map);
+    const press_cost warm = type_names(map, all, search_again);
     const uint64_t bytes = map->map.sections[OBCM_SECTION_PLACES].size;
-    vec_sort(&sectors, compare_counts);
-    const uint32_t median = sectors.items[sectors.count / 2];
-    const uint32_t most = sectors.items[sectors.count - 1];
-    printf("%s: %d bytes; sectors for a key press: median %u, 95 %% within %u, at most %u\n",
-           EXTRACTS[_i], (int)bytes, median, sectors.items[sectors.count * 95 / 100], most);
+    printf("%s: %u places in %d bytes; median and most sectors for a key: cold %u and %u, "
+           "warm %u and %u\n",
+           EXTRACTS[_i], all->header.place_count, (int)bytes, cold.median, cold.most, warm.median,
+           warm.most);
     fflush(stdout);
-    vec_free(&sectors);
-    require(median <= 14 && most <= 200, "the search has become dearer");
+    require(cold.median <= 16 && cold.most <= 150 && warm.median <= 4,
+            "the search has become dearer");
     require(_i > 0 || bytes <= 220000, "the index has grown");
 }
 

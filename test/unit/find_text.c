@@ -110,3 +110,26 @@ TEST_EACH(find_matches, MATCHES)
     obc_fold(MATCHES[_i].name, UINT32_MAX, OBC_FOLD_NAME, &name);
     ck_assert_int_eq(find_match_name(&query, &name), MATCHES[_i].match);
 }
+
+static const char *const RESPELLINGS[][2] = {
+    {"Markt", "markt;"},
+    {"Juelich", "juelich;julich;"},
+    {"Neuenhoefer 3a", "neuenhoefer3a;neunhoefer3a;neuenhofer3a;neunhofer3a;neuenhoefer;neunhoefer;"
+                       "neuenhofer;neunhofer;"},
+    {"12 3rd St", "123rdst;3rdst;"},
+    {"da elio", "daelio;"},
+    {"24 7", "247;"},
+};
+
+TEST_EACH(find_respells, RESPELLINGS)
+{
+    find_query query;
+    g_autoptr(GString) readings = g_string_new(NULL);
+    find_query_init(&query, RESPELLINGS[_i][0]);
+    do {
+        for (uint32_t i = 0; i < query.text.count; i++)
+            g_string_append_unichar(readings, query.text.letters[i]);
+        g_string_append_c(readings, ';');
+    } while (find_query_respell(&query, RESPELLINGS[_i][0]));
+    ck_assert_str_eq(readings->str, RESPELLINGS[_i][1]);
+}

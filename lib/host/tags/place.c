@@ -53,6 +53,7 @@ static const place_rule RULES[] = {
     {"amenity", "bicycle_repair_station", OBC_FIND_BIKE, RANK_MINOR},
     {"tourism", "wilderness_hut", OBC_FIND_SHELTER, RANK_USUAL},
     {"amenity", "shelter", OBC_FIND_SHELTER, RANK_MINOR},
+    {"amenity", "bus_station", OBC_FIND_STOP, RANK_USUAL},
     {"highway", "bus_stop", OBC_FIND_STOP, RANK_MINOR},
     {"railway", "tram_stop", OBC_FIND_STOP, RANK_MINOR},
     {"service:bicycle:repair", "yes", OBC_FIND_BIKE, RANK_USUAL},
@@ -203,7 +204,23 @@ static bool may_have_kind(tag_set tags)
     return false;
 }
 
-bool tags_place(const tag *tags, size_t count, const char *const *languages, place_meaning *place)
+/* Other names cost room, so they are kept only for the places that riders head for, and for those
+ * whose own name has no Latin letter to type. */
+static void read_other_names(tag_set tags, place_meaning *place)
+{
+    static const char *const keys[PLACE_OTHER_NAMES] = {"name:en", "int_name", "short_name",
+                                                        "alt_name", "official_name"};
+    const bool is_goal = place_is_landmark(place->kind) ||
+                         (place->kind != OBC_FIND_STREET && value_of(tags, "wikipedia"));
+    bool is_latin = false;
+    for (const char *at = place->name; *at; at++)
+        is_latin |= g_ascii_isalpha(*at);
+    for (size_t i = 0; i < (is_goal ? PLACE_OTHER_NAMES : is_latin ? 0 : 2); i++)
+        place->other_names[i] = value_of(tags, keys[i]);
+}
+
+static bool read_place(const tag *tags, size_t count, const char *const *languages,
+                       place_meaning *place)
 {
     const tag_set all = {tags, count};
     const char *local = name_in(all, NULL);
@@ -232,11 +249,20 @@ bool tags_place(const tag *tags, size_t count, const char *const *languages, pla
     const bool has_kind = apply_rules(all, place);
     place->rank += rank_for_population(place->kind, population_of(value_of(all, "population")));
     if (place->rank < RANK_NOTABLE && place->kind != OBC_FIND_STOP && value_of(all, "wikipedia"))
-        place->rank++;
+        place->rank = RANK_NOTABLE;
     place->is_linear = tag_is_any(value_of(all, "waterway"), "river stream canal ditch drain");
     if (has_kind)
         return place->name || (place->kind >= OBC_FIND_WATER && place->kind != OBC_FIND_STOP);
     return place->name && is_other_place(all);
+}
+
+bool tags_place(const tag *tags, size_t count, const char *const *languages, place_meaning *place)
+{
+    if (!read_place(tags, count, languages, place))
+        return false;
+    if (place->name)
+        read_other_names((tag_set){tags, count}, place);
+    return true;
 }
 
 bool tags_place_reads(const char *key)
