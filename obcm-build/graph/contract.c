@@ -11,17 +11,20 @@ enum { ESTIMATE_SETTLES = 24, CELL_SETTLES = 60, CORE_SETTLES = 600 };
 /* A neighbour with more arcs than this is judged again only when its turn comes. */
 enum { MOST_ARCS_TO_REJUDGE = 5 };
 
-/* See priority_of. */
-enum { LEVEL_WEIGHT = 500, SHORTCUT_WEIGHT = 2000, LENGTH_WEIGHT = 1000 };
+/* See priority_of. In the core, depth matters more, since each level costs a search a read. */
+enum {
+    CELL_LEVEL_WEIGHT = 500,
+    CORE_LEVEL_WEIGHT = 1500,
+    SHORTCUT_WEIGHT = 2000,
+    LENGTH_WEIGHT = 1000
+};
 
 typedef enum { NODE_WAITING, NODE_IN_CELL, NODE_IN_CORE, NODE_RANKED } node_state;
 
 typedef struct {
-    uint32_t cost; /* in the search for witnesses */
     uint32_t priority;
     uint16_t level;
     uint8_t state;
-    bool is_target;
 } node_work;
 
 typedef struct {
@@ -31,13 +34,23 @@ typedef struct {
     uint32_t halves[2];
 } needed_shortcut;
 
+/* A witness is another path to a node that costs no more than a shortcut would. */
+typedef struct {
+    uint32_t node;
+    uint32_t cost;
+    uint32_t radius; /* the last node before it on a witness costs no more than this */
+} witness_target;
+
 typedef struct {
     hierarchy *result;
     const obc_weights *weights;
     node_work *nodes;
+    uint32_t *costs; /* for each node, in the search for witnesses */
     node_heap order;
     node_heap frontier;
     VEC(uint32_t) reached;
+    VEC(uint32_t) last_steps;
+    VEC(witness_target) targets;
     VEC(needed_shortcut) needed;
     uint32_t *cells; /* disjoint sets */
     uint8_t *cell_sizes;
@@ -75,35 +88,51 @@ static uint32_t edges_in(const hierarchy *levels, uint32_t path)
     return own ? own->edge_count : 1;
 }
 
-/* Finds the costs from one node without passing another, until the targets are settled. */
-static void search_witnesses(contraction *work, uint32_t from, uint32_t avoided, uint32_t most_cost,
-                             uint32_t target_count, uint32_t settles)
+/* Drops the targets that have a witness, and returns how far the others need the search to go. */
+static uint32_t open_radius(contraction *work)
 {
+    uint32_t radius = 0;
+    for (size_t i = work->targets.count; i-- > 0;) {
+        witness_target *target = &work->targets.items[i];
+        if (work->costs[target->node] <= target->cost)
+            *target = work->targets.items[--work->targets.count];
+        else
+            radius = MAX(radius, target->radius);
+    }
+    return radius;
+}
+
+/* Finds costs from one node without passing another, for as long as that may find a witness. */
+static void search_witnesses(contraction *work, uint32_t from, uint32_t avoided, uint32_t most_cost,
+                             uint32_t settles)
+{
+    uint32_t *costs = work->costs;
     for (size_t i = 0; i < work->reached.count; i++)
-        work->nodes[work->reached.items[i]].cost = OBC_NO_COST;
+        costs[work->reached.items[i]] = OBC_NO_COST;
     work->reached.count = work->frontier.count = 0;
-    work->nodes[from].cost = 0;
+    costs[from] = costs[avoided] = 0;
     vec_push(&work->reached, from);
+    vec_push(&work->reached, avoided);
     heap_push(&work->frontier, 0, from);
     while (work->frontier.count > 0 && settles > 0) {
         const uint32_t cost = heap_least_key(&work->frontier);
         const uint32_t node = heap_pop(&work->frontier);
-        if (cost > work->nodes[node].cost)
+        if (cost > costs[node])
             continue;
-        if (node != from && work->nodes[node].is_target && --target_count == 0)
+        const uint32_t radius = open_radius(work);
+        if (work->targets.count == 0 || cost > radius)
             return;
         settles--;
         const arc_list *arcs = &work->result->arcs[node];
         for (const graph_arc *arc = arcs->items; arc < arcs->items + arcs->count; arc++) {
-            node_work *other = &work->nodes[arc->other];
             const uint32_t further = cost + arc->costs[OBC_FORWARD];
-            if (arc->costs[OBC_FORWARD] > most_cost - cost || arc->other == avoided ||
-                further >= other->cost)
+            if (arc->costs[OBC_FORWARD] > most_cost - cost || further >= costs[arc->other])
                 continue;
-            if (other->cost == OBC_NO_COST)
+            if (costs[arc->other] == OBC_NO_COST)
                 vec_push(&work->reached, arc->other);
-            other->cost = further;
-            heap_push(&work->frontier, further, arc->other);
+            costs[arc->other] = further;
+            if (further <= radius)
+                heap_push(&work->frontier, further, arc->other);
         }
     }
 }
@@ -115,31 +144,41 @@ static uint32_t cost_through(const graph_arc *in, const graph_arc *out)
     return in != out && sum < OBC_MAX_COST ? (uint32_t)sum : OBC_NO_COST;
 }
 
+/* Returns the cost of the cheapest arc into a node, other than from the avoided one. */
+static uint32_t cheapest_last_step(const arc_list *arcs, uint32_t avoided)
+{
+    uint32_t least = OBC_NO_COST;
+    for (const graph_arc *arc = arcs->items; arc < arcs->items + arcs->count; arc++)
+        least = arc->other != avoided ? MIN(least, arc->costs[OBC_BACKWARD]) : least;
+    return least;
+}
+
 static void find_shortcuts(contraction *work, uint32_t node, uint32_t settles)
 {
     const arc_list *arcs = &work->result->arcs[node];
-    work->needed.count = 0;
-    for (uint32_t i = 0; i < arcs->count; i++) {
-        const graph_arc *in = &arcs->items[i];
+    const graph_arc *end = arcs->items + arcs->count;
+    work->needed.count = work->last_steps.count = 0;
+    for (const graph_arc *out = arcs->items; out < end; out++)
+        vec_push(&work->last_steps, cheapest_last_step(&work->result->arcs[out->other], node));
+    for (const graph_arc *in = arcs->items; in < end; in++) {
         uint32_t most_cost = 0;
-        uint32_t target_count = 0;
-        for (const graph_arc *out = arcs->items; out < arcs->items + arcs->count; out++) {
+        work->targets.count = 0;
+        for (const graph_arc *out = arcs->items; out < end; out++) {
             const uint32_t cost = cost_through(in, out);
-            work->nodes[out->other].is_target = cost != OBC_NO_COST;
-            target_count += cost != OBC_NO_COST;
-            most_cost = cost != OBC_NO_COST ? MAX(most_cost, cost) : most_cost;
+            const uint32_t last_step = work->last_steps.items[out - arcs->items];
+            if (cost != OBC_NO_COST && last_step <= cost) {
+                vec_push(&work->targets, (witness_target){out->other, cost, cost - last_step});
+                most_cost = MAX(most_cost, cost);
+            }
         }
-        if (target_count > 0)
-            search_witnesses(work, in->other, node, most_cost, target_count, settles);
-        for (const graph_arc *out = arcs->items; out < arcs->items + arcs->count; out++) {
-            node_work *target = &work->nodes[out->other];
-            if (target->is_target && target->cost > cost_through(in, out))
+        search_witnesses(work, in->other, node, most_cost, settles);
+        for (const graph_arc *out = arcs->items; out < end; out++) {
+            if (work->costs[out->other] > cost_through(in, out))
                 vec_push(&work->needed,
                          (needed_shortcut){in->other,
                                            out->other,
                                            cost_through(in, out),
                                            {in->paths[OBC_BACKWARD], out->paths[OBC_FORWARD]}});
-            target->is_target = false;
         }
     }
 }
@@ -162,7 +201,9 @@ static uint32_t priority_of(const contraction *work, uint32_t node)
     for (size_t i = 0; i < work->needed.count; i++)
         added_edges += edges_in(levels, work->needed.items[i].halves[0]) +
                        (uint64_t)edges_in(levels, work->needed.items[i].halves[1]);
-    return (uint32_t)(LEVEL_WEIGHT * (uint64_t)work->nodes[node].level +
+    const uint64_t level_weight =
+        work->nodes[node].state == NODE_IN_CORE ? CORE_LEVEL_WEIGHT : CELL_LEVEL_WEIGHT;
+    return (uint32_t)(level_weight * work->nodes[node].level +
                       SHORTCUT_WEIGHT * work->needed.count / removed +
                       LENGTH_WEIGHT * added_edges / removed_edges);
 }
@@ -290,11 +331,12 @@ hierarchy hierarchy_new(const street_graph *graph, const obc_weights *weights)
     const size_t count = graph->nodes.count;
     hierarchy levels = {
         .graph = graph, .arcs = g_new0(arc_list, count), .ranks = g_new(uint32_t, count)};
-    g_autofree node_work *nodes = g_new(node_work, count);
+    g_autofree node_work *nodes = g_new0(node_work, count);
+    g_autofree uint32_t *costs = g_new(uint32_t, count);
     g_autofree uint32_t *cells = sets_new(count);
     g_autofree uint8_t *cell_sizes = g_new0(uint8_t, count);
     for (uint32_t node = 0; node < count; node++) {
-        nodes[node] = (node_work){.cost = OBC_NO_COST};
+        costs[node] = OBC_NO_COST;
         levels.ranks[node] = NO_RANK;
         FOR_EACH_EXIT (exit, graph, node) {
             const uint32_t cost = exit_cost(graph, weights, *exit);
@@ -305,6 +347,7 @@ hierarchy hierarchy_new(const street_graph *graph, const obc_weights *weights)
     contraction work = {.result = &levels,
                         .weights = weights,
                         .nodes = nodes,
+                        .costs = costs,
                         .cells = cells,
                         .cell_sizes = cell_sizes};
     form_cells(&work);
@@ -312,6 +355,8 @@ hierarchy hierarchy_new(const street_graph *graph, const obc_weights *weights)
     vec_free(&work.order);
     vec_free(&work.frontier);
     vec_free(&work.reached);
+    vec_free(&work.last_steps);
+    vec_free(&work.targets);
     vec_free(&work.needed);
     return levels;
 }
