@@ -108,6 +108,7 @@ typedef struct {
     uint16_t pushing_pct;
     uint16_t event_m[OBC_EVENT_COUNT];
     uint16_t climb_m;        /* for each metre of ascent */
+    uint16_t steep_m;        /* for each metre up or down beyond 10 %, times the weight */
     uint16_t ferry_minute_m; /* for each minute on board */
 } obc_weights;
 

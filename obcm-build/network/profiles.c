@@ -64,8 +64,8 @@ static void read_table(obc_json_object profile, const char *key, const char *con
 static void read_profile(obc_json_object file, const char *name, obc_weights *weights)
 {
     static const char *const keys[] = {
-        "class_pct", "surface_pct", "traffic_pct",    "cycle_route_pct", "pushing_pct",
-        "event_m",   "climb_m",     "ferry_minute_m", "comment",         NULL};
+        "class_pct", "surface_pct", "traffic_pct",    "cycle_route_pct", "pushing_pct", "event_m",
+        "climb_m",   "steep_m",     "ferry_minute_m", "comment",         NULL};
     g_autofree char *where = g_strdup_printf("%s: \"%s\"", file.where, name);
     const obc_json_object profile = {obc_json_get(file, name), where, file.error};
     if (!profile.json || !obc_json_expect_keys(profile, keys))
@@ -77,6 +77,7 @@ static void read_profile(obc_json_object file, const char *name, obc_weights *we
     read_weight(profile, "pushing_pct", PERCENTAGE, &weights->pushing_pct);
     read_table(profile, "event_m", EVENTS, EVENT_METRES, weights->event_m);
     read_weight(profile, "climb_m", RATE_METRES, &weights->climb_m);
+    read_weight(profile, "steep_m", RATE_METRES, &weights->steep_m);
     read_weight(profile, "ferry_minute_m", RATE_METRES, &weights->ferry_minute_m);
 }
 

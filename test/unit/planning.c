@@ -149,6 +149,28 @@ TEST(a_route_tells_its_climb_and_how_far_it_is_pushed)
     ck_assert_uint_lt(down.result.cost, up.result.cost);
 }
 
+static double mountainside_m(double x, G_GNUC_UNUSED double y)
+{
+    return 100 + 25 * x;
+}
+
+/* The path is a sixth as long as the road, and climbs at 22 %. */
+TEST(a_loaded_bicycle_keeps_to_the_hairpins_where_a_mountain_bike_drops_down_the_path)
+{
+    write_tile("N00E000.hgt", 0, 0, 1201, mountainside_m);
+    sketch_begin("0 0 30 30");
+    sketch_way("highway=path", "5 5, 10 5");
+    sketch_way("highway=residential", "5 5, 7.5 20, 10 5");
+    test_map *loaded = sketch_map("N00E000.hgt");
+    const obc_point ends[] = {sketched(5, 5), sketched(10, 5)};
+    for (size_t i = 0; i < 2; i++)
+        assert_near(
+            plan_between(loaded, ends[i], ends[1 - i], OBC_PROFILE_TOURING).result.length_cm,
+            338500, 1000);
+    assert_near(plan_between(loaded, ends[1], ends[0], OBC_PROFILE_MOUNTAIN).result.length_cm,
+                55660, 100);
+}
+
 /* The hub has more ways, points and letters than a sector holds, and the ring is one closed way. */
 TEST(a_node_that_outgrows_a_sector_and_a_long_winding_way_are_cut_without_loss)
 {
