@@ -86,6 +86,29 @@ static obc_step next_stage(obc_snap *snap, const obc_graph *graph)
     return OBC_STEP_AGAIN;
 }
 
+/* Returns OBC_NO_NODE for an anchor that lies inside its edge. */
+static uint32_t node_under(obc_graph *graph, const obc_anchor *anchor)
+{
+    obc_edge edge;
+    obc_graph_edge(graph, anchor->edge, &edge);
+    if (anchor->offset_dm > 0 && anchor->offset_dm < edge.traits.length_dm)
+        return OBC_NO_NODE;
+    return edge.ends[anchor->offset_dm > 0];
+}
+
+/* One anchor on a node serves for all its edges, of which turn restrictions can make very many. */
+static bool repeats_a_node(obc_graph *graph, const obc_anchors *anchors)
+{
+    const obc_anchor *last = &anchors->items[anchors->count - 1];
+    const uint32_t node = node_under(graph, last);
+    for (const obc_anchor *other = anchors->items; other < last && node != OBC_NO_NODE; other++) {
+        if (obc_point_equal(other->at_udeg, last->at_udeg) &&
+            other->extra_cost <= last->extra_cost && node_under(graph, other) == node)
+            return true;
+    }
+    return false;
+}
+
 obc_step obc_snap_step(obc_snap *snap, obc_graph *graph, obc_hop *scratch, obc_anchors *anchors)
 {
     const obc_step step = obc_nearby_next(&snap->nearby, graph, scratch);
@@ -102,6 +125,7 @@ obc_step obc_snap_step(obc_snap *snap, obc_graph *graph, obc_hop *scratch, obc_a
         anchor->extra_cost = snap->extra_cost;
         anchor->along_cm = snap->along_cm;
         anchor->directions = 1U << OBC_FORWARD | 1U << OBC_BACKWARD;
+        anchors->count -= repeats_a_node(graph, anchors);
     }
     return OBC_STEP_AGAIN;
 }

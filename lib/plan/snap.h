@@ -6,8 +6,8 @@
 
 enum { OBC_MAX_ANCHORS = 32 };
 
-/* A place on an edge where a search starts or ends. One position gives several if it is a junction,
- * or if turn restrictions have made copies of its edge. */
+/* A place on an edge where a search starts or ends. One position gives several if turn
+ * restrictions have made copies of its edge or its node. */
 typedef struct {
     obc_edge_id edge;
     obc_spot spot;

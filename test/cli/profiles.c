@@ -40,6 +40,21 @@ TEST_EACH(a_planned_route_keeps_the_rules_of_its_ways, STREETS)
     assert_near(number(plan_ride("ts", "touring"), "length_m"), STREETS[_i].back_m, 3);
 }
 
+/* Each way into the junction gets a copy of it, and of the ways out. */
+TEST(a_route_from_a_junction_with_many_turn_restrictions_is_exact)
+{
+    static const char star[] = "abc/dme/fgh";
+    GString *objects = g_string_new("hm");
+    for (char arm = 'a'; arm < 'h'; arm++)
+        g_string_append_printf(objects,
+                               "; %cm; %cm,m,%cm type=restriction restriction=no_left_turn", arm,
+                               arm, arm + 1);
+    write_plan("a.osm", star, 100, keep(g_string_free(objects, false), g_free));
+    run("obcm-build -q a.osm");
+    ck_assert_ptr_nonnull(strstr(
+        run("obc-route a.obcm --json --from 0.499102,0.500898 --to 0.5,0.5"), "\"exact\":true"));
+}
+
 TEST(a_file_of_weights_changes_only_what_it_names)
 {
     write_plan("a.osm", PLAN, 100, "sa; bt; acdb; amb highway=cycleway");
