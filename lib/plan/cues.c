@@ -21,8 +21,8 @@ void obc_cues_start(obc_cue_maker *maker, obc_graph *graph, obcr_writer *writer)
 static obc_turn turn_of(int32_t turn_deg)
 {
     const uint32_t size_deg = obc_magnitude(turn_deg);
-    if (size_deg < SLIGHT_DEG || size_deg >= U_TURN_DEG)
-        return size_deg < SLIGHT_DEG ? OBC_TURN_STRAIGHT : OBC_TURN_U_TURN;
+    if (size_deg < SLIGHT_DEG)
+        return OBC_TURN_STRAIGHT;
     const obc_turn slight = turn_deg < 0 ? OBC_TURN_SLIGHT_LEFT : OBC_TURN_SLIGHT_RIGHT;
     return (obc_turn)(slight + (size_deg >= TURN_DEG) + (size_deg >= SHARP_DEG));
 }
@@ -39,15 +39,25 @@ static int32_t pending_turn_deg(const obc_cue_maker *maker)
 static bool name_turn(obc_cue_maker *maker)
 {
     const int32_t turn_deg = pending_turn_deg(maker);
+    const bool is_same_name = maker->previous.name_hash == maker->from_name_hash;
     maker->cue.turn = turn_of(turn_deg);
+    /* Only the junction's own angle tells the side of a hairpin. A rider needs none to go back down
+     * the same road. */
+    if (obc_magnitude(turn_deg) >= U_TURN_DEG)
+        maker->cue.turn = is_same_name && maker->cue.name[0]
+                              ? OBC_TURN_U_TURN
+                              : turn_of(maker->sharpest_deg < 0 ? -SHARP_DEG : SHARP_DEG);
     if (maker->choice >= OBC_CHOICE_FORK_LEFT && obc_magnitude(turn_deg) < TURN_DEG) {
         const int32_t side = maker->choice == OBC_CHOICE_FORK_LEFT ? -1 : 1;
         if (turn_deg * side > -SLIGHT_DEG * 3 / 2)
             maker->cue.turn = turn_of(turn_deg * side >= 5 ? side * SLIGHT_DEG : 0);
     }
-    return maker->cue.turn != OBC_TURN_STRAIGHT || maker->choice > OBC_CHOICE_TURN ||
-           (maker->previous.name_hash != maker->from_name_hash &&
-            obc_distance_cm(maker->first_udeg, maker->last.at) >= SIDESTEP_CM);
+    if (maker->cue.turn != OBC_TURN_STRAIGHT || maker->choice >= OBC_CHOICE_FORK_LEFT)
+        return true;
+    const uint32_t sidestep_cm = obc_distance_cm(maker->first_udeg, maker->last.at);
+    if (is_same_name)
+        return maker->choice == OBC_CHOICE_LEAVE && (sidestep_cm == 0 || !maker->cue.name[0]);
+    return maker->choice == OBC_CHOICE_LEAVE || sidestep_cm >= SIDESTEP_CM;
 }
 
 /* A route that ends in a roundabout has no exit to count. */
