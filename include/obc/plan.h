@@ -64,7 +64,7 @@ typedef enum {
     OBC_PLAN_NO_GRAPH,      /* the map was built without one */
     OBC_PLAN_FAR_FROM_WAYS, /* see the result's `stop` */
     OBC_PLAN_NOT_CONNECTED, /* no way leads to the result's `stop` from the one before */
-    OBC_PLAN_NO_WAY_ROUND,
+    OBC_PLAN_NO_WAY_ROUND,  /* unless the result `is_exact`, a very long one may exist */
     OBC_PLAN_OUT_OF_MEMORY,
     OBC_PLAN_DAMAGED,     /* a block of the map or of the given route is damaged */
     OBC_PLAN_READ_FAILED, /* the same request may succeed later */

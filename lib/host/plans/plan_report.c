@@ -83,9 +83,10 @@ bool obc_plan_explain(const obc_plan_report *report, const obc_plan_request *req
     case OBC_PLAN_NO_WAY_ROUND:
         return obc_fail(
             error,
-            "%s has no way round the ride from %.0f to %.0f m; skip another stretch, or "
+            "%s has no way round the ride from %.0f to %.0f m%s; skip another stretch, or "
             "try another --profile or a larger map",
-            map->path, request->from_cm / 100.0, request->to_cm / 100.0);
+            map->path, request->from_cm / 100.0, request->to_cm / 100.0,
+            report->result.is_exact ? "" : ", or only one that is too long to search for");
     case OBC_PLAN_OUT_OF_MEMORY:
         return obc_fail(error, "the planner ran out of memory; %s",
                         request->profile == OBC_PROFILE_SHORTEST
