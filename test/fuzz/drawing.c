@@ -4,6 +4,7 @@
 #include "host/frames/frame_context.h"
 #include "inspect/inspect.h"
 #include "obc/find.h"
+#include "obc/plan.h"
 
 enum { SIDE_PX = 48, MOST_FRAMES = 3, MOST_PIXELS = 200000 };
 
@@ -57,6 +58,37 @@ static void search(obcm_map *map, obc_point near_udeg)
     }
 }
 
+static void plan(obcm_map *map, obc_plan_request request, byte_list *written)
+{
+    static uint8_t memory[OBC_PLANNER_BYTES];
+    obc_planner *planner = obc_planner_in(memory, sizeof memory);
+    written->count = 0;
+    request.output = obc_route_output_to(written);
+    obc_plan_start(planner, map, &request);
+    while (obc_plan_step(planner) == OBC_PLAN_WORKING)
+        continue;
+}
+
+/* Plans across the map, and then does each task that takes a route with the result. */
+static void plan_rides(obcm_map *map, obc_box bounds, obc_profile profile)
+{
+    const obc_point stops[] = {obc_box_centre(bounds), bounds.min, bounds.max};
+    obc_plan_request request = {.profile = profile, .stops_udeg = stops + 1, .stop_count = 2};
+    byte_list written = {0};
+    plan(map, request, &written);
+    g_autoptr(GBytes) bytes = g_bytes_new(written.items, written.count);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(obc_route_file) ride = obc_route_file_from_bytes("ride", bytes, &error);
+    for (request.task = OBC_PLAN_DETOUR; ride && request.task <= OBC_PLAN_CUES; request.task++) {
+        request.route = obc_route_of(ride);
+        request.stops_udeg = stops;
+        request.from_cm = request.route->length_cm / 3;
+        request.to_cm = request.route->length_cm / 2;
+        plan(map, request, &written);
+    }
+    vec_free(&written);
+}
+
 void fuzz_map(fuzz_input input)
 {
     g_autoptr(GError) error = NULL;
@@ -78,6 +110,8 @@ void fuzz_map(fuzz_input input)
         obcm_covers(&map->map, centre, &(bool){false});
         obcm_height_at(&map->map, centre, &(int32_t){0});
         search(&map->map, centre);
+        plan_rides(&map->map, map->scene->bounds,
+                   (obc_profile)(input.size / OBCM_SECTOR_BYTES % (OBC_PROFILE_SHORTEST + 1)));
     }
 
     if (!obc_map_file_is_whole(map, &error))

@@ -22,6 +22,9 @@ echo '{"layers": [{"name": "a", "geometry": "point", "color": "#000", "match": {
 osmium tags-filter -O "$root/examples/helsinki.osm.pbf" n/place n/amenity=cafe,pub -o places.osm.pbf
 "$builder" -q places.osm.pbf --style towns.json -o map/seeds/places
 python3 "$root/test/hills.py" .
+# Most of this one is its road graph, which is large enough to have a core.
+osmium tags-filter -O "$root/examples/helsinki.osm.pbf" w/highway r/type=restriction -o roads.osm.pbf
+"$builder" -q roads.osm.pbf N60E024.hgt --bbox 24.939,60.168,24.947,60.172 --style towns.json -o map/seeds/roads
 "$builder" -q N60E024.hgt --bbox $box -o map/seeds/hills
 # The default style's contours are too far apart for a small frame to meet one.
 echo '{"no_data": "#888", "relief": {"shadow": "#AAA", "light": "#FFF", "strength": 2}, "lods": [{"detail_mpp": 1}], "layers": [
