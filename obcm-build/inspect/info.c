@@ -86,6 +86,11 @@ static void add_heights(cJSON *json, const obc_map_file *file)
     cJSON_AddNumberToObject(heights, "bytes", (double)height_bytes(&file->map));
 }
 
+static uint64_t road_bytes(const obc_map_file *file)
+{
+    return file->map.sections[OBCM_SECTION_ROADS].size;
+}
+
 static void add_index(cJSON *json, const map_counts *counts)
 {
     cJSON *index = counts->index_bytes > 0 ? cJSON_AddObjectToObject(json, "search") : NULL;
@@ -140,6 +145,9 @@ static void print_json(const map_counts *counts, FILE *out)
                                                   (int)g_strv_length(counts->themes)));
     add_tally(json, counts->total);
     add_heights(json, counts->file);
+    if (road_bytes(counts->file) > 0)
+        cJSON_AddNumberToObject(cJSON_AddObjectToObject(json, "roads"), "bytes",
+                                (double)road_bytes(counts->file));
     add_index(json, counts);
 
     cJSON *levels = cJSON_AddArrayToObject(json, "lods");
@@ -190,6 +198,9 @@ static void print_table(const map_counts *counts, FILE *out)
     if (scene->terrain)
         fprintf(out, "Heights      %s, every %d by %d arc seconds\n", heights,
                 scene->terrain->step_arcsec.x, scene->terrain->step_arcsec.y);
+    g_autofree char *roads = g_format_size(road_bytes(counts->file));
+    if (road_bytes(counts->file) > 0)
+        fprintf(out, "Road graph   %s\n", roads);
     print_index(counts, out);
 
     fprintf(out, "\n%10s %11s %9s %11s  level\n", "features", "points", "labels", "bytes");

@@ -12,8 +12,6 @@ static void copy_next(void)
 {
     copy_release("0.1.0");
     run("cp $ROOT/test/promise/next/* .");
-    run("obcm-build -q lanes.osm && obc-route -q lanes.obcm --from 0,0.001 --to 0.002,0.004 -o "
-        "lanes.obcr");
 }
 
 /* Later releases may add keys, but every old one keeps its value. */

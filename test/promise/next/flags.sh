@@ -11,3 +11,6 @@ obc-route helsinki.obcm --along planned.gpx --skip-m 300,400 --json --output det
 obc-route helsinki.obcm --find mannerheim --near 60.168,24.941 --count 1 --json | grep -q '"kind"'
 obc-route helsinki.obcm --nearest food,water --along "$ROOT/examples/ride.gpx" --after-m 100 --within-m 50 | grep -q food
 obcm-build -q village.osm --profiles "$ROOT/test/promise/next/profiles.json" -o weighed.obcm
+obcm-build --info lanes.obcm --json | grep '"roads":{"bytes":' | grep -q '"search":{"places":'
+obcm-build -q lanes.osm --no-routing -o drawn.obcm
+test "$(obcm-build --info drawn.obcm | grep -c '^Road graph\|^Search')" = 0

@@ -203,6 +203,13 @@ static void use_finder(void)
     EXPECT(obc_find_step(finder) == OBC_FIND_NO_INDEX && obc_find_count(finder) == 0);
     EXPECT(obc_find_state_text(OBC_FIND_DONE)[0] && sizeof results->name > OBC_FOUND_NAME_BYTES);
     EXPECT(strcmp(obc_find_kind_name(OBC_FIND_WATER), "water") == 0);
+
+    EXPECT(obcm_open(map, storage_of("lanes.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    obc_find_start(finder, map,
+                   &(obc_find_request){.text = "aby", .results = results, .capacity = 1});
+    while (obc_find_step(finder) == OBC_FIND_WORKING) {
+    }
+    EXPECT(obc_find_count(finder) == 1 && strcmp(results->name, "Åby") == 0);
 }
 
 int main(void)
