@@ -217,12 +217,13 @@ static const char *const BENCH_PLACES[] = {"aachen", "liechtenstein", "san-franc
 
 DATA_TEST_EACH(the_device_drops_nothing_in_the_benchmarks_views, BENCH_PLACES)
 {
-    const char *dropped = run(format(
-        "obcm-build -q \"$OBC_DATA\"/osm/%1$s.osm.pbf -o map.obcm && for heading in 0 35; do "
-        "sed \"s/\\\"defaults\\\": {/&\\\"heading\\\": $heading, /\" "
-        "\"$ROOT\"/test/bench/%1$s.json "
-        ">cams.json && obc-render -q --cam cams.json map.obcm --stats -; done | "
-        "grep -o 'features_dropped\":[0-9]*' | cut -d: -f2 | paste -sd' '",
-        BENCH_PLACES[_i]));
+    const char *dropped =
+        run(format("obcm-build --no-routing -q \"$OBC_DATA\"/osm/%1$s.osm.pbf -o map.obcm && for "
+                   "heading in 0 35; do "
+                   "sed \"s/\\\"defaults\\\": {/&\\\"heading\\\": $heading, /\" "
+                   "\"$ROOT\"/test/bench/%1$s.json "
+                   ">cams.json && obc-render -q --cam cams.json map.obcm --stats -; done | "
+                   "grep -o 'features_dropped\":[0-9]*' | cut -d: -f2 | paste -sd' '",
+                   BENCH_PLACES[_i]));
     ck_assert_str_eq(dropped, "0 0 0 0 0 0 0 0 0 0 0 0 0 0\n");
 }

@@ -145,8 +145,9 @@ static void pick_feature(void *context, const obc_candidate *candidate)
 DATA_TEST_EACH(the_default_style_fits_the_panels_budget, EXTRACTS)
 {
     static obc_renderer renderer;
-    run(format("obcm-build \"$OBC_DATA\"/%s -o map.obcm && obcm-build --check map.obcm",
-               EXTRACTS[_i]));
+    run(format(
+        "obcm-build --no-routing \"$OBC_DATA\"/%s -o map.obcm && obcm-build --check map.obcm",
+        EXTRACTS[_i]));
     const obc_scene *scene = &map_load("map.obcm")->map.scene;
     const frame panel = frame_new(240, 320);
     for (uint32_t lod = 1; lod < scene->lod_count; lod++) {

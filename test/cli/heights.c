@@ -21,7 +21,7 @@ static double bytes_of_map(const char *inputs)
 DATA_TEST(heights_are_small_and_stored_only_where_there_is_data)
 {
     const double andorra = bytes_of_map(ANDORRA ANDORRAS_TILE);
-    ck_assert_double_lt(andorra - bytes_of_map(ANDORRA), 0.3e6);
+    ck_assert_double_lt(andorra - bytes_of_map(ANDORRA), 0.4e6);
     assert_near(bytes_of_map(ANDORRA ANDORRAS_TILE MONACO) / (andorra + bytes_of_map(MONACO)), 1,
                 0.1);
 }

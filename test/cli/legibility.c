@@ -104,7 +104,7 @@ static bool has_every_word(const char *reading, const char *text)
 
 DATA_TEST_EACH(a_town_has_names_that_tesseract_can_read, TOWNS)
 {
-    run(format("obcm-build -q \"$OBC_DATA\"/osm/%s -o map.obcm", TOWNS[_i].file));
+    run(format("obcm-build --no-routing -q \"$OBC_DATA\"/osm/%s -o map.obcm", TOWNS[_i].file));
     const char *cameras = "";
     for (int i = 0; i < 100; i++)
         cameras = format("%s,{'lat': %f, 'lon': %f, 'mpp': %f, 'heading': %d}", cameras,

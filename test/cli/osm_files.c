@@ -13,7 +13,8 @@ static const char *const FORMS[] = {
     AS_XML " -o x && for part in 1 2 3; do split -n $part/3 x | gzip; done >in",
     AS_XML " | sed '1s/^/\\xef\\xbb\\xbf/; s/$/\\r/' >in",
     AS_XML " | sed 1s/UTF-8/UTF-16/ | iconv -t UTF-16 -f UTF-8 >in",
-    AS_XML " | sed 1s/UTF-8/windows-1252/ | iconv -c -t CP1252 -f UTF-8 >in; true",
+    AS_XML " | sed 1s/UTF-8/windows-1252/ | python3 -c 'import sys; sys.stdout.buffer.write("
+           "sys.stdin.buffer.read().decode().encode(\"cp1252\", \"xmlcharrefreplace\"))' >in",
     AS_XML " | sed -E 's/ (id|ref)=\"/&90000000/' >in",
     "osmium cat " SAMPLE " -f pbf,pbf_compression=none -o in",
     "osmium cat " SAMPLE " -f pbf,pbf_compression=lz4 -o in",
@@ -28,12 +29,13 @@ static const char *const FORMS[] = {
 TEST_EACH(every_form_of_the_sample_gives_the_same_map, FORMS)
 {
     run(FORMS[_i]);
-    run("osmium cat " SAMPLE " -f opl | osmium cat -F opl -o unbounded.osm.pbf");
     /* Only some forms keep the header's bounds, which say where the extract was cut. */
-    run(format(
-        "obcm-build in" BBOX " && obcm-build %s" BBOX " -o plain.obcm && cmp in.obcm plain.obcm",
-        strstr(FORMS[_i], "shuf") || strstr(FORMS[_i], SAMPLE " " SAMPLE) ? "unbounded.osm.pbf"
-                                                                          : SAMPLE));
+    const bool is_unbounded = strstr(FORMS[_i], "shuf") || strstr(FORMS[_i], SAMPLE " " SAMPLE);
+    if (is_unbounded)
+        run("osmium cat " SAMPLE " -f opl | osmium cat -F opl -o unbounded.osm.pbf");
+    run(format("obcm-build in" BBOX " && obcm-build %s" BBOX
+               " -o plain.obcm && cmp in.obcm plain.obcm",
+               is_unbounded ? "unbounded.osm.pbf" : SAMPLE));
 }
 
 TEST(locations_on_ways_need_no_nodes)

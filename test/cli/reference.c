@@ -166,7 +166,8 @@ DATA_TEST_EACH(frames_agree_with_geos_on_the_source_geometry, PLACES)
     static const double specs[][2] = {{0.3, 0},    {0.8, 35},   {1.21, 90},
                                       {3.01, 200}, {5.01, 313}, {10.01, 180}};
     const place *site = &PLACES[_i];
-    run(format("obcm-build %s --style \"$ROOT\"/test/bench/style.json -o map.obcm", site->input));
+    run(format("obcm-build --no-routing %s --style \"$ROOT\"/test/bench/style.json -o map.obcm",
+               site->input));
     const test_map *built = map_load("map.obcm");
     const cJSON *style = parse_json(run("cat \"$ROOT\"/test/bench/style.json"));
     const source_list all = export_features(site->input);

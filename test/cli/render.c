@@ -162,6 +162,8 @@ TEST(a_bad_map_is_named)
     refuse(1, "5 are beside it", "obc-render --cam cams.json");
     ck_assert_str_eq(run("ls -A | grep -c -e png -e frames -e '^.obc' || true"), "0\n");
 
+    /* Without routing, the map ends with something that is drawn. */
+    sketch_build(PLAIN_STYLE " --no-routing");
     run("{ head -c -3 sketch.obcm; printf xyz; } >damaged.obcm");
     refuse(1, "damaged (1 bad block)", "obc-render -q damaged.obcm");
     ck_assert(exists("damaged.png"));

@@ -99,8 +99,9 @@ DATA_TEST_EACH(an_extract_without_bounds_has_the_sea_of_the_whole_file, CUTS)
 {
     const char *whole = format("\"$OBC_DATA\"/osm/%s.osm.pbf", CUTS[_i][0]);
     run(format("osmium extract -b %s %s -o cut.osm.pbf", CUTS[_i][1], whole));
-    run(format("obcm-build %s --bbox %s -o whole.obcm " PLAIN_STYLE, whole, CUTS[_i][1]));
-    run(format("obcm-build cut.osm.pbf --bbox %s " PLAIN_STYLE, CUTS[_i][1]));
+    run(format("obcm-build --no-routing %s --bbox %s -o whole.obcm " PLAIN_STYLE, whole,
+               CUTS[_i][1]));
+    run(format("obcm-build --no-routing cut.osm.pbf --bbox %s " PLAIN_STYLE, CUTS[_i][1]));
     const layer_dump sea = dump_layer("whole.obcm", "sea");
     const GEOSGeometry *differs =
         keep_geometry(GEOSSymDifference_r(test_geos(), sea.all, dump_layer("cut.obcm", "sea").all));
@@ -109,7 +110,8 @@ DATA_TEST_EACH(an_extract_without_bounds_has_the_sea_of_the_whole_file, CUTS)
 
 DATA_TEST(a_sea_file_replaces_the_derived_sea_only_where_it_has_some)
 {
-    run("ln -s \"$OBC_DATA\"/* . && obcm-build osm/{monaco,malta}.osm.pbf shp/web-mercator-water "
+    run("ln -s \"$OBC_DATA\"/* . && obcm-build --no-routing osm/{monaco,malta}.osm.pbf "
+        "shp/web-mercator-water "
         "-o two.obcm " PLAIN_STYLE);
     ck_assert(covers(dump_layer("two.obcm --lod 0", "sea"), 14550, 35950));
 }
@@ -153,7 +155,8 @@ DATA_TEST_EACH(real_coasts_have_sea_and_land_in_the_right_places, REAL_COASTS)
                              "{'max_mpp': 10}, {'max_mpp': 3}, {'max_mpp': 1}],"
                              " 'layers': [{'name': 'sea', 'match': {'natural': 'sea'}, 'geometry': "
                              "'area', 'color': '#fff'}]}");
-    run(format("obcm-build \"$OBC_DATA\"/%s.osm.pbf --style style.json -o map.obcm", row->input));
+    run(format("obcm-build --no-routing \"$OBC_DATA\"/%s.osm.pbf --style style.json -o map.obcm",
+               row->input));
     const test_map *built = map_load("map.obcm");
     frame seen = frame_new(1, 1);
     for (size_t i = 0; i < 30; i++) {

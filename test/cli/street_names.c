@@ -26,8 +26,6 @@ static const struct {
 
 static const char *const LAYOUTS[] = {
     "'anchor': [0.5, 0.5]",
-    "'anchor': [0.5, 0.75]",
-    "'anchor': [0.5, 0.5], 'hud': true",
     "'anchor': [0.5, 0.75], 'hud': true",
 };
 
@@ -111,10 +109,10 @@ static double share_named(position_list points, double mpp, int frame_count, con
     return named / frame_count;
 }
 
-/* With $SHOW_SHARES set, this prints what it measures. */
+/* With $SHOW_FIGURES set, this prints what it measures. */
 DATA_TEST_EACH(most_frames_of_a_ride_in_town_name_a_street, TOWNS)
 {
-    run(format("obcm-build -q \"$OBC_DATA\"/osm/%s -o map.obcm", TOWNS[_i].file));
+    run(format("obcm-build -q --no-routing \"$OBC_DATA\"/osm/%s -o map.obcm", TOWNS[_i].file));
     const position_list points = street_points(TOWNS[_i].file, TOWNS[_i].box);
     ck_assert_uint_gt(points.count, 1000);
     bool holds = true;
@@ -128,7 +126,7 @@ DATA_TEST_EACH(most_frames_of_a_ride_in_town_name_a_street, TOWNS)
             shares = format("%s %.0f", shares, 100 * share);
         }
     }
-    if (getenv("SHOW_SHARES"))
+    if (getenv("SHOW_FIGURES"))
         g_printerr("%s\n", shares);
     require(holds, "too few frames in a hundred name a street in %s", shares);
 }

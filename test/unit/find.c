@@ -170,10 +170,11 @@ DATA_TEST_EACH(find_agrees_with_a_scan_of_an_extract_and_is_cheap, EXTRACTS)
     const press_cost cold = type_names(map, all, search_map);
     const press_cost warm = type_names(map, all, search_again);
     const uint64_t bytes = map->map.sections[OBCM_SECTION_PLACES].size;
-    printf("%s: %u places in %d bytes; median and most sectors for a key: cold %u and %u, "
-           "warm %u and %u\n",
-           EXTRACTS[_i], all->header.place_count, (int)bytes, cold.median, cold.most, warm.median,
-           warm.most);
+    if (getenv("SHOW_FIGURES"))
+        printf("%s: %u places in %d bytes; median and most sectors for a key: cold %u and %u, "
+               "warm %u and %u\n",
+               EXTRACTS[_i], all->header.place_count, (int)bytes, cold.median, cold.most,
+               warm.median, warm.most);
     fflush(stdout);
     require(cold.median <= 16 && cold.most <= 150 && warm.median <= 4,
             "the search has become dearer");
@@ -245,8 +246,9 @@ TEST(find_is_bounded_in_a_large_country)
             require(j == 0 || (i != 4 && texts[i]) || found.items[0].distance_cm < 250000,
                     "not near");
         }
-        printf("%s: at most %u sectors, among %u places\n", texts[i] ? texts[i] : "water", most,
-               all->header.place_count);
+        if (getenv("SHOW_FIGURES"))
+            printf("%s: at most %u sectors, among %u places\n", texts[i] ? texts[i] : "water", most,
+                   all->header.place_count);
         fflush(stdout);
         require(most <= 80, "query %zu read %u sectors", i, most);
     }
