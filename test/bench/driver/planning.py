@@ -17,6 +17,7 @@ PROFILES = ("touring", "road", "gravel", "mountain")
 PAIRS = 250
 RACED_PAIRS = 40
 FAR_PAIRS = 25
+FAR_KM = (82, 100)  # ends that are the first apart give a ride of about 100 km
 DETOUR_SECTORS = 500
 
 # These answers are right, though they give no route.
@@ -147,11 +148,19 @@ def measure_country(space: Workspace) -> Iterator[Row]:
     route = max(_found(longest, "route"), key=lambda plan: plan.sectors)
     yield for_scale("From corner to corner: sectors, worst profile", route.sectors, "",
                     figure(route.length_m / 1e3, "km"))
-    # A smaller network than the usual one has no two places that are 100 km apart.
-    apart_km = min(100, route.length_m // 2000)
-    far = _plans(space, map_path, FAR_PAIRS, apart_km)
-    sectors = [plan.sectors for plan in _found(far, "route")]
-    yield at_most(f"Ends {apart_km} km apart: sectors, worst of {len(sectors)}", max(sectors), 2000,
-                  "", f"median {median(sectors):,.0f}")
+    far: list[Plan] = []
+    for usual_km in FAR_KM:
+        # A smaller network than the usual one has no two places that are so far apart.
+        apart_km = min(usual_km, route.length_m // 2000)
+        plans = _plans(space, map_path, FAR_PAIRS, apart_km)
+        routes = _found(plans, "route")
+        sectors = [plan.sectors for plan in routes]
+        length_km = median(plan.length_m for plan in routes) / 1e3
+        what = (f"Routes of about {length_km:.0f} km, between ends {apart_km} km apart: "
+                f"sectors, worst of {len(sectors)}")
+        detail = f"median {median(sectors):,.0f}"
+        yield (for_scale(what, max(sectors), "", detail) if far
+               else at_most(what, max(sectors), 2000, "", detail))
+        far += plans
     yield _exact_row("All these routes", longest + far)
     yield _detour_row("Detour round 500 m of them", longest + far)
