@@ -1,6 +1,6 @@
 #include "geometry/simplify.h"
 
-#include "host/codec/simplify.h"
+#include "geometry/douglas_peucker.h"
 
 /* Simplifies the collected arc into `out`, and keeps its last point as the start of the next. */
 static void flush_arc(simplifier *tool, path_list *out)
@@ -15,7 +15,7 @@ static void flush_arc(simplifier *tool, path_list *out)
         points_reverse(points, last + 1);
 
     vec_resize(&tool->is_kept, last + 1);
-    obc_simplify_line(points, last + 1, tool->tolerance_udeg, tool->is_kept.items);
+    douglas_peucker(points, last + 1, tool->tolerance_udeg, tool->is_kept.items);
     for (size_t i = 0; i <= last; i++) {
         const size_t at = order > 0 ? last - i : i;
         if (tool->is_kept.items[at])

@@ -4,7 +4,7 @@
 
 #include "base/ground.h"
 #include "geometry/cut.h"
-#include "host/codec/simplify.h"
+#include "geometry/douglas_peucker.h"
 
 #define SIMPLIFY_PX 0.8
 /* A street's name may cut small corners, or a winding street would get none. */
@@ -100,7 +100,7 @@ static void place_point(placer *work, const label_candidate *candidate)
 static void simplify_line(placer *work, path line, double tolerance_udeg)
 {
     vec_resize(&work->is_kept, line.count);
-    obc_simplify_line(line.points, line.count, tolerance_udeg, work->is_kept.items);
+    douglas_peucker(line.points, line.count, tolerance_udeg, work->is_kept.items);
     work->points.count = work->along_udeg.count = 0;
     double along = 0;
     for (size_t i = 0; i < line.count; i++) {

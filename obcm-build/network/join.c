@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/ground.h"
-#include "host/codec/simplify.h"
+#include "geometry/douglas_peucker.h"
 
 #define SIDEWAYS_TOLERANCE_M 0.7
 #define HEIGHT_TOLERANCE_M 1.5
@@ -98,8 +98,8 @@ static void choose_points(joiner *work)
     bool *is_kept = work->is_kept.items;
     for (size_t i = 0; i < count; i++)
         work->positions.items[i] = line[i].at;
-    obc_simplify_line(work->positions.items, count,
-                      SIDEWAYS_TOLERANCE_M / (double)OBC_METRES_PER_UDEG, is_kept);
+    douglas_peucker(work->positions.items, count,
+                    SIDEWAYS_TOLERANCE_M / (double)OBC_METRES_PER_UDEG, is_kept);
     if (!work->heights)
         return;
     vec_resize(&work->along_m, count);

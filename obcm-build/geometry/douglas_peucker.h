@@ -1,6 +1,6 @@
 /* Douglas and Peucker's simplification. */
-#ifndef OBC_HOST_CODEC_SIMPLIFY_H
-#define OBC_HOST_CODEC_SIMPLIFY_H
+#ifndef OBCM_BUILD_GEOMETRY_DOUGLAS_PEUCKER_H
+#define OBCM_BUILD_GEOMETRY_DOUGLAS_PEUCKER_H
 
 #include <stddef.h>
 
@@ -8,6 +8,6 @@
 
 /* Sets `is_kept` for the points that are needed to keep the line within the tolerance. The line
  * must have at least one point. */
-void obc_simplify_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept);
+void douglas_peucker(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept);
 
 #endif

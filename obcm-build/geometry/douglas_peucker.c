@@ -1,4 +1,4 @@
-#include "host/codec/simplify.h"
+#include "geometry/douglas_peucker.h"
 
 #include <string.h>
 
@@ -57,7 +57,7 @@ static void keep_needed_points(const simplification *tool, size_t first, size_t 
     keep_needed_points(tool, split, last, depth + 1);
 }
 
-void obc_simplify_line(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept)
+void douglas_peucker(const obc_point *points, size_t count, double tolerance_udeg, bool *is_kept)
 {
     memset(is_kept, 0, count * sizeof *is_kept);
     is_kept[0] = is_kept[count - 1] = true;
