@@ -86,7 +86,7 @@ static bool *find_large_networks(walk *work)
             lengths_dm[component] += edge->traits.length_dm;
         longest_dm = MAX(longest_dm, lengths_dm[component]);
     }
-    bool *is_large = g_new(bool, graph->nodes.count);
+    bool *is_large = g_new0(bool, graph->nodes.count);
     for (size_t i = 0; i < graph->nodes.count; i++)
         is_large[i] = lengths_dm[components[i]] >= MIN(LARGE_NETWORK_DM, longest_dm / LARGE_SHARE);
     return is_large;
@@ -94,7 +94,7 @@ static bool *find_large_networks(walk *work)
 
 void mark_fragments(street_graph *graph, const obc_weights *weights, obc_profile profile)
 {
-    g_autofree bool *is_open = g_new(bool, graph->exits.count);
+    g_autofree bool *is_open = g_new0(bool, graph->exits.count);
     for (graph_exit exit = 0; exit < graph->exits.count; exit++)
         is_open[exit] = exit_cost(graph, weights, exit) != OBC_NO_COST;
     walk work = {graph, is_open, {0}};

@@ -43,7 +43,7 @@ static inline uint32_t exit_cost(const street_graph *graph, const obc_weights *w
 }
 
 #define FOR_EACH_EXIT(exit, graph, node)                                                           \
-    for (const graph_exit *exit = (graph)->exits.items + (graph)->first_exits.items[node];         \
+    for (const graph_exit *(exit) = (graph)->exits.items + (graph)->first_exits.items[node];       \
          (exit) < (graph)->exits.items + (graph)->first_exits.items[(node) + 1]; (exit)++)
 
 static inline uint16_t stored_height(road_point point)

@@ -148,7 +148,7 @@ static uint32_t fill_record(packer *work, record *own, uint32_t room_bits)
 }
 
 /* Returns the number of sectors. */
-static uint32_t place_records(packer *work, const uint64_t *order)
+static uint32_t place_records(packer *work, const uint64_t *order, size_t count)
 {
     const hierarchy *levels = work->levels;
     memset(work->packed->core_ids, 0xFF, levels->graph->nodes.count * sizeof(uint32_t));
@@ -156,7 +156,7 @@ static uint32_t place_records(packer *work, const uint64_t *order)
     uint32_t sector = 0;
     uint32_t slot = 0;
     uint32_t room_bits = ROOM_BITS;
-    for (uint32_t i = 0; i < levels->core_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         record own = {.node = (uint32_t)order[i]};
         for (bool is_done = false; !is_done;) {
             own.sector = sector;
@@ -219,7 +219,7 @@ packed_hierarchy hierarchy_pack(const hierarchy *levels)
     }
     vec_sort(&order, compare_orders);
     packed.sector_bits = (uint32_t)obc_bit_length(levels->core_count / 16);
-    while (place_records(&work, order.items) > 1U << packed.sector_bits)
+    while (place_records(&work, order.items, order.count) > 1U << packed.sector_bits)
         packed.sector_bits++;
     write_records(&work);
     vec_free(&order);

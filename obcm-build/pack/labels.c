@@ -52,7 +52,7 @@ static void count_uses(map_labels *labels, byte_list *texts, layer_set *layers)
 
 static void set_contour_texts(map_labels *labels, const map_content *content, byte_list *texts)
 {
-    for (uint16_t number = 0; number < OBC_CONTOUR_COUNT; number++) {
+    for (uint16_t number = 0; number < (uint16_t)OBC_CONTOUR_COUNT; number++) {
         for (const caption *name = content->terrain->contours[number].captions; name && name->text;
              name++) {
             const style_layer *layer = &content->style->layers.items[name->layer];

@@ -166,7 +166,8 @@ def main(folder):
     places = Draft7Validator(json.loads((ROOT / "schemas/places.schema.json").read_text()))
     for options in (["--near", "0,0.001"], ["--along", "a.gpx"]):
         found = json.loads(subprocess.check_output(
-            [PROGRAMS / "obc-route", "a.obcm", "--json", "--nearest", "summit", *options], cwd=folder))
+            [PROGRAMS / "obc-route", "a.obcm", "--json", "--nearest", "summit", *options],
+            cwd=folder))
         assert found, options
         places.validate(found)
 

@@ -40,8 +40,8 @@ typedef struct {
     obc_shape shape;
     int32_t supersample;
     uint32_t hidden_categories;
-    bool hides_relief;
     uint32_t theme; /* its number, once the map is known */
+    bool hides_relief;
     bool is_moving; /* in the middle of a gesture, which only the GL engine minds */
     obc_ride ride;
 } obc_frame_spec;

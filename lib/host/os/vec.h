@@ -18,8 +18,8 @@
         obc_allocator *allocator;                                                                  \
     }
 
-static inline void *vec_grown(obc_allocator *allocator, void *items, size_t *capacity,
-                              size_t needed, size_t item_bytes)
+__attribute__((returns_nonnull)) static inline void *
+vec_grown(obc_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_bytes)
 {
     if (items && needed <= *capacity)
         return items;
