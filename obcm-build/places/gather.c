@@ -15,6 +15,8 @@ enum {
     UNNAMED_REACH_UDEG = 90,
 };
 
+enum { STREET_PIECE_UDEG = 22500 };
+
 static void keep_on_map(map_input *input)
 {
     site_list *sites = &input->sites;
@@ -121,11 +123,41 @@ static void add_to_cluster(cluster *group, const site *item)
     place->also_kinds |= item->note->also_kinds;
 }
 
+/* Cuts each long street into equal pieces, so that a search finds it near wherever the rider is. */
+static void divide_streets(const site *sites, uint32_t count, uint32_t *sets)
+{
+    g_autofree uint32_t *streets = g_new(uint32_t, count);
+    g_autofree obc_box *boxes = g_new(obc_box, count);
+    for (uint32_t i = 0; i < count; i++) {
+        streets[i] = sets_leader(sets, i);
+        boxes[i] = (obc_box){sites[i].at, sites[i].at};
+    }
+    for (uint32_t i = 0; i < count; i++)
+        boxes[streets[i]] = obc_box_union(boxes[streets[i]], boxes[i]);
+    g_autoptr(GHashTable) leaders = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        const obc_box box = boxes[streets[i]];
+        const uint64_t width = obc_ground_distance_udeg(box.min, (obc_point){box.max.x, box.min.y});
+        const uint64_t height = obc_separation(box.min.y, box.max.y);
+        const uint64_t pieces = MAX(width, height) / STREET_PIECE_UDEG + 1;
+        const uint64_t piece =
+            width > height ? pieces * obc_separation(box.min.x, sites[i].at.x) /
+                                 (obc_separation(box.min.x, box.max.x) + 1U)
+                           : pieces * obc_separation(box.min.y, sites[i].at.y) / (height + 1);
+        void *key = GSIZE_TO_POINTER(piece * count + streets[i]);
+        if (!g_hash_table_contains(leaders, key))
+            g_hash_table_insert(leaders, key, GUINT_TO_POINTER(i));
+        sets[i] = GPOINTER_TO_UINT(g_hash_table_lookup(leaders, key));
+    }
+}
+
 static void gather_namesakes(const site *sites, uint32_t count, place_list *places)
 {
     g_autofree uint32_t *sets = sets_new(count);
     g_autofree cluster *groups = g_new0(cluster, count);
     join_neighbours(sites, count, sets);
+    if (sites->note->kind == OBC_FIND_STREET)
+        divide_streets(sites, count, sets);
     for (uint32_t i = 0; i < count; i++) {
         cluster *group = &groups[sets_leader(sets, i)];
         group->sum_x += sites[i].at.x;

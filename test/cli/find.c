@@ -140,11 +140,21 @@ TEST(find_explains_why_it_has_no_answer)
         write_bytes("damaged.obcm", map->storage.bytes, map->storage.size);
         map->storage.bytes[section->offset + at] ^= 1;
         const result damaged = shell("obc-route damaged.obcm --find markt --json");
-        if (at > 2 * OBCM_SECTOR_BYTES && damaged.status == 0)
+        if (at > 2U * (size_t)OBCM_SECTOR_BYTES && damaged.status == 0)
             ck_assert_str_eq(damaged.out, run("obc-route sketch.obcm --find markt --json"));
         else
             require(damaged.status == 1 && !*damaged.out && strstr(damaged.err, "is damaged"),
                     "damage at %d: %s", (int)at, damaged.err);
         refuse(1, "damaged", "obcm-build --check damaged.obcm");
     }
+}
+
+TEST(a_long_street_is_found_near_wherever_the_rider_is)
+{
+    sketch_begin(NULL);
+    sketch_way("highway=primary name=Long", "0 0, 80 0");
+    sketch_build(PLAIN_STYLE);
+    const cJSON *found = parse_json(run("obc-route sketch.obcm --find long --near 0,0.08 --json"));
+    ck_assert_int_eq(cJSON_GetArraySize(found), 4);
+    assert_near(number(found->child, "lon"), 0.07, 0.002);
 }
