@@ -6,6 +6,8 @@
 /* People round a ride's length, so a stretch may overshoot its end by this much. */
 enum { OVERSHOOT_CM = 100 };
 
+enum { SAME_WAY_CM = 1000 };
+
 static bool add_cues(planned_ride *planned, obc_profile profile, obc_map_file *map,
                      const obc_route_file *ride, GError **error)
 {
@@ -43,6 +45,19 @@ static bool touches_map(const obc_route_file *ride, const obc_map_file *map)
     return obc_box_touches(bounds, obc_box_near(obc_route_of(ride)->bounds, bounds));
 }
 
+static void warn_of_second_pass(const planned_ride *planned, const obc_plan_request *request)
+{
+    obc_point middle = {0, 0};
+    obc_point nearest = {0, 0};
+    obc_route_locate(request->route, request->from_cm / 2 + request->to_cm / 2, &middle);
+    const uint32_t along_cm = obc_route_content_nearest_cm(&planned->whole.content, middle);
+    obc_route_locate(obc_route_of(planned->whole.file), along_cm, &nearest);
+    if (obc_distance_cm(middle, nearest) <= SAME_WAY_CM)
+        obc_warn("the new ride still passes the skipped stretch, at its %.0f m; skip that too with "
+                 "--skip-m",
+                 along_cm / 100.0);
+}
+
 bool task_run(planned_ride *planned, const route_options *options, obc_map_file *map,
               const obc_route_file *ride, GError **error)
 {
@@ -56,6 +71,9 @@ bool task_run(planned_ride *planned, const route_options *options, obc_map_file 
         return false;
     planned->ride_length_cm = content.length_cm;
     request.route = obc_route_of(ride);
+    if ((options->skips || options->plan.has_from) && !touches_map(ride, map))
+        return obc_fail(error, "%s lies outside %s; use a map that covers it", ride->path,
+                        map->path);
     if (options->skips) {
         if (options->skip_from_cm >= content.length_cm ||
             options->skip_to_cm > content.length_cm + OVERSHOOT_CM)
@@ -75,7 +93,11 @@ bool task_run(planned_ride *planned, const route_options *options, obc_map_file 
             obc_warn("%s lies outside %s, which can add nothing to it", ride->path, map->path);
         return true;
     }
-    return replace_part(planned, request, map, &content, error);
+    if (!replace_part(planned, request, map, &content, error))
+        return false;
+    if (options->skips)
+        warn_of_second_pass(planned, &request);
+    return true;
 }
 
 double task_added_m(const planned_ride *planned)

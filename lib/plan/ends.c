@@ -10,6 +10,9 @@ enum {
     DETOUR_REACH_CM = 300000,
     DETOUR_JUNCTIONS = OBC_MAX_ANCHORS - 12,
     DETOUR_SKIP_PCT = 25,
+    /* It costs far more to use a junction on the wrong side of the stretch. The route has turned
+     * there, and the detour would cut off the far end instead of getting round. */
+    DETOUR_CUT_PCT = 300,
     SAME_PLACE_CM = 300,
 
     /* It avoids every way that comes this near to the stretch, such as the road's own pavement. */
@@ -83,6 +86,8 @@ void obc_ends_start(obc_ends_finder *finder, const obc_plan_request *request, ui
         return;
     }
     finder->stage = OBC_ENDS_MATCH;
+    finder->stretch_udeg[OBC_START] = route_position(finder, request->from_cm);
+    finder->stretch_udeg[OBC_GOAL] = route_position(finder, request->to_cm);
     obc_match_start(&finder->matcher, search->graph, search->labels, request->route,
                     request->from_cm > DETOUR_REACH_CM ? request->from_cm - DETOUR_REACH_CM : 0,
                     request->to_cm + DETOUR_REACH_CM);
@@ -111,7 +116,10 @@ static void add_junction(obc_ends_finder *finder, obc_hop *hop)
         hop->from_cm > edge_cm ? hop->from_cm - edge_cm : edge_cm - hop->from_cm;
     anchor->offset_dm = is_forward ? 0 : hop->edge.traits.length_dm;
     anchor->along_cm = hop->from_cm;
-    anchor->extra_cost = share_of_ride(finder, skipped_cm, DETOUR_SKIP_PCT);
+    const bool is_cut = obc_distance_cm(anchor->at_udeg, finder->stretch_udeg[is_before]) <
+                        obc_distance_cm(anchor->at_udeg, finder->stretch_udeg[!is_before]);
+    anchor->extra_cost =
+        share_of_ride(finder, skipped_cm, is_cut ? DETOUR_CUT_PCT : DETOUR_SKIP_PCT);
 }
 
 /* Near its ends the stretch narrows, so that it does not block the junctions just outside it. */

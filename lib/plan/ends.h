@@ -21,6 +21,7 @@ typedef struct {
     uint32_t along_cm;   /* the place on the given route that is being looked at */
     uint32_t last_cm;    /* the last one that will be */
     uint32_t spacing_cm; /* between them */
+    obc_point stretch_udeg[OBC_END_COUNT];
     uint32_t middle_key; /* blocks the edge at the middle of the stretch, however far off it lies */
     union {
         obc_matcher matcher;

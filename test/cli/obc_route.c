@@ -123,6 +123,18 @@ TEST(a_skipped_stretch_gives_the_whole_ride_with_a_detour)
     assert_has(read_bytes("new.gpx", NULL), "<name>Pump</name>");
 }
 
+/* Turning round before the stretch would meet the ride again at once, on its way home. */
+TEST(a_detour_keeps_the_far_end_of_a_ride_there_and_back_and_warns_of_the_second_pass)
+{
+    make_village();
+    write_text("ride.gpx", "<gpx><trk><trkseg><trkpt lat='0' lon='0'/><trkpt lat='0' lon='0.017'/>"
+                           "<trkpt lat='0' lon='0'/></trkseg></trk></gpx>");
+    const result done = shell(ROUTE "--along ride.gpx --skip-m 700,900 --json");
+    ck_assert_str_eq(corners_of(parse_json(done.out)), "0 0, 4 0, 4 3, 12 3, 12 0, 17 0, 0 0, ");
+    assert_has(done.err, "still passes the skipped stretch, at its 365");
+    ck_assert_str_eq(shell(ROUTE "--along ride.gpx --from 0.003,0.011").err, "");
+}
+
 TEST(the_way_back_leads_onto_the_ride_and_along_the_rest)
 {
     make_village();
