@@ -294,7 +294,10 @@ static void settle(obc_matcher *matcher, obc_hop *hop)
         obc_graph_exits(matcher->graph, key, &exits);
         for (const obc_exit *exit = exits.items; exit < exits.items + exits.count; exit++) {
             const uint32_t known = obc_node_labels_find(matcher->labels, exit->to_node);
-            if (known && !obc_node_label_is_queued(matcher->labels, known))
+            obc_graph_edge(matcher->graph, exit->edge, &hop->edge);
+            /* The route may follow a long edge for a while, even if that leads back. */
+            if (known && !obc_node_label_is_queued(matcher->labels, known) &&
+                hop->edge.traits.length_dm < LEAST_PART_DM)
                 continue;
             obc_hop_read(matcher->graph, exit->edge, exit->direction, hop);
             offer(matcher, try_hop(matcher, hop, label), label);
