@@ -56,12 +56,15 @@ typedef enum {
     OBC_TURN_ARRIVE,
 } obc_turn;
 
+typedef enum { OBC_TRAVEL_RIDDEN, OBC_TRAVEL_PUSHED, OBC_TRAVEL_FERRY } obc_travel;
+
 /* What the rider must do at one place on a route. */
 typedef struct {
     uint32_t along_cm;
     obc_turn turn;
-    uint8_t exit;  /* of a roundabout, counted from 1; otherwise 0 */
-    char name[64]; /* of the way to take, in UTF-8; it is terminated, and may be empty */
+    uint8_t exit;      /* of a roundabout, counted from 1; otherwise 0 */
+    char name[64];     /* of the way to take, in UTF-8; it is terminated, and may be empty */
+    obc_travel travel; /* on that way */
 } obc_cue;
 
 #define OBC_NO_CUE UINT32_MAX

@@ -31,6 +31,7 @@ enum {
     OBCR_INDEX_ENTRY_BYTES = 24 + OBCR_LINK_BYTES,
     OBCR_WAYPOINT_HEADER_BYTES = 9,
     OBCR_CUE_HEADER_BYTES = 7,
+    OBCR_TURN_BITS = 5, /* the rest of that byte says how the way is travelled */
 };
 
 /* The byte after a block's checksum. */

@@ -99,9 +99,13 @@ static obc_status visit_cues(obc_cursor body, const obc_route_query *query)
         const ptrdiff_t room = body.end - record - OBCR_CUE_HEADER_BYTES;
         if (room < 0 || room < record[6])
             return OBC_ERR_MALFORMED;
-        const obc_turn turn =
-            record[4] <= OBC_TURN_ARRIVE ? (obc_turn)record[4] : OBC_TURN_STRAIGHT;
-        obc_cue cue = {obc_load_u32(record), turn, record[5], ""};
+        const uint32_t turn = record[4] % (1U << OBCR_TURN_BITS);
+        const uint32_t travel = record[4] >> OBCR_TURN_BITS;
+        obc_cue cue = {.along_cm = obc_load_u32(record),
+                       .turn = turn <= OBC_TURN_ARRIVE ? (obc_turn)turn : OBC_TURN_STRAIGHT,
+                       .exit = record[5],
+                       .travel =
+                           travel <= OBC_TRAVEL_FERRY ? (obc_travel)travel : OBC_TRAVEL_RIDDEN};
         __builtin_memcpy(cue.name, record + OBCR_CUE_HEADER_BYTES,
                          (size_t)obc_min(record[6], OBCR_MAX_NAME_BYTES));
         if (query->cue)

@@ -147,7 +147,7 @@ void obcr_writer_add_cue(obcr_writer *writer, const obc_cue *cue)
         writer->last_cue_cm = cue->along_cm;
     begin_item(writer, draft, OBCR_BLOCK_CUES);
     obcr_draft_put(draft, writer->last_cue_cm, 4);
-    obcr_draft_put(draft, cue->turn, 1);
+    obcr_draft_put(draft, cue->turn | (uint32_t)cue->travel << OBCR_TURN_BITS, 1);
     obcr_draft_put(draft, cue->exit, 1);
     put_name(draft, cue->name, sizeof cue->name, 0);
 }

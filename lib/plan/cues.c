@@ -52,7 +52,8 @@ static bool name_turn(obc_cue_maker *maker)
         if (turn_deg * side > -SLIGHT_DEG * 3 / 2)
             maker->cue.turn = turn_of(turn_deg * side >= 5 ? side * SLIGHT_DEG : 0);
     }
-    if (maker->cue.turn != OBC_TURN_STRAIGHT || maker->choice >= OBC_CHOICE_FORK_LEFT)
+    if (maker->cue.turn != OBC_TURN_STRAIGHT || maker->choice >= OBC_CHOICE_FORK_LEFT ||
+        (maker->must_dismount && maker->cue.travel != OBC_TRAVEL_RIDDEN))
         return true;
     const uint32_t sidestep_cm = obc_distance_cm(maker->first_udeg, maker->last.at);
     if (is_same_name)
@@ -93,6 +94,21 @@ static int32_t arrival_heading_deg(const obc_cue_maker *maker)
     return obc_heading_deg(obc_route_between(trail[i], trail[i - 1], from_cm), trail[0].at);
 }
 
+static obc_travel travel_on(const obc_branch *branch)
+{
+    if (branch->way.way_class == OBC_WAY_FERRY)
+        return OBC_TRAVEL_FERRY;
+    return branch->way.passage[branch->direction] == OBC_PASSAGE_PUSHED ? OBC_TRAVEL_PUSHED
+                                                                        : OBC_TRAVEL_RIDDEN;
+}
+
+/* A rider who was not told would ride on against the traffic. */
+static bool is_pushed_against_traffic(const obc_branch *branch)
+{
+    return travel_on(branch) == OBC_TRAVEL_PUSHED && obc_branch_is_road(branch) &&
+           branch->way.passage[obc_reverse(branch->direction)] == OBC_PASSAGE_RIDDEN;
+}
+
 static void mark_junction(obc_cue_maker *maker, const char *name)
 {
     maker->last = maker->trail[0];
@@ -108,6 +124,7 @@ static void begin_cue(obc_cue_maker *maker, obc_cue_state state)
     maker->choice = OBC_CHOICE_NONE;
     maker->in_deg = maker->previous.heading_deg;
     maker->sharpest_deg = 0;
+    maker->must_dismount = false;
     maker->from_name_hash = maker->previous.name_hash;
     maker->first_udeg = maker->trail[0].at;
 }
@@ -171,20 +188,36 @@ static void pass_junction(obc_cue_maker *maker, const obc_hop *hop, const obc_br
         obcr_writer_add_cue(maker->writer, &maker->cue);
         return;
     }
-    if (hop->from_node == OBC_NO_NODE)
+    const obc_travel travel = travel_on(taken);
+    if (hop->from_node == OBC_NO_NODE || (travel == OBC_TRAVEL_FERRY && travel_on(from) == travel))
         return;
     const obc_junction junction = obc_junction_judge(maker->graph, hop->from_node, from, taken);
-    const bool boards =
-        taken->way.way_class == OBC_WAY_FERRY && from->way.way_class != OBC_WAY_FERRY;
+    const bool dismounts = travel == OBC_TRAVEL_FERRY ||
+                           (is_pushed_against_traffic(taken) && !is_pushed_against_traffic(from));
     if (maker->state == OBC_CUE_IN_ROUNDABOUT ||
         (taken->way.is_roundabout && !from->way.is_roundabout))
         pass_roundabout(maker, taken, junction.has_other_exit, name);
-    else if (boards || (junction.choice != OBC_CHOICE_NONE && !taken->way.is_roundabout))
-        add_choice(maker, boards ? OBC_CHOICE_LEAVE : junction.choice, turn_deg, name);
+    else if (dismounts || (junction.choice != OBC_CHOICE_NONE && !taken->way.is_roundabout))
+        add_choice(maker, junction.choice, turn_deg, name);
     else if (maker->state != OBC_CUE_NONE && name[0] != '\0' &&
              (maker->cue.name[0] == '\0' ||
               maker->trail[0].along_cm - maker->last.along_cm < SIDESTEP_CM))
         __builtin_memcpy(maker->cue.name, name, sizeof maker->cue.name);
+    maker->must_dismount |= dismounts;
+    /* A few metres across a pavement are not worth a word. */
+    if (dismounts || (maker->state != OBC_CUE_NONE &&
+                      (travel == OBC_TRAVEL_RIDDEN
+                           ? maker->trail[0].along_cm - maker->last.along_cm < SIDESTEP_CM
+                           : maker->trail[0].along_cm == maker->last.along_cm)))
+        maker->cue.travel = travel;
+}
+
+/* A route that starts against the traffic meets no junction at which that could be told. */
+static void warn_at_start(obc_cue_maker *maker, const obc_hop *hop, const char *name)
+{
+    maker->cue = (obc_cue){.along_cm = hop->from_cm, .travel = OBC_TRAVEL_PUSHED};
+    __builtin_memcpy(maker->cue.name, name, sizeof maker->cue.name);
+    obcr_writer_add_cue(maker->writer, &maker->cue);
 }
 
 void obc_cues_add(obc_cue_maker *maker, const obc_hop *hop)
@@ -201,6 +234,8 @@ void obc_cues_add(obc_cue_maker *maker, const obc_hop *hop)
     }
     if (maker->trail_count > 0)
         pass_junction(maker, hop, &taken, name);
+    else if (is_pushed_against_traffic(&taken))
+        warn_at_start(maker, hop, name);
     maker->previous = taken;
 
     const uint32_t span_cm = hop->to_cm - hop->from_cm;

@@ -28,6 +28,7 @@ typedef struct {
     obc_cue_state state;
     obc_cue cue;
     obc_choice choice;
+    bool must_dismount; /* so the cue is given even if it has no choice to tell */
     int32_t in_deg;
     int32_t sharpest_deg; /* the cue stands at the junction with this turn */
     uint32_t from_name_hash;

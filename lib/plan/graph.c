@@ -119,6 +119,11 @@ uint32_t obc_graph_core_id(obc_graph *graph, uint32_t node)
     return read_id(sectors, OBC_CORE_SECTOR, row);
 }
 
+uint32_t obc_graph_node_count(obc_graph *graph, uint32_t sector)
+{
+    return obc_row_count(open_streets(graph, sector), OBC_OWN_CORES);
+}
+
 uint32_t obc_graph_edge_count(obc_graph *graph, uint32_t sector)
 {
     return obc_row_count(open_streets(graph, sector), OBC_EDGE_START);

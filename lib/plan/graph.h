@@ -74,6 +74,7 @@ bool obc_graph_is_core(obc_graph *graph, uint32_t node);
 /* Returns the node's id in the profile's hierarchy, or OBC_NO_NODE if it is not of the core. */
 uint32_t obc_graph_core_id(obc_graph *graph, uint32_t node);
 
+uint32_t obc_graph_node_count(obc_graph *graph, uint32_t sector);
 uint32_t obc_graph_edge_count(obc_graph *graph, uint32_t sector);
 
 /* Whether this is the copy of an edge that lies with its first node, and may come within the box.

@@ -6,6 +6,7 @@ enum {
     STRAIGHT_DEG = 35, /* a smaller change of heading is no turn */
     CORNER_DEG = 70,
     FORK_DEG = 45, /* two ways that part by less look alike */
+    SIDE_BY_SIDE_DEG = 25,
     BACK_DEG = 160,
 };
 
@@ -18,11 +19,6 @@ static way_rank rank_of(const obc_branch *branch)
     if (branch->way.way_class <= OBC_WAY_CYCLEWAY)
         return RANK_STREET;
     return branch->way.way_class <= OBC_WAY_PEDESTRIAN ? RANK_TRACK : RANK_ACCESS;
-}
-
-static bool is_road(const obc_branch *branch)
-{
-    return branch->way.way_class <= OBC_WAY_LIVING_STREET;
 }
 
 obc_branch obc_branch_of(obc_graph *graph, const obc_hop *hop,
@@ -47,7 +43,8 @@ static bool is_same_road(const obc_branch *a, const obc_branch *b)
 {
     if (a->name_hash != b->name_hash)
         return false;
-    return a->way.way_class == b->way.way_class || (a->name_hash != 0 && is_road(a) && is_road(b));
+    return a->way.way_class == b->way.way_class ||
+           (a->name_hash != 0 && obc_branch_is_road(a) && obc_branch_is_road(b));
 }
 
 static int32_t size_deg(int32_t from_deg, int32_t to_deg)
@@ -63,8 +60,8 @@ static obc_choice judge_other(const obc_branch *from, const obc_branch *taken,
     const int32_t other_deg = size_deg(from->heading_deg, other->heading_deg);
     const int32_t apart_deg = obc_turn_deg(other->heading_deg, taken->heading_deg);
     const bool stays = is_same_road(from, taken);
-    const bool is_its_equal =
-        rank_of(other) >= rank_of(taken) && (is_road(other) || !is_road(taken));
+    const bool is_its_equal = rank_of(other) >= rank_of(taken) &&
+                              (obc_branch_is_road(other) || !obc_branch_is_road(taken));
     if (turn_deg >= STRAIGHT_DEG && !stays)
         return rank_of(other) > RANK_ACCESS || is_its_equal ? OBC_CHOICE_TURN : OBC_CHOICE_NONE;
     if (turn_deg >= STRAIGHT_DEG) {
@@ -73,6 +70,10 @@ static obc_choice judge_other(const obc_branch *from, const obc_branch *taken,
         return tempts || (is_its_equal && other_deg < turn_deg + STRAIGHT_DEG) ? OBC_CHOICE_TURN
                                                                                : OBC_CHOICE_NONE;
     }
+    /* Either carriageway of one street will do. */
+    if (stays && from->name_hash != 0 && is_same_road(from, other) &&
+        obc_magnitude(apart_deg) < SIDE_BY_SIDE_DEG)
+        return OBC_CHOICE_NONE;
     const bool leaves = !stays && is_same_road(from, other) && rank_of(from) >= rank_of(taken) &&
                         rank_of(from) > RANK_ACCESS;
     const bool looks_alike =
@@ -93,6 +94,46 @@ static bool is_open(const obc_edge *edge, obc_direction direction, const obc_bra
            (passage == OBC_PASSAGE_RIDDEN ||
             (passage == OBC_PASSAGE_PUSHED &&
              taken->way.passage[taken->direction] != OBC_PASSAGE_RIDDEN));
+}
+
+/* Whether the rider's own street goes straight on from a node, by a way that may be forbidden. */
+static bool street_goes_on(obc_graph *graph, uint32_t node, const obc_branch *from)
+{
+    obc_exits exits;
+    obc_graph_exits(graph, node, &exits);
+    for (const obc_exit *exit = exits.items; exit < exits.items + exits.count; exit++) {
+        obc_hop hop;
+        char name[OBC_MAX_WAY_NAME_BYTES + 1];
+        obc_hop_read(graph, exit->edge, exit->direction, &hop);
+        const obc_branch other = obc_branch_of(graph, &hop, name);
+        if (is_same_road(from, &other) &&
+            size_deg(from->heading_deg, other.heading_deg) < STRAIGHT_DEG)
+            return true;
+    }
+    return false;
+}
+
+/* A rider who has no other way to take may still see one, and ride on into it. The graph lacks the
+ * ways that are closed altogether, but a main road does not just end. A forbidden turn's way leaves
+ * from another node at the same place. */
+static obc_choice judge_forbidden(obc_graph *graph, uint32_t node, const obc_branch *from,
+                                  const obc_branch *taken)
+{
+    const bool turns = size_deg(from->heading_deg, taken->heading_deg) >= STRAIGHT_DEG;
+    if (!obc_branch_is_road(from) || is_same_road(from, taken))
+        return OBC_CHOICE_NONE;
+    if (rank_of(from) == RANK_MAIN_ROAD && rank_of(taken) < RANK_MAIN_ROAD &&
+        (turns || !obc_branch_is_road(taken)))
+        return turns ? OBC_CHOICE_TURN : OBC_CHOICE_LEAVE;
+    const obc_point at = obc_graph_position(graph, node);
+    const uint32_t first = node & ~obc_low_bits(OBC_SLOT_BITS);
+    const uint32_t count = turns ? obc_graph_node_count(graph, node >> OBC_SLOT_BITS) : 0;
+    for (uint32_t twin = first; twin < first + count; twin++) {
+        if (obc_point_equal(obc_graph_position(graph, twin), at) &&
+            street_goes_on(graph, twin, from))
+            return OBC_CHOICE_TURN;
+    }
+    return OBC_CHOICE_NONE;
 }
 
 obc_junction obc_junction_judge(obc_graph *graph, uint32_t node, const obc_branch *from,
@@ -121,5 +162,7 @@ obc_junction obc_junction_judge(obc_graph *graph, uint32_t node, const obc_branc
         const obc_choice choice = judge_other(from, taken, &other);
         junction.choice = choice > junction.choice ? choice : junction.choice;
     }
+    if (junction.choice == OBC_CHOICE_NONE)
+        junction.choice = judge_forbidden(graph, node, from, taken);
     return junction;
 }

@@ -17,6 +17,11 @@ typedef struct {
     int32_t heading_deg;
 } obc_branch;
 
+static inline bool obc_branch_is_road(const obc_branch *branch)
+{
+    return branch->way.way_class <= OBC_WAY_LIVING_STREET;
+}
+
 /* These run from the least need for a cue to the most. */
 typedef enum {
     OBC_CHOICE_NONE,

@@ -40,12 +40,23 @@ TEST_EACH(a_planned_route_keeps_the_rules_of_its_ways, STREETS)
     assert_near(number(plan_ride("ts", "touring"), "length_m"), STREETS[_i].back_m, 3);
 }
 
+TEST(a_turn_is_told_where_going_straight_on_is_forbidden)
+{
+    write_plan("a.osm", PLAN, 100,
+               "sa name=A; bt; acdb name=B; amb name=A; sa,a,amb type=restriction "
+               "restriction=no_straight_on");
+    run("obcm-build -q a.osm");
+    const cJSON *cue = member(plan_ride("st", "touring"), "cues")->child;
+    ck_assert_str_eq(member(cue, "turn")->valuestring, "right");
+    assert_near(number(cue, "at_m"), 100, 2);
+}
+
 /* Each way into the junction gets a copy of it, and of the ways out. */
 TEST(a_route_from_a_junction_with_many_turn_restrictions_is_exact)
 {
     static const char star[] = "abc/dme/fgh";
     GString *objects = g_string_new("hm");
-    for (char arm = 'a'; arm < 'h'; arm++)
+    for (int arm = 'a'; arm < 'h'; arm++)
         g_string_append_printf(objects,
                                "; %cm; %cm,m,%cm type=restriction restriction=no_left_turn", arm,
                                arm, arm + 1);

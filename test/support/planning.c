@@ -52,10 +52,11 @@ static void print_cue(void *context, const obc_cue *cue)
     static const char *const turns[] = {"straight",     "slight-left", "left",        "sharp-left",
                                         "slight-right", "right",       "sharp-right", "u-turn",
                                         "roundabout",   "arrive"};
+    static const char *const travels[] = {"", " pushed", " ferry"};
     GString *text = context;
-    g_string_append_printf(text, "%s%s%s%s%s %u", text->len ? ", " : "", turns[cue->turn],
+    g_string_append_printf(text, "%s%s%s%s%s%s %u", text->len ? ", " : "", turns[cue->turn],
                            cue->exit ? format(" %u", cue->exit) : "", cue->name[0] ? " " : "",
-                           cue->name, (cue->along_cm + 50) / 100);
+                           cue->name, travels[cue->travel], (cue->along_cm + 50) / 100);
 }
 
 static void visit_all(const test_route *route, obc_route_query *query)

@@ -21,7 +21,8 @@ planned plan_between(test_map *loaded, obc_point from, obc_point to, obc_profile
 /* The plan must have succeeded. */
 test_route *route_planned(planned done);
 
-/* Returns the cues as in "left Main 111, arrive 222": turn, any exit, any name, and metres. */
+/* Returns the cues as in "left Main 111, arrive 222": turn, any exit, name or travel, and metres.
+ */
 const char *cues_of(const test_route *route);
 
 typedef VEC(obc_route_point) route_points;

@@ -46,6 +46,28 @@ static const struct {
       {STREET "name=B oneway=yes", "0 -1, 0 0, 0 2"},
       {"highway=footway", "0 0, 1 0"},
       {"highway=service service=driveway", "0 0, 1 1"}}},
+    /* But a rider would go on along a street that is forbidden from here. */
+    {"left B 223, arrive 445",
+     {0, 2},
+     {{"highway=primary name=A", "-2 0, 0 0"},
+      {"highway=primary name=A bicycle=no", "0 0, 2 0"},
+      {STREET "name=B", "0 0, 0 2"}}},
+    {"left B 223, arrive 445",
+     {0, 2},
+     {{STREET "name=A", "-2 0, 0 0"},
+      {STREET "name=A oneway=-1", "0 0, 2 0"},
+      {STREET "name=B", "0 0, 0 2"}}},
+    {"straight B pushed 223, arrive 445",
+     {2, 0},
+     {{STREET "name=A", "-2 0, 0 0"}, {STREET "name=B oneway=-1", "0 0, 2 0"}}},
+    {"straight A pushed 0, arrive 445", {2, 0}, {{STREET "name=A oneway=-1", "-2 0, 2 0"}}},
+    {"left pushed 223, arrive 445",
+     {0, 2},
+     {{STREET "name=A", "-2 0, 0 0, 2 0"}, {"highway=footway", "0 0, 0 2"}}},
+    /* Where a street divides, either carriageway will do. */
+    {"arrive 669",
+     {4, 0},
+     {{STREET "name=A", "-2 0, 0 0, 1 0.1, 2 0, 4 0"}, {STREET "name=A", "0 0, 1 -0.12, 2 0"}}},
     /* A main road is followed round a bend in silence, but leaving it there is told. */
     {"arrive 380",
      {1, 1},
@@ -104,9 +126,12 @@ static const struct {
       {"highway=footway", "0.14 0.14, 1 1"},
       {STREET "name=E", "0.2 0, 2 0"},
       {STREET "name=N", "0 0.2, 0 2"}}},
-    {"straight F 223, arrive 1113",
+    {"straight F ferry 223, arrive 1113",
      {8, 0},
-     {{STREET, "-2 0, 0 0"}, {"route=ferry name=F", "0 0, 6 0"}, {STREET, "6 0, 8 0"}}},
+     {{STREET, "-2 0, 0 0"},
+      {"route=ferry name=F", "0 0, 5 0, 6 0"},
+      {"route=ferry name=G", "5 0, 6 0.1"},
+      {STREET, "6 0, 8 0"}}},
 };
 
 static planned cues_for(test_map *loaded, const test_route *ride)
@@ -130,7 +155,7 @@ TEST_EACH(a_cue_comes_only_at_a_real_choice, JUNCTIONS)
     const test_route *ride =
         route_planned(plan_between(loaded, sketched(-2, 0), goal, OBC_PROFILE_TOURING));
     ck_assert_str_eq(cues_of(ride), JUNCTIONS[_i].cues);
-    if (!strstr(JUNCTIONS[_i].cues, " F "))
+    if (!strstr(JUNCTIONS[_i].cues, "ferry"))
         ck_assert_str_eq(without_metres(cues_of(route_planned(cues_for(loaded, ride)))),
                          without_metres(JUNCTIONS[_i].cues));
 }

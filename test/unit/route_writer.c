@@ -28,7 +28,7 @@ static ride *ride_from(obc_point at, int32_t count, int32_t step_udeg)
     }
     for (uint32_t i = 0, along_cm = 0; i < (uint32_t)count / 8; i++) {
         obc_cue cue = {along_cm += (uint32_t)random_in(1, 9000), (obc_turn)random_in(0, 9),
-                       (uint8_t)random_in(0, 255), ""};
+                       (uint8_t)random_in(0, 255), "", (obc_travel)random_in(0, 2)};
         memset(cue.name, 'a' + (int)i % 26, (size_t)random_in(0, 63));
         vec_push(&made->cues, cue);
     }
@@ -222,7 +222,8 @@ TEST(the_next_cue_and_the_height_are_found_with_few_reads)
         obcr_take_counters(&made->file);
         require(obc_route_next_cue(route, i % 2 ? least_cm : wanted->along_cm, &cue) == OBC_OK &&
                     cue.along_cm == wanted->along_cm && cue.turn == wanted->turn &&
-                    cue.exit == wanted->exit && strcmp(cue.name, wanted->name) == 0,
+                    cue.exit == wanted->exit && cue.travel == wanted->travel &&
+                    strcmp(cue.name, wanted->name) == 0,
                 "cue %zu differs", i);
         require(obcr_take_counters(&made->file).reads <= 4, "cue %zu is dear", i);
     }

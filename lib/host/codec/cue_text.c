@@ -34,6 +34,9 @@ char *obc_cue_text(const obc_cue *cue)
         g_string_printf(text, "At the roundabout, take exit %u", cue->exit);
     if (cue->name[0])
         g_string_append_printf(text, " %s %s", TURNS[cue->turn].before_way, cue->name);
+    if (cue->travel != OBC_TRAVEL_RIDDEN)
+        g_string_append(text, cue->travel == OBC_TRAVEL_FERRY ? ", and take the ferry"
+                                                              : ", and push the bicycle");
     return g_string_free(text, false);
 }
 
@@ -45,4 +48,7 @@ void obc_cue_add_to_json(const obc_cue *cue, cJSON *object)
         cJSON_AddItemToObject(object, "name", obc_json_text(cue->name));
     if (has_exit(cue))
         cJSON_AddNumberToObject(object, "exit", cue->exit);
+    if (cue->travel != OBC_TRAVEL_RIDDEN)
+        cJSON_AddStringToObject(object, "travel",
+                                cue->travel == OBC_TRAVEL_FERRY ? "ferry" : "pushed");
 }

@@ -203,6 +203,9 @@ static int compare_course_points(const void *first, const void *second)
 /* A device draws the turn as an arrow, and shows only the first few letters of the text. */
 static char *short_text_of(const obc_cue *cue)
 {
+    if (cue->travel != OBC_TRAVEL_RIDDEN)
+        return g_strdup_printf("%s%s%s", cue->travel == OBC_TRAVEL_FERRY ? "Ferry" : "Push",
+                               cue->name[0] ? ": " : "", cue->name);
     if (cue->turn == OBC_TURN_ROUNDABOUT && cue->exit > 0)
         return g_strdup_printf("Exit %u%s%s", cue->exit, cue->name[0] ? ": " : "", cue->name);
     return cue->name[0] && TURN_TYPES[cue->turn] != 0 ? g_strdup(cue->name) : obc_cue_text(cue);
