@@ -9,13 +9,13 @@ static const struct {
     double instructions;
     double bytes_read;
 } COSTS[] = {
-    {"'mpp': 0.5, 'heading': 0", 1262459, 15872},
-    {"'mpp': 1, 'heading': 35", 2517645, 29696},
-    {"'mpp': 2, 'heading': 0", 3998012, 32768},
-    {"'mpp': 4, 'heading': 35", 2198374, 11264},
-    {"'mpp': 8, 'heading': 0", 1449278, 8704},
-    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3118278, 32256},
-    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3101843, 12288},
+    {"'mpp': 0.5, 'heading': 0", 1239545, 17408},
+    {"'mpp': 1, 'heading': 35", 2416855, 29184},
+    {"'mpp': 2, 'heading': 0", 3919221, 32256},
+    {"'mpp': 4, 'heading': 35", 2131409, 10752},
+    {"'mpp': 8, 'heading': 0", 1469336, 8704},
+    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3023023, 32256},
+    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3118707, 12288},
 };
 
 static bool is_as_before(double cost, double before)
