@@ -40,7 +40,8 @@ print(f"\"lat\": {(s + n) // 2 / 1e6}, \"lon\": {(w + e) // 2 / 1e6}")')
     obc-render -q --cam same.json -o same
     obc-diff -q same framebuffer.png
     obc-diff -q same bands.png
-    [ "$(./own_scene | ppmhist -noheader | wc -l)" = 5 ] || fail "own_scene lacks one of its five colours"
+    [ "$(./own_scene | ppmhist -noheader | wc -l)" = 7 ] ||
+        fail "own_scene lacks one of its five colours, or the two at its letters' edges"
 )
 
 check_manuals_and_completion() {

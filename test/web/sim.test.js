@@ -32,11 +32,11 @@ function expected(map, keys = {}) {
   return inScratch("frames/a.png");
 }
 
-/** The sample, overwritten from the middle of its trees, which hold what is drawn. */
+/** The sample, overwritten from a quarter into its trees, which takes its two finest levels. */
 function damaged() {
   const bytes = readFileSync(SAMPLE);
   const entry = bytes.indexOf("TREE");
-  return bytes.fill(7, bytes.readUInt32LE(entry + 8) + (bytes.readUInt32LE(entry + 16) >> 1));
+  return bytes.fill(7, bytes.readUInt32LE(entry + 8) + (bytes.readUInt32LE(entry + 16) >> 2));
 }
 
 test("the page opens on a ride under way, and asks only for its own files", async (context) => {

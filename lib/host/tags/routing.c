@@ -268,7 +268,7 @@ static void read_passage(const known_tags *tags, const tag_meaning *meaning,
     if (at_times != TAGS_UNSAID && at_times < ACCESS_YES && access >= ACCESS_YES)
         access = is_walk && at_times != ACCESS_DESTINATION ? ACCESS_DISMOUNT : ACCESS_DESTINATION;
 
-    road_limit limit = limit_of(access);
+    road_limit limit = limit_of((int32_t)access);
     if (access == ACCESS_DISMOUNT)
         limit = limit_of(first_access_said(tags, TAG_FOOT, TAG_ACCESS));
     const bool is_pushed =
