@@ -35,5 +35,6 @@ dist:
 	@tar -czf build/obc-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
 		--exclude=node_modules --transform='s|^|obc-$(VERSION)/|' \
 		.ci .clang-format .clang-tidy .gitignore CMakeLists.txt Makefile README.md docs examples fw \
-		include lib mk obc-board obc-diff obc-render-cli obc-route obcm-build schemas styles test
+		include lib mk obc-board obc-diff obc-render-cli obc-route obcm-build profiles schemas styles \
+		test tools
 	@echo build/obc-$(VERSION).tar.gz

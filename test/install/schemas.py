@@ -25,6 +25,7 @@ BEYOND_A_SCHEMA = [
     "neither a file", "no such layer", "must be below", "is above", "give either", "only a",
     "is for", "a solid line", "cannot be dashed", "takes its ways", "the smaller first",
     "past the end", '"skip_m" is missing', "raise \"every_m\"", "needs \"geometry\"",
+    '"shadow" is missing',  # it may come from the style that this one extends
 ]
 
 LINE = {"name": "a", "geometry": "line", "color": "#123", "match": {"k": {"min": 1}}}
