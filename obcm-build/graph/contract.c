@@ -156,8 +156,10 @@ static uint32_t cheapest_last_step(const arc_list *arcs, uint32_t avoided)
 static void find_shortcuts(contraction *work, uint32_t node, uint32_t settles)
 {
     const arc_list *arcs = &work->result->arcs[node];
-    const graph_arc *end = arcs->items + arcs->count;
     work->needed.count = work->last_steps.count = 0;
+    if (arcs->count < 2)
+        return;
+    const graph_arc *end = arcs->items + arcs->count;
     for (const graph_arc *out = arcs->items; out < end; out++)
         vec_push(&work->last_steps, cheapest_last_step(&work->result->arcs[out->other], node));
     for (const graph_arc *in = arcs->items; in < end; in++) {

@@ -35,7 +35,8 @@ uint32_t osm_roads_add_node(osm_roads *roads, const road_reader *reader, const t
 static const char *text_under(const tag_list *tags, const char *start, const char *end)
 {
     const size_t length = strlen(start);
-    for (const tag *item = tags->items; item < tags->items + tags->count; item++) {
+    for (size_t i = 0; i < tags->count; i++) {
+        const tag *item = &tags->items[i];
         if (strncmp(item->key, start, length) == 0 && g_str_equal(item->key + length, end) &&
             item->value[strspn(item->value, " ")])
             return item->value;

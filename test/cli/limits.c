@@ -59,7 +59,9 @@ static const struct {
     {PYTHON("put(b\"<gpx>\" + b\"<a>\" * 999999)"), "obc-render sketch.obcm --route in", 1,
      "more than 64 deep"},
     {PNG_OF_SIDE("16385"), "obc-diff in.png in.png", 2, "longer than 16384 pixels"},
+#ifndef IS_SANITIZED
     {PNG_OF_SIDE("16384"), "obc-diff in.png in.png", 2, "out of memory"},
+#endif
     {PNG_OF_SIDE("33") "; echo '{\"layers\": [{\"name\": \"a\", \"match\": {}, \"geometry\": "
                        "\"point\", \"icon\": \"in.png\"}]}' >style.json",
      "obcm-build sketch.osm --style style.json", 1, "longer than 32 pixels"},

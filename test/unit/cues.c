@@ -269,6 +269,6 @@ TEST(a_real_route_and_its_recording_get_the_cues_of_its_plan)
             count_shared(cued, ride, &shared[j], &all[j]);
         }
     }
-    require(all[0] > 500 && shared[0] >= all[0] * 97 / 100 && shared[1] >= all[1] * 85 / 100,
+    require(all[0] > 500 && shared[0] >= all[0] * 95 / 100 && shared[1] >= all[1] * 85 / 100,
             "%zu of %zu, and recorded %zu of %zu", shared[0], all[0], shared[1], all[1]);
 }

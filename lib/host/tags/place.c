@@ -84,7 +84,8 @@ static const struct {
 
 static const char *value_of(tag_set tags, const char *key)
 {
-    for (const tag *item = tags.items; item < tags.items + tags.count; item++) {
+    for (size_t i = 0; i < tags.count; i++) {
+        const tag *item = &tags.items[i];
         if (item->key[0] == key[0] && strcmp(item->key, key) == 0)
             return item->value[0] ? item->value : NULL;
     }
@@ -94,7 +95,8 @@ static const char *value_of(tag_set tags, const char *key)
 /* A shapefile's columns may be in capitals, and have an underscore for the colon. */
 static const char *name_in(tag_set tags, const char *language)
 {
-    for (const tag *item = tags.items; item < tags.items + tags.count; item++) {
+    for (size_t i = 0; i < tags.count; i++) {
+        const tag *item = &tags.items[i];
         if ((item->key[0] | 0x20) != 'n' || g_ascii_strncasecmp(item->key, "name", 4) != 0 ||
             !item->value[0])
             continue;
