@@ -129,7 +129,7 @@ static void offer_record(obc_finder *finder, const find_record *record)
 static void start_attempt(obc_finder *finder)
 {
     finder->stage = finder->wish.query.word_count > 1 ? STAGE_COUNT : STAGE_LIST;
-    finder->next = finder->followed_count = finder->lead_count = 0;
+    finder->next = finder->rarest_word = finder->followed_count = finder->lead_count = 0;
     __builtin_memset(finder->filters, 0, sizeof finder->filters);
 }
 

@@ -47,6 +47,8 @@ static uint32_t random_kind(void)
 
 static void compare_searches(test_map *map, const record_list *all, uint32_t count)
 {
+    /* The rarest word is the one that is then dropped. */
+    search_and_compare(map, all, (obc_find_request){.text = "pizza 77b"});
     for (uint32_t i = 0; i < count; i++) {
         obc_find_request request = request_near(all);
         request.capacity = (uint32_t)random_in(1, 20);
