@@ -8,7 +8,7 @@
 enum { CELL_SHIFT = 18 };
 
 typedef struct {
-    uint32_t leader;
+    uint32_t group;
     uint32_t index;
 } membership;
 
@@ -16,42 +16,61 @@ static int compare_members(const void *first, const void *second)
 {
     const membership *a = first;
     const membership *b = second;
-    return a->leader != b->leader ? COMPARE(a->leader, b->leader) : COMPARE(a->index, b->index);
+    return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->index, b->index);
 }
 
-/* Groups the areas that share edges, and returns them sorted by group. An edge is known by its hash
- * alone. A collision would only put two unrelated areas in one group, which does no harm. */
-static membership *find_clusters(shape *const *areas, size_t count)
+/* Unites the areas of one cell that share edges. An edge is known by its hash alone. A collision
+ * would only put two unrelated areas in one group, which does no harm. */
+static void unite_neighbours(shape *const *areas, const membership *members, size_t count,
+                             uint32_t *leaders)
 {
-    g_autofree uint32_t *leaders = sets_new(count);
     size_t edge_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        edge_count += paths_points(shape_paths(areas[i])).count;
+    for (size_t i = 0; i < count; i++)
+        edge_count += paths_points(shape_paths(areas[members[i].index])).count;
     const size_t slot_count = edge_count + edge_count / 2 + 1;
     g_autofree uint64_t *hashes = g_new0(uint64_t, slot_count);
     g_autofree uint32_t *owners = g_new(uint32_t, slot_count);
-    for (uint32_t i = 0; i < count; i++) {
-        const paths rings = shape_paths(areas[i]);
-        const obc_point centre = obc_box_centre(areas[i]->box);
-        const uint64_t cell =
-            point_hash((obc_point){centre.x >> CELL_SHIFT, centre.y >> CELL_SHIFT}) +
-            2 * (uint64_t)areas[i]->choice->coarsest;
+    for (const membership *member = members; member < members + count; member++) {
+        const paths rings = shape_paths(areas[member->index]);
         for (size_t j = 0; j < rings.count; j++) {
             const path ring = paths_at(rings, j);
             for (size_t k = 0; k < ring.count; k++) {
                 const uint64_t hash =
-                    (point_hash(ring.points[k]) + point_hash(path_after(ring, k)) + cell) | 1U;
+                    (point_hash(ring.points[k]) + point_hash(path_after(ring, k))) | 1U;
                 size_t slot = (hash >> 1) % slot_count;
                 while (hashes[slot] != 0 && hashes[slot] != hash)
                     slot = (slot + 1) % slot_count;
                 if (hashes[slot] != 0)
-                    sets_unite(leaders, owners[slot], i);
+                    sets_unite(leaders, owners[slot], member->index);
                 hashes[slot] = hash;
-                owners[slot] = i;
+                owners[slot] = member->index;
             }
         }
     }
+}
+
+/* Areas that vanish at different scales are in different cells. */
+static uint32_t cell_of(const shape *area)
+{
+    const obc_point centre = obc_box_centre(area->box);
+    return ((uint32_t)(centre.x >> CELL_SHIFT) & 0xFFFU) << 20 |
+           ((uint32_t)(centre.y >> CELL_SHIFT) & 0xFFFU) << 8 | area->choice->coarsest;
+}
+
+/* Groups the areas that share edges, and returns them sorted by group. They are first sorted by
+ * cell, so that only one cell's edges are in memory at a time. */
+static membership *find_clusters(shape *const *areas, size_t count)
+{
+    g_autofree uint32_t *leaders = sets_new(count);
     membership *members = g_new0(membership, count);
+    for (uint32_t i = 0; i < count; i++)
+        members[i] = (membership){cell_of(areas[i]), i};
+    qsort(members, count, sizeof *members, compare_members);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && members[end].group == members[first].group)
+            end++;
+        unite_neighbours(areas, members + first, end - first, leaders);
+    }
     for (uint32_t i = 0; i < count; i++)
         members[i] = (membership){sets_leader(leaders, i), i};
     qsort(members, count, sizeof *members, compare_members);
@@ -95,7 +114,7 @@ void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint
     g_autofree membership *members = find_clusters(sources, count);
     merger work = {sources, {0}};
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && members[end].leader == members[first].leader)
+        while (end < count && members[end].group == members[first].group)
             end++;
         if (end - first == 1)
             vec_push(&merged->areas, sources[members[first].index]);

@@ -28,7 +28,7 @@ typedef struct {
 void shape_free(shape *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(shape, shape_free)
 
-/* A list that spills also puts its shapes in the pool, if only the finest level needs them. */
+/* A list that spills also puts its shapes in the pool, if only fine levels need them. */
 typedef VEC(shape *) shape_list;
 
 static inline paths shape_paths(const shape *item)

@@ -305,7 +305,7 @@ static layer_choice choose_layers(const map_style *style, const class_traits *tr
                 continue;
             layer_set_add(&choice.by_level[level], i);
             choice.is_detail |=
-                !choice.is_anywhere && level + 1 == style->levels.count && as == AS_AREA;
+                !choice.is_anywhere && level + 2 >= style->levels.count && as == AS_AREA;
             choice.is_anywhere = true;
             if (!layer->continues)
                 break;

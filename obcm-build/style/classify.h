@@ -15,7 +15,7 @@ typedef struct {
     uint8_t coarsest; /* the last scale code at which the object shows; 0 for no limit */
     bool is_directed; /* a one-way street or a river, which must not be reversed */
     bool is_anywhere;
-    bool is_detail; /* in the finest level alone, as buildings are, and so can wait on the disk */
+    bool is_detail; /* in the two finest levels alone, like buildings, so it can wait on disk */
     layer_set by_level[OBCM_MAX_LODS];
 } layer_choice;
 
