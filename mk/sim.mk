@@ -21,7 +21,7 @@ WASM_TARGET := --target=wasm32-wasi -isystem /usr/include/wasm32-wasi -D_DEFAULT
 WASM_LINK := clang $(WASM_TARGET) -nostdlib -L/usr/lib/wasm32-wasi -Wl,--no-entry,--stack-first,--strip-all
 wasm_objects = $(patsubst %.c,$(WASM)/%.o,$(1))
 WASM_OBJECTS := $(call wasm_objects,fw/sim/web/bridge.c $(SIM_APP_SOURCES) $(LIB_SOURCES) \
-	$(addprefix lib/host/codec/,route_builder.c false_points.c waypoint_kind.c))
+	$(addprefix lib/host/codec/,route_builder.c false_points.c waypoint_kind.c) lib/host/os/vec.c)
 SIM_EXPORTS := restart take_button take_pointer set_speed set_tint step picture counters credit \
 	has_route route_is_on_map damage
 PAGE := $(patsubst fw/sim/web/%,$(WEB)/%,$(wildcard $(addprefix fw/sim/web/*.,html css js)))

@@ -104,6 +104,8 @@ static void add_pieces(street_graph *graph, const road_edge *road, const point_l
 
 static void add_roads(street_graph *graph, const road_network *network)
 {
+    vec_reserve(&graph->nodes, network->nodes.count);
+    vec_reserve(&graph->edges, network->edges.count);
     for (size_t i = 0; i < network->nodes.count; i++)
         add_node(graph, rounded(network->nodes.items[i]));
     point_list line = {0};

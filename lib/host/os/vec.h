@@ -18,17 +18,16 @@
         obc_allocator *allocator;                                                                  \
     }
 
-__attribute__((returns_nonnull)) static inline void *
-vec_grown(obc_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t item_bytes)
+__attribute__((returns_nonnull)) void *vec_reallocated(obc_allocator *allocator, void *items,
+                                                       size_t *capacity, size_t needed,
+                                                       size_t item_bytes);
+
+static inline void *vec_grown(obc_allocator *allocator, void *items, size_t *capacity,
+                              size_t needed, size_t item_bytes)
 {
-    if (items && needed <= *capacity)
-        return items;
-    const size_t old_bytes = *capacity * item_bytes;
-    const size_t grown = *capacity < 6 ? 8 : *capacity + *capacity / 2;
-    *capacity = needed > grown ? needed : grown;
-    if (*capacity > SIZE_MAX / item_bytes)
-        obc_out_of_memory();
-    return obc_resize(allocator, items, old_bytes, *capacity * item_bytes);
+    return items && needed <= *capacity
+               ? items
+               : vec_reallocated(allocator, items, capacity, needed, item_bytes);
 }
 
 static inline void vec_copy(void *to, const void *from, size_t bytes)
