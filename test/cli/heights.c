@@ -22,6 +22,9 @@ DATA_TEST(heights_are_small_and_stored_only_where_there_is_data)
 {
     const double andorra = bytes_of_map(ANDORRA ANDORRAS_TILE);
     ck_assert_double_lt(andorra - bytes_of_map(ANDORRA), 0.4e6);
+    ck_assert_double_lt(bytes_of_map(ANDORRA ANDORRAS_TILE "--no-routing") -
+                            bytes_of_map(ANDORRA "--no-routing"),
+                        0.3e6);
     assert_near(bytes_of_map(ANDORRA ANDORRAS_TILE MONACO) / (andorra + bytes_of_map(MONACO)), 1,
                 0.1);
 }
