@@ -34,8 +34,8 @@ WINDOW_TEST_PACKAGES := xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! x11-apps:xw
 GL_TEST_PACKAGES := $(GL_PACKAGES) $(WINDOW_TEST_PACKAGES) libglx-mesa0:.
 SIM_TEST_PACKAGES := $(SDL_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES) $(WINDOW_TEST_PACKAGES) \
 	chromium:chromium!
-INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:c++! groff-base:groff! \
-	netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
+INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:g++! clang:clang++! \
+	groff-base:groff! netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \
 	mypy:mypy! flake8:flake8! libcairo2-dev:cairo $(WEB_PACKAGES) $(NODE_PACKAGES)
 

@@ -37,8 +37,8 @@ typedef struct {
     /* Casings and outlines show at this scale and finer; 0 means in the finest level. */
     float color2_max_mpp;
     obc_kind kind;
-    union {
-        __extension__ struct {
+    __extension__ union {
+        struct {
             obc_rgb565 color;
             /* This is the colour of an area's outline, of a solid line's casing, or of the base
              * under a dashed line. */

@@ -29,8 +29,10 @@ use() (
     cc -std=c11 -Wall -Werror "$examples/plan.c" "${flags[@]}" -o plan
     [[ $(./plan region.obcm 60.168 24.941 60.176 24.951 example.obcr) == *katu*arrive* ]] || fail "plan gave no cues"
     obc-route -q region.obcm --from 60.168,24.941 --to 60.176,24.951 -o - | cmp - example.obcr
-    c++ -std=c++11 -Wall -Wextra -pedantic -Werror "$checkout/test/install/user.cpp" "${flags[@]}" -o user
-    ./user region.obcm
+    for compiler in g++ clang++; do
+        $compiler -std=c++11 -Wall -Wextra -pedantic -Werror "$checkout/test/install/user.cpp" "${flags[@]}" -o user
+        ./user region.obcm
+    done
 
     centre=$(obcm-build --info region.obcm --json | python3 -c 'import json, sys
 w, s, e, n = (round(side * 1e6) for side in json.load(sys.stdin)["bounds"])
