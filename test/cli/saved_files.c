@@ -3,7 +3,8 @@
 
 #define CONVERT(filter) "for file in *.*; do { " filter "; } <$file >\"$folder/$file\"; done"
 #define AS_XML_IN(name)                                                                            \
-    CONVERT("case $file in *.json) cat;; *) sed s/UTF-8/" name "/ | iconv -t " name ";; esac")
+    CONVERT("case $file in *.json) cat;; *) sed s/UTF-8/" name "/ | iconv -f UTF-8 -t " name       \
+            ";; esac")
 
 /* The C library leaks its copy of LOCPATH. */
 #define IN_COMMA_LOCALE                                                                            \
