@@ -28,6 +28,7 @@
 #include "obc/render.h"
 #include "obc/ride.h"
 #include "obc/text.h"
+#include "obc/units.h"
 
 /* obc/st7789.h adds a presenter for that panel. */
 

@@ -15,8 +15,8 @@ comma := ,
 ALIGNED_JUMPS := $(shell echo | $(CC) -Werror -Wa$(comma)-mbranches-within-32B-boundaries -xassembler -c - \
 	-o /dev/null 2>/dev/null && echo -Wa$(comma)-mbranches-within-32B-boundaries)
 
-COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat
-BUILDER_MODULES := geos shapelib proj liblz4 libzip harfbuzz fribidi fontconfig
+COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat libzip
+BUILDER_MODULES := geos shapelib proj liblz4 harfbuzz fribidi fontconfig
 GL_MODULES := egl opengl glu
 module_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 module_libs = $(shell pkg-config --libs $(1) 2>/dev/null)

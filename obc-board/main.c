@@ -1,5 +1,6 @@
 /* obc-board: the firmware's frames and routes, from the model or from a real board. */
 #include "host/frames/frame_sink.h"
+#include "host/frames/guidance.h"
 #include "host/os/cli.h"
 #include "host/os/message.h"
 #include "host/os/path.h"
@@ -79,7 +80,7 @@ static bool run_script(const board_options *options, GError **error)
     g_auto(GStrv) themes = map ? obc_map_file_theme_names(map, error) : NULL;
     return themes &&
            obc_camera_script_find_themes(&script, (const char *const *)themes, map_path, error) &&
-           draw(options, &script, map, error);
+           obc_camera_script_guide(&script, map, error) && draw(options, &script, map, error);
 }
 
 static bool run(const board_options *options, GError **error)

@@ -48,11 +48,27 @@ static void add_decimal(GString *command, const char *key, int64_t value, int pl
                            ABS(value) / unit, places, ABS(value) % unit);
 }
 
+static void add_guidance(GString *command, const obc_guidance *guidance)
+{
+    const obc_cue *cue = &guidance->cue;
+    g_string_append_printf(command, " guide=%d turn=%d exit=%d travel=%d", guidance->state,
+                           cue->turn, cue->exit, cue->travel);
+    add_decimal(command, "turn_m", cue->along_cm, 2);
+    add_decimal(command, "to_go_m", guidance->to_go_cm, 2);
+    if (guidance->has_speed)
+        add_decimal(command, "speed_m_s", guidance->speed_mm_s, 3);
+    g_string_append(command, " way=");
+    for (const char *at = cue->name; *at; at++)
+        g_string_append_printf(command, "%02x", (uint8_t)*at);
+}
+
 static void add_ride(GString *command, const obc_ride *ride)
 {
     const obc_overlay *overlay = &ride->overlay;
     if (ride->route)
         g_string_append_printf(command, " route=%08x", id_of(ride->route));
+    if (ride->is_guided)
+        add_guidance(command, &ride->guidance);
     if (ride->detour)
         g_string_append_printf(command, " detour=%08x", id_of(ride->detour));
     if (ride->trail) {

@@ -2,6 +2,7 @@
 
 #include "batch.h"
 #include "host/frames/camera_script.h"
+#include "host/frames/guidance.h"
 #include "host/frames/legend.h"
 #include "host/os/cli.h"
 #include "host/os/output.h"
@@ -106,11 +107,12 @@ static bool run(const render_options *options, GError **error)
     g_autofree char *map_path = options->frames.map_path
                                     ? g_strdup(options->frames.map_path)
                                     : obc_camera_script_find_map(&work.script, error);
-    if (map_path && (obc_path_has_ending(map_path, ".gpx") || obc_is_route_file(map_path)))
+    if (map_path && (obc_is_course_name(map_path) || obc_is_route_file(map_path)))
         return obc_misuse(error, "%s is a route; name a map, and give the route with --route",
                           map_path);
     work.map = map_path ? obc_map_file_open_part(map_path, error) : NULL;
-    if (!work.map || !choose_colors(&work, error))
+    if (!work.map || !choose_colors(&work, error) ||
+        !obc_camera_script_guide(&work.script, work.map, error))
         return false;
     return options->draws_legend ? draw_legend(&work, error) : draw(&work, error);
 }

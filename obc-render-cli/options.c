@@ -30,7 +30,7 @@ static const char HELP[] =
     "      --color C       true (the default); or, with a device's drops, device or mono\n"
     "      --shape S       rectangle (the default), or round\n"
     "      --scale N       for a dense screen: lines and text 1 to 4 times as large\n"
-    "      --route FILE    draw a GPX or a route file, and without --at frame it\n"
+    "      --route FILE    draw a route, such as a GPX, and without --at frame it\n"
     "      --theme NAME    one of the map's palettes, such as night\n"
     "\n"
     "Examples:\n"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "host/codec/cue_text.h"
+#include "host/routes/cue_text.h"
 
 distance_words distance_text(double length_m)
 {

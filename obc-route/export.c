@@ -1,7 +1,7 @@
 #include "export.h"
 
-#include "host/codec/route_export.h"
 #include "host/os/path.h"
+#include "host/routes/route_export.h"
 #include "obc/ground.h"
 
 enum { SAME_TURN_CM = 2000 };
@@ -39,7 +39,7 @@ bool export_open(route_export *export, const char *path, GError **error)
 static bool has_cue_near(const obc_route_content *route, obc_point at)
 {
     for (size_t i = 0; i < route->cues.count; i++) {
-        const obc_gpx_point cue = obc_route_content_at(route, route->cues.items[i].along_cm);
+        const obc_trackpoint cue = obc_route_content_at(route, route->cues.items[i].along_cm);
         if (obc_distance_cm(cue.position_udeg, at) < SAME_TURN_CM)
             return true;
     }
@@ -51,11 +51,11 @@ static bool has_cue_near(const obc_route_content *route, obc_point at)
 static obc_route_content without_doubled_turns(const obc_route_content *route)
 {
     obc_route_content lean = *route;
-    lean.gpx = (obc_gpx){.points = route->gpx.points};
-    for (size_t i = 0; i < route->gpx.waypoints.count; i++) {
-        const obc_gpx_waypoint waypoint = route->gpx.waypoints.items[i];
-        if (waypoint.kind != OBC_WAYPOINT_TURN || !has_cue_near(route, waypoint.position_udeg))
-            vec_push(&lean.gpx.waypoints, waypoint);
+    lean.course = (obc_course){.points = route->course.points};
+    for (size_t i = 0; i < route->course.waypoints.count; i++) {
+        const obc_route_waypoint waypoint = route->course.waypoints.items[i];
+        if (waypoint.kind != OBC_WAYPOINT_TURN || !has_cue_near(route, waypoint.at_udeg))
+            vec_push(&lean.course.waypoints, waypoint);
     }
     return lean;
 }
@@ -79,7 +79,7 @@ void export_write(const route_export *export, const finished_plan *plan)
         obc_fit_write(&route, title, export->file);
     else
         obc_json_print_line(obc_route_geojson(&route, OBC_HEIGHTS_IN_POSITIONS), export->file);
-    vec_free(&route.gpx.waypoints);
+    vec_free(&route.course.waypoints);
 }
 
 bool export_commit(const route_export *export, GError **error)

@@ -2,7 +2,7 @@
 #ifndef OBC_ROUTE_SPLICE_H
 #define OBC_ROUTE_SPLICE_H
 
-#include "host/codec/route_content.h"
+#include "host/routes/route_content.h"
 
 typedef struct {
     bool keeps_start; /* if not, the result begins with the new line */
@@ -11,6 +11,6 @@ typedef struct {
 } splice_cut;
 
 /* The ride's waypoints stay, except for the turns in the part that is cut out. */
-obc_gpx splice(const obc_route_content *ride, splice_cut cut, const obc_gpx_line *line);
+obc_course splice(const obc_route_content *ride, splice_cut cut, const obc_course_line *line);
 
 #endif

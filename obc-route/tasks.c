@@ -25,8 +25,8 @@ static bool replace_part(planned_ride *planned, obc_plan_request request, obc_ma
         return false;
     const splice_cut cut = {request.task == OBC_PLAN_DETOUR, part->result.leave_cm,
                             part->result.rejoin_cm};
-    g_auto(obc_gpx) gpx = splice(ride, cut, &planned->part.content.gpx.points);
-    g_autoptr(GBytes) bytes = obc_route_compile(&gpx, "the new ride", error);
+    g_auto(obc_course) course = splice(ride, cut, &planned->part.content.course.points);
+    g_autoptr(GBytes) bytes = obc_route_compile(&course, "the new ride", error);
     g_autoptr(obc_route_file) joined =
         bytes ? obc_route_file_from_bytes("the new ride", bytes, error) : NULL;
     if (!joined || !add_cues(planned, request.profile, map, joined, error))

@@ -1,11 +1,11 @@
 #include "route.h"
 
-#include "host/codec/route_export.h"
 #include "host/files/container.h"
 #include "host/files/map_file.h"
 #include "host/files/route_file.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "host/routes/route_export.h"
 #include "input/sniff.h"
 
 /* Only a regular file is looked into, because a pipe can be read only once. */
@@ -17,60 +17,128 @@ static bool peek_format(const char *name, input_format *format)
     return stream && sniff_format(stream, format, &ignored);
 }
 
-static bool is_gpx(const char *name)
+static bool is_course(const char *name)
 {
     input_format format = FORMAT_OSM_XML;
-    return obc_path_has_ending(name, ".gpx") || obc_path_has_ending(name, ".fit") ||
-           obc_path_has_ending(name, ".kml") || obc_path_has_ending(name, ".tcx") ||
-           (peek_format(name, &format) && format == FORMAT_GPX);
+    return obc_is_course_name(name) || (peek_format(name, &format) && format == FORMAT_COURSE);
 }
 
 bool route_is_wanted(const build_options *options)
 {
     const char *output = options->output_path ? options->output_path : "";
-    return options->input_count == 1 && !options->has_map_options &&
-           !obc_path_has_ending(output, ".obcm") &&
-           (obc_path_has_ending(output, ".obcr") || is_gpx(options->inputs[0]));
+    if (options->has_map_options || obc_path_has_ending(output, ".obcm"))
+        return false;
+    size_t course_count = 0;
+    for (size_t i = 0; i < options->input_count; i++)
+        course_count += is_course(options->inputs[i]);
+    return course_count == options->input_count ||
+           (options->input_count == 1 && obc_path_has_ending(output, ".obcr"));
 }
 
 static size_t count_segments(const obc_route_content *route)
 {
     size_t count = 0;
-    for (size_t i = 0; i < route->gpx.points.count; i++)
-        count += route->gpx.points.items[i].starts_segment;
+    for (size_t i = 0; i < route->course.points.count; i++)
+        count += route->course.points.items[i].starts_segment;
     return count;
 }
 
 static char *summary_of(const obc_route_file *file, const obc_route_content *route)
 {
-    g_autofree char *points = obc_count_text(route->gpx.points.count, "point");
+    g_autofree char *points = obc_count_text(route->course.points.count, "point");
     g_autofree char *segments = obc_count_text(count_segments(route), "segment");
-    g_autofree char *waypoints = obc_count_text(route->gpx.waypoints.count, "waypoint");
+    g_autofree char *waypoints = obc_count_text(route->course.waypoints.count, "waypoint");
+    g_autofree char *cues = obc_count_text(route->cues.count, "cue");
     g_autofree char *size = g_format_size(g_bytes_get_size(file->bytes));
-    return g_strdup_printf("%.1f km, %s in %s, %s; %s", route->length_cm / 1e5, points, segments,
-                           waypoints, size);
+    if (route->length_cm == 0 && route->course.waypoints.count > 0)
+        return g_strdup_printf("%s and no line; %s", waypoints, size);
+    return g_strdup_printf("%.1f km, %s in %s, %s%s%s; %s", route->length_cm / 1e5, points,
+                           segments, waypoints, route->cues.count > 0 ? ", " : "",
+                           route->cues.count > 0 ? cues : "", size);
+}
+
+static bool is_to_folder(const build_options *options)
+{
+    const char *output = options->output_path;
+    return output && (options->input_count > 1 || g_str_has_suffix(output, "/") ||
+                      g_file_test(output, G_FILE_TEST_IS_DIR));
+}
+
+/* Inputs that share a stem, such as ride.gpx and ride.fit, keep their endings to tell them apart.
+ */
+static char *output_name(const build_options *options, const char *input, GHashTable *stem_counts)
+{
+    if (options->output_path && !is_to_folder(options))
+        return g_strdup(options->output_path);
+    g_autofree char *stem = obc_path_stem(input);
+    g_autofree char *whole = g_path_get_basename(input);
+    const bool is_shared = GPOINTER_TO_UINT(g_hash_table_lookup(stem_counts, stem)) > 1;
+    g_autofree char *name = g_strconcat(is_shared ? whole : stem, ".obcr", NULL);
+    return g_build_filename(options->output_path ? options->output_path : "", name, NULL);
+}
+
+/* Returns the route's summary. */
+static char *add_route(obc_outputs *outputs, const char *input, const char *name, GError **error)
+{
+    input_format format = FORMAT_COURSE;
+    if (!is_course(input) && peek_format(input, &format) && format != FORMAT_ZIP) {
+        obc_fail(error, "%s is map data, but %s would be a route; end a map's name in .obcm", input,
+                 name);
+        return NULL;
+    }
+    g_autoptr(obc_route_file) file = obc_route_file_open(input, error);
+    g_auto(obc_route_content) route = {0};
+    if (!file || !obc_route_file_read(file, 0, &route, error))
+        return NULL;
+    obc_output *output = obc_outputs_add(outputs, name, OBC_FILE_ROUTE, error);
+    return output && obc_output_append(output, file->bytes, error) ? summary_of(file, &route)
+                                                                   : NULL;
+}
+
+static bool name_outputs(const build_options *options, GPtrArray *names, GError **error)
+{
+    g_autoptr(GHashTable) stem_counts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) inputs_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < options->input_count; i++) {
+        char *stem = obc_path_stem(options->inputs[i]);
+        const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(stem_counts, stem));
+        g_hash_table_insert(stem_counts, stem, GUINT_TO_POINTER(count + 1));
+        obc_input_protect(options->inputs[i]);
+    }
+    for (size_t i = 0; i < options->input_count; i++) {
+        char *name = output_name(options, options->inputs[i], stem_counts);
+        const char *other = g_hash_table_lookup(inputs_by_name, name);
+        g_ptr_array_add(names, name);
+        if (other)
+            return obc_misuse(error, "%s and %s would both become %s; rename one", other,
+                              options->inputs[i], name);
+        g_hash_table_insert(inputs_by_name, name, options->inputs[i]);
+    }
+    return true;
 }
 
 bool route_build(const build_options *options, GError **error)
 {
-    const char *input = options->inputs[0];
-    input_format format = FORMAT_GPX;
-    if (!is_gpx(input) && peek_format(input, &format) && format != FORMAT_ZIP)
-        return obc_fail(error, "%s is map data, but %s would be a route; end a map's name in .obcm",
-                        input, options->output_path);
-    g_autofree char *stem = obc_path_stem(input);
-    g_autofree char *name =
-        options->output_path ? g_strdup(options->output_path) : g_strconcat(stem, ".obcr", NULL);
-    g_autoptr(obc_route_file) file = obc_route_file_open(input, error);
-    g_auto(obc_route_content) route = {0};
-    if (!file || !obc_route_file_read(file, 0, &route, error) ||
-        !obc_output_save(name, OBC_FILE_ROUTE, file->bytes, error))
+    const char *output = options->output_path ? options->output_path : "";
+    if (options->input_count > 1 &&
+        (obc_path_has_ending(output, ".obcr") || g_str_equal(output, "-")))
+        return obc_misuse(error, "each of these %zu files makes a route, so -o takes a folder",
+                          options->input_count);
+    g_autoptr(obc_outputs) outputs = obc_outputs_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) summaries = g_ptr_array_new_with_free_func(g_free);
+    if (name_outputs(options, names, error) && is_to_folder(options))
+        obc_outputs_make_folder(outputs, output, error);
+    for (guint i = 0; i < names->len && !*error; i++)
+        g_ptr_array_add(summaries, add_route(outputs, options->inputs[i], names->pdata[i], error));
+    if (*error || !obc_outputs_commit(outputs, error))
         return false;
 
-    g_autofree char *summary = summary_of(file, &route);
-    g_autofree char *word = obc_shell_word(name);
-    obc_note("Wrote  %s: %s", name, summary);
-    obc_note("Draw it with: obc-render MAP --route %s", word);
+    for (guint i = 0; i < names->len; i++)
+        obc_note("Wrote  %s: %s", (char *)names->pdata[i], (char *)summaries->pdata[i]);
+    g_autofree char *word = obc_shell_word(names->pdata[0]);
+    obc_note("Draw %s with: obc-render MAP --route %s", names->len > 1 ? "one" : "it", word);
     return true;
 }
 
@@ -78,11 +146,13 @@ static void print_info_json(const obc_route_file *file, const obc_route_content 
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format_version", file->reader.file.header.version);
+    if (route->course.name[0] != '\0')
+        cJSON_AddStringToObject(json, "name", route->course.name);
     cJSON_AddItemToObject(json, "bounds", obc_bounds_json(obc_route_of(file)->bounds));
     cJSON_AddNumberToObject(json, "length_m", obc_route_of(file)->length_cm / 100.0);
-    cJSON_AddNumberToObject(json, "points", (double)route->gpx.points.count);
+    cJSON_AddNumberToObject(json, "points", (double)route->course.points.count);
     cJSON_AddNumberToObject(json, "segments", (double)count_segments(route));
-    cJSON_AddNumberToObject(json, "waypoints", (double)route->gpx.waypoints.count);
+    cJSON_AddNumberToObject(json, "waypoints", (double)route->course.waypoints.count);
     cJSON_AddNumberToObject(json, "heights", (double)obc_route_content_heights(route));
     cJSON_AddNumberToObject(json, "ascent_m", route->ascent_m);
     cJSON_AddNumberToObject(json, "cues", (double)route->cues.count);
@@ -97,6 +167,9 @@ static void print_info(const obc_route_file *file, const obc_route_content *rout
     g_autofree char *heights = obc_count_text(obc_route_content_heights(route), "point");
     fprintf(out, "Format       OBCR 0x%02X\nRoute        %s\nBounds       %s\n",
             file->reader.file.header.version, summary, bounds);
+    g_autofree char *name = obc_printable(route->course.name);
+    if (name[0] != '\0')
+        fprintf(out, "Name         %s\n", name);
     if (obc_route_content_heights(route) > 0)
         fprintf(out, "Heights      at %s, with %u m of ascent\n", heights, route->ascent_m);
     else

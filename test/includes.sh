@@ -42,11 +42,12 @@ allow lib/plan 'lib/(base|scene|obcm)'
 allow lib/upstream 'lib/(base|scene|obcm)'
 allow lib/host/os lib/base
 allow lib/host/codec "$device|lib/host/os"
-allow lib/host/files "$device|lib/upstream|lib/host/(os|codec)"
+allow lib/host/routes "$device|lib/host/(os|codec)"
+allow lib/host/files "$device|lib/upstream|lib/host/(os|codec|routes)"
 allow lib/host/tags lib/plan
 allow lib/host/style "$device|lib/host/(os|codec|files|tags)"
 allow lib/host/frames "$device|lib/host"
-allow lib/host/plans "$device|lib/host/(os|codec|files)"
+allow lib/host/plans "$device|lib/host/(os|codec|routes|files)"
 allow lib/gpu 'lib/(base|scene|render|host/os)'
 allow fw/drivers 'lib/(base|obcm)'
 # The application uses only the public headers, as an outsider's firmware would.

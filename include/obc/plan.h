@@ -34,6 +34,10 @@ typedef enum {
     OBC_PLAN_DETOUR, /* round the part of `route` between `from_cm` and `to_cm` */
     OBC_PLAN_REJOIN, /* from the first of `stops` onto `route`, at `from_cm` or somewhat later */
     OBC_PLAN_CUES,   /* a copy of `route`, with cues and heights from the map */
+    /* Only the cues of the part of `route` between `from_cm` and `to_cm`, at that route's
+     * distances. The output has a single point, so this suits a route that is too long to be
+     * copied. */
+    OBC_PLAN_CUE_SHEET,
 } obc_plan_task;
 
 /* Where a route is written. It starts empty, and the writer reads back what it has written. Each
@@ -54,6 +58,7 @@ typedef struct {
     uint32_t from_cm;
     uint32_t to_cm;
     obc_route_output output;
+    bool leaves_at_once; /* a detour starts at `from_cm`, where the rider is, and no earlier */
 } obc_plan_request;
 
 /* After any state but the first two, the output is no route and should be discarded. */

@@ -4,6 +4,8 @@
 
 #include "obc/map.h"
 #include "obc/render.h"
+#include "obc/text.h"
+#include "obc/units.h"
 
 OBC_BEGIN_C
 
@@ -29,6 +31,18 @@ void obcr_clear_cache(obcr_file *file);
 /* This is what an overlay draws and a follower follows. */
 const obc_route *obcr_route(const obcr_file *file);
 
+/* Makes the route run from its end to its start, or the right way again. A reversed route has no
+ * cues, since the turns are others; the planner can find them. A failure affects only the ascent.
+ */
+obc_status obcr_set_reversed(obcr_file *file, bool is_reversed);
+
+/* The name that the route's source gave it, in UTF-8. It may be empty. */
+const char *obc_route_name(const obc_route *route);
+
+/* The box round the route's line. Its longitudes may run on past 180 degrees. */
+obc_box obc_route_bounds(const obc_route *route);
+
+/* This is 0 for a file of waypoints alone. */
 uint32_t obc_route_length_cm(const obc_route *route);
 
 /* Finds the position that is this far along the route, with a longitude within +-180 degrees.
@@ -73,6 +87,47 @@ typedef struct {
  * which is no error, and after a fault. */
 obc_status obc_route_next_cue(const obc_route *route, uint32_t from_cm, obc_cue *cue);
 
+/* The way's name or, if it has none, a few words such as "Turn left". */
+const char *obc_cue_title(const obc_cue *cue);
+
+/* Draws the cue's turn as the HUD does, in a square as high as text of this style. It is as
+ * obc_text_draw in all else. */
+obc_status obc_turn_draw(const obc_surface *surface, const obc_text_style *style,
+                         const obc_cue *cue, obc_point corner_px);
+
+/* What a waypoint is for. Routes store these numbers, so a new kind goes at the end. */
+typedef enum {
+    OBC_WAYPOINT_PLAIN,
+    OBC_WAYPOINT_TURN,
+    OBC_WAYPOINT_WATER,
+    OBC_WAYPOINT_FOOD,
+    OBC_WAYPOINT_SHOP,
+    OBC_WAYPOINT_LODGING,
+    OBC_WAYPOINT_CAMP,
+    OBC_WAYPOINT_SUMMIT,
+    OBC_WAYPOINT_DANGER,
+    OBC_WAYPOINT_REPAIR,
+    OBC_WAYPOINT_AID,
+    OBC_WAYPOINT_SIGHT,
+    OBC_WAYPOINT_TOILET,
+    OBC_WAYPOINT_TRANSPORT,
+} obc_waypoint_kind;
+
+typedef struct {
+    obc_point at_udeg;
+    obc_waypoint_kind kind;
+    char name[64]; /* UTF-8; it is terminated, and may be empty */
+} obc_route_waypoint;
+
+/* Copies waypoints into a list, starting with number `first`, counted from 0. They are in no useful
+ * order. `count` is below the capacity once the last is reached, and is 0 after a fault. */
+obc_status obc_route_waypoints(const obc_route *route, uint32_t first, obc_route_waypoint *list,
+                               uint32_t capacity, uint32_t *count);
+
+/* Draws the icon of a kind, as obc_turn_draw draws a turn. */
+obc_status obc_waypoint_draw(const obc_surface *surface, const obc_text_style *style,
+                             obc_waypoint_kind kind, obc_point corner_px);
+
 /* Follows a rider along a route, from positions that may be tens of metres out. */
 typedef struct {
     uint32_t progress_cm;
@@ -107,6 +162,9 @@ obc_status obc_trail_retrace(obc_trail *trail, const obc_route *route, uint32_t 
 /* Nearer than this, a rider counts as on the route. */
 #define OBC_OFF_ROUTE_CM 3000
 
+/* With no more than this to go, a rider has arrived. */
+#define OBC_ARRIVED_CM 2000
+
 typedef enum { OBC_RIDER_HIDDEN, OBC_RIDER_STATIONARY, OBC_RIDER_MOVING } obc_rider_state;
 
 typedef struct {
@@ -114,6 +172,23 @@ typedef struct {
     obc_point position_udeg;
     int32_t course_mdeg; /* clockwise from north */
 } obc_rider;
+
+typedef enum {
+    OBC_GUIDE_NO_ROUTE, /* only the speed is shown */
+    OBC_GUIDE_TO_CUE,
+    OBC_GUIDE_OFF_ROUTE, /* by the overlay's `off_route_cm` */
+    OBC_GUIDE_ARRIVED,
+} obc_guide_state;
+
+/* The next turn, which is drawn at the top of the frame, and the strip of figures at its bottom.
+ * Start from all zero. */
+typedef struct {
+    obc_guide_state state;
+    obc_cue cue; /* its `along_cm` counts from the rider */
+    uint32_t to_go_cm;
+    bool has_speed;
+    uint32_t speed_mm_s;
+} obc_guidance;
 
 /* What is drawn over the map. Any pointer may be NULL. */
 typedef struct {
@@ -132,6 +207,12 @@ typedef struct {
     uint32_t off_route_cm;
     const char *notice; /* a warning, as for obc/text.h; it is cut to fit, and at 63 bytes */
     const struct obc_label_listener *label_listener; /* the library's own */
+
+    const obc_route *way_back; /* it is drawn as the detour is */
+    /* This is drawn even without the HUD. It takes the place of the detour's panel and of the
+     * distance to the route. */
+    const obc_guidance *guidance;
+    obc_units units;
 } obc_overlay;
 
 /* The overlay starts with the labels and nothing else. */

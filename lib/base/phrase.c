@@ -16,8 +16,15 @@ void obc_phrase_add_char(obc_phrase *phrase, char character)
 
 void obc_phrase_add(obc_phrase *phrase, const char *text)
 {
-    for (; *text; text++)
-        obc_phrase_add_char(phrase, *text);
+    while (*text) {
+        uint32_t size = 1;
+        while (size < 4 && ((uint8_t)text[size] & 0xC0U) == 0x80)
+            size++;
+        if (phrase->length + size >= phrase->capacity)
+            return;
+        for (; size > 0; size--)
+            obc_phrase_add_char(phrase, *text++);
+    }
 }
 
 void obc_phrase_add_number(obc_phrase *phrase, uint32_t number)
@@ -27,19 +34,4 @@ void obc_phrase_add_number(obc_phrase *phrase, uint32_t number)
         place *= 10;
     for (; place > 0; place /= 10)
         obc_phrase_add_char(phrase, (char)('0' + number / place % 10));
-}
-
-void obc_phrase_add_distance(obc_phrase *phrase, uint32_t metres)
-{
-    const uint32_t tenths_km = (metres + 50) / 100;
-    if (metres < 1000) {
-        obc_phrase_add_number(phrase, metres);
-    } else if (tenths_km < 100 && tenths_km % 10 != 0) {
-        obc_phrase_add_number(phrase, tenths_km / 10);
-        obc_phrase_add_char(phrase, '.');
-        obc_phrase_add_number(phrase, tenths_km % 10);
-    } else {
-        obc_phrase_add_number(phrase, (metres + 500) / 1000);
-    }
-    obc_phrase_add(phrase, metres < 1000 ? " m" : " km");
 }

@@ -13,11 +13,9 @@ typedef struct {
 /* `capacity` counts the terminator, and is at least 1. */
 obc_phrase obc_phrase_in(char *buffer, uint32_t capacity);
 
+/* The text is UTF-8, and is cut only between two characters. */
 void obc_phrase_add(obc_phrase *phrase, const char *text);
 void obc_phrase_add_char(obc_phrase *phrase, char character);
 void obc_phrase_add_number(obc_phrase *phrase, uint32_t number);
-
-/* Adds a text like "850 m", "1.2 km", "2 km" or "35 km". */
-void obc_phrase_add_distance(obc_phrase *phrase, uint32_t metres);
 
 #endif

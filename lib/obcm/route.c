@@ -11,12 +11,25 @@ static obcm_block load_link(const uint8_t *at)
 
 typedef struct {
     obcm_block block;
-    uint32_t next_entry_at;
+    uint32_t entries_seen;
 } open_block;
+
+static bool is_wanted(const uint8_t *entry, const obc_route_query *query,
+                      const obcr_reversal *reversal)
+{
+    int64_t from_cm = query->from_cm;
+    int64_t to_cm = query->to_cm;
+    if (reversal) {
+        from_cm = (int64_t)reversal->length_cm - query->to_cm;
+        to_cm = (int64_t)reversal->length_cm - query->from_cm;
+    }
+    return obc_load_u32(entry + 16) <= to_cm && obc_load_u32(entry + 20) >= from_cm &&
+           obc_region_touches(&query->region, obcm_load_box(entry));
+}
 
 /* Reports a leaf, or finds an index's next child that the query wants. */
 static obc_status step(obcr_file *file, open_block *here, const obc_route_query *query,
-                       obcm_block *child)
+                       obcr_reversal *reversal, obcm_block *child)
 {
     const uint8_t *bytes = NULL;
     const obc_status status = obcm_cache_get(&file->cache, here->block, OBCM_BLOCK_CHUNK, &bytes);
@@ -25,14 +38,13 @@ static obc_status step(obcr_file *file, open_block *here, const obc_route_query 
     if (here->block.size < OBCR_BLOCK_HEADER_BYTES)
         return OBC_ERR_STRUCTURE;
     if (bytes[OBCM_CHECKSUM_BYTES] != OBCR_BLOCK_INDEX)
-        return obcr_visit_leaf(bytes, here->block.size, query);
+        return obcr_visit_leaf(bytes, here->block.size, query, reversal);
 
-    while (child->size == 0 && here->next_entry_at + OBCR_INDEX_ENTRY_BYTES <= here->block.size) {
-        const uint8_t *entry = bytes + here->next_entry_at;
-        here->next_entry_at += OBCR_INDEX_ENTRY_BYTES;
-        if (obc_load_u32(entry + 16) <= query->to_cm &&
-            obc_load_u32(entry + 20) >= query->from_cm &&
-            obc_region_touches(&query->region, obcm_load_box(entry)))
+    const uint32_t count = (here->block.size - OBCR_BLOCK_HEADER_BYTES) / OBCR_INDEX_ENTRY_BYTES;
+    for (; child->size == 0 && here->entries_seen < count; here->entries_seen++) {
+        const size_t index = reversal ? count - 1 - here->entries_seen : here->entries_seen;
+        const uint8_t *entry = bytes + OBCR_BLOCK_HEADER_BYTES + index * OBCR_INDEX_ENTRY_BYTES;
+        if (is_wanted(entry, query, reversal))
             *child = load_link(entry + 24);
     }
     return OBC_OK;
@@ -40,12 +52,14 @@ static obc_status step(obcr_file *file, open_block *here, const obc_route_query 
 
 static void walk(obcr_file *file, obcm_block root, const obc_route_query *query, obc_faults *faults)
 {
-    open_block path[OBCR_MAX_TREE_DEPTH] = {{root, OBCR_BLOCK_HEADER_BYTES}};
+    open_block path[OBCR_MAX_TREE_DEPTH] = {{root, 0}};
+    obcr_reversal reversal = {.length_cm = file->route.length_cm};
     /* This bounds the walk. It runs out only if damage makes the tree share blocks. */
     uint64_t unvisited_bytes = file->header.file_bytes;
     for (uint32_t depth = root.size > 0; depth > 0;) {
         obcm_block child = {0, 0};
-        obc_faults_count(faults, step(file, &path[depth - 1], query, &child));
+        obc_faults_count(faults, step(file, &path[depth - 1], query,
+                                      file->is_reversed ? &reversal : NULL, &child));
         if (child.size == 0) {
             depth--;
         } else if (depth == OBCR_MAX_TREE_DEPTH || child.size > unvisited_bytes) {
@@ -53,7 +67,7 @@ static void walk(obcr_file *file, obcm_block root, const obc_route_query *query,
             return;
         } else {
             unvisited_bytes -= child.size;
-            path[depth++] = (open_block){child, OBCR_BLOCK_HEADER_BYTES};
+            path[depth++] = (open_block){child, 0};
         }
     }
 }
@@ -71,7 +85,7 @@ static void visit_route(void *source, const obc_route_query *query, obc_faults *
         walk(file, file->waypoints, query, faults);
     if (query->height)
         walk(file, file->heights, query, faults);
-    if (query->cue)
+    if (query->cue && !file->is_reversed)
         walk(file, file->cues, query, faults);
 }
 
@@ -79,10 +93,15 @@ static bool parse_info(void *context, uint32_t index, const uint8_t *record)
 {
     (void)index;
     obcr_file *file = context;
-    file->route = (obc_route){
-        .source = file, .bounds = obcm_load_box(record), .length_cm = obc_load_u32(record + 16)};
+    file->route = (obc_route){.source = file,
+                              .name = file->name,
+                              .bounds = obcm_load_box(record),
+                              .length_cm = obc_load_u32(record + 16)};
     file->waypoints = load_link(record + 20);
     file->heights = file->cues = (obcm_block){0, 0};
+    file->is_reversed = false;
+    file->ascent_m = 0;
+    __builtin_memset(file->name, 0, sizeof file->name);
     return obc_is_on_earth(file->route.bounds);
 }
 
@@ -93,6 +112,8 @@ static bool parse_guided_info(void *context, uint32_t index, const uint8_t *reco
     file->route.ascent_m = obc_load_u32(record + OBCR_INFO_BYTES);
     file->heights = load_link(record + OBCR_INFO_BYTES + 4);
     file->cues = load_link(record + OBCR_INFO_BYTES + 4 + OBCR_LINK_BYTES);
+    file->ascent_m = file->route.ascent_m;
+    __builtin_memcpy(file->name, record + OBCR_NAME_AT, OBCR_MAX_NAME_BYTES);
     return is_possible;
 }
 
@@ -140,6 +161,24 @@ obcr_file *obcr_file_in(void *memory, size_t size_bytes)
 const obc_route *obcr_route(const obcr_file *file)
 {
     return file ? &file->route : NULL;
+}
+
+/* What goes up one way comes down the other, so the two ascents differ as the ends' heights do. */
+obc_status obcr_set_reversed(obcr_file *file, bool is_reversed)
+{
+    if (!obc_route_is_open(obcr_route(file)))
+        return OBC_ERR_ARGUMENT;
+    int32_t start_cm = OBCM_NO_HEIGHT;
+    int32_t end_cm = OBCM_NO_HEIGHT;
+    file->is_reversed = is_reversed;
+    file->route.ascent_m = file->ascent_m;
+    obc_status status = is_reversed ? obc_route_height_at(&file->route, 0, &start_cm) : OBC_OK;
+    if (start_cm != OBCM_NO_HEIGHT)
+        status = obc_route_height_at(&file->route, file->route.length_cm, &end_cm);
+    if (end_cm != OBCM_NO_HEIGHT)
+        file->route.ascent_m = (uint32_t)obc_clamp64(
+            (int64_t)file->ascent_m + (end_cm - start_cm) / 100, 0, UINT32_MAX);
+    return status;
 }
 
 uint32_t obcr_id(const obcr_file *file)

@@ -21,6 +21,9 @@ struct obcr_file {
     obcm_block cues;
     obcr_level levels[OBCR_MAX_LODS]; /* finest first */
     uint32_t level_count;
+    uint32_t ascent_m; /* as stored */
+    bool is_reversed;
+    char name[OBCR_MAX_NAME_BYTES + 1];
 };
 
 _Static_assert(sizeof(obcr_file) + 8 <= OBCR_FILE_BYTES, "a route outgrew its memory");

@@ -2,6 +2,7 @@
  * coarser levels and the header. A route is one line, so blocks that follow each other in it are
  * also neighbours on the ground. Each index block therefore just covers the next few blocks. */
 #include "base/ground.h"
+#include "base/phrase.h"
 #include "obcm/directory.h"
 #include "obcm/route_blocks.h"
 #include "obcm/route_leaf.h"
@@ -166,8 +167,8 @@ static void cover_cue(void *whole, const obc_cue *cue)
 static void visit_read_leaf(obcr_writer *writer, obc_route_query query)
 {
     query.scratch = &writer->finisher.scratch;
-    if (obcr_visit_leaf(obcr_draft_block(&writer->read_back), writer->read_back.size, &query) !=
-        OBC_OK)
+    if (obcr_visit_leaf(obcr_draft_block(&writer->read_back), writer->read_back.size, &query,
+                        NULL) != OBC_OK)
         obcr_writer_fail(writer, OBCR_WRITE_FAILED);
 }
 
@@ -308,6 +309,11 @@ static void put_tables(const obcr_writer *writer, obcr_draft *draft)
     obcr_draft_put(draft, obcr_writer_ascent_m(writer), 4);
     obcr_draft_put_link(draft, roots[OBCR_TREE_HEIGHTS]);
     obcr_draft_put_link(draft, roots[OBCR_TREE_CUES]);
+    char name[OBCR_MAX_NAME_BYTES + 1] = "";
+    obc_phrase cut = obc_phrase_in(name, sizeof name);
+    obc_phrase_add(&cut, writer->name);
+    for (uint32_t i = 0; i < OBCR_MAX_NAME_BYTES; i++)
+        obcr_draft_put(draft, (uint8_t)name[i], 1);
 
     obcr_draft_put(draft, OBCR_WRITTEN_LODS, 2);
     obcr_draft_put(draft, OBCR_LOD_BYTES, 2);

@@ -25,7 +25,8 @@ enum {
 
     OBCR_LINK_BYTES = 6, /* a block's offset and size */
     OBCR_INFO_BYTES = 20 + OBCR_LINK_BYTES,
-    OBCR_GUIDED_INFO_BYTES = OBCR_INFO_BYTES + 4 + 2 * OBCR_LINK_BYTES, /* with heights and cues */
+    OBCR_NAME_AT = OBCR_INFO_BYTES + 4 + 2 * OBCR_LINK_BYTES,
+    OBCR_GUIDED_INFO_BYTES = OBCR_NAME_AT + OBCR_MAX_NAME_BYTES, /* with heights, cues and a name */
     OBCR_LOD_BYTES = 4 + OBCR_LINK_BYTES,
     OBCR_BLOCK_HEADER_BYTES = 5,
     OBCR_INDEX_ENTRY_BYTES = 24 + OBCR_LINK_BYTES,

@@ -9,8 +9,31 @@ static bool point_is_on_earth(obc_point point)
     return obc_is_on_earth((obc_box){point, point});
 }
 
+static uint32_t from_end_cm(const obcr_reversal *reversal, uint32_t along_cm)
+{
+    return along_cm < reversal->length_cm ? reversal->length_cm - along_cm : 0;
+}
+
+/* Returns whether the reversed stretch starts a segment. One that follows a part of the route that
+ * the walk has passed over seems to. */
+static bool reverse_stretch(obcr_reversal *reversal, obc_route_point *points, uint32_t count,
+                            bool started_segment)
+{
+    for (uint32_t low = 0, high = count - 1; 2 * low < count; low++, high--) {
+        const obc_route_point first = points[low];
+        points[low] =
+            (obc_route_point){points[high].at, from_end_cm(reversal, points[high].along_cm)};
+        points[high] = (obc_route_point){first.at, from_end_cm(reversal, first.along_cm)};
+    }
+    const bool is_joined = reversal->can_join && reversal->joint_cm == points[0].along_cm;
+    reversal->can_join = !started_segment;
+    reversal->joint_cm = points[count - 1].along_cm;
+    return !is_joined;
+}
+
 /* A stretch is decoded whole before it is reported, so that a bad one is not partly drawn. */
-static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query)
+static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_route_query *query,
+                                obcr_reversal *reversal)
 {
     obc_route_point *points = query->scratch->points;
     obc_route_point point = {{0, 0}, 0};
@@ -27,6 +50,8 @@ static obc_status visit_stretch(obc_cursor body, bool starts_segment, const obc_
     }
     if (count == 0 || body.overrun || body.at < body.end)
         return OBC_ERR_MALFORMED;
+    if (reversal)
+        starts_segment = reverse_stretch(reversal, points, count, starts_segment);
     if (query->stretch)
         query->stretch(query->context, (obc_stretch){points, count, starts_segment});
     return OBC_OK;
@@ -92,6 +117,30 @@ static obc_status visit_heights(obc_cursor body, const obc_route_query *query)
     return OBC_OK;
 }
 
+/* Heights can be decoded only forwards, so this takes a few at a time, starting with the last. */
+static obc_status visit_heights_backwards(obc_cursor body, const obc_route_query *query,
+                                          const obcr_reversal *reversal)
+{
+    enum { BATCH = OBC_MAX_STRETCH_POINTS };
+    obc_route_height *batch = query->scratch->heights;
+    for (uint32_t count = UINT32_MAX; count > 1; count -= count < BATCH ? count : BATCH - 1) {
+        obc_cursor rest = body;
+        obc_route_height point = {0, 0};
+        uint32_t decoded = 0;
+        for (; decoded < count && rest.at < rest.end; decoded++) {
+            if (!parse_height(&rest, &point))
+                return OBC_ERR_MALFORMED;
+            batch[decoded % BATCH] =
+                (obc_route_height){from_end_cm(reversal, point.along_cm), point.height_cm};
+        }
+        count = decoded;
+        for (uint32_t i = 1; query->height && i < count && i < BATCH; i++)
+            query->height(query->context, batch[(count - i) % BATCH],
+                          batch[(count - i - 1) % BATCH]);
+    }
+    return OBC_OK;
+}
+
 static obc_status visit_cues(obc_cursor body, const obc_route_query *query)
 {
     while (body.at < body.end) {
@@ -115,18 +164,20 @@ static obc_status visit_cues(obc_cursor body, const obc_route_query *query)
     return OBC_OK;
 }
 
-obc_status obcr_visit_leaf(const uint8_t *block, uint32_t size, const obc_route_query *query)
+obc_status obcr_visit_leaf(const uint8_t *block, uint32_t size, const obc_route_query *query,
+                           obcr_reversal *reversal)
 {
     const uint8_t type = block[OBCM_CHECKSUM_BYTES];
     const obc_cursor body = {block + OBCR_BLOCK_HEADER_BYTES, block + size, false};
     switch (type) {
     case OBCR_BLOCK_FIRST_STRETCH:
     case OBCR_BLOCK_STRETCH:
-        return visit_stretch(body, type == OBCR_BLOCK_FIRST_STRETCH, query);
+        return visit_stretch(body, type == OBCR_BLOCK_FIRST_STRETCH, query, reversal);
     case OBCR_BLOCK_WAYPOINTS:
         return visit_waypoints(body, query);
     case OBCR_BLOCK_HEIGHTS:
-        return visit_heights(body, query);
+        return reversal ? visit_heights_backwards(body, query, reversal)
+                        : visit_heights(body, query);
     case OBCR_BLOCK_CUES:
         return visit_cues(body, query);
     default:

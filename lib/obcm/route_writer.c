@@ -5,13 +5,11 @@
 #include "base/ground.h"
 #include "obcm/route_blocks.h"
 
-/* The ground must turn and go this far the other way before a climb or a descent has ended. */
-enum { HYSTERESIS_CM = 400 };
-
-void obcr_writer_start(obcr_writer *writer, obc_route_output output)
+void obcr_writer_start(obcr_writer *writer, obc_route_output output, const char *name)
 {
     __builtin_memset(writer, 0, sizeof *writer);
     writer->output = output;
+    writer->name = name;
     writer->bounds = obc_box_empty();
     writer->last_height.height_cm = OBCM_NO_HEIGHT;
     /* Zeros hold the place of the header, so an unfinished file is no route. */
@@ -38,19 +36,6 @@ static uint64_t step_udeg_q16(obc_point a, obc_point b)
     return guess == 0 ? 0 : (guess + (east * east + north * north) / guess + 1) / 2 << shift;
 }
 
-static void count_ascent(obcr_ascent *ascent, int32_t height_cm)
-{
-    if (ascent->extreme_cm == OBCM_NO_HEIGHT)
-        *ascent = (obcr_ascent){ascent->total_cm, height_cm, false};
-    const int32_t rise_cm = height_cm - ascent->extreme_cm;
-    const int32_t onward_cm = ascent->is_climbing ? rise_cm : -rise_cm;
-    if (onward_cm <= 0 && onward_cm > -HYSTERESIS_CM)
-        return;
-    ascent->extreme_cm = height_cm;
-    ascent->is_climbing = rise_cm > 0;
-    ascent->total_cm += (uint32_t)obc_max(rise_cm, 0);
-}
-
 static void put_height(obcr_draft *draft, obc_route_height before, obc_route_height point)
 {
     const int32_t base_cm = before.height_cm == OBCM_NO_HEIGHT ? 0 : before.height_cm;
@@ -64,7 +49,7 @@ static void add_height(obcr_writer *writer, obc_route_height point)
     obcr_draft *draft = &writer->heights;
     if (point.height_cm != OBCM_NO_HEIGHT) {
         point.height_cm = obc_clamp(point.height_cm, -OBCR_MAX_HEIGHT_CM, OBCR_MAX_HEIGHT_CM);
-        count_ascent(&writer->ascent, point.height_cm);
+        obc_ascent_add(&writer->ascent, point.height_cm);
     }
     const obc_route_height before = writer->last_height;
     writer->last_height = point;
@@ -112,7 +97,7 @@ uint32_t obcr_writer_length_cm(const obcr_writer *writer)
 
 uint32_t obcr_writer_ascent_m(const obcr_writer *writer)
 {
-    return (uint32_t)obc_clamp64((int64_t)(writer->ascent.total_cm + 50) / 100, 0, UINT32_MAX);
+    return obc_ascent_m(&writer->ascent);
 }
 
 /* Makes room in the draft for one more item. */

@@ -4,7 +4,8 @@
 
 #include "obcm/route_writer_state.h"
 
-void obcr_writer_start(obcr_writer *writer, obc_route_output output);
+/* The name is UTF-8, may be empty, and must stay until the route is finished. */
+void obcr_writer_start(obcr_writer *writer, obc_route_output output, const char *name);
 
 /* `height_cm` may be OBCM_NO_HEIGHT. A repeat of the last point is ignored, unless it starts a
  * segment. Longitudes may jump at 180 degrees or run on. */

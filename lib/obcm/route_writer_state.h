@@ -5,6 +5,7 @@
 #include "base/checksum.h"
 #include "obc/plan.h"
 #include "obcm/route_draft.h"
+#include "scene/ascent.h"
 
 #define OBC_MAX_ROUTE_KM 40000
 
@@ -49,15 +50,9 @@ typedef struct {
     obc_stretch_scratch scratch;
 } obcr_finisher;
 
-/* Counts the climbs, but not the dips and bumps that noise in the heights makes. */
-typedef struct {
-    uint64_t total_cm;
-    int32_t extreme_cm; /* the top of this climb or the foot of this descent, or OBCM_NO_HEIGHT */
-    bool is_climbing;
-} obcr_ascent;
-
 typedef struct {
     obc_route_output output;
+    const char *name;
     obcr_writer_state state;
     uint32_t file_bytes;
 
@@ -66,7 +61,7 @@ typedef struct {
     obc_route_point last_point;
     obc_route_height last_height;
     uint32_t last_cue_cm;
-    obcr_ascent ascent;
+    obc_ascent ascent;
 
     /* These are the blocks that are being filled. */
     obcr_draft stretch;

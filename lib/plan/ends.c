@@ -101,7 +101,8 @@ static void add_junction(obc_ends_finder *finder, obc_hop *hop)
                            2 * (uint64_t)hop->from_cm < (uint64_t)request->from_cm + request->to_cm;
     obc_exits exits;
     obc_graph_exits(finder->search->graph, hop->from_node, &exits);
-    if (exits.count < 3 || (!is_before && hop->from_cm + SAME_PLACE_CM < request->to_cm))
+    if (exits.count < 3 ||
+        (is_before ? request->leaves_at_once : hop->from_cm + SAME_PLACE_CM < request->to_cm))
         return;
     obc_anchors *anchors = &finder->search->ends[is_before ? OBC_START : OBC_GOAL];
     if (anchors->count == DETOUR_JUNCTIONS)

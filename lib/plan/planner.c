@@ -89,6 +89,7 @@ static bool is_sound(const obc_plan_request *request)
     case OBC_PLAN_ROUTE:
         return has_stops(request, 2);
     case OBC_PLAN_DETOUR:
+    case OBC_PLAN_CUE_SHEET:
         return has_route && request->from_cm < request->to_cm &&
                request->to_cm <= request->route->length_cm;
     case OBC_PLAN_REJOIN:
@@ -137,15 +138,21 @@ static void open_graph(obc_planner *planner)
     }
     obc_node_labels_init(&planner->labels, &planner->graph.sectors,
                          (uint8_t *)planner + FIXED_BYTES);
-    obcr_writer_start(&planner->writer, request->output);
+    obcr_writer_start(&planner->writer, request->output,
+                      request->task == OBC_PLAN_CUES ? obc_route_name(request->route) : "");
     obc_cues_start(&planner->cues, &planner->graph, &planner->writer);
-    if (request->task != OBC_PLAN_CUES) {
+    const bool copies = request->task == OBC_PLAN_CUES;
+    if (!copies && request->task != OBC_PLAN_CUE_SHEET) {
         begin_leg(planner);
         return;
     }
-    obc_match_start(&planner->matcher, &planner->graph, &planner->labels, request->route, 0,
-                    UINT32_MAX);
-    note(planner, obc_copy_start(&planner->copier, planner->map, request->route, &planner->writer));
+    obc_match_start(&planner->matcher, &planner->graph, &planner->labels, request->route,
+                    copies ? 0 : request->from_cm, copies ? UINT32_MAX : request->to_cm);
+    if (copies)
+        note(planner,
+             obc_copy_start(&planner->copier, planner->map, request->route, &planner->writer));
+    else
+        obcr_writer_add_point(&planner->writer, request->route->bounds.min, OBCM_NO_HEIGHT, true);
     planner->stage = STAGE_MATCH;
 }
 
@@ -207,7 +214,9 @@ static void end_line(obc_planner *planner)
     planner->result.length_cm = obcr_writer_length_cm(&planner->writer);
     planner->result.ascent_m = obcr_writer_ascent_m(&planner->writer);
     planner->result.stop = 0;
-    obc_cues_finish(&planner->cues, planner->result.length_cm);
+    obc_cues_finish(&planner->cues, planner->request.task == OBC_PLAN_CUE_SHEET
+                                        ? planner->request.route->length_cm
+                                        : planner->result.length_cm);
     planner->stage = STAGE_FINISH;
 }
 
@@ -239,8 +248,10 @@ static void match_on(obc_planner *planner)
     const obc_step step = obc_match_next(&planner->matcher, &planner->hop);
     if (step == OBC_STEP_FOUND)
         note_hop(planner);
-    if (step != OBC_STEP_AGAIN)
+    if (step != OBC_STEP_AGAIN && planner->request.task == OBC_PLAN_CUES)
         planner->stage = step == OBC_STEP_FOUND ? STAGE_COPY_HOP : STAGE_COPY_REST;
+    else if (step == OBC_STEP_ENDED)
+        end_line(planner);
 }
 
 static void copy_on(obc_planner *planner)

@@ -55,6 +55,41 @@ static const uint8_t CHEQUERS[] = {
     TO(40, 120),  LAST(40, 80), TO(80, 80), TO(80, 120), TO(120, 120), LAST(120, 80)};
 static const uint8_t CHEVRON[] = {TO(60, 110), TO(110, 45), TO(110, 5),
                                   TO(60, 65),  TO(10, 5),   LAST(10, 45)};
+static const uint8_t STRAIGHT[] = {TO(48, 0),  TO(48, 70), TO(22, 70), TO(60, 120),
+                                   TO(98, 70), TO(72, 70), LAST(72, 0)};
+static const uint8_t SLIGHT_RIGHT[] = {TO(25, 0),   TO(25, 57),   TO(61, 93),
+                                       TO(43, 111), TO(104, 119), TO(96, 58),
+                                       TO(78, 76),  TO(49, 47),   LAST(49, 0)};
+static const uint8_t SLIGHT_LEFT[] = {TO(71, 0),   TO(71, 47), TO(42, 76), TO(24, 58), TO(16, 119),
+                                      TO(77, 111), TO(59, 93), TO(95, 57), LAST(95, 0)};
+static const uint8_t RIGHT[] = {TO(10, 0),    TO(10, 58),  BEND(10, 92), TO(44, 92), TO(72, 92),
+                                TO(72, 118),  TO(120, 80), TO(72, 42),   TO(72, 68), TO(46, 68),
+                                BEND(34, 68), TO(34, 56),  LAST(34, 0)};
+static const uint8_t LEFT[] = {TO(86, 0),     TO(86, 56),  BEND(86, 68), TO(74, 68), TO(48, 68),
+                               TO(48, 42),    TO(0, 80),   TO(48, 118),  TO(48, 92), TO(76, 92),
+                               BEND(110, 92), TO(110, 58), LAST(110, 0)};
+static const uint8_t SHARP_RIGHT[] = {TO(10, 0),  TO(10, 104), BEND(10, 126), TO(30, 113),
+                                      TO(87, 56), TO(105, 74), TO(113, 13),   TO(52, 21),
+                                      TO(70, 39), TO(34, 75),  LAST(34, 0)};
+static const uint8_t SHARP_LEFT[] = {TO(86, 0),      TO(86, 75),   TO(50, 39),  TO(68, 21),
+                                     TO(7, 13),      TO(15, 74),   TO(33, 56),  TO(90, 113),
+                                     BEND(110, 126), TO(110, 104), LAST(110, 0)};
+static const uint8_t U_TURN[] = {
+    TO(112, 0), TO(88, 0),     TO(88, 72),  BEND(88, 94),   TO(69, 94),   BEND(50, 94),
+    TO(50, 72), TO(50, 55),    TO(76, 55),  TO(38, 8),      TO(0, 55),    TO(26, 55),
+    TO(26, 72), BEND(26, 118), TO(69, 118), BEND(112, 118), LAST(112, 72)};
+static const uint8_t ROUNDABOUT[] = {
+    TO(60, 120),   BEND(81, 120), BEND(110, 91),      BEND(110, 49),      BEND(81, 20),
+    BEND(39, 20),  BEND(10, 49),  BEND(10, 91),       LAST_BEND(39, 120), TO(60, 105),
+    BEND(46, 105), BEND(25, 84),  BEND(25, 56),       BEND(46, 35),       BEND(74, 35),
+    BEND(95, 56),  BEND(95, 84),  LAST_BEND(74, 105), TO(48, 0),          TO(48, 22),
+    TO(72, 22),    LAST(72, 0)};
+static const uint8_t FINISH[] = {
+    TO(7, 0),    TO(7, 120),   TO(113, 120), TO(113, 46),  TO(20, 46),   LAST(20, 0),
+    TO(20, 73),  TO(40, 73),   TO(40, 93),   LAST(20, 93), TO(41, 53),   TO(61, 53),
+    TO(61, 72),  LAST(41, 72), TO(41, 94),   TO(61, 94),   TO(61, 113),  LAST(41, 113),
+    TO(62, 73),  TO(82, 73),   TO(82, 93),   LAST(62, 93), TO(83, 53),   TO(106, 53),
+    TO(106, 72), LAST(83, 72), TO(83, 94),   TO(106, 94),  TO(106, 113), LAST(83, 113)};
 
 static const struct {
     const uint8_t *points;
@@ -75,6 +110,16 @@ static const struct {
     [OBC_ICON_TRAIN] = {TRAIN, sizeof TRAIN},
     [OBC_ICON_CHEQUERS] = {CHEQUERS, sizeof CHEQUERS},
     [OBC_ICON_CHEVRON] = {CHEVRON, sizeof CHEVRON},
+    [OBC_ICON_STRAIGHT] = {STRAIGHT, sizeof STRAIGHT},
+    [OBC_ICON_SLIGHT_RIGHT] = {SLIGHT_RIGHT, sizeof SLIGHT_RIGHT},
+    [OBC_ICON_RIGHT] = {RIGHT, sizeof RIGHT},
+    [OBC_ICON_SHARP_RIGHT] = {SHARP_RIGHT, sizeof SHARP_RIGHT},
+    [OBC_ICON_SLIGHT_LEFT] = {SLIGHT_LEFT, sizeof SLIGHT_LEFT},
+    [OBC_ICON_LEFT] = {LEFT, sizeof LEFT},
+    [OBC_ICON_SHARP_LEFT] = {SHARP_LEFT, sizeof SHARP_LEFT},
+    [OBC_ICON_U_TURN] = {U_TURN, sizeof U_TURN},
+    [OBC_ICON_ROUNDABOUT] = {ROUNDABOUT, sizeof ROUNDABOUT},
+    [OBC_ICON_FINISH] = {FINISH, sizeof FINISH},
 };
 
 void obc_icon_draw(obc_lettering *sheet, obc_canvas *canvas, obc_icon icon, obc_icon_place place,

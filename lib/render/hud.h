@@ -1,12 +1,12 @@
 /* The HUD is all that is fixed to the frame and not to the ground: the scale bar, the north arrow,
- * the pan arrows and the panels of text. */
+ * the pan arrows, the panels of text and the guidance. */
 #ifndef OBC_RENDER_HUD_H
 #define OBC_RENDER_HUD_H
 
 #include "obc/ride.h"
 #include "render/renderer.h"
 
-#define OBC_HUD_PARTS 8
+#define OBC_HUD_PARTS 10
 
 /* Gives the boxes that the HUD would cover, and returns how many there are. */
 uint32_t obc_hud_measure(obc_renderer *renderer, const obc_overlay *overlay,

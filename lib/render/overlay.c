@@ -77,17 +77,18 @@ static void draw_rejoin_ring(obc_renderer *renderer, const obc_overlay *overlay)
 static void draw_labels(obc_renderer *renderer, const obc_overlay *overlay)
 {
     obc_box obstacles[OBC_HUD_PARTS + 1];
-    uint32_t count = overlay->shows_hud ? obc_hud_measure(renderer, overlay, obstacles) : 0;
+    uint32_t count = obc_hud_measure(renderer, overlay, obstacles);
     if (overlay->rider.state != OBC_RIDER_HIDDEN) {
         const obc_point at_px = obc_frame_pixel_at(renderer, overlay->rider.position_udeg);
         obstacles[count++] =
             obc_box_grow((obc_box){at_px, at_px}, obc_scale_px(renderer->scale, RIDER_REACH_PX));
     }
-    const obc_label_hindrance routes = {{overlay->route, overlay->detour},
-                                        renderer->scale,
-                                        renderer->viewport.camera.mpp,
-                                        &renderer->stats.route_faults,
-                                        &renderer->stretch};
+    const obc_label_hindrance routes = {
+        {overlay->route, overlay->way_back ? overlay->way_back : overlay->detour},
+        renderer->scale,
+        renderer->viewport.camera.mpp,
+        &renderer->stats.route_faults,
+        &renderer->stretch};
     obc_label_options options = {obstacles, count, overlay->label_listener, NULL};
     if (overlay->route || overlay->detour) {
         options.routes = &routes;
@@ -111,6 +112,8 @@ static void draw_lines(obc_renderer *renderer, const obc_overlay *overlay)
         obc_route_draw(renderer, overlay);
     if (overlay->detour)
         obc_detour_draw(renderer, overlay->detour);
+    if (overlay->way_back)
+        obc_detour_draw(renderer, overlay->way_back);
     if (overlay->trail && overlay->trail->count > 0)
         draw_trail(renderer, overlay->trail);
     if (overlay->route && obc_is_overview(renderer->scale))
@@ -125,8 +128,7 @@ static void draw_markers(obc_renderer *renderer, const obc_overlay *overlay)
         draw_rider(renderer, overlay->rider);
     if (overlay->route && overlay->skip_to_cm > overlay->skip_from_cm)
         draw_rejoin_ring(renderer, overlay);
-    if (overlay->shows_hud)
-        obc_hud_draw(renderer, overlay);
+    obc_hud_draw(renderer, overlay);
 }
 
 obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *overlay,
@@ -134,7 +136,8 @@ obc_status obc_overlay_draw_parts(obc_renderer *renderer, const obc_overlay *ove
 {
     if (!renderer || !renderer->scene || !overlay || !obc_surface_is_valid(surface) ||
         (overlay->route && !obc_route_is_open(overlay->route)) ||
-        (overlay->detour && !obc_route_is_open(overlay->detour)))
+        (overlay->detour && !obc_route_is_open(overlay->detour)) ||
+        (overlay->way_back && !obc_route_is_open(overlay->way_back)))
         return OBC_ERR_ARGUMENT;
     obc_renderer_use(renderer, surface);
     if (parts & OBC_OVERLAY_LINES)

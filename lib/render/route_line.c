@@ -249,6 +249,8 @@ void obc_route_draw_ends(obc_renderer *renderer, const obc_route *route)
 {
     obc_point start;
     obc_point finish;
+    if (route->length_cm == 0)
+        return;
     const bool has_start = find_end(renderer, route, false, &start);
     const bool has_finish = find_end(renderer, route, true, &finish);
     /* Where the two marks would hide each other, the finish is drawn inside the start. */

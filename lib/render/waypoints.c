@@ -5,18 +5,9 @@
 #include "render/marker.h"
 #include "render/route_line.h"
 #include "render/route_size.h"
+#include "render/symbols.h"
 
 enum { TURN_PX = 6, DOT_PX = 8 };
-
-static const obc_icon ICONS[OBC_WAYPOINT_KIND_COUNT] = {
-    [OBC_WAYPOINT_PLAIN] = OBC_ICON_FLAG,      [OBC_WAYPOINT_WATER] = OBC_ICON_DROP,
-    [OBC_WAYPOINT_FOOD] = OBC_ICON_CUTLERY,    [OBC_WAYPOINT_SHOP] = OBC_ICON_BASKET,
-    [OBC_WAYPOINT_LODGING] = OBC_ICON_BED,     [OBC_WAYPOINT_CAMP] = OBC_ICON_TENT,
-    [OBC_WAYPOINT_SUMMIT] = OBC_ICON_MOUNTAIN, [OBC_WAYPOINT_DANGER] = OBC_ICON_WARNING,
-    [OBC_WAYPOINT_REPAIR] = OBC_ICON_SPANNER,  [OBC_WAYPOINT_AID] = OBC_ICON_CROSS,
-    [OBC_WAYPOINT_SIGHT] = OBC_ICON_CAMERA,    [OBC_WAYPOINT_TOILET] = OBC_ICON_WC,
-    [OBC_WAYPOINT_TRANSPORT] = OBC_ICON_TRAIN,
-};
 
 /* Returns black for a light ink, and otherwise white. */
 static obc_rgb565 paper_for(obc_rgb565 ink)
@@ -39,7 +30,7 @@ static void draw_badge(void *context, obc_waypoint waypoint)
     obc_marker_disc(renderer, at, across_px, paper);
     obc_marker_disc(renderer, at, across_px - 2, ink);
     if (across_px == OBC_BADGE_PX)
-        obc_marker_icon(renderer, ICONS[waypoint.kind], OBC_ICON_PX, at, OBC_UP,
+        obc_marker_icon(renderer, obc_waypoint_icon(waypoint.kind), OBC_ICON_PX, at, OBC_UP,
                         (obc_lettering_colors){paper, ink, 0});
 }
 

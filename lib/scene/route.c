@@ -1,6 +1,7 @@
 #include "scene/route.h"
 
 #include "base/ground.h"
+#include "scene/ascent.h"
 
 void obc_route_query_init(obc_route_query *query, obc_stretch_scratch *scratch, void *context)
 {
@@ -61,12 +62,22 @@ uint32_t obc_route_length_cm(const obc_route *route)
     return obc_route_is_open(route) ? route->length_cm : 0;
 }
 
+const char *obc_route_name(const obc_route *route)
+{
+    return obc_route_is_open(route) && route->name ? route->name : "";
+}
+
+obc_box obc_route_bounds(const obc_route *route)
+{
+    return obc_route_is_open(route) ? route->bounds : (obc_box){{0, 0}, {0, 0}};
+}
+
 uint32_t obc_route_ascent_m(const obc_route *route)
 {
     return obc_route_is_open(route) ? route->ascent_m : 0;
 }
 
-/* Returns the status of a visit. The scratch is needed only if damage puts a stretch in the way. */
+/* Returns the status of a visit. */
 static obc_status visit_for(const obc_route *route, obc_route_query *query)
 {
     obc_faults faults = {0};
@@ -106,6 +117,89 @@ obc_status obc_route_height_at(const obc_route *route, uint32_t along_cm, int32_
     if (status == OBC_OK)
         *height_cm = wanted.height_cm;
     return status;
+}
+
+typedef struct {
+    obc_route_query query;
+    obc_ascent ascent;
+} climb_search;
+
+static void add_slope(void *context, obc_route_height before, obc_route_height after)
+{
+    climb_search *sum = context;
+    if (after.along_cm < sum->query.from_cm || before.along_cm > sum->query.to_cm)
+        return;
+    const uint32_t ends_cm[] = {
+        before.along_cm > sum->query.from_cm ? before.along_cm : sum->query.from_cm,
+        after.along_cm < sum->query.to_cm ? after.along_cm : sum->query.to_cm};
+    for (size_t i = 0; i < sizeof ends_cm / sizeof *ends_cm; i++) {
+        obc_route_height end = {ends_cm[i], OBCM_NO_HEIGHT};
+        look_at_slope(&end, before, after);
+        if (end.height_cm != OBCM_NO_HEIGHT)
+            obc_ascent_add(&sum->ascent, end.height_cm);
+    }
+}
+
+bool obc_route_ascent_between(const obc_route *route, uint32_t from_cm, uint32_t to_cm,
+                              uint32_t *ascent_m)
+{
+    climb_search sum = {.ascent.extreme_cm = OBCM_NO_HEIGHT};
+    obc_route_query_init(&sum.query, NULL, &sum);
+    sum.query.from_cm = from_cm;
+    sum.query.to_cm = to_cm;
+    sum.query.height = add_slope;
+    const obc_status status = visit_for(route, &sum.query);
+    *ascent_m = obc_ascent_m(&sum.ascent);
+    return status == OBC_OK && sum.ascent.extreme_cm != OBCM_NO_HEIGHT;
+}
+
+typedef struct {
+    uint32_t to_pass;
+    obc_route_waypoint *list;
+    uint32_t capacity;
+    uint32_t count;
+} waypoint_batch;
+
+static void list_waypoint(void *context, obc_waypoint found)
+{
+    waypoint_batch *batch = context;
+    if (batch->to_pass > 0) {
+        batch->to_pass--;
+    } else if (batch->count < batch->capacity) {
+        obc_route_waypoint *copy = &batch->list[batch->count++];
+        *copy =
+            (obc_route_waypoint){{obc_longitude_near(found.at.x, 0), found.at.y}, found.kind, ""};
+        __builtin_memcpy(copy->name, found.name,
+                         (size_t)obc_min((int32_t)found.name_bytes, sizeof copy->name - 1));
+    }
+}
+
+obc_status obc_route_waypoints(const obc_route *route, uint32_t first, obc_route_waypoint *list,
+                               uint32_t capacity, uint32_t *count)
+{
+    *count = 0;
+    if (!obc_route_is_open(route))
+        return OBC_ERR_ARGUMENT;
+    waypoint_batch batch = {first, list, capacity, 0};
+    obc_route_query query;
+    obc_route_query_init(&query, NULL, &batch);
+    query.waypoint = list_waypoint;
+    const obc_status status = visit_for(route, &query);
+    *count = status == OBC_OK ? batch.count : 0;
+    return status;
+}
+
+const char *obc_cue_title(const obc_cue *cue)
+{
+    static const char *const orders[] = {
+        [OBC_TURN_STRAIGHT] = "Straight on",    [OBC_TURN_SLIGHT_LEFT] = "Bear left",
+        [OBC_TURN_LEFT] = "Turn left",          [OBC_TURN_SHARP_LEFT] = "Sharp left",
+        [OBC_TURN_SLIGHT_RIGHT] = "Bear right", [OBC_TURN_RIGHT] = "Turn right",
+        [OBC_TURN_SHARP_RIGHT] = "Sharp right", [OBC_TURN_U_TURN] = "Turn back",
+        [OBC_TURN_ROUNDABOUT] = "Roundabout",   [OBC_TURN_ARRIVE] = "Finish",
+    };
+    return cue->name[0] != '\0' || (uint32_t)cue->turn > OBC_TURN_ARRIVE ? cue->name
+                                                                         : orders[cue->turn];
 }
 
 typedef struct {

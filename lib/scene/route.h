@@ -20,30 +20,19 @@ typedef struct {
     bool starts_segment;
 } obc_stretch;
 
+typedef struct {
+    uint32_t along_cm;
+    int32_t height_cm; /* or OBCM_NO_HEIGHT */
+} obc_route_height;
+
 /* A source decodes a stretch into this. It is the caller's, so that one deep in other calls can
  * keep it off the stack. */
-typedef struct {
+typedef union {
     obc_route_point points[OBC_MAX_STRETCH_POINTS];
+    obc_route_height heights[OBC_MAX_STRETCH_POINTS];
 } obc_stretch_scratch;
 
-/* What a waypoint is for. Routes store these numbers, so a new kind goes at the end. */
-typedef enum {
-    OBC_WAYPOINT_PLAIN,
-    OBC_WAYPOINT_TURN,
-    OBC_WAYPOINT_WATER,
-    OBC_WAYPOINT_FOOD,
-    OBC_WAYPOINT_SHOP,
-    OBC_WAYPOINT_LODGING,
-    OBC_WAYPOINT_CAMP,
-    OBC_WAYPOINT_SUMMIT,
-    OBC_WAYPOINT_DANGER,
-    OBC_WAYPOINT_REPAIR,
-    OBC_WAYPOINT_AID,
-    OBC_WAYPOINT_SIGHT,
-    OBC_WAYPOINT_TOILET,
-    OBC_WAYPOINT_TRANSPORT,
-    OBC_WAYPOINT_KIND_COUNT,
-} obc_waypoint_kind;
+#define OBC_WAYPOINT_KIND_COUNT (OBC_WAYPOINT_TRANSPORT + 1)
 
 typedef struct {
     obc_point at;
@@ -51,11 +40,6 @@ typedef struct {
     uint32_t name_bytes;
     obc_waypoint_kind kind;
 } obc_waypoint;
-
-typedef struct {
-    uint32_t along_cm;
-    int32_t height_cm; /* or OBCM_NO_HEIGHT */
-} obc_route_height;
 
 /* What the callbacks get lasts only for the call, and they must not use the route themselves.
  * They may lower `to_cm`, to end the visit sooner. */
@@ -79,7 +63,8 @@ struct obc_route {
     /* Reports at least what touches both the region and the interval. What it cannot read is added
      * to `faults` and left out. */
     void (*visit)(void *source, const obc_route_query *query, obc_faults *faults);
-    obc_box bounds; /* of the line */
+    const char *name; /* may be NULL */
+    obc_box bounds;   /* of the line */
     uint32_t length_cm;
     uint32_t ascent_m;
 };
@@ -88,6 +73,11 @@ static inline bool obc_route_is_open(const obc_route *route)
 {
     return route && route->visit;
 }
+
+/* Adds up the climbs of a part of the route. Returns false if that has no heights, or after a
+ * fault. */
+bool obc_route_ascent_between(const obc_route *route, uint32_t from_cm, uint32_t to_cm,
+                              uint32_t *ascent_m);
 
 /* The query starts as one for all of the route, in all its detail, with no callbacks. */
 void obc_route_query_init(obc_route_query *query, obc_stretch_scratch *scratch, void *context);

@@ -12,7 +12,7 @@ static const char HELP[] =
     "      --mpp M         metres per pixel (default 2 with --at)\n"
     "      --heading DEG   the compass direction that points up\n"
     "      --size WxH      of the window (default 1100x750)\n"
-    "      --route FILE    draw a GPX or a route file, and without --at frame it\n"
+    "      --route FILE    draw a route, such as a GPX, and without --at frame it\n"
     "      --theme NAME    one of the map's palettes, such as night\n"
     "  -q, --quiet         print only warnings and errors\n"
     "  -h, --help          print this\n"

@@ -243,7 +243,8 @@ static void on_progress(obc_xml *xml, double fraction)
 
 bool osm_read_xml(obc_stream *stream, osm_sink *sink, GError **error)
 {
-    static const obc_xml_handlers handlers = {on_start, on_end, on_progress};
+    static const obc_xml_handlers handlers = {
+        .start = on_start, .end = on_end, .progress = on_progress};
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
     xml_reader reader = {.sink = sink, .text = text};
     obc_xml_parse(stream, &handlers, &reader, error);

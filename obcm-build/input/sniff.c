@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "host/os/path.h"
+#include "host/routes/fit_read.h"
 #include "input/osm_read.h"
 
 typedef struct {
@@ -21,9 +22,8 @@ static const stranger STRANGERS[] = {
     {"7z\xBC\xAF", "this is a 7-Zip archive; unpack it first"},
     {"SQLite format",
      "this is a GeoPackage or MBTiles file; convert it to shapefiles with ogr2ogr"},
-    {"{",
-     "this is JSON; ask Overpass for [out:xml], convert GeoJSON to a shapefile with ogr2ogr, or "
-     "give a style with --style"},
+    {"{", "this is JSON; ask Overpass for [out:xml], end a route's name in .geojson, convert other "
+          "GeoJSON to a shapefile with ogr2ogr, or give a style with --style"},
 };
 
 /* Returns the name of the first element without its prefix, or NULL if the text is not XML. */
@@ -70,8 +70,12 @@ bool sniff_format(const obc_stream *stream, input_format *format, GError **error
                         "%s: this is an HTML page, not map data; the download probably failed, so "
                         "open it in a browser to see why, and fetch the data again",
                         path);
+    else if (obc_is_fit(head, size) ||
+             (root && g_strv_contains(
+                          (const char *[]){"gpx", "kml", "trainingcenterdatabase", NULL}, root)))
+        *format = FORMAT_COURSE;
     else if (root)
-        *format = g_str_equal(root, "gpx") ? FORMAT_GPX : FORMAT_OSM_XML;
+        *format = FORMAT_OSM_XML;
     else if (obc_path_has_ending(path, ".dbf") || obc_path_has_ending(path, ".prj"))
         return obc_fail(error, "%s: this is part of a shapefile; name the .shp beside it", path);
     else

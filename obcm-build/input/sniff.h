@@ -9,7 +9,7 @@ typedef enum {
     FORMAT_OSM_PBF,
     FORMAT_SHAPEFILE,
     FORMAT_ZIP,
-    FORMAT_GPX
+    FORMAT_COURSE
 } input_format;
 
 /* Any other format is refused, with a message that says what the file is and what to do. */

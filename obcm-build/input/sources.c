@@ -6,6 +6,7 @@
 #include "feedback/progress.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "host/routes/course_file.h"
 #include "input/bounds.h"
 #include "input/credit.h"
 #include "input/osm_read.h"
@@ -28,10 +29,10 @@ static bool read_osm(map_input *input, obc_stream *stream, input_format format, 
     return !*error;
 }
 
-static bool refuse_gpx(const char *name, GError **error)
+static bool refuse_course(const char *name, GError **error)
 {
     return obc_misuse(error,
-                      "%s is a GPX file, not map data; to build the map along it, use --around %s",
+                      "%s is a route, not map data; to build the map along it, use --around %s",
                       name, name);
 }
 
@@ -62,8 +63,8 @@ static bool open_input(map_input *input, size_t number, GError **error)
     input_format format = FORMAT_OSM_XML;
     if (!stream || !sniff_format(stream, &format, error))
         return false;
-    if (format == FORMAT_GPX)
-        return refuse_gpx(name, error);
+    if (format == FORMAT_COURSE)
+        return refuse_course(name, error);
     if (format >= FORMAT_SHAPEFILE && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
         return obc_fail(error, "%s: a shapefile or a zip cannot be read from a pipe; name the file",
                         name);
@@ -77,19 +78,9 @@ static bool open_input(map_input *input, size_t number, GError **error)
 
 bool sources_check_paths(char *const *names, size_t count, GError **error)
 {
-    const char *gpx = NULL;
-    size_t gpx_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (obc_path_has_ending(names[i], ".gpx") && gpx_count++ == 0)
-            gpx = names[i];
-    }
-    if (gpx_count > 1 && gpx_count == count)
-        return obc_misuse(
-            error, "a route is made from one GPX file; run obcm-build once for each of these %zu",
-            count);
-    if (gpx_count > 0)
-        return refuse_gpx(gpx, error);
-    for (size_t i = 0; i < count; i++) {
+        if (obc_is_course_name(names[i]))
+            return refuse_course(names[i], error);
         if (!g_str_equal(names[i], "-") && access(names[i], R_OK) != 0)
             return obc_fail_errno(error, names[i], "open");
         obc_input_protect(names[i]);

@@ -10,8 +10,8 @@
 
 #include "base/ground.h"
 #include "clock.h"
-#include "host/codec/route_builder.h"
 #include "host/files/map_file.h"
+#include "host/routes/course.h"
 #include "plan/graph.h"
 
 enum { DETOUR_CM = 50000, CORNER_TRIES = 2000 };

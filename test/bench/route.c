@@ -2,25 +2,26 @@
 #include <math.h>
 
 #include "clock.h"
-#include "host/codec/gpx.h"
 #include "host/codec/json.h"
 #include "host/frames/frame_spec.h"
 #include "host/os/cli.h"
+#include "host/routes/course_file.h"
 
 /* A winding road eastwards, with a point every 15 m. */
 static GBytes *winding_route(size_t point_count)
 {
-    g_auto(obc_gpx) gpx = {0};
+    g_auto(obc_course) course = {0};
     double x = 0;
     double y = 0;
     for (size_t i = 0; i < point_count; i++) {
         const double turn =
             0.6 * sin((double)i / 9) + 0.5 * sin((double)i / 310) + 0.6 * sin((double)i / 9000);
-        vec_push(&gpx.points, (obc_gpx_point){{(int32_t)x, (int32_t)y}, OBCM_NO_HEIGHT, i == 0});
+        vec_push(&course.points,
+                 (obc_trackpoint){{(int32_t)x, (int32_t)y}, OBCM_NO_HEIGHT, i == 0});
         x += 134.75 * cos(turn);
         y += 134.75 * sin(turn);
     }
-    return obc_route_compile(&gpx, "route", NULL);
+    return obc_route_compile(&course, "route", NULL);
 }
 
 static void visit_nothing(void *source, const obc_query *query, obc_faults *faults)

@@ -112,11 +112,11 @@ TEST(a_round_tour_smaller_than_its_corridor_leaves_no_hole)
 }
 
 static const char *const BAD_TOURS[][2] = {
-    {"<gpx><wpt lat='0' lon='0'/></gpx>", "no track or route points"},
+    {"<gpx><trk/></gpx>", "no track or route points"},
     {"<gpx><trk><trkseg><trkpt lat='95' lon='0'/>", "lat must be a number from -90 to 90"},
     {"<gpx><trk><trkseg><trkpt lat='0' lon='0'/>", "truncated"},
-    {"<kml/>", "a KML file"},
-    {"\x0E\x10\x01\x01\x01\x01\x01\x01.FIT", "a FIT file"},
+    {"<svg/>", "not GPX, TCX or KML"},
+    {"\x0E\x10\x01\x01\x01\x01\x01\x01.FIT", "FIT file is damaged"},
     {"<gpx><rte><rtept lat='40' lon='40'/></rte></gpx>", "does not come within 10 km"},
 };
 

@@ -174,7 +174,7 @@ static const char *const BAD_RIDES[][2] = {
     {"'trail': true", "goes with \"follow\""},
     {"'follow': 'ride.gpx'", "give only one of"},
     {"'route': 'absent.gpx'", "absent.gpx: cannot open"},
-    {"'route': 'sketch.obcm'", "not a GPX file"},
+    {"'route': 'sketch.obcm'", "not a route in GPX, FIT"},
     {"'rider': {'lat': 0}", "\"lon\" is missing"},
     {"'hold': 2", "from 0 to 1"},
 };
@@ -187,13 +187,11 @@ TEST_EACH(a_bad_ride_is_named, BAD_RIDES)
     ck_assert(!exists("frames"));
 }
 
-TEST(a_route_elsewhere_is_a_warning_and_another_format_an_error)
+TEST(a_route_elsewhere_is_a_warning_and_in_place_of_a_map_an_error)
 {
     set_scene(PLAIN_STYLE);
     write_text("far.gpx", "<gpx>" TRACK(POINT("trkpt", 40, 40) POINT("trkpt", 41, 40)) "</gpx>");
     refuse(0, "lies outside sketch.obcm", "obc-render -q sketch.obcm --route far.gpx");
-    refuse(1, "a KML file", "echo '<kml/>' >a.kml; obcm-build a.kml");
-    refuse(1, "a FIT file", "printf '12345678.FIT' >a.fit; obcm-build a.fit");
     refuse(2, "--around ride.gpx", "obcm-build ride.gpx -o map.obcm");
     refuse(2, "give the route with --route", "obc-render ride.gpx");
 }

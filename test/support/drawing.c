@@ -1,7 +1,7 @@
 #include "support/drawing.h"
 
 #include "base/ground.h"
-#include "host/codec/route_builder.h"
+#include "host/routes/course.h"
 
 static void visit(void *source, const obc_query *query, obc_faults *faults)
 {
@@ -124,26 +124,26 @@ test_route *route_in(byte_list file)
     return made;
 }
 
-test_route *route_of(obc_gpx *gpx)
+test_route *route_of(obc_course *course)
 {
-    const byte_list file = obc_route_write(gpx);
-    obc_gpx_clear(gpx);
+    const byte_list file = obc_route_write(course);
+    obc_course_clear(course);
     return route_in(file);
 }
 
 test_route *route_through(const obc_point *corners, size_t count, int32_t step_udeg)
 {
-    obc_gpx gpx = {0};
-    vec_push(&gpx.points, (obc_gpx_point){corners[0], OBCM_NO_HEIGHT, true});
+    obc_course course = {0};
+    vec_push(&course.points, (obc_trackpoint){corners[0], OBCM_NO_HEIGHT, true});
     for (size_t i = 1; i < count; i++) {
         const int64_t steps =
             MAX(obc_ground_distance_udeg(corners[i - 1], corners[i]) / (uint32_t)step_udeg, 1);
         for (int64_t j = 1; j <= steps; j++)
-            vec_push(&gpx.points,
-                     (obc_gpx_point){obc_point_between(corners[i - 1], corners[i], j, steps),
-                                     OBCM_NO_HEIGHT, false});
+            vec_push(&course.points,
+                     (obc_trackpoint){obc_point_between(corners[i - 1], corners[i], j, steps),
+                                      OBCM_NO_HEIGHT, false});
     }
-    return route_of(&gpx);
+    return route_of(&course);
 }
 
 frame frame_new(int32_t width, int32_t height)

@@ -2,7 +2,7 @@
 #ifndef TEST_DRAWING_H
 #define TEST_DRAWING_H
 
-#include "host/codec/gpx.h"
+#include "host/routes/course_file.h"
 #include "obcm/map.h"
 #include "obcm/route.h"
 #include "render/renderer.h"
@@ -64,7 +64,7 @@ typedef struct {
 test_route *route_in(byte_list file);
 
 /* Compiles a GPX's points, and frees them. */
-test_route *route_of(obc_gpx *gpx);
+test_route *route_of(obc_course *course);
 
 /* Returns a route of one segment through these corners, with a point every `step_udeg` between
  * them. */

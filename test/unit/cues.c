@@ -201,13 +201,13 @@ static double slope_m(double x, G_GNUC_UNUSED double y)
 TEST(a_ride_keeps_its_gaps_and_waypoints_and_gets_the_maps_heights)
 {
     write_tile("N00E000.hgt", 0, 0, 1201, slope_m);
-    obc_gpx gpx = {0};
+    obc_course course = {0};
     const obc_point corners[] = {sketched(1, 4), sketched(2, 4), sketched(2, 2),  sketched(4, 12),
                                  sketched(6, 2), sketched(6, 4), sketched(10, 4), sketched(10, 8)};
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
-        vec_push(&gpx.points, (obc_gpx_point){corners[i], 0, i == 0 || i == 3 || i == 4});
-    vec_push(&gpx.waypoints, (obc_gpx_waypoint){corners[1], g_strdup("Tap"), OBC_WAYPOINT_WATER});
-    const planned done = cues_for(ladder("N00E000.hgt"), route_of(&gpx));
+        vec_push(&course.points, (obc_trackpoint){corners[i], 0, i == 0 || i == 3 || i == 4});
+    vec_push(&course.waypoints, (obc_route_waypoint){corners[1], OBC_WAYPOINT_WATER, "Tap"});
+    const planned done = cues_for(ladder("N00E000.hgt"), route_of(&course));
     const test_route *cued = route_planned(done);
     ck_assert_str_eq(cues_of(cued), "right West 110, right North 555, arrive 1447");
     ck_assert_uint_eq(points_of(cued).count, G_N_ELEMENTS(corners));
@@ -220,17 +220,18 @@ TEST(a_ride_keeps_its_gaps_and_waypoints_and_gets_the_maps_heights)
 /* A receiver gives a point every 6 m or so, with an error that drifts by up to 7 m. */
 static test_route *recording_of(const test_route *ride)
 {
-    obc_gpx gpx = {0};
+    obc_course course = {0};
     obc_point error = {0, 0};
     for (uint32_t along_cm = 0; along_cm <= ride->file.route.length_cm; along_cm += 600) {
         obc_point at;
         obc_route_locate(&ride->file.route, along_cm, &at);
         error = (obc_point){CLAMP(error.x + random_in(-16, 16), -90, 90),
                             CLAMP(error.y + random_in(-8, 8), -45, 45)};
-        obc_gpx_add_point(&gpx.points,
-                          (obc_gpx_point){{at.x + error.x, at.y + error.y}, OBCM_NO_HEIGHT, false});
+        obc_course_add_point(
+            &course.points,
+            (obc_trackpoint){{at.x + error.x, at.y + error.y}, OBCM_NO_HEIGHT, false});
     }
-    return route_of(&gpx);
+    return route_of(&course);
 }
 
 /* Counts the cues of one route for which the other has the same turn within 30 m. */

@@ -131,26 +131,28 @@ static void follow_label(void *line, const obc_label *label)
 {
     for (uint32_t i = 0;
          label->point_count > 1 && label->text_id % 3 != 0 && i < label->point_count; i++)
-        obc_gpx_add_point(line, (obc_gpx_point){label->points[i], OBCM_NO_HEIGHT, i == 0});
+        obc_course_add_point(line, (obc_trackpoint){label->points[i], OBCM_NO_HEIGHT, i == 0});
 }
 
 /* A route in many pieces, which lie right under most of the sample's street names, with waypoints
  * all about. */
 static const obc_route *route_under_names(const obc_scene *scene, int waypoint_count)
 {
-    obc_gpx gpx = {0};
+    obc_course course = {0};
     obc_label scratch;
     scene->visit_labels(
         scene->source,
         &(obc_label_query){obc_scene_pick_lod(scene, 1), obc_region_from_box(scene->bounds),
-                           OBC_SCALE_CODE_OF_1_MPP, &scratch, follow_label, &gpx.points, 0},
+                           OBC_SCALE_CODE_OF_1_MPP, &scratch, follow_label, &course.points, 0},
         &(obc_faults){0});
-    for (int i = 0; i < waypoint_count; i++)
-        vec_push(&gpx.waypoints,
-                 (obc_gpx_waypoint){{random_in(24938000, 24952000), random_in(60167000, 60177000)},
-                                    g_strndup("Ägypten WWW Quelle jetzt", (size_t)random_in(2, 24)),
-                                    OBC_WAYPOINT_WATER});
-    return &route_of(&gpx)->file.route;
+    for (int i = 0; i < waypoint_count; i++) {
+        vec_push(&course.waypoints, (obc_route_waypoint){{random_in(24938000, 24952000),
+                                                          random_in(60167000, 60177000)},
+                                                         OBC_WAYPOINT_WATER,
+                                                         "Ägypten WWW Quelle jetzt"});
+        vec_last(&course.waypoints).name[random_in(2, 24)] = 0;
+    }
+    return &route_of(&course)->file.route;
 }
 
 TEST(labels_in_tiles_equal_the_whole_and_are_counted_once)

@@ -119,15 +119,13 @@ TEST(the_start_and_the_finish_are_marked_and_a_loop_has_both_in_one)
     ck_assert(pixel(&loop, 70, 170) == GREEN && pixel(&loop, 170, 160) != 0);
 }
 
-static frame waypoint_picture(const obc_gpx_waypoint *waypoints, size_t count, double heading)
+static frame waypoint_picture(const obc_route_waypoint *waypoints, size_t count, double heading)
 {
-    obc_gpx gpx = {0};
-    obc_gpx_add_point(&gpx.points, (obc_gpx_point){{90000, 0}, OBCM_NO_HEIGHT, true});
+    obc_course course = {0};
+    obc_course_add_point(&course.points, (obc_trackpoint){{90000, 0}, OBCM_NO_HEIGHT, true});
     for (size_t i = 0; i < count; i++)
-        vec_push(&gpx.waypoints,
-                 (obc_gpx_waypoint){waypoints[i].position_udeg, g_strdup(waypoints[i].name),
-                                    waypoints[i].kind});
-    return picture(&(obc_overlay){.route = &route_of(&gpx)->file.route, .shows_labels = true}, 0,
+        vec_push(&course.waypoints, waypoints[i]);
+    return picture(&(obc_overlay){.route = &route_of(&course)->file.route, .shows_labels = true}, 0,
                    TEN_UDEG_MPP, heading);
 }
 
@@ -135,7 +133,7 @@ TEST(each_kind_of_waypoint_has_an_icon_of_its_own)
 {
     frame seen[OBC_WAYPOINT_KIND_COUNT + 1];
     for (obc_waypoint_kind kind = 0; kind <= OBC_WAYPOINT_KIND_COUNT; kind++)
-        seen[kind] = waypoint_picture(&(obc_gpx_waypoint){{0, 0}, "", kind}, 1, 0);
+        seen[kind] = waypoint_picture(&(obc_route_waypoint){{0, 0}, kind, ""}, 1, 0);
     for (size_t i = 0; i < OBC_WAYPOINT_KIND_COUNT; i++) {
         for (size_t j = 0; j < i; j++)
             require(count_differences(&seen[i], &seen[j]) > 20, "%zu and %zu", i, j);
@@ -146,10 +144,10 @@ TEST(each_kind_of_waypoint_has_an_icon_of_its_own)
 
 TEST(of_two_names_that_could_meet_the_same_one_shows_at_every_heading)
 {
-    const obc_gpx_waypoint both[] = {{{-350, 0}, "Refugi de Coma", OBC_WAYPOINT_LODGING},
-                                     {{450, 10}, "Font de la Navina", OBC_WAYPOINT_WATER}};
-    const obc_gpx_waypoint second[] = {{both[0].position_udeg, "", both[0].kind}, both[1]};
-    const obc_gpx_waypoint neither[] = {second[0], {both[1].position_udeg, "東京", both[1].kind}};
+    const obc_route_waypoint both[] = {{{-350, 0}, OBC_WAYPOINT_LODGING, "Refugi de Coma"},
+                                       {{450, 10}, OBC_WAYPOINT_WATER, "Font de la Navina"}};
+    const obc_route_waypoint second[] = {{both[0].at_udeg, both[0].kind, ""}, both[1]};
+    const obc_route_waypoint neither[] = {second[0], {both[1].at_udeg, both[1].kind, "東京"}};
     for (int heading = 0; heading < 360; heading += 25) {
         const frame seen[] = {waypoint_picture(both, 2, heading),
                               waypoint_picture(second, 2, heading),
@@ -270,13 +268,13 @@ TEST(a_failed_read_loses_one_stretch_for_one_frame)
 
 TEST(a_long_route_is_read_only_where_it_shows)
 {
-    obc_gpx gpx = {0};
+    obc_course course = {0};
     for (int32_t i = -100000; i < 100000; i++)
-        vec_push(&gpx.points,
-                 (obc_gpx_point){{i * 130, (int32_t)(300 * sin(i / 7.0) + 2e6 * sin(i / 2e4))},
-                                 OBCM_NO_HEIGHT,
-                                 i == -100000});
-    test_route *made = route_of(&gpx);
+        vec_push(&course.points,
+                 (obc_trackpoint){{i * 130, (int32_t)(300 * sin(i / 7.0) + 2e6 * sin(i / 2e4))},
+                                  OBCM_NO_HEIGHT,
+                                  i == -100000});
+    test_route *made = route_of(&course);
     static const float scales[] = {1, 30, 15000};
     for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
         made->file.cache.counters.bytes_read = 0;
@@ -288,13 +286,13 @@ TEST(a_long_route_is_read_only_where_it_shows)
 
 TEST(of_many_waypoints_in_no_order_only_those_nearby_are_read)
 {
-    obc_gpx gpx = {0};
-    obc_gpx_add_point(&gpx.points, (obc_gpx_point){{0, 0}, OBCM_NO_HEIGHT, true});
+    obc_course course = {0};
+    obc_course_add_point(&course.points, (obc_trackpoint){{0, 0}, OBCM_NO_HEIGHT, true});
     for (int32_t i = 0; i < 1000; i++)
-        vec_push(&gpx.waypoints, (obc_gpx_waypoint){{i * 383 % 1000 * 700 - 349500, 500},
-                                                    g_strdup("Well"),
-                                                    OBC_WAYPOINT_WATER});
-    test_route *made = route_of(&gpx);
+        vec_push(
+            &course.waypoints,
+            (obc_route_waypoint){{i * 383 % 1000 * 700 - 349500, 500}, OBC_WAYPOINT_WATER, "Well"});
+    test_route *made = route_of(&course);
     made->file.cache.counters.bytes_read = 0;
     const frame seen = picture(&(obc_overlay){.route = &made->file.route, .shows_labels = true}, 0,
                                TEN_UDEG_MPP, 0);

@@ -4,7 +4,7 @@
 #include "support/drawing.h"
 
 typedef struct {
-    obc_gpx_line points;
+    obc_course_line points;
     VEC(obc_cue) cues;
     uint32_t waypoint_count;
 } ride;
@@ -22,9 +22,9 @@ static ride *ride_from(obc_point at, int32_t count, int32_t step_udeg)
         at.y += (int32_t)(step_udeg * sin(heading));
         height_cm += random_in(-300, 300);
         has_height ^= random_in(0, has_height ? 99 : 9) == 0;
-        obc_gpx_add_point(
+        obc_course_add_point(
             &made->points,
-            (obc_gpx_point){at, has_height ? height_cm : OBCM_NO_HEIGHT, random_in(0, 499) == 0});
+            (obc_trackpoint){at, has_height ? height_cm : OBCM_NO_HEIGHT, random_in(0, 499) == 0});
     }
     for (uint32_t i = 0, along_cm = 0; i < (uint32_t)count / 8; i++) {
         obc_cue cue = {along_cm += (uint32_t)random_in(1, 9000), (obc_turn)random_in(0, 9),
@@ -42,9 +42,9 @@ static obcr_writer_state write_ride(const ride *given, obc_route_output output)
 {
     obcr_writer writer;
     memset(&writer, 0xAB, sizeof writer);
-    obcr_writer_start(&writer, output);
+    obcr_writer_start(&writer, output, "");
     for (size_t i = 0; i < given->points.count; i++) {
-        obc_gpx_point point = given->points.items[i];
+        obc_trackpoint point = given->points.items[i];
         point.position_udeg.x = obc_longitude_near(point.position_udeg.x, 0);
         obcr_writer_add_point(&writer, point.position_udeg, point.height_cm, point.starts_segment);
         obcr_writer_add_point(&writer, point.position_udeg, 7, false);
@@ -148,7 +148,7 @@ TEST_EACH(a_route_gives_back_its_points_heights_and_waypoints, RIDES)
     const size_t first_height = seen.points.count - seen.heights.count;
     double length_cm = 0;
     for (size_t i = 0; i < seen.points.count; i++) {
-        const obc_gpx_point *point = &given->points.items[i];
+        const obc_trackpoint *point = &given->points.items[i];
         const obc_point at = point->position_udeg;
         const obc_point stored = {at.x + RIDES[_i].shift_udeg, at.y};
         if (!point->starts_segment) {
@@ -228,7 +228,7 @@ TEST(the_next_cue_and_the_height_are_found_with_few_reads)
         require(obcr_take_counters(&made->file).reads <= 4, "cue %zu is dear", i);
     }
     for (size_t i = 1; i < all.points.count; i += 7) {
-        const obc_gpx_point *point = &given->points.items[i];
+        const obc_trackpoint *point = &given->points.items[i];
         const uint32_t middle_cm =
             (all.points.items[i - 1].along_cm + all.points.items[i].along_cm) / 2;
         int32_t height_cm = 0;
@@ -256,15 +256,16 @@ static const struct {
 
 TEST_EACH(the_ascent_leaves_out_noise_and_gaps, CLIMBS)
 {
-    obc_gpx gpx = {0};
+    obc_course course = {0};
     for (int32_t i = 0; i < 8; i++) {
         const int32_t height_m = CLIMBS[_i].heights_m[i];
-        obc_gpx_add_point(&gpx.points,
-                          (obc_gpx_point){{i * 1000, 0},
-                                          height_m > 1 ? height_m * 100 : OBCM_NO_HEIGHT,
-                                          height_m == 0});
+        obc_course_add_point(&course.points,
+                             (obc_trackpoint){{i * 1000, 0},
+                                              height_m > 1 ? height_m * 100 : OBCM_NO_HEIGHT,
+                                              height_m == 0});
     }
-    ck_assert_uint_eq(obc_route_ascent_m(obcr_route(&route_of(&gpx)->file)), CLIMBS[_i].ascent_m);
+    ck_assert_uint_eq(obc_route_ascent_m(obcr_route(&route_of(&course)->file)),
+                      CLIMBS[_i].ascent_m);
 }
 
 TEST(a_long_name_is_cut_between_two_characters)
@@ -274,7 +275,7 @@ TEST(a_long_name_is_cut_between_two_characters)
     obc_cue cue = {0};
     for (size_t i = 0; i < sizeof cue.name; i += 2)
         memcpy(cue.name + i, "ä", 2);
-    obcr_writer_start(&writer, obc_route_output_to(&file));
+    obcr_writer_start(&writer, obc_route_output_to(&file), "");
     obcr_writer_add_cue(&writer, &cue);
     obcr_writer_add_point(&writer, (obc_point){0, 0}, 0, false);
     while (obcr_writer_finish(&writer) == OBCR_WRITING) {
@@ -294,7 +295,7 @@ TEST(an_impossible_route_is_refused)
         given.points.count = file.count = 0;
         for (int32_t i = 0; i < 40; i++) {
             const int32_t turns = cases[row][1] ? i % 4 * cases[row][1] : i % 2;
-            vec_push(&given.points, (obc_gpx_point){{turns * 90000000, cases[row][0]}, 0, false});
+            vec_push(&given.points, (obc_trackpoint){{turns * 90000000, cases[row][0]}, 0, false});
         }
         ck_assert_int_eq(write_ride(&given, obc_route_output_to(&file)), OBCR_TOO_LONG);
     }

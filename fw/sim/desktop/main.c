@@ -48,7 +48,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
 
 static bool ride(const char *map_path, const char *route_path, settings chosen, GError **error)
 {
-    if (obc_path_has_ending(map_path, ".gpx") || obc_is_route_file(map_path))
+    if (obc_is_course_name(map_path) || obc_is_route_file(map_path))
         return obc_misuse(error, "%s is a route; name the map first", map_path);
     g_autoptr(obc_map_file) map = obc_map_file_open(map_path, error);
     g_autoptr(obc_route_file) route =

@@ -1,7 +1,7 @@
 /* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a GPX. */
-#include "host/codec/false_points.h"
 #include "host/codec/position.h"
-#include "host/codec/waypoint_kind.h"
+#include "host/routes/false_points.h"
+#include "host/routes/waypoint_kind.h"
 #include "sim/sim.h"
 
 /* JavaScript is their only caller, and reads no header. */
@@ -13,7 +13,7 @@ __attribute__((import_name("read_file"))) bool read_file(uint32_t file, double o
                                                          uint32_t size);
 
 static char name[256];
-static obc_gpx gpx;
+static obc_course course;
 static byte_list compiled;
 
 void obc_out_of_memory(void)
@@ -42,24 +42,24 @@ EXPORTED(insert) obc_status insert(bool is_map, void *file, double size_bytes)
 /* A height that is not a number is none. */
 EXPORTED(add_point) void add_point(double lon, double lat, double height_m, bool starts_segment)
 {
-    obc_gpx_add_point(&gpx.points,
-                      (obc_gpx_point){obc_position_from_degrees(lon, lat),
-                                      obc_height_from_metres(height_m), starts_segment});
+    obc_course_add_point(&course.points,
+                         (obc_trackpoint){obc_position_from_degrees(lon, lat),
+                                          obc_height_from_metres(height_m), starts_segment});
 }
 
 /* The name's buffer holds the waypoint's name. */
 EXPORTED(add_waypoint) void add_waypoint(double lon, double lat)
 {
-    vec_push(&gpx.waypoints, (obc_gpx_waypoint){obc_position_from_degrees(lon, lat), strdup(name),
-                                                OBC_WAYPOINT_PLAIN});
-    if (!vec_last(&gpx.waypoints).name)
+    vec_push(&course.waypoints, (obc_course_waypoint){obc_position_from_degrees(lon, lat),
+                                                      strdup(name), OBC_WAYPOINT_PLAIN});
+    if (!vec_last(&course.waypoints).name)
         obc_out_of_memory();
 }
 
 /* The name's buffer holds an element of the last waypoint: its name, a zero byte, and its text. */
 EXPORTED(describe_waypoint) void describe_waypoint(void)
 {
-    obc_gpx_waypoint *waypoint = &vec_last(&gpx.waypoints);
+    obc_course_waypoint *waypoint = &vec_last(&course.waypoints);
     waypoint->kind = obc_waypoint_kind_with(waypoint->kind, name, name + strlen(name) + 1);
 }
 
@@ -67,12 +67,12 @@ EXPORTED(describe_waypoint) void describe_waypoint(void)
 EXPORTED(compile_route) size_t compile_route(void)
 {
     vec_free(&compiled);
-    obc_gpx_drop_false_points(&gpx, free);
-    compiled = obc_route_write(&gpx);
-    vec_free(&gpx.points);
-    for (size_t i = 0; i < gpx.waypoints.count; i++)
-        free(gpx.waypoints.items[i].name);
-    vec_free(&gpx.waypoints);
+    obc_course_drop_false_points(&course, free);
+    compiled = obc_route_write(&course);
+    vec_free(&course.points);
+    for (size_t i = 0; i < course.waypoints.count; i++)
+        free(course.waypoints.items[i].name);
+    vec_free(&course.waypoints);
     return compiled.count;
 }
 

@@ -47,9 +47,18 @@ static void on_end(void *context, const char *name)
 
 static void on_text(void *context, const char *text, int size)
 {
-    const obc_xml *xml = context;
-    if (xml->text->len < MAX_TEXT_BYTES)
+    obc_xml *xml = context;
+    if (xml->handlers->text)
+        xml->handlers->text(xml, text, (size_t)size);
+    else if (xml->text->len < MAX_TEXT_BYTES)
         g_string_append_len(xml->text, text, MIN(size, MAX_TEXT_BYTES));
+}
+
+static void on_comment(void *context, const char *text)
+{
+    obc_xml *xml = context;
+    if (xml->handlers->comment && !*xml->error)
+        xml->handlers->comment(xml, text);
 }
 
 static void on_doctype(void *context, const char *name, const char *system_id,
@@ -119,6 +128,7 @@ bool obc_xml_parse(obc_stream *stream, const obc_xml_handlers *handlers, void *c
     XML_SetUserData(xml.parser, &xml);
     XML_SetElementHandler(xml.parser, on_start, on_end);
     XML_SetCharacterDataHandler(xml.parser, on_text);
+    XML_SetCommentHandler(xml.parser, on_comment);
     XML_SetStartDoctypeDeclHandler(xml.parser, on_doctype);
     XML_SetUnknownEncodingHandler(xml.parser, on_encoding, NULL);
 

@@ -13,7 +13,10 @@ typedef struct obc_xml obc_xml;
 typedef struct {
     void (*start)(obc_xml *xml, const char *name, const char **attributes);
     void (*end)(obc_xml *xml, const char *name);
-    void (*progress)(obc_xml *xml, double fraction); /* may be NULL */
+    /* These three may be NULL. Text comes in pieces. */
+    void (*progress)(obc_xml *xml, double fraction);
+    void (*text)(obc_xml *xml, const char *text, size_t size);
+    void (*comment)(obc_xml *xml, const char *text);
 } obc_xml_handlers;
 
 struct obc_xml {

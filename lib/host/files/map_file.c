@@ -9,6 +9,7 @@
 #include "host/files/container.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "host/routes/course_file.h"
 
 static bool read_at(void *context, uint64_t offset, void *buffer, uint32_t size)
 {
@@ -23,9 +24,10 @@ static bool explain(const obc_map_file *file, obc_status status, uint64_t size, 
     const char *path = file->path;
     if (size == 0)
         return obc_fail(error, "%s: the file is empty; " OBC_REMEDY_FOR_DAMAGE, path);
-    if (status == OBC_ERR_NOT_A_MAP && obc_path_has_ending(path, ".gpx"))
-        return obc_fail(error, "%s: a GPX is not an OBCM map; obcm-build makes a route file of it",
-                        path);
+    if (status == OBC_ERR_NOT_A_MAP && obc_is_course_name(path))
+        return obc_fail(
+            error, "%s: this is a route and not an OBCM map; obcm-build makes a route file of it",
+            path);
     if (status == OBC_ERR_NOT_A_MAP)
         return obc_fail(error, "%s: not an OBCM map; obcm-build makes one from OSM data", path);
     if (status == OBC_ERR_VERSION && file->map.header.version != OBCM_VERSION)

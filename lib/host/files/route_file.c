@@ -1,8 +1,8 @@
 #include "host/files/route_file.h"
 
-#include "host/codec/gpx.h"
 #include "host/files/container.h"
 #include "host/files/map_file.h"
+#include "host/routes/course_file.h"
 
 static bool read_memory(void *bytes, uint64_t offset, void *buffer, uint32_t size)
 {
@@ -37,19 +37,13 @@ bool obc_is_route_file(const char *path)
 
 static GBytes *read_route(const char *path, GError **error)
 {
-    enum { PIECE_BYTES = 1 << 16 };
     g_autoptr(obc_stream) stream = obc_stream_open(path, error);
-    if (stream && starts_as_route(stream)) {
-        byte_list bytes = {0};
-        for (size_t got = PIECE_BYTES; got == PIECE_BYTES; bytes.count += got) {
-            vec_reserve(&bytes, PIECE_BYTES);
-            got = obc_stream_read(stream, bytes.items + bytes.count, PIECE_BYTES, error);
-        }
-        return g_bytes_new_take(bytes.items, bytes.count);
-    }
-    g_auto(obc_gpx) gpx = {0};
-    return stream && obc_gpx_read(&gpx, stream, error) ? obc_route_compile(&gpx, path, error)
-                                                       : NULL;
+    if (stream && starts_as_route(stream))
+        return obc_stream_read_all(stream, UINT32_MAX, error);
+    g_auto(obc_course) course = {0};
+    return stream && obc_course_read(&course, stream, error)
+               ? obc_route_compile(&course, path, error)
+               : NULL;
 }
 
 obc_route_file *obc_route_file_from_bytes(const char *name, GBytes *bytes, GError **error)

@@ -1,10 +1,11 @@
-/* A route from a GPX or an OBCR file. A GPX is compiled in memory, so both give the same frames. */
+/* A route from an OBCR file, or from a course in another format. That is compiled in memory, so
+ * both give the same frames. */
 #ifndef OBC_HOST_FILES_ROUTE_FILE_H
 #define OBC_HOST_FILES_ROUTE_FILE_H
 
-#include "host/codec/route_content.h"
 #include "host/os/message.h"
 #include "host/os/vec.h"
+#include "host/routes/route_content.h"
 #include "obcm/route.h"
 
 typedef struct {

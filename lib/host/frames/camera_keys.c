@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "host/codec/position.h"
-#include "host/codec/route_builder.h"
 #include "host/os/path.h"
+#include "host/routes/course.h"
 #include "host/style/layer.h"
 #include "obc/display.h"
 
@@ -33,7 +33,7 @@ static void read_file(obc_json_object object, const char *key, const obc_camera_
     if (cJSON_IsNull(json) || cJSON_IsFalse(json) || (is_true && *is_true))
         return;
     if (!cJSON_IsString(json) || json->valuestring[0] == '\0') {
-        obc_json_reject(object, key, "the name of a GPX or route file");
+        obc_json_reject(object, key, "the name of a route's file");
         return;
     }
     g_autofree char *path = obc_path_beside(settings->script_path, json->valuestring);
@@ -172,10 +172,11 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera)
 bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named)
 {
     static const char *const keys[] = {
-        "name",        "lat",        "lon",    "mpp",   "heading",  "fit",    "follow",
-        "every_m",     "anchor",     "size",   "color", "complete", "route",  "trail",
-        "rider",       "detour",     "hud",    "pan",   "hold",     "labels", "theme",
-        "supersample", "categories", "moving", "shape", "scale",    "relief", NULL};
+        "name",   "lat",     "lon",    "mpp",         "heading",    "fit",
+        "follow", "every_m", "anchor", "size",        "color",      "complete",
+        "route",  "trail",   "rider",  "detour",      "hud",        "pan",
+        "hold",   "labels",  "theme",  "supersample", "categories", "moving",
+        "shape",  "scale",   "relief", "guidance",    "speed_km_h", NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->spec.ride;
@@ -194,6 +195,11 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
         settings->spec.theme_name = g_intern_string(theme);
     obc_json_bool(camera, "hud", &ride->overlay.shows_hud);
     obc_json_bool(camera, "pan", &ride->overlay.is_panning);
+    obc_json_bool(camera, "guidance", &ride->is_guided);
+    double km_h = 0;
+    if (obc_json_number(camera, "speed_km_h", 0, 1000, &km_h))
+        ride->guidance =
+            (obc_guidance){.has_speed = true, .speed_mm_s = (uint32_t)lround(km_h / 0.0036)};
     double hold = 0;
     if (obc_json_number(camera, "hold", 0, 1, &hold))
         ride->held_ms = (uint32_t)ceil(hold * OBC_HOLD_MS);
@@ -250,7 +256,10 @@ bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object c
     if (settings->has_rider_at_camera && !settings->followed)
         ride->overlay.rider = (obc_rider){
             OBC_RIDER_STATIONARY, obc_position_from_degrees(spec->lon_deg, spec->lat_deg), 0};
-    ride->overlay.shows_hud |= ride->overlay.is_panning;
+    ride->overlay.shows_hud |= ride->overlay.is_panning || ride->is_guided;
+    /* Guidance is for a rider, so it puts one in a camera that follows a ride. */
+    settings->has_rider_at_camera |=
+        ride->is_guided && settings->followed && ride->overlay.rider.state == OBC_RIDER_HIDDEN;
     return check_skip(ride, camera) &&
            (!ride->trail || obc_route_file_load_track(ride->trail, camera.error)) &&
            (!settings->followed || obc_route_file_load_track(settings->followed, camera.error));

@@ -67,6 +67,7 @@ static obc_overlay overlay_for(obc_frame_context *context, const obc_ride *ride,
     obc_overlay overlay = ride->overlay;
     context->label_listener = (obc_label_listener){note_label, context};
     overlay.label_listener = &context->label_listener;
+    overlay.guidance = ride->is_guided ? &ride->guidance : NULL;
     context->labels.count = 0;
     overlay.route = use_route(&context->route, ride->route, is_cold);
     overlay.detour = use_route(&context->detour, ride->detour, is_cold);

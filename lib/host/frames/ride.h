@@ -17,6 +17,8 @@ typedef struct {
     uint32_t held_ms;
     bool has_progress; /* there is both a route and a rider */
     uint32_t progress_cm;
+    bool is_guided;
+    obc_guidance guidance;
 } obc_ride;
 
 /* Measures the rider against the route, if there are both. */

@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "host/os/output.h"
+#include "host/os/vec.h"
 
 /* Real XML shrinks about twentyfold, so a file that expands far more is refused. */
 enum { MAX_EXPANSION = 250, FREE_EXPANSION_BYTES = 64 << 20, GZIP_WINDOW_BITS = 15 + 16 };
@@ -137,14 +138,29 @@ size_t obc_stream_read(obc_stream *stream, void *buffer, size_t size, GError **e
     return done;
 }
 
-obc_stream *obc_stream_open(const char *path, GError **error)
+GBytes *obc_stream_read_all(obc_stream *stream, size_t most_bytes, GError **error)
 {
-    FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rb");
+    enum { PIECE_BYTES = 1 << 16 };
+    VEC(char) all = {0};
+    for (size_t got = PIECE_BYTES; got == PIECE_BYTES && all.count <= most_bytes;
+         all.count += got) {
+        vec_reserve(&all, PIECE_BYTES + 1);
+        got = obc_stream_read(stream, all.items + all.count, PIECE_BYTES, error);
+        all.items[all.count + got] = '\0';
+    }
+    g_autoptr(GBytes) bytes = g_bytes_new_take(all.items, all.count);
+    if (all.count > most_bytes)
+        obc_fail(error, "%s: larger than %zu MiB, the most that is read", stream->path,
+                 most_bytes >> 20);
+    return *error ? NULL : g_steal_pointer(&bytes);
+}
+
+static obc_stream *open_file(const char *path, FILE *file, GError **error)
+{
     if (!file) {
         obc_fail_errno(error, path, "open");
         return NULL;
     }
-    obc_input_protect(path);
     g_autoptr(obc_stream) stream = g_new0(obc_stream, 1);
     stream->path = g_strdup(path);
     stream->file = file;
@@ -161,6 +177,19 @@ obc_stream *obc_stream_open(const char *path, GError **error)
     if (stream->head_end == 0)
         obc_fail(error, "%s: the file is empty", path);
     return *error ? NULL : g_steal_pointer(&stream);
+}
+
+obc_stream *obc_stream_open(const char *path, GError **error)
+{
+    obc_input_protect(path);
+    return open_file(path, g_str_equal(path, "-") ? stdin : fopen(path, "rb"), error);
+}
+
+obc_stream *obc_stream_open_bytes(const char *name, GBytes *bytes, GError **error)
+{
+    size_t size = 0;
+    const void *start = g_bytes_get_data(bytes, &size);
+    return open_file(name, fmemopen((void *)start, size, "rb"), error);
 }
 
 void obc_stream_close(obc_stream *stream)

@@ -1,9 +1,9 @@
 #include "host/plans/plan_report.h"
 
 #include "base/ground.h"
-#include "host/codec/cue_text.h"
 #include "host/files/container.h"
 #include "host/plans/plan_options.h"
+#include "host/routes/cue_text.h"
 
 /* Returns a stop as its option gave it, such as "--to 50.775,6.085". */
 static char *stop_text(const obc_plan_request *request, uint32_t index)
@@ -117,8 +117,8 @@ cJSON *obc_plan_json(const obc_plan_report *report, const obc_route_content *rou
     cJSON_AddBoolToObject(json, "exact", report->result.is_exact);
     cJSON_AddNumberToObject(json, "bytes_read", (double)report->bytes_read);
     cJSON *points = cJSON_AddArrayToObject(json, "points");
-    for (size_t i = 0; i < route->gpx.points.count; i++) {
-        const obc_point at = route->gpx.points.items[i].position_udeg;
+    for (size_t i = 0; i < route->course.points.count; i++) {
+        const obc_point at = route->course.points.items[i].position_udeg;
         cJSON_AddItemToArray(points, cJSON_CreateDoubleArray(
                                          (double[]){at.y / 1e6, obc_longitude_degrees(at.x)}, 2));
     }

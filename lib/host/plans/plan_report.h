@@ -2,8 +2,8 @@
 #ifndef OBC_HOST_PLANS_PLAN_REPORT_H
 #define OBC_HOST_PLANS_PLAN_REPORT_H
 
-#include "host/codec/route_content.h"
 #include "host/files/map_file.h"
+#include "host/routes/route_content.h"
 #include "obc/plan.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* A route as GPX 1.1: one track, and a waypoint for each of its waypoints and cues. */
 #include "host/codec/bounds.h"
-#include "host/codec/cue_text.h"
-#include "host/codec/route_export.h"
+#include "host/routes/cue_text.h"
+#include "host/routes/route_export.h"
 
 /* These are Garmin's names, which most programs know, and which our reader takes for the same
  * kinds. */
@@ -36,12 +36,13 @@ static void open_point(FILE *file, const char *name, obc_point at)
     fprintf(file, "<%s lat=\"%.6f\" lon=\"%.6f\">", name, at.y / 1e6, lon < 180 ? lon : -180);
 }
 
-static void put_waypoint(FILE *file, obc_gpx_waypoint waypoint, const char *symbol)
+static void put_waypoint(FILE *file, obc_point at_udeg, const char *name, const char *symbol,
+                         bool is_turn)
 {
-    open_point(file, "wpt", waypoint.position_udeg);
-    put_element(file, "name", waypoint.name);
+    open_point(file, "wpt", at_udeg);
+    put_element(file, "name", name);
     put_element(file, "sym", symbol);
-    put_element(file, "type", waypoint.kind == OBC_WAYPOINT_TURN ? "turn" : NULL);
+    put_element(file, "type", is_turn ? "turn" : NULL);
     fputs("</wpt>\n", file);
 }
 
@@ -50,21 +51,22 @@ void obc_gpx_write(const obc_route_content *route, const char *title, FILE *file
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<gpx version=\"1.1\" creator=\"obc-route\" "
           "xmlns=\"http://www.topografix.com/GPX/1/1\">\n",
           file);
-    for (size_t i = 0; i < route->gpx.waypoints.count; i++)
-        put_waypoint(file, route->gpx.waypoints.items[i],
-                     SYMBOLS[route->gpx.waypoints.items[i].kind]);
+    for (size_t i = 0; i < route->course.waypoints.count; i++) {
+        const obc_route_waypoint *waypoint = &route->course.waypoints.items[i];
+        put_waypoint(file, waypoint->at_udeg, waypoint->name, SYMBOLS[waypoint->kind],
+                     waypoint->kind == OBC_WAYPOINT_TURN);
+    }
     for (size_t i = 0; i < route->cues.count; i++) {
         const obc_cue *cue = &route->cues.items[i];
         g_autofree char *text = obc_cue_text(cue);
         const obc_point at = obc_route_content_at(route, cue->along_cm).position_udeg;
-        put_waypoint(file, (obc_gpx_waypoint){at, text, OBC_WAYPOINT_TURN},
-                     obc_turn_name(cue->turn));
+        put_waypoint(file, at, text, obc_turn_name(cue->turn), true);
     }
     fputs("<trk>", file);
     put_element(file, "name", title);
     fputs("<type>cycling</type>", file);
-    for (size_t i = 0; i < route->gpx.points.count; i++) {
-        const obc_gpx_point point = route->gpx.points.items[i];
+    for (size_t i = 0; i < route->course.points.count; i++) {
+        const obc_trackpoint point = route->course.points.items[i];
         if (point.starts_segment)
             fputs(i > 0 ? "</trkseg><trkseg>\n" : "<trkseg>\n", file);
         open_point(file, "trkpt", point.position_udeg);

@@ -1,10 +1,10 @@
-#include "host/codec/waypoint_kind.h"
+#include "host/routes/waypoint_kind.h"
 
 #include <string.h>
 
-enum { WORDS_BYTES = 96 };
+#include "host/routes/words.h"
 
-/* Each phrase stands between bars. The first kind with a phrase that is in the text wins, so "bike
+/* The first kind with a phrase that is in the text wins, so "bike
  * shop" is not a shop, and "water hazard" is not water. */
 static const struct {
     obc_waypoint_kind kind;
@@ -35,71 +35,57 @@ static const struct {
     {OBC_WAYPOINT_PLAIN, "plain", "|"},
 };
 
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
-/* Writes the text's words in lower case, with one space before and after each. So "Drinking Water",
- * "drinking_water" and "DrinkingWater" come out the same. */
-static void split_words(const char *text, char words[WORDS_BYTES])
-{
-    size_t size = 0;
-    words[size++] = ' ';
-    for (const char *at = text; *at && size + 4 < WORDS_BYTES; at++) {
-        const bool is_letter = is_upper(*at) || is_lower(*at) || (uint8_t)*at >= 0x80;
-        if (words[size - 1] != ' ' && (!is_letter || (is_upper(*at) && is_lower(at[-1]))))
-            words[size++] = ' ';
-        if (is_letter)
-            words[size++] = (char)(is_upper(*at) ? *at - 'A' + 'a' : *at);
-    }
-    if (words[size - 1] != ' ')
-        words[size++] = ' ';
-    words[size] = '\0';
-}
-
-static bool has_phrase(const char *words, const char *phrases)
-{
-    for (const char *phrase = phrases + 1; *phrase; phrase = strchr(phrase, '|') + 1) {
-        const size_t size = strcspn(phrase, "|");
-        for (const char *space = words; space; space = strchr(space + 1, ' ')) {
-            if (strncmp(space + 1, phrase, size) == 0 && space[size + 1] == ' ')
-                return true;
-        }
-    }
-    return false;
-}
-
 static obc_waypoint_kind kind_in(const char *text)
 {
-    char words[WORDS_BYTES];
-    split_words(text, words);
+    const obc_words words = obc_words_of(text);
     size_t row = 0;
-    while (KINDS[row].kind != OBC_WAYPOINT_PLAIN && !has_phrase(words, KINDS[row].phrases))
+    while (KINDS[row].kind != OBC_WAYPOINT_PLAIN && !obc_words_have(&words, KINDS[row].phrases))
         row++;
     return KINDS[row].kind;
 }
 
-/* Locus and OruxMaps give a turn no symbol, but an element of their own. Ride with GPS gives every
- * waypoint the symbol "Dot", and puts its own word for the kind in the comment. */
+/* Ride with GPS gives every waypoint the symbol "Dot", and puts its own word for the kind in the
+ * comment. */
 obc_waypoint_kind obc_waypoint_kind_with(obc_waypoint_kind so_far, const char *element,
                                          const char *text)
 {
     const bool is_keyword = text[strspn(text, "abcdefghijklmnopqrstuvwxyz_")] == '\0';
     obc_waypoint_kind kind = OBC_WAYPOINT_PLAIN;
-    if (strcmp(element, "rtePointAction") == 0 ||
-        (strcmp(element, "ext") == 0 && strlen(text) == 4 && strncmp(text, "10", 2) == 0))
-        kind = OBC_WAYPOINT_TURN;
-    else if (strcmp(element, "sym") == 0 || strcmp(element, "icon") == 0 ||
-             (strcmp(element, "type") == 0 && so_far == OBC_WAYPOINT_PLAIN) ||
-             (strcmp(element, "cmt") == 0 && is_keyword))
+    if (strcmp(element, "sym") == 0 || strcmp(element, "icon") == 0 ||
+        (strcmp(element, "type") == 0 && so_far == OBC_WAYPOINT_PLAIN) ||
+        (strcmp(element, "cmt") == 0 && is_keyword))
         kind = kind_in(text);
     return kind != OBC_WAYPOINT_PLAIN ? kind : so_far;
+}
+
+/* FIT's types of course point. A kind's first is the one that we write, and 0 is generic. */
+static const uint8_t FIT_TYPES[OBC_WAYPOINT_KIND_COUNT][6] = {
+    [OBC_WAYPOINT_SUMMIT] = {1, 10, 11, 12, 13, 14},
+    [OBC_WAYPOINT_WATER] = {3, 33},
+    [OBC_WAYPOINT_FOOD] = {4, 32},
+    [OBC_WAYPOINT_DANGER] = {5, 42, 43, 46, 52},
+    [OBC_WAYPOINT_AID] = {9, 28},
+    [OBC_WAYPOINT_CAMP] = {27},
+    [OBC_WAYPOINT_REPAIR] = {31, 41},
+    [OBC_WAYPOINT_LODGING] = {36},
+    [OBC_WAYPOINT_SIGHT] = {38},
+    [OBC_WAYPOINT_TOILET] = {39, 40},
+    [OBC_WAYPOINT_SHOP] = {48},
+    [OBC_WAYPOINT_TRANSPORT] = {51},
+};
+
+uint8_t obc_waypoint_kind_fit_type(obc_waypoint_kind kind)
+{
+    return FIT_TYPES[kind][0];
+}
+
+obc_waypoint_kind obc_waypoint_kind_from_fit(int64_t type)
+{
+    for (obc_waypoint_kind kind = 0; kind < OBC_WAYPOINT_KIND_COUNT; kind++) {
+        if (type > 0 && type <= UINT8_MAX && memchr(FIT_TYPES[kind], (int)type, sizeof *FIT_TYPES))
+            return kind;
+    }
+    return OBC_WAYPOINT_PLAIN;
 }
 
 const char *obc_waypoint_kind_name(obc_waypoint_kind kind)

@@ -1,11 +1,11 @@
 /* All that a route holds, in arrays. */
-#ifndef OBC_HOST_CODEC_ROUTE_CONTENT_H
-#define OBC_HOST_CODEC_ROUTE_CONTENT_H
+#ifndef OBC_HOST_ROUTES_ROUTE_CONTENT_H
+#define OBC_HOST_ROUTES_ROUTE_CONTENT_H
 
-#include "host/codec/gpx.h"
+#include "host/routes/course_file.h"
 
 typedef struct {
-    obc_gpx gpx;            /* its names are valid UTF-8, and so are those of the cues */
+    obc_course course;      /* its names are valid UTF-8, and so are those of the cues */
     VEC(uint32_t) along_cm; /* for each point */
     VEC(obc_cue) cues;
     uint32_t length_cm;
@@ -26,7 +26,7 @@ size_t obc_route_content_heights(const obc_route_content *content);
 size_t obc_route_content_index(const obc_route_content *content, uint32_t along_cm);
 
 /* Returns the place that is this far along, which is usually between two points. */
-obc_gpx_point obc_route_content_at(const obc_route_content *content, uint32_t along_cm);
+obc_trackpoint obc_route_content_at(const obc_route_content *content, uint32_t along_cm);
 
 /* Returns how far along the route it comes nearest to a position. */
 uint32_t obc_route_content_nearest_cm(const obc_route_content *content, obc_point position_udeg);

@@ -1,22 +1,8 @@
-#include "host/codec/route_builder.h"
-
+/* Compiles a course into an OBCR route. */
 #include "base/ground.h"
+#include "host/routes/cue_places.h"
 
 enum { MOST_UNSORTED_WAYPOINTS = 32 };
-
-bool obc_gpx_add_point(obc_gpx_line *line, obc_gpx_point point)
-{
-    if (line->count > 0) {
-        const obc_point before = vec_last(line).position_udeg;
-        point.position_udeg.x = obc_longitude_near(
-            point.position_udeg.x, obc_clamp(before.x, -2 * OBC_TURN_UDEG, 2 * OBC_TURN_UDEG));
-        if (!point.starts_segment && obc_point_equal(before, point.position_udeg))
-            return false;
-    }
-    point.starts_segment |= line->count == 0;
-    vec_push(line, point);
-    return true;
-}
 
 static bool write_memory(void *context, uint64_t offset, const void *bytes, uint32_t size)
 {
@@ -68,33 +54,38 @@ static uint64_t z_order(obc_point position_udeg)
 
 /* A frame asks for the waypoints near each label. So if there are many, those that lie together
  * are stored together, and a frame needs few enough blocks for the smallest cache. */
-static void add_waypoints(obcr_writer *writer, const obc_gpx *gpx)
+static void add_waypoints(obcr_writer *writer, const obc_course *course)
 {
     VEC(waypoint_rank) order = {0};
-    for (size_t i = 0; i < gpx->waypoints.count; i++) {
-        const bool are_many = gpx->waypoints.count > MOST_UNSORTED_WAYPOINTS;
+    for (size_t i = 0; i < course->waypoints.count; i++) {
+        const bool are_many = course->waypoints.count > MOST_UNSORTED_WAYPOINTS;
         vec_push(&order,
-                 (waypoint_rank){are_many ? z_order(gpx->waypoints.items[i].position_udeg) : 0, i});
+                 (waypoint_rank){are_many ? z_order(course->waypoints.items[i].at_udeg) : 0, i});
     }
     vec_sort(&order, compare_ranks);
     for (size_t i = 0; i < order.count; i++) {
-        const obc_gpx_waypoint *from = &gpx->waypoints.items[order.items[i].index];
-        obcr_writer_add_waypoint(writer, (obc_waypoint){from->position_udeg, from->name,
+        const obc_route_waypoint *from = &course->waypoints.items[order.items[i].index];
+        obcr_writer_add_waypoint(writer, (obc_waypoint){from->at_udeg, from->name,
                                                         (uint32_t)strlen(from->name), from->kind});
     }
     vec_free(&order);
 }
 
-byte_list obc_route_write(const obc_gpx *gpx)
+byte_list obc_route_write(const obc_course *course)
 {
     byte_list file = {0};
     obcr_writer writer;
-    obcr_writer_start(&writer, obc_route_output_to(&file));
-    for (size_t i = 0; i < gpx->points.count; i++) {
-        const obc_gpx_point point = gpx->points.items[i];
+    obcr_writer_start(&writer, obc_route_output_to(&file), course->name);
+    VEC(uint32_t) along_cm = {0};
+    for (size_t i = 0; i < course->points.count; i++) {
+        const obc_trackpoint point = course->points.items[i];
         obcr_writer_add_point(&writer, point.position_udeg, point.height_cm, point.starts_segment);
+        vec_push(&along_cm, obcr_writer_length_cm(&writer));
     }
-    add_waypoints(&writer, gpx);
+    if (writer.state == OBCR_WRITING && obcr_writer_length_cm(&writer) > 0)
+        obc_course_write_cues(course, along_cm.items, &writer);
+    vec_free(&along_cm);
+    add_waypoints(&writer, course);
     while (obcr_writer_finish(&writer) == OBCR_WRITING) {
     }
     if (writer.state != OBCR_WRITTEN)

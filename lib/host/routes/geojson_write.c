@@ -1,8 +1,8 @@
 /* A route as GeoJSON: a feature for each segment, waypoint and cue. */
 #include "host/codec/bounds.h"
-#include "host/codec/cue_text.h"
-#include "host/codec/route_export.h"
-#include "host/codec/waypoint_kind.h"
+#include "host/routes/cue_text.h"
+#include "host/routes/route_export.h"
+#include "host/routes/waypoint_kind.h"
 
 static cJSON *position_json(obc_point at, int32_t height_cm)
 {
@@ -24,7 +24,7 @@ static cJSON *add_feature(cJSON *features, const char *layer, const char *type, 
     return properties;
 }
 
-static void add_segment(cJSON *features, const obc_gpx_point *points, size_t count,
+static void add_segment(cJSON *features, const obc_trackpoint *points, size_t count,
                         obc_geojson_heights heights)
 {
     cJSON *line = cJSON_CreateArray();
@@ -49,16 +49,18 @@ cJSON *obc_route_geojson(const obc_route_content *route, obc_geojson_heights hei
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "type", "FeatureCollection");
     cJSON *features = cJSON_AddArrayToObject(json, "features");
-    const obc_gpx_line *line = &route->gpx.points;
+    if (route->course.name[0] != '\0')
+        cJSON_AddStringToObject(json, "name", route->course.name);
+    const obc_course_line *line = &route->course.points;
     for (size_t start = 0, end = 0; start < line->count; start = end) {
         while (++end < line->count && !line->items[end].starts_segment) {
         }
         add_segment(features, line->items + start, end - start, heights);
     }
-    for (size_t i = 0; i < route->gpx.waypoints.count; i++) {
-        const obc_gpx_waypoint *waypoint = &route->gpx.waypoints.items[i];
+    for (size_t i = 0; i < route->course.waypoints.count; i++) {
+        const obc_route_waypoint *waypoint = &route->course.waypoints.items[i];
         cJSON *properties = add_feature(features, "waypoint", "Point",
-                                        position_json(waypoint->position_udeg, OBCM_NO_HEIGHT));
+                                        position_json(waypoint->at_udeg, OBCM_NO_HEIGHT));
         cJSON_AddStringToObject(properties, "name", waypoint->name);
         if (waypoint->kind != OBC_WAYPOINT_PLAIN)
             cJSON_AddStringToObject(properties, "kind", obc_waypoint_kind_name(waypoint->kind));

@@ -1,9 +1,9 @@
 /* Writes a route in other programs' formats, with its heights, cues and waypoints. */
-#ifndef OBC_HOST_CODEC_ROUTE_EXPORT_H
-#define OBC_HOST_CODEC_ROUTE_EXPORT_H
+#ifndef OBC_HOST_ROUTES_ROUTE_EXPORT_H
+#define OBC_HOST_ROUTES_ROUTE_EXPORT_H
 
 #include "host/codec/json.h"
-#include "host/codec/route_content.h"
+#include "host/routes/route_content.h"
 
 /* `title` is what a device lists the route as. It must be valid UTF-8. */
 void obc_gpx_write(const obc_route_content *route, const char *title, FILE *file);

@@ -1,4 +1,4 @@
-#include "host/codec/cue_text.h"
+#include "host/routes/cue_text.h"
 
 static const struct {
     const char *name;

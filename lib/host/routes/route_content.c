@@ -1,8 +1,9 @@
-#include "host/codec/route_content.h"
+#include "host/routes/route_content.h"
 
 #include <math.h>
 
 #include "base/ground.h"
+#include "host/routes/cue_places.h"
 
 typedef struct {
     obc_route_content *content;
@@ -14,17 +15,24 @@ static void take_stretch(void *context, obc_stretch stretch)
     obc_route_content *content = ((reading *)context)->content;
     const bool starts_segment = stretch.starts_segment || content->along_cm.count == 0;
     for (uint32_t i = !starts_segment; i < stretch.count; i++) {
-        vec_push(&content->gpx.points,
-                 (obc_gpx_point){stretch.points[i].at, OBCM_NO_HEIGHT, i == 0});
+        vec_push(&content->course.points,
+                 (obc_trackpoint){stretch.points[i].at, OBCM_NO_HEIGHT, i == 0});
         vec_push(&content->along_cm, stretch.points[i].along_cm);
     }
 }
 
+static void make_valid(char *text)
+{
+    for (const char *bad = NULL; !g_utf8_validate(text, -1, &bad);)
+        text[bad - text] = '?';
+}
+
 static void take_waypoint(void *context, obc_waypoint found)
 {
-    vec_push(
-        &((reading *)context)->content->gpx.waypoints,
-        (obc_gpx_waypoint){found.at, g_utf8_make_valid(found.name, found.name_bytes), found.kind});
+    obc_route_waypoint waypoint = {found.at, found.kind, ""};
+    memcpy(waypoint.name, found.name, MIN(found.name_bytes, sizeof waypoint.name - 1));
+    make_valid(waypoint.name);
+    vec_push(&((reading *)context)->content->course.waypoints, waypoint);
 }
 
 static void take_height(void *context, obc_route_height before, obc_route_height found)
@@ -36,8 +44,7 @@ static void take_height(void *context, obc_route_height before, obc_route_height
 static void take_cue(void *context, const obc_cue *found)
 {
     obc_cue cue = *found;
-    for (const char *bad = NULL; !g_utf8_validate(cue.name, -1, &bad);)
-        cue.name[bad - cue.name] = '?';
+    make_valid(cue.name);
     vec_push(&((reading *)context)->content->cues, cue);
 }
 
@@ -51,7 +58,7 @@ static bool attach_heights(const reading *read)
     for (size_t i = 0; i < read->heights.count; i++) {
         if (read->heights.items[i].along_cm != content->along_cm.items[first + i])
             return false;
-        content->gpx.points.items[first + i].height_cm = read->heights.items[i].height_cm;
+        content->course.points.items[first + i].height_cm = read->heights.items[i].height_cm;
     }
     return true;
 }
@@ -59,6 +66,8 @@ static bool attach_heights(const reading *read)
 obc_faults obc_route_content_read(obc_route_content *content, const obc_route *route, float mpp)
 {
     *content = (obc_route_content){.length_cm = route->length_cm, .ascent_m = route->ascent_m};
+    g_strlcpy(content->course.name, obc_route_name(route), sizeof content->course.name);
+    make_valid(content->course.name);
     reading read = {.content = content};
     obc_faults faults = {0};
     obc_route_query query;
@@ -79,7 +88,7 @@ obc_faults obc_route_content_read(obc_route_content *content, const obc_route *r
 
 void obc_route_content_clear(obc_route_content *content)
 {
-    obc_gpx_clear(&content->gpx);
+    obc_course_clear(&content->course);
     vec_free(&content->along_cm);
     vec_free(&content->cues);
 }
@@ -87,8 +96,8 @@ void obc_route_content_clear(obc_route_content *content)
 size_t obc_route_content_heights(const obc_route_content *content)
 {
     size_t count = 0;
-    for (size_t i = 0; i < content->gpx.points.count; i++)
-        count += content->gpx.points.items[i].height_cm != OBCM_NO_HEIGHT;
+    for (size_t i = 0; i < content->course.points.count; i++)
+        count += content->course.points.items[i].height_cm != OBCM_NO_HEIGHT;
     return count;
 }
 
@@ -105,16 +114,16 @@ size_t obc_route_content_index(const obc_route_content *content, uint32_t along_
     return low;
 }
 
-obc_gpx_point obc_route_content_at(const obc_route_content *content, uint32_t along_cm)
+obc_trackpoint obc_route_content_at(const obc_route_content *content, uint32_t along_cm)
 {
     const size_t index = obc_route_content_index(content, along_cm);
-    const obc_gpx_point *after = &content->gpx.points.items[index];
+    const obc_trackpoint *after = &content->course.points.items[index];
     const uint32_t *after_cm = &content->along_cm.items[index];
     if (index == 0 || along_cm >= *after_cm)
-        return (obc_gpx_point){after->position_udeg, after->height_cm, false};
+        return (obc_trackpoint){after->position_udeg, after->height_cm, false};
     const int64_t part = along_cm - after_cm[-1];
     const int64_t whole = after_cm[0] - after_cm[-1];
-    obc_gpx_point found = {
+    obc_trackpoint found = {
         obc_point_between(after[-1].position_udeg, after->position_udeg, part, whole),
         OBCM_NO_HEIGHT, false};
     if (after[-1].height_cm != OBCM_NO_HEIGHT && after->height_cm != OBCM_NO_HEIGHT)
@@ -125,26 +134,18 @@ obc_gpx_point obc_route_content_at(const obc_route_content *content, uint32_t al
 
 uint32_t obc_route_content_nearest_cm(const obc_route_content *content, obc_point position_udeg)
 {
-    const double aspect = (double)obc_ground_aspect_q30(position_udeg.y) / OBC_ONE_Q30;
     double least = INFINITY;
     uint32_t nearest_cm = 0;
     for (size_t i = 0; i < content->along_cm.count; i++) {
-        const size_t before = content->gpx.points.items[i].starts_segment ? i : i - 1;
-        const obc_point a = content->gpx.points.items[before].position_udeg;
-        const obc_point b = content->gpx.points.items[i].position_udeg;
-        const double x = (obc_longitude_near(position_udeg.x, a.x) - a.x) * aspect;
-        const double y = position_udeg.y - a.y;
-        const double step_x = (b.x - a.x) * aspect;
-        const double step_y = b.y - a.y;
-        const double ahead =
-            (x * step_x + y * step_y) / MAX(step_x * step_x + step_y * step_y, 1e-9);
-        const double share = CLAMP(ahead, 0, 1);
-        const double off_x = x - share * step_x;
-        const double off_y = y - share * step_y;
+        const size_t before = content->course.points.items[i].starts_segment ? i : i - 1;
+        double share = 0;
+        const double off_cm = obc_segment_distance_cm(
+            content->course.points.items[before].position_udeg,
+            content->course.points.items[i].position_udeg, position_udeg, &share);
         /* Where the route passes twice, rounding must not favour the later time. */
-        if (off_x * off_x + off_y * off_y < least * (1 - 1e-6) - 1e-6) {
+        if (off_cm < least * (1 - 1e-6) - 0.01) {
             const uint32_t *along_cm = content->along_cm.items;
-            least = off_x * off_x + off_y * off_y;
+            least = off_cm;
             nearest_cm = along_cm[before] + (uint32_t)(share * (along_cm[i] - along_cm[before]));
         }
     }
