@@ -4,7 +4,7 @@ RISCV := riscv64-unknown-elf-
 CHIP := fw/nrf54lm20
 FLPR_FLAGS := -march=rv32emc -mabi=ilp32e -msmall-data-limit=0 -mno-relax -Os -nostdlib
 
-APP_SOURCES := $(sort $(wildcard fw/app/*.c fw/drivers/*.c))
+APP_SOURCES := $(sort $(wildcard fw/app/*.c fw/app/*/*.c fw/drivers/*.c))
 CHIP_OBJECTS := $(patsubst %.c,$(M33)/%.o,$(APP_SOURCES) $(sort $(wildcard $(CHIP)/*.c)))
 MODEL_SOURCES := $(sort $(wildcard obc-board/model/*.c))
 BOARD_SOURCES := $(sort $(wildcard obc-board/*.c)) $(MODEL_SOURCES)

@@ -14,7 +14,7 @@ reserved=$(($(address stack_top) - $(address stack_bottom)))
 stack=$("$1objdump" -dl "$2" | awk -f "$(dirname "$0")/stack.awk" "$3" -)
 
 echo "flash  $flash bytes"
-echo "RAM    $ram bytes of $((336 * 1024)), with the stack; no heap"
+echo "RAM    $ram bytes of $((500 * 1024)), with the stack; no heap"
 echo "stack  $stack bytes at worst, of $reserved"
 if [ "$stack" -gt "$reserved" ]; then
     echo "The stack could overflow; raise STACK_BYTES in firmware.ld." >&2

@@ -2,9 +2,9 @@
 
 SIM_SOURCES := $(sort $(wildcard fw/sim/*.c))
 DESKTOP_SOURCES := $(sort $(wildcard fw/sim/desktop/*.c))
-SIM_APP_SOURCES := $(SIM_SOURCES) $(filter fw/app/% %/decimal.c,$(APP_SOURCES))
+SIM_APP_SOURCES := $(SIM_SOURCES) $(filter fw/app/% %/decimal.c %/ride_file.c,$(APP_SOURCES))
 
-$(call objects,$(SIM_SOURCES)): PART_FLAGS = $(FREESTANDING) -Ifw
+$(call objects,$(SIM_SOURCES)): PART_FLAGS = -Ifw
 $(call objects,$(DESKTOP_SOURCES)): PART_FLAGS = $(HOSTED) -Ifw $(SDL_FLAGS)
 
 $(BIN)/obc-sim: $(call objects,$(DESKTOP_SOURCES) $(SIM_APP_SOURCES)) $(ARCHIVES)

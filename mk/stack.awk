@@ -30,7 +30,7 @@ function register_bytes(list,    names, count, i, ends, total) {
 function note_indirect_call(    text, i, is_known) {
     text = source_line(place)
     for (i = 1; i <= rules; i++) {
-        if (index(place, rule_file[i]) && text ~ "[.>]" rule_pointer[i] "\\(") {
+        if (index(place, rule_file[i]) && text ~ "[.> ]" rule_pointer[i] "\\(") {
             named_callees[here] = named_callees[here] rule_targets[i]
             is_known = 1
         }

@@ -1,5 +1,9 @@
 #include "card_image.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "host/os/message.h"
 #include "host/os/temporary.h"
 
@@ -63,13 +67,43 @@ GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script
         return NULL;
     }
     g_autofree char *image = g_build_filename(folder, "card", NULL);
-    GBytes *bytes = fill(folder, image, map, script, error) ? card_image_load(image, error) : NULL;
+    GBytes *bytes =
+        fill(folder, image, map, script, error) ? card_image_load(image, false, error) : NULL;
     obc_temporary_remove(folder);
     return bytes;
 }
 
-GBytes *card_image_load(const char *path, GError **error)
+typedef struct {
+    void *start;
+    size_t size;
+} mapping;
+
+static void unmap(void *data)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
+    const mapping *memory = data;
+    munmap(memory->start, memory->size);
+    g_free(data);
+}
+
+GBytes *card_image_load(const char *path, bool keeps_writes, GError **error)
+{
+    const int file = open(path, (keeps_writes ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+    if (file < 0) {
+        obc_fail_errno(error, path, "open");
+        return NULL;
+    }
+    const off_t size = g_file_test(path, G_FILE_TEST_IS_DIR) ? 0 : lseek(file, 0, SEEK_END);
+    mapping memory = {MAP_FAILED, (size_t)size};
+    if (size > 0)
+        memory.start = mmap(NULL, memory.size, PROT_READ | PROT_WRITE,
+                            keeps_writes ? MAP_SHARED : MAP_PRIVATE | MAP_NORESERVE, file, 0);
+    if (size <= 0)
+        obc_fail(error, "%s: this is no image of a card; it is empty, a folder or a pipe", path);
+    else if (memory.start == MAP_FAILED)
+        obc_fail_errno(error, path, "map");
+    close(file);
+    return memory.start == MAP_FAILED
+               ? NULL
+               : g_bytes_new_with_free_func(memory.start, memory.size, unmap,
+                                            g_memdup2(&memory, sizeof memory));
 }

@@ -9,6 +9,7 @@
  * The script may be NULL. */
 GBytes *card_image_make(const obc_map_file *map, const obc_camera_script *script, GError **error);
 
-GBytes *card_image_load(const char *path, GError **error);
+/* The bytes may always be written to. The file changes with them only if `keeps_writes`. */
+GBytes *card_image_load(const char *path, bool keeps_writes, GError **error);
 
 #endif

@@ -1,10 +1,11 @@
-/* obc-board: the firmware's frames and routes, from the model or from a real board. */
+/* obc-board: the firmware's frames, routes and rides, from the model or from a real board. */
 #include "host/frames/frame_sink.h"
 #include "host/frames/guidance.h"
 #include "host/os/cli.h"
 #include "host/os/message.h"
 #include "host/os/path.h"
 #include "plan.h"
+#include "ride.h"
 #include "session.h"
 
 static bool fit_to_panel(obc_camera_script *script, GError **error)
@@ -89,6 +90,8 @@ static bool run(const board_options *options, GError **error)
         obc_input_protect(options->firmware_path);
     if (options->card_path)
         obc_input_protect(options->card_path);
+    if (board_options_ride(options))
+        return ride_on_board(options, error);
     return options->plan_map_path ? plan_on_board(options, error) : run_script(options, error);
 }
 

@@ -3,21 +3,21 @@
 #include "card_image.h"
 #include "host/os/message.h"
 
-static char *default_firmware_path(void)
+board *session_new_board(const board_options *options, GError **error)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : "");
-    return g_build_filename(folder, "obc-fw.elf", NULL);
+    g_autofree char *beside = g_build_filename(folder, "obc-fw.elf", NULL);
+    return board_new(options->firmware_path ? options->firmware_path : beside, error);
 }
 
 static bool boot_model(session *work, const obc_camera_script *script, GError **error)
 {
     const board_options *options = work->options;
-    g_autofree char *beside = default_firmware_path();
-    work->model = board_new(options->firmware_path ? options->firmware_path : beside, error);
+    work->model = session_new_board(options, error);
     if (!work->model)
         return false;
-    g_autoptr(GBytes) image = options->card_path ? card_image_load(options->card_path, error)
+    g_autoptr(GBytes) image = options->card_path ? card_image_load(options->card_path, false, error)
                                                  : card_image_make(work->map, script, error);
     sd_card_insert(board_card(work->model), image);
     return image && link_to_model(&work->link, work->model, error);

@@ -18,6 +18,9 @@ typedef struct {
     size_t mismatches;
 } session;
 
+/* Makes a model that has the firmware which the options ask for. */
+board *session_new_board(const board_options *options, GError **error);
+
 /* Without a script, the card has only the map. */
 bool session_open(session *work, const board_options *options, const obc_map_file *map,
                   const obc_camera_script *script, GError **error);

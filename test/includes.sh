@@ -52,6 +52,9 @@ allow lib/gpu 'lib/(base|scene|render|host/os)'
 allow fw/drivers 'lib/(base|obcm)'
 # The application uses only the public headers, as an outsider's firmware would.
 allow fw/app fw/drivers
+allow fw/app/base fw/app/base
+allow fw/app/ride 'fw/(drivers|app/base)'
+allow fw/app/screens 'fw/(drivers|app/base|app/ride)'
 allow fw/sim "$device|lib/host|fw/(drivers|app)"
 allow fw/nrf54lm20 "$device|fw/(drivers|app)"
 # The model must not take its addresses and limits from the firmware that it checks.

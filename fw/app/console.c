@@ -1,9 +1,9 @@
 #include "app/console.h"
 
-#include "app/map_view.h"
+#include "app/base/words.h"
+#include "app/map_frame.h"
 #include "app/request.h"
-#include "app/screens.h"
-#include "app/words.h"
+#include "app/screens/notices.h"
 
 enum { BACKSPACE = 0x08, DELETE = 0x7F, ROUTE_BYTES_PER_LINE = 64 };
 
@@ -66,7 +66,7 @@ void console_take_byte(console *input, uint8_t byte)
 
 static void list_files(app *device)
 {
-    catalog *files = &device->files;
+    catalog *files = &device->bike.files;
     card_entry entry;
     for (bool more = catalog_next(files, true, &entry); more;
          more = catalog_next(files, false, &entry)) {
@@ -85,19 +85,30 @@ static void report_status(app *device)
 {
     static const char *const catalog_states[] = {"unread", "absent",      "unknown",     "damaged",
                                                  "no-map", "damaged-map", "unknown-map", "ready"};
-    static const char *const modes[] = {"follow", "pan", "detour", "routes"};
-    const journey *trip = &device->trip;
+    static const char *const guide_states[] = {"none", "cue", "off", "arrived"};
+    static const char *const legs[] = {"way-back", "detour", "route"};
+    const computer *bike = &device->bike;
+    guide_span spans[LEG_COUNT];
+    const journey *trip = &device->bike.trip;
     say(device, "ok card=");
-    say(device, catalog_states[device->files.state]);
+    say(device, catalog_states[device->bike.files.state]);
     say(device, device->has_panel_failed ? " panel=failed mode=" : " panel=ok mode=");
-    say(device, device->console.has_the_screen ? "console" : modes[device->controls.mode]);
-    say_digits(device, " map=", catalog_id(&device->files, CARD_SLOT_MAP), 16, 8);
-    say_digits(device, " route=", catalog_id(&device->files, CARD_SLOT_ROUTE), 16, 8);
+    say(device, device->console.has_the_screen ? "console" : view_screen(&device->seen)->name);
+    say_digits(device, " map=", catalog_id(&device->bike.files, CARD_SLOT_MAP), 16, 8);
+    say_digits(device, " route=", catalog_id(&device->bike.files, CARD_SLOT_ROUTE), 16, 8);
     say_number(device, " fix=", trip->has_fix);
     say_degrees(device, " lat=", trip->rider.position_udeg.y);
     say_degrees(device, " lon=", trip->rider.position_udeg.x);
-    say_number(device, " off_map=", device->is_off_the_map);
-    say_number(device, " progress_m=", trip->follower.progress_cm / 100);
+    say_number(device, " off_map=", bike->is_off_the_map);
+    say_number(device, " progress_m=", bike->lead.legs[LEG_ROUTE].follower.progress_cm / 100);
+    say(device, " guide=");
+    say(device, guide_states[guide_guidance(&bike->lead).state]);
+    say(device, " leg=");
+    say(device, guide_spans(&bike->lead, spans) > 0 ? legs[spans[0].kind] : "none");
+    say_number(device, " to_go_m=", guide_to_go_cm(&bike->lead) / 100);
+    say_number(device, " planning=", planning_is_working(&bike->plan));
+    say_number(device, " ridden_m=", bike->ride.totals.distance_cm / 100);
+    say_number(device, " unsaved=", bike->ride.file.waiting_count);
     say_number(device, " frames=", device->frames_drawn);
     say_line(device, "", "");
 }
@@ -166,7 +177,7 @@ static bool open_map(catalog *files, uint32_t id)
 /* Returns NULL, or a word for the thing that the card lacks. */
 static const char *open_files(app *device, const frame_request *request, obc_overlay *overlay)
 {
-    catalog *files = &device->files;
+    catalog *files = &device->bike.files;
     if (!open_map(files, request->map_id))
         return "map";
     if (catalog_use_theme(files, request->theme) != OBC_OK)
@@ -174,20 +185,20 @@ static const char *open_files(app *device, const frame_request *request, obc_ove
     if (request->route_id) {
         if (!catalog_open_id(files, CARD_SLOT_ROUTE, request->route_id))
             return "route";
-        overlay->route = catalog_route_of(&files->route);
+        overlay->route = route_slot_route(&files->route);
     }
     if (request->trail_id) {
-        if (!catalog_open_id(files, CARD_SLOT_DETOUR, request->trail_id))
+        if (!catalog_open_id(files, CARD_SLOT_SPARE, request->trail_id))
             return "trail";
-        obc_trail_retrace(device->trip.trail, catalog_route_of(&files->detour),
+        obc_trail_retrace(device->bike.trip.trail, route_slot_route(&files->spare),
                           request->trail_until_cm);
-        overlay->trail = device->trip.trail;
+        overlay->trail = device->bike.trip.trail;
         device->console.has_the_trail = true;
     }
     if (request->detour_id) {
-        if (!catalog_open_id(files, CARD_SLOT_DETOUR, request->detour_id))
+        if (!catalog_open_id(files, CARD_SLOT_SPARE, request->detour_id))
             return "detour";
-        overlay->detour = catalog_route_of(&files->detour);
+        overlay->detour = route_slot_route(&files->spare);
     }
     return NULL;
 }
@@ -196,12 +207,19 @@ static void clear_caches(catalog *files)
 {
     obcm_clear_cache(files->map);
     obcr_clear_cache(files->route.file);
-    obcr_clear_cache(files->detour.file);
+    obcr_clear_cache(files->spare.file);
 }
 
 static void refuse_key(const app *device, const char *key)
 {
     say_line(device, "error missing, unknown or out of range: ", key);
+}
+
+/* The rider's plans may read a route that the console is about to replace. */
+static void take_screen(app *device)
+{
+    device->console.has_the_screen = true;
+    device->bike.plan.purpose = PLAN_NONE;
 }
 
 static void draw_request(app *device, char *text)
@@ -212,20 +230,21 @@ static void draw_request(app *device, char *text)
         refuse_key(device, bad_key);
         return;
     }
-    device->console.has_the_screen = true;
+    take_screen(device);
     const char *absent = open_files(device, &request, &request.overlay);
     if (absent) {
         say_line(device, "error the card has no such ", absent);
         return;
     }
     if (request.is_cold)
-        clear_caches(&device->files);
+        clear_caches(&device->bike.files);
     const uint64_t start_us = device->port.now_us();
-    if (map_view_draw_map(device, &request.camera, request.mode) == OBC_ERR_ARGUMENT) {
+    if (map_frame_draw_map(device, &request.camera, request.mode, 0) == OBC_ERR_ARGUMENT) {
         say_line(device, "error ", "mpp or the anchor is out of range");
         return;
     }
-    map_view_draw_overlay(device, &request.overlay);
+    request.overlay.guidance = request.is_guided ? &request.guidance : NULL;
+    map_frame_draw_overlay(device, &request.overlay);
     device->console.render_us = (uint32_t)(device->port.now_us() - start_us);
     device->console.state = CONSOLE_SHOWING;
     device->held_ms = request.held_ms;
@@ -240,36 +259,36 @@ static void start_plan(app *device, char *text)
         refuse_key(device, bad_key);
         return;
     }
-    device->console.has_the_screen = true;
-    if (!open_map(&device->files, request.map_id)) {
+    take_screen(device);
+    if (!open_map(&device->bike.files, request.map_id)) {
         say_line(device, "error the card has no such ", "map");
         return;
     }
-    obcm_clear_cache(device->files.map);
-    planning_start(&device->plan, &device->plan_memory, device->files.map,
+    obcm_clear_cache(device->bike.files.map);
+    planning_start(&device->bike.plan, PLAN_FOR_CONSOLE, device->bike.files.map,
                    (obc_plan_request){.task = OBC_PLAN_ROUTE,
                                       .profile = request.profile,
                                       .stops_udeg = request.ends_udeg,
-                                      .stop_count = 2});
+                                      .stop_count = 2},
+                   &device->bike.store);
     device->console.sends_route = request.sends_route;
     device->console.state = CONSOLE_PLANNING;
 }
 
 static void send_route(const app *device)
 {
-    const uint32_t size = device->plan.route_bytes;
+    const uint32_t size = device->bike.store.draft.size;
     for (uint32_t sent = 0; sent < size;) {
-        say_digits(device, "", device->plan_memory.route[sent++], 16, 2);
+        say_digits(device, "", device->bike.store.draft.bytes[sent++], 16, 2);
         if (sent % ROUTE_BYTES_PER_LINE == 0 || sent == size)
             say_line(device, "", "");
     }
 }
 
-void console_continue_plan(app *device)
+void console_check_plan(app *device)
 {
-    const planning *plan = &device->plan;
-    if (device->console.state != CONSOLE_PLANNING ||
-        planning_continue(&device->plan, &device->port))
+    const planning *plan = &device->bike.plan;
+    if (device->console.state != CONSOLE_PLANNING || planning_is_working(plan))
         return;
     device->console.state = CONSOLE_LISTENING;
     console_note(device, obc_plan_state_text(plan->state));
@@ -283,7 +302,7 @@ void console_continue_plan(app *device)
     say_number(device, " cost=", plan->result.cost);
     say_number(device, " exact=", plan->result.is_exact);
     say_number(device, " bytes_read=", plan->bytes_read);
-    say_number(device, " route_bytes=", plan->route_bytes);
+    say_number(device, " route_bytes=", device->bike.store.draft.size);
     say_line(device, "", "");
 }
 
@@ -292,6 +311,7 @@ void console_cancel_plan(app *device, const char *reason)
     if (device->console.state != CONSOLE_PLANNING)
         return;
     device->console.state = CONSOLE_LISTENING;
+    device->bike.plan.purpose = PLAN_NONE;
     say_line(device, "error ", reason);
 }
 
@@ -308,9 +328,9 @@ static void adjust_panel(app *device, char *text)
         device->port.shift_panel(shift_px);
         device->console.panel_shift_px = shift_px;
     }
-    device->console.has_the_screen = true;
+    take_screen(device);
     device->held_ms = 0;
-    screen_draw_test_picture(&device->display.frame);
+    notice_draw_test_picture(&device->display.frame);
     obc_display_invalidate(&device->display);
     obc_display_present(&device->display, 0);
     say_number(device, "", say_sign(device, "ok down=", device->console.panel_shift_px.y));

@@ -17,7 +17,7 @@ console_outcome console_run(app *device);
 void console_report_frame(app *device);
 
 /* Both do nothing unless "plan" is under way. The first replies once the plan has ended. */
-void console_continue_plan(app *device);
+void console_check_plan(app *device);
 void console_cancel_plan(app *device, const char *reason);
 
 void console_note(const app *device, const char *text);

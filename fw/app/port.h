@@ -2,12 +2,9 @@
 #ifndef FW_APP_PORT_H
 #define FW_APP_PORT_H
 
+#include "app/screens/panel.h"
 #include "drivers/card.h"
 #include "obc/display.h"
-
-#define APP_WIDTH_PX 240
-#define APP_HEIGHT_PX 320
-#define APP_BUTTON_COUNT 4
 
 /* How far a port can be asked to move the picture on its panel. Sideways it moves in twos. */
 #define APP_MOST_UP_PX 1
@@ -22,7 +19,7 @@ typedef enum {
 
 typedef struct {
     obc_presenter presenter;
-    card_reader card;
+    card_driver card;
     /* This is called at each step. A presenter may just note the rows, and start sending here. */
     panel_state (*poll_panel)(void);
     void (*write_console)(const char *text, uint32_t size);

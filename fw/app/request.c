@@ -1,7 +1,7 @@
 #include "app/request.h"
 
+#include "app/base/words.h"
 #include "app/port.h"
-#include "app/words.h"
 #include "drivers/decimal.h"
 
 /* The keys of "plan" come first, and those of "frame" last. They share three. */
@@ -35,11 +35,19 @@ typedef enum {
     KEY_LABELS,
     KEY_RELIEF,
     KEY_THEME,
+    KEY_GUIDE,
+    KEY_TURN,
+    KEY_TURN_M,
+    KEY_EXIT,
+    KEY_TRAVEL,
+    KEY_WAY,
+    KEY_TO_GO_M,
+    KEY_SPEED_M_S,
     KEY_COUNT,
 } key;
 
 /* A float may be given by its bits, as 0x..., since no short decimal is exact. */
-typedef enum { AS_SIGNED, AS_UNSIGNED, AS_FLOAT, AS_ID } notation;
+typedef enum { AS_SIGNED, AS_UNSIGNED, AS_FLOAT, AS_ID, AS_HEX_TEXT } notation;
 
 static const struct {
     const char *name;
@@ -76,11 +84,20 @@ static const struct {
     [KEY_RELIEF] = {"relief", AS_UNSIGNED, 0, 1},
     [KEY_THEME] = {"theme", AS_UNSIGNED, 0, UINT32_MAX},
     [KEY_HOLD_MS] = {"hold_ms", AS_UNSIGNED, 0, UINT32_MAX},
+    [KEY_GUIDE] = {"guide", AS_UNSIGNED, 0, OBC_GUIDE_ARRIVED},
+    [KEY_TURN] = {"turn", AS_UNSIGNED, 0, OBC_TURN_ARRIVE},
+    [KEY_TURN_M] = {"turn_m", AS_UNSIGNED, 2, UINT32_MAX},
+    [KEY_EXIT] = {"exit", AS_UNSIGNED, 0, UINT8_MAX},
+    [KEY_TRAVEL] = {"travel", AS_UNSIGNED, 0, OBC_TRAVEL_FERRY},
+    [KEY_WAY] = {"way", AS_HEX_TEXT, 0, 0},
+    [KEY_TO_GO_M] = {"to_go_m", AS_UNSIGNED, 2, UINT32_MAX},
+    [KEY_SPEED_M_S] = {"speed_m_s", AS_UNSIGNED, 3, UINT32_MAX},
 };
 
 typedef struct {
     int64_t values[KEY_COUNT]; /* a float is held as its bits */
     bool is_given[KEY_COUNT];
+    obc_cue cue; /* only its name is set */
 } settings;
 
 typedef union {
@@ -94,6 +111,15 @@ static bool read_hex(const char *text, int64_t *value)
     for (*value = 0; digits < 8 && hex_digit_value(text[digits]) >= 0; digits++)
         *value = *value * 16 + hex_digit_value(text[digits]);
     return digits > 0 && text[digits] == '\0';
+}
+
+static bool read_hex_text(const char *digits, char *text, uint32_t capacity)
+{
+    for (; capacity > 1 && hex_digit_value(digits[0]) >= 0 && hex_digit_value(digits[1]) >= 0;
+         capacity--, digits += 2)
+        *text++ = (char)(hex_digit_value(digits[0]) * 16 + hex_digit_value(digits[1]));
+    *text = '\0';
+    return *digits == '\0';
 }
 
 static bool read_value(key which, const char *text, int64_t *value)
@@ -117,6 +143,8 @@ static bool read_word(settings *given, char *word, key first, key last)
     for (key which = first; which <= last; which++) {
         if (words_equal(word, KEYS[which].name)) {
             given->is_given[which] = true;
+            if (KEYS[which].kind == AS_HEX_TEXT)
+                return read_hex_text(value, given->cue.name, sizeof given->cue.name);
             return read_value(which, value, &given->values[which]);
         }
     }
@@ -148,6 +176,19 @@ static obc_overlay overlay_of(const settings *given)
     return overlay;
 }
 
+static obc_guidance guidance_of(const settings *given)
+{
+    const int64_t *values = given->values;
+    obc_guidance guidance = {(obc_guide_state)values[KEY_GUIDE], given->cue,
+                             (uint32_t)values[KEY_TO_GO_M], given->is_given[KEY_SPEED_M_S],
+                             (uint32_t)values[KEY_SPEED_M_S]};
+    guidance.cue.along_cm = (uint32_t)values[KEY_TURN_M];
+    guidance.cue.turn = (obc_turn)values[KEY_TURN];
+    guidance.cue.exit = (uint8_t)values[KEY_EXIT];
+    guidance.cue.travel = (obc_travel)values[KEY_TRAVEL];
+    return guidance;
+}
+
 const char *request_parse(frame_request *request, char *text)
 {
     settings given = {.values = {[KEY_TRAIL_M] = UINT32_MAX, [KEY_LABELS] = 1, [KEY_RELIEF] = 1}};
@@ -159,6 +200,8 @@ const char *request_parse(frame_request *request, char *text)
     *request = (frame_request){
         .mode = values[KEY_COMPLETE] ? OBC_MODE_COMPLETE : OBC_MODE_BUDGET,
         .overlay = overlay_of(&given),
+        .is_guided = given.is_given[KEY_GUIDE],
+        .guidance = guidance_of(&given),
         .held_ms = (uint32_t)values[KEY_HOLD_MS],
         .theme = (uint32_t)values[KEY_THEME],
         .is_cold = values[KEY_COLD],

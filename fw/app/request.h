@@ -7,7 +7,9 @@
 typedef struct {
     obc_camera camera;
     obc_render_mode mode;
-    obc_overlay overlay; /* its routes and trail are still NULL */
+    obc_overlay overlay; /* its routes, trail and guidance are still NULL */
+    bool is_guided;
+    obc_guidance guidance;
     uint32_t held_ms;
     uint32_t theme;
     bool is_cold;

@@ -2,11 +2,10 @@
 #ifndef FW_APP_STATE_H
 #define FW_APP_STATE_H
 
-#include "app/controls.h"
-#include "app/planning.h"
 #include "app/port.h"
+#include "app/screens/screen.h"
 
-#define APP_LINE_BYTES 480
+#define APP_LINE_BYTES 768
 
 typedef enum {
     CONSOLE_LISTENING,
@@ -29,40 +28,37 @@ typedef struct {
 /* What the last frame of the map showed and cost. */
 typedef struct {
     obc_camera camera;
+    obc_surface rows; /* of the frame, that it was drawn in */
     obc_render_stats stats;
     obcm_counters map_reads;
     uint32_t route_bytes_read;
 } frame_report;
 
-/* It takes over 300 KiB, and cannot be moved. A port may read it. */
+/* It takes nearly all of the chip's RAM, and cannot be moved. A port may read it. */
 typedef struct {
     app_port port;
-    catalog files;
-    journey trip;
-    controls controls;
+    computer bike;
+    view seen;
     gesture_tracker buttons;
     console console;
-    planning plan;
 
     uint64_t next_card_check_us;
     uint64_t welcome_ends_us; /* 0 while the opening screen is not shown */
     uint64_t next_rewrite_us;
+    uint64_t pressed_at_us;
     uint32_t last_map_id; /* it outlasts a pulled card, so that the same map gets no welcome */
-    obc_point map_chosen_at_udeg;
-    bool is_off_the_map;
+    uint32_t shown_minute;
     bool needs_drawing;
+    bool has_work;        /* for the planner, or for the screen */
+    bool has_worked;      /* for the screen, since it was last drawn */
     bool needs_rewriting; /* the frame is right, but the panel may not be */
     bool has_panel_failed;
     uint32_t held_ms; /* as the bulge shows it */
     uint32_t frames_drawn;
     frame_report last_frame;
 
-    /* The renderer needs this during a frame. Between frames the catalog uses it as its scratch.
-     * The console plans in it, since no frame is drawn and no card is listed meanwhile. */
-    union {
-        uint8_t renderer_memory[OBC_RENDERER_BYTES];
-        planning_memory plan_memory;
-    };
+    /* The renderer needs this during a frame. Between frames the catalog uses it as its scratch. */
+    uint8_t renderer_memory[OBC_RENDERER_BYTES];
     obc_renderer *renderer;
     obc_display display;
     obc_row_state rows[APP_HEIGHT_PX];

@@ -5,21 +5,21 @@ static uint32_t end_index(const fat_run *run)
     return run->index + run->count;
 }
 
-void fat_file_open(fat_file *file, fat_volume *volume, const card_entry *entry, fat_run *runs,
-                   uint32_t run_capacity)
+void fat_file_open(fat_file *file, fat_volume *volume, uint64_t place, uint64_t size_bytes,
+                   fat_run *runs, uint32_t run_capacity)
 {
-    const uint32_t first = (uint32_t)entry->place;
+    const uint32_t first = (uint32_t)place;
     const uint32_t to_the_end = volume->cluster_count - (first - FAT_FIRST_CLUSTER);
-    const bool is_contiguous = entry->place & FAT_PLACE_IS_CONTIGUOUS;
+    const bool is_contiguous = place & FAT_PLACE_IS_CONTIGUOUS;
     /* A damaged entry may claim any size, and its chain may loop. Refusing a size that the volume
      * cannot hold bounds every walk along the chain. */
     const uint64_t room_bytes = (uint64_t)(is_contiguous ? to_the_end : volume->cluster_count)
                                 << volume->cluster_shift;
-    const bool is_possible = fat_has_cluster(volume, first) && entry->size_bytes <= room_bytes;
+    const bool is_possible = fat_has_cluster(volume, first) && size_bytes <= room_bytes;
     runs[0] = (fat_run){0, first, is_contiguous ? to_the_end : 1};
     *file = (fat_file){
         .volume = volume,
-        .size_bytes = is_possible ? entry->size_bytes : 0,
+        .size_bytes = is_possible ? size_bytes : 0,
         .runs = runs,
         .run_capacity = run_capacity,
         .run_count = 1,
@@ -86,6 +86,17 @@ static bool locate(fat_file *file, uint32_t index, fat_run *found)
     return true;
 }
 
+bool fat_file_locate(fat_file *file, uint64_t offset, uint64_t *disk_offset)
+{
+    const uint32_t shift = file->volume->cluster_shift;
+    fat_run run;
+    if (!locate(file, (uint32_t)(offset >> shift), &run))
+        return false;
+    *disk_offset =
+        fat_cluster_offset(file->volume, run.cluster) + (offset - ((uint64_t)run.index << shift));
+    return true;
+}
+
 bool fat_file_read(void *context, uint64_t offset, void *buffer, uint32_t size)
 {
     fat_file *file = context;
@@ -106,8 +117,7 @@ bool fat_file_read(void *context, uint64_t offset, void *buffer, uint32_t size)
         const uint64_t skipped = offset - ((uint64_t)run.index << shift);
         const uint64_t adjacent_bytes = ((uint64_t)run.count << shift) - skipped;
         const uint32_t piece = adjacent_bytes < size ? (uint32_t)adjacent_bytes : size;
-        if (!volume->disk.read(volume->disk.context,
-                               fat_cluster_offset(volume, run.cluster) + skipped, to, piece))
+        if (!fat_read(volume, fat_cluster_offset(volume, run.cluster) + skipped, to, piece))
             return false;
         to += piece;
         offset += piece;

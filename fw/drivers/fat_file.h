@@ -30,8 +30,11 @@ typedef struct {
 } fat_file;
 
 /* `runs` belongs to the file, and has room for at least two. */
-void fat_file_open(fat_file *file, fat_volume *volume, const card_entry *entry, fat_run *runs,
-                   uint32_t run_capacity);
+void fat_file_open(fat_file *file, fat_volume *volume, uint64_t place, uint64_t size_bytes,
+                   fat_run *runs, uint32_t run_capacity);
+
+/* Finds where a byte of the file is on the disk. */
+bool fat_file_locate(fat_file *file, uint64_t offset, uint64_t *disk_offset);
 
 /* The context is the fat_file, which makes this a storage's callback. */
 bool fat_file_read(void *context, uint64_t offset, void *buffer, uint32_t size);

@@ -2,42 +2,23 @@
 
 #include "base/bytes.h"
 #include "drivers/fat_file.h"
-#include "drivers/fat_name.h"
 
 #define FNV_OFFSET UINT64_C(0xCBF29CE484222325)
 #define FNV_PRIME UINT64_C(0x100000001B3)
 
-enum {
-    RECORD_BYTES = 32,
-    MOST_RECORDS = 65536,
-    ATTRIBUTE_HIDDEN = 0x02,
-    ATTRIBUTE_LABEL = 0x08,
-    ATTRIBUTE_FOLDER = 0x10,
-    ATTRIBUTES_OF_LONG_NAME = 0x0F,
-    FAT_32_DELETED = 0xE5,
-    FAT_32_LAST_PART = 0x40,
-    FAT_32_PART_UNITS = 13,
-    EXFAT_FILE = 0x85,
-    EXFAT_STREAM = 0xC0,
-    EXFAT_NAME = 0xC1,
-    EXFAT_NO_CHAIN = 0x02,
-    EXFAT_PART_UNITS = 15,
-};
+enum { MOST_RECORDS = 65536, ATTRIBUTE_HIDDEN = 0x02, ATTRIBUTE_LABEL = 0x08 };
 
-/* A file or a folder, gathered from several records. */
-typedef struct {
-    fat_name name;
-    uint32_t attributes;
-    uint64_t place;
-    uint64_t size_bytes;
-} item;
+void fat_walk_start_at(fat_walk *walk, fat_volume *volume, fat_folder cursor)
+{
+    *walk = (fat_walk){volume, 1, MOST_RECORDS, 0, {cursor}};
+}
 
 void fat_walk_start(fat_walk *walk, fat_volume *volume)
 {
-    *walk = (fat_walk){volume, 1, MOST_RECORDS, {{volume->root_cluster, 0, 0, FNV_OFFSET}}};
+    fat_walk_start_at(walk, volume, (fat_folder){volume->root_cluster, 0, 0, FNV_OFFSET});
 }
 
-static card_status read_record(fat_walk *walk, uint8_t *record)
+card_status fat_walk_record(fat_walk *walk, uint8_t *record)
 {
     fat_volume *volume = walk->volume;
     fat_folder *folder = &walk->path[walk->depth - 1];
@@ -51,24 +32,22 @@ static card_status read_record(fat_walk *walk, uint8_t *record)
         else
             status = CARD_END;
     }
+    walk->record_offset = 0;
     if (status != CARD_OK)
         return status;
+    walk->record_offset = fat_cluster_offset(volume, folder->cluster) + within;
     if (walk->records_left == 0 || !fat_has_cluster(volume, folder->cluster) ||
-        !volume->disk.read(volume->disk.context,
-                           fat_cluster_offset(volume, folder->cluster) + within, record,
-                           RECORD_BYTES))
+        !fat_read(volume, walk->record_offset, record, FAT_RECORD_BYTES))
         return CARD_DAMAGED;
     walk->records_left--;
-    folder->position += RECORD_BYTES;
+    folder->position += FAT_RECORD_BYTES;
     return record[0] == 0 ? CARD_END : CARD_OK;
 }
 
-static uint8_t short_name_checksum(const uint8_t *record)
+static card_status read_first_record(fat_walk *walk, uint8_t *record, fat_item *found)
 {
-    uint8_t sum = 0;
-    for (uint32_t i = 0; i < 11; i++)
-        sum = (uint8_t)((sum << 7 | sum >> 1) + record[i]);
-    return sum;
+    found->entry.cursor = walk->path[walk->depth - 1];
+    return fat_walk_record(walk, record);
 }
 
 /* The parts of a long name come last first, each with the checksum of the short name after them. */
@@ -99,56 +78,50 @@ static void add_long_part(long_name_state *state, fat_name *name, const uint8_t 
     }
 }
 
-static card_status read_fat32_item(fat_walk *walk, item *found)
+static card_status read_fat32_item(fat_walk *walk, fat_item *found)
 {
     long_name_state state = {0, 0};
-    uint8_t record[RECORD_BYTES];
+    uint8_t record[FAT_RECORD_BYTES];
     card_status status = CARD_OK;
-    while ((status = read_record(walk, record)) == CARD_OK) {
+    while ((status = read_first_record(walk, record, found)) == CARD_OK) {
         const bool is_deleted = record[0] == FAT_32_DELETED;
-        if (!is_deleted && (record[11] & 0x3FU) == ATTRIBUTES_OF_LONG_NAME) {
+        if (!is_deleted && (record[11] & 0x3FU) == FAT_ATTRIBUTES_OF_LONG_NAME) {
             add_long_part(&state, &found->name, record);
         } else if (is_deleted || record[11] & ATTRIBUTE_LABEL) {
             state.number = 0;
         } else {
-            if (state.number != 1 || state.checksum != short_name_checksum(record))
+            if (state.number != 1 || state.checksum != fat_short_name_checksum(record))
                 fat_name_from_short(&found->name, record);
-            found->attributes = record[11];
-            found->place = (uint32_t)obc_load_u16(record + 20) << 16 | obc_load_u16(record + 26);
-            found->size_bytes = obc_load_u32(record + 28);
+            __builtin_memcpy(found->short_name, record, sizeof found->short_name);
+            found->entry.attributes = record[11];
+            found->entry.place =
+                (uint32_t)obc_load_u16(record + 20) << 16 | obc_load_u16(record + 26);
+            found->entry.size_bytes = obc_load_u32(record + 28);
             break;
         }
     }
     return status;
 }
 
-static uint16_t add_to_checksum(uint16_t sum, const uint8_t *record, bool is_first)
-{
-    for (uint32_t i = 0; i < RECORD_BYTES; i++) {
-        if (!is_first || i / 2 != 1)
-            sum = (uint16_t)((uint16_t)(sum << 15 | sum >> 1) + record[i]);
-    }
-    return sum;
-}
-
 /* Reads the records after a file's first. A set that is damaged gets an empty name. */
-static card_status read_exfat_set(fat_walk *walk, const uint8_t *first, item *found)
+static card_status read_exfat_set(fat_walk *walk, const uint8_t *first, fat_item *found)
 {
-    uint16_t sum = add_to_checksum(0, first, true);
+    uint16_t sum = exfat_sum_record(0, first, true);
     uint32_t units = 0;
-    found->attributes = first[4];
+    found->entry.attributes = first[4];
     found->name.length = 0;
+    found->entry.place = found->entry.size_bytes = 0;
     for (uint32_t i = 0; i < first[1]; i++) {
-        uint8_t record[RECORD_BYTES];
-        const card_status status = read_record(walk, record);
+        uint8_t record[FAT_RECORD_BYTES];
+        const card_status status = fat_walk_record(walk, record);
         if (status != CARD_OK)
             return CARD_DAMAGED;
-        sum = add_to_checksum(sum, record, false);
+        sum = exfat_sum_record(sum, record, false);
         if (record[0] == EXFAT_STREAM) {
             found->name.length = record[3];
-            found->place = obc_load_u32(record + 20) |
-                           (record[1] & EXFAT_NO_CHAIN ? FAT_PLACE_IS_CONTIGUOUS : 0);
-            found->size_bytes = obc_load_u64(record + 8);
+            found->entry.place = obc_load_u32(record + 20) |
+                                 (record[1] & EXFAT_NO_CHAIN ? FAT_PLACE_IS_CONTIGUOUS : 0);
+            found->entry.size_bytes = obc_load_u64(record + 8);
         } else if (record[0] == EXFAT_NAME) {
             fat_name_put(&found->name, units, record + 2, EXFAT_PART_UNITS);
             units += EXFAT_PART_UNITS;
@@ -159,11 +132,12 @@ static card_status read_exfat_set(fat_walk *walk, const uint8_t *first, item *fo
     return CARD_OK;
 }
 
-static card_status read_exfat_item(fat_walk *walk, item *found)
+static card_status read_exfat_item(fat_walk *walk, fat_item *found)
 {
-    uint8_t record[RECORD_BYTES];
+    uint8_t record[FAT_RECORD_BYTES];
     card_status status = CARD_OK;
-    while ((status = read_record(walk, record)) == CARD_OK && record[0] != EXFAT_FILE) {
+    while ((status = read_first_record(walk, record, found)) == CARD_OK &&
+           record[0] != EXFAT_FILE) {
     }
     return status == CARD_OK ? read_exfat_set(walk, record, found) : status;
 }
@@ -177,36 +151,48 @@ static uint64_t path_id_of(const fat_walk *walk, const fat_name *name)
     return hash != 0 ? hash : 1;
 }
 
-static void enter_folder(fat_walk *walk, const item *folder)
+fat_folder fat_folder_of(const fat_entry *entry)
 {
-    const bool is_contiguous = folder->place & FAT_PLACE_IS_CONTIGUOUS;
-    const fat_folder inner = {(uint32_t)folder->place, 0,
-                              is_contiguous ? (uint32_t)folder->size_bytes : 0,
-                              path_id_of(walk, &folder->name)};
+    const bool is_contiguous = entry->place & FAT_PLACE_IS_CONTIGUOUS;
+    return (fat_folder){(uint32_t)entry->place, 0, is_contiguous ? (uint32_t)entry->size_bytes : 0,
+                        0};
+}
+
+static void enter_folder(fat_walk *walk, const fat_item *folder)
+{
+    fat_folder inner = fat_folder_of(&folder->entry);
+    inner.path_id = path_id_of(walk, &folder->name);
     if (walk->depth < FAT_WALK_DEPTH)
         walk->path[walk->depth++] = inner;
 }
 
+card_status fat_walk_item(fat_walk *walk, fat_item *found)
+{
+    return walk->volume->kind == FAT_32 ? read_fat32_item(walk, found)
+                                        : read_exfat_item(walk, found);
+}
+
 card_status fat_walk_next(fat_walk *walk, card_entry *entry)
 {
-    item found;
+    fat_item found;
     while (walk->depth > 0) {
-        const card_status status = walk->volume->kind == FAT_32 ? read_fat32_item(walk, &found)
-                                                                : read_exfat_item(walk, &found);
+        const card_status status = fat_walk_item(walk, &found);
         if (status != CARD_OK)
             walk->depth--;
         if (status == CARD_DAMAGED || (status == CARD_OK && found.name.length == 0))
             return CARD_DAMAGED;
-        if (status != CARD_OK || found.attributes & ATTRIBUTE_HIDDEN || found.name.units[0] == '.')
+        if (status != CARD_OK || found.entry.attributes & ATTRIBUTE_HIDDEN ||
+            found.name.units[0] == '.')
             continue;
-        if (found.attributes & ATTRIBUTE_FOLDER) {
+        if (found.entry.attributes & FAT_ATTRIBUTE_FOLDER) {
             enter_folder(walk, &found);
             continue;
         }
         fat_name_split(&found.name, entry);
         entry->path_id = path_id_of(walk, &found.name);
-        entry->place = found.place;
-        entry->size_bytes = found.size_bytes;
+        entry->place = found.entry.place;
+        entry->size_bytes = found.entry.size_bytes;
+        entry->is_in_folder = walk->depth > 1;
         return CARD_OK;
     }
     return CARD_END;

@@ -13,6 +13,11 @@ typedef struct {
     bool has_course;
     int32_t course_mdeg;
     uint32_t speed_mm_s;
+    bool has_speed;
+    bool has_height;
+    int32_t height_cm; /* above the sea */
+    /* Seconds since 1970, in UTC, or 0. Without RMC there is no date, and days count from 2000. */
+    uint32_t time_s;
 } gps_fix;
 
 typedef enum {
@@ -26,6 +31,9 @@ typedef struct {
     char sentence[NMEA_SENTENCE_BYTES];
     uint32_t length; /* 0 between sentences */
     uint32_t gga_to_ignore;
+    uint32_t time_s;      /* of the last fix that had one */
+    uint32_t height_uses; /* by how many more fixes the last height may be used */
+    int32_t height_cm;
 } nmea_parser;
 
 /* Sets `fix` when it returns NMEA_FIX. Anything but a whole sentence is passed over. */

@@ -10,6 +10,7 @@ typedef enum {
     SET_BLOCKLEN = 16,
     READ_SINGLE_BLOCK = 17,
     READ_MULTIPLE_BLOCK = 18,
+    WRITE_BLOCK = 24,
     SD_SEND_OP_COND = 41,
     APP_CMD = 55,
     READ_OCR = 58,
@@ -23,12 +24,16 @@ enum {
     R1_ABSENT = 0x80, /* this bit is clear in any reply */
     BUS_IDLE = 0xFF,
     DATA_TOKEN = 0xFE,
+    DATA_RESPONSE_MASK = 0x1F,
+    DATA_ACCEPTED = 0x05,
+    STATUS_WRITE_PROTECTED = 0x20,
     VOLTAGE_CHECK = 0x1AA,
     HIGH_CAPACITY = 1 << 30,
     REPLY_WITHIN_BYTES = 10,
     ATTEMPTS = 3,
     BUSY_US = 100000,
     ACCESS_US = 200000,   /* twice what the specification allows */
+    WRITE_US = 1000000,   /* likewise */
     START_UP_US = 1200000 /* it allows a second */
 };
 
@@ -234,12 +239,17 @@ static bool receive_block(sd_card *card, request *left)
     return is_good;
 }
 
+static uint64_t address_of_block(const sd_card *card, uint64_t offset)
+{
+    const uint64_t number = offset / SD_BLOCK_BYTES;
+    return card->state == SD_BLOCK_ADDRESSED ? number : number * SD_BLOCK_BYTES;
+}
+
 /* Reads with one command until the request is done or a block fails. */
 static void read_blocks(sd_card *card, request *left)
 {
     const sd_bus *bus = card->bus;
-    const uint64_t first = left->offset / SD_BLOCK_BYTES;
-    const uint64_t address = card->state == SD_BLOCK_ADDRESSED ? first : first * SD_BLOCK_BYTES;
+    const uint64_t address = address_of_block(card, left->offset);
     const bool is_single = left->offset % SD_BLOCK_BYTES + left->size <= SD_BLOCK_BYTES;
     if (address > UINT32_MAX)
         return;
@@ -269,4 +279,42 @@ bool sd_read(void *context, uint64_t offset, void *buffer, uint32_t size)
             break;
     }
     return left.size == 0;
+}
+
+static bool send_block(const sd_bus *bus, uint32_t address, const uint8_t *block)
+{
+    const uint32_t crc = block_crc(block);
+    uint8_t start[] = {BUS_IDLE, DATA_TOKEN};
+    uint8_t end[] = {(uint8_t)(crc >> 8), (uint8_t)crc};
+    bool is_taken = begin_command(bus, WRITE_BLOCK, address) == R1_READY;
+    if (is_taken) {
+        bus->transfer(start, NULL, sizeof start);
+        bus->transfer(block, NULL, SD_BLOCK_BYTES);
+        bus->transfer(end, NULL, sizeof end);
+        is_taken = (await(bus, false, BUSY_US) & DATA_RESPONSE_MASK) == DATA_ACCEPTED;
+        is_taken &= await(bus, true, WRITE_US) == BUS_IDLE;
+    }
+    end_command(bus);
+    return is_taken;
+}
+
+/* A card tells only in its status whether it could store a block that it has taken. */
+card_status sd_write(void *context, uint64_t offset, const uint8_t *block)
+{
+    sd_card *card = context;
+    const uint64_t address = address_of_block(card, offset);
+    card->has_kept_block &= card->kept_number != offset / SD_BLOCK_BYTES;
+    for (uint32_t attempt = 0;
+         attempt < ATTEMPTS && address <= UINT32_MAX && card->state != SD_LOST; attempt++) {
+        card->bus->yield(false);
+        const bool is_taken = send_block(card->bus, (uint32_t)address, block);
+        const reply status = ask(card->bus, SEND_STATUS, 0);
+        const uint32_t errors = status.rest >> 24;
+        if (status.r1 == R1_READY && errors & STATUS_WRITE_PROTECTED)
+            return CARD_PROTECTED;
+        if (status.r1 == R1_READY && errors == 0 && is_taken)
+            return CARD_OK;
+        sd_is_alive(card);
+    }
+    return CARD_DAMAGED;
 }

@@ -1,9 +1,8 @@
-/* An SD card over SPI. It is only ever read. */
+/* An SD card over SPI. */
 #ifndef FW_DRIVERS_SD_H
 #define FW_DRIVERS_SD_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "drivers/card.h"
 
 #define SD_BLOCK_BYTES 512
 
@@ -41,5 +40,8 @@ bool sd_is_alive(sd_card *card);
 /* Reads any range of bytes, in one command if all goes well. A block whose CRC fails is read again,
  * twice at most. The context is the sd_card, so this can be a storage's callback. */
 bool sd_read(void *context, uint64_t offset, void *buffer, uint32_t size);
+
+/* Writes one block from RAM, and waits until the card has stored it. The context is the sd_card. */
+card_status sd_write(void *context, uint64_t offset, const uint8_t *block);
 
 #endif

@@ -2,7 +2,7 @@
 INCLUDE memory.ld
 ENTRY(on_reset)
 
-STACK_BYTES = 6K + 512;
+STACK_BYTES = 8K;
 
 SECTIONS
 {

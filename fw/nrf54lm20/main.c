@@ -43,8 +43,7 @@ static void pass_on_events(void)
 {
     for (button_change change; buttons_next_change(&change);)
         app_take_button(&device, change.button, change.is_down, change.at_us);
-    gps_fix fix;
-    if (gps_next_fix(&fix))
+    for (gps_fix fix; gps_next_fix(&fix);)
         app_take_fix(&device, &fix);
     for (uint8_t byte = 0; app_is_listening(&device) && serial_next_byte(&byte);)
         app_take_console_byte(&device, byte);
@@ -65,7 +64,7 @@ void firmware_run(reset_cause cause)
     start_panel(cause);
     serial_start();
     gps_start();
-    app_start(&device, &(app_port){panel_presenter(), sd_files_reader(&card, spi_start()),
+    app_start(&device, &(app_port){panel_presenter(), sd_files_driver(&card, spi_start()),
                                    panel_poll, serial_write, clock_now_us, panel_shift});
     console_note(&device, greetings[cause]);
 

@@ -5,7 +5,7 @@
 #include "nrf54lm20/uart.h"
 
 /* The queue holds the longest command, which may arrive during a frame. */
-enum { QUEUE_BYTES = 512, PIECE_BYTES = 32 };
+enum { QUEUE_BYTES = 1024, PIECE_BYTES = 32 };
 
 static volatile uint8_t received;
 static volatile uint8_t queue[QUEUE_BYTES];

@@ -6,8 +6,9 @@
 #include "base/phrase.h"
 #include "display/memory_panel.h"
 #include "obcm/map.h"
+#include "obcm/route.h"
+#include "sim/cyclist.h"
 #include "sim/file_card.h"
-#include "sim/replay.h"
 
 enum { PIXEL_COUNT = APP_WIDTH_PX * APP_HEIGHT_PX, TEXT_BYTES = 400, TINT = 0xFF5500 };
 
@@ -16,11 +17,17 @@ _Static_assert(SIM_TICK_MS <= APP_TICK_MS, "the application is woken in time");
 static struct {
     app device;
     file_card card;
-    replay ride;
+    cyclist rider;
+    uint32_t km_h;
+    uint32_t epoch_s;
     uint64_t now_ms;
-    obc_box bounds_udeg; /* of the map */
-    obc_status damage;
+    bool is_starting;
     bool skips_welcome;
+    uint32_t wanted_id; /* of the file to go to once the device has started, or 0 */
+    struct {
+        uint32_t id;
+        obc_status status;
+    } damage[CARD_SLOT_SPARE];
     bool is_tinted;
     bool has_news;
     bool has_pushed; /* in this step */
@@ -30,6 +37,8 @@ static struct {
     uint8_t picture[PIXEL_COUNT][4];
     char credit[TEXT_BYTES];
     char counters[TEXT_BYTES];
+    char captions[TEXT_BYTES];
+    char status[TEXT_BYTES];
 } sim;
 
 static bool push_rows(void *context, const obc_push *push)
@@ -63,48 +72,111 @@ void sim_restart(void)
     __builtin_memset(&sim.device, 0, sizeof sim.device);
     obc_surface_init(&sim.panel, OBC_PIXELS_RGB222, sim.panel_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
     app_start(&sim.device, &(app_port){{push_rows, &sim.panel},
-                                       file_card_reader(&sim.card),
+                                       file_card_driver(&sim.card),
                                        poll_panel,
                                        write_console,
                                        now_us,
                                        NULL});
-    replay_start(&sim.ride, sim.card.files[CARD_SLOT_ROUTE]);
+    sim.is_starting = true;
+}
+
+/* Looks into a file of the card, which need not be open in the device. */
+static obc_status find_bounds(card_slot slot, obc_storage file, obc_box *bounds_udeg)
+{
+    static union {
+        obcm_map map;
+        obcr_file route;
+    } trial;
+    static uint8_t cache[OBCM_MIN_CACHE_BYTES];
+    const obc_status status = slot == CARD_SLOT_MAP
+                                  ? obcm_open(&trial.map, file, cache, sizeof cache)
+                                  : obcr_open(&trial.route, file, cache, sizeof cache);
+    *bounds_udeg = slot == CARD_SLOT_MAP ? trial.map.scene.bounds : trial.route.route.bounds;
+    return status;
+}
+
+obc_status sim_insert(uint32_t id, card_slot slot, obc_storage file, const char *name)
+{
+    obc_box bounds_udeg;
+    const obc_status status = find_bounds(slot, file, &bounds_udeg);
+    if (status == OBC_OK)
+        file_card_put(&sim.card, id, slot, file, name);
+    return status;
+}
+
+void sim_remove(uint32_t id)
+{
+    file_card_remove(&sim.card, id);
+    sim.device.next_card_check_us = 0;
+}
+
+/* Finds the newest route on a map, or the newest map under a route. */
+static const card_file *find_partner(const card_file *file)
+{
+    const card_slot slot = catalog_slot_for(&file->entry);
+    obc_box own;
+    find_bounds(slot, file->storage, &own);
+    for (size_t i = sim.card.files.count; i-- > 0;) {
+        const card_file *other = &sim.card.files.items[i];
+        obc_box bounds;
+        if (catalog_slot_for(&other->entry) != slot &&
+            find_bounds(catalog_slot_for(&other->entry), other->storage, &bounds) == OBC_OK &&
+            obc_box_touches(obc_box_near(bounds, own), own))
+            return other;
+    }
+    return NULL;
 }
 
 /* The hosts show the map's credit and the buttons themselves, so there is no need to wait. */
-static void start_afresh(void)
+bool sim_go_to(uint32_t id)
 {
+    const card_file *file = file_card_find(&sim.card, id);
     sim_restart();
     sim.skips_welcome = true;
-    sim.damage = OBC_OK;
+    sim.wanted_id = id;
+    return file && (catalog_slot_for(&file->entry) == CARD_SLOT_MAP || find_partner(file));
 }
 
-obc_status sim_insert_map(obc_storage file, const char *name)
+uint32_t sim_file_in_use(card_slot slot)
 {
-    static obcm_map trial;
-    static uint8_t cache[OBCM_MIN_CACHE_BYTES];
-    const obc_status status = obcm_open(&trial, file, cache, sizeof cache);
-    if (status != OBC_OK)
-        return status;
-    obcm_credit(&trial, sim.credit, sizeof sim.credit);
-    sim.bounds_udeg = trial.scene.bounds;
-    file_card_put(&sim.card, CARD_SLOT_MAP, file, name);
-    if (!sim_route_is_on_map())
-        file_card_put(&sim.card, CARD_SLOT_ROUTE, (obc_storage){0}, "");
-    start_afresh();
-    return OBC_OK;
+    const computer *bike = &sim.device.bike;
+    if (slot == CARD_SLOT_MAP)
+        return computer_has_map(bike) ? (uint32_t)bike->files.map_entry.path_id : 0;
+    return bike->files.route.is_open ? (uint32_t)bike->chosen.route_path_id : 0;
 }
 
-obc_status sim_insert_route(obc_storage file, const char *name)
+/* Among several maps, the device opens one only for a rider who is on it. */
+static void go_to_wanted(void)
 {
-    static obcr_file trial;
-    static uint8_t cache[OBCR_MIN_CACHE_BYTES];
-    const obc_status status = obcr_open(&trial, file, cache, sizeof cache);
-    if (status != OBC_OK)
-        return status;
-    file_card_put(&sim.card, CARD_SLOT_ROUTE, file, name);
-    start_afresh();
-    return OBC_OK;
+    const card_file *file = file_card_find(&sim.card, sim.wanted_id);
+    const bool is_map = catalog_slot_for(&file->entry) == CARD_SLOT_MAP;
+    const card_file *route = is_map ? find_partner(file) : file;
+    obc_box bounds;
+    app_take_route(&sim.device, route ? &route->entry : NULL);
+    sim.rider.is_placed = false;
+    if (!route && sim.device.bike.files.map_count > 1 &&
+        find_bounds(CARD_SLOT_MAP, file->storage, &bounds) == OBC_OK)
+        cyclist_place(&sim.rider, (obc_point){obc_longitude_near(obc_box_centre(bounds).x, 0),
+                                              obc_box_centre(bounds).y});
+}
+
+static void finish_starting(void)
+{
+    obc_point start_udeg;
+    app_step(&sim.device); /* which reads the card */
+    if (sim.skips_welcome)
+        sim_take_pointer(0, 0, 0);
+    if (file_card_find(&sim.card, sim.wanted_id))
+        go_to_wanted();
+    if (obc_route_locate(navigation_route(&sim.device.bike), 0, &start_udeg) == OBC_OK)
+        cyclist_place(&sim.rider, start_udeg);
+    sim.is_starting = sim.skips_welcome = false;
+    sim.wanted_id = 0;
+}
+
+void sim_set_epoch(uint32_t time_s)
+{
+    sim.epoch_s = time_s;
 }
 
 void sim_take_button(uint32_t button, bool is_down, uint64_t at_ms)
@@ -120,9 +192,25 @@ void sim_take_pointer(int32_t right_px, int32_t down_px, int32_t closer)
                      obc_clamp(closer, -most, most));
 }
 
+void sim_take_click(int32_t x_px, int32_t y_px)
+{
+    obc_point at_udeg;
+    if (!app_position_at(&sim.device, (obc_point){x_px, y_px}, &at_udeg))
+        return;
+    if (sim.rider.is_placed)
+        app_take_goal(&sim.device, at_udeg);
+    else
+        cyclist_place(&sim.rider, at_udeg);
+}
+
+void sim_go_astray(void)
+{
+    cyclist_go_astray(&sim.rider);
+}
+
 void sim_set_speed(uint32_t km_h)
 {
-    sim.ride.km_h = km_h < SIM_MAX_SPEED_KM_H ? km_h : SIM_MAX_SPEED_KM_H;
+    sim.km_h = km_h < SIM_MAX_SPEED_KM_H ? km_h : SIM_MAX_SPEED_KM_H;
     sim.has_news = true;
 }
 
@@ -132,28 +220,37 @@ void sim_set_tint(bool is_tinted)
     sim.has_news = true;
 }
 
+static void note_damage(card_slot slot, const obc_faults *faults)
+{
+    if (sim.damage[slot].id != sim_file_in_use(slot) || sim.damage[slot].status == OBC_OK) {
+        sim.damage[slot].id = sim_file_in_use(slot);
+        sim.damage[slot].status = obc_faults_status(faults);
+    }
+}
+
 bool sim_step(uint64_t now_ms)
 {
     app *device = &sim.device;
     const uint32_t frames_before = device->frames_drawn;
     sim.now_ms = now_ms;
     sim.has_pushed = false;
-    if (frames_before == 0)
-        app_step(device); /* which reads the card */
-    if (sim.skips_welcome)
-        sim_take_pointer(0, 0, 0);
-    sim.skips_welcome = false;
+    if (sim.is_starting)
+        finish_starting();
 
+    /* The rider waits for the opening screen to go. */
     gps_fix fix;
-    if (replay_next_fix(&sim.ride, now_ms, &fix))
+    if (cyclist_next_fix(&sim.rider, &device->bike, device->welcome_ends_us != 0 ? 0 : sim.km_h,
+                         now_ms, &fix)) {
+        fix.time_s = sim.epoch_s + (uint32_t)(now_ms / 1000);
         app_take_fix(device, &fix);
+    }
     app_step(device);
 
-    const obc_faults faults =
-        obc_faults_sum(device->last_frame.stats.faults, device->last_frame.stats.route_faults);
-    if (sim.damage == OBC_OK)
-        sim.damage = obc_faults_status(&faults);
     const bool has_drawn = device->frames_drawn != frames_before;
+    if (has_drawn) {
+        note_damage(CARD_SLOT_MAP, &device->last_frame.stats.faults);
+        note_damage(CARD_SLOT_ROUTE, &device->last_frame.stats.route_faults);
+    }
     if (has_drawn && !sim.has_pushed)
         __builtin_memset(sim.was_sent, 0, sizeof sim.was_sent);
     const bool has_news = sim.has_news || sim.has_pushed || has_drawn;
@@ -191,8 +288,8 @@ const char *sim_counters(void)
         {"Labels", stats->labels_drawn},
         {"Bytes read", (uint32_t)device->last_frame.map_reads.bytes_read},
         {"Rows sent", device->display.rows_sent},
-        {"Ridden, m", device->trip.follower.progress_cm / 100},
-        {"Speed, km/h", sim.ride.km_h},
+        {"Ridden, m", device->bike.ride.totals.distance_cm / 100},
+        {"Speed, km/h", sim.km_h},
     };
     obc_phrase text = obc_phrase_in(sim.counters, sizeof sim.counters);
     for (size_t i = 0; i < sizeof counters / sizeof *counters; i++) {
@@ -204,24 +301,73 @@ const char *sim_counters(void)
     return sim.counters;
 }
 
+const char *sim_captions(void)
+{
+    const captions words = app_captions(&sim.device);
+    obc_phrase text = obc_phrase_in(sim.captions, sizeof sim.captions);
+    for (size_t i = 0; i < APP_BUTTON_COUNT; i++) {
+        obc_phrase_add(&text, i > 0 ? "\n" : "");
+        obc_phrase_add(&text, words.press[i] ? words.press[i] : "");
+        obc_phrase_add_char(&text, '\t');
+        obc_phrase_add(&text, words.hold[i] ? words.hold[i] : "");
+    }
+    return sim.captions;
+}
+
+const char *sim_status(void)
+{
+    const obc_guidance guidance = guide_guidance(&sim.device.bike.lead);
+    const char *notice = view_notice(&sim.device.seen);
+    obc_phrase text = obc_phrase_in(sim.status, sizeof sim.status);
+    if (!sim.rider.is_placed)
+        obc_phrase_add(&text, "Click the map to put the rider there");
+    else if (guidance.state == OBC_GUIDE_NO_ROUTE)
+        obc_phrase_add(&text, "Click the map to plan a ride there");
+    else if (guidance.state == OBC_GUIDE_ARRIVED)
+        obc_phrase_add(&text, "Arrived");
+    else
+        obc_phrase_add(&text, notice                                  ? notice
+                              : guidance.state == OBC_GUIDE_OFF_ROUTE ? "Off the route"
+                                                                      : "On the route");
+    return sim.status;
+}
+
 const char *sim_credit(void)
 {
+    static uint32_t map_id;
+    if (sim_file_in_use(CARD_SLOT_MAP) != map_id) {
+        map_id = sim_file_in_use(CARD_SLOT_MAP);
+        obcm_credit(map_id != 0 ? sim.device.bike.files.map : NULL, sim.credit, sizeof sim.credit);
+    }
     return sim.credit;
 }
 
-bool sim_has_route(void)
+obc_status sim_damage(card_slot slot)
 {
-    return sim.ride.has_route;
+    return sim.damage[slot].id == sim_file_in_use(slot) ? sim.damage[slot].status : OBC_OK;
 }
 
-bool sim_route_is_on_map(void)
+static const written_file *latest_ride(void)
 {
-    return sim.ride.has_route &&
-           obc_box_touches(obc_box_near(sim.ride.file.route.bounds, sim.bounds_udeg),
-                           sim.bounds_udeg);
+    static const written_file none;
+    for (size_t i = sim.card.written.count; i-- > 0;) {
+        if (sim.card.written.items[i]->is_in_folder)
+            return sim.card.written.items[i];
+    }
+    return &none;
 }
 
-obc_status sim_damage(void)
+const char *sim_ride_name(void)
 {
-    return sim.damage;
+    return latest_ride()->name;
+}
+
+const uint8_t *sim_ride_bytes(void)
+{
+    return latest_ride()->bytes.items;
+}
+
+size_t sim_ride_size(void)
+{
+    return latest_ride()->bytes.count;
 }

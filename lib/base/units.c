@@ -47,8 +47,7 @@ obc_measure obc_height_measure(int32_t height_cm, obc_units units)
     const bool is_metric = units == OBC_UNITS_METRIC;
     const uint32_t count =
         rounded(obc_magnitude(height_cm) * UINT64_C(10000), is_metric ? METRE_UM : FOOT_UM);
-    return measure_of(height_cm < 0 && count > 0 ? "\xE2\x88\x92" : "", count,
-                      is_metric ? "m" : "ft");
+    return measure_of(height_cm < 0 && count > 0 ? "–" : "", count, is_metric ? "m" : "ft");
 }
 
 obc_measure obc_speed_measure(uint32_t speed_mm_s, obc_units units)

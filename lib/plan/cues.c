@@ -9,13 +9,15 @@ enum {
     TRAIL_STEP_CM = OBC_HEADING_CM / (OBC_CUE_TRAIL_POINTS - 2),
     SLIGHT_DEG = 20,
     TURN_DEG = 48,
+    HARD_DEG = 100,
     SHARP_DEG = 128,
     U_TURN_DEG = 165,
 };
 
-void obc_cues_start(obc_cue_maker *maker, obc_graph *graph, obcr_writer *writer)
+void obc_cues_start(obc_cue_maker *maker, obc_graph *graph, obcr_writer *writer,
+                    const obc_route *matched)
 {
-    *maker = (obc_cue_maker){.graph = graph, .writer = writer};
+    *maker = (obc_cue_maker){.graph = graph, .writer = writer, .matched = matched};
 }
 
 static obc_turn turn_of(int32_t turn_deg)
@@ -61,11 +63,39 @@ static bool name_turn(obc_cue_maker *maker)
     return maker->choice == OBC_CHOICE_LEAVE || sidestep_cm >= SIDESTEP_CM;
 }
 
+/* Where ways lie side by side, a match may dart into the wrong one and back. That looks like a hard
+ * turn, which the route's own line then lacks. Returns false if it has no turn there at all. */
+static bool check_hard_turn(obc_cue_maker *maker)
+{
+    const obc_route *route = maker->matched;
+    obc_cue *cue = &maker->cue;
+    if (!route || cue->along_cm < OBC_HEADING_CM ||
+        cue->along_cm + OBC_HEADING_CM > route->length_cm ||
+        (cue->turn != OBC_TURN_U_TURN && cue->turn != OBC_TURN_SHARP_LEFT &&
+         cue->turn != OBC_TURN_SHARP_RIGHT))
+        return true;
+    obc_point at[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const obc_status status =
+            obc_route_locate(route, cue->along_cm + i * OBC_HEADING_CM - OBC_HEADING_CM, &at[i]);
+        if (status != OBC_OK) {
+            obc_sectors_fail(&maker->graph->sectors, status);
+            return false;
+        }
+    }
+    const int32_t turn_deg =
+        obc_turn_deg(obc_heading_deg(at[0], at[1]), obc_heading_deg(at[1], at[2]));
+    if (obc_magnitude(turn_deg) < HARD_DEG && obc_distance_cm(at[0], at[2]) > OBC_HEADING_CM)
+        cue->turn = turn_of(turn_deg);
+    return obc_magnitude(turn_deg) >= TURN_DEG || cue->turn == OBC_TURN_U_TURN ||
+           cue->travel != OBC_TRAVEL_RIDDEN;
+}
+
 /* A route that ends in a roundabout has no exit to count. */
 static void flush(obc_cue_maker *maker)
 {
     if (maker->state == OBC_CUE_AFTER_ROUNDABOUT ||
-        (maker->state == OBC_CUE_TURN && name_turn(maker)))
+        (maker->state == OBC_CUE_TURN && name_turn(maker) && check_hard_turn(maker)))
         obcr_writer_add_cue(maker->writer, &maker->cue);
     maker->state = OBC_CUE_NONE;
 }
@@ -185,7 +215,8 @@ static void pass_junction(obc_cue_maker *maker, const obc_hop *hop, const obc_br
         begin_cue(maker, OBC_CUE_NONE);
         maker->cue.turn = OBC_TURN_U_TURN;
         mark_junction(maker, name);
-        obcr_writer_add_cue(maker->writer, &maker->cue);
+        if (check_hard_turn(maker))
+            obcr_writer_add_cue(maker->writer, &maker->cue);
         return;
     }
     const obc_travel travel = travel_on(taken);

@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     obc_graph *graph;
     obcr_writer *writer;
+    const obc_route *matched; /* the route that the hops were matched to, or NULL */
 
     /* The last hop, and the last few points, the newest first. */
     obc_branch previous;
@@ -37,7 +38,8 @@ typedef struct {
     obc_point after_udeg; /* where the route goes from there */
 } obc_cue_maker;
 
-void obc_cues_start(obc_cue_maker *maker, obc_graph *graph, obcr_writer *writer);
+void obc_cues_start(obc_cue_maker *maker, obc_graph *graph, obcr_writer *writer,
+                    const obc_route *matched);
 
 /* A hop need not start where the one before it ended. */
 void obc_cues_add(obc_cue_maker *maker, const obc_hop *hop);

@@ -140,9 +140,11 @@ static void open_graph(obc_planner *planner)
                          (uint8_t *)planner + FIXED_BYTES);
     obcr_writer_start(&planner->writer, request->output,
                       request->task == OBC_PLAN_CUES ? obc_route_name(request->route) : "");
-    obc_cues_start(&planner->cues, &planner->graph, &planner->writer);
     const bool copies = request->task == OBC_PLAN_CUES;
-    if (!copies && request->task != OBC_PLAN_CUE_SHEET) {
+    const bool matches = copies || request->task == OBC_PLAN_CUE_SHEET;
+    obc_cues_start(&planner->cues, &planner->graph, &planner->writer,
+                   matches ? request->route : NULL);
+    if (!matches) {
         begin_leg(planner);
         return;
     }

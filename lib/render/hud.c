@@ -39,9 +39,10 @@ static line measure_line(const char *label, const char *sign, obc_measure measur
     return made;
 }
 
+/* The font has no minus sign, so this is a dash. */
 static const char *sign_of(int64_t change)
 {
-    return change < 0 ? "\xE2\x88\x92" : "+";
+    return change < 0 ? "–" : "+";
 }
 
 static int32_t text_px(const obc_hud *work)

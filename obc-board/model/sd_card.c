@@ -13,6 +13,13 @@ enum {
     PARAMETER_ERROR = 0x40,
     OUT_OF_RANGE_TOKEN = 0x08,
     DATA_TOKEN = 0xFE,
+    DATA_ACCEPTED = 0xE5,
+    DATA_CRC_ERROR = 0xEB,
+    DATA_WRITE_ERROR = 0xED,
+    WRITE_PROTECT_VIOLATION = 0x20,
+    /* At 8 MHz this is half a millisecond. A real card takes about as long, but now and then pauses
+     * for up to 250 ms. */
+    WRITE_BUSY_BYTES = 500,
     FIRST_BLOCK_DELAY_BYTES = 40,
     NEXT_BLOCK_DELAY_BYTES = 4,
     POLLS_TO_START = 3,
@@ -40,6 +47,8 @@ void sd_card_insert(sd_card_model *card, GBytes *image)
     card->state = SD_CARD_POWERING;
     card->wake_up_clocks = card->command_bytes = card->reply_bytes = card->reply_at = 0;
     card->is_streaming = card->checks_crc = card->is_application_command = false;
+    card->write_state = SD_CARD_NO_WRITE;
+    card->busy_bytes = card->errors = 0;
 }
 
 /* A read that is under way goes on when the card is selected again. */
@@ -49,6 +58,7 @@ void sd_card_select(sd_card_model *card, bool is_selected)
         return;
     card->is_selected = is_selected;
     card->command_bytes = 0;
+    card->write_state = SD_CARD_NO_WRITE;
     if (!card->is_streaming)
         card->reply_bytes = card->reply_at = 0;
 }
@@ -57,8 +67,9 @@ uint8_t sd_card_output(const sd_card_model *card)
 {
     if (card->image && card->fault == SD_CARD_HOLDS_LINE_LOW)
         return 0;
-    return card->is_selected && card->reply_at < card->reply_bytes ? card->reply[card->reply_at]
-                                                                   : 0xFF;
+    if (card->is_selected && card->reply_at < card->reply_bytes)
+        return card->reply[card->reply_at];
+    return card->is_selected && card->busy_bytes > 0 ? 0 : 0xFF;
 }
 
 static void add(sd_card_model *card, uint32_t value, uint32_t size)
@@ -90,20 +101,61 @@ static void add_block(sd_card_model *card, uint32_t delay_bytes)
     card->is_reply_a_block = true;
 }
 
-static void start_reading(sd_card_model *card, uint32_t argument, bool is_multiple)
+/* Answers a command that has an address, and returns whether that is good. */
+static bool take_address(sd_card_model *card, uint32_t argument)
 {
     card->next_offset =
         (uint64_t)argument * (card->kind == SD_CARD_HIGH_CAPACITY ? BLOCK_BYTES : 1);
+    const uint32_t reply = card->next_offset % BLOCK_BYTES != 0 ? ADDRESS_ERROR
+                           : card->next_offset + BLOCK_BYTES > g_bytes_get_size(card->image)
+                               ? PARAMETER_ERROR
+                               : 0;
+    add(card, reply, 1);
+    return reply == 0;
+}
+
+static void start_reading(sd_card_model *card, uint32_t argument, bool is_multiple)
+{
     card->read_commands++;
-    if (card->next_offset % BLOCK_BYTES != 0) {
-        add(card, ADDRESS_ERROR, 1);
-    } else if (card->next_offset >= g_bytes_get_size(card->image)) {
-        add(card, PARAMETER_ERROR, 1);
-    } else {
-        add(card, 0, 1);
+    if (take_address(card, argument)) {
         add_block(card, FIRST_BLOCK_DELAY_BYTES);
         card->is_streaming = is_multiple;
     }
+}
+
+static void store_block(sd_card_model *card)
+{
+    uint8_t *block = card->incoming;
+    card->write_state = SD_CARD_NO_WRITE;
+    if (card->corrupts_every > 0 && ++card->blocks_received % card->corrupts_every == 0)
+        block[card->blocks_received * 37 % BLOCK_BYTES] ^= 0x10;
+    if (card->checks_crc && crc_of(block, BLOCK_BYTES, 0x11021) !=
+                                ((uint32_t)block[BLOCK_BYTES] << 8 | block[BLOCK_BYTES + 1])) {
+        add(card, DATA_CRC_ERROR, 1);
+    } else if (card->is_protected) {
+        add(card, DATA_WRITE_ERROR, 1);
+        card->errors = WRITE_PROTECT_VIOLATION;
+    } else if (card->writes_until_pulled > 0 && --card->writes_until_pulled == 0) {
+        sd_card_insert(card, NULL);
+    } else {
+        memcpy((uint8_t *)g_bytes_get_data(card->image, NULL) + card->next_offset, block,
+               BLOCK_BYTES);
+        add(card, DATA_ACCEPTED, 1);
+        card->blocks_written++;
+        card->busy_bytes = WRITE_BUSY_BYTES;
+    }
+}
+
+static void take_data(sd_card_model *card, uint8_t byte)
+{
+    if (card->write_state == SD_CARD_AWAITS_TOKEN) {
+        card->write_state = byte == DATA_TOKEN ? SD_CARD_TAKES_BLOCK : SD_CARD_AWAITS_TOKEN;
+        card->incoming_bytes = 0;
+        return;
+    }
+    card->incoming[card->incoming_bytes++] = byte;
+    if (card->incoming_bytes == sizeof card->incoming)
+        store_block(card);
 }
 
 static void answer_start_poll(sd_card_model *card, uint32_t argument)
@@ -142,7 +194,10 @@ static void answer(sd_card_model *card, uint32_t index, uint32_t argument)
         card->checks_crc = index == 59 ? argument & 1U : card->checks_crc;
         add(card, status, 1);
     } else if (index == 13 && is_ready) {
-        add(card, 0, 2);
+        add(card, card->errors, 2);
+        card->errors = 0;
+    } else if (index == 24 && is_ready) {
+        card->write_state = take_address(card, argument) ? SD_CARD_AWAITS_TOKEN : SD_CARD_NO_WRITE;
     } else if ((index == 17 || index == 18) && is_ready) {
         start_reading(card, argument, index == 18);
     } else {
@@ -152,12 +207,15 @@ static void answer(sd_card_model *card, uint32_t index, uint32_t argument)
 
 static void run_command(sd_card_model *card, GError **error)
 {
-    static const uint8_t writes[] = {24, 25, 27, 28, 29, 32, 33, 38, 42, 56};
+    static const uint8_t writes[] = {25, 27, 28, 29, 32, 33, 38, 42, 56};
     const uint8_t *command = card->command;
     const uint32_t index = command[0] & 0x3FU;
     const bool is_crc_good = command[5] == (crc_of(command, 5, 0x89) << 1 | 1U);
     if (memchr(writes, (int)index, sizeof writes))
-        obc_fail(error, "the card was sent CMD%u, which changes it", index);
+        obc_fail(error, "the card was sent CMD%u, which changes it in ways that are not modelled",
+                 index);
+    if (card->busy_bytes > 0)
+        obc_fail(error, "the card was sent CMD%u while it was busy", index);
     if (card->state == SD_CARD_POWERING &&
         (index != 0 || !is_crc_good || card->wake_up_clocks < 74))
         return;
@@ -209,8 +267,14 @@ void sd_card_input(sd_card_model *card, uint8_t byte, double clock_hz, GError **
         card->wake_up_clocks = MIN(card->wake_up_clocks + 8, 80);
         return;
     }
-    if (card->reply_at < card->reply_bytes && ++card->reply_at == card->reply_bytes)
+    const bool is_replying = card->reply_at < card->reply_bytes;
+    if (is_replying && ++card->reply_at == card->reply_bytes)
         finish_reply(card);
+    card->busy_bytes -= !is_replying && card->busy_bytes > 0;
+    if (!is_replying && card->write_state != SD_CARD_NO_WRITE) {
+        take_data(card, byte);
+        return;
+    }
     if (card->image && (card->command_bytes > 0 || (byte & 0xC0U) == 0x40))
         card->command[card->command_bytes++] = byte;
     if (card->command_bytes == sizeof card->command) {

@@ -80,7 +80,7 @@ static void start_device(void)
     memset(&device, 0, sizeof device);
     clock_us = 0;
     obc_surface_init(&panel, OBC_PIXELS_RGB222, pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
-    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), file_card_reader(&card),
+    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), file_card_driver(&card),
                                    poll_panel, write_console, now_us, NULL});
     catalog_check_card(&device.files, NULL);
     controls_restore_route(&device.controls, &device.files, &device.trip);

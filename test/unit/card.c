@@ -5,7 +5,7 @@
 enum { FILE_BYTES = 1500000 };
 
 static uint8_t *contents;
-static card_reader card;
+static card_driver card;
 
 static void make_card(card_format kind)
 {

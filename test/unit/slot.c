@@ -65,10 +65,10 @@ static void yield(bool may_sleep)
     slot_now_us += may_sleep ? 8000 : 0;
 }
 
-card_reader slot_open(void)
+card_driver slot_open(void)
 {
     static const sd_bus bus = {set_fast, select_card, transfer, now_us, yield};
     static sd_files files;
     sd_card_insert(&slot_card, card_load());
-    return sd_files_reader(&files, &bus);
+    return sd_files_driver(&files, &bus);
 }

@@ -14,6 +14,6 @@ extern uint64_t slot_now_us;
 void slot_stumble(uint32_t read_command, uint32_t duration_ms, bool is_silent);
 
 /* Puts card.img in. */
-card_reader slot_open(void);
+card_driver slot_open(void);
 
 #endif

@@ -10,7 +10,7 @@ static const char HELP[] =
     "\n"
     "Usage: obc-sim MAP [ROUTE] [options]\n"
     "\n"
-    "ROUTE is a GPX or a route file, which is also replayed as the satellite receiver.\n"
+    "ROUTE is a GPX, a FIT or another route. The rider goes wherever the device leads.\n"
     "\n"
     "      --speed KMH   of the ride, from 0 to 1000 (default 20)\n"
     "      --scale N     the panel's pixels, from 1 to 8 times as large (default 2)\n"
@@ -21,6 +21,8 @@ static const char HELP[] =
     "In the window:\n"
     "  0 to 3, or left, right, up, down   the four buttons, pressed or held\n"
     "  drag, wheel   move, zoom           + and -, Space   faster, slower, stop\n"
+    "  click   plan a ride there          O   send the rider off the route\n"
+    "  W   write the recorded ride to a FIT file here, and print its name\n"
     "  T   tint the rows that each present sends\n"
     "  S   save the panel as obc-sim-001.png, and so on, and print the name\n"
     "  R   restart                        Q, Escape   quit\n"
@@ -32,6 +34,7 @@ static const char HELP[] =
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
 enum { SPEED = OBC_FIRST_LONG_OPTION, SCALE, MAX_SCALE = 8 };
+enum { MAP_ID = 1, ROUTE_ID };
 
 typedef struct {
     int64_t km_h;
@@ -58,20 +61,23 @@ static bool ride(const char *map_path, const char *route_path, settings chosen, 
 
     g_autofree char *map_name = obc_path_stem(map_path);
     g_autofree char *route_name = route ? obc_path_stem(route_path) : NULL;
-    obc_status status = sim_insert_map(map->cache->storage, map_name);
+    obc_status status = sim_insert(MAP_ID, CARD_SLOT_MAP, map->cache->storage, map_name);
     if (route && status == OBC_OK)
-        status = sim_insert_route(route->reader.file.cache.storage, route_name);
+        status =
+            sim_insert(ROUTE_ID, CARD_SLOT_ROUTE, route->reader.file.cache.storage, route_name);
     if (status != OBC_OK)
         return obc_fail(error, "%s: the device cannot open it: %s", map_path,
                         obc_status_text(status));
-    if (route && !sim_route_is_on_map())
+    if (!sim_go_to(route ? ROUTE_ID : MAP_ID))
         obc_warn("%s lies outside %s", route_path, map_path);
 
     g_autofree char *title = g_filename_display_basename(map_path);
-    return window_run(title, (int32_t)chosen.scale, (uint32_t)chosen.km_h, error) &&
-           (sim_damage() == OBC_OK ||
-            obc_fail(error, "%s%s%s is damaged; copy or build it again", map_path,
-                     route ? " or " : "", route ? route_path : ""));
+    if (!window_run(title, (int32_t)chosen.scale, (uint32_t)chosen.km_h, error))
+        return false;
+    const char *damaged = sim_damage(CARD_SLOT_MAP) != OBC_OK     ? map_path
+                          : sim_damage(CARD_SLOT_ROUTE) != OBC_OK ? route_path
+                                                                  : NULL;
+    return !damaged || obc_fail(error, "%s is damaged; copy or build it again", damaged);
 }
 
 int main(int argc, char **argv)

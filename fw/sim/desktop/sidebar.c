@@ -6,13 +6,10 @@
 
 enum { MARGIN_PX = 6, LINE_PX = 10, TEXT_PX = 9, PAPER = 0x2124, INK = 0xFFFF, FAINT_INK = 0xAD55 };
 
-static const char KEYS[] = "0 Left\tzoom in\n"
-                           "1 Right\tzoom out\n"
-                           "2 Up\tpan\n"
-                           "3 Down\theading up\n"
-                           "Hold 0\ttheme\n"
-                           "Hold 2\tdetour, back\n"
-                           "Hold 3\troutes\n"
+static const char KEYS[] = "0 to 3, arrows\tbuttons\n"
+                           "Click\tride there\n"
+                           "O\toff the route\n"
+                           "W\twrite the ride\n"
                            "+ - Space\tspeed, stop\n"
                            "T\ttint sent rows\n"
                            "S\tscreenshot\n"

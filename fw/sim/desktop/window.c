@@ -5,13 +5,14 @@
 #include "host/os/sdl.h"
 #include "sim/desktop/sidebar.h"
 
-enum { SPEED_STEP_KM_H = 5 };
+enum { SPEED_STEP_KM_H = 5, MOST_CLICK_TRAVEL_PT = 3 };
 
 typedef struct {
     SDL_Window *window;
     int32_t scale;
     uint32_t km_h;
     obc_point dragged_pt; /* what is still less than a pixel of the panel */
+    int32_t travelled_pt; /* by the mouse, since its button went down */
     bool is_stopped;
     bool is_tinted;
     bool is_closing;
@@ -35,6 +36,19 @@ static void save_screenshot(void)
         obc_warn("%s", error->message);
     else
         puts(name);
+    fflush(stdout);
+}
+
+static void save_ride(void)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(sim_ride_bytes(), sim_ride_size());
+    g_autoptr(GError) error = NULL;
+    if (sim_ride_size() == 0)
+        obc_warn("nothing has been recorded yet");
+    else if (!obc_output_save(sim_ride_name(), OBC_FILE_RECORDING, bytes, &error))
+        obc_warn("%s", error->message);
+    else
+        puts(sim_ride_name());
     fflush(stdout);
 }
 
@@ -62,6 +76,10 @@ static void take_command(window_state *state, SDL_Keycode key)
         state->km_h -= MIN(state->km_h, SPEED_STEP_KM_H);
     else if (key == SDLK_s)
         save_screenshot();
+    else if (key == SDLK_w)
+        save_ride();
+    else if (key == SDLK_o)
+        sim_go_astray();
     else if (key == SDLK_r)
         sim_restart();
     state->is_stopped ^= key == SDLK_SPACE;
@@ -82,8 +100,13 @@ static void take_event(window_state *state, const SDL_Event *event)
     } else if (event->type == SDL_MOUSEMOTION && event->motion.state & SDL_BUTTON_LMASK) {
         const obc_point moved_pt = {state->dragged_pt.x + event->motion.xrel,
                                     state->dragged_pt.y + event->motion.yrel};
+        state->travelled_pt += ABS(event->motion.xrel) + ABS(event->motion.yrel);
         sim_take_pointer(moved_pt.x / state->scale, moved_pt.y / state->scale, 0);
         state->dragged_pt = (obc_point){moved_pt.x % state->scale, moved_pt.y % state->scale};
+    } else if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT) {
+        if (state->travelled_pt <= MOST_CLICK_TRAVEL_PT)
+            sim_take_click(event->button.x / state->scale, event->button.y / state->scale);
+        state->travelled_pt = 0;
     } else if (event->type == SDL_MOUSEWHEEL) {
         sim_take_pointer(0, 0, event->wheel.y);
     }
@@ -126,6 +149,7 @@ bool window_run(const char *title, int32_t scale, uint32_t km_h, GError **error)
 {
     window_state state = {.scale = scale, .km_h = km_h};
     sim_set_speed(km_h);
+    sim_set_epoch((uint32_t)(g_get_real_time() / G_USEC_PER_SEC));
     if (obc_sdl_start())
         state.window =
             SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,

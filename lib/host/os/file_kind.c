@@ -34,6 +34,8 @@ static const struct {
     [OBC_FILE_GPX] = {"a GPX that obc-route wrote", ".gpx",
                       "<\\?xml[^>]*>\\s*<gpx [^>]*creator=\"obc-route\""},
     [OBC_FILE_FIT] = {"a FIT course that obc-route wrote", ".fit", ".{8}\\.FIT.{0,64}obc-route"},
+    /* The first message says that it is an activity, from a maker without a number of its own. */
+    [OBC_FILE_RECORDING] = {"a ride that obc recorded", ".fit", ".{8}\\.FIT.{21}\\x04\\xFF\\x00"},
     [OBC_FILE_GEOJSON] = {"a GeoJSON route that obc wrote", "", ROUTE_FEATURE_START},
     [OBC_FILE_PICTURE] = {"a PNG picture", ".png", "\x89PNG"},
     [OBC_FILE_FRAME] = {"a frame that obc drew", ".png", "\x89PNG.*tEXtSoftware\\x00obc"},

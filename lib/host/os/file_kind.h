@@ -9,6 +9,7 @@ typedef enum {
     OBC_FILE_ROUTE,
     OBC_FILE_GPX, /* these three are routes that obc-route wrote, and not someone's recordings */
     OBC_FILE_FIT,
+    OBC_FILE_RECORDING,
     OBC_FILE_GEOJSON,
     OBC_FILE_PICTURE,
     OBC_FILE_FRAME, /* a picture that one of our programs encoded */
