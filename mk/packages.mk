@@ -33,7 +33,7 @@ GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev
 WINDOW_TEST_PACKAGES := xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! x11-apps:xwd! netpbm:xwdtopnm!
 GL_TEST_PACKAGES := $(GL_PACKAGES) $(WINDOW_TEST_PACKAGES) libglx-mesa0:.
 SIM_TEST_PACKAGES := $(SDL_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES) $(WINDOW_TEST_PACKAGES) \
-	chromium:chromium!
+	chromium:chromium! firefox-esr:firefox-esr! gpsbabel:gpsbabel! zip:zip!
 INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:g++! clang:clang++! \
 	groff-base:groff! netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \

@@ -19,12 +19,14 @@ export async function openDesktop(context, ...words) {
     const found = run("xdotool", "search", "--onlyvisible", "--pid", child.pid).trim();
     run("xdotool", "windowmove", found, 0, 0, "windowfocus", "--sync", found, "mousemove", 200, 200);
   });
+  async function save(key) {
+    run("xdotool", "key", key);
+    return inScratch((await names.next()).value);
+  }
   return {
     act: (...actions) => run("xdotool", ...actions),
-    async screenshot() {
-      run("xdotool", "key", "s");
-      return inScratch((await names.next()).value);
-    },
+    save,
+    screenshot: () => save("s"),
     async quit() {
       run("xdotool", "key", "q");
       return { status: (await exited)[0], messages };

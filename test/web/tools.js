@@ -16,8 +16,8 @@ export const inScratch = (name) => join(scratch, name);
 export const run = (program, ...words) => execFileSync(program, words.map(String), { cwd: scratch, encoding: "utf8", stdio: "pipe" });
 
 /** Tries for a generous while, since a device shows what it was told a little later. */
-export async function eventually(check) {
-  for (const deadline = Date.now() + 20000; ; await new Promise((wake) => setTimeout(wake, 50))) {
+export async function eventually(check, seconds = 20) {
+  for (const deadline = Date.now() + 1000 * seconds; ; await new Promise((wake) => setTimeout(wake, 50))) {
     try {
       return await check();
     } catch (error) {

@@ -1,7 +1,6 @@
-/* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a GPX. */
-#include "host/codec/position.h"
-#include "host/routes/false_points.h"
-#include "host/routes/waypoint_kind.h"
+/* What worker.js needs besides sim/sim.h: files that stay in the browser, and compiling a route. */
+#include "host/routes/fit_read.h"
+#include "host/routes/markup.h"
 #include "sim/sim.h"
 
 /* JavaScript is their only caller, and reads no header. */
@@ -11,10 +10,11 @@
 /* A double holds any offset exactly, and is JavaScript's own kind of number. */
 __attribute__((import_name("read_file"))) bool read_file(uint32_t file, double offset, void *buffer,
                                                          uint32_t size);
+__attribute__((import_name("number_in"))) double number_in(const char *text);
 
-static char name[256];
-static obc_course course;
+static byte_list given;
 static byte_list compiled;
+static obc_markup reader;
 
 void obc_out_of_memory(void)
 {
@@ -26,57 +26,67 @@ static bool read_slice(void *file, uint64_t offset, void *buffer, uint32_t size)
     return read_file((uint32_t)(uintptr_t)file, (double)offset, buffer, size);
 }
 
-/* Where the next name goes, of a file or a waypoint. */
-EXPORTED(name_buffer) char *name_buffer(void)
+/* Makes room for the bytes that the next call takes, and puts a zero after them. */
+EXPORTED(buffer_for) uint8_t *buffer_for(size_t size)
 {
-    return name;
+    vec_free(&given);
+    vec_resize(&given, size + 1);
+    given.items[--given.count] = 0;
+    return given.items;
 }
 
-/* `file` is any number, by which read_file is to know it. */
-EXPORTED(insert) obc_status insert(bool is_map, void *file, double size_bytes)
+/* The buffer has the file's name. `id` is also the number by which read_file knows the file. */
+EXPORTED(insert) obc_status insert(void *id, bool is_map, double size_bytes)
 {
-    return (is_map ? sim_insert_map
-                   : sim_insert_route)((obc_storage){read_slice, file, (uint64_t)size_bytes}, name);
+    return sim_insert((uint32_t)(uintptr_t)id, is_map ? CARD_SLOT_MAP : CARD_SLOT_ROUTE,
+                      (obc_storage){read_slice, id, (uint64_t)size_bytes},
+                      (const char *)given.items);
 }
 
-/* A height that is not a number is none. */
-EXPORTED(add_point) void add_point(double lon, double lat, double height_m, bool starts_segment)
+/* Each event ends with a zero. It is "<" and an element's name, "=" and some text, or ">". */
+static const char *read_events(obc_course *course)
 {
-    obc_course_add_point(&course.points,
-                         (obc_trackpoint){obc_position_from_degrees(lon, lat),
-                                          obc_height_from_metres(height_m), starts_segment});
+    obc_markup_start(&reader, course, number_in);
+    for (size_t at = 0, size = 0; at < given.count; at += size + 1) {
+        const char *event = (const char *)given.items + at;
+        size = strlen(event);
+        if (event[0] == '<')
+            obc_markup_open(&reader, event + 1);
+        else if (event[0] == '=')
+            obc_markup_text(&reader, event + 1, size - 1);
+        else
+            obc_markup_close(&reader);
+    }
+    obc_markup_end(&reader);
+    return reader.problem;
 }
 
-/* The name's buffer holds the waypoint's name. */
-EXPORTED(add_waypoint) void add_waypoint(double lon, double lat)
+/* The buffer has a FIT file, or the events of a text. Returns what is wrong with it, if anything.
+ */
+EXPORTED(compile_route) const char *compile_route(bool is_fit)
 {
-    vec_push(&course.waypoints, (obc_course_waypoint){obc_position_from_degrees(lon, lat),
-                                                      strdup(name), OBC_WAYPOINT_PLAIN});
-    if (!vec_last(&course.waypoints).name)
-        obc_out_of_memory();
-}
-
-/* The name's buffer holds an element of the last waypoint: its name, a zero byte, and its text. */
-EXPORTED(describe_waypoint) void describe_waypoint(void)
-{
-    obc_course_waypoint *waypoint = &vec_last(&course.waypoints);
-    waypoint->kind = obc_waypoint_kind_with(waypoint->kind, name, name + strlen(name) + 1);
-}
-
-/* Uses up the points. Returns the route's size, or 0 if it is too long. */
-EXPORTED(compile_route) size_t compile_route(void)
-{
+    obc_course course = {0};
+    const char *problem = is_fit ? "" : read_events(&course);
+    if (is_fit && obc_fit_read(&course, given.items, given.count) == OBC_FIT_DAMAGED)
+        problem = "the FIT file is damaged or truncated; copy or export it again";
+    obc_course_finish(&course);
     vec_free(&compiled);
-    obc_course_drop_false_points(&course, free);
-    compiled = obc_route_write(&course);
-    vec_free(&course.points);
-    for (size_t i = 0; i < course.waypoints.count; i++)
-        free(course.waypoints.items[i].name);
-    vec_free(&course.waypoints);
-    return compiled.count;
+    if (problem[0] == '\0' && course.points.count == 0)
+        problem = "it has no track or route points, and no waypoints";
+    if (problem[0] == '\0')
+        compiled = obc_route_write(&course);
+    if (problem[0] == '\0' && compiled.count == 0)
+        problem = "it is longer than the way round the Earth; split it";
+    obc_course_clear(&course);
+    return problem;
 }
 
 EXPORTED(compiled_route) const uint8_t *compiled_route(void)
 {
     return compiled.items;
+}
+
+EXPORTED(compiled_size) size_t compiled_size(void)
+{
+    return compiled.count;
 }

@@ -5,6 +5,7 @@ import { PANEL_WIDTH_PX } from "./messages.js";
 
 const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
 const WHEEL_STEP_PX = 50;
+const CLICK_PX = 4; // a press that moves no further is a click, and not a drag
 const PINCH_STEP = Math.SQRT2;
 
 /** @type {(buttons: HTMLElement[], send: Send) => void} */
@@ -22,7 +23,7 @@ export function listenToButtons(buttons, send) {
     if (type === "keydown" && (ctrlKey || metaKey || altKey)) return -1;
     if (digit) return Number(digit[1]);
     if (code === "Space" || code === "Enter") return buttons.findIndex((button) => button === target);
-    return target instanceof HTMLInputElement && target.type === "range" ? -1 : ARROWS.indexOf(code);
+    return target instanceof Element && target.matches("[type=range], select") ? -1 : ARROWS.indexOf(code);
   }
 
   /** @param {KeyboardEvent} event */
@@ -37,11 +38,18 @@ export function listenToButtons(buttons, send) {
   addEventListener("keyup", takeKey);
   addEventListener("blur", () => buttons.forEach((_, button) => set(button, false)));
   buttons.forEach((element, button) => {
+    let hasPointer = false;
     element.onpointerdown = ({ pointerId }) => {
+      hasPointer = true;
       element.setPointerCapture(pointerId);
       set(button, true);
     };
     element.onpointerup = element.onpointercancel = () => set(button, false);
+    // A screen reader or a script clicks without a pointer.
+    element.onclick = () => {
+      if (!hasPointer) [true, false].forEach((isDown) => set(button, isDown));
+      hasPointer = false;
+    };
     // A long touch would open a menu.
     element.oncontextmenu = (event) => event.preventDefault();
   });
@@ -51,6 +59,7 @@ export function listenToButtons(buttons, send) {
 export function listenToPanel(panel, send) {
   /** @type {Map<number, {x: number, y: number}>} */
   const fingers = new Map();
+  let isClick = false;
   let pinchPx = 0;
   let wheeledPx = 0;
 
@@ -59,8 +68,9 @@ export function listenToPanel(panel, send) {
 
   /** @param {PointerEvent} event */
   function placeOf({ clientX, clientY }) {
-    const scale = panel.clientWidth / PANEL_WIDTH_PX;
-    return { x: Math.round(clientX / scale), y: Math.round(clientY / scale) };
+    const { left, top, width } = panel.getBoundingClientRect();
+    const scale = width / PANEL_WIDTH_PX;
+    return { x: Math.floor((clientX - left) / scale), y: Math.floor((clientY - top) / scale) };
   }
 
   function spreadPx() {
@@ -71,13 +81,20 @@ export function listenToPanel(panel, send) {
   panel.onpointerdown = (event) => {
     panel.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, placeOf(event));
+    isClick = fingers.size === 1 && event.button === 0;
     pinchPx = spreadPx();
   };
-  panel.onpointerup = panel.onpointercancel = ({ pointerId }) => fingers.delete(pointerId);
+  panel.onpointerup = panel.onpointercancel = ({ type, pointerId }) => {
+    const at = fingers.get(pointerId);
+    if (at && isClick && type === "pointerup") send({ kind: "click", xPx: at.x, yPx: at.y });
+    fingers.delete(pointerId);
+  };
   panel.onpointermove = (event) => {
     const from = fingers.get(event.pointerId);
     if (!from) return;
     const to = placeOf(event);
+    isClick &&= Math.hypot(to.x - from.x, to.y - from.y) <= CLICK_PX;
+    if (isClick) return;
     fingers.set(event.pointerId, to);
     if (fingers.size === 1) {
       send({ kind: "pointer", rightPx: to.x - from.x, downPx: to.y - from.y, closer: 0 });

@@ -1,22 +1,21 @@
 // What the page and its worker say to each other.
 
 /**
- * @typedef {{lon: number, lat: number}} Place
- * @typedef {Place & {name: string, elements: {name: string, text: string}[]}} Waypoint
- * @typedef {Place & {heightM: number}} Point
- * @typedef {{segments: Point[][], waypoints: Waypoint[]}} Gpx
- *
  * @typedef {{kind: "map" | "route", name: string, file: Blob}
- *   | {kind: "gpx", name: string, gpx: Gpx}} Opening
- * @typedef {Opening
+ *   | {kind: "fit" | "events", name: string, bytes: Uint8Array}} Opening
+ * @typedef {{kind: "open", openings: Opening[]}
+ *   | {kind: "go" | "remove", id: number}
  *   | {kind: "button", button: number, isDown: boolean}
  *   | {kind: "pointer", rightPx: number, downPx: number, closer: number}
+ *   | {kind: "click", xPx: number, yPx: number}
  *   | {kind: "speed", kmH: number}
  *   | {kind: "tint", isTinted: boolean}
- *   | {kind: "restart"}} Order
+ *   | {kind: "restart" | "astray" | "download"}} Order
  *
- * @typedef {{kind: "frame", picture: ImageData, counters: string}
- *   | {kind: "files", map: string, route: string, credit: string}
+ * @typedef {{id: number, kind: "map" | "route", name: string, isInUse: boolean}} CardFile
+ * @typedef {{kind: "frame", picture: ImageData, counters: string, captions: string, status: string, hasRide: boolean}
+ *   | {kind: "files", files: CardFile[], credit: string}
+ *   | {kind: "ride", file: File}
  *   | {kind: "trouble", text: string}} Report
  */
 

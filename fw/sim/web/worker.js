@@ -5,8 +5,7 @@ import { PANEL_HEIGHT_PX, PANEL_WIDTH_PX } from "./messages.js";
 /** @typedef {Record<string, (...values: (number | bigint | boolean)[]) => number>} Functions */
 
 const TICK_MS = 20;
-const MOST_NAME_BYTES = 63;
-const MOST_ELEMENT_BYTES = 250;
+const SLOTS = { map: 0, route: 1 };
 
 // By obc_status.
 const NOT_A_MAP = "is not a map or a route. Make a map from OpenStreetMap data with obcm-build.";
@@ -15,11 +14,10 @@ const NEWER = "is in a format that this page cannot read. Build it again with th
 const REFUSALS = ["", DAMAGED, "cannot be read. Has it been changed or moved?", NOT_A_MAP, NEWER, DAMAGED, DAMAGED, NEWER];
 
 const reader = new FileReaderSync();
-/** @type {Map<number, Blob>} */
-const files = new Map();
-const card = { map: { number: 0, name: "" }, route: { number: 0, name: "" } };
-let lastNumber = 0;
-let hasWarned = false;
+/** @type {Map<number, {kind: "map" | "route", name: string, file: Blob, isBlamed?: boolean}>} */
+const card = new Map();
+let lastId = 0;
+let reportedFiles = "";
 /** @type {WebAssembly.Memory} */
 let memory;
 
@@ -28,10 +26,13 @@ function report(message) {
   postMessage(message);
 }
 
-/** @type {(number: number, offset: number, address: number, size: number) => boolean} */
-function readFile(number, offset, address, size) {
+/** @param {string} text */
+const complain = (text) => report({ kind: "trouble", text });
+
+/** @type {(id: number, offset: number, address: number, size: number) => boolean} */
+function readFile(id, offset, address, size) {
   try {
-    const slice = /** @type {Blob} */ (files.get(number)).slice(offset, offset + size);
+    const slice = /** @type {Blob} */ (card.get(id)?.file).slice(offset, offset + size);
     const bytes = new Uint8Array(reader.readAsArrayBuffer(slice));
     new Uint8Array(memory.buffer, address, size).set(bytes);
     return bytes.length === size;
@@ -40,80 +41,112 @@ function readFile(number, offset, address, size) {
   }
 }
 
+const decoder = new TextDecoder();
+
 /** @type {(address: number) => string} */
 function textAt(address) {
   const bytes = new Uint8Array(memory.buffer, address);
-  return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+  return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
 }
+
+/** @type {(address: number) => number} */
+function numberIn(address) {
+  const number = Number(textAt(address).trim() || NaN);
+  return Number.isFinite(number) ? number : NaN;
+}
+
+/** @type {(address: number, size: number) => Blob} */
+const blobAt = (address, size) => new Blob([new Uint8Array(memory.buffer, address, size)]);
 
 const nowMs = () => BigInt(Math.ceil(performance.now()));
 
 /** @param {Functions} device */
+function reportFiles(device) {
+  const files = Array.from(card, ([id, { kind, name }]) => ({ id, kind, name, isInUse: device.sim_file_in_use(SLOTS[kind]) === id }));
+  if (JSON.stringify(files) !== reportedFiles) report({ kind: "files", files, credit: textAt(device.sim_credit()) });
+  reportedFiles = JSON.stringify(files);
+  for (const slot of Object.values(SLOTS)) {
+    const used = card.get(device.sim_file_in_use(slot));
+    if (!used || used.isBlamed || !device.sim_damage(slot)) continue;
+    complain(`${used.name} ${REFUSALS[device.sim_damage(slot)]}`);
+    used.isBlamed = true;
+  }
+}
+
+/** @param {Functions} device */
 function step(device) {
-  if (!card.map.number || !device.sim_step(nowMs())) return;
+  if (lastId === 0 || !device.sim_step(nowMs())) return;
   const pixels = new Uint8ClampedArray(memory.buffer, device.sim_picture(), PANEL_WIDTH_PX * PANEL_HEIGHT_PX * 4);
-  report({ kind: "frame", picture: new ImageData(pixels.slice(), PANEL_WIDTH_PX), counters: textAt(device.sim_counters()) });
-  if (device.sim_damage() && !hasWarned) {
-    const names = [card.map.name, card.route.name].filter(Boolean).join(" or ");
-    report({ kind: "trouble", text: `${names} ${REFUSALS[device.sim_damage()]}` });
-    hasWarned = true;
-  }
+  report({
+    kind: "frame",
+    picture: new ImageData(pixels.slice(), PANEL_WIDTH_PX),
+    counters: textAt(device.sim_counters()),
+    captions: textAt(device.sim_captions()),
+    status: textAt(device.sim_status()),
+    hasRide: device.sim_ride_size() > 0,
+  });
+  reportFiles(device);
 }
 
-/** @type {(device: Functions, text: string, mostBytes: number) => void} */
-function putName(device, text, mostBytes) {
-  const buffer = new Uint8Array(memory.buffer, device.name_buffer(), mostBytes + 2).fill(0);
-  new TextEncoder().encodeInto(text, buffer.subarray(0, mostBytes));
+/** @type {(device: Functions, bytes: Uint8Array) => void} */
+function give(device, bytes) {
+  const address = device.buffer_for(bytes.length);
+  new Uint8Array(memory.buffer, address).set(bytes);
 }
 
-/** @type {(device: Functions, slot: "map" | "route", name: string, file: Blob) => void} */
-function insert(device, slot, name, file) {
-  putName(device, name.replace(/\.\w+$/, ""), MOST_NAME_BYTES);
-  files.set(++lastNumber, file);
-  const status = device.insert(slot === "map", lastNumber, file.size);
-  if (status === 0) card[slot] = { number: lastNumber, name };
-  if (!device.sim_has_route()) card.route = { number: 0, name: "" };
-  for (const number of files.keys()) {
-    if (number !== card.map.number && number !== card.route.number) files.delete(number);
-  }
-  if (status !== 0) {
-    report({ kind: "trouble", text: `${name} ${REFUSALS[status]}` });
-    return;
-  }
-  hasWarned = false;
-  report({ kind: "files", map: card.map.name, route: card.route.name, credit: textAt(device.sim_credit()) });
-  if (slot === "route" && !device.sim_route_is_on_map()) {
-    report({ kind: "trouble", text: `${name} lies outside ${card.map.name}. Open its map too.` });
-  }
+/** @type {(device: Functions, id: number) => void} */
+function remove(device, id) {
+  device.sim_remove(id);
+  card.delete(id);
 }
 
-/** @type {(device: Functions, name: string, gpx: import("./messages.js").Gpx) => void} */
-function insertGpx(device, name, gpx) {
-  for (const segment of gpx.segments) {
-    segment.forEach(({ lon, lat, heightM }, i) => device.add_point(lon, lat, heightM, i === 0));
+/**
+ * A file takes the place of one with the same name. Returns its id, or 0 if it does not open.
+ * @type {(device: Functions, opening: import("./messages.js").Opening) => number}
+ */
+function insert(device, opening) {
+  const { name } = opening;
+  const kind = opening.kind === "map" ? "map" : "route";
+  if ("bytes" in opening) {
+    give(device, opening.bytes);
+    const problem = textAt(device.compile_route(opening.kind === "fit"));
+    if (problem) complain(`${name}: ${problem}.`);
+    if (problem) return 0;
   }
-  for (const waypoint of gpx.waypoints) {
-    putName(device, waypoint.name, MOST_NAME_BYTES);
-    device.add_waypoint(waypoint.lon, waypoint.lat);
-    for (const element of waypoint.elements) {
-      putName(device, `${element.name}\0${element.text}`, MOST_ELEMENT_BYTES);
-      device.describe_waypoint();
-    }
-  }
-  const size = device.compile_route();
-  if (size > 0) insert(device, "route", name, new Blob([new Uint8Array(memory.buffer, device.compiled_route(), size)]));
-  else report({ kind: "trouble", text: `${name} is longer than the way round the Earth. Split it.` });
+  const file = "file" in opening ? opening.file : blobAt(device.compiled_route(), device.compiled_size());
+  const namesake = Array.from(card).find(([, other]) => other.name === name)?.[0];
+  const id = ++lastId;
+  card.set(id, { kind, name, file });
+  give(device, new TextEncoder().encode(name.replace(/\.\w+(\.gz)?$/, "")));
+  const status = device.insert(id, kind === "map", file.size);
+  if (status !== 0) complain(`${name} ${REFUSALS[status]}`);
+  if (status !== 0 || namesake) remove(device, status !== 0 ? id : Number(namesake));
+  return status === 0 ? id : 0;
+}
+
+/** @type {(device: Functions, id: number) => void} */
+function goTo(device, id) {
+  if (!device.sim_go_to(id)) complain(`${card.get(id)?.name} lies on none of the card's maps. Open its map too.`);
+}
+
+/** @type {(device: Functions, openings: import("./messages.js").Opening[]) => void} */
+function open(device, openings) {
+  const ids = openings.map((opening) => insert(device, opening)).filter((id) => card.has(id));
+  const shown = ids.find((id) => card.get(id)?.kind === "route") ?? ids[0];
+  if (shown) goTo(device, shown);
 }
 
 /** @type {(device: Functions, order: import("./messages.js").Order) => void} */
 function obey(device, order) {
   switch (order.kind) {
-    case "map":
-    case "route":
-      insert(device, order.kind, order.name, order.file);
+    case "open":
+      open(device, order.openings);
       break;
-    case "gpx":
-      insertGpx(device, order.name, order.gpx);
+    case "go":
+      goTo(device, order.id);
+      break;
+    case "remove":
+      remove(device, order.id);
       break;
     case "button":
       device.sim_take_button(order.button, order.isDown, nowMs());
@@ -122,11 +155,20 @@ function obey(device, order) {
       // A drag has more events than frames are worth; the next tick draws them all.
       device.sim_take_pointer(order.rightPx, order.downPx, order.closer);
       return;
+    case "click":
+      device.sim_take_click(order.xPx, order.yPx);
+      break;
     case "speed":
       device.sim_set_speed(order.kmH);
       break;
     case "tint":
       device.sim_set_tint(order.isTinted);
+      break;
+    case "astray":
+      device.sim_go_astray();
+      break;
+    case "download":
+      report({ kind: "ride", file: new File([blobAt(device.sim_ride_bytes(), device.sim_ride_size())], textAt(device.sim_ride_name())) });
       break;
     case "restart":
       device.sim_restart();
@@ -137,15 +179,15 @@ function obey(device, order) {
 // Not by streaming, which needs a server that knows the type of .wasm.
 async function start() {
   const code = await (await fetch("obc.wasm")).arrayBuffer();
-  const { instance } = await WebAssembly.instantiate(code, { env: { read_file: readFile } });
+  const { instance } = await WebAssembly.instantiate(code, { env: { read_file: readFile, number_in: numberIn } });
   const device = /** @type {Functions} */ (instance.exports);
   memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
+  device.sim_set_epoch(Math.round(performance.timeOrigin / 1000));
+  device.sim_restart();
   setInterval(step, TICK_MS, device);
   return device;
 }
 
 const started = start();
 onmessage = ({ data }) =>
-  started
-    .then((device) => obey(device, data))
-    .catch((error) => report({ kind: "trouble", text: `The device has stopped: ${error.message}` }));
+  started.then((device) => obey(device, data)).catch((error) => complain(`The device has stopped: ${error.message}`));
