@@ -2,10 +2,11 @@
 # make test-fuzz   replays the seeds and findings, with some seeded mutations
 
 FUZZ := build/fuzz
-FUZZ_TARGETS := $(or $(ONLY),cameras console elevation fat gpx map nmea pbf profiles route style upstream xml)
+FUZZ_TARGETS := $(or $(ONLY),cameras console courses elevation fat fit gpx map nmea pbf profiles route style \
+	upstream xml)
 FUZZ_SOURCES := $(filter-out %/no_checksum.c,$(sort $(wildcard test/fuzz/*.c)))
 NO_CHECKSUM := $(call objects,test/fuzz/no_checksum.c)
-WRAP_CHECKSUM := -Wl,--wrap=obc_checksum
+WRAP_CHECKSUM := -Wl,--wrap=obc_checksum,--wrap=obc_fit_crc
 MINUTES ?= 10
 
 $(call objects,$(FUZZ_SOURCES)): PART_FLAGS = $(HOSTED) $(TEST_FLAGS)

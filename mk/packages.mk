@@ -15,7 +15,8 @@ SDL_PACKAGES := libsdl2-dev:sdl2
 CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
 TEST_PACKAGES := $(SAMPLE_PACKAGES) $(CARD_PACKAGES) check:check \
 	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view! \
-	locales:. netpbm:pnmtopng! curl:curl! gpsbabel:gpsbabel! $(SDL_PACKAGES)
+	locales:. netpbm:pnmtopng! curl:curl! gpsbabel:gpsbabel! \
+	sleuthkit:tsk_recover! $(SDL_PACKAGES)
 # Only the tests on real extracts use these.
 DATA_TEST_PACKAGES := gdal-bin:gdal_contour! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.

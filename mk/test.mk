@@ -11,7 +11,7 @@ $(call objects,$(SUPPORT_SOURCES) $(TEST_SOURCES) $(BOARD_TEST_SOURCES)): \
 
 SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES)) $(filter-out %/main.o,$(BUILDER_OBJECTS))
 
-$(BUILD)/obc-test: $(call objects,$(TEST_SOURCES) $(APP_SOURCES) obc-board/model/sd_card.c) \
+$(BUILD)/obc-test: $(call objects,$(TEST_SOURCES) $(APP_SOURCES) fw/sim/cyclist.c obc-board/model/sd_card.c) \
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check libxxhash))
 

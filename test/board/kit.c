@@ -1,7 +1,5 @@
 #include "board/kit.h"
 
-#include "host/codec/image.h"
-
 board *kit;
 static console_link line;
 static const char *repeated;
@@ -78,24 +76,13 @@ const char *kit_ask(const char *command)
 
 const char *kit_panel_hash(void)
 {
-    obc_surface surface;
-    g_auto(obc_image) image = {0};
-    obc_surface_init(&surface, OBC_PIXELS_RGB222, (void *)board_panel(kit)->pixels, PANEL_COLUMNS,
-                     PANEL_ROWS);
-    obc_image_from_surface(&image, &surface);
-    /* Left for whoever looks into a failure. */
-    g_autoptr(GBytes) png = obc_png_encode(&image);
-    write_bytes("panel.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png));
-    return format("%016" G_GINT64_MODIFIER "x", obc_image_hash(&image));
+    return panel_hash(board_panel(kit)->pixels, PANEL_ROWS);
 }
 
 void kit_expect(const char *keys)
 {
-    write_text("cams.json",
-               format("[{'name': 'expected', 'color': 'device', 'hud': true, %s}]", keys));
-    run("obc-render -q --cam cams.json card/Helsinki.obcm");
-    require(strstr(read_bytes("frames/manifest.json", &(size_t){0}), kit_panel_hash()),
-            "the panel does not show %s", keys);
+    expect_on_panel(board_panel(kit)->pixels, 300,
+                    format("'guidance': true, 'speed_km_h': 18.52, %s", keys));
 }
 
 void kit_check_stack(void)

@@ -32,7 +32,7 @@ const char *kit_ask(const char *command);
 
 const char *kit_panel_hash(void);
 
-/* The panel must equal obc-render's frame of the sample, with the HUD and these keys. */
+/* Above the captions, the panel must equal obc-render's frame of the sample with these keys. */
 void kit_expect(const char *keys);
 
 /* The stack's high water must be within what make fw states. */

@@ -131,6 +131,7 @@ void fuzz_route(fuzz_input input)
     g_autoptr(obc_route_file) route = obc_route_file_open(fuzz_file(input, "input"), &error);
     if (!route)
         return;
+    obcr_set_reversed(&route->reader.file, input.size % 2);
     const obc_route *line = obc_route_of(route);
     obc_point at = line->bounds.min;
     obc_route_locate(line, line->length_cm / 3, &at);
@@ -146,6 +147,9 @@ void fuzz_route(fuzz_input input)
         specs[i].ride.overlay.rider = (obc_rider){OBC_RIDER_MOVING, at, 0};
         specs[i].ride.overlay.shows_hud = true;
         obc_ride_follow(&specs[i].ride, &follower);
+        obc_route_next_cue(line, follower.progress_cm, &specs[i].ride.guidance.cue);
+        specs[i].ride.guidance.state = OBC_GUIDE_TO_CUE;
+        specs[i].ride.is_guided = true;
     }
     specs[1].aim = OBC_AIM_ROUTE;
     specs[1].ride.overlay.skip_to_cm = line->length_cm / 2;

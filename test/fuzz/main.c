@@ -12,7 +12,7 @@ static const struct {
     {"fat", fuzz_fat},         {"gpx", fuzz_route},       {"map", fuzz_map},
     {"nmea", fuzz_nmea},       {"pbf", fuzz_osm},         {"profiles", fuzz_profiles},
     {"route", fuzz_route},     {"style", fuzz_style},     {"upstream", fuzz_map},
-    {"xml", fuzz_osm},
+    {"xml", fuzz_osm},         {"fit", fuzz_route},       {"courses", fuzz_route},
 };
 
 const char *fuzz_file(fuzz_input input, const char *name)

@@ -1,4 +1,4 @@
-/* Linked in place of obc_checksum, into the fuzzer and the builder of its seeds, so that a changed
+/* Linked in place of the checksums, into the fuzzer and the builder of its seeds, so that a changed
  * byte reaches the parsers. */
 #include <stddef.h>
 #include <stdint.h>
@@ -13,4 +13,11 @@ uint32_t no_checksum(const uint8_t *bytes, size_t size, uint32_t seed)
         (void)*(const volatile uint8_t *)(bytes + size - 1);
     (void)seed;
     return 1;
+}
+
+uint16_t no_fit_crc(uint16_t crc, const uint8_t *bytes, size_t size) __asm__("__wrap_obc_fit_crc");
+
+uint16_t no_fit_crc(uint16_t crc, const uint8_t *bytes, size_t size)
+{
+    return (uint16_t)(no_checksum(bytes, size, crc) - 1);
 }

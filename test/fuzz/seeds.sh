@@ -3,7 +3,7 @@
 # Makes FOLDER/TARGET/seeds for each target, from the sample.
 set -euo pipefail
 root=$PWD builder=$PWD/$1
-mkdir -p "$2"/{cameras,console,elevation,fat,gpx,map,nmea,pbf,profiles,route,style,upstream,xml}/seeds
+mkdir -p "$2"/{cameras,console,courses,elevation,fat,fit,gpx,map,nmea,pbf,profiles,route,style,upstream,xml}/seeds
 cd "$2"
 PATH=$PATH:/usr/sbin:/sbin
 box=24.9425,60.1695,24.9435,60.1701
@@ -79,6 +79,18 @@ cat >gpx/seeds/short.gpx <<'END'
 <trkpt lat="60.1695" lon="24.9425"/><trkpt lat="60.17" lon="24.943"/></trkseg><trkseg><trkpt lat="60.171" lon="24.944"/>
 <trkpt lat="60.169" lon="24.9431"/></trkseg></trk></gpx>
 END
+cat >gpx/seeds/cues.gpx <<'END'
+<!-- track-length = 99 --><gpx creator="BRouter"><metadata><name>Day 1</name></metadata>
+<wpt lat="60.17" lon="24.943"><name>left</name><sym>left</sym><type>Left</type></wpt>
+<wpt lat="60.1705" lon="24.9435"><sym>Drinking Water</sym></wpt>
+<rte><rtept lat="60.171" lon="24.944"><desc>Turn right onto A</desc><extensions><turn>RNDB2</turn><offset>2</offset></extensions></rtept></rte>
+<trk><trkseg><trkpt lat="60.1695" lon="24.9425"><ele>4</ele><time>2026-05-01T10:00:00+02:00</time></trkpt>
+<trkpt lat="60.17" lon="24.943"><ele>19.5</ele><sym>right_slight</sym></trkpt><trkpt lat="60.171" lon="24.944"/></trkseg></trk></gpx>
+END
+gpsbabel -i gpx -f gpx/seeds/cues.gpx -o garmin_fit -F fit/seeds/course -o gtrnctr -F courses/seeds/tcx \
+    -o kml,track=1,points=0 -F courses/seeds/kml -o geojson -F courses/seeds/geojson
+cp courses/seeds/kml doc.kml && zip -q0 - doc.kml >courses/seeds/kmz
+"$builder" -q gpx/seeds/cues.gpx -o route/seeds/cues.obcr
 "$builder" -q gpx/seeds/short.gpx -o route/seeds/short.obcr
 "$builder" -q "$root/examples/ride.gpx" -o ride.obcr
 cp ride.obcr route/seeds

@@ -3,6 +3,7 @@
 #include "support/cards.h"
 
 #include "base/bytes.h"
+#include "host/codec/image.h"
 
 #define SBIN "PATH=$PATH:/usr/sbin:/sbin "
 
@@ -19,12 +20,12 @@ static void write_fat32(bool is_fragmented)
     run(SBIN "mkfs.fat -F32 -s1 -C card.img 36000");
     /* Filling the volume and then deleting every other small file leaves only scattered free
      * clusters, so the files that are copied next become fragmented. */
-    if (is_fragmented)
+    if (is_fragmented) {
         run("mkdir .fill && head -c $(($(cat card/*.* | wc -c) * 2 + 400000)) /dev/zero | "
-            "split -b 3000 -a4 -d - .fill/ && mcopy -si card.img .fill :: && "
-            "head -c $(($(mdir -i card.img | sed -n 's/bytes free//p' | tr -d ' ') - 512)) "
-            "/dev/zero >big && "
-            "mcopy -i card.img big ::.fill/big && mdel -i card.img '::.fill/*[02468]'");
+            "split -b 3000 -a4 -d - .fill/ && mcopy -si card.img .fill ::");
+        card_fill(1);
+        run("mdel -i card.img '::.fill/*[02468]'");
+    }
     run("export LC_ALL=C.UTF-8; find card -mindepth 1 -maxdepth 1 | sort | "
         "xargs -rd '\\n' -I{} mcopy -si card.img {} :: && " SBIN "fsck.fat -n card.img");
 }
@@ -93,6 +94,7 @@ static void add_file(exfat *volume, const char *name, bool is_fragmented)
     set[0] = 0x85;
     set[1] = (uint8_t)(1 + (length + 14) / 15);
     set[4] = 0x20;
+    store(set + 12, 0x5D9A6000, 4); /* The Sleuth Kit takes a file without a date for litter */
     set[RECORD] = 0xC0;
     set[RECORD + 1] = is_fragmented ? 1 : 3;
     set[RECORD + 3] = (uint8_t)length;
@@ -142,6 +144,13 @@ void card_write(card_format kind)
         write_exfat(kind == CARD_EXFAT_FRAGMENTED);
 }
 
+void card_fill(int free_clusters)
+{
+    run(format("truncate -s $(($(mdir -i card.img | sed -n 's/bytes free//p' | tr -d ' ') - %d)) "
+               ".big && mcopy -i card.img .big ::",
+               SECTOR * free_clusters));
+}
+
 /* The GPT has an EFI partition first, as a Mac makes it. Its checksums are left out. */
 void card_partition(partition_table table)
 {
@@ -170,6 +179,19 @@ GBytes *card_load(void)
     return keep(g_mapped_file_get_bytes(file), (GDestroyNotify)g_bytes_unref);
 }
 
+void card_check_and_copy(const char *path, card_format kind)
+{
+    const bool is_fat32 = kind <= CARD_FAT32_FRAGMENTED;
+    const result checked =
+        shell(format(SBIN "%s -n %s", is_fat32 ? "fsck.fat" : "fsck.exfat", path));
+    /* fsck.fat mentions some faults without counting them. */
+    g_auto(GStrv) lines = g_strsplit(checked.out, "\n", 0);
+    require(checked.status == 0 && g_strv_length(lines) == 3, "fsck says: %s%s", checked.out,
+            checked.err);
+    run(format("rm -rf copied && mkdir copied && tsk_recover -a -f %s %s copied",
+               is_fat32 ? "fat32" : "exfat", path));
+}
+
 void card_add_sample(void)
 {
     run("mkdir -p card && obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf -o card/Helsinki.obcm "
@@ -185,10 +207,71 @@ char *nmea_sentence(const char *body)
     return format("$%s*%02X\r\n", body, sum);
 }
 
+char *nmea_timed_fix(double lat, double lon, double course_deg, double speed_m_s, int time_s)
+{
+    return nmea_sentence(format(
+        "GNRMC,%02d%02d%02d.00,A,%02d%08.5f,%c,%03d%08.5f,%c,%.2f,%s,261226,,,A",
+        12 + time_s / 3600, time_s / 60 % 60, time_s % 60, (int)fabs(lat), fmod(fabs(lat), 1) * 60,
+        lat < 0 ? 'S' : 'N', (int)fabs(lon), fmod(fabs(lon), 1) * 60, lon < 0 ? 'W' : 'E',
+        speed_m_s * 3600 / 1852, course_deg < 0 ? "" : format("%.1f", course_deg)));
+}
+
 char *nmea_fix(double lat, double lon, double course_deg)
 {
-    return nmea_sentence(format("GNRMC,120000.00,A,%02d%08.5f,%c,%03d%08.5f,%c,%s,261226,,,A",
-                                (int)fabs(lat), fmod(fabs(lat), 1) * 60, lat < 0 ? 'S' : 'N',
-                                (int)fabs(lon), fmod(fabs(lon), 1) * 60, lon < 0 ? 'W' : 'E',
-                                course_deg < 0 ? "0.1," : format("10.0,%.1f", course_deg)));
+    return nmea_timed_fix(lat, lon, course_deg, course_deg < 0 ? 0.05 : 5.1444, 0);
+}
+
+recorded_ride read_recording(const char *path)
+{
+    const result got = shell(format("gpsbabel -t -i garmin_fit -f %s -o gpx -F -", path));
+    require(got.status == 0 && got.err[0] == '\0', "GPSBabel says: %s", got.err);
+    recorded_ride ride = {0};
+    double last[2] = {0};
+    for (const char *at = got.out; (at = strstr(at, "<trkpt lat=\"")); ride.count++) {
+        const double lat = g_ascii_strtod(strchr(at, '"') + 1, NULL) * G_PI / 180;
+        const double lon = g_ascii_strtod(strstr(at, "lon=\"") + 5, NULL) * G_PI / 180;
+        at = strstr(at, "<time>") + strlen("<time>");
+        g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(format("%.20s", at), NULL);
+        const int time_s = (int)(g_date_time_to_unix(time) - RIDE_START_S);
+        if (ride.count == 0) {
+            ride.first_s = time_s;
+        } else {
+            require(time_s > ride.last_s, "the time goes back at %d s", time_s);
+            ride.longest_gap_s = MAX(ride.longest_gap_s, time_s - ride.last_s);
+            ride.length_m += 6378137 * hypot(lat - last[0], (lon - last[1]) * cos(lat));
+        }
+        ride.last_s = time_s;
+        last[0] = lat;
+        last[1] = lon;
+    }
+    return ride;
+}
+
+static obc_image image_of(const uint8_t *pixels, int32_t height_px)
+{
+    obc_surface surface;
+    obc_image image = {0};
+    obc_surface_init(&surface, OBC_PIXELS_RGB222, (void *)pixels, 240, height_px);
+    obc_image_from_surface(&image, &surface);
+    return image;
+}
+
+const char *panel_hash(const uint8_t *pixels, int32_t height_px)
+{
+    g_auto(obc_image) image = image_of(pixels, height_px);
+    return format("%016" G_GINT64_MODIFIER "x", obc_image_hash(&image));
+}
+
+void expect_on_panel(const uint8_t *pixels, int32_t height_px, const char *keys)
+{
+    write_text("cams.json",
+               format("[{'name': 'expected', 'color': 'device', 'size': [240, %d], %s}]", height_px,
+                      keys));
+    run("obc-render -q --cam cams.json card/Helsinki.obcm");
+    if (strstr(read_bytes("frames/manifest.json", &(size_t){0}), panel_hash(pixels, height_px)))
+        return;
+    g_auto(obc_image) image = image_of(pixels, height_px);
+    g_autoptr(GBytes) png = obc_png_encode(&image);
+    write_bytes("panel.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    ck_abort_msg("the panel does not show %s", keys);
 }

@@ -1,77 +1,10 @@
-/* The application on the desktop, over the card's model. Its pictures are held to obc-render's. */
-#include "app/app.h"
-
-#include "display/memory_panel.h"
-#include "host/codec/image.h"
+/* The application's map, card and console. Its pictures are held to obc-render's. */
 #include "support/sketch.h"
-#include "unit/slot.h"
+#include "unit/device.h"
 
 #define LAT 60.1725
 #define LON 24.9455
 #define HERE "'lat': 60.1725, 'lon': 24.9455"
-
-static app device;
-static uint8_t panel_pixels[APP_WIDTH_PX * APP_HEIGHT_PX];
-static obc_frame panel;
-static GString *printed;
-static const char *repeated_sentence;
-
-static panel_state poll_panel(void)
-{
-    return PANEL_IDLE;
-}
-
-static void write_console(const char *text, uint32_t size)
-{
-    g_string_append_len(printed, text, size);
-}
-
-static uint64_t now_us(void)
-{
-    return slot_now_us;
-}
-
-static void hear(const char *sentence)
-{
-    static nmea_parser parser;
-    gps_fix fix;
-    for (; sentence && *sentence; sentence++) {
-        if (nmea_take(&parser, (uint8_t)*sentence, &fix) == NMEA_FIX)
-            app_take_fix(&device, &fix);
-    }
-}
-
-static void wait_ms(int duration_ms)
-{
-    for (int ms = 0; ms < duration_ms; ms += APP_TICK_MS) {
-        slot_now_us += APP_TICK_MS * UINT64_C(1000);
-        if (ms % 1000 == 0)
-            hear(repeated_sentence);
-        app_step(&device);
-    }
-}
-
-static void start(void)
-{
-    memset(&device, 0, sizeof device);
-    printed = printed ? printed : g_string_new(NULL);
-    obc_surface_init(&panel, OBC_PIXELS_RGB222, panel_pixels, APP_WIDTH_PX, APP_HEIGHT_PX);
-    app_start(&device, &(app_port){obc_memory_panel_presenter(&panel), slot_open(), poll_panel,
-                                   write_console, now_us, NULL});
-}
-
-static void switch_on(void)
-{
-    card_write(CARD_FAT32);
-    start();
-    wait_ms(100);
-}
-
-static void ride_to(double lat, double lon, double course_deg)
-{
-    repeated_sentence = nmea_fix(lat, lon, course_deg);
-    wait_ms(100);
-}
 
 static void start_ride(void)
 {
@@ -82,40 +15,16 @@ static void start_ride(void)
     ride_to(LAT, LON, 35);
 }
 
-static void push(uint32_t button, int duration_ms)
+#define assert_shows(keys) expect_map(APP_PAGE_PX, "'guidance': true, 'speed_km_h': 18.52, " keys)
+
+static void expect_panned(int32_t north_m, float mpp)
 {
-    app_take_button(&device, button, true, slot_now_us);
-    wait_ms(duration_ms);
-    app_take_button(&device, button, false, slot_now_us);
-    wait_ms(40);
+    const obc_camera *camera = &device.last_frame.camera;
+    assert_near((double)camera->lat_ndeg / 1e9, LAT + north_m / 111319.49, 1e-6);
+    assert_near((double)camera->lon_ndeg / 1e9, LON, 1e-6);
+    ck_assert(camera->mpp == mpp);
 }
 
-#define press(button) push(button, 60)
-#define hold(button) push(button, 600)
-
-static const char *ask(const char *command)
-{
-    g_string_truncate(printed, 0);
-    for (const char *at = format("%s\r\n", command); *at && app_is_listening(&device); at++)
-        app_take_console_byte(&device, (uint8_t)*at);
-    wait_ms(40);
-    return printed->str;
-}
-
-static const char *shown_hash(void)
-{
-    g_auto(obc_image) image = {0};
-    obc_image_from_surface(&image, &panel);
-    return format("%016" G_GINT64_MODIFIER "x", obc_image_hash(&image));
-}
-
-static const char *desktop_hashes(const char *keys)
-{
-    write_text("cams.json", format("[{'color': 'device', %s}]", keys));
-    return run("obc-render -q --cam cams.json card/Helsinki.obcm --no-png");
-}
-
-#define assert_shows(keys) assert_has(desktop_hashes("'hud': true, " keys), shown_hash())
 #define RIDER "'rider': {" HERE ", 'course': 35}"
 
 TEST(the_buttons_zoom_turn_pan_and_recentre)
@@ -124,15 +33,16 @@ TEST(the_buttons_zoom_turn_pan_and_recentre)
     assert_shows(HERE ", 'mpp': 2, " RIDER);
     press(0);
     assert_shows(HERE ", 'mpp': 1, " RIDER);
-    press(3);
-    assert_shows(HERE ", 'mpp': 1, 'heading': 35, 'anchor': [0.5, 0.75], " RIDER);
-    press(3);
-    press(2);
-    press(2);
-    assert_shows("'lat': 60.173219, 'lon': 24.9455, 'mpp': 1, 'pan': true, " RIDER);
     hold(1);
-    assert_shows("'lat': 60.173219, 'lon': 24.9455, 'mpp': 2, 'pan': true, " RIDER);
-    hold(2);
+    assert_shows(HERE ", 'mpp': 1, 'heading': 35, 'anchor': [0.5, 0.75], " RIDER);
+    hold(1);
+    choose_in_menu(MENU_PAN);
+    expect_panned(7, 1);
+    press(2);
+    expect_panned(87, 1);
+    hold(1);
+    expect_panned(87, 2);
+    hold(3);
     assert_shows(HERE ", 'mpp': 2, " RIDER);
     hold(0);
     assert_shows(HERE ", 'mpp': 2, 'theme': 'night', " RIDER);
@@ -144,11 +54,12 @@ TEST(a_hold_shows_its_bulge_without_drawing)
 {
     start_ride();
     const uint32_t frames = device.frames_drawn;
+    const char *before = shown_hash();
     app_take_button(&device, 3, true, slot_now_us);
     app_step(&device);
     slot_now_us += 250000;
     app_step(&device);
-    assert_shows(HERE ", 'mpp': 2, 'hold': 0.5, " RIDER);
+    ck_assert_str_ne(shown_hash(), before);
     ck_assert_uint_eq(device.frames_drawn, frames);
 }
 
@@ -157,7 +68,7 @@ TEST(a_parked_bicycle_draws_nothing)
     start_ride();
     ride_to(LAT, LON, -1);
     wait_ms(4000);
-    assert_shows(HERE ", 'mpp': 2, 'rider': true");
+    expect_map(APP_PAGE_PX, HERE ", 'guidance': true, 'mpp': 2, 'rider': true");
     const uint32_t frames = device.frames_drawn;
     for (int i = 0; i < 100; i++)
         ride_to(LAT + random_in(-20, 20) / 1e6, LON + random_in(-20, 20) / 1e6, -1);
@@ -167,7 +78,7 @@ TEST(a_parked_bicycle_draws_nothing)
 #define START "'lat': 60.167689, 'lon': 24.944071"
 #define ON_ROUTE START ", 'mpp': 2, 'route': 'r.obcr', 'rider': {" START ", 'course': 35}"
 
-TEST(a_route_is_chosen_from_the_list_and_part_of_it_skipped)
+TEST(a_route_is_chosen_from_the_list_and_guides_as_a_camera_script_does)
 {
     card_add_sample();
     run("cp card/*.obcr r.obcr && head -c 100 r.obcr >card/Broken.obcr");
@@ -179,13 +90,10 @@ TEST(a_route_is_chosen_from_the_list_and_part_of_it_skipped)
     assert_has(ask("status"), "mode=routes");
     press(0);
     press(2);
-    assert_shows(ON_ROUTE);
-
-    hold(2);
-    assert_has(ask("status"), "mode=detour");
-    press(0);
+    assert_has(ask("status"), "mode=route ");
     press(2);
-    assert_shows(ON_ROUTE ", 'detour': {'skip_m': [0, 300]}");
+    wait_ms(1000);
+    assert_shows(ON_ROUTE);
 }
 
 TEST(the_map_is_the_one_whose_mask_holds_the_rider)
@@ -202,9 +110,9 @@ TEST(the_map_is_the_one_whose_mask_holds_the_rider)
     run("mv sketch.obcm card/diagonal.obcm");
     switch_on();
     ride_to(0.001, 0.2, 0);
-    ck_assert_str_eq(device.files.map_entry.stem, "l");
+    ck_assert_str_eq(device.bike.files.map_entry.stem, "l");
     ride_to(0.2, 0.2, 0);
-    ck_assert_str_eq(device.files.map_entry.stem, "diagonal");
+    ck_assert_str_eq(device.bike.files.map_entry.stem, "diagonal");
     assert_has(ask("status"), "off_map=0");
     ride_to(0.55, 0.15, 0);
     assert_has(ask("status"), "off_map=1");
@@ -218,7 +126,7 @@ TEST(without_a_fix_the_map_can_be_browsed)
     wait_ms(3000);
     const char *whole = shown_hash();
     ck_assert_str_ne(welcome, whole);
-    press(2);
+    choose_in_menu(MENU_PAN);
     const char *panning = shown_hash();
     press(0);
     ck_assert_str_ne(shown_hash(), panning);
@@ -237,7 +145,7 @@ TEST_EACH(without_a_fix_the_whole_map_is_shown, LONG_BOUNDS)
     switch_on();
     wait_ms(3000);
     const obc_camera *camera = &device.last_frame.camera;
-    const double side_px = _i == 0 ? APP_WIDTH_PX : APP_HEIGHT_PX;
+    const double side_px = _i == 0 ? APP_WIDTH_PX : APP_PAGE_PX;
     const double share = 11132.0 / camera->mpp / side_px;
     assert_near(share, 0.75, 0.25);
 }
@@ -293,7 +201,7 @@ TEST_EACH(the_console_says_what_is_wrong, REFUSED)
 {
     start_ride();
     assert_has(ask(REFUSED[_i].command), REFUSED[_i].reply);
-    assert_has(ask(format("echo %0600d", 0)), "error the line is too long");
+    assert_has(ask(format("echo %0800d", 0)), "error the line is too long");
     assert_has(ask("echo ax\bb"), "ok ab\r\n");
 }
 
@@ -302,8 +210,7 @@ TEST(the_console_draws_a_frame_and_a_button_takes_the_screen_back)
     start_ride();
     const char *reply = format("%s", ask("frame lat=60.17 lon=24.94 mpp=1.5 heading=-10.5"));
     assert_has(reply, format("ok hash=%s ", shown_hash()));
-    assert_has(desktop_hashes("'lat': 60.17, 'lon': 24.94, 'mpp': 1.5, 'heading': -10.5"),
-               shown_hash());
+    expect_map(APP_HEIGHT_PX, "'lat': 60.17, 'lon': 24.94, 'mpp': 1.5, 'heading': -10.5");
     press(0);
     assert_shows(HERE ", 'mpp': 2, " RIDER);
 }
@@ -376,6 +283,7 @@ static void choose_second_route(void)
     hold(3);
     press(0);
     press(2);
+    press(2);
 }
 
 /* What a rider can see of the state, but for how many frames it took. */
@@ -388,11 +296,11 @@ static const char *summary(void)
 static void start_second_route(void)
 {
     repeated_sentence = NULL;
-    start();
+    restart();
     wait_ms(3100);
     choose_second_route();
-    ride_to(60.1700, 24.9460, 35);
-    ck_assert_uint_gt(device.trip.follower.progress_cm, 0);
+    ride_to(60.167842, 24.941171, 35);
+    ck_assert_uint_gt(device.bike.lead.legs[LEG_ROUTE].follower.progress_cm, 0);
 }
 
 static const char *const NAMES[] = {
@@ -422,13 +330,12 @@ TEST(looking_for_a_better_map_leaves_the_open_one_warm)
     wait_ms(3000);
     ride_to(LAT, LON, 35);
     hold(0);
-    press(2);
     wait_ms(100);
     const char *before = shown_hash();
     const uint32_t frames = device.frames_drawn;
-    device.map_chosen_at_udeg = (obc_point){0, 0};
+    device.bike.map_chosen_at_udeg = (obc_point){0, 0};
     wait_ms(20);
-    ck_assert(device.map_chosen_at_udeg.y != 0 && device.frames_drawn == frames + 1);
+    ck_assert(device.bike.map_chosen_at_udeg.y != 0 && device.frames_drawn == frames + 1);
     ck_assert_uint_eq(device.last_frame.map_reads.reads, 0);
     ck_assert_str_eq(shown_hash(), before);
 }
@@ -448,11 +355,11 @@ static const struct {
 static uint32_t go_through(occasion when, uint32_t read, uint32_t duration_ms, bool is_silent)
 {
     if (when == AT_START) {
-        start();
+        restart();
     } else {
         start_second_route();
         /* A parked bicycle causes no frame that would repair the picture by chance. */
-        ride_to(60.1700, 24.9460, -1);
+        ride_to(60.167842, 24.941171, -1);
         wait_ms(3000);
     }
     const uint32_t reads_before = slot_card.read_commands;
@@ -460,8 +367,11 @@ static uint32_t go_through(occasion when, uint32_t read, uint32_t duration_ms, b
     if (when == ON_RESEATING) {
         sd_card_insert(&slot_card, card_load());
     } else if (when == ON_CHOOSING_A_MAP) {
-        device.map_chosen_at_udeg = (obc_point){0, 0};
-        app_take_fix(&device, &(gps_fix){true, {24946000, 60170100}, false, 0, 100});
+        device.bike.map_chosen_at_udeg = (obc_point){0, 0};
+        app_take_fix(&device, &(gps_fix){.is_valid = true,
+                                         .position_udeg = {24941171, 60167942},
+                                         .speed_mm_s = 100,
+                                         .has_speed = true});
     } else if (when == ON_ZOOMING_OUT) {
         press(1);
     }
@@ -499,7 +409,7 @@ TEST(lasting_damage_is_retried_ever_more_seldom_and_closes_no_menu)
         at += 32;
     image[at + 21] = 0x0F;
     write_bytes("card.img", image, size);
-    start();
+    restart();
     wait_ms(3100);
     hold(3);
     press(1);
@@ -507,6 +417,7 @@ TEST(lasting_damage_is_retried_ever_more_seldom_and_closes_no_menu)
     wait_ms(120000);
     assert_near(device.frames_drawn - frames, 6, 1);
     assert_has(ask("status"), "card=ready panel=ok mode=routes");
+    press(2);
     press(2);
     ck_assert(!strstr(ask("status"), "route=00000000"));
 }
