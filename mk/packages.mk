@@ -18,7 +18,7 @@ TEST_PACKAGES := $(SAMPLE_PACKAGES) $(CARD_PACKAGES) check:check \
 	locales:. netpbm:pnmtopng! curl:curl! gpsbabel:gpsbabel! \
 	sleuthkit:tsk_recover! $(SDL_PACKAGES)
 # Only the tests on real extracts use these.
-DATA_TEST_PACKAGES := gdal-bin:gdal_contour! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
+DATA_TEST_PACKAGES := gdal-bin:gdal_contour! unzip:unzip! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.
 TEST_PACKAGES += $(if $(wildcard $(OBC_DATA)),$(DATA_TEST_PACKAGES))
 CLANG_PACKAGES := clang:clang! libclang-rt-dev:.

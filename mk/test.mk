@@ -15,7 +15,8 @@ $(BUILD)/obc-test: $(call objects,$(TEST_SOURCES) $(APP_SOURCES) fw/sim/cyclist.
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check libxxhash))
 
-$(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) obc-board/link.c) \
+$(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) obc-board/link.c \
+		$(APP_SOURCES) fw/sim/cyclist.c test/unit/device.c test/unit/slot.c) \
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check $(BOARD_MODULES)))
 

@@ -23,12 +23,16 @@ static bool run_for(board *kit, uint32_t duration_us, GError **error)
     return has_power(kit) && !*error;
 }
 
-/* The firmware answers its console only once it has read the card. */
+/* The firmware answers its console only once it has read the card. Meanwhile the receiver has no
+ * fix, and says so, which keeps the firmware from trying other baud rates. */
 static bool boot(board *kit, GError **error)
 {
+    static const char no_fix[] = "$GNRMC,,V,,,,,,,,,,N*4D\r\n";
+    if (run_for(kit, 5 * SLICE_US, error))
+        board_send_gps(kit, no_fix, strlen(no_fix), BAUD);
     g_auto(console_link) link = {0};
     g_auto(GStrv) reply =
-        link_to_model(&link, kit, error) ? link_ask(&link, "status", error) : NULL;
+        !*error && link_to_model(&link, kit, error) ? link_ask(&link, "status", error) : NULL;
     const char *status = reply ? reply[g_strv_length(reply) - 1] : "";
     if (reply && has_power(kit) &&
         (strstr(status, "card=unknown ") || strstr(status, "card=damaged ") ||

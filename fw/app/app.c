@@ -83,6 +83,7 @@ static void note_input(app *device)
     device->bike.now_us = device->pressed_at_us = device->port.now_us();
     device->welcome_ends_us = 0;
     device->needs_drawing = true;
+    device->bike.has_news = false;
 }
 
 static void apply(app *device, gesture made)
@@ -186,8 +187,12 @@ static bool draw_screen(app *device)
         return false;
     }
     const screen *shown = view_screen(&device->seen);
+    /* Most plans are done before a map could be on the panel. So until the next fix only the
+     * captions change, and the panel is free to answer a button. */
+    const bool keeps_picture =
+        shown == &PLAN_SCREEN && planning_is_working(&device->bike.plan) && !device->bike.has_news;
     map_picture picture;
-    const bool shows_map = shown->aim && shown->aim(&device->seen, &picture) &&
+    const bool shows_map = !keeps_picture && shown->aim && shown->aim(&device->seen, &picture) &&
                            draw_map(device, &picture) != OBC_ERR_READ;
     if (shown->draw)
         shown->draw(&device->seen, &page);

@@ -132,7 +132,7 @@ card_status fat_space_take(fat_space *space, uint32_t last_cluster, uint32_t *cl
     if (info.is_there) {
         uint8_t summary[8];
         obc_store_uint(summary, info.free_count - (info.free_count - 1 < volume->cluster_count), 4);
-        obc_store_uint(summary + INFO_NEXT_AT - INFO_FREE_AT, *cluster, 4);
+        obc_store_uint(summary + (INFO_NEXT_AT - INFO_FREE_AT), *cluster, 4);
         fat_journal_add(journal, volume->info_offset + INFO_FREE_AT, summary, sizeof summary);
     }
     fat_journal_add(journal, fat_cluster_offset(volume, *cluster), NULL, 0);

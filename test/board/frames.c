@@ -32,7 +32,9 @@ TEST(every_kind_of_camera_gives_the_desktops_frame)
                "{'name': 'detour', 'fit': 'route', 'route': 'ride.gpx', 'hud': true, 'detour': "
                "{'skip_m': [400, 900], 'path': 'r.obcr'}},"
                "{'name': 'ride', 'follow': 'ride.gpx', 'every_m': 300, 'mpp': 1, 'anchor': [0.5, "
-               "0.67], 'route': true, 'rider': true, 'trail': true, 'hud': true}]}");
+               "0.67], 'route': true, 'rider': true, 'trail': true, 'hud': true},"
+               "{'name': 'guided', 'follow': 'ride.gpx', 'every_m': 400, 'route': true, "
+               "'guidance': true, 'speed_km_h': 21.5}]}");
     expect_same_frames("map.obcm", "--cold");
     run("! cmp -s board/shaded.png board/unshaded.png");
 

@@ -108,7 +108,7 @@ static const struct {
     {"spi.c", "/ERRATUM_55) = ERRATA_ON/d", "errata 55 and 69"},
     {"spi.c", "/SPIM_CSNDUR/d", "erratum 8"},
     {"spi.c", "s/while (!\\*reg.*/{/", "changed during a transfer"},
-    {"../drivers/sd.c", "s/SEND_STATUS = 13/SEND_STATUS = 24/", "CMD24, which changes it"},
+    {"../drivers/sd.c", "s/SEND_STATUS = 13/SEND_STATUS = 38/", "CMD38"},
 };
 
 static void build_mutant(const char *file, const char *edit)

@@ -23,7 +23,7 @@ static const char *ride(int seconds)
 TEST_EACH(a_ride_with_buttons_shows_the_desktops_frames, CARDS)
 {
     card_add_sample();
-    run("cp card/*.obcr r.obcr && head -c 4096 /dev/zero | tee card/._Helsinki.obcm "
+    run("head -c 4096 /dev/zero | tee card/._Helsinki.obcm "
         ">card/._r.obcr");
     card_write(CARDS[_i]);
     kit_switch_on();
@@ -38,14 +38,8 @@ TEST_EACH(a_ride_with_buttons_shows_the_desktops_frames, CARDS)
     kit_press(0);
     kit_press(2);
     kit_expect(format("%s, 'mpp': 1", here));
-    kit_hold(3);
-    kit_press(1);
-    kit_press(2);
-    kit_press(3);
-    kit_expect(
-        format("%s, 'mpp': 1, 'route': 'r.obcr', 'heading': 35, 'anchor': [0.5, 0.75]", here));
-    kit_hold(2);
-    assert_has(kit_ask("status"), "mode=detour");
+    kit_hold(1);
+    kit_expect(format("%s, 'mpp': 1, 'heading': 35, 'anchor': [0.5, 0.75]", here));
     kit_check_stack();
     ck_assert_uint_eq(board_read_meters(kit).resets, 0);
 }

@@ -69,6 +69,18 @@ TEST(the_report_has_the_worst_first_and_names_as_text)
         ">shown.png; obc-diff shown.png 'new/z<b>.png'");
 }
 
+TEST(two_small_changes_far_apart_each_get_a_box_and_a_close_up)
+{
+    run("ppmmake white 300 300 >white.ppm && ppmmake black 2 1 >dot.ppm && pnmtopng white.ppm "
+        ">old.png && "
+        "pnmpaste dot.ppm 20 30 white.ppm | pnmpaste dot.ppm 23 31 | pnmpaste dot.ppm 250 280 | "
+        "pnmtopng >new.png");
+    ck_assert_int_eq(shell("obc-diff old.png new.png --report out").status, 1);
+    ck_assert_str_eq(
+        run("grep '<h3>' out/index.html"),
+        "<h3>4 pixels from 20, 30 to 24, 31</h3>\n<h3>2 pixels from 250, 280 to 251, 280</h3>\n");
+}
+
 TEST(accepting_takes_the_change_and_keeps_the_manifest_true)
 {
     sketch_begin("-2 -2 2 2");

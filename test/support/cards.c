@@ -2,6 +2,9 @@
  * volume here. */
 #include "support/cards.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/bytes.h"
 #include "host/codec/image.h"
 
@@ -179,6 +182,25 @@ GBytes *card_load(void)
     return keep(g_mapped_file_get_bytes(file), (GDestroyNotify)g_bytes_unref);
 }
 
+/* Most of a card is zeros, which are left as holes. The old file may be the one that is mapped. */
+void card_save(GBytes *image, const char *path)
+{
+    enum { PIECE = 1 << 16 };
+    static const char zeros[PIECE];
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(image, &size);
+    unlink(path);
+    const int file = open(path, O_WRONLY | O_CREAT, 0644);
+    require(ftruncate(file, (off_t)size) == 0, "cannot make %s", path);
+    for (size_t at = 0; at < size; at += PIECE) {
+        const size_t piece = MIN(PIECE, size - at);
+        require(memcmp(bytes + at, zeros, piece) == 0 ||
+                    pwrite(file, bytes + at, piece, (off_t)at) > 0,
+                "cannot write %s", path);
+    }
+    close(file);
+}
+
 void card_check_and_copy(const char *path, card_format kind)
 {
     const bool is_fat32 = kind <= CARD_FAT32_FRAGMENTED;
@@ -262,6 +284,13 @@ const char *panel_hash(const uint8_t *pixels, int32_t height_px)
     return format("%016" G_GINT64_MODIFIER "x", obc_image_hash(&image));
 }
 
+void panel_save(const uint8_t *pixels, int32_t height_px, const char *path)
+{
+    g_auto(obc_image) image = image_of(pixels, height_px);
+    g_autoptr(GBytes) png = obc_png_encode(&image);
+    write_bytes(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+}
+
 void expect_on_panel(const uint8_t *pixels, int32_t height_px, const char *keys)
 {
     write_text("cams.json",
@@ -270,8 +299,6 @@ void expect_on_panel(const uint8_t *pixels, int32_t height_px, const char *keys)
     run("obc-render -q --cam cams.json card/Helsinki.obcm");
     if (strstr(read_bytes("frames/manifest.json", &(size_t){0}), panel_hash(pixels, height_px)))
         return;
-    g_auto(obc_image) image = image_of(pixels, height_px);
-    g_autoptr(GBytes) png = obc_png_encode(&image);
-    write_bytes("panel.png", g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    panel_save(pixels, height_px, "panel.png");
     ck_abort_msg("the panel does not show %s", keys);
 }

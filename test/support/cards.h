@@ -26,6 +26,8 @@ void card_partition(partition_table table);
 /* Returns a copy of the bytes of card.img, so changing them does not change the file. */
 GBytes *card_load(void);
 
+void card_save(GBytes *image, const char *path);
+
 /* Has fsck check an image, and copies its files to the folder copied/ with The Sleuth Kit. */
 void card_check_and_copy(const char *path, card_format kind);
 
@@ -57,6 +59,7 @@ recorded_ride read_recording(const char *path);
 
 /* Returns the hash of a panel's first rows, as a manifest would have it. */
 const char *panel_hash(const uint8_t *pixels, int32_t height_px);
+void panel_save(const uint8_t *pixels, int32_t height_px, const char *path);
 
 /* Those rows must be what obc-render draws of card/Helsinki.obcm with these keys. Otherwise they
  * are left in panel.png. */

@@ -250,6 +250,16 @@ TEST(a_button_cancels_a_plan_and_the_next_is_none_the_worse)
     ck_assert_str_eq(finish_plan(), whole);
 }
 
+TEST(the_map_follows_a_fix_that_comes_during_a_plan)
+{
+    start_ride();
+    app_take_goal(&device, (obc_point){24937000, 60165000});
+    app_take_fix(&device, &(gps_fix){.is_valid = true, .position_udeg = {24945500, 60172600}});
+    app_step(&device);
+    ck_assert(planning_is_working(&device.bike.plan));
+    ck_assert_int_eq(device.last_frame.camera.lat_ndeg, 60172600000);
+}
+
 TEST(a_card_that_is_pulled_during_a_plan_ends_it)
 {
     start_ride();

@@ -1,9 +1,11 @@
 #include <xxhash.h>
 
 #include "base/bytes.h"
+#include "base/calendar.h"
 #include "base/checksum.h"
 #include "base/color.h"
 #include "base/ground.h"
+#include "obc/units.h"
 #include "support/harness.h"
 
 TEST(checksum_is_xxh32)
@@ -72,4 +74,39 @@ TEST(the_panels_colours_survive_rgb565)
                           color);
     ck_assert_uint_eq(obc_rgb888_from_222(0x1B), 0x55AAFF);
     ck_assert_uint_eq(obc_rgb888_from_565(obc_rgb565_from_888(0x55AAFF)), 0x52AAFF);
+}
+
+TEST(the_calendar_agrees_with_glib)
+{
+    for (int i = 0; i < 20000; i++) {
+        const uint32_t time_s =
+            (uint32_t)random_in(0, 49000) * OBC_SECONDS_PER_DAY + (uint32_t)random_in(1, 86399);
+        g_autoptr(GDateTime) known = g_date_time_new_from_unix_utc(time_s);
+        const obc_date date = obc_date_from_time(time_s);
+        g_autoptr(GDateTime) ours =
+            g_date_time_new_utc((int)date.year, (int)date.month, (int)date.day, (int)date.hour,
+                                (int)date.minute, date.second);
+        require(g_date_time_equal(ours, known) && obc_time_from_date(date) == time_s, "%u", time_s);
+    }
+    ck_assert_uint_eq(obc_time_from_date((obc_date){2026, 13, 1, 0, 0, 0}), 0);
+}
+
+static void expect_measure(obc_measure measure, const char *text)
+{
+    ck_assert_str_eq(format("%s %s", measure.number, measure.unit), text);
+}
+
+TEST(measures_are_rounded_before_their_unit_is_chosen)
+{
+    expect_measure(obc_distance_measure(99449, 10, OBC_UNITS_METRIC), "990 m");
+    expect_measure(obc_distance_measure(99600, 10, OBC_UNITS_METRIC), "1.0 km");
+    expect_measure(obc_distance_measure(9996000, 10, OBC_UNITS_METRIC), "100 km");
+    expect_measure(obc_distance_measure(UINT32_MAX, 1, OBC_UNITS_METRIC), "42950 km");
+    expect_measure(obc_distance_measure(9144, 10, OBC_UNITS_IMPERIAL), "300 ft");
+    expect_measure(obc_distance_measure(4219500, 10, OBC_UNITS_IMPERIAL), "26.2 mi");
+    expect_measure(obc_height_measure(884900, OBC_UNITS_IMPERIAL), "29032 ft");
+    expect_measure(obc_height_measure(-43050, OBC_UNITS_METRIC), "–431 m");
+    expect_measure(obc_height_measure(-20, OBC_UNITS_METRIC), "0 m");
+    expect_measure(obc_speed_measure(10000, OBC_UNITS_METRIC), "36.0 km/h");
+    expect_measure(obc_speed_measure(10000, OBC_UNITS_IMPERIAL), "22.4 mph");
 }

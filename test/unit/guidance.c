@@ -84,7 +84,7 @@ static double metres_to(double x, double y)
 static recorded_ride recorded(void)
 {
     ride_until("unsaved=0", 10);
-    slot_save("ridden.img");
+    card_save(slot_card.image, "ridden.img");
     card_check_and_copy("ridden.img", CARD_FAT32);
     return read_recording("copied/rides/*.fit");
 }
@@ -180,7 +180,7 @@ TEST(a_place_is_found_by_a_letter_and_is_still_the_goal_after_a_restart)
     ride_until("planning=0", 2);
     press(2);
     ride_for(10);
-    slot_save("card.img");
+    card_save(slot_card.image, "card.img");
     restart();
     wait_ms(3500);
     ride_until("guide=arrived", 50);
@@ -203,7 +203,7 @@ TEST(a_reversed_route_turns_the_other_way_and_the_choices_survive_a_restart)
     hold(1);
     hold(3);
     wait_ms(1100);
-    slot_save("card.img");
+    card_save(slot_card.image, "card.img");
     restart();
     wait_ms(3500);
     const settings *chosen = &device.bike.chosen;

@@ -51,7 +51,7 @@ static void make_card(card_format kind)
 /* Returns the number of rides on the card. */
 static int check_card(card_format kind)
 {
-    slot_save("ridden.img");
+    card_save(slot_card.image, "ridden.img");
     card_check_and_copy("ridden.img", kind);
     return atoi(
         run("diff -r -x rides -x '.*' -x '$*' card copied && find copied -name '*.fit' | wc -l"));
@@ -105,7 +105,7 @@ static bool ride_until_cut(uint32_t write, int from_s, int to_s)
     const bool was_cut = !slot_card.image;
     slot_card.writes_until_pulled = 0;
     sd_card_insert(&slot_card, image);
-    slot_save("card.img");
+    card_save(slot_card.image, "card.img");
     return was_cut;
 }
 
@@ -119,7 +119,7 @@ TEST_EACH(a_power_cut_at_any_write_costs_ten_seconds_at_most_and_harms_nothing, 
         recording_end(&device.bike.ride);
         stand(2);
     }
-    slot_save("before.img");
+    card_save(slot_card.image, "before.img");
     uint32_t write = 1;
     for (; ride_until_cut(write, SWEEPS[_i].from_s, SWEEPS[_i].to_s); write++) {
         const int cut_s = clock_s;
@@ -163,7 +163,7 @@ TEST(a_change_that_was_cut_short_is_not_finished_over_what_a_computer_has_writte
         run("PATH=$PATH:/usr/sbin; fsck.fat -a card.img; mcopy -i card.img card/c.txt ::");
         boot();
         ride(4);
-        slot_save("ridden.img");
+        card_save(slot_card.image, "ridden.img");
         card_check_and_copy("ridden.img", CARD_FAT32);
         run("cmp card/c.txt copied/c.txt");
     }
@@ -192,7 +192,7 @@ TEST_EACH(a_much_used_card_with_partitions_takes_a_long_ride, USED_CARDS)
     boot();
     ride(3000);
     stand(6);
-    slot_save("whole.img");
+    card_save(slot_card.image, "whole.img");
     run("cmp -n 1M card.img whole.img && tail -c +1048577 whole.img >ridden.img");
     card_check_and_copy("ridden.img", USED_CARDS[_i].kind);
     run("cmp card/A* copied/A*");

@@ -207,6 +207,31 @@ TEST_EACH(each_level_is_right_to_half_a_pixel, RIDES)
     }
 }
 
+TEST_EACH(a_reversed_route_is_the_same_line_from_its_other_end, RIDES)
+{
+    const ride *given = ride_from(RIDES[_i].start, RIDES[_i].count, RIDES[_i].step_udeg);
+    const obc_route *ahead = &written(given)->file.route;
+    test_route *reversed = written(given);
+    const obc_route *back = &reversed->file.route;
+    ck_assert_int_eq(obcr_set_reversed(&reversed->file, true), OBC_OK);
+    for (int i = 0; i < 300; i++) {
+        const uint32_t along_cm = (uint32_t)(ahead->length_cm * (random_in(0, 99999) / 99999.0));
+        obc_point at[2];
+        int32_t height_cm[2];
+        obc_cue cue;
+        obc_route_locate(ahead, along_cm, &at[0]);
+        obc_route_locate(back, back->length_cm - along_cm, &at[1]);
+        obc_route_height_at(ahead, along_cm, &height_cm[0]);
+        obc_route_height_at(back, back->length_cm - along_cm, &height_cm[1]);
+        obc_route_next_cue(back, along_cm, &cue);
+        require(obc_distance_cm(at[0], at[1]) < 30 && labs((long)height_cm[0] - height_cm[1]) < 3 &&
+                    cue.along_cm == OBC_NO_CUE,
+                "they differ at %u cm", along_cm);
+    }
+    obcr_set_reversed(&reversed->file, false);
+    ck_assert_uint_eq(obc_route_ascent_m(back), obc_route_ascent_m(ahead));
+}
+
 TEST(the_next_cue_and_the_height_are_found_with_few_reads)
 {
     const ride *given = ride_from((obc_point){7000000, 51000000}, 20000, 150);

@@ -1,8 +1,5 @@
 #include "unit/slot.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 sd_card_model slot_card;
 uint64_t slot_now_us;
 static bool is_fast;
@@ -74,23 +71,4 @@ card_driver slot_open(void)
     static sd_files files;
     sd_card_insert(&slot_card, card_load());
     return sd_files_driver(&files, &bus);
-}
-
-/* Most of a card is zeros, which are left as holes. The old file may be the one that is mapped. */
-void slot_save(const char *path)
-{
-    enum { PIECE = 1 << 16 };
-    static const char zeros[PIECE];
-    size_t size = 0;
-    const char *bytes = g_bytes_get_data(slot_card.image, &size);
-    unlink(path);
-    const int file = open(path, O_WRONLY | O_CREAT, 0644);
-    require(ftruncate(file, (off_t)size) == 0, "cannot make %s", path);
-    for (size_t at = 0; at < size; at += PIECE) {
-        const size_t piece = MIN(PIECE, size - at);
-        require(memcmp(bytes + at, zeros, piece) == 0 ||
-                    pwrite(file, bytes + at, piece, (off_t)at) > 0,
-                "cannot write %s", path);
-    }
-    close(file);
 }

@@ -16,7 +16,4 @@ void slot_stumble(uint32_t read_command, uint32_t duration_ms, bool is_silent);
 /* Puts card.img in. */
 card_driver slot_open(void);
 
-/* Writes the card that is in, as it is now, to a file. */
-void slot_save(const char *path);
-
 #endif

@@ -17,7 +17,7 @@
 #include "app/screens/paint.h"
 
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
-#define VIEW_DEPTH 5
+#define VIEW_DEPTH 6
 
 enum { BUTTON_UP, BUTTON_DOWN, BUTTON_CHOOSE, BUTTON_BACK };
 

@@ -14,3 +14,5 @@ obcm-build -q village.osm --profiles "$ROOT/test/promise/next/profiles.json" -o 
 obcm-build --info lanes.obcm --json | grep '"roads":{"bytes":' | grep -q '"search":{"places":'
 obcm-build -q lanes.osm --no-routing -o drawn.obcm
 test "$(obcm-build --info drawn.obcm | grep -c '^Road graph\|^Search')" = 0
+obcm-build -q detour.fit planned.gpx -o routes/
+obcm-build --info routes/planned.obcr --json | grep -q '"name":"planned"'

@@ -160,6 +160,36 @@ static void use_planner(void)
     expect_turn("lanes.obcr");
 }
 
+static void use_guidance(void)
+{
+    obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
+    EXPECT(obcr_open(file, storage_of("ride.obcr"), route_cache, sizeof route_cache) == OBC_OK);
+    const obc_route *route = obcr_route(file);
+    const obc_box bounds = obc_route_bounds(route);
+    obc_point end;
+    obc_point start;
+    EXPECT(obc_route_locate(route, obc_route_length_cm(route), &end) == OBC_OK &&
+           end.x >= bounds.min.x && end.x <= bounds.max.x && obc_route_name(route)[0] == '\0');
+    EXPECT(obcr_set_reversed(file, true) == OBC_OK &&
+           obc_route_locate(route, 0, &start) == OBC_OK && obc_distance_cm(start, end) == 0);
+    obc_route_waypoint waypoints[4];
+    uint32_t count = 0;
+    EXPECT(obc_route_waypoints(route, 0, waypoints, 4, &count) == OBC_OK && count > 0);
+
+    const obc_cue cue = {.along_cm = 9000, .turn = OBC_TURN_LEFT};
+    const obc_text_style style = {.size_px = 30, .color = GREEN_565};
+    EXPECT(strcmp(obc_cue_title(&cue), "Turn left") == 0);
+    memset(pixels, 0, sizeof pixels);
+    EXPECT(obc_turn_draw(&frame, &style, &cue, (obc_point){5, 5}) == OBC_OK &&
+           memchr(pixels, GREEN, sizeof pixels));
+    memset(pixels, 0, sizeof pixels);
+    EXPECT(obc_waypoint_draw(&frame, &style, OBC_WAYPOINT_WATER, (obc_point){5, 5}) == OBC_OK &&
+           memchr(pixels, GREEN, sizeof pixels));
+    EXPECT(strcmp(obc_distance_measure(OBC_ARRIVED_CM, 10, OBC_UNITS_METRIC).number, "20") == 0 &&
+           strcmp(obc_height_measure(0, OBC_UNITS_IMPERIAL).unit, "ft") == 0 &&
+           strcmp(obc_speed_measure(5000, OBC_UNITS_METRIC).number, "18.0") == 0);
+}
+
 static bool push(void *context, const obc_push *rows)
 {
     return !context && rows;
@@ -220,6 +250,7 @@ int main(void)
     use_route();
     use_finder();
     use_planner();
+    use_guidance();
     use_text_and_display();
     return 0;
 }
