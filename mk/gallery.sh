@@ -71,8 +71,8 @@ obc-render -q "$work/legend.obcm" --legend -o "$images/legend.png"
 
 obcm-build -q examples/helsinki.osm.pbf -o "$work/sample.obcm"
 obc-render -q --cam examples/cams.json "$work/sample.obcm" -o "$work/frames"
-cp "$work/frames/ride-000009.png" "$images/ride.png"
-cp "$work/frames/shore.png" "$images"
+cp "$work/frames/ride-000008.png" "$images/ride.png"
+cp "$work/frames/night-000003.png" "$images/ride-night.png"
 
 # The chart is made by the very commands that its page gives.
 rm -rf "$work"/chart-?

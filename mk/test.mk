@@ -20,10 +20,14 @@ $(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) o
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check $(BOARD_MODULES)))
 
-.PHONY: test run-tests test-board sanitize same-pixels test-small golden
+.PHONY: test test-data run-tests test-board sanitize same-pixels test-small golden
 test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
-	+@$(AGAIN) run-tests
+	+@$(AGAIN) run-tests ONLY=$(or $(ONLY),--without-data)
+
+test-data:
+	@$(PACKAGES) install $(TEST_PACKAGES)
+	+@$(AGAIN) run-tests ONLY=--with-data
 
 # The library's font is committed, so that the library builds from its sources alone.
 FONT_DATA = $(BUILD)/font-data /usr/share/fonts/truetype/noto/NotoSans-Bold.ttf

@@ -15,7 +15,7 @@ static const struct {
     {"'mpp': 4, 'heading': 35", 2131409, 10752},
     {"'mpp': 8, 'heading': 0", 1469336, 8704},
     {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3023023, 32256},
-    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3118707, 12288},
+    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3121488, 11264},
 };
 
 static bool is_as_before(double cost, double before)

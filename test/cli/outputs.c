@@ -138,7 +138,7 @@ static const struct {
     {2, "is a route, not a .gpx file", "obcm-build ride.gpx -o new.gpx"},
     {2, "--route takes one file", "obc-render sketch.obcm --route ride.gpx --route ride.obcr"},
     {2, "--around takes one file", "obcm-build sketch.osm --around ride.gpx --around ride.obcr"},
-    {2, "once for each of these 2", "obcm-build ride.gpx ./ride.gpx -o both.obcr"},
+    {2, "-o takes a folder", "obcm-build ride.gpx ./ride.gpx -o both.obcr"},
     {1, "name is empty", "obc-render --cam cams.json -o ''"},
     {1, "name is empty", "obcm-build sketch.osm -o ''"},
     {2, "name is empty", "obc-diff '' frames --accept"},

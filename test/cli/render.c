@@ -200,7 +200,8 @@ static const char *const MISUSES[][2] = {
     {"obcm-build a --bbox 1,5,3,4", "west, south, east, north"},
     {"obcm-build --info --dump a", "only one of"},
     {"obcm-build --info a --lod 1", "--lod goes with --dump"},
-    {"obcm-build a.osm tour.gpx -o b", "--around tour.gpx"},
+    {"echo '<osm/>' >a.osm; echo '<gpx/>' >tour.gpx; obcm-build a.osm tour.gpx -o b",
+     "--around tour.gpx"},
     {"obc-diff a", "name the expected frames"},
     {"obc-diff a b --tolerance -1", "--tolerance takes"},
 };

@@ -111,7 +111,7 @@ TEST(a_route_file_draws_as_its_gpx_does)
     run("obc-render sketch.obcm --route ride.obcr --color device");
     /* Inside its casing the line is 9 px wide, and the marks and chevrons cover a tenth of it. */
     assert_near(count_in("sketch.png", 0xFF00FF), 2 * 208 * 9 * 0.9, 100);
-    run("{ head -c 270 ride.obcr; printf x; tail -c +272 ride.obcr; } >bad.obcr; head -c 250 "
+    run("{ head -c 333 ride.obcr; printf x; tail -c +335 ride.obcr; } >bad.obcr; head -c 250 "
         "ride.obcr >short.obcr");
     refuse(1, "is damaged", "obcm-build --check bad.obcr");
     refuse(1, "bad.obcr: the file is damaged (",

@@ -163,15 +163,20 @@ static void run_one(const TTest *test, int row, progress *all)
     srunner_free(runner);
 }
 
+static bool is_wanted(const registration *entry, const char *only)
+{
+    if (g_str_equal(only, "--without-data") || g_str_equal(only, "--with-data"))
+        return (entry->needs == WITH_DATA) == g_str_equal(only, "--with-data");
+    return strstr(entry->file, only) || strstr(entry->test->name, only);
+}
+
 static void run_share(const char *only, bool has_data, progress *all)
 {
     int number = 0;
     int mine = atomic_fetch_add(&all->next, 1);
     for (const registration *entry = registry.items; entry < registry.items + registry.count;
          entry++) {
-        for (int row = 0;
-             row < entry->count && (strstr(entry->file, only) || strstr(entry->test->name, only));
-             row++) {
+        for (int row = 0; row < entry->count && is_wanted(entry, only); row++) {
             if (number++ != mine)
                 continue;
             if (entry->needs == WITH_DATA && !has_data)
@@ -184,7 +189,7 @@ static void run_share(const char *only, bool has_data, progress *all)
 }
 
 /* The first argument is the folder of the programs. With a second, only the tests whose file or
- * name contains it are run. */
+ * name contains it are run. It may also be --with-data or --without-data. */
 int main(int argc, char **argv)
 {
     g_autofree char *root = g_get_current_dir();

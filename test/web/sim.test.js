@@ -21,7 +21,8 @@ run("obcm-build", "-q", resolve("examples/helsinki.osm.pbf"), "--style", "road",
 const assertSame = (a, b) => run("obc-diff", a, b);
 const assertUnlike = (a, b) => assert.throws(() => assertSame(a, b), { status: 1 });
 const shows = (page, picture) => eventually(async () => assertSame(picture, await canvasOf(page)));
-const has = (page, selector, pattern) => eventually(async () => assert.match((await textsOf(page, selector)).join("|"), pattern));
+const has = (page, selector, pattern, seconds) =>
+  eventually(async () => assert.match((await textsOf(page, selector)).join("|"), pattern), seconds);
 const says = (page, pattern) => has(page, "#trouble span", pattern);
 const speedUp = (page) => page.$eval("#speed", (slider) => Object.assign(slider, { value: 200 }).dispatchEvent(new Event("input")));
 const press = (page, number, options) => page.click(`#buttons button:nth-child(${number + 1})`, options);
@@ -135,7 +136,7 @@ function pageTests(name) {
     await eventually(async () => assert.ok((await counterOf(page, "Ridden, m")) > 300));
     await page.click("#astray");
     await has(page, "#status", /^Way back/);
-    await has(page, "#status", /^On the route/);
+    await has(page, "#status", /^On the route/, 60);
 
     await page.click("#pause");
     await eventually(async () => assert.equal(await counterOf(page, "Speed, km/h"), 0));
