@@ -45,5 +45,5 @@ test("WebAssembly plans the routes that this machine does", () => {
 
 test("the page's module can reach nothing but the files that it is given", async () => {
   const module = await WebAssembly.compile(readFileSync(`${SITE}/obc.wasm`));
-  assert.deepEqual(WebAssembly.Module.imports(module).map(({ name }) => name), ["read_file"]);
+  assert.deepEqual(WebAssembly.Module.imports(module).map(({ name }) => name), ["read_file", "number_in"]);
 });
