@@ -20,7 +20,9 @@ static bool peek_format(const char *name, input_format *format)
 static bool is_course(const char *name)
 {
     input_format format = FORMAT_OSM_XML;
-    return obc_is_course_name(name) || (peek_format(name, &format) && format == FORMAT_COURSE);
+    return obc_is_course_name(name) ||
+           (peek_format(name, &format) &&
+            (format == FORMAT_COURSE || (format == FORMAT_ZIP && obc_is_course_zip(name))));
 }
 
 bool route_is_wanted(const build_options *options)

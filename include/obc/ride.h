@@ -87,6 +87,9 @@ typedef struct {
  * which is no error, and after a fault. */
 obc_status obc_route_next_cue(const obc_route *route, uint32_t from_cm, obc_cue *cue);
 
+/* Tells whether a route has too few cues to be ridden by, so that the map must give them. */
+bool obc_route_needs_cues(const obc_route *route);
+
 /* The way's name or, if it has none, a few words such as "Turn left". */
 const char *obc_cue_title(const obc_cue *cue);
 

@@ -230,3 +230,13 @@ obc_status obc_route_next_cue(const obc_route *route, uint32_t from_cm, obc_cue 
         *cue = wanted.next;
     return status;
 }
+
+/* A track may carry a note or two, such as "Gate", and none of its turns. */
+bool obc_route_needs_cues(const obc_route *route)
+{
+    enum { FEWEST_CUES = 3 };
+    obc_cue cue = {.along_cm = 0};
+    for (uint32_t i = 0; i < FEWEST_CUES && cue.along_cm != OBC_NO_CUE; i++)
+        obc_route_next_cue(route, cue.along_cm + (i > 0), &cue);
+    return cue.along_cm == OBC_NO_CUE;
+}

@@ -115,6 +115,14 @@ TEST(waypoints_alone_are_a_route_without_a_line)
     ck_assert(number(info, "length_m") == 0 && number(info, "waypoints") == 2);
 }
 
+TEST(a_zip_with_one_route_is_that_route_and_a_track_is_not_repeated_as_waypoints)
+{
+    run("gpsbabel -i gpx -f \"$ROOT\"/examples/ride.gpx -o kml -F ride.kml && zip -q ride.zip "
+        "ride.kml && obcm-build -q ride.zip");
+    ck_assert_double_eq(number(info_of("ride.obcr"), "waypoints"),
+                        number(info_of("\"$ROOT\"/examples/ride.gpx"), "waypoints"));
+}
+
 TEST(several_files_make_a_route_each_or_none)
 {
     write_text("a.gpx", COURSES[0].text);
@@ -136,6 +144,7 @@ static const struct {
      "the FIT file is damaged"},
     {"zip -q - good.fit | head -c 200 >bad", "the zip is damaged or truncated"},
     {"echo >a.txt; zip -q - a.txt >bad", "holds no route"},
+    {"cp good.fit other.fit; zip -q - good.fit other.fit >bad", "holds 2 routes"},
     {"echo '<kml><Placemark><LineString><coordinates>1,95 "
      "2,3</coordinates></LineString></Placemark></kml>' >bad",
      "bad: line 1: a latitude is beyond 90 degrees"},

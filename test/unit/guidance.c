@@ -260,3 +260,95 @@ TEST_EACH(a_card_that_takes_nothing_is_said_and_the_ride_goes_on, UNWRITABLE)
     assert_near(status("ridden_m"), 860, 30);
     ck_assert_uint_eq(slot_card.blocks_written, 0);
 }
+
+/* Gives one fix a second along a line, in the sketch's units. */
+static void move_by_hand(double x, double y, double east_m_s, int duration_s)
+{
+    on_tick = NULL;
+    for (int second = 0; second < duration_s; second++) {
+        const obc_point at = {(int32_t)(1000 * x + second * east_m_s / 0.11132),
+                              (int32_t)(1000 * y)};
+        app_take_fix(&device,
+                     &(gps_fix){.is_valid = true,
+                                .position_udeg = at,
+                                .has_speed = true,
+                                .speed_mm_s = (uint32_t)fabs(1000 * east_m_s),
+                                .has_course = true,
+                                .course_mdeg = east_m_s < 0 ? 270000 : 90000,
+                                .time_s = RIDE_START_S + 1 + (uint32_t)(slot_now_us / 1000000)});
+        wait_ms(1000);
+    }
+}
+
+static void switch_off_and_on(void)
+{
+    on_tick = NULL;
+    wait_ms(1500);
+    card_save(slot_card.image, "card.img");
+    restart();
+    wait_ms(3500);
+}
+
+static void take_tour(const char *gpx)
+{
+    write_text("Tour.gpx", gpx);
+    run("obcm-build -q Tour.gpx -o card/");
+    switch_on();
+    wait_ms(3500);
+}
+
+TEST(a_bicycle_that_is_pushed_slowly_is_recorded)
+{
+    set_out();
+    move_by_hand(0.1, 0, 0.5, 201);
+    assert_near(status("ridden_m"), 100, 3);
+}
+
+TEST(a_restart_near_the_end_of_a_loop_does_not_begin_it_again)
+{
+    set_out();
+    on_tick = NULL;
+    take_tour("<gpx><trk><trkseg><trkpt lat='0' lon='0'/><trkpt lat='-0.1' lon='0'/>"
+              "<trkpt lat='-0.1' lon='0.006'/><trkpt lat='0' lon='0.006'/><trkpt lat='0' "
+              "lon='0'/></trkseg></trk></gpx>");
+    move_by_hand(6, 0, -5, 20);
+    switch_off_and_on();
+    move_by_hand(5, 0.63, 0, 8);
+    ck_assert_double_lt(status("to_go_m"), 800);
+}
+
+TEST(a_visit_that_was_reached_is_over_after_a_restart)
+{
+    set_out();
+    choose_in_menu(MENU_WHERE_TO);
+    choose(0);
+    choose(0);
+    ride_until("planning=0", 2);
+    press(2);
+    ride_until("guide=arrived", 40);
+    switch_off_and_on();
+    move_by_hand(5, 0, 0, 8);
+    assert_near(status("to_go_m"), 334, 5);
+}
+
+TEST(a_track_with_one_note_keeps_it_and_still_gets_its_turns)
+{
+    set_out();
+    take_tour(
+        "<gpx><wpt lat='0' lon='0.001'><name>Gate</name><sym>Straight</sym></wpt><trk><trkseg>"
+        "<trkpt lat='0' lon='0.0001'/><trkpt lat='0' lon='0.006'/><trkpt lat='0.002' "
+        "lon='0.006'/></trkseg></trk></gpx>");
+    ck_assert_str_eq(next_cue().name, "Gate");
+    ride_for(15);
+    ck_assert_str_eq(next_cue().name, "East");
+}
+
+TEST(a_route_stays_on_show_while_the_way_back_is_planned)
+{
+    set_out();
+    hold(3);
+    choose(0);
+    move_by_hand(1, 0.6, 0, 8);
+    assert_has(ask("status"), "leg=way-back");
+    ck_assert(device.bike.files.spare.is_open);
+}

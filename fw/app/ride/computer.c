@@ -2,7 +2,10 @@
 
 #include "obc/ground.h"
 
-enum { NEW_MAP_AFTER_CM = 100000 }; /* a map's coverage is known no more exactly than this */
+enum {
+    NEW_MAP_AFTER_CM = 100000, /* a map's coverage is known no more exactly than this */
+    PUSHING_MM_S = 350,        /* too slow to give a course, but part of the ride */
+};
 
 void computer_init(computer *bike, card_driver card, void *scratch)
 {
@@ -58,8 +61,9 @@ catalog_change computer_check_card(computer *bike)
     if (change != CATALOG_UNCHANGED)
         take_up_files(bike);
     if (bike->has_unsaved_settings && mounted_card(bike)) {
+        const settings kept = navigation_settings_to_keep(bike);
         bike->settings_status =
-            settings_write(&bike->chosen, mounted_card(bike), computer_local_time_s(bike));
+            settings_write(&kept, mounted_card(bike), computer_local_time_s(bike));
         bike->has_unsaved_settings = bike->settings_status == CARD_ABSENT;
     }
     return change;
@@ -76,7 +80,9 @@ void computer_take_back_files(computer *bike)
  */
 static ride_moment moment_of(computer *bike, const gps_fix *fix)
 {
-    ride_moment now = {fix->time_s, fix->position_udeg, bike->trip.speed_mm_s, OBCM_NO_HEIGHT,
+    const bool is_moving = fix->has_speed && fix->speed_mm_s >= PUSHING_MM_S;
+    ride_moment now = {fix->time_s, fix->position_udeg,
+                       is_moving ? fix->speed_mm_s : bike->trip.speed_mm_s, OBCM_NO_HEIGHT,
                        HEIGHT_FROM_ROUTE};
     guide_span spans[LEG_COUNT];
     if (guide_spans(&bike->lead, spans) > 0 && !bike->lead.is_off && !bike->lead.has_gone_on)

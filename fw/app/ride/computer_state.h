@@ -27,9 +27,8 @@ typedef struct {
     bool has_unsaved_settings;
     card_status settings_status; /* of their last save */
 
-    uint32_t chosen_route_id;    /* of the card's route that the progress belongs to */
-    uint32_t chosen_progress_cm; /* where the rider left it for a planned ride */
-    goal_kind planned_goal;      /* of the ride that is being planned or previewed */
+    uint32_t chosen_route_id; /* of the card's route that the progress belongs to */
+    goal_kind planned_goal;   /* of the ride that is being planned or previewed */
     uint32_t map_id;
     uint32_t revision; /* counts the changes of the map and of the main span */
     obc_point map_chosen_at_udeg;

@@ -11,9 +11,7 @@ enum {
 
 void cue_sheet_start(cue_sheet *sheet, const obc_route *route)
 {
-    obc_cue first;
-    obc_route_next_cue(route, 0, &first);
-    sheet->is_needed = first.along_cm == OBC_NO_CUE;
+    sheet->is_needed = obc_route_needs_cues(route);
     sheet->from_cm = sheet->to_cm = sheet->count = 0;
 }
 
@@ -69,11 +67,9 @@ void cue_sheet_add(cue_sheet *sheet, const obc_route *answer)
 
 void cue_sheet_next(const cue_sheet *sheet, const obc_route *route, uint32_t from_cm, obc_cue *cue)
 {
-    if (!sheet->is_needed) {
-        obc_route_next_cue(route, from_cm, cue);
-        return;
+    obc_route_next_cue(route, from_cm, cue);
+    for (uint32_t i = sheet->count; i-- > 0 && sheet->cues[i].along_cm >= from_cm;) {
+        if (sheet->cues[i].along_cm < cue->along_cm)
+            *cue = sheet->cues[i];
     }
-    *cue = (obc_cue){.along_cm = OBC_NO_CUE};
-    for (uint32_t i = sheet->count; i-- > 0 && sheet->cues[i].along_cm >= from_cm;)
-        *cue = sheet->cues[i];
 }

@@ -1,5 +1,6 @@
-/* The next cues of a route that has none of its own, such as a plain GPX or a reversed route. The
- * planner finds them on the map a few kilometres at a time, so the route may be of any length. */
+/* The next cues of a route that has no turns of its own, such as a plain GPX or a reversed route.
+ * The planner finds them on the map a few kilometres at a time, so the route may be of any length.
+ */
 #ifndef FW_APP_RIDE_CUE_SHEET_H
 #define FW_APP_RIDE_CUE_SHEET_H
 

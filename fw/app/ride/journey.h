@@ -5,9 +5,8 @@
 #include "drivers/nmea.h"
 #include "obc/ride.h"
 
-#define JOURNEY_WALKING_MM_S                                                                       \
-    800 /* below this the rider stands, and a receiver's course is noise                           \
-         */
+/* Below this the rider seems to stand, and a receiver's course is noise. */
+#define JOURNEY_WALKING_MM_S 800
 
 typedef struct {
     bool has_fix;

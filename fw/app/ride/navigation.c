@@ -1,6 +1,6 @@
 #include "app/ride/navigation.h"
 
-enum { RETRY_PLAN_US = 5000000 };
+enum { RETRY_PLAN_US = 5000000, KEEP_PROGRESS_CM = 50000 };
 
 static const obc_route *planned_ride(const computer *bike)
 {
@@ -34,6 +34,7 @@ static void start_guiding(computer *bike, uint32_t progress_cm)
     route_store_drop(&bike->store, STORED_DETOUR);
     forget_legs(bike);
     guide_take_rider(&bike->lead, bike->trip.rider, bike->now_us);
+    bike->lead.has_been_on |= progress_cm > 0;
 }
 
 static void end_planned_ride(computer *bike, goal_kind goal)
@@ -51,6 +52,7 @@ void navigation_choose_route(computer *bike, const card_entry *entry, bool is_re
     bike->chosen.has_chosen_route = true;
     bike->chosen.is_reversed = is_reversed;
     bike->chosen.route_path_id = entry ? entry->path_id : 0;
+    bike->chosen.progress_cm = 0;
     files->route.is_open = entry && catalog_open(files, CARD_SLOT_ROUTE, entry);
     obcr_set_reversed(files->route.file, is_reversed);
     bike->chosen_route_id = catalog_id(files, CARD_SLOT_ROUTE);
@@ -65,11 +67,10 @@ void navigation_end_route(computer *bike)
         navigation_choose_route(bike, NULL, false);
         return;
     }
-    const uint32_t progress_cm = ends_detour ? bike->lead.skip_from_cm : bike->chosen_progress_cm;
+    const uint32_t progress_cm = ends_detour ? bike->lead.skip_from_cm : bike->chosen.progress_cm;
     if (!ends_detour)
         end_planned_ride(bike, GOAL_VISIT);
     start_guiding(bike, progress_cm);
-    bike->lead.has_been_on |= progress_cm > 0;
 }
 
 void navigation_take_up_map(computer *bike)
@@ -97,7 +98,10 @@ static void open_chosen_route(computer *bike)
         if (catalog_slot_for(&entry) != CARD_SLOT_ROUTE ||
             !(takes_any || entry.path_id == chosen->route_path_id))
             continue;
-        chosen->is_reversed &= entry.path_id == chosen->route_path_id;
+        if (entry.path_id != chosen->route_path_id) {
+            chosen->is_reversed = false;
+            chosen->progress_cm = 0;
+        }
         chosen->route_path_id = entry.path_id;
         if (catalog_open(files, CARD_SLOT_ROUTE, &entry))
             obcr_set_reversed(files->route.file, chosen->is_reversed);
@@ -119,12 +123,12 @@ void navigation_take_up_files(computer *bike)
     const uint32_t route_id = catalog_id(files, CARD_SLOT_ROUTE);
     const bool is_new = route_id != bike->chosen_route_id &&
                         (route_id != 0 || (computer_has_map(bike) && !files->has_failed_read));
-    if (is_new) {
+    if (is_new && bike->chosen_route_id != 0)
+        bike->chosen.progress_cm = 0;
+    if (is_new)
         bike->chosen_route_id = route_id;
-        bike->chosen_progress_cm = 0;
-    }
     if (is_new && !planned_ride(bike)) {
-        start_guiding(bike, 0);
+        start_guiding(bike, bike->chosen.progress_cm);
     } else if (!was_open && !planned_ride(bike)) {
         const obc_route *route = navigation_route(bike);
         bike->lead.legs[LEG_ROUTE].route = obc_route_length_cm(route) > 0 ? route : NULL;
@@ -135,11 +139,36 @@ void navigation_take_up_files(computer *bike)
     navigation_follow(bike);
 }
 
+/* After a restart, nothing else tells the end of a loop from its start. */
+static void keep_progress(computer *bike)
+{
+    const guide *lead = &bike->lead;
+    const uint32_t kept_cm = bike->chosen.progress_cm;
+    const uint32_t now_cm = lead->has_arrived ? 0 : lead->legs[LEG_ROUTE].follower.progress_cm;
+    if (planned_ride(bike) || !lead->legs[LEG_ROUTE].route ||
+        (now_cm > kept_cm ? now_cm - kept_cm : kept_cm - now_cm) < KEEP_PROGRESS_CM)
+        return;
+    bike->chosen.progress_cm = now_cm;
+    computer_keep_settings(bike);
+}
+
+settings navigation_settings_to_keep(const computer *bike)
+{
+    settings kept = bike->chosen;
+    if (planned_ride(bike) && bike->lead.has_arrived)
+        kept.goals[kept.goals[GOAL_VISIT].is_set ? GOAL_VISIT : GOAL_FINISH].is_set = false;
+    return kept;
+}
+
 void navigation_follow(computer *bike)
 {
     guide *lead = &bike->lead;
     const bool had_detour = lead->legs[LEG_DETOUR].route;
+    const bool had_arrived = lead->has_arrived;
     guide_take_rider(lead, bike->trip.rider, bike->now_us);
+    keep_progress(bike);
+    if (planned_ride(bike) && lead->has_arrived != had_arrived)
+        computer_keep_settings(bike);
     if (!lead->legs[LEG_WAY_BACK].route)
         route_store_drop(&bike->store, STORED_WAY_BACK);
     if (!lead->is_off && bike->plan.purpose == PLAN_WAY_BACK)
@@ -222,7 +251,7 @@ static void accept_ride(computer *bike)
 {
     const planning *plan = &bike->plan;
     if (!planned_ride(bike) && bike->lead.legs[LEG_ROUTE].route)
-        bike->chosen_progress_cm = bike->lead.legs[LEG_ROUTE].follower.progress_cm;
+        bike->chosen.progress_cm = bike->lead.legs[LEG_ROUTE].follower.progress_cm;
     if (bike->planned_goal == GOAL_FINISH) {
         bike->chosen.has_chosen_route = true;
         bike->chosen.route_path_id = bike->chosen_route_id = 0;
@@ -253,7 +282,7 @@ void navigation_accept_plan(computer *bike)
 {
     const plan_purpose purpose = bike->plan.purpose;
     bike->plan.purpose = PLAN_NONE;
-    bike->files.spare.is_open = false;
+    bike->files.spare.is_open &= purpose < PLAN_RIDE;
     if (purpose == PLAN_RIDE || purpose == PLAN_RESUMED_RIDE)
         accept_ride(bike);
     else if (purpose != PLAN_NONE && bike->lead.legs[LEG_ROUTE].route)

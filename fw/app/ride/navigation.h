@@ -29,6 +29,9 @@ void navigation_step_plan(computer *bike);
 void navigation_take_up_map(computer *bike);
 void navigation_take_up_files(computer *bike);
 
+/* The settings without any goal that the rider has reached. */
+settings navigation_settings_to_keep(const computer *bike);
+
 /* Tells the guide where the rider is. */
 void navigation_follow(computer *bike);
 

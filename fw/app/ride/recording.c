@@ -74,7 +74,8 @@ static void wait_to_set_off(recording *ride, ride_moment now)
     else if (now.time_s == newest->time_s)
         return;
     if (ride->lead_count == RECORDING_LEAD_SAMPLES)
-        __builtin_memmove(ride->lead, ride->lead + 1, --ride->lead_count * sizeof *ride->lead);
+        __builtin_memmove(ride->lead + 1, ride->lead + 2,
+                          (--ride->lead_count - 1) * sizeof *ride->lead);
     ride->lead[ride->lead_count++] = now;
     if (obc_distance_cm(ride->lead[0].position_udeg, now.position_udeg) < SET_OFF_CM ||
         ride->is_ended)

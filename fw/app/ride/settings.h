@@ -27,6 +27,7 @@ typedef struct {
     bool has_chosen_route; /* even if the choice was none */
     bool is_reversed;
     uint64_t route_path_id;      /* 0 for none */
+    uint32_t progress_cm;        /* roughly how far along it the rider was last seen */
     ride_goal goals[GOAL_COUNT]; /* the device plans the way to these again after a restart */
 } settings;
 

@@ -1,12 +1,10 @@
 #include "host/frames/guidance.h"
 
-/* Returns NULL if the route has cues of its own, or if the map cannot give any. */
+/* Returns NULL if the route has turns of its own, or if the map cannot give any. */
 static obc_route_file *find_cues(const obc_route_file *file, obc_map_file *map, GError **error)
 {
     const obc_route *route = obc_route_of(file);
-    obc_cue first;
-    obc_route_next_cue(route, 0, &first);
-    if (first.along_cm != OBC_NO_CUE || !map->format->is_ours)
+    if (!obc_route_needs_cues(route) || !map->format->is_ours)
         return NULL;
     byte_list written = {0};
     g_autofree void *memory = g_malloc(OBC_PLANNER_BYTES);
@@ -25,11 +23,15 @@ static obc_route_file *find_cues(const obc_route_file *file, obc_map_file *map, 
     return state == OBC_PLAN_DONE ? obc_route_file_from_bytes(file->path, bytes, error) : NULL;
 }
 
-static void guide(obc_ride *ride, const obc_route *cues)
+static void guide(obc_ride *ride, const obc_route_file *sheet)
 {
     obc_guidance *guidance = &ride->guidance;
     guidance->to_go_cm = obc_route_of(ride->route)->length_cm - ride->progress_cm;
-    obc_route_next_cue(cues, ride->progress_cm, &guidance->cue);
+    obc_route_next_cue(obc_route_of(ride->route), ride->progress_cm, &guidance->cue);
+    obc_cue found;
+    obc_route_next_cue(sheet ? obc_route_of(sheet) : NULL, ride->progress_cm, &found);
+    if (found.along_cm < guidance->cue.along_cm)
+        guidance->cue = found;
     if (guidance->cue.along_cm == OBC_NO_CUE)
         guidance->cue = (obc_cue){.along_cm = guidance->to_go_cm, .turn = OBC_TURN_ARRIVE};
     else
@@ -59,8 +61,7 @@ bool obc_camera_script_guide(obc_camera_script *script, obc_map_file *map, GErro
             continue;
         if (!g_hash_table_contains(sheets, ride->route))
             g_hash_table_insert(sheets, ride->route, find_cues(ride->route, map, error));
-        const obc_route_file *sheet = g_hash_table_lookup(sheets, ride->route);
-        guide(ride, obc_route_of(sheet ? sheet : ride->route));
+        guide(ride, g_hash_table_lookup(sheets, ride->route));
     }
     return !*error;
 }

@@ -140,22 +140,46 @@ static void read_unpacked(obc_course *course, obc_stream *stream, GError **error
         obc_fail(error, "%s: this is not a route in " OBC_COURSE_FORMATS, obc_stream_path(stream));
 }
 
-/* A KMZ's main file is its first, and Google Earth calls it doc.kml. A Mac adds hidden files. */
-static zip_int64_t find_course(zip_t *zip)
+typedef struct {
+    size_t course_count;
+    zip_int64_t first_course;
+    bool has_shapefile;
+} zip_survey;
+
+/* A Mac adds hidden files. */
+static zip_survey survey(zip_t *zip)
 {
-    zip_int64_t found = zip_name_locate(zip, "doc.kml", ZIP_FL_NOCASE);
-    for (zip_int64_t i = 0; found < 0 && i < zip_get_num_entries(zip, 0); i++) {
+    zip_survey found = {.first_course = -1};
+    for (zip_int64_t i = 0; i < zip_get_num_entries(zip, 0); i++) {
         const char *path = zip_get_name(zip, (zip_uint64_t)i, 0);
         g_autofree char *name = g_path_get_basename(path ? path : "");
-        if (name[0] != '.' && obc_is_course_name(name))
-            found = i;
+        found.has_shapefile |= obc_path_has_ending(name, ".shp");
+        if (name[0] != '.' && obc_is_course_name(name) && found.course_count++ == 0)
+            found.first_course = i;
     }
     return found;
 }
 
+bool obc_is_course_zip(const char *path)
+{
+    zip_t *zip = zip_open(path, ZIP_RDONLY, NULL);
+    if (!zip)
+        return false;
+    const zip_survey found = survey(zip);
+    zip_discard(zip);
+    return found.course_count > 0 && !found.has_shapefile;
+}
+
 static GBytes *unpack_course(zip_t *zip, const char *path, GError **error)
 {
-    const zip_int64_t index = find_course(zip);
+    /* A KMZ's main file is its first, and Google Earth calls it doc.kml. */
+    const zip_survey found = survey(zip);
+    const zip_int64_t main_index = zip_name_locate(zip, "doc.kml", ZIP_FL_NOCASE);
+    const zip_int64_t index = main_index >= 0 ? main_index : found.first_course;
+    if (found.course_count > 1 && main_index < 0 && !obc_path_has_ending(path, ".kmz")) {
+        obc_fail(error, "%s: this zip holds %zu routes; unpack it first", path, found.course_count);
+        return NULL;
+    }
     zip_stat_t entry;
     if (index < 0 || zip_stat_index(zip, (zip_uint64_t)index, 0, &entry) != 0 ||
         entry.size > MOST_BYTES) {

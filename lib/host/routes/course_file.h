@@ -13,6 +13,9 @@ bool obc_course_read(obc_course *course, obc_stream *stream, GError **error);
 /* Tells whether a file's name ends as those of these formats do. */
 bool obc_is_course_name(const char *path);
 
+/* Tells whether a file is a zip with routes in it, and with no shapefile. */
+bool obc_is_course_zip(const char *path);
+
 /* Returns the bytes of an OBCR file. `name` is for messages. */
 GBytes *obc_route_compile(const obc_course *course, const char *name, GError **error);
 

@@ -70,6 +70,28 @@ static void take_name(obc_markup *reader, const char *parent, char *text)
     }
 }
 
+/* GPSBabel writes each point of a track again as a placemark. A short line may well have a true
+ * name for each of its points. */
+static void drop_repeated_points(obc_course *course)
+{
+    enum { FEWEST_POINTS = 20 };
+    const obc_course_line *line = &course->points;
+    __typeof__(course->waypoints) others = {0};
+    size_t met = 0;
+    for (size_t i = 0; i < course->waypoints.count; i++) {
+        const obc_point at = course->waypoints.items[i].at_udeg;
+        if (met < line->count && obc_point_equal(at, line->items[met].position_udeg))
+            met++;
+        else if (met == 0 || !obc_point_equal(at, line->items[met - 1].position_udeg))
+            vec_push(&others, course->waypoints.items[i]);
+    }
+    if (met == line->count && met >= FEWEST_POINTS) {
+        course->waypoints.count = 0;
+        vec_append(&course->waypoints, others.items, others.count);
+    }
+    vec_free(&others);
+}
+
 static void close_kml(obc_markup *reader, const char *name, char *text)
 {
     const char *parent = obc_markup_parent(reader, 1);
@@ -88,6 +110,8 @@ static void close_kml(obc_markup *reader, const char *name, char *text)
         take_name(reader, parent, text);
     else if (obc_is_word(name, "Placemark"))
         end_placemark(reader);
+    else if (reader->depth == 0)
+        drop_repeated_points(reader->course);
 }
 
 const obc_markup_format OBC_KML_MARKUP = {"kml", open_kml, close_kml};

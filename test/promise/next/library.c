@@ -110,6 +110,7 @@ static void use_route(void)
     obc_cue cue;
     int32_t height_cm = 0;
     EXPECT(obc_route_next_cue(route, 0, &cue) == OBC_OK && cue.along_cm == OBC_NO_CUE);
+    EXPECT(obc_route_needs_cues(route));
     EXPECT(obc_route_height_at(route, 0, &height_cm) == OBC_OK && height_cm == OBCM_NO_HEIGHT &&
            obc_route_ascent_m(route) == 0);
     obcr_clear_cache(file);
