@@ -11,6 +11,7 @@ OBC_BEGIN_C
 #define OBC_MAX_MPP 1000000.0F
 
 #define OBC_MAX_PIXEL_RATIO 4
+#define OBC_MAX_EQUATOR_PX 4294967296.0F
 
 #define OBC_NDEG_PER_DEGREE INT64_C(1000000000)
 
@@ -41,6 +42,11 @@ typedef struct {
     uint32_t hidden_categories; /* a bit for each obc_category */
     obc_shape shape;
     bool hides_relief; /* leaves out the hill shading, and keeps the contours */
+    bool cuts_labels;  /* draws the labels that the frame's edge cuts, as a tile must */
+    /* Above 0, the projection is Web Mercator, and the equator is this long. That is 256 times 2^z
+     * at zoom z, and from 1 to OBC_MAX_EQUATOR_PX. `mpp` then only chooses the level, the widths
+     * and the labels. Give the coarsest scale that the map has at this zoom, or labels may meet. */
+    float equator_px;
 } obc_camera;
 
 /* The camera starts at latitude and longitude 0, in the centre of the frame, with north up, at

@@ -9,6 +9,7 @@
 #include "gpu/sprites.h"
 #include "gpu/strokes.h"
 #include "scene/contours.h"
+#include "scene/wrap.h"
 
 enum {
     BRIDGE_LEVELS = OBC_MAX_BRIDGE_LEVEL - OBC_MIN_BRIDGE_LEVEL + 1,
@@ -38,6 +39,7 @@ struct obc_gl_builder {
     const atomic_bool *is_cancelled;
     double margin_udeg;
     obc_region region;
+    int32_t turn;             /* of the copy that is being visited */
     obc_terrain_layer relief; /* its `layer` is NO_LAYER if there is none */
     obc_paint_order order;
     uint32_t latest[OBC_MAX_LAYERS][BRIDGE_LEVELS]; /* 1 + a feature's index, or 0 */
@@ -81,11 +83,8 @@ static void list_feature(obc_gl_builder *work, const obc_candidate *candidate,
                          const obc_geometry *geometry)
 {
     const uint32_t count = geometry->count;
-    const obc_point centre = work->mesh->layout.plan.centre_udeg;
-    const int32_t most = (1 << 30) - 1;
     for (obc_point *point = geometry->points; point < geometry->points + count; point++)
-        *point = (obc_point){(int32_t)obc_clamp64((int64_t)point->x - centre.x, -most, most),
-                             (int32_t)obc_clamp64((int64_t)point->y - centre.y, -most, most)};
+        *point = obc_gl_plan_place(&work->mesh->layout.plan, *point);
     uint32_t *latest =
         &work->latest[candidate->layer][candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL];
     vec_push(&work->features,
@@ -105,6 +104,7 @@ static obc_status decode(obc_gl_builder *work, const obc_candidate *candidate)
         layout->styles->source, layout->plan.state.detail.lod, candidate->token, &geometry);
     if (status != OBC_OK || geometry.count != candidate->point_count)
         return status != OBC_OK ? status : OBC_ERR_MALFORMED;
+    obc_move_to_copy(geometry.points, geometry.count, work->turn);
     list_feature(work, candidate, &geometry);
     return OBC_OK;
 }
@@ -146,7 +146,8 @@ static void list_ground(obc_gl_builder *work)
         if (!obc_style_marks_no_data(&scene->styles[layer]) ||
             obc_box_covers(scene->bounds, work->region.box))
             continue;
-        obc_geometry outside = {(obc_point[8]){{0}}, (uint8_t[8]){0}, 8, 0, 0};
+        obc_geometry outside = {(obc_point[OBC_MAX_OUTSIDE_POINTS]){{0}},
+                                (uint8_t[OBC_MAX_OUTSIDE_POINTS]){0}, OBC_MAX_OUTSIDE_POINTS, 0, 0};
         obc_scene_outside(scene, work->region.box, &outside);
         list_made(work, layer, &outside);
     }
@@ -168,11 +169,14 @@ static void found(void *context, const obc_candidate *candidate)
 {
     obc_gl_builder *work = context;
     obc_gl_layout *layout = &work->mesh->layout;
+    obc_point corners[] = {candidate->box.min, candidate->box.max};
+    obc_move_to_copy(corners, 2, work->turn);
     if (!obc_candidate_is_well_formed(candidate, layout->styles->layer_count))
         layout->stats.faults.malformed_features++;
     else if (work->order.layers[candidate->layer].steps[OBC_PASS_MAIN] != OBC_NO_STEP &&
              !atomic_load_explicit(work->is_cancelled, memory_order_relaxed) &&
-             obc_gl_plan_reaches(&layout->plan, candidate->box, work->margin_udeg))
+             obc_gl_plan_reaches(&layout->plan, (obc_box){corners[0], corners[1]},
+                                 work->margin_udeg))
         obc_faults_count(&layout->stats.faults, decode(work, candidate));
 }
 
@@ -288,10 +292,9 @@ static obc_region choose_region(obc_gl_builder *work)
         margin_px * exp2(OBC_GL_ZOOM_BAND - plan->zoom) / (double)OBC_METRES_PER_UDEG;
     const double north = plan->radius_udeg + work->margin_udeg + 1;
     const double east = north / plan->aspect;
-    const obc_point centre = plan->centre_udeg;
-    return obc_region_from_box(
-        (obc_box){{coordinate(centre.x - east), coordinate(centre.y - north)},
-                  {coordinate(centre.x + east), coordinate(centre.y + north)}});
+    const obc_point reach = {coordinate(east), coordinate(north)};
+    return obc_region_from_box((obc_box){obc_gl_plan_ground(plan, (obc_point){-reach.x, -reach.y}),
+                                         obc_gl_plan_ground(plan, reach)});
 }
 
 void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool *is_cancelled)
@@ -309,8 +312,12 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     obc_paint_order_plan(&builder->order, scene, state->scale.mpp);
 
     const obc_region region = builder->region = choose_region(builder);
-    scene->visit(scene->source, &(obc_query){state->detail.lod, region, found, builder},
-                 &layout->stats.faults);
+    const obc_turns turns = obc_scene_turns(scene, region.box);
+    for (builder->turn = turns.first; builder->turn <= turns.last; builder->turn++)
+        scene->visit(scene->source,
+                     &(obc_query){state->detail.lod, obc_region_in_copy(&region, builder->turn),
+                                  found, builder},
+                     &layout->stats.faults);
     layout->stats.features = (uint32_t)builder->features.count;
     layout->stats.points = (uint32_t)builder->points.count;
     list_ground(builder);

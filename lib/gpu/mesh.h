@@ -1,5 +1,5 @@
 /* A mesh is a scene as it is built: buffers in paint order, and the ranges of them that each draw
- * with one pipeline. Positions are microdegrees from the plan's centre, which are small enough for
+ * with one pipeline. Positions are those of obc_gl_plan_place, which are small enough for
  * floats to hold exactly. */
 #ifndef OBC_GPU_MESH_H
 #define OBC_GPU_MESH_H

@@ -23,7 +23,7 @@ obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *ca
         (settings->px_per_mm > 0 ? settings->px_per_mm / STYLE_PX_PER_MM : camera->pixel_ratio);
     state->scale = obc_scale_at(camera->mpp * camera->pixel_ratio);
     state->scale.ratio_q8 = (int32_t)(camera->pixel_ratio * 256);
-    state->zoom = -log2((double)camera->mpp);
+    state->zoom = -log2((double)obc_viewport_mpp_at(&state->viewport, 0));
     state->label_mpp = valid_mpp(camera->mpp * symbol_ratio * clutter);
     state->feature_scale_code = obc_scale_code(obc_scale_at(valid_mpp(state->scale.mpp * clutter)));
     state->detail = (obc_gl_detail){
@@ -40,6 +40,35 @@ obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *ca
     return OBC_OK;
 }
 
+#define UDEG_PER_RADIAN (OBC_HALF_TURN_UDEG / M_PI)
+
+static double north_of(const obc_gl_view_state *state, int32_t lat_udeg)
+{
+    return state->viewport.is_mercator
+               ? ldexp((double)obc_northing(lat_udeg), -OBC_PLANE_BITS) * OBC_TURN_UDEG
+               : lat_udeg;
+}
+
+static int32_t coordinate(double udeg)
+{
+    return (int32_t)lrint(fmin(fmax(udeg, 1 - (1 << 30)), (1 << 30) - 1));
+}
+
+obc_point obc_gl_plan_place(const obc_gl_plan *plan, obc_point ground_udeg)
+{
+    return (obc_point){coordinate((double)ground_udeg.x - plan->centre_udeg.x),
+                       coordinate(north_of(&plan->state, ground_udeg.y) - plan->centre_north_udeg)};
+}
+
+obc_point obc_gl_plan_ground(const obc_gl_plan *plan, obc_point place_udeg)
+{
+    const double north_udeg = place_udeg.y + plan->centre_north_udeg;
+    return (obc_point){coordinate((double)place_udeg.x + plan->centre_udeg.x),
+                       coordinate(plan->state.viewport.is_mercator
+                                      ? atan(sinh(north_udeg / UDEG_PER_RADIAN)) * UDEG_PER_RADIAN
+                                      : north_udeg)};
+}
+
 obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *before)
 {
     const obc_camera *camera = &state->viewport.camera;
@@ -49,24 +78,29 @@ obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *b
         .centre_udeg = obc_viewport_to_ground(
             &state->viewport,
             (obc_point){camera->width_px * OBC_SUBPX / 2, camera->height_px * OBC_SUBPX / 2}),
-        .aspect = (double)obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)) / OBC_ONE_Q30,
+        .aspect =
+            state->viewport.is_mercator
+                ? 1
+                : (double)obc_ground_aspect_q30((int32_t)(camera->lat_ndeg / 1000)) / OBC_ONE_Q30,
         .zoom = state->zoom - (zooms_out ? OBC_GL_ZOOM_OUT_LEAD : 0),
     };
+    plan.centre_north_udeg = north_of(state, plan.centre_udeg.y);
     /* The radius has a little to spare, because the centre and the corners are each rounded to a
-     * microdegree. */
+     * microdegree, which Mercator stretches. */
     plan.radius_udeg = OBC_GL_COVERAGE * hypot(camera->width_px, camera->height_px) / 2 *
                            exp2(-plan.zoom) / (double)OBC_METRES_PER_UDEG +
-                       2;
+                       (state->viewport.is_mercator ? 24 : 2);
     return plan;
 }
 
 bool obc_gl_plan_reaches(const obc_gl_plan *plan, obc_box box_udeg, double margin_udeg)
 {
     const obc_point centre = plan->centre_udeg;
-    const double east = plan->aspect * obc_separation(centre.x, obc_clamp(centre.x, box_udeg.min.x,
-                                                                          box_udeg.max.x));
-    const double north =
-        obc_separation(centre.y, obc_clamp(centre.y, box_udeg.min.y, box_udeg.max.y));
+    const obc_point nearest =
+        obc_gl_plan_place(plan, (obc_point){obc_clamp(centre.x, box_udeg.min.x, box_udeg.max.x),
+                                            obc_clamp(centre.y, box_udeg.min.y, box_udeg.max.y)});
+    const double east = plan->aspect * nearest.x;
+    const double north = nearest.y;
     const double reach = plan->radius_udeg + margin_udeg;
     return east * east + north * north <= reach * reach;
 }
@@ -82,7 +116,8 @@ static bool details_agree(const obc_gl_detail *a, const obc_gl_detail *b)
 const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *state,
                               bool is_moving)
 {
-    if (!details_agree(&plan->state.detail, &state->detail))
+    if (!details_agree(&plan->state.detail, &state->detail) ||
+        plan->state.viewport.is_mercator != state->viewport.is_mercator)
         return "another level, size or style";
     const obc_point far = {state->detail.width_px * OBC_SUBPX, state->detail.height_px * OBC_SUBPX};
     for (uint32_t corner = 0; corner < 4; corner++) {

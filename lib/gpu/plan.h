@@ -1,5 +1,5 @@
 /* A plan says what a scene is built for, and so tells when a view needs another. Zoom is -log2 of
- * the metres per pixel. */
+ * the metres per pixel, which in Mercator are those at the equator. */
 #ifndef OBC_GPU_PLAN_H
 #define OBC_GPU_PLAN_H
 
@@ -40,6 +40,7 @@ obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *ca
 typedef struct {
     obc_gl_view_state state; /* the view that asked for it */
     obc_point centre_udeg;
+    double centre_north_udeg; /* its latitude or, in Mercator, its northing */
     double aspect;
     double radius_udeg; /* in microdegrees of latitude */
     double zoom;
@@ -51,6 +52,11 @@ obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *b
 /* Returns the reason why the plan no longer serves the view, or NULL if it still does. */
 const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *state,
                               bool is_moving);
+
+/* A mesh's positions are microdegrees from the plan's centre, with Mercator's northing in place of
+ * the latitude if that is the projection. These go there from the ground, and back. */
+obc_point obc_gl_plan_place(const obc_gl_plan *plan, obc_point ground_udeg);
+obc_point obc_gl_plan_ground(const obc_gl_plan *plan, obc_point place_udeg);
 
 /* Tells whether any part of the box comes within the margin of the plan's disc. */
 bool obc_gl_plan_reaches(const obc_gl_plan *plan, obc_box box_udeg, double margin_udeg);

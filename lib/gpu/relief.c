@@ -33,18 +33,44 @@ static void add_rectangle(obc_gl_mesh *mesh, obc_box box_udeg, obc_gl_relief_par
                           obc_gl_paint paint)
 {
     static const uint32_t corners[] = {0, 1, 2, 1, 3, 2};
-    const obc_point centre = mesh->layout.plan.centre_udeg;
+    const obc_box box = {obc_gl_plan_place(&mesh->layout.plan, box_udeg.min),
+                         obc_gl_plan_place(&mesh->layout.plan, box_udeg.max)};
     obc_gl_add_range(
         &mesh->layout,
         (obc_gl_range){OBC_GL_RELIEF, part, (uint32_t)mesh->indices.count, G_N_ELEMENTS(corners)});
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
         vec_push(&mesh->indices, (uint32_t)mesh->fills.count + corners[i]);
     for (uint32_t i = 0; i < 4; i++)
-        vec_push(&mesh->fills,
-                 (obc_gl_fill_vertex){
-                     {(float)((int64_t)(i & 1U ? box_udeg.max.x : box_udeg.min.x) - centre.x),
-                      (float)((int64_t)(i & 2U ? box_udeg.max.y : box_udeg.min.y) - centre.y)},
-                     paint});
+        vec_push(&mesh->fills, (obc_gl_fill_vertex){{(float)(i & 1U ? box.max.x : box.min.x),
+                                                     (float)(i & 2U ? box.max.y : box.min.y)},
+                                                    paint});
+}
+
+/* A texture's rows are evenly spaced in the mesh, and the grid's are not in Mercator. Returns the
+ * distance between the new rows. */
+static float respace_rows(obc_gl_mesh *mesh, obc_point first_udeg, float cell_udeg)
+{
+    const obc_gl_plan *plan = &mesh->layout.plan;
+    const obc_point size = mesh->layout.relief_size;
+    const int32_t south = obc_gl_plan_place(plan, first_udeg).y;
+    const int32_t north =
+        obc_gl_plan_place(plan,
+                          (obc_point){0, first_udeg.y + (int32_t)(cell_udeg * (float)(size.y - 1))})
+            .y;
+    const float step_udeg = (float)MAX(north - south, 1) / (float)(size.y - 1);
+    g_autofree uint8_t *old = g_memdup2(mesh->relief.items, mesh->relief.count);
+    for (int32_t y = 0; y < size.y; y++) {
+        const int32_t lat_udeg =
+            obc_gl_plan_ground(plan, (obc_point){0, south + (int32_t)(step_udeg * (float)y)}).y;
+        const float row =
+            CLAMP((float)(lat_udeg - first_udeg.y) / cell_udeg, 0, (float)size.y - 1.001F);
+        const uint8_t *below = old + (size_t)row * (size_t)size.x;
+        const float share = row - (float)(int32_t)row;
+        for (int32_t x = 0; x < size.x; x++)
+            mesh->relief.items[y * size.x + x] =
+                (uint8_t)((float)below[x] + share * (float)(below[size.x + x] - below[x]) + 0.5F);
+    }
+    return step_udeg;
 }
 
 void obc_gl_add_relief(obc_gl_mesh *mesh, const obc_terrain_layer *layer, const obc_region *region,
@@ -79,13 +105,15 @@ void obc_gl_add_relief(obc_gl_mesh *mesh, const obc_terrain_layer *layer, const 
 
     /* The first corner of the grid is the centre of the first texel. */
     const obc_point first = obc_patch_box_udeg(&grid, patches.min).min;
-    const obc_point centre = layout->plan.centre_udeg;
-    const float cell[] = {obc_cell_udeg(&grid, grid.step_arcsec.x),
-                          obc_cell_udeg(&grid, grid.step_arcsec.y)};
+    const obc_point place = obc_gl_plan_place(&layout->plan, first);
+    float cell[] = {obc_cell_udeg(&grid, grid.step_arcsec.x),
+                    obc_cell_udeg(&grid, grid.step_arcsec.y)};
+    if (layout->plan.state.viewport.is_mercator)
+        cell[1] = respace_rows(mesh, first, cell[1]);
     layout->to_relief[0] = 1 / (cell[0] * (float)size.x);
     layout->to_relief[1] = 1 / (cell[1] * (float)size.y);
-    layout->to_relief[2] = ((float)((int64_t)centre.x - first.x) / cell[0] + 0.5F) / (float)size.x;
-    layout->to_relief[3] = ((float)((int64_t)centre.y - first.y) / cell[1] + 0.5F) / (float)size.y;
+    layout->to_relief[2] = (0.5F - (float)place.x / cell[0]) / (float)size.x;
+    layout->to_relief[3] = (0.5F - (float)place.y / cell[1]) / (float)size.y;
     add_rectangle(mesh, box, OBC_GL_SHADOW, paint);
     memcpy(paint.rgb, obc_gl_paint_of(style->color2, 0).rgb, sizeof paint.rgb);
     if (style->has_color2)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/ground.h"
+
 /* A failed upload is detected by asking for the buffer's size, because glGetError could take one of
  * the host's own errors from the queue. */
 static bool upload(GLuint buffer, const void *items, size_t bytes, obc_gl_stats *stats)
@@ -108,33 +110,50 @@ static float origin_px(obc_axis axis, uint32_t shift, obc_point centre_udeg, int
     return (float)((ldexp((double)sum, -(int)shift) - 0.5) / OBC_SUBPX - corner_px);
 }
 
+static void set_ground(const obc_gl_program *program, const obc_gl_plan *plan,
+                       const obc_viewport *view, obc_point corner_px)
+{
+    const GLint *at = program->uniforms;
+    const float unit = ldexpf(1.0F / OBC_SUBPX, -(int)view->shift);
+    const float north = (float)view->subpx_per_udeg;
+    const float sine = -(float)view->x.per_lat / north;
+    const float cosine = -(float)view->y.per_lat / north;
+    glUniformMatrix2fv(at[OBC_GL_U_TURN], 1, GL_FALSE, (GLfloat[]){cosine, -sine, sine, cosine});
+    glUniform1f(at[OBC_GL_U_PX_PER_UDEG], north * unit);
+    if (view->is_mercator) {
+        const float px = view->camera.equator_px / (float)OBC_TURN_UDEG;
+        const obc_point centre = obc_viewport_to_screen(view, plan->centre_udeg);
+        glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE,
+                           (GLfloat[]){px * cosine, -px * sine, -px * sine, -px * cosine});
+        glUniform2f(at[OBC_GL_U_ORIGIN], (float)centre.x / OBC_SUBPX - (float)corner_px.x,
+                    (float)centre.y / OBC_SUBPX - (float)corner_px.y);
+        return;
+    }
+    glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE,
+                       (GLfloat[]){(float)view->x.per_lon * unit, (float)view->y.per_lon * unit,
+                                   (float)view->x.per_lat * unit, (float)view->y.per_lat * unit});
+    glUniform2f(at[OBC_GL_U_ORIGIN],
+                origin_px(view->x, view->shift, plan->centre_udeg, corner_px.x),
+                origin_px(view->y, view->shift, plan->centre_udeg, corner_px.y));
+}
+
 static void set_view(const obc_gl_program *program, const obc_gl_plan *plan,
                      const obc_gl_window *window, bool is_sprite)
 {
     const obc_gl_view_state *state = window->state;
     const obc_viewport *view = &state->viewport;
     const GLint *at = program->uniforms;
-    const float unit = ldexpf(1.0F / OBC_SUBPX, -(int)view->shift);
-    const float north = (float)view->subpx_per_udeg;
-    const float sine = -(float)view->x.per_lat / north;
-    const float cosine = -(float)view->y.per_lat / north;
     const obc_box box = window->box_px;
     GLfloat shown[OBC_CATEGORY_COUNT];
     for (size_t i = 0; i < OBC_CATEGORY_COUNT; i++)
         shown[i] = view->camera.hidden_categories >> i & 1U ? 0 : 1;
 
-    glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE,
-                       (GLfloat[]){(float)view->x.per_lon * unit, (float)view->y.per_lon * unit,
-                                   (float)view->x.per_lat * unit, (float)view->y.per_lat * unit});
-    glUniformMatrix2fv(at[OBC_GL_U_TURN], 1, GL_FALSE, (GLfloat[]){cosine, -sine, sine, cosine});
-    glUniform2f(at[OBC_GL_U_ORIGIN], origin_px(view->x, view->shift, plan->centre_udeg, box.min.x),
-                origin_px(view->y, view->shift, plan->centre_udeg, box.min.y));
+    set_ground(program, plan, view, box.min);
     glUniform2f(at[OBC_GL_U_SIZE], (float)(box.max.x - box.min.x), (float)(box.max.y - box.min.y));
     glUniform1f(at[OBC_GL_U_SCALE_CODE],
                 (float)(is_sprite ? obc_scale_code(obc_scale_at(state->label_mpp))
                                   : state->feature_scale_code));
     glUniform4fv(at[OBC_GL_U_SHOWN], 1, shown);
-    glUniform1f(at[OBC_GL_U_PX_PER_UDEG], north * unit);
 
     const float per_px = 1 / (float)obc_scale_px(state->scale, 1);
     const float per_fragment = per_px / (float)window->factor;

@@ -5,6 +5,7 @@
 #include "base/ground.h"
 #include "gpu/distance_field.h"
 #include "render/label_layout.h"
+#include "scene/wrap.h"
 
 /* The halo is widened, because a round one of one pixel looks thinner than the device's square
  * one. */
@@ -156,12 +157,13 @@ static bool add_upright(setter *work, const obc_label *label)
 static bool trace(const setter *work, const obc_label *label, bool is_reversed, double q8_per_udeg,
                   obc_label_layout *layout)
 {
-    const obc_point first = label->points[0];
+    const obc_gl_plan *plan = &work->mesh->layout.plan;
+    const obc_point first = obc_gl_plan_place(plan, label->points[0]);
     for (uint32_t i = 0; i < label->point_count; i++) {
-        const obc_point ground = label->points[is_reversed ? label->point_count - 1 - i : i];
-        const double x =
-            ((double)ground.x - first.x) * work->mesh->layout.plan.aspect * q8_per_udeg;
-        const double y = ((double)first.y - ground.y) * q8_per_udeg;
+        const obc_point place =
+            obc_gl_plan_place(plan, label->points[is_reversed ? label->point_count - 1 - i : i]);
+        const double x = ((double)place.x - first.x) * plan->aspect * q8_per_udeg;
+        const double y = ((double)first.y - place.y) * q8_per_udeg;
         if (fabs(x) + fabs(y) > 1 << 26)
             return false;
         const uint32_t count = layout->point_count;
@@ -220,9 +222,9 @@ static void add_label(void *context, const obc_label *label)
         return;
 
     work->style = &layout->styles->styles[label->layer];
+    const obc_point anchor = obc_gl_plan_place(plan, label->points[0]);
     work->pattern = (obc_gl_sprite_vertex){
-        .anchor = {(float)((int64_t)label->points[0].x - plan->centre_udeg.x),
-                   (float)((int64_t)label->points[0].y - plan->centre_udeg.y)},
+        .anchor = {(float)anchor.x, (float)anchor.y},
         .halo_px = HALO_PX * work->ratio,
         .least_aspect =
             (float)obc_label_least_aspect_q30(label->points[0].y, plan->state.label_mpp) /
@@ -278,11 +280,11 @@ void obc_gl_add_labels(obc_gl_mesh *mesh, obc_gl_atlas *atlas, const obc_region 
     const int32_t finest_scale_code = obc_scale_code(obc_scale_at(state->label_mpp)) -
                                       (int32_t)ceil(OBC_GL_ZOOM_BAND * OBC_SCALE_CODES_PER_OCTAVE);
     obc_label scratch;
-    scene->visit_labels(scene->source,
-                        &(obc_label_query){state->detail.label_lod, *region, finest_scale_code,
-                                           &scratch, add_label, &work,
-                                           obc_scale_code(state->scale)},
-                        &mesh->layout.stats.faults);
+    obc_scene_visit_labels(scene,
+                           &(obc_label_query){state->detail.label_lod, *region, finest_scale_code,
+                                              &scratch, add_label, &work,
+                                              obc_scale_code(state->scale)},
+                           &mesh->layout.stats.faults);
     add_ranges(&work, OBC_GL_ICONS);
     add_ranges(&work, OBC_GL_SHIELDS);
     add_ranges(&work, OBC_GL_GLYPHS);

@@ -86,7 +86,6 @@ static void find_mitre(obc_path line, uint32_t vertex, double aspect, int8_t *mi
 void obc_gl_add_line(obc_gl_mesh *mesh, const obc_gl_pen *pen, obc_path line, uint32_t along_udeg)
 {
     const obc_gl_plan *plan = &mesh->layout.plan;
-    const obc_point centre = plan->centre_udeg;
     double along = along_udeg;
     vec_reserve(&mesh->strokes, (size_t)4 * line.count);
     for (uint32_t i = 0; i + 1 < line.count; i++) {
@@ -95,8 +94,7 @@ void obc_gl_add_line(obc_gl_mesh *mesh, const obc_gl_pen *pen, obc_path line, ui
         obc_gl_stroke_vertex quad = {.paint = pen->paint};
         if (pen->is_dashed) {
             const uint32_t length =
-                obc_ground_distance_udeg((obc_point){a.x + centre.x, a.y + centre.y},
-                                         (obc_point){b.x + centre.x, b.y + centre.y});
+                obc_ground_distance_udeg(obc_gl_plan_ground(plan, a), obc_gl_plan_ground(plan, b));
             quad.along_udeg = (float)along;
             quad.length_udeg = (float)length;
             along += length;

@@ -3,7 +3,7 @@
 
 /* The guard lies further outside the frame than any stroke reaches, so the end of a stroke that is
  * clipped there is never seen. */
-enum { GUARD_PX = 128 };
+enum { GUARD_PX = 128, WIDE_GUARD_PX = 4096 };
 
 void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t frame_width_px,
                      int32_t frame_height_px)
@@ -23,6 +23,14 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
         .ground = UINT16_MAX,
         .surface = surface,
     };
+}
+
+void obc_canvas_widen_guard(obc_canvas *canvas)
+{
+    const int32_t side_px =
+        obc_max(canvas->guard.max.x, canvas->guard.max.y) / OBC_SUBPX - GUARD_PX;
+    canvas->guard = obc_box_grow(
+        canvas->guard, obc_min((OBC_MAX_FRAME_SIDE_PX - side_px) / 2, WIDE_GUARD_PX) * OBC_SUBPX);
 }
 
 void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color)

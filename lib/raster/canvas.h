@@ -42,6 +42,10 @@ typedef struct {
  */
 void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t frame_width_px,
                      int32_t frame_height_px);
+
+/* Clipping at the guard moves a segment by a fraction of a pixel. After this, only very long ones
+ * are clipped, so that frames which overlap agree on their pixels. */
+void obc_canvas_widen_guard(obc_canvas *canvas);
 void obc_canvas_set_color(obc_canvas *canvas, obc_rgb565 color);
 
 /* Sets the colour for a shape that is broad enough to show a pattern, which a mono surface then

@@ -1,7 +1,9 @@
 #include "render/collect.h"
 
 #include "base/checksum.h"
+#include "base/ground.h"
 #include "render/select.h"
+#include "scene/wrap.h"
 
 typedef struct {
     obc_renderer *renderer;
@@ -12,15 +14,24 @@ typedef struct {
     bool has_overflowed;
     obc_paint_key direct;
     bool is_brush_loaded;
+    int32_t turn; /* of the copy that is being walked */
 } collector;
 
-static uint32_t near_limit_udeg(const obc_renderer *renderer)
+static uint32_t near_limit_udeg(const obc_renderer *renderer, obc_box view_udeg)
 {
     const obc_viewport *view = &renderer->viewport;
     const int32_t frame_px = obc_max(view->camera.width_px, view->camera.height_px);
     const int64_t room_px = obc_max(OBC_NEAR_PX - frame_px / 2 - renderer->margin_px - 1, 0);
     const int64_t room_udeg = (room_px * OBC_SUBPX << view->shift) / view->subpx_per_udeg;
-    return (uint32_t)obc_clamp64(room_udeg, 0, UINT32_MAX);
+    if (!view->is_mercator)
+        return (uint32_t)obc_clamp64(room_udeg, 0, UINT32_MAX);
+    /* Mercator enlarges the ground towards the poles, and a box may reach that way from the view.
+     */
+    const float room_m = (float)room_px * obc_viewport_mpp_at(view, 0);
+    const obc_box reach = obc_ground_box_grow(view_udeg, room_m);
+    const float least_mpp = obc_viewport_mpp_at(view, obc_max(reach.max.y, -reach.min.y));
+    const float limit_udeg = 0.98F * (float)room_px * least_mpp / OBC_METRES_PER_UDEG;
+    return limit_udeg < (float)OBC_TURN_UDEG ? (uint32_t)limit_udeg : OBC_TURN_UDEG;
 }
 
 /* If the candidate is malformed or too large, this also counts that as a fault. */
@@ -55,12 +66,13 @@ static inline obc_slot stub_of(const collector *into, const obc_candidate *candi
         .bridge_index = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
         .on_ground =
             style->is_dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
+        .turn_index = (uint32_t)(into->turn + OBC_MOST_TURNS) & 7U,
     };
 }
 
 /* A feature that fails to decode is taken back out of the frame's totals. */
 static inline bool decode(obc_renderer *renderer, obc_token token, uint32_t point_count,
-                          obc_geometry *geometry)
+                          int32_t turn, obc_geometry *geometry)
 {
     const obc_scene *scene = renderer->scene;
     obc_render_stats *stats = &renderer->stats;
@@ -68,6 +80,8 @@ static inline bool decode(obc_renderer *renderer, obc_token token, uint32_t poin
     obc_status status = scene->decode(scene->source, stats->lod, token, geometry);
     if (status == OBC_OK && geometry->count != point_count)
         status = OBC_ERR_MALFORMED;
+    if (status == OBC_OK && turn != 0)
+        obc_move_to_copy(geometry->points, point_count, turn);
     if (status == OBC_OK)
         return true;
 
@@ -88,7 +102,9 @@ static void decode_winners(const collector *from)
     obc_store_open(store, renderer->scene->layer_count);
     for (uint32_t i = 0; i < store->slot_count; i++) {
         obc_geometry geometry;
-        if (decode(renderer, store->slots[i].token, store->slots[i].point_count, &geometry))
+        const obc_slot *stub = &store->slots[i];
+        if (decode(renderer, stub->token, stub->point_count, stub->turn_index - OBC_MOST_TURNS,
+                   &geometry))
             obc_store_put(store, i, &geometry, &renderer->viewport);
     }
 }
@@ -99,11 +115,15 @@ static void walk(collector *into, obc_box area_px, void (*found)(void *, const o
     const obc_box wider = obc_box_grow(area_px, renderer->margin_px);
     const obc_box screen = {{wider.min.x * OBC_SUBPX, wider.min.y * OBC_SUBPX},
                             {wider.max.x * OBC_SUBPX, wider.max.y * OBC_SUBPX}};
-    const obc_query query = {renderer->stats.lod, obc_viewport_region(&renderer->viewport, screen),
-                             found, into};
-    into->near_limit_udeg = near_limit_udeg(renderer);
+    const obc_region region = obc_viewport_region(&renderer->viewport, screen);
+    const obc_turns turns = obc_scene_turns(renderer->scene, region.box);
+    into->near_limit_udeg = near_limit_udeg(renderer, region.box);
     obc_select_begin(&into->selector, &renderer->store);
-    renderer->scene->visit(renderer->scene->source, &query, &renderer->stats.faults);
+    for (into->turn = turns.first; into->turn <= turns.last; into->turn++) {
+        const obc_query query = {renderer->stats.lod, obc_region_in_copy(&region, into->turn),
+                                 found, into};
+        renderer->scene->visit(renderer->scene->source, &query, &renderer->stats.faults);
+    }
     renderer->stats.walks++;
 }
 
@@ -125,7 +145,7 @@ static void found_for_frame(void *context, const obc_candidate *candidate)
     obc_geometry geometry;
     renderer->stats.features_drawn++;
     renderer->stats.points_drawn += candidate->point_count;
-    if (decode(renderer, candidate->token, candidate->point_count, &geometry)) {
+    if (decode(renderer, candidate->token, candidate->point_count, into->turn, &geometry)) {
         store->used_words += obc_slot_cost_words(&stub);
         store->slots[store->slot_count] = stub;
         obc_store_put(store, store->slot_count++, &geometry, &renderer->viewport);
@@ -188,7 +208,7 @@ static void draw_direct(collector *round, const obc_candidate *candidate, obc_pa
     round->is_brush_loaded = true;
 
     obc_geometry geometry;
-    if (decode(renderer, candidate->token, candidate->point_count, &geometry))
+    if (decode(renderer, candidate->token, candidate->point_count, round->turn, &geometry))
         obc_brush_draw(&renderer->brush, &renderer->viewport, &geometry);
 }
 

@@ -116,7 +116,9 @@ static int32_t draw_scale_bar(obc_hud *work, obc_units units, int32_t bottom_px)
         float metres;
         const char *name;
     } bar_units[][2] = {{{1, " m"}, {1000, " km"}}, {{0.3048F, " ft"}, {1609.344F, " mi"}}};
-    const float mpp = work->renderer->scale.mpp;
+    const obc_viewport *view = &work->renderer->viewport;
+    const float mpp = obc_viewport_mpp_at(view, (int32_t)(view->camera.lat_ndeg / 1000)) *
+                      view->camera.pixel_ratio;
     const bool is_imperial = units == OBC_UNITS_IMPERIAL;
     const bool is_long = bar_units[is_imperial][1].metres <= mpp * MAX_BAR_PX;
     const float unit_m = bar_units[is_imperial][is_long].metres;

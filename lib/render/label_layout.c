@@ -153,8 +153,7 @@ bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const o
         return false;
 
     const obc_camera *camera = &viewport->camera;
-    if (!obc_screen_covers((obc_point){camera->width_px, camera->height_px}, camera->shape,
-                           layout->box_px))
+    if (!obc_camera_shows_label(camera, layout->box_px))
         return false;
     if (label->point_count == 1) {
         const obc_point centre = obc_box_centre(layout->text_box_px);

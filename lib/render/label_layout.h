@@ -18,7 +18,7 @@ typedef struct {
     obc_box box_px;   /* right and bottom lie just outside */
 } obc_label_layout;
 
-/* Returns false if the label is not wholly inside the frame. */
+/* Returns false if the label does not show in the frame. */
 bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const obc_style *style,
                        const obc_viewport *viewport, obc_scale scale);
 

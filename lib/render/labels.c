@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/ground.h"
+#include "scene/wrap.h"
 
 _Static_assert(OBC_HALO_PX *OBC_MAX_PIXEL_RATIO <= OBC_MAX_HALO_PX, "any halo can be drawn");
 
@@ -165,7 +166,8 @@ void obc_label_paint(obc_label_painter *painter, const obc_label *label)
         return;
 
     /* A label that lies in several bands is counted in the one that has its corner. */
-    const obc_point corner = painter->layout.box_px.min;
+    const obc_point corner = {obc_max(painter->layout.box_px.min.x, 0),
+                              obc_max(painter->layout.box_px.min.y, 0)};
     const obc_label_listener *listener = painter->options->listener;
     if (obc_box_holds(painter->mask_px, corner) &&
         obc_box_holds(painter->mask_px, (obc_point){corner.x + 1, corner.y + 1})) {
@@ -182,14 +184,29 @@ void obc_label_painter_init(obc_label_painter *painter, obc_renderer *renderer,
     *painter = (obc_label_painter){
         .renderer = renderer,
         .options = options,
-        .aspect_q30 = obc_ground_aspect_q30((int32_t)(renderer->viewport.camera.lat_ndeg / 1000)),
+        .aspect_q30 =
+            renderer->viewport.is_mercator
+                ? OBC_ONE_Q30
+                : obc_ground_aspect_q30((int32_t)(renderer->viewport.camera.lat_ndeg / 1000)),
         .mask_px = {{canvas->left_px, canvas->top_px}, {canvas->right_px, canvas->bottom_px}},
     };
+}
+
+int32_t obc_labels_reach_px(const obc_scene *scene)
+{
+    int32_t reach_px = 0;
+    for (const obc_style *style = scene->styles; style < scene->styles + scene->layer_count;
+         style++)
+        reach_px = obc_max(reach_px, style->label_px_q4 * OBC_MAX_LABEL_EMS / 32 + style->icon_px +
+                                         OBC_SHIELD_PX);
+    return reach_px;
 }
 
 obc_region obc_labels_region(const obc_renderer *renderer, int32_t margin_px)
 {
     const obc_camera *camera = &renderer->viewport.camera;
+    if (camera->cuts_labels)
+        margin_px += obc_labels_reach_px(renderer->scene);
     const obc_box frame = {{0, 0}, {camera->width_px * OBC_SUBPX, camera->height_px * OBC_SUBPX}};
     return obc_viewport_region(
         &renderer->viewport,
@@ -207,8 +224,7 @@ void obc_labels_visit(obc_renderer *renderer, const obc_region *region,
                                    found,
                                    context,
                                    obc_scale_code(renderer->scale)};
-    if (scene->visit_labels)
-        scene->visit_labels(scene->source, &query, &renderer->stats.faults);
+    obc_scene_visit_labels(scene, &query, &renderer->stats.faults);
 }
 
 static void draw_label(void *painter, const obc_label *label)

@@ -1,4 +1,5 @@
-/* Draws the scene's labels over a frame. One that the frame's edge would cut is hidden. */
+/* Draws the scene's labels over a frame. One that the frame's edge would cut is hidden, unless the
+ * camera says otherwise. */
 #ifndef OBC_RENDER_LABELS_H
 #define OBC_RENDER_LABELS_H
 
@@ -27,7 +28,10 @@ typedef struct {
 void obc_label_painter_init(obc_label_painter *painter, obc_renderer *renderer,
                             const obc_label_options *options);
 
-/* Returns the ground under the frame and a margin, which is in the style's pixels. */
+/* Returns how far any label can reach from its points, in the style's pixels. */
+int32_t obc_labels_reach_px(const obc_scene *scene);
+
+/* Returns the ground whose labels may show, with a margin in the style's pixels. */
 obc_region obc_labels_region(const obc_renderer *renderer, int32_t margin_px);
 
 /* Reports the map's labels for this scale. Each is put in `renderer->labels.label`. */

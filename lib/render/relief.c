@@ -212,6 +212,96 @@ static int32_t start_q20(int64_t first_q20, int32_t patches)
                                 -(1 << 30), 1 << 30);
 }
 
+static void paint_run(dotter *dots, const obc_shading *shading, const obc_style *style,
+                      sample_run run)
+{
+    if (dots->inks->pixel_bytes == 2)
+        blend_run(dots->inks, shading, style, run);
+    else
+        dot_run(dots, shading, run);
+}
+
+/* One axis of Mercator's plane within a row of cells, in 65536ths of a pixel from its edge. */
+typedef struct {
+    int64_t first_q16; /* at the centre of pixel 0, 0 */
+    int32_t per_column_q16;
+    int32_t per_row_q16;
+    int32_t size_q16;
+} strip_axis;
+
+static strip_axis strip_axis_of(const obc_mercator_view *view, obc_point direction_q30,
+                                int64_t from_fine, int64_t to_fine)
+{
+    const int64_t per_fine = 65536 >> OBC_FINE_BITS;
+    const obc_point step = {direction_q30.x / (1 << 14), direction_q30.y / (1 << 14)};
+    const int64_t first_q16 = ((int64_t)step.x * (OBC_SUBPX / 2 - view->anchor_subpx.x) +
+                               (int64_t)step.y * (OBC_SUBPX / 2 - view->anchor_subpx.y)) /
+                              OBC_SUBPX;
+    return (strip_axis){first_q16 - from_fine * per_fine, step.x, step.y,
+                        (int32_t)obc_clamp64((to_fine - from_fine) * per_fine, 1, 1 << 29)};
+}
+
+/* Returns where a cell begins, rounded up. */
+static int32_t cells_q16(int32_t cell, int64_t cells_per_px_q20)
+{
+    return (int32_t)((((int64_t)cell << (CELL_BITS + 16)) + cells_per_px_q20 - 1) /
+                     cells_per_px_q20);
+}
+
+/* Cells are evenly spaced only within one of their rows, so each row is painted by itself. Every
+ * pixel belongs to exactly one, since they all measure it on the same plane. */
+static void paint_strip(dotter *dots, const obc_viewport *viewport, const obc_patch *patch,
+                        int32_t row, int32_t dot_rows, const obc_shading *shading,
+                        const obc_style *style)
+{
+    const obc_mercator_view *view = &viewport->mercator;
+    const obc_box ground = {
+        obc_patch_position(patch->box_udeg, (obc_point){0, row * 256}),
+        obc_patch_position(patch->box_udeg, (obc_point){OBC_PATCH_CELLS * 256, (row + 1) * 256})};
+    const strip_axis east = strip_axis_of(view, (obc_point){view->cos_q30, -view->sin_q30},
+                                          obc_mercator_east_fine(view, ground.min.x),
+                                          obc_mercator_east_fine(view, ground.max.x));
+    const strip_axis north = strip_axis_of(view, (obc_point){-view->sin_q30, -view->cos_q30},
+                                           obc_mercator_north_fine(view, ground.min.y),
+                                           obc_mercator_north_fine(view, ground.max.y));
+    const int64_t across_q20 =
+        ((int64_t)OBC_PATCH_CELLS << (CELL_BITS + 16)) / obc_max(east.size_q16, 65536);
+    const int64_t up_q20 = (INT64_C(1) << (CELL_BITS + 16)) / obc_max(north.size_q16, 4096);
+    const int32_t west_q16 = cells_q16(patch->cells.min.x, across_q20);
+    const int32_t east_q16 = patch->cells.max.x < OBC_PATCH_CELLS
+                                 ? cells_q16(patch->cells.max.x, across_q20)
+                                 : east.size_q16;
+    const int32_t step_px = dots->inks->pixel_bytes == 2 ? 1 : GROUP_PX;
+    const int32_t rows = step_px == 1 ? 1 : dot_rows;
+    const obc_box box = pixels_near(dots->inks, viewport, ground);
+    const int32_t left_px = box.min.x / step_px * step_px;
+    const obc_point step = {east.per_column_q16 * step_px, north.per_column_q16 * step_px};
+    for (int32_t top = box.min.y / rows * rows; top < box.max.y && box.min.x < box.max.x;
+         top += rows) {
+        const int64_t x = left_px + step_px / 2;
+        const int64_t y = top + rows / 2;
+        const obc_point start = {
+            start_q20(east.first_q16 + x * east.per_column_q16 + y * east.per_row_q16, 0),
+            start_q20(north.first_q16 + x * north.per_column_q16 + y * north.per_row_q16, 0)};
+        int32_t first = 0;
+        int32_t end = (box.max.x - left_px + step_px - 1) / step_px;
+        narrow(start.y, step.y, 0, north.size_q16, &first, &end);
+        narrow(start.x, step.x, west_q16, east_q16, &first, &end);
+        if (first >= end || top + rows <= dots->inks->top_px)
+            continue;
+        paint_run(
+            dots, shading, style,
+            (sample_run){
+                left_px + first * step_px,
+                obc_max(top, dots->inks->top_px),
+                obc_min(top + rows, dots->inks->bottom_px),
+                end - first,
+                {(int32_t)((start.x + first * step.x) * across_q20 >> 16),
+                 (row << CELL_BITS) + (int32_t)((start.y + first * step.y) * up_q20 >> 16)},
+                {(int32_t)(step.x * across_q20 / 65536), (int32_t)(step.y * up_q20 / 65536)}});
+    }
+}
+
 void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
                       const obc_grid_mapping *mapping, const obc_patch *patch,
                       const obc_shading *shading, const obc_style *style)
@@ -219,6 +309,10 @@ void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
     dotter dots = {{*canvas, *canvas}, 0, 0};
     obc_canvas_set_color(&dots.inks[0], style->color);
     obc_canvas_set_color(&dots.inks[1], style->color2);
+    for (int32_t row = patch->cells.min.y; viewport->is_mercator && row < patch->cells.max.y; row++)
+        paint_strip(&dots, viewport, patch, row, mapping->dot_rows, shading, style);
+    if (viewport->is_mercator)
+        return;
     /* Dots take one sample for each group of pixels, near its middle. */
     const bool blends = canvas->pixel_bytes == 2;
     const int32_t step_px = blends ? 1 : GROUP_PX;
@@ -251,9 +345,6 @@ void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
                                 end - first,
                                 {start.x + first * step.x, start.y + first * step.y},
                                 step};
-        if (blends)
-            blend_run(canvas, shading, style, run);
-        else
-            dot_run(&dots, shading, run);
+        paint_run(&dots, shading, style, run);
     }
 }

@@ -86,6 +86,8 @@ static inline obc_canvas *obc_renderer_use(obc_renderer *renderer, const obc_sur
     obc_canvas *canvas = &renderer->brush.canvas;
     obc_canvas_init(canvas, surface, camera->width_px, camera->height_px);
     canvas->ground = renderer->scene->background;
+    if (renderer->viewport.is_mercator)
+        obc_canvas_widen_guard(canvas);
     return canvas;
 }
 

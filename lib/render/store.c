@@ -59,6 +59,22 @@ static word_range put_near(uint32_t *restrict words, const obc_geometry *geometr
     return range;
 }
 
+static word_range put_near_in_mercator(uint32_t *words, const obc_geometry *geometry,
+                                       const obc_viewport *viewport)
+{
+    const obc_point origin = near_origin(viewport);
+    word_range range = {UINT32_MAX, 0};
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        const obc_point at = obc_mercator_to_screen(&viewport->mercator, geometry->points[i]);
+        words[i] = ((uint32_t)(at.y - origin.y) & NEAR_MASK) << (NEAR_BITS + MARK_BITS) |
+                   ((uint32_t)(at.x - origin.x) & NEAR_MASK) << MARK_BITS |
+                   (geometry->marks[i] & MARK_MASK);
+        range.least = words[i] < range.least ? words[i] : range.least;
+        range.greatest = words[i] > range.greatest ? words[i] : range.greatest;
+    }
+    return range;
+}
+
 /* A latitude needs only 28 bits, which leaves room for the marks. */
 static void put_on_ground(uint32_t *words, const obc_geometry *geometry)
 {
@@ -85,7 +101,9 @@ void obc_store_put(obc_store *store, uint32_t index, const obc_geometry *geometr
         slot->rows.top_px = 0;
         slot->rows.bottom_px = OBC_MAX_FRAME_SIDE_PX;
     } else {
-        const word_range range = put_near(words, geometry, viewport);
+        const word_range range = viewport->is_mercator
+                                     ? put_near_in_mercator(words, geometry, viewport)
+                                     : put_near(words, geometry, viewport);
         slot->rows.top_px = row_of(range.least, viewport);
         slot->rows.bottom_px = row_of(range.greatest, viewport);
     }

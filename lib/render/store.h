@@ -32,6 +32,7 @@ typedef struct {
     uint32_t layer : 9;
     uint32_t bridge_index : 4; /* the bridge level, counted from the lowest */
     uint32_t on_ground : 1;    /* points are kept as microdegrees, in two words */
+    uint32_t turn_index : 3;   /* which copy of the scene it is in, counted from the west */
 } obc_slot;
 
 _Static_assert(sizeof(obc_slot) == OBC_SLOT_WORDS * sizeof(uint32_t), "a slot has no padding");

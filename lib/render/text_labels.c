@@ -59,8 +59,7 @@ static void draw_text_labels(obc_renderer *renderer, const obc_label_options *op
         const obc_box text = text_box_px(renderer, label->position_udeg, line);
         const obc_box box = obc_box_grow(text, halo_px);
         if (text.min.x == text.max.x || obc_style_is_hidden(style, camera->hidden_categories) ||
-            !obc_screen_covers((obc_point){camera->width_px, camera->height_px}, camera->shape,
-                               box) ||
+            !obc_camera_shows_label(camera, box) ||
             obc_box_touches_any(box, options->obstacles_px, options->obstacle_count) ||
             obc_box_touches_any(box, shown, count) ||
             !is_clear_of_waypoints(renderer, options, label->position_udeg, box))

@@ -6,6 +6,7 @@
 enum {
     NDEG_PER_UDEG = 1000,
 
+    FINE_PER_SUBPX = (1 << OBC_FINE_BITS) / OBC_SUBPX,
     MAX_SHIFT = 42, /* leaves room in 64 bits for any screen position */
 };
 
@@ -41,7 +42,9 @@ static bool camera_is_valid(const obc_camera *camera)
            is_within(camera->height_px, 1, OBC_MAX_FRAME_SIDE_PX) &&
            obc_mpp_is_valid(camera->mpp) && is_fraction(camera->anchor_x) &&
            is_fraction(camera->anchor_y) && camera->pixel_ratio >= 1.0F &&
-           camera->pixel_ratio <= OBC_MAX_PIXEL_RATIO && camera->shape <= OBC_SHAPE_ROUND;
+           camera->pixel_ratio <= OBC_MAX_PIXEL_RATIO && camera->shape <= OBC_SHAPE_ROUND &&
+           (camera->equator_px == 0.0F ||
+            (camera->equator_px >= 1.0F && camera->equator_px <= OBC_MAX_EQUATOR_PX));
 }
 
 /* The value is mantissa / 2^shift, with the mantissa below 2^30. */
@@ -109,6 +112,90 @@ static int64_t nearest_turn_ndeg(int64_t lon_ndeg, int32_t map_lon_udeg)
     return lon_ndeg;
 }
 
+static int64_t to_fine(const obc_mercator_view *view, int64_t on_plane)
+{
+    return obc_times_q30(on_plane, view->mantissa_q30) >> view->shift;
+}
+
+static int64_t from_fine(const obc_mercator_view *view, int64_t fine)
+{
+    const int64_t limit = INT64_C(1) << (44 - view->shift);
+    const int64_t scaled = obc_clamp64(fine, -limit, limit) * (INT64_C(1) << view->shift);
+    return scaled / view->mantissa_q30 * OBC_ONE_Q30 +
+           scaled % view->mantissa_q30 * OBC_ONE_Q30 / view->mantissa_q30;
+}
+
+/* `low` and `high` are on the plane, a microdegree apart. */
+static int64_t camera_fine(const obc_mercator_view *view, int64_t low, int64_t high, int64_t ndeg)
+{
+    const int64_t fine = to_fine(view, low + (high - low) * (ndeg % NDEG_PER_UDEG) / NDEG_PER_UDEG);
+    return (fine + FINE_PER_SUBPX / 2) & -(int64_t)FINE_PER_SUBPX;
+}
+
+static obc_mercator_view view_mercator(const obc_camera *camera, orientation turn)
+{
+    /* The mantissa has all of the float's bits, so that a whole zoom is exact. */
+    const ratio equator = to_ratio(camera->equator_px / 16.0F);
+    obc_mercator_view view = {.mantissa_q30 = equator.mantissa,
+                              .shift = equator.shift + OBC_PLANE_BITS - 30 - 4 - OBC_FINE_BITS,
+                              .cos_q30 = turn.cos_q30,
+                              .sin_q30 = turn.sin_q30,
+                              .anchor_subpx = turn.anchor_subpx};
+    const obc_point at = {(int32_t)(camera->lon_ndeg / NDEG_PER_UDEG),
+                          (int32_t)(camera->lat_ndeg / NDEG_PER_UDEG)};
+    view.camera_east_fine =
+        camera_fine(&view, obc_easting(at.x), obc_easting(at.x + 1), camera->lon_ndeg);
+    view.camera_north_fine =
+        camera_fine(&view, obc_northing(at.y), obc_northing(at.y + 1), camera->lat_ndeg);
+    return view;
+}
+
+int64_t obc_mercator_east_fine(const obc_mercator_view *view, int32_t lon_udeg)
+{
+    return to_fine(view, obc_easting(lon_udeg)) - view->camera_east_fine;
+}
+
+int64_t obc_mercator_north_fine(const obc_mercator_view *view, int32_t lat_udeg)
+{
+    return to_fine(view, obc_northing(lat_udeg)) - view->camera_north_fine;
+}
+
+static int32_t to_subpx(int64_t fine, int32_t anchor_subpx)
+{
+    return (int32_t)obc_clamp64(((fine + FINE_PER_SUBPX / 2) >> (OBC_FINE_BITS - OBC_SUBPX_BITS)) +
+                                    anchor_subpx,
+                                -OBC_MAX_SUBPX, OBC_MAX_SUBPX);
+}
+
+obc_point obc_mercator_to_screen(const obc_mercator_view *view, obc_point ground)
+{
+    const int64_t east = obc_mercator_east_fine(view, ground.x);
+    const int64_t north = obc_mercator_north_fine(view, ground.y);
+    return (obc_point){
+        to_subpx(obc_times_q30(east, view->cos_q30) - obc_times_q30(north, view->sin_q30),
+                 view->anchor_subpx.x),
+        to_subpx(-obc_times_q30(east, view->sin_q30) - obc_times_q30(north, view->cos_q30),
+                 view->anchor_subpx.y)};
+}
+
+static obc_point mercator_to_ground(const obc_mercator_view *view, obc_point screen)
+{
+    const int64_t x = ((int64_t)screen.x - view->anchor_subpx.x) * FINE_PER_SUBPX;
+    const int64_t y = ((int64_t)screen.y - view->anchor_subpx.y) * FINE_PER_SUBPX;
+    const int64_t east = obc_times_q30(x, view->cos_q30) - obc_times_q30(y, view->sin_q30);
+    const int64_t north = -obc_times_q30(x, view->sin_q30) - obc_times_q30(y, view->cos_q30);
+    return (obc_point){obc_longitude_at(from_fine(view, view->camera_east_fine + east)),
+                       obc_latitude_at(from_fine(view, view->camera_north_fine + north))};
+}
+
+float obc_viewport_mpp_at(const obc_viewport *viewport, int32_t lat_udeg)
+{
+    if (!viewport->is_mercator)
+        return viewport->camera.mpp;
+    return OBC_METRES_PER_UDEG * OBC_TURN_UDEG / viewport->camera.equator_px *
+           ((float)obc_ground_aspect_q30(lat_udeg) / (float)OBC_ONE_Q30);
+}
+
 obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera, int32_t map_lon_udeg)
 {
     if (!camera_is_valid(camera))
@@ -126,6 +213,9 @@ obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera, i
                             -times_q30(north, turn.sin_q30), turn.anchor_subpx.x);
     viewport->y = make_axis(viewport, -times_q30(east, turn.sin_q30),
                             -times_q30(north, turn.cos_q30), turn.anchor_subpx.y);
+    viewport->is_mercator = camera->equator_px > 0.0F;
+    if (viewport->is_mercator)
+        viewport->mercator = view_mercator(&viewport->camera, turn);
     return OBC_OK;
 }
 
@@ -158,6 +248,14 @@ bool obc_screen_covers(obc_point size_px, obc_shape shape, obc_box box_px)
     return x * x + y * y <= radius * radius;
 }
 
+bool obc_camera_shows_label(const obc_camera *camera, obc_box box_px)
+{
+    const obc_point size_px = {camera->width_px, camera->height_px};
+    return camera->cuts_labels ? box_px.max.x > 0 && box_px.max.y > 0 && box_px.min.x < size_px.x &&
+                                     box_px.min.y < size_px.y
+                               : obc_screen_covers(size_px, camera->shape, box_px);
+}
+
 static int32_t offset_position_udeg(int64_t origin_ndeg, int64_t offset, uint32_t shift)
 {
     /* Eight fraction bits are kept until the end, so that there is only one rounding. */
@@ -167,6 +265,8 @@ static int32_t offset_position_udeg(int64_t origin_ndeg, int64_t offset, uint32_
 
 obc_point obc_viewport_to_ground(const obc_viewport *viewport, obc_point screen)
 {
+    if (viewport->is_mercator)
+        return mercator_to_ground(&viewport->mercator, screen);
     const obc_camera *camera = &viewport->camera;
     const orientation turn = orient(camera);
     const ratio scale = to_ratio(camera->mpp / SUBPX_PER_UDEG_AT_1_MPP);
@@ -215,7 +315,8 @@ obc_region obc_viewport_region(const obc_viewport *viewport, obc_box screen)
         ground = obc_box_add(ground, obc_viewport_to_ground(viewport, point));
     }
     return (obc_region){obc_box_grow(ground, 1),
-                        viewport->x.per_lon != 0 && viewport->x.per_lat != 0,
+                        !viewport->is_mercator && viewport->x.per_lon != 0 &&
+                            viewport->x.per_lat != 0,
                         {make_slab(viewport->x, viewport->shift, screen.min.x, screen.max.x),
                          make_slab(viewport->y, viewport->shift, screen.min.y, screen.max.y)}};
 }

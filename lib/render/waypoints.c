@@ -124,8 +124,7 @@ static bool has_room(name_search *search, const obc_box *obstacles_px, uint32_t 
 {
     obc_renderer *renderer = search->sweep.renderer;
     const obc_camera *camera = &renderer->viewport.camera;
-    if (!obc_screen_covers((obc_point){camera->width_px, camera->height_px}, camera->shape,
-                           search->box_px) ||
+    if (!obc_camera_shows_label(camera, search->box_px) ||
         obc_box_touches_any(search->box_px, obstacles_px, obstacle_count))
         return false;
     obc_route_query query;

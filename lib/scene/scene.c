@@ -20,19 +20,6 @@ uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp)
     return lod;
 }
 
-void obc_scene_outside(const obc_scene *scene, obc_box box_udeg, obc_geometry *area)
-{
-    const obc_box rings[] = {obc_box_grow(box_udeg, 1),
-                             obc_box_intersection(box_udeg, scene->bounds)};
-    area->count = obc_box_is_empty(rings[1]) ? 4 : 8;
-    for (uint32_t i = 0; i < area->count; i++) {
-        const obc_box ring = rings[i / 4];
-        area->points[i] =
-            (obc_point){(i + 1) & 2U ? ring.max.x : ring.min.x, i & 2U ? ring.max.y : ring.min.y};
-        area->marks[i] = i % 4 == 3 ? OBC_MARK_RING_END : 0;
-    }
-}
-
 void obc_faults_count(obc_faults *faults, obc_status status)
 {
     switch (status) {

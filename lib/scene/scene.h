@@ -43,10 +43,6 @@ static inline bool obc_candidate_is_well_formed(const obc_candidate *candidate,
 /* Returns the finest level that is meant for this scale. */
 uint32_t obc_scene_pick_lod(const obc_scene *scene, float mpp);
 
-/* Gives the part of a box that lies outside the scene's bounds, as an area of up to eight points.
- */
-void obc_scene_outside(const obc_scene *scene, obc_box box_udeg, obc_geometry *area);
-
 void obc_faults_count(obc_faults *faults, obc_status status);
 
 obc_faults obc_faults_sum(obc_faults a, obc_faults b);
