@@ -23,12 +23,12 @@ $(BUILD)/libobc-gl.a: $(call objects,$(GPU_SOURCES)) $(BUILD)/shaders.o
 ifeq ($(GL),yes)
 $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/offscreen.c) $(COMPOSITOR_OBJECTS) \
 		$(HEADLESS_OBJECTS) $(GPU_ARCHIVES)
-	$(call link,$(GL_LIBS))
+	$(call link,$(RENDER_LIBS) $(GL_LIBS))
 
 all: $(if $(SDL_LIBS),$(BIN)/obc-view)
 else
 $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/absent.c) $(ARCHIVES)
-	$(link)
+	$(call link,$(RENDER_LIBS))
 endif
 
 $(BIN)/obc-view: $(call objects,$(VIEW_SOURCES)) $(COMPOSITOR_OBJECTS) $(GPU_ARCHIVES)

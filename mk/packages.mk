@@ -6,7 +6,7 @@ BUILD_PACKAGES := gcc:$(firstword $(CC))! libc6-dev:stdio.h pkg-config:pkg-confi
 	libglib2.0-dev:glib-2.0 libcjson-dev:libcjson libpng-dev:libpng zlib1g-dev:zlib \
 	libisal-dev:libisal libbz2-dev:bzlib.h liblz4-dev:liblz4 libzip-dev:libzip libexpat1-dev:expat \
 	libgeos-dev:geos libshp-dev:shapelib libproj-dev:proj libharfbuzz-dev:harfbuzz \
-	libfribidi-dev:fribidi libfontconfig-dev:fontconfig
+	libfribidi-dev:fribidi libfontconfig-dev:fontconfig libsqlite3-dev:sqlite3
 FONT_PACKAGES := fonts-noto-core:. fonts-noto-cjk:.
 # These build the sample on the hills of test/hills.py.
 SAMPLE_PACKAGES := $(BUILD_PACKAGES) $(FONT_PACKAGES) python3:python3!

@@ -23,6 +23,11 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
             return obc_fail(
                 error, "%s: camera \"%s\" is for a mono, round or dense panel, and this is none",
                 script->path, spec->name);
+        if (spec->zoom_kind != OBC_ZOOM_NONE || spec->cuts_labels || spec->shows_credit ||
+            spec->shows_legend)
+            return obc_fail(
+                error, "%s: camera \"%s\": the board draws no tiles or posters; use obc-render",
+                script->path, spec->name);
         spec->color = OBC_COLOR_DEVICE;
         spec->supersample = 1;
     }

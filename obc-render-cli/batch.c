@@ -3,16 +3,12 @@
 #include <stdatomic.h>
 
 #include "base/ground.h"
-#include "gl/offscreen.h"
-#include "host/frames/frame_context.h"
 #include "host/os/parallel.h"
 
 enum { MAX_NAMED_MISSES = 5 };
 
 typedef struct {
-    obc_frame_context *context;
-    offscreen *gl; /* with that engine, for which there is only one thread */
-    GError *error;
+    painter drawing;
     GError *damage; /* of this thread's first damaged frame */
     size_t damaged_index;
     obc_frame_sink *sink;
@@ -30,40 +26,27 @@ typedef struct {
 static void write_png(void *data, GBytes *bytes)
 {
     worker_state *worker = data;
-    obc_frame_sink_add(worker->sink, worker->index, bytes, &worker->error);
+    obc_frame_sink_add(worker->sink, worker->index, bytes, &worker->drawing.error);
 }
 
 static void draw_spec(batch_state *state, size_t index, worker_state *worker)
 {
     const batch *work = state->work;
     const obc_frame_spec *spec = &work->specs[index];
-    if (!worker->context)
-        worker->context =
-            obc_frame_context_new(work->map, work->sink->stats_file != NULL, &worker->error);
-    if (!worker->context)
-        return;
-
+    painter *drawing = &worker->drawing;
+    obc_frame_record *frame = &state->frames[index];
     worker->sink = work->sink;
     worker->index = index;
-    worker->context->restyle = work->restyle;
-    if (work->options->frames.writes_png)
-        worker->context->picture.png = (obc_png_target){write_png, worker};
-    obc_frame_record *frame = &state->frames[index];
-    if (work->options->engine == ENGINE_CPU)
-        *frame = obc_frame_draw(worker->context, spec, work->options->frames.is_cold);
-    else if (!worker->gl)
-        worker->gl = offscreen_new(worker->context, &worker->error);
-    if (worker->error ||
-        (worker->gl &&
-         !offscreen_draw(worker->gl, spec, work->options->frames.is_cold, frame, &worker->error)))
+    if (!painter_draw(drawing, &work->source, spec, (obc_png_target){write_png, worker, NULL},
+                      frame))
         return;
-    state->saw_the_map[index] = obc_frame_saw_the_map(worker->context);
-    if (!worker->damage && !obc_frame_blame_damage(worker->context, spec, &worker->damage))
+    state->saw_the_map[index] = obc_frame_saw_the_map(drawing->context);
+    if (!worker->damage && !obc_frame_blame_damage(drawing->context, spec, &worker->damage))
         worker->damaged_index = index;
     if (work->sink->stats_file) {
-        cJSON *stats = obc_frame_stats_json(worker->context, spec, frame);
-        if (worker->gl)
-            offscreen_add_stats(worker->gl, stats);
+        cJSON *stats = obc_frame_stats_json(drawing->context, spec, frame);
+        if (drawing->gl)
+            offscreen_add_stats(drawing->gl, stats);
         obc_json_print_line(stats, work->sink->stats_file);
     }
 }
@@ -75,13 +58,13 @@ static void run_task(void *data, size_t index, uint32_t worker_number)
     if (!state->has_failed)
         draw_spec(state, index, worker);
     obc_frame_sink_end(state->work->sink, index);
-    if (worker->error)
+    if (worker->drawing.error)
         state->has_failed = true;
 }
 
 static void warn_of_stray_routes(const batch *work)
 {
-    const obc_box bounds = work->map->scene->bounds;
+    const obc_box bounds = work->source.map->scene->bounds;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < work->spec_count; i++) {
         const obc_ride *ride = &work->specs[i].ride;
@@ -94,23 +77,26 @@ static void warn_of_stray_routes(const batch *work)
             g_autofree char *here = obc_bounds_text(bounds);
             if (!obc_box_touches(obc_box_near(box, bounds), bounds))
                 obc_warn("%s, at %s, lies outside %s, whose bounds are %s", files[j]->path, there,
-                         work->map->path, here);
+                         work->source.map->path, here);
         }
     }
 }
 
 static void warn_of_misses(const batch *work, const bool *saw_the_map)
 {
-    const obc_box bounds = work->map->scene->bounds;
+    const obc_box bounds = work->source.map->scene->bounds;
     g_autofree char *extent = obc_bounds_text(bounds);
     size_t misses = 0;
     for (size_t i = 0; i < work->spec_count; i++) {
         const obc_frame_spec *spec = &work->specs[i];
         if (saw_the_map[i] || spec->aim == OBC_AIM_ROUTE || ++misses > MAX_NAMED_MISSES)
             continue;
-        const obc_point swapped = {(int32_t)(spec->lat_deg * 1e6), (int32_t)(spec->lon_deg * 1e6)};
+        const obc_point middle = obc_box_centre(spec->box_udeg);
+        const double lat_deg = spec->aim == OBC_AIM_BOX ? middle.y / 1e6 : spec->lat_deg;
+        const double lon_deg = spec->aim == OBC_AIM_BOX ? middle.x / 1e6 : spec->lon_deg;
+        const obc_point swapped = {(int32_t)(lat_deg * 1e6), (int32_t)(lon_deg * 1e6)};
         obc_warn("camera \"%s\" at %.5f, %.5f sees none of %s, whose bounds are %s%s", spec->name,
-                 spec->lat_deg, spec->lon_deg, work->map->path, extent,
+                 lat_deg, lon_deg, work->source.map->path, extent,
                  obc_box_holds(bounds, swapped) ? "; are latitude and longitude swapped?" : "");
     }
     if (misses > MAX_NAMED_MISSES)
@@ -119,7 +105,7 @@ static void warn_of_misses(const batch *work, const bool *saw_the_map)
 
 bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError **error)
 {
-    const uint32_t jobs = work->options->jobs;
+    const uint32_t jobs = work->source.options->jobs;
     g_autofree worker_state *workers = g_new0(worker_state, jobs);
     g_autofree bool *saw_the_map = g_new0(bool, work->spec_count);
     *frames = (obc_manifest){g_new0(obc_frame_record, work->spec_count), work->spec_count,
@@ -135,11 +121,7 @@ bool batch_draw(const batch *work, obc_manifest *frames, GError **damage, GError
             *damage = g_steal_pointer(&workers[i].damage);
         }
         g_clear_error(&workers[i].damage);
-        if (workers[i].error)
-            obc_fail(error, "%s", workers[i].error->message);
-        g_clear_error(&workers[i].error);
-        g_clear_pointer(&workers[i].gl, offscreen_free);
-        g_clear_pointer(&workers[i].context, obc_frame_context_free);
+        painter_close(&workers[i].drawing, error);
     }
     if (*error)
         return false;

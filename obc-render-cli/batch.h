@@ -3,13 +3,10 @@
 #define OBC_RENDER_CLI_BATCH_H
 
 #include "host/frames/frame_sink.h"
-#include "host/style/restyle.h"
-#include "options.h"
+#include "painter.h"
 
 typedef struct {
-    const render_options *options;
-    const obc_map_file *map;
-    const obc_restyle *restyle; /* may be NULL */
+    paint_source source;
     const obc_frame_spec *specs;
     size_t spec_count;
     obc_frame_sink *sink;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "host/codec/bounds.h"
 #include "host/os/path.h"
 
 static bool parse_position(obc_frame_spec *spec, const char *text, GError **error)
@@ -32,6 +33,7 @@ static bool parse_size(obc_frame_spec *spec, const char *text, GError **error)
                           OBC_MAX_FRAME_SIDE_PX, text);
     spec->width_px = (int32_t)width;
     spec->height_px = (int32_t)height;
+    spec->has_size = true;
     return true;
 }
 
@@ -59,9 +61,11 @@ bool camera_options_take(camera_options *options, int code, const char *value, G
 {
     static const struct option names[] = {CAMERA_OPTIONS};
     obc_frame_spec *spec = &options->spec;
+    int64_t factor = 1;
     options->given = names[code - CAMERA_AT].name;
     switch (code) {
     case CAMERA_AT:
+        options->has_position = true;
         return parse_position(spec, value, error);
     case CAMERA_MPP:
         return obc_cli_number("--mpp", value, OBC_SPEC_MIN_MPP, OBC_SPEC_MAX_MPP, &spec->mpp,
@@ -79,6 +83,24 @@ bool camera_options_take(camera_options *options, int code, const char *value, G
         return !*error;
     case CAMERA_SCALE:
         return obc_cli_number("--scale", value, 1, OBC_MAX_PIXEL_RATIO, &spec->scale, error);
+    case CAMERA_ZOOM:
+        spec->zoom_kind = g_str_equal(value, "fit") ? OBC_ZOOM_FITTED : OBC_ZOOM_GIVEN;
+        return spec->zoom_kind == OBC_ZOOM_FITTED ||
+               obc_cli_number("--zoom", value, 0, OBC_SPEC_MAX_ZOOM, &spec->zoom, error);
+    case CAMERA_BBOX:
+        options->has_box = true;
+        spec->aim = OBC_AIM_BOX;
+        return obc_cli_bbox(value, &spec->box_udeg, error);
+    case CAMERA_CREDIT:
+        spec->shows_credit = true;
+        return true;
+    case CAMERA_SCALE_BAR:
+        spec->ride.overlay.shows_hud = true;
+        return true;
+    case CAMERA_SUPERSAMPLE:
+        obc_cli_integer("--supersample", value, 1, OBC_MAX_PIXEL_RATIO, &factor, error);
+        spec->supersample = (int32_t)factor;
+        return !*error;
     case CAMERA_THEME:
         spec->theme_name = value;
         return true;
@@ -87,12 +109,38 @@ bool camera_options_take(camera_options *options, int code, const char *value, G
     }
 }
 
+static bool settle(const camera_options *options, obc_frame_spec *spec, GError **error)
+{
+    if (options->has_position && options->has_box)
+        return obc_misuse(error, "give only one of --at and --bbox");
+    if (spec->mpp > 0 && spec->zoom_kind != OBC_ZOOM_NONE)
+        return obc_misuse(error, "give only one of --mpp and --zoom");
+    if (options->has_position && spec->zoom_kind == OBC_ZOOM_FITTED)
+        return obc_misuse(error, "with --at, --zoom takes a number");
+    if (!obc_frame_spec_size_to_box(spec))
+        return obc_misuse(
+            error,
+            "at this scale, a side of the --bbox has over %d pixels; zoom out, or use --tiles",
+            OBC_MAX_FRAME_SIDE_PX);
+    return spec->supersample == 1 ||
+           (spec->color == OBC_COLOR_TRUE &&
+            spec->scale * spec->supersample <= OBC_MAX_PIXEL_RATIO &&
+            MAX(spec->width_px, spec->height_px) * spec->supersample <= OBC_MAX_FRAME_SIDE_PX) ||
+           obc_misuse(error,
+                      "--supersample %d needs true colour, a --scale of at most %.3g, and at most "
+                      "%d pixels a side",
+                      spec->supersample, (double)OBC_MAX_PIXEL_RATIO / spec->supersample,
+                      OBC_MAX_FRAME_SIDE_PX / spec->supersample);
+}
+
 bool camera_options_script(const camera_options *options, const char *map_path,
                            obc_camera_script *script, GError **error)
 {
     g_autofree char *name = obc_path_stem(map_path);
     obc_frame_spec spec = options->spec;
     obc_camera_script_init(script, NULL);
+    if (!settle(options, &spec, error))
+        return false;
     spec.name = g_string_chunk_insert(script->names, name);
     if (options->route_path)
         spec.ride.route = obc_route_set_open(script->routes, options->route_path, error);

@@ -15,6 +15,11 @@ enum {
     CAMERA_COLOR,
     CAMERA_SHAPE,
     CAMERA_SCALE,
+    CAMERA_ZOOM,
+    CAMERA_BBOX,
+    CAMERA_CREDIT,
+    CAMERA_SCALE_BAR,
+    CAMERA_SUPERSAMPLE,
     CAMERA_OPTIONS_END
 };
 
@@ -28,12 +33,19 @@ enum {
     {"theme", required_argument, NULL, CAMERA_THEME}
 #define CAMERA_OPTIONS VIEW_OPTIONS, {"color", required_argument, NULL, CAMERA_COLOR}, \
     {"shape", required_argument, NULL, CAMERA_SHAPE}, \
-    {"scale", required_argument, NULL, CAMERA_SCALE}
+    {"scale", required_argument, NULL, CAMERA_SCALE}, \
+    {"zoom", required_argument, NULL, CAMERA_ZOOM}, \
+    {"bbox", required_argument, NULL, CAMERA_BBOX}, \
+    {"credit", no_argument, NULL, CAMERA_CREDIT}, \
+    {"scale-bar", no_argument, NULL, CAMERA_SCALE_BAR}, \
+    {"supersample", required_argument, NULL, CAMERA_SUPERSAMPLE}
 /* clang-format on */
 
 typedef struct {
     obc_frame_spec spec;
     const char *route_path;
+    bool has_position;
+    bool has_box;
     const char *given; /* the name of one of them; NULL if there was none */
 } camera_options;
 

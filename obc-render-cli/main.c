@@ -4,9 +4,11 @@
 #include "host/frames/camera_script.h"
 #include "host/frames/guidance.h"
 #include "host/frames/legend.h"
+#include "host/frames/poster.h"
 #include "host/os/cli.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "tiles.h"
 
 typedef struct {
     const render_options *options;
@@ -39,6 +41,33 @@ static bool choose_colors(job *work, GError **error)
     return obc_camera_script_find_themes(&work->script, themes, style, error);
 }
 
+static paint_source source_of(const job *work)
+{
+    return (paint_source){work->options, work->map, work->options->style ? &work->restyle : NULL};
+}
+
+/* A share is a run of frames, so that the parts of a ride can be joined into one film. */
+static void keep_part(obc_camera_script *script, obc_part part)
+{
+    const size_t first = script->specs.count * part.index / part.count;
+    script->specs.count = script->specs.count * (part.index + 1) / part.count - first;
+    memmove(script->specs.items, script->specs.items + first,
+            script->specs.count * sizeof *script->specs.items);
+}
+
+static bool add_world_files(const job *work, const obc_frame_sink *sink, GError **error)
+{
+    const char *output = sink->options->output_path;
+    for (size_t i = 0; work->options->writes_world_file && i < work->script.specs.count && !*error;
+         i++) {
+        const obc_frame_spec *spec = &work->script.specs.items[i];
+        g_autofree char *path =
+            sink->options->script_path ? obc_frame_path(output, spec->name) : g_strdup(output);
+        obc_poster_add_world_file(sink->outputs, path, spec, work->map->scene, error);
+    }
+    return !*error;
+}
+
 static bool draw(const job *work, GError **error)
 {
     const render_options *options = work->options;
@@ -47,16 +76,12 @@ static bool draw(const job *work, GError **error)
     if (!paths.output_path)
         paths.output_path = paths.script_path ? "frames" : picture;
     g_auto(obc_frame_sink) sink = {0};
-    const batch specs = {options,
-                         work->map,
-                         options->style ? &work->restyle : NULL,
-                         work->script.specs.items,
-                         work->script.specs.count,
+    const batch specs = {source_of(work), work->script.specs.items, work->script.specs.count,
                          &sink};
     g_auto(obc_manifest) frames = {0};
     g_autoptr(GError) damage = NULL;
     if (!obc_frame_sink_open(&sink, &paths, &work->script, error) ||
-        !batch_draw(&specs, &frames, &damage, error))
+        !add_world_files(work, &sink, error) || !batch_draw(&specs, &frames, &damage, error))
         return false;
     for (size_t i = 0; !paths.writes_png && !paths.stats_path && i < frames.count; i++) {
         g_autofree char *name = obc_printable(frames.items[i].name);
@@ -114,7 +139,11 @@ static bool run(const render_options *options, GError **error)
     if (!work.map || !choose_colors(&work, error) ||
         !obc_camera_script_guide(&work.script, work.map, error))
         return false;
-    return options->draws_legend ? draw_legend(&work, error) : draw(&work, error);
+    if (options->task == TASK_TILES)
+        return tiles_draw(source_of(&work), work.script.specs.items, error);
+    if (options->frames.part.count > 0)
+        keep_part(&work.script, options->frames.part);
+    return options->task == TASK_LEGEND ? draw_legend(&work, error) : draw(&work, error);
 }
 
 int main(int argc, char **argv)

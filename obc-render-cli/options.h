@@ -7,14 +7,18 @@
 
 typedef enum { ENGINE_CPU, ENGINE_GL } render_engine;
 
+typedef enum { TASK_FRAME, TASK_SCRIPT, TASK_LEGEND, TASK_TILES } render_task;
+
 typedef struct {
+    render_task task;
     obc_script_options frames; /* without a script for a single frame */
     const char *style;
-    bool draws_legend;
-    const char *frame_option; /* the name of one that was given and means nothing to a legend */
     uint32_t jobs;
     render_engine engine;
-    camera_options camera; /* of a single frame */
+    camera_options camera; /* of a single frame, or what all tiles have in common */
+    bool writes_world_file;
+    uint32_t first_zoom; /* of the tiles */
+    uint32_t last_zoom;
 } render_options;
 
 bool render_options_parse(render_options *options, int argc, char **argv, GError **error);

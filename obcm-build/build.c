@@ -2,10 +2,10 @@
 
 #include "base/ground.h"
 #include "export/upstream.h"
-#include "feedback/progress.h"
 #include "graph/section.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "host/os/progress.h"
 #include "host/style/load.h"
 #include "input/assembly.h"
 #include "input/bounds.h"
@@ -253,7 +253,7 @@ static bool write_map(build *work, GError **error)
     content.setter = typesetter_new(g_steal_pointer(&work->fonts), options->language,
                                     obc_box_centre(content.bounds_udeg));
     work->totals = map_write(&content, work->map_file);
-    progress_finish();
+    obc_progress_finish();
     typesetter_warn(content.setter);
     typesetter_free(content.setter);
     return height_store_check(&work->terrain.heights, error);

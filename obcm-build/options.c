@@ -1,7 +1,6 @@
 #include "options.h"
 
-#include "geometry/extent.h"
-#include "host/codec/position.h"
+#include "host/codec/bounds.h"
 #include "host/os/cli.h"
 #include "obcm/format.h"
 
@@ -109,23 +108,6 @@ typedef struct {
     bool is_given[DUMP - STYLE + 1];
 } parser;
 
-static bool parse_bbox(obc_box *box, const char *text, GError **error)
-{
-    double sides[4];
-    if (!obc_parse_numbers(text, sides, 4))
-        return obc_misuse(error, "--bbox takes W,S,E,N, such as 6.0,50.7,6.2,50.8, not \"%s\"",
-                          text);
-    if (fabs(sides[0]) > 180 || fabs(sides[2]) > 180 || fabs(sides[1]) > 90 || fabs(sides[3]) > 90)
-        return obc_misuse(error, "--bbox %s is out of range; the order is west, south, east, north",
-                          text);
-    *box = box_from_sides(obc_position_from_degrees(sides[0], sides[1]),
-                          obc_position_from_degrees(sides[2], sides[3]));
-    if (box->min.y >= box->max.y || box->min.x == box->max.x)
-        return obc_misuse(error, "--bbox %s has no area; the order is west, south, east, north",
-                          text);
-    return true;
-}
-
 static const char **text_option(build_options *options, int code)
 {
     switch (code) {
@@ -156,7 +138,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
         state->is_given[code - STYLE] = true;
     options->has_map_options |= code >= STYLE && code < JSON;
     if (code == BBOX)
-        return parse_bbox(&options->bbox_udeg, value, error);
+        return obc_cli_bbox(value, &options->bbox_udeg, error);
     if (code == LANG && !g_regex_match_simple("^[a-z]{2,3}([-_]\\w+)*$", value, G_REGEX_RAW, 0))
         return obc_misuse(
             error, "--lang takes a code as in OSM's name:de or name:zh-Hant, not \"%s\"", value);

@@ -6,7 +6,7 @@
 #include "export/level.h"
 #include "export/places.h"
 #include "export/styles.h"
-#include "feedback/progress.h"
+#include "host/os/progress.h"
 #include "pack/level.h"
 
 enum {
@@ -38,7 +38,7 @@ static feature_tally put_levels(const map_content *content, const upstream_style
     for (size_t lod = 0; lod < style->levels.count; lod++) {
         const style_level *level = &style->levels.items[lod];
         const obcm_grid grid = level_grid(level, content->bounds_udeg);
-        progress_stage("packing", MAP_WRITE_SHARE / (double)style->levels.count);
+        obc_progress_stage("packing", MAP_WRITE_SHARE / (double)style->levels.count);
         generalise_level(&work, lod, grid);
         quadtree tree =
             upstream_level(&work, level, grid, content->bounds_udeg, styles->ids[lod], &tally);
@@ -92,7 +92,7 @@ static void warn_of(size_t count, const char *noun, const char *cause)
 static void tell_losses(const map_content *content, uint8_t version, const upstream_styles *styles,
                         feature_tally features, place_tally places)
 {
-    progress_finish();
+    obc_progress_finish();
     obc_note("Upstream's format cannot hold street names, icons, bridges, tunnels, exact widths "
              "and dashes, or checksums");
     if (styles->left_out->len > 0)

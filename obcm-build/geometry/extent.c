@@ -42,10 +42,3 @@ obc_box extent_box(const extent *data)
                             pacific_udeg < obc_separation(data->plain.min.x, data->plain.max.x);
     return is_pacific ? data->pacific : data->plain;
 }
-
-obc_box box_from_sides(obc_point south_west_udeg, obc_point north_east_udeg)
-{
-    if (north_east_udeg.x < south_west_udeg.x)
-        north_east_udeg.x += OBC_TURN_UDEG;
-    return (obc_box){south_west_udeg, north_east_udeg};
-}

@@ -17,7 +17,4 @@ void extent_add(extent *data, const extent *more);
 /* The box runs on past 180 degrees if that makes it smaller, and narrower than half the Earth. */
 obc_box extent_box(const extent *data);
 
-/* Makes a box from two corners. If east is less than west, the box crosses the 180th meridian. */
-obc_box box_from_sides(obc_point south_west_udeg, obc_point north_east_udeg);
-
 #endif

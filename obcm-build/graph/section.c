@@ -1,9 +1,9 @@
 #include "graph/section.h"
 
-#include "feedback/progress.h"
 #include "graph/fragments.h"
 #include "graph/pack_streets.h"
 #include "host/os/parallel.h"
+#include "host/os/progress.h"
 
 /* At eight nodes a sector, which is few, this many would use up the numbers of the sectors. */
 #define MAX_NODES (8U << OBC_MAX_SECTOR_BITS)
@@ -75,7 +75,7 @@ bool graph_section_make(const road_network *network, const obc_weights weights[O
     graph_parts parts = {.graph = street_graph_new(network), .weights = weights};
     const size_t node_count = parts.graph.nodes.count;
     if (node_count > 0 && node_count <= MAX_NODES) {
-        progress_stage("ranking roads", GRAPH_SHARE);
+        obc_progress_stage("ranking roads", GRAPH_SHARE);
         obc_parallel_for(jobs, OBC_HIERARCHY_COUNT + 1, make_part, &parts);
         join_parts(&parts, section);
     }

@@ -1,13 +1,13 @@
 #include "input/assembly.h"
 
 #include "base/ground.h"
-#include "feedback/progress.h"
+#include "host/os/progress.h"
 #include "input/osm_routes.h"
 #include "input/osm_sites.h"
 
 void assemble_objects(map_input *input)
 {
-    progress_stage("assembling", ASSEMBLING_SHARE);
+    obc_progress_stage("assembling", ASSEMBLING_SHARE);
     osm_data_sort(&input->osm);
     osm_apply_routes(&input->osm, input->settings.classifier);
     input->node_count = input->osm.positions.count;

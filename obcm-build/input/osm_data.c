@@ -1,6 +1,7 @@
 #include "input/osm_data.h"
 
 #include "base/checksum.h"
+#include "host/codec/bounds.h"
 
 #define NEW_IDS_PER_INPUT (INT64_C(1) << 44)
 
@@ -42,7 +43,7 @@ void osm_declare_bounds(osm_sink *sink, obc_point south_west, obc_point north_ea
     /* Some programs write zeros when they have no bounds. */
     if (south_west.y < north_east.y && south_west.x != north_east.x)
         sink->declared_udeg =
-            obc_box_union(sink->declared_udeg, box_from_sides(south_west, north_east));
+            obc_box_union(sink->declared_udeg, obc_box_from_sides(south_west, north_east));
 }
 
 static const place_note *take_note(const osm_sink *sink)

@@ -4,8 +4,8 @@
 #include <lz4.h>
 #include <zlib.h>
 
-#include "feedback/progress.h"
 #include "host/os/parallel.h"
+#include "host/os/progress.h"
 #include "input/osm_read.h"
 #include "input/pbf_block.h"
 #include "input/protobuf.h"
@@ -141,7 +141,7 @@ bool osm_read_pbf(obc_stream *stream, osm_sink *sink, uint32_t jobs, GError **er
                          item->offset, item->fault);
             osm_data_take(sink->data, &item->data);
         }
-        progress_set(obc_stream_progress(stream));
+        obc_progress_set(obc_stream_progress(stream));
     }
     for (blob *item = blobs; item < blobs + group_size; item++) {
         sink->declared_udeg = obc_box_union(sink->declared_udeg, item->sink.declared_udeg);

@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 
 #include "base/ground.h"
-#include "feedback/progress.h"
 #include "geometry/middle.h"
 #include "host/os/parallel.h"
+#include "host/os/progress.h"
 
 enum { RELATION_BATCH = 16, WAY_BATCH = 1024, TOWN_SAMPLES = 500 };
 
@@ -233,7 +233,7 @@ static void convert_relations(void *context, size_t index, uint32_t worker)
         if (relations->items[i].is_area_relation)
             convert_relation(work, &relations->items[i], &work->batches[index]);
     }
-    progress_set(0.3 * (double)end / (double)relations->count);
+    obc_progress_set(0.3 * (double)end / (double)relations->count);
 }
 
 static void convert_ways(void *context, size_t index, uint32_t worker)
@@ -247,7 +247,7 @@ static void convert_ways(void *context, size_t index, uint32_t worker)
         if (ways->items[i].class_of)
             convert_way(work, &ways->items[i], &parts, &work->batches[index]);
     }
-    progress_set(0.3 + 0.7 * (double)end / (double)ways->count);
+    obc_progress_set(0.3 + 0.7 * (double)end / (double)ways->count);
 }
 
 static void run_batches(converter *work, size_t count, obc_task task, shape_list *shapes,

@@ -1,7 +1,7 @@
-#include "feedback/progress.h"
 #include "host/codec/position.h"
 #include "host/codec/xml.h"
 #include "host/os/cli.h"
+#include "host/os/progress.h"
 #include "input/osm_read.h"
 
 #define CHANGE_ADVICE                                                                              \
@@ -238,7 +238,7 @@ static void on_end(obc_xml *xml, const char *name)
 static void on_progress(obc_xml *xml, double fraction)
 {
     (void)xml;
-    progress_set(fraction);
+    obc_progress_set(fraction);
 }
 
 bool osm_read_xml(obc_stream *stream, osm_sink *sink, GError **error)

@@ -1,11 +1,11 @@
 #include "input/shapefile.h"
 
 #include "base/ground.h"
-#include "feedback/progress.h"
 #include "geometry/assemble.h"
 #include "geometry/middle.h"
 #include "host/codec/position.h"
 #include "host/os/path.h"
+#include "host/os/progress.h"
 #include "input/columns.h"
 #include "input/crs.h"
 
@@ -220,7 +220,7 @@ bool shapefile_read(const shapefile_source *source, const shapefile_settings *se
         columns_open(&reader.table, source, settings->encoding, count, error);
     for (int32_t record = 0; record < count && !*error; record++) {
         read_record(&reader, file, record, error);
-        progress_set((double)record / count);
+        obc_progress_set((double)record / count);
     }
     totals->record_count += (size_t)count;
     projection_clear(&reader.system);

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "feedback/progress.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
+#include "host/os/progress.h"
 #include "host/routes/course_file.h"
 #include "input/bounds.h"
 #include "input/credit.h"
@@ -16,7 +16,7 @@ static bool read_osm(map_input *input, obc_stream *stream, input_format format, 
                      GError **error)
 {
     const input_settings *settings = &input->settings;
-    progress_stage("reading", READING_SHARE / (double)settings->path_count);
+    obc_progress_stage("reading", READING_SHARE / (double)settings->path_count);
     osm_sink sink = osm_sink_new(&input->osm, settings->classifier, (uint16_t)number);
     sink.roads.languages = settings->road_languages;
     if (format == FORMAT_OSM_PBF)
@@ -109,7 +109,7 @@ bool sources_read_shapefiles(map_input *input, GError **error)
     const size_t count = input->shapefiles.files.count;
     for (size_t i = 0; i < count; i++) {
         const shapefile_source *source = &input->shapefiles.files.items[i];
-        progress_stage("reading", READING_SHARE / (double)MAX(settings->path_count, count));
+        obc_progress_stage("reading", READING_SHARE / (double)MAX(settings->path_count, count));
         if (!shapefile_read(source, &reading, &input->shapes, &input->shapefile_totals, error))
             return false;
         if (input->shapes.count > input->shapefile_shape_count)

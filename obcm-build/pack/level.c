@@ -1,10 +1,10 @@
 #include "pack/level.h"
 
 #include "base/ground.h"
-#include "feedback/progress.h"
 #include "geometry/cut.h"
 #include "geometry/simplify.h"
 #include "host/os/parallel.h"
+#include "host/os/progress.h"
 
 #define MAX_STEP_PX 0.75
 
@@ -93,7 +93,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
             cut_line(&knife, paths_at(path_list_view(&simple), 0));
     }
     simplifier_clear(&tool);
-    progress_set(0.3 + 0.6 * (double)end / (double)work->item_count);
+    obc_progress_set(0.3 + 0.6 * (double)end / (double)work->item_count);
 }
 
 level_features level_encode(const generaliser *content, const style_level *level, obcm_grid grid,

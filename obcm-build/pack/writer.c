@@ -1,7 +1,7 @@
 #include "pack/writer.h"
 
-#include "feedback/progress.h"
 #include "host/files/container.h"
+#include "host/os/progress.h"
 #include "pack/heights.h"
 #include "pack/styles.h"
 #include "pack/tree.h"
@@ -64,7 +64,7 @@ static size_t put_levels(byte_list *sections, byte_list *table, const map_conten
         const style_level *level = &style->levels.items[lod];
         g_autofree char *stage =
             g_strdup_printf("packing level %zu of %zu", lod + 1, style->levels.count);
-        progress_stage(stage, (MAP_WRITE_SHARE - LABEL_SHARE) * layers_in(level) / all_layers);
+        obc_progress_stage(stage, (MAP_WRITE_SHARE - LABEL_SHARE) * layers_in(level) / all_layers);
         const obcm_grid grid = level_grid(level, content->bounds_udeg);
         generalise_level(&work, lod, grid);
         put_f32(table, (float)level->max_mpp);
@@ -120,7 +120,7 @@ map_totals map_write(const map_content *content, FILE *file)
     byte_list sections[OBCM_SECTION_COUNT] = {{0}};
     vec_spill(&sections[OBCM_SECTION_TREES], content->spill);
     g_autofree map_labels *labels = g_new0(map_labels, 1);
-    progress_stage("placing labels", LABEL_SHARE);
+    obc_progress_stage("placing labels", LABEL_SHARE);
     labels_prepare(labels, content, &sections[OBCM_SECTION_TEXTS], &sections[OBCM_SECTION_SYMBOLS]);
     put_info(sections, content, labels);
     put_mask(&sections[OBCM_SECTION_MASK], content->mask);

@@ -45,7 +45,7 @@ static const struct {
     {"coprocessor.c", "/DMCONTROL/d", "did not stop the FLPR first"},
     {"memory.ld", "s/0x20000000/0x20001000/; s/0x2007D000/0x20000000/",
      "program lies where flashers load"},
-    {"memory.ld", "s/0x20000000/0x20001000/; s/0x2007E000/0x20000000/; s/0x2007D000/0x2007E000/",
+    {"memory.ld", "s/0x20000000/0x20001000/; s/500K/496K/; s/0x2007E000/0x20000000/",
      "the FLPR wrote to 0x20000000"},
     {"coprocessor.c", "/reg(VPR00_PERMISSIONS)/d", "before the SPU allowed that"},
     {"coprocessor.c", "s/INITPC) = /&4 + /", "INITPC must be"},

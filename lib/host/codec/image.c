@@ -67,6 +67,49 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
     }
 }
 
+/* Puts red, green and blue ten bits apart, so that four colours can be added at once. */
+static uint32_t spread(obc_rgb565 color)
+{
+    const obc_rgb888 rgb = obc_rgb888_from_565(color);
+    return rgb >> 16 | (rgb >> 8 & 0xFF) << 10 | (rgb & 0xFF) << 20;
+}
+
+void obc_image_from_doubled_surface(obc_image *image, const obc_surface *surface)
+{
+    uint32_t low[256];
+    uint32_t high[256];
+    for (uint32_t i = 0; i < 256; i++) {
+        low[i] = spread((obc_rgb565)i);
+        high[i] = spread((obc_rgb565)(i << 8));
+    }
+    obc_image_resize(image, (uint32_t)surface->width_px / 2, (uint32_t)surface->height_px / 2);
+    uint8_t *to = image->rgb;
+    for (size_t row = 0; row < image->height_px; row++) {
+        const uint8_t *top = surface->pixels + 2 * row * surface->stride_bytes;
+        const uint8_t *bottom = top + surface->stride_bytes;
+        for (uint32_t left = image->width_px; left > 0; left--, top += 4, bottom += 4, to += 3) {
+            const uint32_t sum = low[top[0]] + high[top[1]] + low[top[2]] + high[top[3]] +
+                                 low[bottom[0]] + high[bottom[1]] + low[bottom[2]] +
+                                 high[bottom[3]] + (2 | 2 << 10 | 2 << 20);
+            to[0] = (uint8_t)(sum >> 2);
+            to[1] = (uint8_t)(sum >> 12);
+            to[2] = (uint8_t)(sum >> 22);
+        }
+    }
+}
+
+void obc_image_paste(obc_image *image, const obc_image *part, obc_point corner_px)
+{
+    const int32_t left = obc_max(corner_px.x, 0);
+    const int32_t right = obc_min(corner_px.x + (int32_t)part->width_px, (int32_t)image->width_px);
+    const int32_t end = obc_min(corner_px.y + (int32_t)part->height_px, (int32_t)image->height_px);
+    for (int32_t row = obc_max(corner_px.y, 0); row < end && left < right; row++)
+        memcpy(obc_image_row(image, (uint32_t)row) + 3 * (size_t)left,
+               obc_image_row(part, (uint32_t)(row - corner_px.y)) +
+                   3 * (size_t)(left - corner_px.x),
+               3 * (size_t)(right - left));
+}
+
 void obc_image_to_surface(const obc_image *image, const obc_surface *surface)
 {
     for (uint32_t row = 0; row < image->height_px; row++) {

@@ -39,6 +39,12 @@ static inline void obc_rgb_store(uint8_t *pixel, obc_rgb888 color)
  * bit first. */
 void obc_image_from_surface(obc_image *image, const obc_surface *surface);
 
+/* Gives what obc_image_from_surface and a shrink by 2 would from RGB565, but is quicker. */
+void obc_image_from_doubled_surface(obc_image *image, const obc_surface *surface);
+
+/* What would lie outside the image is left out. */
+void obc_image_paste(obc_image *image, const obc_image *part, obc_point corner_px);
+
 /* Copies the image onto a colour surface of the same size. */
 void obc_image_to_surface(const obc_image *image, const obc_surface *surface);
 
@@ -57,7 +63,9 @@ GBytes *obc_png_encode(const obc_image *image);
 
 /* Encodes one picture after another, each in bands from the top down. Free it with g_free. */
 typedef struct obc_png_encoder obc_png_encoder;
-obc_png_encoder *obc_png_encoder_new(void);
+
+/* Unless it is NULL, each picture carries the comment, which must outlive the encoder. */
+obc_png_encoder *obc_png_encoder_new(const char *comment);
 
 /* Each returns the next part of the file, for a picture of `height_px` rows. The second gives the
  * same picture as the first would from the surface's image, but is quicker. */

@@ -115,32 +115,37 @@ cJSON *obc_json_parse(const char *name, const char *text, size_t size, GError **
 }
 
 /* A pipe has no size to check beforehand, so this reads until it is past the limit. */
-static bool read_text(const char *path, GString *text, GError **error)
+static cJSON *read_json(FILE *file, const char *name, GError **error)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return obc_fail_errno(error, path, "open");
+    struct stat status;
+    g_autoptr(GString) text = g_string_new(NULL);
     char portion[1 << 16];
-    while (!feof(file) && !ferror(file) && text->len <= OBC_MAX_JSON_BYTES)
+    const bool is_known = fstat(fileno(file), &status) == 0;
+    const bool is_huge = is_known && status.st_size > OBC_MAX_JSON_BYTES;
+    while (!is_huge && !feof(file) && !ferror(file) && text->len <= OBC_MAX_JSON_BYTES)
         g_string_append_len(text, portion, (gssize)fread(portion, 1, sizeof portion, file));
-    const bool is_read = !ferror(file) || obc_fail_errno(error, path, "read");
-    fclose(file);
-    return is_read;
+    if (is_known && S_ISDIR(status.st_mode))
+        obc_fail(error, "%s: this is a folder, not a JSON file", name);
+    else if (ferror(file))
+        obc_fail_errno(error, name, "read");
+    else if (is_huge || text->len > OBC_MAX_JSON_BYTES)
+        obc_fail(error, "%s: larger than %d MiB, the limit for JSON", name,
+                 OBC_MAX_JSON_BYTES >> 20);
+    return *error ? NULL : obc_json_parse(name, text->str, text->len, error);
 }
 
 cJSON *obc_json_load(const char *path, GError **error)
 {
-    struct stat file;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (stat(path, &file) != 0)
+    if (g_str_equal(path, "-"))
+        return read_json(stdin, "stdin", error);
+    FILE *file = fopen(path, "rb");
+    if (!file) {
         obc_fail_errno(error, path, "open");
-    else if (S_ISDIR(file.st_mode))
-        obc_fail(error, "%s: this is a folder, not a JSON file", path);
-    else if (file.st_size > OBC_MAX_JSON_BYTES ||
-             (read_text(path, text, error) && text->len > OBC_MAX_JSON_BYTES))
-        obc_fail(error, "%s: larger than %d MiB, the limit for JSON", path,
-                 OBC_MAX_JSON_BYTES >> 20);
-    return *error ? NULL : obc_json_parse(path, text->str, text->len, error);
+        return NULL;
+    }
+    cJSON *json = read_json(file, path, error);
+    fclose(file);
+    return json;
 }
 
 bool obc_json_expect_keys(obc_json_object object, const char *const *known)

@@ -14,6 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /* `name` is for messages. A syntax error gives its line and column. */
 cJSON *obc_json_parse(const char *name, const char *text, size_t size, GError **error);
+
+/* The path "-" means stdin. */
 cJSON *obc_json_load(const char *path, GError **error);
 
 /* This is an object that is being read. The first error is kept, so the caller can read all the

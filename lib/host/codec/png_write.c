@@ -70,6 +70,7 @@ typedef struct {
 } pixel_rows;
 
 struct obc_png_encoder {
+    const char *comment;
     struct isal_zstream stream;
     uint8_t tables[ISAL_DEF_LVL1_MEDIUM];
     uint8_t plain[PORTION_BYTES];
@@ -103,9 +104,12 @@ static void write_header(png_structp png, obc_png_encoder *work, const pixel_row
     if (rows->colors)
         png_set_PLTE(png, info, rows->colors, (int)rows->color_count);
     /* This note tells our frames from other pictures in a folder, which must not be replaced. */
-    png_set_text(
-        png, info,
-        &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = "obc"}, 1);
+    const png_text notes[] = {
+        {.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = "obc"},
+        {.compression = PNG_TEXT_COMPRESSION_NONE,
+         .key = "Comment",
+         .text = (char *)work->comment}};
+    png_set_text(png, info, notes, work->comment ? 2 : 1);
     png_write_info(png, info);
     png_destroy_info_struct(png, &info);
 
@@ -144,9 +148,11 @@ static GBytes *encode(obc_png_encoder *work, const pixel_rows *rows)
     return g_string_free_to_bytes(bytes);
 }
 
-obc_png_encoder *obc_png_encoder_new(void)
+obc_png_encoder *obc_png_encoder_new(const char *comment)
 {
-    return g_new0(obc_png_encoder, 1);
+    obc_png_encoder *encoder = g_new0(obc_png_encoder, 1);
+    encoder->comment = comment;
+    return encoder;
 }
 
 GBytes *obc_png_encode_band(obc_png_encoder *encoder, const obc_image *band, uint32_t top_px,
@@ -163,7 +169,7 @@ GBytes *obc_png_encode_band(obc_png_encoder *encoder, const obc_image *band, uin
 
 GBytes *obc_png_encode(const obc_image *image)
 {
-    g_autofree obc_png_encoder *encoder = obc_png_encoder_new();
+    g_autofree obc_png_encoder *encoder = obc_png_encoder_new(NULL);
     return obc_png_encode_band(encoder, image, 0, image->height_px);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "host/codec/bounds.h"
 #include "host/codec/position.h"
 #include "host/os/path.h"
 #include "host/routes/course.h"
@@ -40,6 +41,39 @@ static void read_file(obc_json_object object, const char *key, const obc_camera_
     *file = obc_route_set_open(settings->routes, path, object.error);
 }
 
+static bool read_box(obc_json_object camera, obc_box *box_udeg)
+{
+    const cJSON *json = obc_json_get(camera, "bbox");
+    if (!json)
+        return false;
+    double sides[4];
+    bool is_understood = cJSON_IsArray(json) && cJSON_GetArraySize(json) == 4;
+    for (int i = 0; i < 4 && is_understood; i++) {
+        sides[i] = cJSON_GetNumberValue(cJSON_GetArrayItem(json, i));
+        is_understood = isfinite(sides[i]);
+    }
+    if (!is_understood)
+        return obc_json_reject(camera, "bbox", "[west, south, east, north], in degrees");
+    const char *fault = obc_box_from_degrees(sides, box_udeg);
+    return !fault || obc_json_fail(camera, "\"bbox\" %s", fault);
+}
+
+static void read_scale(obc_json_object camera, obc_frame_spec *spec)
+{
+    const cJSON *zoom = obc_json_get(camera, "zoom");
+    if (obc_json_number(camera, "mpp", OBC_SPEC_MIN_MPP, OBC_SPEC_MAX_MPP, &spec->mpp))
+        spec->zoom_kind = OBC_ZOOM_NONE;
+    if (!zoom)
+        return;
+    if (obc_json_get(camera, "mpp"))
+        obc_json_fail(camera, "%s", "give only one of \"mpp\" and \"zoom\"");
+    spec->mpp = 0;
+    spec->zoom_kind =
+        g_strcmp0(cJSON_GetStringValue(zoom), "fit") == 0 ? OBC_ZOOM_FITTED : OBC_ZOOM_GIVEN;
+    if (spec->zoom_kind == OBC_ZOOM_GIVEN)
+        obc_json_number(camera, "zoom", 0, OBC_SPEC_MAX_ZOOM, &spec->zoom);
+}
+
 static void read_aim(obc_camera_settings *settings, obc_json_object camera)
 {
     static const char *const targets[] = {"map", "route", NULL};
@@ -48,21 +82,23 @@ static void read_aim(obc_camera_settings *settings, obc_json_object camera)
     const bool has_position = obc_json_number(camera, "lon", -180, 180, &spec->lon_deg) || has_lat;
     int32_t target = 0;
     const bool has_fit = obc_json_choice(camera, "fit", targets, &target);
-    if (has_position || has_fit)
+    const bool has_box = read_box(camera, &spec->box_udeg);
+    if (has_position || has_fit || has_box)
         settings->followed = NULL;
     read_file(camera, "follow", settings, &settings->followed, NULL);
-    if (has_position + has_fit + (settings->followed != NULL) > 1)
+    if (has_position + has_fit + has_box + (settings->followed != NULL) > 1)
         obc_json_fail(camera, "%s",
-                      "give only one of \"lat\" and \"lon\", \"fit\", and \"follow\"");
-    if (has_fit) {
-        spec->aim = target == 0 ? OBC_AIM_MAP : OBC_AIM_ROUTE;
+                      "give only one of \"lat\" and \"lon\", \"fit\", \"bbox\", and \"follow\"");
+    if (has_fit || has_box) {
+        spec->aim = has_box ? OBC_AIM_BOX : target == 0 ? OBC_AIM_MAP : OBC_AIM_ROUTE;
         spec->mpp = 0; /* a default scale would spoil the fit */
+        spec->zoom_kind = spec->zoom_kind == OBC_ZOOM_NONE ? OBC_ZOOM_NONE : OBC_ZOOM_FITTED;
     } else if (has_position || settings->followed) {
         spec->aim = OBC_AIM_POSITION;
     }
 
     obc_json_number(camera, "every_m", 0.01, 1e7, &settings->every_m);
-    obc_json_number(camera, "mpp", OBC_SPEC_MIN_MPP, OBC_SPEC_MAX_MPP, &spec->mpp);
+    read_scale(camera, spec);
     settings->has_heading |= obc_json_number(camera, "heading", -OBC_SPEC_MAX_HEADING_DEG,
                                              OBC_SPEC_MAX_HEADING_DEG, &spec->heading_deg);
     const cJSON *anchor = obc_json_get(camera, "anchor");
@@ -80,6 +116,7 @@ static void read_picture(obc_json_object camera, obc_frame_spec *spec)
                         "[width, height], in pixels from 1 to " G_STRINGIFY(OBC_MAX_FRAME_SIDE_PX));
     spec->width_px = (int32_t)sides[0];
     spec->height_px = (int32_t)sides[1];
+    spec->has_size |= size != NULL;
 
     int32_t color = 0;
     if (obc_json_choice(camera, "color", OBC_COLOR_DEPTH_NAMES, &color))
@@ -91,6 +128,9 @@ static void read_picture(obc_json_object camera, obc_frame_spec *spec)
     bool shows_relief = false;
     if (obc_json_bool(camera, "relief", &shows_relief))
         spec->hides_relief = !shows_relief;
+    obc_json_bool(camera, "cut_labels", &spec->cuts_labels);
+    obc_json_bool(camera, "credit", &spec->shows_credit);
+    obc_json_bool(camera, "legend", &spec->shows_legend);
     bool is_complete = false;
     if (obc_json_bool(camera, "complete", &is_complete))
         spec->completeness = is_complete ? OBC_COMPLETE_YES : OBC_COMPLETE_NO;
@@ -172,11 +212,11 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera)
 bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named)
 {
     static const char *const keys[] = {
-        "name",   "lat",     "lon",    "mpp",         "heading",    "fit",
-        "follow", "every_m", "anchor", "size",        "color",      "complete",
-        "route",  "trail",   "rider",  "detour",      "hud",        "pan",
-        "hold",   "labels",  "theme",  "supersample", "categories", "moving",
-        "shape",  "scale",   "relief", "guidance",    "speed_km_h", NULL};
+        "name",        "lat",        "lon",    "mpp",        "heading",  "fit",    "follow",
+        "every_m",     "anchor",     "size",   "color",      "complete", "route",  "trail",
+        "rider",       "detour",     "hud",    "pan",        "hold",     "labels", "theme",
+        "supersample", "categories", "moving", "shape",      "scale",    "relief", "guidance",
+        "speed_km_h",  "zoom",       "bbox",   "cut_labels", "credit",   "legend", NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->spec.ride;
@@ -223,11 +263,28 @@ static bool check_skip(obc_ride *ride, obc_json_object camera)
     return true;
 }
 
+static bool check_picture(obc_frame_spec *spec, obc_json_object camera)
+{
+    if (spec->zoom_kind == OBC_ZOOM_FITTED && !obc_frame_spec_is_fitted(spec))
+        return obc_json_fail(camera, "%s", "\"zoom\": \"fit\" goes with \"fit\" or \"bbox\"");
+    if (!obc_frame_spec_size_to_box(spec))
+        return obc_json_fail(camera, "at this scale, a side of the \"bbox\" has over %d pixels",
+                             OBC_MAX_FRAME_SIDE_PX);
+    if (spec->supersample > 1 && (spec->color != OBC_COLOR_TRUE || spec->ride.held_ms > 0))
+        return obc_json_fail(camera, "%s", "\"supersample\" is for true colour, without \"hold\"");
+    if (spec->scale * spec->supersample > OBC_MAX_PIXEL_RATIO)
+        return obc_json_fail(camera, "\"scale\" times \"supersample\" is at most %d",
+                             OBC_MAX_PIXEL_RATIO);
+    return MAX(spec->width_px, spec->height_px) * spec->supersample <= OBC_MAX_FRAME_SIDE_PX ||
+           obc_json_fail(camera, "with this \"supersample\", a side has at most %d pixels",
+                         OBC_MAX_FRAME_SIDE_PX / spec->supersample);
+}
+
 bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object camera)
 {
     obc_frame_spec *spec = &settings->spec;
     obc_ride *ride = &spec->ride;
-    const bool is_fitted = spec->aim == OBC_AIM_MAP || spec->aim == OBC_AIM_ROUTE;
+    const bool is_fitted = obc_frame_spec_is_fitted(spec);
     if (!is_fitted && !settings->followed && (isnan(spec->lat_deg) || isnan(spec->lon_deg)))
         return obc_json_fail(
             camera, "%s",
@@ -241,14 +298,8 @@ bool obc_camera_settings_finish(obc_camera_settings *settings, obc_json_object c
     if (spec->aim == OBC_AIM_ROUTE && !ride->route)
         return obc_json_fail(camera, "%s", "\"fit\": \"route\" needs a \"route\"");
 
-    if (spec->supersample > 1 && (spec->color != OBC_COLOR_TRUE || ride->held_ms > 0))
-        return obc_json_fail(camera, "%s", "\"supersample\" is for true colour, without \"hold\"");
-    if (spec->scale * spec->supersample > OBC_MAX_PIXEL_RATIO)
-        return obc_json_fail(camera, "\"scale\" times \"supersample\" is at most %d",
-                             OBC_MAX_PIXEL_RATIO);
-    if (MAX(spec->width_px, spec->height_px) * spec->supersample > OBC_MAX_FRAME_SIDE_PX)
-        return obc_json_fail(camera, "with this \"supersample\", a side has at most %d pixels",
-                             OBC_MAX_FRAME_SIDE_PX / spec->supersample);
+    if (!check_picture(spec, camera))
+        return false;
     if (settings->shows_followed_route)
         ride->route = settings->followed;
     if (settings->shows_followed_trail)

@@ -127,9 +127,10 @@ static const cJSON *read_preamble(script_reader *reader, obc_json_object top)
 
 bool obc_camera_script_read(obc_camera_script *script, const char *path, GError **error)
 {
-    obc_camera_script_init(script, path);
     obc_input_protect(path);
     g_autoptr(cJSON) json = obc_json_load(path, error);
+    path = g_str_equal(path, "-") ? "stdin" : path;
+    obc_camera_script_init(script, path);
     if (!json)
         return false;
 

@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#include "host/frames/poster.h"
+
 obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_rows, GError **error)
 {
     obc_map_file *file = obc_map_file_reopen(map, error);
@@ -80,8 +82,9 @@ static obc_overlay overlay_for(obc_frame_context *context, const obc_ride *ride,
 obc_overlay obc_frame_begin(obc_frame_context *context, const obc_frame_spec *spec, bool is_cold)
 {
     context->theme_status = use_theme(context, spec->theme);
-    start_counting(context->file->cache, is_cold);
     obc_picture_begin(&context->picture, spec, context->file->scene->inks.colors[OBC_INK_BULGE]);
+    obc_poster_add_insets(&context->picture, context->file);
+    start_counting(context->file->cache, is_cold);
     return overlay_for(context, &spec->ride, is_cold);
 }
 

@@ -7,7 +7,12 @@
 static bool open_folder(obc_frame_sink *sink, const obc_camera_script *script, GError **error)
 {
     const char *folder = sink->options->output_path;
-    g_autofree char *manifest = g_build_filename(folder, OBC_MANIFEST_FILE, NULL);
+    const obc_part part = sink->options->part;
+    /* Several parts may share a folder, so each has its own manifest and removes nothing. */
+    g_autofree char *file =
+        part.count > 0 ? g_strdup_printf("manifest-%u-of-%u.json", part.index + 1, part.count)
+                       : g_strdup(OBC_MANIFEST_FILE);
+    g_autofree char *manifest = g_build_filename(folder, file, NULL);
     if (!obc_manifest_read_previous(&sink->previous, manifest, error) ||
         !obc_outputs_make_folder(sink->outputs, folder, error))
         return false;
@@ -72,7 +77,7 @@ static bool remove_stale_frames(obc_frame_sink *sink, const obc_manifest *frames
     const char *folder = sink->options->output_path;
     g_autoptr(GHashTable) index = obc_manifest_index(frames);
     size_t outdated = 0;
-    for (size_t i = 0; i < sink->previous.count && !*error; i++) {
+    for (size_t i = 0; i < sink->previous.count && sink->options->part.count == 0 && !*error; i++) {
         const obc_frame_record *older = &sink->previous.items[i];
         const obc_frame_record *newer = g_hash_table_lookup(index, older->name);
         g_autofree char *path = obc_frame_path(folder, older->name);

@@ -275,18 +275,6 @@ static obc_status draw_cell(const obc_legend *legend, const obc_legend_entry *en
     return status;
 }
 
-static void paste(obc_image *image, const obc_image *part, obc_point corner_px)
-{
-    const int32_t left = obc_max(corner_px.x, 0);
-    const int32_t right = obc_min(corner_px.x + (int32_t)part->width_px, (int32_t)image->width_px);
-    const int32_t end = obc_min(corner_px.y + (int32_t)part->height_px, (int32_t)image->height_px);
-    for (int32_t row = obc_max(corner_px.y, 0); row < end && left < right; row++)
-        memcpy(obc_image_row(image, (uint32_t)row) + 3 * (size_t)left,
-               obc_image_row(part, (uint32_t)(row - corner_px.y)) +
-                   3 * (size_t)(left - corner_px.x),
-               3 * (size_t)(right - left));
-}
-
 bool obc_legend_draw(const obc_legend *legend, obc_image *image, obc_point corner_px,
                      GError **error)
 {
@@ -307,7 +295,8 @@ bool obc_legend_draw(const obc_legend *legend, obc_image *image, obc_point corne
         const obc_legend_entry *entry = i > 0 ? &legend->entries.items[i - 1] : &blank;
         obc_faults_count(&faults, draw_cell(legend, entry, styles, renderer, &surface));
         obc_image_from_surface(&part, &surface);
-        paste(image, &part, (obc_point){corner_px.x + cell.min.x, corner_px.y + cell.min.y});
+        obc_image_paste(image, &part,
+                        (obc_point){corner_px.x + cell.min.x, corner_px.y + cell.min.y});
     }
     return obc_blame_damage(legend->file->path, &faults, error);
 }

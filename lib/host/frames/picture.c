@@ -7,8 +7,16 @@
 /* A band takes about six bytes a pixel. */
 enum { BAND_PIXELS = 8 << 20 };
 
+static void drop_insets(obc_picture *picture)
+{
+    for (size_t i = 0; i < picture->insets.count; i++)
+        obc_image_clear(&picture->insets.items[i].image);
+    vec_free(&picture->insets);
+}
+
 void obc_picture_begin(obc_picture *picture, const obc_frame_spec *spec, obc_rgb565 bulge_color)
 {
+    drop_insets(picture);
     picture->spec = spec;
     picture->bulge_color = bulge_color;
     picture->band_px = (obc_box){{0, 0}, {spec->width_px * spec->supersample, 0}};
@@ -79,8 +87,13 @@ static void finish_band(obc_picture *picture, const obc_surface *surface)
     obc_image *image = &picture->image;
     const uint32_t top_px = (uint32_t)(picture->band_px.min.y / spec->supersample);
     const uint32_t height_px = (uint32_t)spec->height_px;
-    if (spec->supersample > 1)
+    if (image->width_px > (uint32_t)spec->width_px)
         obc_image_shrink(image, (uint32_t)spec->supersample);
+    for (size_t i = 0; i < picture->insets.count; i++) {
+        const obc_inset *inset = &picture->insets.items[i];
+        obc_image_paste(image, &inset->image,
+                        (obc_point){inset->corner_px.x, inset->corner_px.y - (int32_t)top_px});
+    }
     if (spec->shape == OBC_SHAPE_ROUND)
         obc_image_make_round(image, top_px, height_px);
     for (uint32_t row = 0; row < image->height_px; row++)
@@ -90,11 +103,11 @@ static void finish_band(obc_picture *picture, const obc_surface *surface)
         return;
 
     if (!picture->encoder)
-        picture->encoder = obc_png_encoder_new();
-    g_autoptr(GBytes) bytes =
-        surface && surface->format == OBC_PIXELS_RGB222 && spec->shape != OBC_SHAPE_ROUND
-            ? obc_png_encode_rgb222_band(picture->encoder, surface, height_px)
-            : obc_png_encode_band(picture->encoder, image, top_px, height_px);
+        picture->encoder = obc_png_encoder_new(picture->png.comment);
+    g_autoptr(GBytes) bytes = surface && surface->format == OBC_PIXELS_RGB222 &&
+                                      spec->shape != OBC_SHAPE_ROUND && picture->insets.count == 0
+                                  ? obc_png_encode_rgb222_band(picture->encoder, surface, height_px)
+                                  : obc_png_encode_band(picture->encoder, image, top_px, height_px);
     picture->png.write(picture->png.context, bytes);
 }
 
@@ -102,7 +115,10 @@ void obc_picture_take_surface(obc_picture *picture, const obc_surface *surface)
 {
     if (picture->counts_rows || picture->spec->ride.held_ms > 0)
         present(picture, surface);
-    obc_image_from_surface(&picture->image, surface);
+    if (picture->spec->supersample == 2)
+        obc_image_from_doubled_surface(&picture->image, surface);
+    else
+        obc_image_from_surface(&picture->image, surface);
     finish_band(picture, surface);
 }
 
@@ -120,6 +136,7 @@ void obc_picture_take_image(obc_picture *picture)
 
 void obc_picture_clear(obc_picture *picture)
 {
+    drop_insets(picture);
     obc_image_clear(&picture->image);
     vec_free(&picture->pixels);
     vec_free(&picture->rows);

@@ -12,15 +12,23 @@
 typedef struct {
     void (*write)(void *context, GBytes *bytes);
     void *context;
+    const char *comment; /* may be NULL; it must be the same for every frame */
 } obc_png_target;
+
+/* Something that is pasted over the finished picture, such as its legend. */
+typedef struct {
+    obc_image image;
+    obc_point corner_px;
+} obc_inset;
 
 /* It starts as all zero, and keeps its memory from one frame to the next. */
 typedef struct {
     obc_png_target png; /* no PNG is made while this is zero */
     bool counts_rows;   /* each frame is then compared with the one before */
 
-    obc_box band_px; /* in the engine's pixels, of which supersampling has more */
-    obc_image image; /* the band, which is the whole picture unless that is large */
+    obc_box band_px;       /* in the engine's pixels, of which supersampling has more */
+    obc_image image;       /* the band, which is the whole picture unless that is large */
+    VEC(obc_inset) insets; /* each frame begins with none */
     uint64_t hash;
     uint32_t rows_changed; /* those that a panel would be sent */
 

@@ -20,12 +20,19 @@ enum {
         "output", required_argument, NULL, 'o'                                                     \
     }
 
+/* One of several shares of a job. All zero is the whole job. */
+typedef struct {
+    uint32_t index; /* from 0 */
+    uint32_t count;
+} obc_part;
+
 /* A path is NULL unless it was given. */
 typedef struct {
     const char *script_path;
     const char *map_path;
     const char *output_path;
     const char *stats_path;
+    obc_part part;
     bool writes_png;
     bool is_cold;
 } obc_script_options;

@@ -39,6 +39,13 @@ static const struct {
     [OBC_FILE_GEOJSON] = {"a GeoJSON route that obc wrote", "", ROUTE_FEATURE_START},
     [OBC_FILE_PICTURE] = {"a PNG picture", ".png", "\x89PNG"},
     [OBC_FILE_FRAME] = {"a frame that obc drew", ".png", "\x89PNG.*tEXtSoftware\\x00obc"},
+    [OBC_FILE_WORLD] = {"a world file", "", "([-+.0-9eE ]+\\R){5}[-+.0-9eE]+\\s*$"},
+    [OBC_FILE_GIS_NOTES] = {"a file of GDAL's notes", "", "<PAMDataset>"},
+    [OBC_FILE_TILEJSON] = {"a TileJSON that obc wrote", "",
+                           "\\{\\s*\"tilejson\":[^,]*,\\s*\"generator\":\\s*\"obc\""},
+    /* SQLite's header has the format's id, and before that a number that the writer may choose. */
+    [OBC_FILE_MBTILES] = {"an MBTiles file that obc wrote", ".mbtiles",
+                          "SQLite format 3.{45}obc1.{4}MPBX"},
     [OBC_FILE_MANIFEST] = {"a manifest of frames", "", MANIFEST_START},
     [OBC_FILE_STATS] = {"a list of statistics", "", "\\{\"name\":\"[^\n]*\"hash\":\""},
     [OBC_FILE_REPAIRS] = {"a list of repairs", "", "action\ttype\tid\t"},

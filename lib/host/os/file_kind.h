@@ -13,6 +13,10 @@ typedef enum {
     OBC_FILE_GEOJSON,
     OBC_FILE_PICTURE,
     OBC_FILE_FRAME, /* a picture that one of our programs encoded */
+    OBC_FILE_WORLD,
+    OBC_FILE_GIS_NOTES, /* what GDAL keeps beside a picture */
+    OBC_FILE_TILEJSON,
+    OBC_FILE_MBTILES,
     OBC_FILE_MANIFEST,
     OBC_FILE_STATS,
     OBC_FILE_REPAIRS,

@@ -1,4 +1,4 @@
-#include "feedback/progress.h"
+#include "host/os/progress.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -32,7 +32,7 @@ static void draw(gint64 now_us)
     bar.drawn_us = now_us;
 }
 
-void progress_stage(const char *name, double share)
+void obc_progress_stage(const char *name, double share)
 {
     if (bar.start_us == 0) {
         bar.start_us = g_get_monotonic_time();
@@ -42,10 +42,10 @@ void progress_stage(const char *name, double share)
     bar.before_stage += bar.share;
     bar.share = share;
     bar.drawn_us = 0;
-    progress_set(0);
+    obc_progress_set(0);
 }
 
-void progress_set(double fraction)
+void obc_progress_set(double fraction)
 {
     if (!bar.is_shown)
         return;
@@ -56,7 +56,7 @@ void progress_set(double fraction)
         draw(now_us);
 }
 
-void progress_finish(void)
+void obc_progress_finish(void)
 {
     obc_show_status("");
 }
