@@ -22,6 +22,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-The obc developers}${DEBEMAIL:+ <$DEBEMAIL>}
 Installed-Size: $(du -sk "$root" | cut -f1)
 Depends: $libraries, fonts-noto-core
+Suggests: gdal-bin, opencpn-data
 Recommends: fonts-noto-cjk, libegl-mesa0, libgl1-mesa-dri
 Section: graphics
 Priority: optional

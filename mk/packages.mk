@@ -16,9 +16,9 @@ CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
 TEST_PACKAGES := $(SAMPLE_PACKAGES) $(CARD_PACKAGES) check:check \
 	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view! \
 	locales:. netpbm:pnmtopng! curl:curl! gpsbabel:gpsbabel! \
-	sleuthkit:tsk_recover! $(SDL_PACKAGES)
+	sleuthkit:tsk_recover! gdal-bin:ogr2ogr! sqlite3:sqlite3! $(SDL_PACKAGES)
 # Only the tests on real extracts use these.
-DATA_TEST_PACKAGES := gdal-bin:gdal_contour! unzip:unzip! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
+DATA_TEST_PACKAGES := unzip:unzip! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.
 TEST_PACKAGES += $(if $(wildcard $(OBC_DATA)),$(DATA_TEST_PACKAGES))
 CLANG_PACKAGES := clang:clang! libclang-rt-dev:.
@@ -34,7 +34,7 @@ GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev
 WINDOW_TEST_PACKAGES := xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! x11-apps:xwd! netpbm:xwdtopnm!
 GL_TEST_PACKAGES := $(GL_PACKAGES) $(WINDOW_TEST_PACKAGES) libglx-mesa0:.
 SIM_TEST_PACKAGES := $(SDL_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES) $(WINDOW_TEST_PACKAGES) \
-	chromium:chromium! firefox-esr:firefox-esr! gpsbabel:gpsbabel! zip:zip!
+	chromium:chromium! firefox-esr:firefox-esr! gpsbabel:gpsbabel! zip:zip! libjs-leaflet:.
 INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:g++! clang:clang++! \
 	groff-base:groff! netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \

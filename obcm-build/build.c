@@ -138,9 +138,16 @@ static bool read_inputs(build *work, GError **error)
     if (!sources_open(input, error))
         return false;
     bounds_estimate(input);
-    if (!sources_read_shapefiles(input, error))
+    if (!sources_read_gis_files(input, error))
         return false;
     bounds_settle(input);
+    for (size_t i = 0; i < work->style.layers.count; i++) {
+        char **legend = &work->style.layers.items[i].legend;
+        if (g_strcmp0(*legend, "@layer") == 0) {
+            g_free(*legend);
+            *legend = g_steal_pointer(&input->feature_totals.layer_names[i]);
+        }
+    }
     return true;
 }
 

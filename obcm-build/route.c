@@ -22,7 +22,25 @@ static bool is_course(const char *name)
     input_format format = FORMAT_OSM_XML;
     return obc_is_course_name(name) ||
            (peek_format(name, &format) &&
-            (format == FORMAT_COURSE || (format == FORMAT_ZIP && obc_is_course_zip(name))));
+            (format == FORMAT_COURSE || format == FORMAT_GEOJSON || format == FORMAT_KML ||
+             (format == FORMAT_ZIP && obc_is_course_zip(name))));
+}
+
+/* This only looks for the word, since the file may be far too large to be read as a route. */
+static bool has_areas(const char *name)
+{
+    input_format format = FORMAT_COURSE;
+    g_autoptr(GError) ignored = NULL;
+    g_autoptr(obc_stream) stream = peek_format(name, &format) && format >= FORMAT_GEOJSON
+                                       ? obc_stream_open(name, &ignored)
+                                       : NULL;
+    g_autoptr(GBytes) text = stream ? sniff_content(stream, &ignored) : NULL;
+    g_autoptr(GRegex) area =
+        g_regex_new("\"type\"\\s*:\\s*\"(Multi)?Polygon\"|<(\\w+:)?Polygon[\\s>]",
+                    G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    return text && g_bytes_get_size(text) > 0 &&
+           g_regex_match_full(area, g_bytes_get_data(text, NULL),
+                              (gssize)MIN(g_bytes_get_size(text), G_MAXINT), 0, 0, NULL, NULL);
 }
 
 bool route_is_wanted(const build_options *options)
@@ -32,7 +50,7 @@ bool route_is_wanted(const build_options *options)
         return false;
     size_t course_count = 0;
     for (size_t i = 0; i < options->input_count; i++)
-        course_count += is_course(options->inputs[i]);
+        course_count += is_course(options->inputs[i]) && !has_areas(options->inputs[i]);
     return course_count == options->input_count ||
            (options->input_count == 1 && obc_path_has_ending(output, ".obcr"));
 }

@@ -30,7 +30,8 @@ bool summary_explain_empty(const map_input *input, GError **error)
         "nothing to draw; the commonest tags are %s; %s",
         name, classifier_style(input->settings.classifier)->name, tags,
         strstr(tags, "@layer=ne_") ? "for Natural Earth, use --style world"
-                                   : "write a style for them, and give it with --style");
+                                   : "see them all with --style plain, or write a style for them, "
+                                     "and give it with --style");
 }
 
 static void add_count(GString *line, size_t count, const char *noun)
@@ -47,7 +48,7 @@ void summary_print(const build_options *options, const map_input *input, const c
     add_count(line, input->node_count, "node");
     add_count(line, input->way_count, "way");
     add_count(line, input->relation_count, "relation");
-    add_count(line, input->shapefile_totals.record_count, "shape");
+    add_count(line, input->feature_totals.record_count, "shape");
     add_count(line, input->tile_count, "elevation tile");
     obc_note("Read %s", line->str);
 

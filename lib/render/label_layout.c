@@ -137,6 +137,17 @@ static void lay_upright(obc_label_layout *layout, const obc_label *label, const 
     layout->point_count = 1;
 }
 
+/* An icon with an odd side has its middle half a pixel beyond its anchor. Web maps are laid over
+ * others, where that would show. */
+static obc_point upright_position(const obc_label *label, const obc_style *style,
+                                  const obc_viewport *viewport, obc_scale scale)
+{
+    const obc_point at = obc_viewport_to_screen(viewport, label->points[0]);
+    const int32_t bias_subpx =
+        viewport->is_mercator ? style->icon_px % 2 * scale.ratio_q8 * OBC_SUBPX / 512 : 0;
+    return (obc_point){at.x - bias_subpx, at.y - bias_subpx};
+}
+
 bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const obc_style *style,
                        const obc_viewport *viewport, obc_scale scale)
 {
@@ -145,8 +156,7 @@ bool obc_label_lay_out(obc_label_layout *layout, const obc_label *label, const o
     layout->reach_px =
         (units_to_q8(layout, label->half_height) + 255) / 256 + obc_scale_px(scale, OBC_HALO_PX);
     if (label->point_count == 1)
-        lay_upright(layout, label, style, obc_viewport_to_screen(viewport, label->points[0]),
-                    scale);
+        lay_upright(layout, label, style, upright_position(label, style, viewport, scale), scale);
     else if (trace_path(layout, label, viewport))
         lay_along(layout);
     else

@@ -35,7 +35,7 @@ void assemble_objects(map_input *input)
 static bool has_given_sea(const map_input *input, obc_box box)
 {
     const layer_choice *sea = &classify_sea(input->settings.classifier)->areas;
-    for (size_t i = 0; i < input->shapefile_shape_count; i++) {
+    for (size_t i = 0; i < input->feature_shape_count; i++) {
         const shape *item = input->shapes.items[i];
         if (layer_choices_agree(item->choice, sea) &&
             obc_box_touches(obc_box_near(item->box, box), box))

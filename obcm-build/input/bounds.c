@@ -83,14 +83,13 @@ static void join_regions(region_list *regions, obc_box bounds_udeg)
 void bounds_settle(map_input *input)
 {
     extent all = extent_of_regions(&input->regions);
-    extent_add(&all, &input->shapefile_totals.land);
+    extent_add(&all, &input->feature_totals.land);
     if (obc_box_is_empty(all.plain))
-        all = input->shapefile_totals.sea;
+        all = input->feature_totals.sea;
     const bool has_only_heights = obc_box_is_empty(all.plain);
     for (size_t i = 0; has_only_heights && i < input->tiles.count; i++)
-        extent_add_box(&all, input->tiles.items[i].box_udeg);
-    input->data_udeg =
-        obc_box_union(input->data_udeg, extent_box(&input->shapefile_totals.outside));
+        extent_add_box(&all, input->tiles.items[i].data_udeg);
+    input->data_udeg = obc_box_union(input->data_udeg, extent_box(&input->feature_totals.outside));
     if (!input->are_bounds_final)
         input->bounds_udeg = extent_box(&all);
     input->are_bounds_final = true;

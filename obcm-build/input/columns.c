@@ -57,7 +57,7 @@ static char *to_utf8(columns *table, const char *text)
                : g_convert_with_iconv(text, (gssize)good_bytes, table->to_utf8, NULL, NULL, NULL);
 }
 
-bool columns_open(columns *table, const shapefile_source *source, const char *encoding,
+bool columns_open(columns *table, const gis_source *source, const char *encoding,
                   int32_t record_count, GError **error)
 {
     *table = (columns){source->name,
@@ -66,14 +66,14 @@ bool columns_open(columns *table, const shapefile_source *source, const char *en
                        g_ptr_array_new_with_free_func(g_free),
                        g_ptr_array_new_with_free_func(g_free),
                        false};
-    g_autofree char *path = shapefile_sibling(source->path, ".dbf");
-    if (!path) {
+    g_autofree char *table_path = shapefile_sibling(source->path, ".dbf");
+    if (!table_path) {
         obc_warn("%s: no .dbf file is beside it, so its shapes have no tags but @layer",
                  source->name);
         return true;
     }
     SAHooks hooks = shapelib_hooks();
-    table->table = DBFOpenLL(path, "rb", &hooks);
+    table->table = DBFOpenLL(table_path, "rb", &hooks);
     if (!table->table || DBFGetRecordCount(table->table) != record_count)
         return obc_fail(error,
                         "%s: its .dbf file is damaged or belongs to other shapes; copy them again",
@@ -117,13 +117,12 @@ static void trim_decimals(char *number)
         g_strlcpy(number, shorter, length);
 }
 
-bool columns_read(columns *table, int32_t record, const tag_classifier *classifier, tag_list *tags,
-                  GError **error)
+bool columns_read(columns *table, int32_t record, feature_layer *layer, GError **error)
 {
     g_ptr_array_set_size(table->values, 0);
     for (int i = 0; i < (int)table->keys->len; i++) {
         const char *key = table->keys->pdata[i];
-        if (!classifier_wants_key(classifier, key))
+        if (!feature_layer_wants(layer, key))
             continue;
         const char *raw = DBFReadStringAttribute(table->table, record, i);
         if (!raw)
@@ -134,7 +133,7 @@ bool columns_read(columns *table, int32_t record, const tag_classifier *classifi
             continue;
         if (strchr("NF", DBFGetNativeFieldType(table->table, i)))
             trim_decimals(value);
-        vec_push(tags, (tag){key, value});
+        vec_push(&layer->tags, (tag){key, value});
     }
     return true;
 }

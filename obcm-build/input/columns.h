@@ -2,8 +2,8 @@
 #ifndef OBCM_BUILD_COLUMNS_H
 #define OBCM_BUILD_COLUMNS_H
 
+#include "input/features.h"
 #include "input/shapelib.h"
-#include "style/classify.h"
 
 typedef struct {
     const char *name;
@@ -15,14 +15,14 @@ typedef struct {
 } columns;
 
 /* `encoding` overrides the one that the file declares, and may be NULL. */
-bool columns_open(columns *table, const shapefile_source *source, const char *encoding,
+bool columns_open(columns *table, const gis_source *source, const char *encoding,
                   int32_t record_count, GError **error);
 
 bool columns_is_deleted(const columns *table, int32_t record);
 
-/* Appends the record's tags, which last until the next call. An empty field is an absent tag. */
-bool columns_read(columns *table, int32_t record, const tag_classifier *classifier, tag_list *tags,
-                  GError **error);
+/* Gives the layer the record's tags, which last until the next call. An empty field is an absent
+ * tag. */
+bool columns_read(columns *table, int32_t record, feature_layer *layer, GError **error);
 
 void columns_clear(columns *table);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(columns, columns_clear)

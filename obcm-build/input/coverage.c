@@ -59,8 +59,8 @@ static void add_declared_ground(const map_input *input, overlay *stack)
         input->regions.count > 1 || (input->regions.count == 1 && !input->has_undeclared_bounds);
     if (input->shapes.count == 0 && input->regions.count == 0) {
         for (size_t i = 0; i < input->tiles.count; i++)
-            add_box(stack, input->tiles.items[i].box_udeg);
-    } else if (has_regions && obc_box_is_empty(input->shapefile_totals.land.plain)) {
+            add_box(stack, input->tiles.items[i].data_udeg);
+    } else if (has_regions && obc_box_is_empty(input->feature_totals.land.plain)) {
         for (size_t i = 0; i < input->regions.count; i++)
             add_box(stack, obc_box_near(input->regions.items[i].box_udeg, bounds));
     } else {
@@ -75,8 +75,8 @@ void coverage_find(map_input *input)
         mask_add_shape(&input->mask, input->shapes.items[i]);
     /* Heights count as data only in a map that has nothing else. */
     for (size_t i = 0; input->shapes.count == 0 && i < input->tiles.count; i++) {
-        if (obc_box_touches(input->tiles.items[i].box_udeg, input->bounds_udeg))
-            mask_add_box(&input->mask, input->tiles.items[i].box_udeg);
+        if (obc_box_touches(input->tiles.items[i].data_udeg, input->bounds_udeg))
+            mask_add_box(&input->mask, input->tiles.items[i].data_udeg);
     }
     mask_finish(&input->mask);
 

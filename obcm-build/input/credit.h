@@ -4,8 +4,10 @@
 
 #include "input/map_input.h"
 
-/* Tells the well-known sources of shapefiles by their names. */
-void credit_shapefile(map_input *input, const char *name);
+/* Tells the well-known sources of files by their names. */
+void credit_gis_file(map_input *input, const char *name);
+
+void credit_heights(map_input *input, const elevation_tile *tile);
 
 char *credit_text(const map_input *input);
 

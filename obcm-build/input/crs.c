@@ -8,7 +8,7 @@
 /* Files that end at a pole or at 180 degrees often overshoot by a rounding error. */
 #define SLACK_DEG 1e-3
 
-static bool read_definition(const shapefile_source *source, char **definition, GError **error)
+static bool read_definition(const gis_source *source, char **definition, GError **error)
 {
     g_autofree char *path = shapefile_sibling(source->path, ".prj");
     g_autofree char *text = NULL;
@@ -21,24 +21,30 @@ static bool read_definition(const shapefile_source *source, char **definition, G
     return true;
 }
 
-bool projection_open(projection *system, const shapefile_source *source, const char *crs,
-                     GError **error)
+char *projection_definition(const char *crs)
 {
-    *system = (projection){0};
-    g_autofree char *definition = NULL;
-    if (crs)
-        definition = g_strconcat(g_ascii_isdigit(crs[0]) ? "EPSG:" : "", crs, NULL);
-    else if (!read_definition(source, &definition, error))
-        return false;
+    return g_strconcat(g_ascii_isdigit(crs[0]) ? "EPSG:" : "", crs, NULL);
+}
+
+static bool open_system(projection *system, const char *name, const char *declared, const char *crs,
+                        bool is_beside, GError **error)
+{
+    g_autofree char *definition = crs ? projection_definition(crs) : g_strdup(declared);
     if (!definition)
         return true;
+    /* PROJ would open such a file. Those that it comes with have plain names. */
+    if (!crs && g_regex_match_simple("(PARAMETERFILE\\[\"[^\"]*\",\\s*\"|PROJ4_GRIDS\",\\s*\"|("
+                                     "grids|init|file|model)=\"?)[^\"\\s]*/",
+                                     definition, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        return obc_fail(error, "%s: its coordinate system refers to another file; " CRS_ADVICE,
+                        name);
 
     system->context = proj_context_create();
     proj_log_level(system->context, PJ_LOG_NONE);
+    proj_context_set_enable_network(system->context, false);
     if (!proj_context_get_database_path(system->context))
-        return obc_fail(error,
-                        "%s: PROJ cannot open its proj.db; install proj-data, or check PROJ_DATA",
-                        source->name);
+        return obc_fail(
+            error, "%s: PROJ cannot open its proj.db; install proj-data, or check PROJ_DATA", name);
     /* A bare word is refused, because PROJ would take whichever name is most like it. "WGS" would
      * give WGS 72. */
     if (crs && !strpbrk(definition, ":=[{"))
@@ -46,7 +52,7 @@ bool projection_open(projection *system, const shapefile_source *source, const c
             error, "--crs takes a code such as EPSG:3857, a PROJ string or WKT, not \"%s\"", crs);
     PJ *official = proj_create_crs_to_crs(system->context, definition, "EPSG:4326", NULL);
     if (official) {
-        /* A shapefile always gives east before north, whatever order the coordinate system
+        /* A file always gives east before north, whatever order the coordinate system
          * defines. */
         system->to_degrees = proj_normalize_for_visualization(system->context, official);
         proj_destroy(official);
@@ -55,7 +61,24 @@ bool projection_open(projection *system, const shapefile_source *source, const c
         return true;
     if (crs)
         return obc_misuse(error, "--crs %s is not a coordinate system that PROJ knows", crs);
-    return obc_fail(error, "%s: its .prj file is not understood; " CRS_ADVICE, source->name);
+    return obc_fail(error, "%s: its %s is not understood; " CRS_ADVICE, name,
+                    is_beside ? ".prj file" : "coordinate system");
+}
+
+bool projection_open(projection *system, const char *name, const char *declared, const char *crs,
+                     GError **error)
+{
+    *system = (projection){.lack = "is not in degrees, and the file names no coordinate system"};
+    return open_system(system, name, declared, crs, false, error);
+}
+
+bool projection_open_beside(projection *system, const gis_source *source, const char *crs,
+                            GError **error)
+{
+    *system = (projection){.lack = "is not in degrees, and there is no .prj file"};
+    g_autofree char *declared = NULL;
+    return (crs || read_definition(source, &declared, error)) &&
+           open_system(system, source->name, declared, crs, true, error);
 }
 
 /* World projections often fail at their own edge, so a point that fails is tried again a little

@@ -1,12 +1,14 @@
 #include "input/elevation.h"
 
+#include <math.h>
 #include <zip.h>
 
 #include "base/ground.h"
 #include "host/os/path.h"
 #include "host/os/stream.h"
+#include "scene/terrain.h"
 
-enum { MOST_BYTES = 2 * 3601 * 3601 };
+enum { MOST_BYTES = 2 * 3601 * 3601, OVERHANG_CELLS = 5 };
 
 /* Only a tile's size tells its resolution. Beyond 50 degrees, where the meridians are closer
  * together, tiles of one arc second are published with every other column. */
@@ -28,7 +30,8 @@ static bool is_tile_name(const char *location)
 
 static void add_tile(tile_list *tiles, const char *location, const char *name, int64_t zip_entry)
 {
-    elevation_tile tile = {g_strdup(location), g_strdup(name), zip_entry, obc_box_empty()};
+    elevation_tile tile = {g_strdup(location), g_strdup(name), zip_entry, obc_box_empty(),
+                           obc_box_empty(),    NULL,           0};
     g_autofree char *base_name = g_path_get_basename(name);
     g_autoptr(GRegex) pattern = g_regex_new("([NS])([0-8]\\d|90)_?([EW])(0\\d\\d|1[0-7]\\d|180)",
                                             G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
@@ -44,12 +47,18 @@ static void add_tile(tile_list *tiles, const char *location, const char *name, i
             tile.box_udeg =
                 (obc_box){{lon, lat}, {lon + OBC_UDEG_PER_DEGREE, lat + OBC_UDEG_PER_DEGREE}};
     }
+    tile.data_udeg = tile.box_udeg;
     vec_push(tiles, tile);
+}
+
+static bool is_raster_name(const char *location)
+{
+    return obc_path_has_ending(location, ".tif") || obc_path_has_ending(location, ".tiff");
 }
 
 static void find_in_file(tile_list *tiles, const char *location)
 {
-    if (is_tile_name(location)) {
+    if (is_tile_name(location) || is_raster_name(location)) {
         add_tile(tiles, location, location, -1);
         return;
     }
@@ -74,9 +83,12 @@ static void find_tiles(tile_list *tiles, const char *location)
         g_file_test(location, G_FILE_TEST_IS_DIR) ? obc_folder_list(location, "", NULL) : NULL;
     if (!names)
         find_in_file(tiles, location);
+    /* Beside shapefiles, a TIFF is most likely a picture. */
+    g_autoptr(GPtrArray) shapefiles = names ? obc_folder_list(location, ".shp", NULL) : NULL;
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *file = g_build_filename(location, names->pdata[i], NULL);
-        find_in_file(tiles, file);
+        if (!is_raster_name(file) || !shapefiles || shapefiles->len == 0)
+            find_in_file(tiles, file);
     }
 }
 
@@ -89,18 +101,83 @@ bool elevation_is_input(const char *location)
     return has_tiles;
 }
 
-bool elevation_list(tile_list *tiles, const char *location, GError **error)
+static int32_t floor_degree_udeg(int32_t udeg)
 {
-    const size_t first = tiles->count;
-    find_tiles(tiles, location);
-    for (size_t i = first; i < tiles->count; i++) {
-        if (obc_box_is_empty(tiles->items[i].box_udeg))
-            return obc_fail(error,
-                            "%s: only its name says where an elevation tile is; name it after its "
-                            "south-west corner, such as N42E001.hgt",
-                            tiles->items[i].name);
+    return (int32_t)floor(udeg / 1e6) * OBC_UDEG_PER_DEGREE;
+}
+
+static void add_raster_tile(tile_list *tiles, size_t earlier_count, elevation_tile tile)
+{
+    for (elevation_tile *other = tiles->items; other < tiles->items + earlier_count; other++) {
+        if (other->rasters && obc_point_equal(other->box_udeg.min, tile.box_udeg.min)) {
+            other->data_udeg = obc_box_union(other->data_udeg, tile.data_udeg);
+            other->step_arcsec = MIN(other->step_arcsec, tile.step_arcsec);
+            return;
+        }
+    }
+    tile.path = g_strdup(tile.path);
+    tile.name = g_strdup(tile.name);
+    g_array_ref(tile.rasters);
+    vec_push(tiles, tile);
+}
+
+static bool add_raster(tile_list *tiles, const char *path, const char *crs, GError **error)
+{
+    g_autoptr(GArray) rasters = NULL;
+    for (size_t i = 0; i < tiles->count && !rasters; i++)
+        rasters = tiles->items[i].rasters ? g_array_ref(tiles->items[i].rasters) : NULL;
+    if (!rasters) {
+        rasters = g_array_new(false, true, sizeof(geotiff));
+        g_array_set_clear_func(rasters, (GDestroyNotify)geotiff_clear);
+    }
+    g_array_set_size(rasters, rasters->len + 1);
+    geotiff *raster = &g_array_index(rasters, geotiff, rasters->len - 1);
+    if (!geotiff_survey(raster, path, crs, error))
+        return false;
+    int32_t step_arcsec = raster->cell_arcsec < 2 ? 1 : 3;
+    while (step_arcsec > 1 &&
+           2 * step_arcsec <= MIN(raster->cell_arcsec, OBC_MAX_HEIGHT_STEP_ARCSEC))
+        step_arcsec *= 2;
+    /* A file of a whole degree reaches half a cell into its neighbours, and near a pole its cells
+     * are wide. */
+    const obc_box box = raster->box_udeg;
+    const int32_t narrower_udeg =
+        (int32_t)MIN(obc_separation(box.min.x, box.max.x), obc_separation(box.min.y, box.max.y));
+    const obc_box inner = obc_box_grow(
+        box, -(int32_t)fmin(raster->cell_arcsec * OVERHANG_CELLS / 0.0036, narrower_udeg / 4.0));
+    const size_t earlier_count = tiles->count;
+    for (int32_t y = floor_degree_udeg(inner.min.y); y < inner.max.y; y += OBC_UDEG_PER_DEGREE) {
+        for (int32_t x = floor_degree_udeg(inner.min.x); x < inner.max.x;
+             x += OBC_UDEG_PER_DEGREE) {
+            const obc_box tile = {{x, y}, {x + OBC_UDEG_PER_DEGREE, y + OBC_UDEG_PER_DEGREE}};
+            add_raster_tile(tiles, earlier_count,
+                            (elevation_tile){raster->path, raster->path, -1, tile,
+                                             obc_box_intersection(tile, box), rasters,
+                                             step_arcsec});
+        }
     }
     return true;
+}
+
+bool elevation_list(tile_list *tiles, const char *location, const char *crs, GError **error)
+{
+    tile_list found = {0};
+    find_tiles(&found, location);
+    for (elevation_tile *file = found.items; file < found.items + found.count && !*error; file++) {
+        if (is_raster_name(file->path)) {
+            add_raster(tiles, file->path, crs, error);
+        } else if (obc_box_is_empty(file->box_udeg)) {
+            obc_fail(error,
+                     "%s: only its name says where an elevation tile is; name it after its "
+                     "south-west corner, such as N42E001.hgt",
+                     file->name);
+        } else {
+            vec_push(tiles, *file);
+            *file = (elevation_tile){0};
+        }
+    }
+    elevation_list_clear(&found);
+    return !*error;
 }
 
 void elevation_list_clear(tile_list *tiles)
@@ -108,6 +185,7 @@ void elevation_list_clear(tile_list *tiles)
     for (size_t i = 0; i < tiles->count; i++) {
         g_free(tiles->items[i].path);
         g_free(tiles->items[i].name);
+        g_clear_pointer(&tiles->items[i].rasters, g_array_unref);
     }
     vec_free(tiles);
 }
@@ -130,8 +208,24 @@ static size_t read_bytes(const elevation_tile *tile, void *buffer, size_t size, 
     return got < 0 ? 0 : (size_t)got;
 }
 
+static bool read_rasters(const elevation_tile *tile, height_grid *grid, GError **error)
+{
+    const int32_t side = 3600 / tile->step_arcsec + 1;
+    const size_t count = (size_t)side * (size_t)side;
+    *grid = (height_grid){g_new(int16_t, count), side, side, tile->box_udeg};
+    for (size_t i = 0; i < count; i++)
+        grid->heights_m[i] = OBC_VOID_M;
+    for (guint i = 0; i < tile->rasters->len && !*error; i++)
+        geotiff_paint(&g_array_index(tile->rasters, geotiff, i), grid, error);
+    if (*error)
+        g_free(grid->heights_m);
+    return !*error;
+}
+
 bool elevation_read(const elevation_tile *tile, height_grid *grid, GError **error)
 {
+    if (tile->rasters)
+        return read_rasters(tile, grid, error);
     g_autofree int16_t *heights = g_malloc(MOST_BYTES + sizeof *heights);
     const size_t size = read_bytes(tile, heights, MOST_BYTES + 1, error);
     size_t layout = 0;

@@ -2,10 +2,12 @@
 
 void map_input_init(map_input *input, input_settings settings, spill_pool *spill)
 {
-    *input = (map_input){.settings = settings,
-                         .data_udeg = obc_box_empty(),
-                         .bounds_udeg = obc_box_empty(),
-                         .shapefile_totals = {0, extent_empty(), extent_empty(), extent_empty()}};
+    *input =
+        (map_input){.settings = settings,
+                    .data_udeg = obc_box_empty(),
+                    .bounds_udeg = obc_box_empty(),
+                    .feature_totals = {
+                        .land = extent_empty(), .sea = extent_empty(), .outside = extent_empty()}};
     osm_data_spill(&input->osm, spill);
     vec_spill(&input->shapes, spill);
     vec_spill(&input->sites, spill);
@@ -14,7 +16,9 @@ void map_input_init(map_input *input, input_settings settings, spill_pool *spill
 void map_input_clear(map_input *input)
 {
     osm_data_clear(&input->osm);
-    shapefile_list_clear(&input->shapefiles);
+    gis_list_clear(&input->gis_files);
+    for (size_t i = 0; i < OBCM_MAX_LAYERS; i++)
+        g_free(input->feature_totals.layer_names[i]);
     elevation_list_clear(&input->tiles);
     vec_free(&input->regions);
     shape_list_clear(&input->shapes);

@@ -28,7 +28,7 @@ typedef struct {
     input_settings settings;
 
     osm_data osm;
-    shapefile_list shapefiles;
+    gis_list gis_files;
     tile_list tiles;
 
     region_list regions;        /* at first, one for each OSM file */
@@ -38,7 +38,7 @@ typedef struct {
     bool are_bounds_final;
 
     shape_list shapes;
-    size_t shapefile_shape_count; /* these come first */
+    size_t feature_shape_count; /* these come first */
     shore_evidence shore;
     site_list sites;
 
@@ -50,10 +50,12 @@ typedef struct {
     size_t node_count;
     size_t way_count;
     size_t relation_count;
-    shapefile_totals shapefile_totals;
+    feature_totals feature_totals;
     size_t tile_count; /* of heights, within the bounds */
     bool has_openstreetmap;
     bool has_natural_earth;
+    bool has_srtm;
+    bool has_copernicus;
 } map_input;
 
 void map_input_init(map_input *input, input_settings settings, spill_pool *spill);

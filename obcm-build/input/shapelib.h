@@ -4,7 +4,7 @@
 
 #include <shapefil.h>
 
-#include "input/shapefile_list.h"
+#include "input/gis_list.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SHPInfo, SHPClose)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SHPObject, SHPDestroyObject)

@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "host/os/path.h"
+#include "host/routes/course_file.h"
 #include "host/routes/fit_read.h"
 #include "input/osm_read.h"
+
+#define MOST_UNPACKED_BYTES ((size_t)2 << 30)
 
 typedef struct {
     const char *magic;
@@ -20,10 +23,6 @@ static const stranger STRANGERS[] = {
      "this is compressed with xz; unpack it first"},
     {"\x28\xB5\x2F\xFD", "this is compressed with zstd; unpack it first"},
     {"7z\xBC\xAF", "this is a 7-Zip archive; unpack it first"},
-    {"SQLite format",
-     "this is a GeoPackage or MBTiles file; convert it to shapefiles with ogr2ogr"},
-    {"{", "this is JSON; ask Overpass for [out:xml], end a route's name in .geojson, convert other "
-          "GeoJSON to a shapefile with ogr2ogr, or give a style with --style"},
 };
 
 /* Returns the name of the first element without its prefix, or NULL if the text is not XML. */
@@ -44,6 +43,36 @@ static char *root_element(const char *head, size_t size)
                                                         : g_strdup("");
 }
 
+static bool is_named(const char *path, const char *endings)
+{
+    g_autofree char *pattern = g_strdup_printf("\\.(%s)(\\.gz|\\.bz2)?$", endings);
+    return g_regex_match_simple(pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool find_gis_format(const char *path, const char *head, size_t size, const char *root,
+                            input_format *format)
+{
+    const char *text = head + strspn(head, "\xEF\xBB\xBF\x1E \t\r\n");
+    if (g_str_has_prefix(head, "SQLite format"))
+        *format = FORMAT_GEOPACKAGE;
+    else if (size >= 8 && memcmp(head, "fgb", 3) == 0 && memcmp(head + 4, "fgb", 3) == 0)
+        *format = FORMAT_FLATGEOBUF;
+    else if (g_strcmp0(root, "kml") == 0 || (g_str_has_prefix(head, "PK") && is_named(path, "kmz")))
+        *format = FORMAT_KML;
+    else if (root || g_str_has_prefix(head, "PK\3\4"))
+        return false;
+    else if (is_named(path, "geojson[ls]?") ||
+             (text[0] == '{' &&
+              g_regex_match_simple("\"(Feature(Collection)?|features|coordinates)\"", text,
+                                   G_REGEX_RAW, 0)))
+        *format = FORMAT_GEOJSON;
+    else if (is_named(path, "csv|tsv"))
+        *format = FORMAT_CSV;
+    else
+        return false;
+    return true;
+}
+
 bool sniff_format(const obc_stream *stream, input_format *format, GError **error)
 {
     const char *path = obc_stream_path(stream);
@@ -59,6 +88,16 @@ bool sniff_format(const obc_stream *stream, input_format *format, GError **error
             return obc_fail(error, "%s: %s", path, STRANGERS[i].advice);
     }
 
+    if (find_gis_format(path, head, size, root, format))
+        return *format != FORMAT_GEOPACKAGE || (size >= 72 && memcmp(head + 68, "GP", 2) == 0) ||
+               is_named(path, "gpkg") ||
+               obc_fail(error, "%s: this is MBTiles or another database, and not a GeoPackage",
+                        path);
+    if (head[0] == '{')
+        return obc_fail(error,
+                        "%s: this is JSON, but not GeoJSON; ask Overpass for [out:xml], or give a "
+                        "style with --style",
+                        path);
     if (size >= 15 && memcmp(head + 6, "OSMHeader", 9) == 0)
         *format = FORMAT_OSM_PBF;
     else if (size >= 4 && memcmp(head, "\x00\x00\x27\x0A", 4) == 0)
@@ -71,16 +110,32 @@ bool sniff_format(const obc_stream *stream, input_format *format, GError **error
                         "open it in a browser to see why, and fetch the data again",
                         path);
     else if (obc_is_fit(head, size) ||
-             (root && g_strv_contains(
-                          (const char *[]){"gpx", "kml", "trainingcenterdatabase", NULL}, root)))
+             (root &&
+              g_strv_contains((const char *[]){"gpx", "trainingcenterdatabase", NULL}, root)))
         *format = FORMAT_COURSE;
     else if (root)
         *format = FORMAT_OSM_XML;
     else if (obc_path_has_ending(path, ".dbf") || obc_path_has_ending(path, ".prj"))
         return obc_fail(error, "%s: this is part of a shapefile; name the .shp beside it", path);
     else
-        return obc_fail(
-            error, "%s: not OSM XML, OSM PBF or a shapefile, or cut short; it starts \"%.40s\"",
-            path, head);
+        return obc_fail(error,
+                        "%s: not OSM XML, OSM PBF or a shapefile, nor another format that --help "
+                        "lists, or cut short; it starts \"%.40s\"",
+                        path, head);
     return true;
+}
+
+GBytes *sniff_content(obc_stream *stream, GError **error)
+{
+    const char *path = obc_stream_path(stream);
+    size_t size = 0;
+    const char *head = obc_stream_head(stream, &size);
+    if (g_str_has_prefix(head, "PK\3\4"))
+        return obc_course_unzip(stream, error);
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
+    if (file && size > 0 && g_mapped_file_get_length(file) >= size &&
+        memcmp(g_mapped_file_get_contents(file), head, size) == 0)
+        return g_mapped_file_get_bytes(file);
+    return obc_stream_read_all(stream, MOST_UNPACKED_BYTES, error);
 }

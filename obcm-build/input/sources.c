@@ -6,9 +6,9 @@
 #include "host/os/output.h"
 #include "host/os/path.h"
 #include "host/os/progress.h"
-#include "host/routes/course_file.h"
 #include "input/bounds.h"
 #include "input/credit.h"
+#include "input/gis_file.h"
 #include "input/osm_read.h"
 #include "input/sniff.h"
 
@@ -56,30 +56,36 @@ static bool open_input(map_input *input, size_t number, GError **error)
     if (is_companion(&input->settings, name))
         return true;
     if (elevation_is_input(name))
-        return elevation_list(&input->tiles, name, error);
+        return elevation_list(&input->tiles, name, input->settings.crs, error);
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
-        return shapefile_list_add_folder(&input->shapefiles, name, error);
+        return gis_list_add_folder(&input->gis_files, name, error);
     g_autoptr(obc_stream) stream = obc_stream_open(name, error);
     input_format format = FORMAT_OSM_XML;
     if (!stream || !sniff_format(stream, &format, error))
         return false;
     if (format == FORMAT_COURSE)
         return refuse_course(name, error);
+    if (format >= FORMAT_GEOJSON) {
+        gis_list_add(&input->gis_files, obc_stream_path(stream), format,
+                     sniff_content(stream, error));
+        return !*error;
+    }
     if (format >= FORMAT_SHAPEFILE && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
         return obc_fail(error, "%s: a shapefile or a zip cannot be read from a pipe; name the file",
                         name);
     if (format == FORMAT_ZIP)
-        return shapefile_list_add_zip(&input->shapefiles, name, error);
+        return gis_list_add_zip(&input->gis_files, name, error);
     if (format != FORMAT_SHAPEFILE)
         return read_osm(input, stream, format, number, error);
-    shapefile_list_add(&input->shapefiles, name);
+    gis_list_add(&input->gis_files, name, format, NULL);
     return true;
 }
 
 bool sources_check_paths(char *const *names, size_t count, GError **error)
 {
     for (size_t i = 0; i < count; i++) {
-        if (obc_is_course_name(names[i]))
+        if (g_regex_match_simple("\\.(gpx|fit|tcx)(\\.gz)?$", names[i],
+                                 G_REGEX_CASELESS | G_REGEX_RAW, 0))
             return refuse_course(names[i], error);
         if (!g_str_equal(names[i], "-") && access(names[i], R_OK) != 0)
             return obc_fail_errno(error, names[i], "open");
@@ -95,29 +101,34 @@ bool sources_open(map_input *input, GError **error)
     return !*error;
 }
 
-bool sources_read_shapefiles(map_input *input, GError **error)
+bool sources_read_gis_files(map_input *input, GError **error)
 {
     const input_settings *settings = &input->settings;
-    const shapefile_settings reading = {settings->crs,
-                                        settings->encoding,
-                                        settings->classifier,
-                                        settings->repairs,
-                                        input->are_bounds_final ? input->bounds_udeg
-                                                                : obc_box_empty(),
-                                        input->bounds_udeg,
-                                        &input->sites};
-    const size_t count = input->shapefiles.files.count;
+    const feature_settings reading = {settings->crs,
+                                      settings->encoding,
+                                      settings->classifier,
+                                      settings->repairs,
+                                      input->are_bounds_final ? input->bounds_udeg
+                                                              : obc_box_empty(),
+                                      input->bounds_udeg,
+                                      &input->sites,
+                                      &input->shapes,
+                                      &input->feature_totals};
+    const size_t count = input->gis_files.files.count;
     for (size_t i = 0; i < count; i++) {
-        const shapefile_source *source = &input->shapefiles.files.items[i];
+        const gis_source *source = &input->gis_files.files.items[i];
         obc_progress_stage("reading", READING_SHARE / (double)MAX(settings->path_count, count));
-        if (!shapefile_read(source, &reading, &input->shapes, &input->shapefile_totals, error))
+        const size_t record_count = input->feature_totals.record_count;
+        if (!(source->format == FORMAT_SHAPEFILE ? shapefile_read : gis_file_read)(source, &reading,
+                                                                                   error))
             return false;
-        if (input->shapes.count > input->shapefile_shape_count)
-            credit_shapefile(input, source->path);
-        else if (settings->path_count > 1)
+        if (input->shapes.count > input->feature_shape_count)
+            credit_gis_file(input, source->path);
+        else if (settings->path_count > 1 && (source->format == FORMAT_SHAPEFILE ||
+                                              input->feature_totals.record_count > record_count))
             obc_warn("%s: nothing in it both matches a layer and lies within the bounds",
                      source->name);
-        input->shapefile_shape_count = input->shapes.count;
+        input->feature_shape_count = input->shapes.count;
     }
     return true;
 }

@@ -10,6 +10,6 @@ bool sources_check_paths(char *const *names, size_t count, GError **error);
 /* Reads the OSM files. Shapefiles and height tiles are only listed, since they need the bounds. */
 bool sources_open(map_input *input, GError **error);
 
-bool sources_read_shapefiles(map_input *input, GError **error);
+bool sources_read_gis_files(map_input *input, GError **error);
 
 #endif

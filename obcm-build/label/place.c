@@ -225,6 +225,16 @@ static double repeat_udeg_of(const label_rule *rule, double pixel_udeg)
     return rule->repeat_px * spacing_mpp / (double)OBC_METRES_PER_UDEG;
 }
 
+/* A world map's river is not meant to be seen from close up, where it would need millions of names.
+ * Returns the usual step between the points of such a line, and 0 for any other. */
+static double coarse_step_udeg(const placer *work, const label_candidate *candidate)
+{
+    enum { WORLD_UDEG = 30 * OBC_UDEG_PER_DEGREE, COARSE_UDEG = 3000 };
+    const double step_udeg = candidate->length_udeg / (double)candidate->line.count;
+    return box_longer_side(work->bounds_udeg) > WORLD_UDEG && step_udeg > COARSE_UDEG ? step_udeg
+                                                                                      : 0;
+}
+
 static int compare_shares(const void *a, const void *b)
 {
     return COMPARE(*(const double *)a, *(const double *)b);
@@ -246,8 +256,8 @@ static void place_line(placer *work, const label_candidate *candidate, share_lis
                       pixel_udeg);
     const double length_udeg = vec_last(&work->along_udeg);
     const double closest_udeg = text_udeg + TWIN_GAP_PX * pixel_udeg;
-    const double repeat_udeg =
-        fmax(repeat_udeg_of(&candidate->layer->label, pixel_udeg), closest_udeg);
+    const double repeat_udeg = fmax(repeat_udeg_of(&candidate->layer->label, pixel_udeg),
+                                    fmax(closest_udeg, coarse_step_udeg(work, candidate)));
     const size_t old_count = shares->count;
     for (size_t gap = 0; gap <= old_count && length_udeg >= least_udeg; gap++) {
         /* An end of the line counts as a label that lies half a spacing beyond it. */

@@ -2,6 +2,7 @@
 
 #include "base/ground.h"
 #include "host/codec/bounds.h"
+#include "input/credit.h"
 #include "terrain/resample.h"
 
 enum { TILE_ROWS = 180, TILE_COLUMNS = 360, MOST_NAMED_TILES = 12 };
@@ -113,7 +114,7 @@ static bool draws_heights(tag_classifier *classifier)
 
 static bool is_in_bounds(const map_input *input, const elevation_tile *tile)
 {
-    return obc_box_touches(obc_box_grow(tile->box_udeg, -1), input->bounds_udeg);
+    return obc_box_touches(obc_box_grow(tile->data_udeg, -1), input->bounds_udeg);
 }
 
 bool terrain_place_tiles(map_input *input)
@@ -122,6 +123,7 @@ bool terrain_place_tiles(map_input *input)
     for (size_t i = 0; i < input->tiles.count && !obc_box_is_empty(input->bounds_udeg); i++) {
         elevation_tile *tile = &input->tiles.items[i];
         tile->box_udeg = obc_box_near(tile->box_udeg, input->bounds_udeg);
+        tile->data_udeg = obc_box_near(tile->data_udeg, tile->box_udeg);
         has_tiles |= is_in_bounds(input, tile);
     }
     return has_tiles && draws_heights(input->settings.classifier);
@@ -143,7 +145,20 @@ static int compare_coarsest_first(const void *first, const void *second)
     return order != 0 ? order : point_order(a->tile->box_udeg.min, b->tile->box_udeg.min);
 }
 
-/* Only its size tells a tile's resolution, so each is read once just for that. */
+/* A GeoTIFF's tiles follow each other, and it is of use if any of them is. */
+static bool is_last_of_stray_file(const map_input *input, size_t index)
+{
+    const elevation_tile *tiles = input->tiles.items;
+    if (index + 1 < input->tiles.count && g_str_equal(tiles[index + 1].name, tiles[index].name))
+        return false;
+    for (size_t i = index; i-- > 0 && g_str_equal(tiles[i].name, tiles[index].name);) {
+        if (is_in_bounds(input, &tiles[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Only its size tells an SRTM tile's resolution, so each is read once just for that. */
 static used_tiles choose_tiles(const map_input *input, geos_index *coverage, GError **error)
 {
     used_tiles used = {0};
@@ -154,12 +169,15 @@ static used_tiles choose_tiles(const map_input *input, geos_index *coverage, GEr
             GEOSGeom_createRectangle_r(geos(), box.min.x, box.min.y, box.max.x, box.max.y);
         g_autofree char *bounds = obc_bounds_text(input->bounds_udeg);
         height_grid grid;
-        if (!is_in_bounds(input, tile)) {
+        if (!is_in_bounds(input, tile) && is_last_of_stray_file(input, i))
             obc_warn("%s: this elevation tile lies outside the map, which is at %s", tile->name,
                      bounds);
-        } else if (!is_repeated(&input->tiles, i) && coverage &&
-                   GEOSPreparedIntersects_r(geos(), coverage, ground) != 0 &&
-                   elevation_read(tile, &grid, error)) {
+        if (!is_in_bounds(input, tile) || is_repeated(&input->tiles, i) || !coverage ||
+            GEOSPreparedIntersects_r(geos(), coverage, ground) == 0)
+            continue;
+        if (tile->rasters) {
+            vec_push(&used, (used_tile){tile, {tile->step_arcsec, tile->step_arcsec}});
+        } else if (elevation_read(tile, &grid, error)) {
             vec_push(&used, (used_tile){tile, height_grid_step_arcsec(&grid)});
             g_free(grid.heights_m);
         }
@@ -179,7 +197,7 @@ static obc_point choose_step(const used_tiles *used, obc_box bounds_udeg)
     const double aspect =
         (double)obc_ground_aspect_q30(obc_clamp(0, bounds_udeg.min.y, bounds_udeg.max.y)) /
         OBC_ONE_Q30;
-    while (step.x * aspect < 0.4 * step.y)
+    while (step.x * aspect < 0.4 * step.y && 2 * step.x <= OBC_MAX_HEIGHT_STEP_ARCSEC)
         step.x *= 2;
     return step;
 }
@@ -198,6 +216,7 @@ bool terrain_load(map_terrain *terrain, map_input *input, GError **error)
     for (size_t i = 0;
          i < used.count && !*error && elevation_read(used.items[i].tile, &grid, error); i++) {
         resample_tile(store, &grid, coverage);
+        credit_heights(input, used.items[i].tile);
         g_free(grid.heights_m);
     }
     input->tile_count = used.count;

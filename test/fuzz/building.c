@@ -59,7 +59,7 @@ void fuzz_osm(fuzz_input input)
                    NULL);
     if (sources_open(&read, &error)) {
         bounds_estimate(&read);
-        if (sources_read_shapefiles(&read, &error)) {
+        if (sources_read_gis_files(&read, &error)) {
             bounds_settle(&read);
             assemble_objects(&read);
             make_network(&read);

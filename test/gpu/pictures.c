@@ -311,3 +311,37 @@ DATA_TEST(a_world_maps_labels_do_not_depend_on_where_its_scene_was_built)
     ck_assert_uint_eq(obc_gl_map_stats(panned)->builds_requested, 1);
     ck_assert_uint_lt(count_unlike(&after_pan, &at_once), 100);
 }
+
+static const char *const MERCATOR_VIEWS[] = {"'zoom': 14.5", "'zoom': 17, 'heading': 40",
+                                             "'zoom': 19", "'zoom': 16, 'scale': 2"};
+
+TEST_EACH(mercator_agrees_with_the_devices_renderer, MERCATOR_VIEWS)
+{
+    run("obcm-build -q \"$ROOT\"/examples/helsinki.osm.pbf --no-routing -o map.obcm");
+    write_text("cams.json", format("[{'name': 'a', 'lat': 60.1706, 'lon': 24.9432, 'size': [600, "
+                                   "600], 'labels': false, %s}]",
+                                   MERCATOR_VIEWS[_i]));
+    run("obc-render -q --cam cams.json -o cpu && OBC_GL_NOSS=1 obc-render -q --cam cams.json "
+        "--engine gl -o gl");
+    const obc_image cpu = load_png("cpu/a.png");
+    const obc_image gl = load_png("gl/a.png");
+    ck_assert_double_ge(share_alike_off_edges(&cpu, &gl), 0.995);
+}
+
+static const char *const WORLD_VIEWS[] = {"'lat': 70, 'zoom': 2", "'lat': 10, 'zoom': 0",
+                                          "'lat': -60, 'zoom': 3, 'heading': 30",
+                                          "'lat': 20, 'mpp': 30000"};
+
+TEST_EACH(a_world_map_wraps_as_in_the_devices_renderer, WORLD_VIEWS)
+{
+    write_text("a.csv",
+               "WKT\n'POLYGON((-175 -70,-100 -70,-100 80,-175 80,-175 -70))'\n'POLYGON((120 "
+               "-65,178 -65,178 75,120 75,120 -65))'\n'POLYGON((0 0,40 0,40 40,0 40,0 0))'\n");
+    write_text("cams.json",
+               format("[{'name': 'a', 'lon': 179, 'size': [700, 500], %s}]", WORLD_VIEWS[_i]));
+    run("obcm-build -q a.csv --style plain && obc-render -q --cam cams.json -o cpu && "
+        "OBC_GL_NOSS=1 obc-render -q --cam cams.json --engine gl -o gl");
+    const obc_image cpu = load_png("cpu/a.png");
+    const obc_image gl = load_png("gl/a.png");
+    ck_assert_double_ge(share_alike_off_edges(&cpu, &gl), 0.995);
+}

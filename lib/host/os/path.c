@@ -22,9 +22,10 @@ bool obc_path_has_ending(const char *path, const char *ending)
 char *obc_path_stem(const char *path)
 {
     /* The endings are removed in this order, so those that come last in a name are listed first. */
-    static const char *const endings[] = {".gz",  ".bz2",     ".hgt",  ".zip",  ".pbf", ".xml",
-                                          ".osm", ".shp",     ".gpx",  ".fit",  ".tcx", ".kml",
-                                          ".kmz", ".geojson", ".json", ".obcm", ".png"};
+    static const char *const endings[] = {".gz",  ".bz2",     ".hgt",  ".zip",  ".pbf",  ".xml",
+                                          ".osm", ".shp",     ".gpx",  ".fit",  ".tcx",  ".kml",
+                                          ".kmz", ".geojson", ".json", ".obcm", ".png",  ".gpkg",
+                                          ".fgb", ".csv",     ".tsv",  ".tif",  ".tiff", ".000"};
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     char *name = g_path_get_basename(whole);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {

@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,6 +36,10 @@ static void remove_folder(const temporary *folder)
 
 void obc_temporary_remove_all(void)
 {
+    /* Another thread may have lowered this limit, to confine a library. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     pthread_mutex_lock(&lock);
     for (const GSList *entry = temporaries; entry; entry = entry->next)
         remove_folder(entry->data);

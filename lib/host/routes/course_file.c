@@ -199,22 +199,29 @@ static GBytes *unpack_course(zip_t *zip, const char *path, GError **error)
     return NULL;
 }
 
-static void read_zip(obc_course *course, obc_stream *stream, GError **error)
+GBytes *obc_course_unzip(obc_stream *stream, GError **error)
 {
     const char *path = obc_stream_path(stream);
     g_autoptr(GBytes) packed = obc_stream_read_all(stream, MOST_BYTES, error);
     if (!packed)
-        return;
+        return NULL;
     zip_source_t *source =
         zip_source_buffer_create(g_bytes_get_data(packed, NULL), g_bytes_get_size(packed), 0, NULL);
     zip_t *zip = zip_open_from_source(source, ZIP_RDONLY, NULL);
     if (!zip) {
         zip_source_free(source);
         obc_fail(error, "%s: the zip is damaged or truncated; download it again", path);
-        return;
+        return NULL;
     }
-    g_autoptr(GBytes) bytes = unpack_course(zip, path, error);
+    GBytes *bytes = unpack_course(zip, path, error);
     zip_discard(zip);
+    return bytes;
+}
+
+static void read_zip(obc_course *course, obc_stream *stream, GError **error)
+{
+    const char *path = obc_stream_path(stream);
+    g_autoptr(GBytes) bytes = obc_course_unzip(stream, error);
     g_autoptr(obc_stream) inner = bytes ? obc_stream_open_bytes(path, bytes, error) : NULL;
     if (inner)
         read_unpacked(course, inner, error);

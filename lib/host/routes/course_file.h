@@ -16,6 +16,9 @@ bool obc_is_course_name(const char *path);
 /* Tells whether a file is a zip with routes in it, and with no shapefile. */
 bool obc_is_course_zip(const char *path);
 
+/* Returns the one route's file that a zip or a KMZ holds. */
+GBytes *obc_course_unzip(obc_stream *stream, GError **error);
+
 /* Returns the bytes of an OBCR file. `name` is for messages. */
 GBytes *obc_route_compile(const obc_course *course, const char *name, GError **error);
 

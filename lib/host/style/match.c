@@ -76,9 +76,9 @@ static void parse_condition(tag_test *test, obc_json_object condition)
 
 bool tag_key_check(obc_json_object object, const char *key)
 {
-    const char *known[DERIVED_COUNT + 2] = {"@layer"};
+    const char *known[DERIVED_COUNT + 5] = {"@layer", "@color", "@name", "@shape"};
     for (size_t i = 0; i < DERIVED_COUNT; i++)
-        known[i + 1] = DERIVED_KEYS[i].name;
+        known[i + 4] = DERIVED_KEYS[i].name;
     if (key[0] != '@' || g_strv_contains(known, key))
         return true;
     g_autofree char *advice = obc_suggest(key, known);

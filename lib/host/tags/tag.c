@@ -35,8 +35,9 @@ bool tag_list_has(const char *list, const char *word)
 bool tag_key_is_text(const char *key)
 {
     /* A shapefile's columns may be in capitals, and `@layer` is a file's name. */
-    return g_regex_match_simple("(^|[:_])(name|description|note|inscription)|^(OBJNAM|@layer)$",
-                                key, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "(^|[:_])(name|description|note|inscription)|^(OBJNAM|@layer|@name)$", key,
+        G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 bool tag_leading_number(const char *text, double *number)

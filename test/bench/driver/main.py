@@ -19,6 +19,7 @@ import planning
 import route
 import scale
 import small
+import tiles
 from process import Failure, note
 from table import Row, markdown
 from workspace import SAMPLE, Workspace, find_regions
@@ -31,6 +32,7 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "card": device.measure_card,
     "small": small.measure,
     "batch": batch.measure,
+    "tiles": tiles.measure,
     "builds": builds.measure,
     "scale": scale.measure,
     "growth": growth.measure,

@@ -1,6 +1,7 @@
 """The Mapnik peer. Where a setting may help or hurt, it is tried both ways and the faster kept."""
 
 import json
+import re
 import timeit
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -19,17 +20,20 @@ TRIAL_RUNS = 10
 class Frame:
     """A drawing, loaded into Mapnik's memory."""
 
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing, is_smooth: bool = False) -> None:
+        runs = 2 if is_smooth else TRIAL_RUNS  # there are hundreds of tiles
         self._image = mapnik.Image(drawing.width_px, drawing.height_px)
         self._map = min(
-            (_map_of(drawing, *choices) for choices in product((False, True), repeat=2)),
-            key=lambda candidate: _best_s(partial(mapnik.render, candidate, self._image)),
+            (_map_of(drawing, is_smooth, *choices) for choices in product((False, True), repeat=2)),
+            key=lambda candidate: _best_s(partial(mapnik.render, candidate, self._image), runs),
         )
         colors = {drawing.background_rgb, *(step.rgb for step in drawing.steps)}
         palette = mapnik.Palette(b"".join(rgb.to_bytes(3, "big") for rgb in colors), "rgb")
+        # The style's own colours would undo the smoothing.
+        exact = [("png32:z=1",)] if is_smooth else [("png8", palette)]
         self._encoding = min(
-            [("png32",), ("png8:m=o",), ("png8:m=h",), ("png8", palette)],
-            key=lambda encoding: _best_s(partial(self._image.tostring, *encoding)),
+            [("png32",), ("png8:m=o",), ("png8:m=h",), *exact],
+            key=lambda encoding: _best_s(partial(self._image.tostring, *encoding), runs),
         )
 
     def best_draw_us(self, runs: int) -> float:
@@ -55,13 +59,15 @@ def _best_s(action: Callable[[], object], runs: int = TRIAL_RUNS) -> float:
     return min(timeit.repeat(action, number=1, repeat=runs))
 
 
-def _map_of(drawing: Drawing, clips: bool, has_one_layer: bool) -> mapnik.Map:
+def _map_of(drawing: Drawing, is_smooth: bool, clips: bool, has_one_layer: bool) -> mapnik.Map:
     """A layer has a fixed cost, and a rule's filter has one for each feature."""
     layers = [drawing.steps] if has_one_layer else [[step] for step in drawing.steps]
     styles = "".join(
         f'<Style name="{number}" filter-mode="first">{_rules(steps, clips)}</Style>'
         for number, steps in enumerate(layers)
     )
+    if is_smooth:
+        styles = re.sub(r' \S*gamma\S*="[^"]*"', "", styles)
     result = mapnik.Map(drawing.width_px, drawing.height_px)
     mapnik.load_map_from_string(
         result, f'<Map srs="{SRS}" background-color="#{drawing.background_rgb:06x}">{styles}</Map>'

@@ -16,3 +16,10 @@ obcm-build -q lanes.osm --no-routing -o drawn.obcm
 test "$(obcm-build --info drawn.obcm | grep -c '^Road graph\|^Search')" = 0
 obcm-build -q detour.fit planned.gpx -o routes/
 obcm-build --info routes/planned.obcr --json | grep -q '"name":"planned"'
+
+obc-render village.obcm --tiles 15-16 --part 1/2 --bbox -180,-80,180,80 -o tiles && grep -q '"maxzoom":16' tiles/tiles.json
+obc-render village.obcm --tiles 15 --scale 2 -o village.mbtiles
+obc-render village.obcm --zoom fit --size 900x900 --legend --credit --scale-bar --supersample 2 --world-file -o poster.png
+test -s poster.pgw
+printf 'name,lat,lon\nA,1,2\n' >points.csv && obcm-build -q points.csv --style plain
+obc-render --cam - points.obcm -o piped <<<'[{"fit": "map", "zoom": 12}]'

@@ -1,4 +1,4 @@
-#include "input/shapefile_list.h"
+#include "input/gis_list.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,25 +15,25 @@ enum { MAX_FOLDER_DEPTH = 4 };
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
 
-void shapefile_list_add(shapefile_list *list, const char *path)
+void gis_list_add(gis_list *list, const char *path, input_format format, GBytes *bytes)
 {
-    vec_push(&list->files, (shapefile_source){g_strdup(path), g_strdup(path)});
+    vec_push(&list->files, (gis_source){g_strdup(path), g_strdup(path), format, bytes});
 }
 
-static bool search_folder(shapefile_list *list, const char *folder, uint32_t depth, GError **error)
+static bool search_folder(gis_list *list, const char *folder, uint32_t depth, GError **error)
 {
     g_autoptr(GPtrArray) names = obc_folder_list(folder, "", error);
     for (guint i = 0; names && i < names->len && !*error; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR) && obc_path_has_ending(path, ".shp"))
-            shapefile_list_add(list, path);
+            gis_list_add(list, path, FORMAT_SHAPEFILE, NULL);
         else if (g_file_test(path, G_FILE_TEST_IS_DIR) && depth < MAX_FOLDER_DEPTH)
             search_folder(list, path, depth + 1, error);
     }
     return !*error;
 }
 
-bool shapefile_list_add_folder(shapefile_list *list, const char *folder, GError **error)
+bool gis_list_add_folder(gis_list *list, const char *folder, GError **error)
 {
     const size_t before = list->files.count;
     return search_folder(list, folder, 0, error) &&
@@ -79,7 +79,7 @@ static bool unpack(zip_t *zip, zip_uint64_t index, const char *name, const char 
 }
 
 /* Each folder in the zip gets a temporary one, so that no path from the zip is ever followed. */
-static const char *folder_for(shapefile_list *list, GHashTable *folders, const char *entry_name)
+static const char *folder_for(gis_list *list, GHashTable *folders, const char *entry_name)
 {
     g_autofree char *inner = g_path_get_dirname(entry_name);
     char *folder = g_hash_table_lookup(folders, inner);
@@ -91,7 +91,7 @@ static const char *folder_for(shapefile_list *list, GHashTable *folders, const c
     return folder;
 }
 
-bool shapefile_list_add_zip(shapefile_list *list, const char *path, GError **error)
+bool gis_list_add_zip(gis_list *list, const char *path, GError **error)
 {
     g_autoptr(zip_t) zip = zip_open(path, ZIP_RDONLY, NULL);
     if (!zip)
@@ -113,19 +113,20 @@ bool shapefile_list_add_zip(shapefile_list *list, const char *path, GError **err
         if (!unpack(zip, i, name, file, error))
             return false;
         if (obc_path_has_ending(base_name, ".shp"))
-            vec_push(&list->files,
-                     (shapefile_source){g_steal_pointer(&file), g_steal_pointer(&name)});
+            vec_push(&list->files, (gis_source){g_steal_pointer(&file), g_steal_pointer(&name),
+                                                FORMAT_SHAPEFILE, NULL});
     }
     return list->files.count > before ||
            obc_fail(error, "%s: this zip holds no shapefile; if it holds an OSM file, unpack it",
                     path);
 }
 
-void shapefile_list_clear(shapefile_list *list)
+void gis_list_clear(gis_list *list)
 {
     for (size_t i = 0; i < list->files.count; i++) {
         g_free(list->files.items[i].path);
         g_free(list->files.items[i].name);
+        g_bytes_unref(list->files.items[i].bytes);
     }
     for (size_t i = 0; i < list->unpacked.count; i++)
         obc_temporary_remove(list->unpacked.items[i]);

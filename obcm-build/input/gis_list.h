@@ -1,0 +1,30 @@
+/* Finds the GIS files that an input stands for: itself, or the shapefiles in a folder or a zip. */
+#ifndef OBCM_BUILD_GIS_LIST_H
+#define OBCM_BUILD_GIS_LIST_H
+
+#include "host/os/vec.h"
+#include "input/sniff.h"
+
+typedef struct {
+    char *path;
+    char *name; /* for messages */
+    input_format format;
+    GBytes *bytes; /* of a file that GDAL reads */
+} gis_source;
+
+typedef struct {
+    VEC(gis_source) files;
+    VEC(char *) unpacked; /* temporary folders */
+} gis_list;
+
+/* The list takes the bytes. */
+void gis_list_add(gis_list *list, const char *path, input_format format, GBytes *bytes);
+bool gis_list_add_folder(gis_list *list, const char *folder, GError **error);
+bool gis_list_add_zip(gis_list *list, const char *path, GError **error);
+void gis_list_clear(gis_list *list);
+
+/* Finds the file beside a .shp that has another ending, in upper or lower case. Returns NULL if
+ * there is none. */
+char *shapefile_sibling(const char *path, const char *ending);
+
+#endif
