@@ -87,3 +87,6 @@ obcm-build -q examples/helsinki.osm.pbf --style mono -o "$work/mono.obcm"
 obc-render -q "$work/mono.obcm" --at 60.176,24.948 --mpp 1.2 --size 400x240 --color mono -o "$images/mono.png"
 obc-render -q "$work/sample.obcm" --at 60.1705,24.944 --mpp 1.5 --size 360x360 --color device --shape round \
     --scale 1.5 --route examples/ride.gpx -o "$images/round.png"
+
+obcm-build -q "$OBC_DATA"/osm/andorra.osm.pbf "$OBC_DATA/dem/N42E001.hgt.zip" --no-routing -o "$work/poster.obcm"
+obc-render -q "$work/poster.obcm" --bbox 1.47,42.49,1.58,42.54 --zoom 13.7 --legend --credit --scale-bar -o "$images/poster.png"

@@ -25,10 +25,19 @@ int64_t obc_northing(int32_t lat_udeg)
     const int32_t exponent = obc_bit_length((uint32_t)c) - 1;
     const int32_t x_q30 = (c << (30 - exponent)) - OBC_ONE_Q30 / 2 * 3;
     int64_t first = logarithm[0];
-    for (size_t i = 1; i < sizeof logarithm / sizeof *logarithm; i++)
+    /* While the sum is below 2^41, it can lose eight bits and take one multiplication. */
+    enum { SMALL_POWERS = 10 };
+    for (size_t i = 1; i < SMALL_POWERS; i++)
+        first = ((first >> 8) * x_q30 >> 22) + logarithm[i];
+    for (size_t i = SMALL_POWERS; i < sizeof logarithm / sizeof *logarithm; i++)
         first = obc_times_q30(first, x_q30) + logarithm[i];
     int64_t second = rest[0];
-    for (size_t i = 1; i < sizeof rest / sizeof *rest; i++)
+    /* The square is rounded, which only the small terms can bear. */
+    enum { SMALL_TERMS = 7 };
+    const int64_t square_q30 = (int64_t)c * c >> 22;
+    for (size_t i = 1; i < SMALL_TERMS; i++)
+        second = (second * (square_q30 >> 1) >> 29) + rest[i];
+    for (size_t i = SMALL_TERMS; i < sizeof rest / sizeof *rest; i++)
         second = obc_times_q30(obc_times_q30(second, c << 4), c << 4) + rest[i];
     const int64_t northing = (128 - first - exponent * ln_2 - second) >> (48 - OBC_PLANE_BITS);
     return lat_udeg < 0 ? -northing : northing;

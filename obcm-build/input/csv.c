@@ -6,12 +6,13 @@
 
 #define SEPARATORS ",;\t"
 
-/* Excel may begin with "sep=;", and an empty row is saved as its separators. */
+/* Passes over Excel's "sep=;", and over rows of at most one field, such as a title. */
 static size_t header_start(const char *text, size_t size)
 {
-    g_autoptr(GRegex) preamble = g_regex_new("(\xEF\xBB\xBF)?((\"?sep=.\"?|[ " SEPARATORS
-                                             "]*|#[^\r\n" SEPARATORS "]*)[\r\n])*+",
-                                             G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
+    g_autoptr(GRegex) preamble = g_regex_new(
+        "(\xEF\xBB\xBF)?((\"?sep=.\"?|(?!\"?(wkt|geom|the_geom))(\"[^\"]*\"|[^\r\n" SEPARATORS
+        "]*)[ " SEPARATORS "]*)[\r\n])*+",
+        G_REGEX_RAW | G_REGEX_ANCHORED | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int end = 0;
     if (g_regex_match_full(preamble, text, (gssize)MIN(size, 4096), 0, 0, &match, NULL))
@@ -39,7 +40,7 @@ GBytes *csv_prepare(const char *name, GBytes *text, GError **error)
     if (is_quoted || start == size) {
         obc_fail(error, "%s: %s", name,
                  is_quoted ? "a quote is never closed, so the file is cut short or has a stray \""
-                           : "has no rows");
+                           : "has no row of several fields, such as lat and lon");
         return NULL;
     }
     GString *prepared = g_string_new_len(bytes + start, (gssize)(header_end - start));
@@ -121,6 +122,12 @@ csv_row csv_read_position(const csv_columns *table, gdal_feature *row, int64_t n
         g_autofree char *text =
             is_blank || is_axis || is_surplus ? gdal_field_text(row, field) : NULL;
         is_blank &= !text;
+        /* R and pandas write these for a missing number. */
+        if (text && is_axis &&
+            g_strv_contains(
+                (const char *[]){"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "-", NULL},
+                text))
+            continue;
         if (text && is_surplus)
             obc_fail(error,
                      "%s: row %" G_GINT64_FORMAT

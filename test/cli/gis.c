@@ -77,7 +77,8 @@ TEST(each_layer_has_a_colour_of_its_own)
 
 static const char *const SAVED_TABLES[] = {
     "\xEF\xBB\xBFName;Latitude;Longitude\r\nAachen;50,77;−6,08\r\n;;\r\n\r\nKöln;50,93;6,96\r\n;;",
-    "sep=;\n\n;;\nLONG; LAT ;name\n-6.08°; 50.77 ;Aachen\n6.96;50.93;Köln\n",
+    "sep=;\nOur towns;;\n\n;;\nLONG; LAT ;name\n-6.08°; 50.77 "
+    ";Aachen\n6.96;50.93;Köln\nNA;NA;Bonn\n",
     "stop_name\tstop_lat\tstop_lon\nAachen\t50.77\t-6.08\nKöln\t50.93\t6.96\n",
     "'title','decimalLatitude','decimalLongitude',plate\n'Aachen','50,77','-6,08',,\nKöln,50.93,6."
     "96\n",

@@ -102,3 +102,15 @@ TEST(the_finest_level_that_serves_the_scale_is_picked)
     ck_assert_uint_eq(obc_scene_pick_lod(&scene, 30), 1);
     ck_assert_uint_eq(obc_scene_pick_lod(&scene, 1.2F), 2);
 }
+
+TEST(the_northing_is_the_formulas_and_can_be_undone)
+{
+    for (int i = 0; i < 20000; i++) {
+        const int32_t lat_udeg = random_in(-OBC_MERCATOR_EDGE_UDEG, OBC_MERCATOR_EDGE_UDEG);
+        const long double turns =
+            asinhl(tanl(lat_udeg * 3.14159265358979323846L / 180e6L)) / 6.28318530717958647692L;
+        assert_near(obc_northing(lat_udeg), (double)ldexpl(turns, OBC_PLANE_BITS), 2);
+        require(obc_latitude_at(obc_northing(lat_udeg)) == lat_udeg, "%d does not come back",
+                lat_udeg);
+    }
+}

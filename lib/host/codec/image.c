@@ -8,8 +8,8 @@
 
 void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px)
 {
-    *image =
-        (obc_image){width_px, height_px, g_realloc_n(image->rgb, (size_t)width_px * height_px, 3)};
+    *image = (obc_image){width_px, height_px,
+                         g_realloc_n(image->rgb, (size_t)width_px * height_px + 2, 3)};
 }
 
 void obc_image_clear(obc_image *image)
@@ -67,35 +67,56 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
     }
 }
 
-/* Puts red, green and blue ten bits apart, so that four colours can be added at once. */
-static uint32_t spread(obc_rgb565 color)
+/* The function is built twice, and the loader picks one. A sanitizer is not ready by then. */
+#if defined __x86_64__ && defined __GLIBC__ && !defined IS_SANITIZED
+#define OBC_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define OBC_WITH_WIDE_VECTORS
+#endif
+
+typedef uint16_t pixel_vector __attribute__((vector_size(32)));
+typedef uint32_t pair_vector __attribute__((vector_size(32)));
+typedef uint8_t byte_vector __attribute__((vector_size(32)));
+
+/* Averages one channel of each square of four pixels, after widening it to eight bits. */
+#define CHANNEL(row, shift, bits) ((row) >> (shift) & ((1 << (bits)) - 1))
+#define WIDE(row, shift, bits)                                                                     \
+    (CHANNEL(row, shift, bits) << (8 - (bits)) | CHANNEL(row, shift, bits) >> (2 * (bits)-8))
+#define SUMS(shift, bits) ((pair_vector)(WIDE(top, shift, bits) + WIDE(bottom, shift, bits)))
+#define AVERAGE(shift, bits) (((SUMS(shift, bits) & 0xFFFF) + (SUMS(shift, bits) >> 16) + 2) >> 2)
+
+/* The width is a multiple of eight. Four bytes after the row are spoiled. */
+OBC_WITH_WIDE_VECTORS static void halve_row(uint8_t *to, const uint8_t *from, size_t stride_bytes,
+                                            size_t width)
 {
-    const obc_rgb888 rgb = obc_rgb888_from_565(color);
-    return rgb >> 16 | (rgb >> 8 & 0xFF) << 10 | (rgb & 0xFF) << 20;
+    for (size_t x = 0; x < width; x += 8, to += 24, from += sizeof(pixel_vector)) {
+        pixel_vector top;
+        pixel_vector bottom;
+        memcpy(&top, from, sizeof top);
+        memcpy(&bottom, from + stride_bytes, sizeof bottom);
+        const byte_vector words =
+            (byte_vector)(AVERAGE(11, 5) | AVERAGE(5, 6) << 8 | AVERAGE(0, 5) << 16);
+        const byte_vector packed = __builtin_shufflevector(
+            words, words, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0, 16, 17, 18, 20, 21,
+            22, 24, 25, 26, 28, 29, 30, 16, 16, 16, 16);
+        memcpy(to, &packed, 16);
+        memcpy(to + 12, (const uint8_t *)&packed + 16, 16);
+    }
 }
 
 void obc_image_from_doubled_surface(obc_image *image, const obc_surface *surface)
 {
-    uint32_t low[256];
-    uint32_t high[256];
-    for (uint32_t i = 0; i < 256; i++) {
-        low[i] = spread((obc_rgb565)i);
-        high[i] = spread((obc_rgb565)(i << 8));
+    const size_t width = (size_t)surface->width_px / 2;
+    if (G_BYTE_ORDER != G_LITTLE_ENDIAN || width % 8 != 0) {
+        obc_image_from_surface(image, surface);
+        obc_image_shrink(image, 2);
+        return;
     }
-    obc_image_resize(image, (uint32_t)surface->width_px / 2, (uint32_t)surface->height_px / 2);
-    uint8_t *to = image->rgb;
-    for (size_t row = 0; row < image->height_px; row++) {
-        const uint8_t *top = surface->pixels + 2 * row * surface->stride_bytes;
-        const uint8_t *bottom = top + surface->stride_bytes;
-        for (uint32_t left = image->width_px; left > 0; left--, top += 4, bottom += 4, to += 3) {
-            const uint32_t sum = low[top[0]] + high[top[1]] + low[top[2]] + high[top[3]] +
-                                 low[bottom[0]] + high[bottom[1]] + low[bottom[2]] +
-                                 high[bottom[3]] + (2 | 2 << 10 | 2 << 20);
-            to[0] = (uint8_t)(sum >> 2);
-            to[1] = (uint8_t)(sum >> 12);
-            to[2] = (uint8_t)(sum >> 22);
-        }
-    }
+    obc_image_resize(image, (uint32_t)width, (uint32_t)surface->height_px / 2);
+    for (uint32_t row = 0; row < image->height_px; row++)
+        halve_row(obc_image_row(image, row),
+                  surface->pixels + (size_t)2 * row * surface->stride_bytes, surface->stride_bytes,
+                  width);
 }
 
 void obc_image_paste(obc_image *image, const obc_image *part, obc_point corner_px)

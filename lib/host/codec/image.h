@@ -10,7 +10,7 @@
 typedef struct {
     uint32_t width_px;
     uint32_t height_px;
-    uint8_t *rgb; /* rows follow each other without a gap */
+    uint8_t *rgb; /* rows follow each other without a gap, and two spare pixels follow them */
 } obc_image;
 
 /* Reuses the image's memory where it can. The pixels are left unset. */

@@ -55,7 +55,7 @@ static bool decode(png_structp png, png_infop info, obc_image *image)
     png_read_update_info(png, info);
     const size_t row_bytes = png_get_rowbytes(png, info);
     obc_image_clear(image);
-    *image = (obc_image){width_px, height_px, g_malloc_n(height_px, row_bytes)};
+    *image = (obc_image){width_px, height_px, g_malloc_n((size_t)height_px + 2, row_bytes)};
     for (int pass = 0; pass < passes; pass++) {
         for (uint32_t row = 0; row < height_px; row++)
             png_read_row(png, image->rgb + row * row_bytes, NULL);

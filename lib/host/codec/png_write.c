@@ -5,45 +5,62 @@
 #include <png.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "host/codec/image.h"
 
-enum { PALETTE_SLOT_BITS = 10, PORTION_BYTES = 96 << 10, RGB222_COLORS = 64 };
+enum { PALETTE_SLOT_BITS = 12, PORTION_BYTES = 96 << 10, RGB222_COLORS = 64 };
 
 typedef struct {
     png_color colors[PNG_MAX_PALETTE_LENGTH];
     uint32_t count;
-    /* Each slot holds a colour with one bit set above it, or 0 if it is free. */
+    /* Each slot holds a colour with bits set above it, or 0 if it is free. */
     uint32_t slots[1 << PALETTE_SLOT_BITS];
     uint8_t slot_indices[1 << PALETTE_SLOT_BITS];
 } palette;
 
-static bool palette_index(palette *table, const uint8_t *pixel, uint8_t *index)
+static uint32_t first_slot(uint32_t key)
 {
-    const uint32_t key = obc_rgb_load(pixel) | 1U << 24;
-    uint32_t slot = key * 0x9E3779B1U >> (32 - PALETTE_SLOT_BITS);
+    return key * 0x9E3779B1U >> (32 - PALETTE_SLOT_BITS);
+}
+
+/* Returns the colour's slot, or -1 if the palette is full. */
+static int32_t find_or_add(palette *table, uint32_t key, const uint8_t *pixel)
+{
+    uint32_t slot = first_slot(key);
     while (table->slots[slot] != 0 && table->slots[slot] != key)
         slot = (slot + 1) % G_N_ELEMENTS(table->slots);
     if (table->slots[slot] == 0) {
         if (table->count == PNG_MAX_PALETTE_LENGTH)
-            return false;
+            return -1;
         table->slots[slot] = key;
         table->slot_indices[slot] = (uint8_t)table->count;
         table->colors[table->count++] = (png_color){pixel[0], pixel[1], pixel[2]};
     }
-    *index = table->slot_indices[slot];
-    return true;
+    return (int32_t)slot;
 }
 
-/* Returns each pixel's index in the palette, or NULL if there are too many colours for one. */
+/* Returns each pixel's index in the palette, or NULL if there are too many colours for one. A test
+ * for each pixel of whether it repeats the last would cost more, as it is often mispredicted. */
 static uint8_t *index_pixels(const obc_image *image, palette *table)
 {
+    enum { RUN_PX = 16 };
     const size_t count = (size_t)image->width_px * image->height_px;
+    const uint8_t *const rgb = image->rgb;
     g_autofree uint8_t *indices = g_malloc(count);
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && memcmp(image->rgb + 3 * i, image->rgb + 3 * i - 3, 3) == 0)
-            indices[i] = indices[i - 1];
-        else if (!palette_index(table, image->rgb + 3 * i, &indices[i]))
-            return NULL;
+    for (size_t i = 0; i < count;) {
+        const size_t end = MIN(i + RUN_PX, count);
+        if (i > 0 && end == i + RUN_PX &&
+            memcmp(rgb + 3 * i, rgb + 3 * i - 3, (size_t)3 * RUN_PX) == 0) {
+            memset(indices + i, indices[i - 1], RUN_PX);
+            i = end;
+        }
+        for (; i < end; i++) {
+            const uint32_t key = obc_load_u32(rgb + 3 * i) | 0xFF000000U;
+            int32_t slot = (int32_t)first_slot(key);
+            if (table->slots[slot] != key && (slot = find_or_add(table, key, rgb + 3 * i)) < 0)
+                return NULL;
+            indices[i] = table->slot_indices[slot];
+        }
     }
     return g_steal_pointer(&indices);
 }
