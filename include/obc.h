@@ -20,6 +20,7 @@
 #ifndef OBC_H
 #define OBC_H
 
+#include "obc/chart.h"
 #include "obc/display.h"
 #include "obc/find.h"
 #include "obc/ground.h"

@@ -16,6 +16,9 @@ static bool fit_to_panel(obc_camera_script *script, GError **error)
             return obc_fail(error, "%s: camera \"%s\" is %dx%d, and the panel is %dx%d",
                             script->path, spec->name, spec->width_px, spec->height_px,
                             PANEL_COLUMNS, PANEL_ROWS);
+        if (spec->has_chart_settings)
+            return obc_fail(error, "%s: camera \"%s\": the device has no \"chart\" settings",
+                            script->path, spec->name);
         if (spec->hidden_categories != 0)
             return obc_fail(error, "%s: camera \"%s\": the device cannot hide \"categories\"",
                             script->path, spec->name);

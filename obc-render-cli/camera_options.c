@@ -3,18 +3,21 @@
 #include <math.h>
 
 #include "host/codec/bounds.h"
+#include "host/frames/chart_keys.h"
 #include "host/os/path.h"
 
-static bool parse_position(obc_frame_spec *spec, const char *text, GError **error)
+bool camera_parse_position(const char *option, const char *text, obc_frame_spec *spec,
+                           GError **error)
 {
     double degrees[2];
     if (!obc_parse_numbers(text, degrees, 2))
-        return obc_misuse(error, "--at takes LAT,LON, such as 50.775,6.085, not \"%s\"", text);
+        return obc_misuse(error, "%s takes LAT,LON, such as 50.775,6.085, not \"%s\"", option,
+                          text);
     if (fabs(degrees[0]) > 90 || fabs(degrees[1]) > 180)
         return obc_misuse(error,
-                          "--at %s is out of range: the latitude comes first, from -90 to 90, then "
+                          "%s %s is out of range: the latitude comes first, from -90 to 90, then "
                           "the longitude, from -180 to 180",
-                          text);
+                          option, text);
     spec->aim = OBC_AIM_POSITION;
     spec->lat_deg = degrees[0];
     spec->lon_deg = degrees[1];
@@ -35,6 +38,16 @@ static bool parse_size(obc_frame_spec *spec, const char *text, GError **error)
     spec->height_px = (int32_t)height;
     spec->has_size = true;
     return true;
+}
+
+static bool parse_chart(obc_frame_spec *spec, const char *text, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(cJSON) json = obc_json_parse("--chart", text, strlen(text), &cause);
+    if (json)
+        obc_chart_keys_read((obc_json_object){json, "--chart", &cause}, spec);
+    return !cause || obc_misuse(error, "%s; it takes JSON, such as '{\"safety_contour_m\": 3}'",
+                                cause->message);
 }
 
 /* After a failure, the first. */
@@ -62,11 +75,16 @@ bool camera_options_take(camera_options *options, int code, const char *value, G
     static const struct option names[] = {CAMERA_OPTIONS};
     obc_frame_spec *spec = &options->spec;
     int64_t factor = 1;
-    options->given = names[code - CAMERA_AT].name;
+    options->given = code == CAMERA_SYMBOLS ? options->given : names[code - CAMERA_AT].name;
     switch (code) {
+    case CAMERA_SYMBOLS:
+        options->symbols_folder = value;
+        return true;
+    case CAMERA_CHART:
+        return parse_chart(spec, value, error);
     case CAMERA_AT:
         options->has_position = true;
-        return parse_position(spec, value, error);
+        return camera_parse_position("--at", value, spec, error);
     case CAMERA_MPP:
         return obc_cli_number("--mpp", value, OBC_SPEC_MIN_MPP, OBC_SPEC_MAX_MPP, &spec->mpp,
                               error);

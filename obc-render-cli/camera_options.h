@@ -12,6 +12,8 @@ enum {
     CAMERA_SIZE,
     CAMERA_ROUTE,
     CAMERA_THEME,
+    CAMERA_CHART,
+    CAMERA_SYMBOLS,
     CAMERA_COLOR,
     CAMERA_SHAPE,
     CAMERA_SCALE,
@@ -30,7 +32,9 @@ enum {
     {"heading", required_argument, NULL, CAMERA_HEADING}, \
     {"size", required_argument, NULL, CAMERA_SIZE}, \
     {"route", required_argument, NULL, CAMERA_ROUTE}, \
-    {"theme", required_argument, NULL, CAMERA_THEME}
+    {"theme", required_argument, NULL, CAMERA_THEME}, \
+    {"chart", required_argument, NULL, CAMERA_CHART}, \
+    {"symbols", required_argument, NULL, CAMERA_SYMBOLS}
 #define CAMERA_OPTIONS VIEW_OPTIONS, {"color", required_argument, NULL, CAMERA_COLOR}, \
     {"shape", required_argument, NULL, CAMERA_SHAPE}, \
     {"scale", required_argument, NULL, CAMERA_SCALE}, \
@@ -44,10 +48,14 @@ enum {
 typedef struct {
     obc_frame_spec spec;
     const char *route_path;
+    const char *symbols_folder; /* this one also goes with a script */
     bool has_position;
     bool has_box;
     const char *given; /* the name of one of them; NULL if there was none */
 } camera_options;
+
+bool camera_parse_position(const char *option, const char *text, obc_frame_spec *spec,
+                           GError **error);
 
 /* The whole map. */
 void camera_options_init(camera_options *options);

@@ -1,6 +1,8 @@
 #include <inttypes.h>
 
 #include "batch.h"
+#include "chart/pick.h"
+#include "host/codec/position.h"
 #include "host/frames/camera_script.h"
 #include "host/frames/guidance.h"
 #include "host/frames/legend.h"
@@ -14,7 +16,8 @@ typedef struct {
     const render_options *options;
     obc_camera_script script; /* for a single frame, one frame and no path */
     obc_map_file *map;
-    obc_restyle restyle; /* with --style */
+    obc_restyle restyle;  /* with --style */
+    obc_library *library; /* for a chart, without --style */
 } job;
 
 static void job_clear(job *work)
@@ -22,6 +25,7 @@ static void job_clear(job *work)
     obc_camera_script_clear(&work->script);
     g_clear_pointer(&work->map, obc_map_file_close);
     style_clear(&work->restyle.style);
+    g_clear_pointer(&work->library, obc_library_close);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
@@ -41,9 +45,42 @@ static bool choose_colors(job *work, GError **error)
     return obc_camera_script_find_themes(&work->script, themes, style, error);
 }
 
+static bool choose_library(job *work, GError **error)
+{
+    const bool is_chart = obc_map_is_chart(work->map) && !work->options->style;
+    bool has_settings = false;
+    for (size_t i = 0; i < work->script.specs.count; i++) {
+        has_settings |= work->script.specs.items[i].has_chart_settings;
+        if (is_chart && work->script.specs.items[i].shows_legend)
+            return obc_misuse(error, "a chart has no legend; --pick says what an object is");
+    }
+    if (has_settings && !is_chart)
+        obc_warn("the chart's settings have no effect, because %s is drawn in a style",
+                 work->map->path);
+    if (is_chart)
+        work->library = obc_library_open(work->options->camera.symbols_folder, error);
+    return !*error;
+}
+
+static bool pick(const job *work, GError **error)
+{
+    const obc_frame_spec *spec = work->script.specs.items;
+    const float mpp = obc_frame_spec_camera(spec, work->map->scene).mpp;
+    if (!obc_map_is_chart(work->map))
+        return obc_fail(error, "%s: is not a chart; build one from S-57 cells, without --style",
+                        work->map->path);
+    cJSON *found = obc_chart_pick(work->map, work->options->camera.symbols_folder,
+                                  obc_position_from_degrees(spec->lon_deg, spec->lat_deg), mpp,
+                                  (double)mpp * OBC_PICK_RADIUS_PX, error);
+    if (found)
+        obc_json_print_line(found, stdout);
+    return found != NULL;
+}
+
 static paint_source source_of(const job *work)
 {
-    return (paint_source){work->options, work->map, work->options->style ? &work->restyle : NULL};
+    return (paint_source){work->options, work->map, work->options->style ? &work->restyle : NULL,
+                          work->library};
 }
 
 /* A share is a run of frames, so that the parts of a ride can be joined into one film. */
@@ -136,7 +173,9 @@ static bool run(const render_options *options, GError **error)
         return obc_misuse(error, "%s is a route; name a map, and give the route with --route",
                           map_path);
     work.map = map_path ? obc_map_file_open_part(map_path, error) : NULL;
-    if (!work.map || !choose_colors(&work, error) ||
+    if (work.map && options->task == TASK_PICK)
+        return pick(&work, error);
+    if (!work.map || !choose_colors(&work, error) || !choose_library(&work, error) ||
         !obc_camera_script_guide(&work.script, work.map, error))
         return false;
     if (options->task == TASK_TILES)

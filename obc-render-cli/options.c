@@ -7,13 +7,16 @@ static const char HELP[] =
     "       obc-render MAP [camera options] [-o FILE.png]\n"
     "       obc-render MAP --tiles Z0-Z1 [-o DIR | -o FILE.mbtiles]\n"
     "       obc-render MAP --legend [-o FILE.png]\n"
+    "       obc-render CHART --pick LAT,LON [--mpp M]\n"
     "\n"
     "      --cam SCRIPT    draw each camera of a JSON script, as DIR/NAME.png; - is stdin\n"
     "      --tiles Z0-Z1   draw web tiles, as DIR/Z/X/Y.png (default tiles), or resume them;\n"
-    "                      takes --bbox, --scale, --theme and --style\n"
+    "                      takes --bbox, --scale, --theme, --chart and --style\n"
     "      --part K/N      draw only the Kth of N shares of a script or of the tiles\n"
     "      --legend        draw the map's legend, as MAP-legend.png; takes --theme, --color,\n"
     "                      --scale and --style, and with --mpp lists only what shows there\n"
+    "      --pick LAT,LON  list a chart's objects within 10 pixels of a place, as JSON\n"
+    "      --symbols DIR   the folder of S-52's chartsymbols.xml (default: opencpn-data's)\n"
     "  -o, --output PATH   the folder (default frames), or the picture (default MAP's name);\n"
     "                      - streams the PNGs to stdout\n"
     "      --world-file    put a world file beside each picture, for a GIS\n"
@@ -39,6 +42,7 @@ static const char HELP[] =
     "      --scale N       for a dense screen: lines and text 1 to 4 times as large\n"
     "      --route FILE    draw a route, such as a GPX, and without --at frame it\n"
     "      --theme NAME    one of the map's palettes, such as night\n"
+    "      --chart JSON    the mariner's settings, such as '{\"safety_contour_m\": 3}'\n"
     "      --supersample N smooth the edges, by drawing 2 to 4 times as large\n"
     "      --credit        add the data's credit\n"
     "      --scale-bar     add a scale bar and a north arrow\n"
@@ -53,7 +57,16 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 
-enum { STYLE = CAMERA_OPTIONS_END, ENGINE, LEGEND, TILES, PART, WORLD_FILE, MOST_PARTS = 1000000 };
+enum {
+    STYLE = CAMERA_OPTIONS_END,
+    ENGINE,
+    LEGEND,
+    TILES,
+    PART,
+    WORLD_FILE,
+    PICK,
+    MOST_PARTS = 1000000
+};
 
 static const struct option OPTIONS[] = {
     {"style", required_argument, NULL, STYLE},
@@ -61,6 +74,7 @@ static const struct option OPTIONS[] = {
     {"legend", no_argument, NULL, LEGEND},
     {"tiles", required_argument, NULL, TILES},
     {"part", required_argument, NULL, PART},
+    {"pick", required_argument, NULL, PICK},
     {"world-file", no_argument, NULL, WORLD_FILE},
     CAMERA_OPTIONS,
     OBC_SCRIPT_OPTIONS,
@@ -70,8 +84,10 @@ static const struct option OPTIONS[] = {
 /* Each list of codes ends with 0. */
 static const int FOR_LEGENDS[] = {LEGEND,       STYLE,        CAMERA_MPP, CAMERA_THEME,
                                   CAMERA_COLOR, CAMERA_SCALE, 'o',        0};
-static const int FOR_TILES[] = {TILES,        STYLE,        ENGINE, PART, CAMERA_BBOX,
-                                CAMERA_THEME, CAMERA_SCALE, 'o',    0};
+static const int FOR_TILES[] = {
+    TILES,        STYLE,          ENGINE, PART, CAMERA_BBOX, CAMERA_THEME, CAMERA_SCALE,
+    CAMERA_CHART, CAMERA_SYMBOLS, 'o',    0};
+static const int FOR_PICKS[] = {PICK, CAMERA_MPP, CAMERA_SYMBOLS, 0};
 static const int FOR_POSTERS[] = {CAMERA_BBOX,   CAMERA_ZOOM,      CAMERA_SIZE, CAMERA_AT,
                                   CAMERA_CREDIT, CAMERA_SCALE_BAR, WORLD_FILE,  0};
 
@@ -139,6 +155,9 @@ static bool take_option(void *context, int code, const char *value, GError **err
             return obc_misuse(error, "--part takes K/N, from 1/N to N/N, not \"%s\"", value);
         options->frames.part = (obc_part){pair[0] - 1, pair[1]};
         break;
+    case PICK:
+        options->task = TASK_PICK;
+        return camera_parse_position("--pick", value, &options->camera.spec, error);
     case WORLD_FILE:
         options->writes_world_file = true;
         break;
@@ -155,6 +174,9 @@ static bool choose_task(const parser *state, GError **error)
 {
     render_options *options = state->options;
     const double scale = options->camera.spec.scale;
+    if (options->task == TASK_PICK)
+        return !given(state, FOR_PICKS, false) ||
+               obc_misuse(error, "--%s does not go with --pick", given(state, FOR_PICKS, false));
     if (options->task == TASK_TILES) {
         if (given(state, FOR_TILES, false))
             return obc_misuse(error, "--%s is for frames, and does not go with --tiles",

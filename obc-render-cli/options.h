@@ -7,7 +7,7 @@
 
 typedef enum { ENGINE_CPU, ENGINE_GL } render_engine;
 
-typedef enum { TASK_FRAME, TASK_SCRIPT, TASK_LEGEND, TASK_TILES } render_task;
+typedef enum { TASK_FRAME, TASK_SCRIPT, TASK_LEGEND, TASK_TILES, TASK_PICK } render_task;
 
 typedef struct {
     render_task task;

@@ -4,10 +4,10 @@ bool painter_draw(painter *worker, const paint_source *source, const obc_frame_s
                   obc_png_target png, obc_frame_record *frame)
 {
     const obc_script_options *options = &source->options->frames;
-    if (!worker->context)
-        worker->context =
-            obc_frame_context_new(source->map, options->stats_path != NULL, &worker->error);
-    if (!worker->context)
+    if (!worker->context && (worker->context = obc_frame_context_new(
+                                 source->map, options->stats_path != NULL, &worker->error)))
+        obc_frame_context_use_library(worker->context, source->library, &worker->error);
+    if (worker->error)
         return false;
     worker->context->restyle = source->restyle;
     worker->context->picture.png = options->writes_png ? png : (obc_png_target){0};

@@ -9,7 +9,8 @@
 typedef struct {
     const render_options *options;
     obc_map_file *map;
-    const obc_restyle *restyle; /* may be NULL */
+    const obc_restyle *restyle; /* these two may be NULL */
+    obc_library *library;
 } paint_source;
 
 /* It starts as all zero. */

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/ground.h"
+#include "host/frames/chart_keys.h"
 #include "host/os/parallel.h"
 #include "host/os/path.h"
 #include "host/os/progress.h"
@@ -116,7 +117,9 @@ static char *make_stamp(const tile_job *job)
     if (!map->format->is_ours)
         fstat(map->descriptor, &file);
     g_autoptr(GError) ignored = NULL;
-    g_autoptr(cJSON) style = options->style ? style_source_load(options->style, &ignored) : NULL;
+    g_autoptr(cJSON) style =
+        options->style ? style_source_load(options->style, &ignored)
+                       : (job->source.library ? obc_chart_keys_json(&job->spec.chart) : NULL);
     g_autofree char *style_text = style ? cJSON_PrintUnformatted(style) : g_strdup("");
     g_autofree char *facts = g_strdup_printf(
         "%s %u %ju %jd %g %u %d %s", OBC_VERSION, obcm_id(&map->map), (uintmax_t)map->size_bytes,
@@ -158,7 +161,10 @@ static obc_rgb888 background_of(const tile_job *job)
         obc_restyle_apply(job->source.restyle, job->spec.theme, &map->map);
     else
         map->format->use_theme(map, job->spec.theme);
-    return obc_rgb888_from_565(map->scene->background);
+    const obc_library *library = job->source.library;
+    return library ? obc_library_rgb(library, obc_frame_spec_chart(&job->spec).palette,
+                                     obc_library_color(library, "NODTA"))
+                   : obc_rgb888_from_565(map->scene->background);
 }
 
 static bool draw_all(tile_job *job, const char *path, obc_box limit_udeg, GError **error)

@@ -1,6 +1,7 @@
 #include "build.h"
 
 #include "base/ground.h"
+#include "chart/section.h"
 #include "export/upstream.h"
 #include "graph/section.h"
 #include "host/os/output.h"
@@ -24,6 +25,7 @@
 typedef struct {
     const build_options *options;
     char *output_path;
+    bool is_chart; /* its cells are kept for S-52, besides what the style makes of them */
     map_style style;
     tag_classifier *classifier;
     font_library *fonts; /* until the typesetter takes them */
@@ -90,7 +92,10 @@ static bool name_output(build *work, GError **error)
 static bool load_style(build *work, GError **error)
 {
     const build_options *options = work->options;
-    if (!style_load(&work->style, options->style ? options->style : "default", error) ||
+    for (size_t i = 0; i < options->input_count && !options->style; i++)
+        work->is_chart |= gis_path_has_cells(options->inputs[i]);
+    const char *usual = work->is_chart ? "chart" : "default";
+    if (!style_load(&work->style, options->style ? options->style : usual, error) ||
         (options->upstream_version && !upstream_prepare_style(&work->style, error)))
         return false;
     work->classifier = classifier_new(&work->style, options->language);
@@ -137,6 +142,12 @@ static bool read_inputs(build *work, GError **error)
                    work->spill);
     if (!sources_open(input, error))
         return false;
+    bool is_mixed = input->has_openstreetmap || input->tiles.count > 0;
+    for (size_t i = 0; i < input->gis_files.files.count; i++)
+        is_mixed |= input->gis_files.files.items[i].format != FORMAT_CELL;
+    if (work->is_chart && is_mixed)
+        return obc_misuse(
+            error, "chart cells and other data make one map only with a --style that draws both");
     bounds_estimate(input);
     if (!sources_read_gis_files(input, error))
         return false;
@@ -257,6 +268,9 @@ static bool write_map(build *work, GError **error)
         return upstream_write(&content, options->upstream_version, work->map_file, &work->totals,
                               error);
 
+    if (work->is_chart)
+        content.chart =
+            chart_section_make(&work->input.cells, content.bounds_udeg, work->fonts, options->jobs);
     content.setter = typesetter_new(g_steal_pointer(&work->fonts), options->language,
                                     obc_box_centre(content.bounds_udeg));
     work->totals = map_write(&content, work->map_file);

@@ -20,6 +20,7 @@ static const char HELP[] =
     "An input is OSM XML (plain, gzip or bzip2), OSM PBF, a .shp, a folder or a zip of\n"
     "shapefiles, or SRTM .hgt tiles of heights. - is stdin. With GDAL installed, it may also\n"
     "be GeoJSON, GeoPackage, FlatGeobuf, KML, CSV with coordinates, or a GeoTIFF of heights.\n"
+    "S-57 cells (CELL.000, or an ENC_ROOT folder or zip) make a chart, without --style.\n"
     "A ride is GPX, FIT, TCX, KML, KMZ or GeoJSON. The last three make a map if they have\n"
     "areas, or with --style or -o NAME.obcm.\n"
     "\n"
@@ -55,6 +56,7 @@ static const char HELP[] =
     "  obcm-build de.osm.pbf nl.osm.pbf --around tour.gpx --radius-km 15 -o tour.obcm\n"
     "  obcm-build parcels.gpkg wells.csv --style plain -o site.obcm\n"
     "  obcm-build natural-earth/ --style world\n"
+    "  obcm-build MD_ENCs.zip\n"
     "\n"
     "Exit status: 0 on success, 1 on failure, 2 on bad usage.\n";
 /* clang-format on */

@@ -48,6 +48,7 @@ void summary_print(const build_options *options, const map_input *input, const c
     add_count(line, input->node_count, "node");
     add_count(line, input->way_count, "way");
     add_count(line, input->relation_count, "relation");
+    add_count(line, input->cells.count, "chart cell");
     add_count(line, input->feature_totals.record_count, "shape");
     add_count(line, input->tile_count, "elevation tile");
     obc_note("Read %s", line->str);

@@ -46,7 +46,8 @@ allow lib/host/routes "$device|lib/host/(os|codec)"
 allow lib/host/files "$device|lib/upstream|lib/host/(os|codec|routes)"
 allow lib/host/tags lib/plan
 allow lib/host/style "$device|lib/host/(os|codec|files|tags)"
-allow lib/host/frames "$device|lib/host"
+allow lib/chart "$device|lib/host/(os|codec|files)"
+allow lib/host/frames "$device|lib/(host|chart)"
 allow lib/host/plans "$device|lib/host/(os|codec|routes|files)"
 allow lib/gpu 'lib/(base|scene|render|host/os)'
 allow fw/drivers 'lib/(base|obcm)'
@@ -59,13 +60,13 @@ allow fw/sim "$device|lib/host|fw/(drivers|app)"
 allow fw/nrf54lm20 "$device|fw/(drivers|app)"
 # The model must not take its addresses and limits from the firmware that it checks.
 allow obc-board "$device|lib/host"
-allow obc-render-cli "$device|lib/(host|gpu)"
+allow obc-render-cli "$device|lib/(host|gpu|chart)"
 allow obc-route "$device|lib/host"
 allow obc-diff "$device|lib/host"
 
 # Each of the builder's folders may use those before it.
 earlier=lib
-for stage in memory feedback style geometry input terrain network graph places label pack export inspect; do
+for stage in memory feedback style geometry input terrain network graph places label pack chart export inspect; do
     allow obcm-build/$stage "$earlier"
     earlier="$earlier|obcm-build/$stage"
 done

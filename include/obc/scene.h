@@ -90,10 +90,12 @@ typedef struct {
     void (*draw)(struct obc_renderer *renderer, const struct obc_label_options *options);
 } obc_text_labels;
 
-/* These types are the library's own, for a map's labels and heights. */
+/* These types are the library's own, for a map's labels and heights and for charts. */
 struct obc_label_query;
 struct obc_symbol;
 struct obc_terrain;
+struct obc_portrayer;
+struct obc_sprites;
 
 typedef struct {
     void *source;
@@ -118,7 +120,9 @@ typedef struct {
     obc_inks inks;
 
     obc_text_labels text_labels;
-    const struct obc_terrain *terrain; /* NULL, unless this is a map with heights */
+    const struct obc_terrain *terrain;     /* NULL, unless this is a map with heights */
+    const struct obc_portrayer *portrayer; /* these two are NULL, unless this is a chart */
+    const struct obc_sprites *sprites;
 } obc_scene;
 
 /* The scene starts with one level that covers the Earth, a white background and the usual inks. It

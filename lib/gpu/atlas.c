@@ -9,6 +9,7 @@
 #include "host/os/vec.h"
 
 /* A clear texel round an icon keeps its neighbours out of a filtered sample. */
+_Static_assert(OBC_MAX_SPRITE_PX <= OBC_GL_PAGE_PX, "any sprite fits a page");
 enum { ICON_RIM_PX = 1, MOST_ICON_RATIO = 16 };
 
 typedef struct {
@@ -165,6 +166,17 @@ obc_gl_cell obc_gl_atlas_icon(obc_gl_atlas *atlas, const obc_symbol *icon, const
         }
     }
     return add(atlas, key, box, rgba);
+}
+
+obc_gl_cell obc_gl_atlas_picture(obc_gl_atlas *atlas, const obc_sprite_picture *picture)
+{
+    const obc_box box = picture->box_px;
+    const size_t size =
+        (size_t)4 * (size_t)(box.max.x - box.min.x) * (size_t)(box.max.y - box.min.y);
+    const int32_t numbers[] = {-1, box.min.x, box.min.y, box.max.x, box.max.y};
+    g_autoptr(GBytes) key = key_of(numbers, G_N_ELEMENTS(numbers), picture->rgba, size);
+    obc_gl_cell cell = {0};
+    return find(atlas, key, &cell) ? cell : add(atlas, key, box, g_memdup2(picture->rgba, size));
 }
 
 void obc_gl_atlas_drain(obc_gl_atlas *atlas, obc_gl_take_cell take, void *context)

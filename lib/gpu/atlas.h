@@ -5,6 +5,7 @@
 #define OBC_GPU_ATLAS_H
 
 #include "scene/label.h"
+#include "scene/portrayal.h"
 
 #define OBC_GL_PAGE_PX 1024
 
@@ -24,6 +25,8 @@ void obc_gl_atlas_free(obc_gl_atlas *atlas);
 obc_gl_cell obc_gl_atlas_glyph(obc_gl_atlas *atlas, const obc_outline *glyph);
 obc_gl_cell obc_gl_atlas_icon(obc_gl_atlas *atlas, const obc_symbol *icon, const obc_style *style,
                               float ratio);
+
+obc_gl_cell obc_gl_atlas_picture(obc_gl_atlas *atlas, const obc_sprite_picture *picture);
 
 /* The pixels are premultiplied RGBA, with rows from the top. A glyph's distance field is in the
  * alpha channel. */

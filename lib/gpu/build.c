@@ -297,13 +297,29 @@ static obc_region choose_region(obc_gl_builder *work)
                                          obc_gl_plan_ground(plan, reach)});
 }
 
+/* A chart's scene is made here, for this plan, and takes the place of the one that was asked for.
+ */
+static void portray(obc_gl_builder *work)
+{
+    obc_gl_layout *layout = &work->mesh->layout;
+    const obc_gl_view_state *state = &layout->plan.state;
+    const obc_portrayer *portrayer = layout->styles->portrayer;
+    const obc_portrayal_view view = {state->viewport.camera, choose_region(work).box,
+                                     state->detail.symbol_ratio, true, state->detail.chart};
+    g_free(layout->styles);
+    layout->styles =
+        obc_gl_copy_scene(portrayer->portray(portrayer->source, &view, &layout->stats.faults));
+}
+
 void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool *is_cancelled)
 {
     const int64_t start_us = g_get_monotonic_time();
     obc_gl_layout *layout = &mesh->layout;
-    const obc_scene *scene = layout->styles;
     const obc_gl_view_state *state = &layout->plan.state;
     builder->mesh = mesh;
+    if (layout->styles->portrayer)
+        portray(builder);
+    const obc_scene *scene = layout->styles;
     builder->is_cancelled = is_cancelled;
     builder->features.count = builder->points.count = builder->marks.count = 0;
     mesh->fills.count = mesh->indices.count = mesh->strokes.count = mesh->sprites.count =

@@ -2,6 +2,8 @@
 
 static bool belongs(obc_gl_pipeline pipeline, obc_gl_list_kind kind)
 {
+    if (pipeline == OBC_GL_SYMBOLS)
+        return kind == OBC_GL_LIST_SYMBOLS;
     if (pipeline >= OBC_GL_ICONS)
         return kind == (pipeline == OBC_GL_ICONS ? OBC_GL_LIST_ICONS : OBC_GL_LIST_TEXT);
     return kind == OBC_GL_GROUND_BY_PAINTING ||

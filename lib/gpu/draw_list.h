@@ -7,6 +7,7 @@
 typedef enum {
     OBC_GL_GROUND_BY_PAINTING, /* areas and lines in paint order */
     OBC_GL_GROUND_BY_DEPTH,    /* the opaque fills front to back, and then the rest */
+    OBC_GL_LIST_SYMBOLS,
     OBC_GL_LIST_ICONS,
     OBC_GL_LIST_TEXT,
     OBC_GL_LIST_COUNT,

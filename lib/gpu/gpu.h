@@ -5,6 +5,7 @@
 #ifndef OBC_GPU_GPU_H
 #define OBC_GPU_GPU_H
 
+#include "obc/chart.h"
 #include "render/viewport.h"
 #include "scene/scene.h"
 
@@ -63,6 +64,7 @@ typedef struct {
     obc_camera camera;
     bool is_moving; /* a gesture is under way */
     bool shows_labels;
+    obc_chart_settings chart; /* only a chart minds these; a change builds a new scene */
 } obc_gl_view;
 
 /* Begins a frame. It takes over any scene that has been built, and asks for another if this view

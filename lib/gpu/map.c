@@ -81,6 +81,7 @@ obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
         obc_gl_view_state_init(&state, &view->camera, map->scene, &map->engine->settings) != OBC_OK)
         return OBC_ERR_ARGUMENT;
     state.detail.styles_version = map->styles_version;
+    state.detail.chart = view->chart;
     map->state = state;
     map->view = *view;
 
@@ -192,6 +193,7 @@ static void draw_base(obc_gl_map *map, const obc_gl_host *host, const obc_gl_win
     clip_to(window, &part_px);
     if (!is_smooth)
         draw_ground(map, window, host->depth_bits >= 16);
+    obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_SYMBOLS, window, &map->stats);
     if (map->view.shows_labels)
         obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_ICONS, window, &map->stats);
 }

@@ -61,7 +61,8 @@ typedef struct {
     float px_per_texel;
     float halo_px;
     float least_aspect; /* a camera with a smaller aspect hides it */
-    uint8_t halo_rgb[4];
+    uint8_t halo_rgb[3];
+    bool turns_with_map; /* for a symbol, which has no tangent */
     obc_gl_paint paint;
 } obc_gl_sprite_vertex;
 
@@ -70,6 +71,7 @@ typedef enum {
     OBC_GL_PATTERNS,
     OBC_GL_RELIEF,
     OBC_GL_STROKES,
+    OBC_GL_SYMBOLS, /* a chart's, which show even without labels */
     OBC_GL_ICONS,
     OBC_GL_SHIELDS,
     OBC_GL_HALOS,

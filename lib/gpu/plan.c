@@ -33,6 +33,7 @@ obc_status obc_gl_view_state_init(obc_gl_view_state *state, const obc_camera *ca
         .height_px = camera->height_px,
         .pixel_ratio = camera->pixel_ratio,
         .symbol_ratio = symbol_ratio,
+        .is_chart = scene->portrayer != NULL,
     };
     for (uint32_t layer = 0; layer < scene->layer_count; layer++)
         state->detail.second_colors += obc_style_shows_color2(
@@ -72,7 +73,8 @@ obc_point obc_gl_plan_ground(const obc_gl_plan *plan, obc_point place_udeg)
 obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *before)
 {
     const obc_camera *camera = &state->viewport.camera;
-    const bool zooms_out = before && state->zoom < before->state.zoom;
+    /* A chart's text is set for the view's own zoom. */
+    const bool zooms_out = before && !state->detail.is_chart && state->zoom < before->state.zoom;
     obc_gl_plan plan = {
         .state = *state,
         .centre_udeg = obc_viewport_to_ground(
@@ -119,6 +121,14 @@ const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *
     if (!details_agree(&plan->state.detail, &state->detail) ||
         plan->state.viewport.is_mercator != state->viewport.is_mercator)
         return "another level, size or style";
+    if (state->detail.is_chart &&
+        !obc_chart_settings_agree(&plan->state.detail.chart, &state->detail.chart))
+        return "other settings for the chart";
+    const double turn_mdeg = remainder((double)state->viewport.camera.heading_mdeg -
+                                           plan->state.viewport.camera.heading_mdeg,
+                                       360000);
+    if (state->detail.is_chart && !is_moving && fabs(turn_mdeg) > OBC_KEPT_TURN_MDEG)
+        return "the chart's text was set for another heading";
     const obc_point far = {state->detail.width_px * OBC_SUBPX, state->detail.height_px * OBC_SUBPX};
     for (uint32_t corner = 0; corner < 4; corner++) {
         const obc_point ground = obc_viewport_to_ground(

@@ -4,6 +4,7 @@
 #define OBC_GPU_PLAN_H
 
 #include "gpu/gpu.h"
+#include "scene/portrayal.h"
 
 #define OBC_GL_COVERAGE 1.25
 #define OBC_GL_ZOOM_BAND 0.3
@@ -21,6 +22,8 @@ typedef struct {
     int32_t height_px;
     float pixel_ratio;
     float symbol_ratio;
+    bool is_chart;
+    obc_chart_settings chart;
 } obc_gl_detail;
 
 /* This is what the engine derives from a view. */

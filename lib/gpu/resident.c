@@ -187,7 +187,7 @@ static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc
 {
     static const stream *const streams[] = {&FILL_STREAM, &FILL_STREAM, &FILL_STREAM,
                                             &STROKE_STREAM, &SPRITE_STREAM};
-    const obc_gl_program_id id = (obc_gl_program_id)MIN(range.pipeline, OBC_GL_ICONS);
+    const obc_gl_program_id id = (obc_gl_program_id)MIN(range.pipeline, OBC_GL_SYMBOLS);
     const obc_gl_program *program = &engine->programs[id];
     const bool is_sprite = id == OBC_GL_SPRITE_PROGRAM;
     glUseProgram(program->name);

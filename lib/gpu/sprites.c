@@ -135,8 +135,10 @@ static bool add_upright(setter *work, const obc_label *label)
                          obc_gl_atlas_icon(work->atlas, &icon, style, work->ratio));
 
     const obc_box own = obc_label_text_box_px(style, label->half_width, label->half_height);
-    const obc_box box = {{enlarged(work, own.min.x), enlarged(work, own.min.y)},
-                         {enlarged(work, own.max.x), enlarged(work, own.max.y)}};
+    const obc_point shift = label->setting ? label->setting->shift_px : (obc_point){0, 0};
+    const obc_box box = {
+        {enlarged(work, own.min.x + shift.x), enlarged(work, own.min.y + shift.y)},
+        {enlarged(work, own.max.x + shift.x), enlarged(work, own.max.y + shift.y)}};
     if (style->has_shield && label->glyph_count > 0) {
         const obc_gl_paint ink = work->pattern.paint;
         add_upright_quad(work, OBC_GL_SHIELDS, (obc_gl_cell){.box = box});
@@ -147,7 +149,7 @@ static bool add_upright(setter *work, const obc_label *label)
     }
     obc_label_layout layout = start_layout(work);
     layout.point_count = 1;
-    layout.path_q8[0] = (obc_point){0, (box.min.y + box.max.y) * 128};
+    layout.path_q8[0] = (obc_point){enlarged(work, shift.x) * 256, (box.min.y + box.max.y) * 128};
     add_text(work, label, &layout);
     return true;
 }
@@ -232,7 +234,11 @@ static void add_label(void *context, const obc_label *label)
         .paint = obc_gl_paint_of(work->style->label_color, work->style->category),
     };
     work->pattern.paint.coarsest = label->coarsest;
-    memcpy(work->pattern.halo_rgb, obc_gl_paint_of(work->style->halo_color, 0).rgb, 3);
+    work->pattern.least_aspect = label->setting ? 0 : work->pattern.least_aspect;
+    memcpy(work->pattern.halo_rgb,
+           obc_gl_paint_of(label->setting ? label->setting->halo_color : work->style->halo_color, 0)
+               .rgb,
+           3);
     layout->stats.labels +=
         label->point_count == 1 ? add_upright(work, label) : add_along(work, label);
 }
@@ -262,6 +268,33 @@ static void add_ranges(const setter *work, obc_gl_pipeline pipeline)
     }
 }
 
+/* Each rank has its own ranges, so that a later page cannot cover a more important symbol. */
+static void add_symbols(setter *work, const obc_sprites *symbols)
+{
+    g_autoptr(GHashTable) cells = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (uint32_t i = 0; i < symbols->count; i++) {
+        const obc_sprite *own = &symbols->items[i];
+        obc_gl_cell *cell = g_hash_table_lookup(cells, own->picture);
+        if (!cell) {
+            cell = g_new(obc_gl_cell, 1);
+            *cell = obc_gl_atlas_picture(work->atlas, own->picture);
+            g_hash_table_insert(cells, (void *)own->picture, cell);
+        }
+        const obc_point anchor = obc_gl_plan_place(&work->mesh->layout.plan, own->at_udeg);
+        const float angle = (float)own->angle_mdeg * ((float)G_PI / 180000);
+        work->pattern = (obc_gl_sprite_vertex){.anchor = {(float)anchor.x, (float)anchor.y},
+                                               .turns_with_map = own->turns_with_map,
+                                               .paint = obc_gl_paint_of(0, own->category)};
+        work->pattern.paint.coarsest = own->coarsest != 0 ? own->coarsest : UINT8_MAX;
+        add_quad(work, OBC_GL_SYMBOLS, *cell, (const float[]){0, 0},
+                 (const float[]){cosf(angle), sinf(angle)});
+        if (i + 1 == symbols->count || own[1].rank != own->rank) {
+            add_ranges(work, OBC_GL_SYMBOLS);
+            work->sprites.count = 0;
+        }
+    }
+}
+
 void obc_gl_add_labels(obc_gl_mesh *mesh, obc_gl_atlas *atlas, const obc_region *region,
                        double margin_udeg)
 {
@@ -275,6 +308,8 @@ void obc_gl_add_labels(obc_gl_mesh *mesh, obc_gl_atlas *atlas, const obc_region 
                    .margin_udeg = margin_udeg,
                    .ratio = state->detail.symbol_ratio,
                    .glyphs = glyphs};
+    if (scene->sprites)
+        add_symbols(&work, scene->sprites);
     /* The view may zoom in a little without a new scene, so the labels that would appear then are
      * included. */
     const int32_t finest_scale_code = obc_scale_code(obc_scale_at(state->label_mpp)) -

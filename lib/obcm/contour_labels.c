@@ -222,6 +222,7 @@ static void report(const placer *work, uint32_t layer)
     label->points[1] = (obc_point){work->at_udeg.x + half.x, work->at_udeg.y + half.y};
     label->point_count = 2;
     label->is_pinned = true;
+    label->setting = NULL;
     label->layer = (uint16_t)layer;
     label->coarsest = (uint8_t)work->coarsest;
     work->query->found(work->query->context, label);

@@ -78,6 +78,7 @@ typedef enum {
     OBCM_SECTION_TREES,
     OBCM_SECTION_ROADS,
     OBCM_SECTION_PLACES,
+    OBCM_SECTION_CHART,
     OBCM_SECTION_COUNT,
 } obcm_section_id;
 
@@ -90,7 +91,7 @@ static const uint32_t OBCM_SECTION_TAGS[OBCM_SECTION_COUNT] = {
     OBCM_TAG('C', 'R', 'E', 'D'), OBCM_TAG('M', 'A', 'S', 'K'), OBCM_TAG('R', 'U', 'L', 'E'),
     OBCM_TAG('H', 'G', 'H', 'T'), OBCM_TAG('T', 'E', 'X', 'T'), OBCM_TAG('H', 'L', 'A', 'Y'),
     OBCM_TAG('S', 'Y', 'M', 'B'), OBCM_TAG('T', 'R', 'E', 'E'), OBCM_TAG('R', 'O', 'A', 'D'),
-    OBCM_TAG('F', 'I', 'N', 'D'),
+    OBCM_TAG('F', 'I', 'N', 'D'), OBCM_TAG('C', 'H', 'R', 'T'),
 };
 
 /* The types of record among the layers of the heights. */

@@ -45,6 +45,7 @@ static bool read_label(const obcm_chunk *chunk, const obcm_feature *feature,
         label->point_count = geometry.count;
         label->layer = chunk->layer;
         label->is_pinned = false;
+        label->setting = NULL;
         label->coarsest = *rest.at++;
         if (label->coarsest < query->scale_code)
             return false;
@@ -89,7 +90,7 @@ void obcm_visit_labels(void *source, const obc_label_query *query, obc_faults *f
         visit_chunk(map, leaf.block, query, faults);
 }
 
-static bool parse_symbol(const uint8_t *bytes, uint32_t size, obc_symbol *symbol)
+bool obcm_parse_symbol(const uint8_t *bytes, uint32_t size, obc_symbol *symbol)
 {
     if (size >= OBCM_ICON_HEADER_BYTES && bytes[0] == OBCM_SYMBOL_IS_ICON) {
         *symbol = (obc_symbol){OBC_SYMBOL_ICON,
@@ -129,7 +130,7 @@ obc_status obcm_load_symbol(void *source, uint32_t id, obc_symbol *symbol)
     const uint32_t from =
         id % OBCM_BLOCK_SYMBOLS > 0 ? obc_load_u16(end_at - 2) : OBCM_SYMBOLS_HEADER_BYTES;
     const uint32_t to = obc_load_u16(end_at);
-    return from < to && to <= block_bytes && parse_symbol(bytes + from, to - from, symbol)
+    return from < to && to <= block_bytes && obcm_parse_symbol(bytes + from, to - from, symbol)
                ? OBC_OK
                : OBC_ERR_MALFORMED;
 }

@@ -11,4 +11,7 @@ obc_status obcm_load_symbol(void *source, uint32_t id, obc_symbol *symbol);
 /* Reads a label's text, size and glyphs. Returns false if they are malformed. */
 bool obcm_read_lettering(obc_cursor *body, obc_label *label);
 
+/* The symbol points into the bytes. */
+bool obcm_parse_symbol(const uint8_t *bytes, uint32_t size, obc_symbol *symbol);
+
 #endif

@@ -6,6 +6,7 @@
 #include "render/labels.h"
 #include "render/paint.h"
 #include "render/select.h"
+#include "render/sprites.h"
 
 static int32_t furthest_reach_px(const obc_scene *scene, obc_scale scale)
 {
@@ -78,6 +79,7 @@ obc_status obc_render_draw(obc_renderer *renderer, const obc_surface *surface)
             stream(renderer);
         if (!renderer->is_streaming)
             obc_paint_store(renderer, 0, OBC_NO_CUTOFF);
+        obc_sprites_draw(renderer);
     }
     return obc_faults_status(&renderer->stats.faults);
 }

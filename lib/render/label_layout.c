@@ -126,8 +126,11 @@ static obc_box box_at(obc_box own_px, obc_point anchor_px, obc_scale scale)
 static void lay_upright(obc_label_layout *layout, const obc_label *label, const obc_style *style,
                         obc_point at, obc_scale scale)
 {
-    const obc_point anchor = {(at.x + OBC_SUBPX / 2) >> OBC_SUBPX_BITS,
-                              (at.y + OBC_SUBPX / 2) >> OBC_SUBPX_BITS};
+    obc_point anchor = {(at.x + OBC_SUBPX / 2) >> OBC_SUBPX_BITS,
+                        (at.y + OBC_SUBPX / 2) >> OBC_SUBPX_BITS};
+    if (label->setting)
+        anchor = (obc_point){anchor.x + obc_scale_px(scale, label->setting->shift_px.x),
+                             anchor.y + obc_scale_px(scale, label->setting->shift_px.y)};
     const obc_box text =
         box_at(obc_label_text_box_px(style, label->half_width, label->half_height), anchor, scale);
     layout->anchor_px = anchor;

@@ -117,7 +117,9 @@ static bool paint(const obc_label_painter *work, const obc_label *label)
     if (label->glyph_count == 0)
         return draw_backing(work, label);
     obc_renderer *renderer = work->renderer;
-    const obc_lettering_colors colors = {work->style->label_color, work->style->halo_color,
+    const obc_lettering_colors colors = {work->style->label_color,
+                                         label->setting ? label->setting->halo_color
+                                                        : work->style->halo_color,
                                          obc_scale_px(renderer->scale, OBC_HALO_PX)};
     obc_lettering sheet = obc_lettering_in(&renderer->lettering);
     obc_lettering_start(&sheet, &renderer->brush.canvas,

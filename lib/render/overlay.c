@@ -90,7 +90,8 @@ static void draw_labels(obc_renderer *renderer, const obc_overlay *overlay)
         &renderer->stats.route_faults,
         &renderer->stretch};
     obc_label_options options = {obstacles, count, overlay->label_listener, NULL};
-    if (overlay->route || overlay->detour) {
+    /* On a chart, no sounding may move or give way to a route. */
+    if ((overlay->route || overlay->detour) && !renderer->scene->sprites) {
         options.routes = &routes;
         obc_labels_draw_beside(renderer, &options);
     } else {

@@ -24,7 +24,14 @@ typedef struct {
     int16_t shift_y; /* upwards */
 } obc_glyph_step;
 
+/* A chart sets an upright text beside its point, on the colour of the ground there. */
 typedef struct {
+    obc_point shift_px; /* in the style's pixels, with y down */
+    obc_rgb565 halo_color;
+} obc_label_setting;
+
+typedef struct {
+    const obc_label_setting *setting; /* usually NULL */
     /* An upright label has one point. Otherwise the text follows the points, centred on their
      * middle. */
     obc_point points[OBC_MAX_LABEL_POINTS];

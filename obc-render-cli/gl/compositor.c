@@ -11,9 +11,13 @@ bool compositor_open(gl_compositor *compositor, obc_frame_context *context,
     if (!compositor->engine)
         return obc_fail(error, "%s", message.text);
     compositor->reader = obc_map_file_reopen(context->file, error);
-    if (compositor->reader)
-        compositor->map =
-            obc_gl_map_new(compositor->engine, compositor->reader->scene, redraw, NULL);
+    if (compositor->reader && context->library)
+        compositor->chart = obc_chart_open(compositor->reader, context->library, error);
+    if (!*error)
+        compositor->map = obc_gl_map_new(compositor->engine,
+                                         compositor->chart ? obc_chart_scene(compositor->chart)
+                                                           : compositor->reader->scene,
+                                         redraw, NULL);
     return compositor->map != NULL;
 }
 
@@ -22,6 +26,7 @@ void compositor_close(gl_compositor *compositor)
     overlay_sheet_clear(&compositor->sheet);
     g_clear_pointer(&compositor->map, obc_gl_map_free);
     g_clear_pointer(&compositor->engine, obc_gl_free);
+    g_clear_pointer(&compositor->chart, obc_chart_close);
     g_clear_pointer(&compositor->reader, obc_map_file_close);
 }
 
@@ -31,14 +36,16 @@ bool compositor_begin(gl_compositor *compositor, const obc_frame_spec *spec, obc
     obc_frame_context *context = compositor->context;
     const obc_scene *scene = context->file->scene;
     compositor->overlay = obc_frame_begin(context, spec, false);
-    if (compositor->theme != spec->theme)
+    if (compositor->theme != spec->theme && !compositor->chart)
         obc_gl_map_restyle(compositor->map, scene);
     compositor->theme = spec->theme;
 
     /* The engine knows nothing of routes, so labels that must avoid one go on the sheet. */
-    const bool has_route = compositor->overlay.route || compositor->overlay.detour;
+    const bool has_route =
+        !compositor->chart && (compositor->overlay.route || compositor->overlay.detour);
     compositor->view =
-        (obc_gl_view){camera, spec->is_moving, compositor->overlay.shows_labels && !has_route};
+        (obc_gl_view){camera, spec->is_moving, compositor->overlay.shows_labels && !has_route,
+                      obc_frame_spec_chart(spec)};
     obc_status status = obc_gl_map_update(compositor->map, &compositor->view);
     if (waits) {
         obc_gl_map_wait(compositor->map);

@@ -11,6 +11,7 @@ typedef struct {
     /* This is not owned. It has the themes, the routes and the frame's counts. */
     obc_frame_context *context;
     obc_map_file *reader; /* the engine's thread needs a reader of its own */
+    obc_chart *chart;     /* over that reader, if the context has one */
     obc_gl *engine;
     obc_gl_map *map;
     int64_t theme; /* the one that the engine has, or -1 at first */

@@ -14,6 +14,8 @@ static const char HELP[] =
     "      --size WxH      of the window (default 1100x750)\n"
     "      --route FILE    draw a route, such as a GPX, and without --at frame it\n"
     "      --theme NAME    one of the map's palettes, such as night\n"
+    "      --chart JSON    the mariner's settings, such as '{\"safety_contour_m\": 3}'\n"
+    "      --symbols DIR   the folder of S-52's chartsymbols.xml (default: opencpn-data's)\n"
     "  -q, --quiet         print only warnings and errors\n"
     "  -h, --help          print this\n"
     "  -V, --version       print the version\n"
@@ -25,6 +27,11 @@ static const char HELP[] =
     "  1 to 4              the base, standard and other categories, and soundings\n"
     "  C                   copy the view as a camera for a script, and print it\n"
     "  Q, Escape           quit\n"
+    "On a chart:\n"
+    "  click               print the objects there\n"
+    "  S, D                the safety contour and depth, a metre shallower or deeper\n"
+    "  U  the next unit    W  two or four shades of water     X  text\n"
+    "  P  paper or simplified symbols       B  plain or symbolized boundaries\n"
     "\n"
     "Examples:\n"
     "  obc-view region.obcm\n"
@@ -41,13 +48,15 @@ static bool show(const camera_options *options, const char *path, GError **error
 {
     g_autoptr(obc_map_file) map = obc_map_file_open(path, error);
     g_auto(GStrv) themes = map ? obc_map_file_theme_names(map, error) : NULL;
-    g_autoptr(obc_frame_context) context = themes ? obc_frame_context_new(map, false, error) : NULL;
-    if (!context)
+    g_autoptr(obc_library) library =
+        themes && obc_map_is_chart(map) ? obc_library_open(options->symbols_folder, error) : NULL;
+    g_autoptr(obc_frame_context) context = *error ? NULL : obc_frame_context_new(map, false, error);
+    if (!context || !obc_frame_context_use_library(context, library, error))
         return false;
     obc_camera_script script;
     if (camera_options_script(options, path, &script, error) &&
         obc_camera_script_find_themes(&script, (const char *const *)themes, path, error))
-        window_run(context, script.specs.items[0], themes, error);
+        window_run(context, script.specs.items[0], themes, options->symbols_folder, error);
     obc_camera_script_clear(&script);
     return !*error;
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/ground.h"
+#include "host/codec/position.h"
+#include "host/frames/chart_keys.h"
 #include "host/style/layer.h"
 
 #define METRES_PER_DEGREE ((double)OBC_METRES_PER_UDEG * OBC_UDEG_PER_DEGREE)
@@ -44,6 +46,27 @@ void steer_turn(obc_frame_spec *spec, double degrees)
     spec->heading_deg = fmod(fmod(spec->heading_deg + degrees, 360) + 360, 360);
 }
 
+obc_point steer_ground_at(const obc_frame_spec *spec, double x_pt, double y_pt)
+{
+    obc_frame_spec moved = *spec;
+    steer_drag(&moved, spec->width_px / 2.0 - x_pt, spec->height_px / 2.0 - y_pt);
+    return obc_position_from_degrees(moved.lon_deg, moved.lat_deg);
+}
+
+void steer_chart(obc_frame_spec *spec, int32_t letter)
+{
+    obc_chart_settings *chart = &spec->chart;
+    const float deeper_m = (float)((letter == 'd') - (letter == 's'));
+    chart->safety_contour_m = fmaxf(chart->safety_contour_m + deeper_m, 0);
+    chart->safety_depth_m = fmaxf(chart->safety_depth_m + deeper_m, 0);
+    chart->units = (obc_depth_unit)((chart->units + (letter == 'u')) % (OBC_DEPTHS_IN_FATHOMS + 1));
+    chart->has_two_shades ^= letter == 'w';
+    chart->hides_text ^= letter == 'x';
+    chart->has_simplified_points ^= letter == 'p';
+    chart->has_plain_boundaries ^= letter == 'b';
+    spec->has_chart_settings = true;
+}
+
 static void add_rounded(cJSON *camera, const char *key, double value, double per_unit)
 {
     cJSON_AddNumberToObject(camera, key, round(value * per_unit) / per_unit);
@@ -60,6 +83,8 @@ char *steer_describe(const obc_frame_spec *spec)
                           cJSON_CreateIntArray((const int[]){spec->width_px, spec->height_px}, 2));
     if (spec->theme != 0)
         cJSON_AddStringToObject(camera, "theme", spec->theme_name);
+    if (spec->has_chart_settings)
+        cJSON_AddItemToObject(camera, "chart", obc_chart_keys_json(&spec->chart));
     if (!spec->ride.overlay.shows_labels)
         cJSON_AddFalseToObject(camera, "labels");
     if (spec->ride.overlay.shows_hud)

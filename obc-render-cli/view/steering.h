@@ -15,6 +15,12 @@ void steer_zoom(obc_frame_spec *spec, double levels, double x_pt, double y_pt);
 
 void steer_turn(obc_frame_spec *spec, double degrees);
 
+/* Returns the ground under a point of the window. */
+obc_point steer_ground_at(const obc_frame_spec *spec, double x_pt, double y_pt);
+
+/* Changes the mariner's settings, if the letter stands for one. */
+void steer_chart(obc_frame_spec *spec, int32_t letter);
+
 /* Returns the view as one line for a camera script. */
 char *steer_describe(const obc_frame_spec *spec);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "chart/pick.h"
 #include "gl/compositor.h"
 #include "host/os/sdl.h"
 #include "view/steering.h"
@@ -17,7 +18,9 @@ typedef struct {
     gl_compositor compositor;
     obc_frame_spec spec;
     char *const *theme_names;
+    const char *symbols_folder;
     uint64_t settles_at_ms;
+    bool has_dragged; /* since a button went down */
     bool is_closing;
     bool is_stale;
     bool has_warned;
@@ -43,6 +46,41 @@ static void copy_camera(const viewer *view)
     fflush(stdout);
 }
 
+static void print_objects(const viewer *view, double x_pt, double y_pt)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) found =
+        obc_chart_pick(view->compositor.context->file, view->symbols_folder,
+                       steer_ground_at(&view->spec, x_pt, y_pt), (float)view->spec.mpp,
+                       view->spec.mpp * OBC_PICK_RADIUS_PX, &error);
+    if (error)
+        obc_warn("%s", error->message);
+    for (const cJSON *object = found ? found->child : NULL; object; object = object->next) {
+        g_autofree char *title = obc_printable(cJSON_GetObjectItem(object, "title")->valuestring);
+        printf("%s (%s)\n", title, cJSON_GetObjectItem(object, "geometry")->valuestring);
+        for (const cJSON *word = cJSON_GetObjectItem(object, "words")->child; word;
+             word = word->next) {
+            g_autofree char *line =
+                g_strconcat("    ", word->string, ": ", word->valuestring, NULL);
+            g_autofree char *safe = obc_printable(line);
+            puts(safe);
+        }
+    }
+    puts("");
+    fflush(stdout);
+}
+
+/* The title says what a chart's depths are measured in, and what counts as safe. */
+static void set_title(const viewer *view)
+{
+    static const char *const units[] = {"metres", "feet", "fathoms"};
+    g_autofree char *name = g_filename_display_basename(view->compositor.context->file->path);
+    g_autofree char *title =
+        g_strdup_printf("%s: depths in %s, safety contour %.3g m; not for navigation", name,
+                        units[view->spec.chart.units], (double)view->spec.chart.safety_contour_m);
+    SDL_SetWindowTitle(view->window, view->compositor.chart ? title : name);
+}
+
 /* Returns false if the key is not one that moves the map. */
 static bool move_by_key(obc_frame_spec *spec, SDL_Keycode key)
 {
@@ -66,6 +104,10 @@ static void take_key(viewer *view, SDL_Keysym key)
         spec->hidden_categories ^= 1U << by_digit[key.scancode - SDL_SCANCODE_1];
     else if (move_by_key(spec, key.sym))
         note_gesture(view);
+    if (view->compositor.chart) {
+        steer_chart(spec, key.sym);
+        set_title(view);
+    }
     view->is_closing |= key.sym == SDLK_ESCAPE || key.sym == SDLK_q;
     spec->ride.overlay.shows_labels ^= key.sym == SDLK_l;
     spec->ride.overlay.shows_hud ^= key.sym == SDLK_h;
@@ -92,6 +134,11 @@ static void take_event(viewer *view, const SDL_Event *event)
         else
             steer_drag(spec, event->motion.xrel, event->motion.yrel);
         note_gesture(view);
+        view->has_dragged = true;
+    } else if (event->type == SDL_MOUSEBUTTONUP) {
+        if (view->compositor.chart && !view->has_dragged && event->button.button == SDL_BUTTON_LEFT)
+            print_objects(view, event->button.x, event->button.y);
+        view->has_dragged = false;
     } else if (event->type == SDL_MOUSEWHEEL) {
         int x_pt = 0;
         int y_pt = 0;
@@ -153,24 +200,28 @@ static void keep_drawing(viewer *view, GError **error)
 }
 
 bool window_run(obc_frame_context *context, obc_frame_spec spec, char *const *theme_names,
-                GError **error)
+                const char *symbols_folder, GError **error)
 {
-    viewer view = {.spec = spec, .theme_names = theme_names, .is_stale = true};
+    viewer view = {.spec = spec,
+                   .theme_names = theme_names,
+                   .symbols_folder = symbols_folder,
+                   .is_stale = true};
     steer_settle(&view.spec, context->file->scene);
-    g_autofree char *title = g_filename_display_basename(context->file->path);
     if (obc_sdl_start()) {
         SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
         SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
         view.window = SDL_CreateWindow(
-            title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, spec.width_px, spec.height_px,
-            SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+            "obc-view", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, spec.width_px,
+            spec.height_px, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     }
     SDL_GLContext data = view.window ? SDL_GL_CreateContext(view.window) : NULL;
     if (data) {
         SDL_GL_SetSwapInterval(1);
-        if (compositor_open(&view.compositor, context, wake, error))
+        if (compositor_open(&view.compositor, context, wake, error)) {
+            set_title(&view);
             keep_drawing(&view, error);
+        }
         compositor_close(&view.compositor);
         SDL_GL_DeleteContext(data);
     } else {

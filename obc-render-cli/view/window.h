@@ -6,6 +6,6 @@
 
 /* Returns when the window is closed. Damage to the map is reported once, as a warning. */
 bool window_run(obc_frame_context *context, obc_frame_spec spec, char *const *theme_names,
-                GError **error);
+                const char *symbols_folder, GError **error);
 
 #endif

@@ -28,7 +28,13 @@ typedef struct {
     void *context;
     bool avoids_bends; /* for an offset line, whose pieces would not meet at one */
     bool is_vast;
+    uint32_t target_steps; /* if it is more than CUT_TARGET_STEPS */
 } cutter;
+
+static inline uint32_t cut_target_steps(const cutter *tool)
+{
+    return MAX(tool->target_steps, CUT_TARGET_STEPS);
+}
 
 /* Lines are cut at their own vertices, so cutting changes no pixel. */
 void cut_line(const cutter *tool, path line);

@@ -27,7 +27,7 @@ static bool is_small_enough(const cutter *tool, size_t point_count, obc_box box)
     const uint32_t side = box_longer_side(box);
     return point_count <= CUT_TARGET_POINTS &&
            side <= (tool->is_vast ? CUT_VAST_STEPS : CUT_MAX_STEPS) &&
-           (side <= CUT_TARGET_STEPS || point_count <= SIMPLE_POINTS);
+           (side <= cut_target_steps(tool) || point_count <= SIMPLE_POINTS);
 }
 
 /* Chooses a line in the middle half of the range. It is the one on the coarsest power-of-two grid,

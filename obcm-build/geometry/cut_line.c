@@ -55,7 +55,8 @@ static void extend(line_piece *piece, obc_point point)
      * 200,000 km. */
     const bool is_count_full = piece->along_udeg > INT32_MAX;
     if (piece->count + piece->tool->avoids_bends == CUT_TARGET_POINTS || is_count_full ||
-        (piece->count > 1 && box_longer_side(obc_box_add(piece->box, point)) > CUT_TARGET_STEPS)) {
+        (piece->count > 1 &&
+         box_longer_side(obc_box_add(piece->box, point)) > cut_target_steps(piece->tool))) {
         const obc_point middle = obc_point_between(piece->points[piece->count - 1], point, 1, 2);
         if (piece->tool->avoids_bends && !obc_point_equal(middle, piece->points[piece->count - 1]))
             add_point(piece, middle);

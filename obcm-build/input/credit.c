@@ -20,12 +20,18 @@ void credit_heights(map_input *input, const elevation_tile *tile)
 
 char *credit_text(const map_input *input)
 {
-    const char *credits[5] = {NULL};
+    const char *credits[6] = {NULL};
     size_t count = 0;
     if (input->has_openstreetmap)
         credits[count++] = "© OpenStreetMap contributors, ODbL";
     if (input->has_natural_earth)
         credits[count++] = "Made with Natural Earth";
+    bool is_noaa = true;
+    for (size_t i = 0; i < input->cells.count; i++)
+        is_noaa &= g_str_has_prefix(input->cells.items[i].issue.name, "US");
+    if (input->cells.count > 0)
+        credits[count++] =
+            is_noaa ? "NOAA ENC; not for navigation" : "ENC data; not for navigation";
     if (input->has_srtm)
         credits[count++] = "Heights from SRTM";
     if (input->has_copernicus)

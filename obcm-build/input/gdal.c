@@ -11,6 +11,7 @@ enum { OLDEST_LIBRARY = 28, NEWEST_LIBRARY = 48 };
 enum {
     LEVEL_FAILURE = 3,
     OPEN_ANY_VERBOSELY = 0x46,
+    FIELD_INTEGER = 0,
     FIELD_INTEGERS = 1,
     FIELD_REAL = 2,
     FIELD_REALS = 3,
@@ -145,7 +146,7 @@ bool gdal_file_open(gdal_file *file, const char *noun, const char *const *driver
                     const char *const *options, GError **error)
 {
     first_failure[0] = '\0';
-    forbid_opening(true);
+    forbid_opening(!file->needs_catalogues);
     file->dataset = gdal.GDALOpenEx(file->path, OPEN_ANY_VERBOSELY, drivers, options, NULL);
     forbid_opening(false);
     if (file->dataset)
@@ -220,6 +221,12 @@ char *gdal_field_text(gdal_feature *feature, int field)
         strchr(text, ':'))
         start = g_strdelimit(g_strdelimit(strchr(text, ':') + 1, ",", ';'), ")", ' ');
     return *g_strstrip(start) ? g_utf8_make_valid(start, -1) : NULL;
+}
+
+bool gdal_field_is_number(gdal_feature *feature, int field)
+{
+    const int type = gdal.OGR_Fld_GetType(gdal.OGR_F_GetFieldDefnRef(feature, field));
+    return type == FIELD_INTEGER || type == FIELD_REAL;
 }
 
 GPtrArray *gdal_field_names(gdal_layer *layer)

@@ -94,6 +94,7 @@ typedef struct {
     char *folder;     /* in GDAL's memory */
     char *path;
     gdal_dataset *dataset;
+    bool needs_catalogues; /* GDAL then reads its own tables while it opens the file */
 } gdal_file;
 
 /* Puts a file where GDAL finds it. The first is the one to open. The bytes must outlive `file`. */
@@ -117,6 +118,8 @@ char *gdal_system_text(const gdal_file *file, gdal_layer *layer);
 
 /* Returns a field's value as valid UTF-8, with semicolons in a list, or NULL if it is empty. */
 char *gdal_field_text(gdal_feature *feature, int field);
+
+bool gdal_field_is_number(gdal_feature *feature, int field);
 
 /* Returns the names of a layer's fields. */
 GPtrArray *gdal_field_names(gdal_layer *layer);

@@ -17,6 +17,7 @@ void map_input_clear(map_input *input)
 {
     osm_data_clear(&input->osm);
     gis_list_clear(&input->gis_files);
+    cell_list_clear(&input->cells);
     for (size_t i = 0; i < OBCM_MAX_LAYERS; i++)
         g_free(input->feature_totals.layer_names[i]);
     elevation_list_clear(&input->tiles);

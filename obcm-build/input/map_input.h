@@ -4,6 +4,7 @@
 
 #include "geometry/mask.h"
 #include "geometry/polygons.h"
+#include "input/cell.h"
 #include "input/elevation.h"
 #include "input/osm_shapes.h"
 #include "input/shapefile.h"
@@ -30,6 +31,7 @@ typedef struct {
     osm_data osm;
     gis_list gis_files;
     tile_list tiles;
+    cell_list cells;
 
     region_list regions;        /* at first, one for each OSM file */
     bool has_undeclared_bounds; /* an OSM file does not say what it covers */

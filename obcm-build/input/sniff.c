@@ -115,6 +115,11 @@ bool sniff_format(const obc_stream *stream, input_format *format, GError **error
         *format = FORMAT_COURSE;
     else if (root)
         *format = FORMAT_OSM_XML;
+    else if (size > 24 && g_str_has_prefix(head + 5, "3LE1"))
+        return obc_fail(
+            error,
+            "%s: this is part of a set of charts; name its folder, or a cell that ends in .000",
+            path);
     else if (obc_path_has_ending(path, ".dbf") || obc_path_has_ending(path, ".prj"))
         return obc_fail(error, "%s: this is part of a shapefile; name the .shp beside it", path);
     else

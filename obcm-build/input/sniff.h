@@ -10,6 +10,7 @@ typedef enum {
     FORMAT_SHAPEFILE,
     FORMAT_ZIP,
     FORMAT_COURSE,
+    FORMAT_CELL,    /* told by its name, as S-57 asks */
     FORMAT_GEOJSON, /* GDAL reads those from here on; the first two may also be routes */
     FORMAT_KML,
     FORMAT_GEOPACKAGE,

@@ -36,11 +36,14 @@ static bool refuse_course(const char *name, GError **error)
                       name, name);
 }
 
-/* A shell pattern such as roads.* also names the parts that are read along with the .shp. */
+/* A shell pattern such as roads.* also names the parts that are read along with the .shp, or the
+ * updates of a cell. */
 static bool is_companion(const input_settings *settings, const char *name)
 {
     static const char *const endings[] = {".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx"};
-    g_autofree char *main_part = NULL;
+    g_autofree char *main_part = gis_is_cell_file(name) && !g_str_has_suffix(name, ".000")
+                                     ? shapefile_sibling(name, ".000")
+                                     : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(endings) && !main_part; i++)
         main_part = obc_path_has_ending(name, endings[i]) ? shapefile_sibling(name, ".shp") : NULL;
     for (size_t i = 0; main_part && i < settings->path_count; i++) {
@@ -59,6 +62,8 @@ static bool open_input(map_input *input, size_t number, GError **error)
         return elevation_list(&input->tiles, name, input->settings.crs, error);
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
         return gis_list_add_folder(&input->gis_files, name, error);
+    if (g_str_has_suffix(name, ".000"))
+        return gis_list_add_cell(&input->gis_files, name, error);
     g_autoptr(obc_stream) stream = obc_stream_open(name, error);
     input_format format = FORMAT_OSM_XML;
     if (!stream || !sniff_format(stream, &format, error))
@@ -119,8 +124,12 @@ bool sources_read_gis_files(map_input *input, GError **error)
         const gis_source *source = &input->gis_files.files.items[i];
         obc_progress_stage("reading", READING_SHARE / (double)MAX(settings->path_count, count));
         const size_t record_count = input->feature_totals.record_count;
-        if (!(source->format == FORMAT_SHAPEFILE ? shapefile_read : gis_file_read)(source, &reading,
-                                                                                   error))
+        if (source->format == FORMAT_CELL)
+            cell_read(&input->gis_files, source, &reading, &input->cells, error);
+        else
+            (source->format == FORMAT_SHAPEFILE ? shapefile_read : gis_file_read)(source, &reading,
+                                                                                  error);
+        if (*error)
             return false;
         if (input->shapes.count > input->feature_shape_count)
             credit_gis_file(input, source->path);

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "chart/cells.h"
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
 #include "plan/find_format.h"
@@ -22,6 +23,7 @@ typedef struct {
     tally total;
     uint64_t index_bytes; /* 0 if the map has no index of places */
     find_header index;
+    obc_cell_set chart;
 } map_counts;
 
 static const char *const KIND_NAMES[] = {"area", "line", "point"};
@@ -124,6 +126,42 @@ static void count_index(obc_map_file *file, map_counts *counts, GError **error)
     obc_blame_damage(file->path, &faults, error);
 }
 
+#define CHART_NOTICE "not type-approved, and not for navigation"
+
+static void add_chart(cJSON *json, const obc_cell_set *set)
+{
+    if (set->cells.count == 0)
+        return;
+    cJSON *chart = cJSON_AddObjectToObject(json, "chart");
+    cJSON_AddStringToObject(chart, "notice", CHART_NOTICE);
+    cJSON *list = cJSON_AddArrayToObject(chart, "cells");
+    for (const obc_cell *cell = set->cells.items; cell <= &vec_last(&set->cells); cell++) {
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddStringToObject(entry, "name", cell->name);
+        cJSON_AddNumberToObject(entry, "edition", cell->edition);
+        cJSON_AddNumberToObject(entry, "update", cell->update);
+        cJSON_AddStringToObject(entry, "issued", cell->issue_date);
+        cJSON_AddNumberToObject(entry, "scale", cell->scale);
+        cJSON_AddItemToObject(entry, "bounds", obc_bounds_json(cell->box_udeg));
+        cJSON_AddNumberToObject(entry, "bytes", (double)cell->block.size);
+        cJSON_AddItemToArray(list, entry);
+    }
+}
+
+static void print_chart(const obc_cell_set *set, FILE *out)
+{
+    if (set->cells.count > 0)
+        fputs("Chart        " CHART_NOTICE "\n", out);
+    for (size_t i = 0; i < set->cells.count; i++) {
+        const obc_cell *cell = &set->cells.items[i];
+        g_autofree char *line =
+            g_strdup_printf("%s, 1:%u, edition %u, update %u, issued %s", cell->name, cell->scale,
+                            cell->edition, cell->update, cell->issue_date);
+        g_autofree char *safe = obc_printable(line);
+        fprintf(out, "Cell         %s\n", safe);
+    }
+}
+
 static void add_tally(cJSON *object, tally counts)
 {
     cJSON_AddNumberToObject(object, "features", (double)counts.features);
@@ -149,6 +187,7 @@ static void print_json(const map_counts *counts, FILE *out)
         cJSON_AddNumberToObject(cJSON_AddObjectToObject(json, "roads"), "bytes",
                                 (double)road_bytes(counts->file));
     add_index(json, counts);
+    add_chart(json, &counts->chart);
 
     cJSON *levels = cJSON_AddArrayToObject(json, "lods");
     for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
@@ -202,6 +241,7 @@ static void print_table(const map_counts *counts, FILE *out)
     if (road_bytes(counts->file) > 0)
         fprintf(out, "Road graph   %s\n", roads);
     print_index(counts, out);
+    print_chart(&counts->chart, out);
 
     fprintf(out, "\n%10s %11s %9s %11s  level\n", "features", "points", "labels", "bytes");
     for (uint32_t lod = 0; lod < scene->lod_count; lod++) {
@@ -234,7 +274,8 @@ bool inspect_info(obc_map_file *file, bool as_json, FILE *out, GError **error)
     }
     count_index(file, &counts, error);
     counts.total.bytes = file->format->is_ours ? file->map.header.file_bytes : file->size_bytes;
-    if (!*error)
+    if (!*error && obc_cells_open(&counts.chart, file, error))
         (as_json ? print_json : print_table)(&counts, out);
+    obc_cells_clear(&counts.chart);
     return !*error;
 }

@@ -19,6 +19,7 @@ typedef struct {
     /* These sections are whole sectors, or empty. Writing the map frees them. */
     byte_list roads;
     byte_list places;
+    byte_list chart; /* this one may have any size */
 } map_content;
 
 #endif

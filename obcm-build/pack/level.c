@@ -68,7 +68,7 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
     (void)worker;
     const encoder *work = context;
     batch *out = &work->batches[index];
-    cutter knife = {work->bounds_steps, work->grid, take_piece, out, false, false};
+    cutter knife = {work->bounds_steps, work->grid, take_piece, .context = out};
     simplifier tool = {.tolerance_udeg = work->tolerance_udeg,
                        .grid = work->grid,
                        .junctions = &work->junctions,

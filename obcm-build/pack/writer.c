@@ -148,12 +148,13 @@ map_totals map_write(const map_content *content, FILE *file)
     vec_free(&sections[OBCM_SECTION_HEIGHTS]);
     sections[OBCM_SECTION_HEIGHTS] = heights;
 
-    /* The last two sections are made of whole sectors, which must lie on the card's. */
+    /* These two sections are made of whole sectors, which must lie on the card's. */
     while (content->roads.count + content->places.count > 0 &&
            offset_of(sections, OBCM_SECTION_ROADS) % OBCM_SECTOR_BYTES != 0)
         vec_push(&sections[OBCM_SECTION_TREES], 0);
     sections[OBCM_SECTION_ROADS] = content->roads;
     sections[OBCM_SECTION_PLACES] = content->places;
+    sections[OBCM_SECTION_CHART] = content->chart;
 
     obc_container_section parts[OBCM_SECTION_COUNT];
     for (obcm_section_id id = OBCM_SECTION_INFO; id < OBCM_SECTION_COUNT; id++)

@@ -1,7 +1,7 @@
 #version 120
 
 uniform sampler2D u_texture;
-uniform float u_part; // 0 for icons, 1 for shields, 2 for halos, 3 for glyphs
+uniform float u_part; // up to 0 for pictures, 1 for shields, 2 for halos, 3 for glyphs
 
 varying vec3 v_color;
 varying vec4 v_field;

@@ -1,6 +1,6 @@
 attribute vec4 a_first;  // texel, tangent
 attribute vec3 a_second; // pixels to a texel, the halo's width, the least aspect
-attribute vec4 a_third;  // the halo's colour
+attribute vec4 a_third;  // the halo's colour, and 1 for a symbol that turns with the map
 
 varying vec4 v_field;
 varying vec3 v_halo;
@@ -18,7 +18,7 @@ void main()
     bool has_room = length(u_ground[0]) >= a_second.z * length(u_ground[1]);
     // An upright label is put on whole pixels, which keeps it sharp.
     if (a_first.zw == vec2(0.0))
-        put(floor(anchor + 0.5) + a_place.zw, has_room);
+        put(floor(anchor + 0.5) + (a_third.a > 0.5 ? u_turn * a_place.zw : a_place.zw), has_room);
     else
         put(anchor + u_turn * a_place.zw,
             has_room && (lean > 0.0 || (lean == 0.0 && tangent.y < 0.0)));

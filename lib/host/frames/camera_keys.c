@@ -4,6 +4,7 @@
 
 #include "host/codec/bounds.h"
 #include "host/codec/position.h"
+#include "host/frames/chart_keys.h"
 #include "host/os/path.h"
 #include "host/routes/course.h"
 #include "host/style/layer.h"
@@ -212,11 +213,12 @@ static void read_detour(obc_camera_settings *settings, obc_json_object camera)
 bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object camera, bool is_named)
 {
     static const char *const keys[] = {
-        "name",        "lat",        "lon",    "mpp",        "heading",  "fit",    "follow",
-        "every_m",     "anchor",     "size",   "color",      "complete", "route",  "trail",
-        "rider",       "detour",     "hud",    "pan",        "hold",     "labels", "theme",
-        "supersample", "categories", "moving", "shape",      "scale",    "relief", "guidance",
-        "speed_km_h",  "zoom",       "bbox",   "cut_labels", "credit",   "legend", NULL};
+        "name",   "lat",        "lon",    "mpp",         "heading",    "fit",
+        "follow", "every_m",    "anchor", "size",        "color",      "complete",
+        "route",  "trail",      "rider",  "detour",      "hud",        "pan",
+        "hold",   "labels",     "theme",  "supersample", "categories", "moving",
+        "shape",  "scale",      "relief", "guidance",    "speed_km_h", "zoom",
+        "bbox",   "cut_labels", "credit", "legend",      "chart",      NULL};
     if (!obc_json_expect_keys(camera, keys + !is_named))
         return false;
     obc_ride *ride = &settings->spec.ride;
@@ -225,6 +227,10 @@ bool obc_camera_settings_read(obc_camera_settings *settings, obc_json_object cam
     read_file(camera, "route", settings, &ride->route, &settings->shows_followed_route);
     read_file(camera, "trail", settings, &ride->trail, &settings->shows_followed_trail);
     read_categories(camera, &settings->spec);
+    g_autofree char *where = g_strconcat(camera.where, ": \"chart\"", NULL);
+    if (obc_json_get(camera, "chart"))
+        obc_chart_keys_read((obc_json_object){obc_json_get(camera, "chart"), where, camera.error},
+                            &settings->spec);
     obc_json_bool(camera, "moving", &settings->spec.is_moving);
     read_rider(settings, camera);
     read_detour(settings, camera);

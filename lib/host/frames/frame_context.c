@@ -2,7 +2,9 @@
 
 #include <time.h>
 
+#include "host/codec/position.h"
 #include "host/frames/poster.h"
+#include "render/sprites.h"
 
 obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_rows, GError **error)
 {
@@ -15,8 +17,16 @@ obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_ro
     return context;
 }
 
+bool obc_frame_context_use_library(obc_frame_context *context, obc_library *library, GError **error)
+{
+    context->library = library;
+    context->chart = library ? obc_chart_open(context->file, library, error) : NULL;
+    return !*error;
+}
+
 void obc_frame_context_free(obc_frame_context *context)
 {
+    g_clear_pointer(&context->chart, obc_chart_close);
     obc_map_file_close(context->file);
     g_free(context->texts);
     g_strfreev(context->layer_names);
@@ -111,8 +121,16 @@ obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec
     const obc_overlay overlay = obc_frame_begin(context, spec, is_cold);
 
     int64_t drawing_ns = -now_ns();
+    const obc_chart_settings settings = obc_frame_spec_chart(spec);
+    obc_faults faults = {0};
+    const obc_scene *scene =
+        context->chart ? obc_chart_portray_frame(context->chart, &camera, &settings, &faults)
+                       : map->scene;
+    /* A chart never drops anything, whatever its colours. */
     const obc_status status =
-        obc_render_begin(&context->renderer, map->scene, &camera, obc_frame_spec_mode(spec));
+        obc_render_begin(&context->renderer, scene, &camera,
+                         context->chart ? OBC_MODE_COMPLETE : obc_frame_spec_mode(spec));
+    context->renderer.stats.faults = obc_faults_sum(context->renderer.stats.faults, faults);
     drawing_ns += now_ns();
     g_assert(status != OBC_ERR_ARGUMENT);
     while (obc_picture_next_band(&context->picture)) {
@@ -152,10 +170,38 @@ bool obc_frame_blame_damage(const obc_frame_context *context, const obc_frame_sp
            obc_blame_damage(routes, &context->renderer.stats.route_faults, error);
 }
 
+static cJSON *box_json(obc_box box_px, int32_t supersample)
+{
+    const obc_point min = {box_px.min.x / supersample, box_px.min.y / supersample};
+    const obc_point max = {(box_px.max.x + supersample - 1) / supersample,
+                           (box_px.max.y + supersample - 1) / supersample};
+    return cJSON_CreateIntArray((const int[]){min.x, min.y, max.x - min.x, max.y - min.y}, 4);
+}
+
+static cJSON *symbols_json(const obc_renderer *renderer, int32_t supersample)
+{
+    const obc_sprites *sprites = renderer->scene->sprites;
+    cJSON *list = cJSON_CreateArray();
+    for (const obc_sprite *own = sprites->items;
+         sprites->count > 0 && own != sprites->items + sprites->count; own++) {
+        obc_box box_px;
+        if (!obc_sprite_box_px(renderer, own, &box_px))
+            continue;
+        cJSON *json = cJSON_CreateObject();
+        cJSON_AddItemToObject(json, "name", obc_json_text(own->name));
+        cJSON_AddStringToObject(json, "class", own->owner);
+        cJSON_AddNumberToObject(json, "lat", own->at_udeg.y / 1e6);
+        cJSON_AddNumberToObject(json, "lon", obc_longitude_degrees(own->at_udeg.x));
+        cJSON_AddItemToObject(json, "box", box_json(box_px, supersample));
+        cJSON_AddItemToArray(list, json);
+    }
+    return list;
+}
+
 /* Drawing needs neither section, so damage to them only empties these names. */
 static cJSON *labels_json(obc_frame_context *context, int32_t supersample)
 {
-    if (!context->texts && context->labels.count > 0) {
+    if (!context->texts && !context->chart && context->labels.count > 0) {
         const obcm_counters counted = context->file->cache->counters;
         context->texts = obc_map_file_section(context->file, OBCM_SECTION_TEXTS, NULL);
         g_strfreev(context->layer_names);
@@ -165,26 +211,23 @@ static cJSON *labels_json(obc_frame_context *context, int32_t supersample)
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < context->labels.count; i++) {
         const obc_shown_label *label = &context->labels.items[i];
-        const obc_point min = {label->box_px.min.x / supersample,
-                               label->box_px.min.y / supersample};
-        const obc_point max = {(label->box_px.max.x + supersample - 1) / supersample,
-                               (label->box_px.max.y + supersample - 1) / supersample};
+        if (label->text_id == 0)
+            continue;
+        g_autofree char *words =
+            context->chart
+                ? obc_chart_label_words(context->chart, label->text_id)
+                : g_strdup(context->texts
+                               ? obc_label_text(&context->file->map, context->texts, label->text_id)
+                               : "");
         cJSON *json = cJSON_CreateObject();
-        cJSON_AddItemToObject(
-            json, "text",
-            obc_json_text(context->texts
-                              ? obc_label_text(&context->file->map, context->texts, label->text_id)
-                              : ""));
-        cJSON_AddItemToObject(
-            json, "box",
-            cJSON_CreateIntArray((const int[]){min.x, min.y, max.x - min.x, max.y - min.y}, 4));
-        cJSON_AddStringToObject(json, "layer",
-                                context->layer_names ? context->layer_names[label->layer] : "");
+        cJSON_AddItemToObject(json, "text", obc_json_text(words));
+        cJSON_AddItemToObject(json, "box", box_json(label->box_px, supersample));
+        cJSON_AddStringToObject(
+            json, "layer",
+            context->chart ? obc_chart_label_class(context->chart, label->text_id)
+                           : (context->layer_names ? context->layer_names[label->layer] : ""));
         cJSON_AddBoolToObject(json, "upright", label->is_upright);
-        if (label->text_id != 0)
-            cJSON_AddItemToArray(list, json);
-        else
-            cJSON_Delete(json);
+        cJSON_AddItemToArray(list, json);
     }
     return list;
 }
@@ -215,5 +258,7 @@ cJSON *obc_frame_stats_json(obc_frame_context *context, const obc_frame_spec *sp
     cJSON_AddNumberToObject(json, "render_us", context->render_us);
     cJSON_AddNumberToObject(json, "labels_drawn", stats->labels_drawn);
     cJSON_AddItemToObject(json, "labels", labels_json(context, spec->supersample));
+    if (context->renderer.scene && context->renderer.scene->sprites)
+        cJSON_AddItemToObject(json, "symbols", symbols_json(&context->renderer, spec->supersample));
     return json;
 }

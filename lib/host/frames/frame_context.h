@@ -2,6 +2,7 @@
 #ifndef OBC_HOST_FRAMES_FRAME_CONTEXT_H
 #define OBC_HOST_FRAMES_FRAME_CONTEXT_H
 
+#include "chart/chart.h"
 #include "host/files/map_file.h"
 #include "host/frames/manifest.h"
 #include "host/frames/picture.h"
@@ -23,6 +24,8 @@ typedef struct {
 typedef struct {
     obc_map_file *file;
     const obc_restyle *restyle; /* NULL, unless the owner sets one */
+    obc_library *library;       /* these two are NULL unless the map is drawn as a chart */
+    obc_chart *chart;
 
     char *texts; /* these two once stats have needed them */
     GStrv layer_names;
@@ -41,6 +44,10 @@ typedef struct {
 obc_frame_context *obc_frame_context_new(const obc_map_file *map, bool counts_rows, GError **error);
 void obc_frame_context_free(obc_frame_context *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_frame_context, obc_frame_context_free)
+
+/* From now on the map's cells are drawn with this library, which may be NULL, and must last. */
+bool obc_frame_context_use_library(obc_frame_context *context, obc_library *library,
+                                   GError **error);
 
 /* Faults are in the renderer's stats. The record's name is a copy. */
 obc_frame_record obc_frame_draw(obc_frame_context *context, const obc_frame_spec *spec,

@@ -20,6 +20,7 @@ void obc_frame_spec_init(obc_frame_spec *spec)
         .anchor = {0.5, 0.5},
         .scale = 1,
         .supersample = 1,
+        .chart = OBC_USUAL_CHART_SETTINGS,
         .ride = {.trail_until_cm = UINT32_MAX, .overlay.shows_labels = true},
         .width_px = OBC_PANEL_WIDTH_PX,
         .height_px = OBC_PANEL_HEIGHT_PX,

@@ -3,6 +3,7 @@
 #define OBC_HOST_FRAMES_FRAME_SPEC_H
 
 #include "host/frames/ride.h"
+#include "obc/chart.h"
 
 #define OBC_PANEL_WIDTH_PX 240
 #define OBC_PANEL_HEIGHT_PX 320
@@ -55,7 +56,10 @@ typedef struct {
     bool cuts_labels;
     bool shows_credit;
     bool shows_legend;
-    bool is_moving; /* in the middle of a gesture, which only the GL engine minds */
+    bool is_moving;           /* in the middle of a gesture, which only the GL engine minds */
+    obc_chart_settings chart; /* but for the palette, which is the theme */
+    bool has_chart_settings;
+    bool has_safety_depth; /* or else it follows the safety contour */
     obc_ride ride;
 } obc_frame_spec;
 
@@ -64,6 +68,14 @@ void obc_frame_spec_init(obc_frame_spec *spec);
 static inline bool obc_frame_spec_is_fitted(const obc_frame_spec *spec)
 {
     return spec->aim >= OBC_AIM_MAP;
+}
+
+static inline obc_chart_settings obc_frame_spec_chart(const obc_frame_spec *spec)
+{
+    obc_chart_settings settings = spec->chart;
+    settings.palette =
+        spec->theme < OBC_PALETTE_NIGHT ? (obc_palette)spec->theme : OBC_PALETTE_NIGHT;
+    return settings;
 }
 
 /* A frame that has a box and a scale, but no size, gets that of the box. Returns false if that
