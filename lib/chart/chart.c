@@ -16,8 +16,9 @@ enum {
     KEPT_SCALE_CODES = 3,
 };
 
-/* Symbols are painted in this order, so that nothing hides a danger or an aid. */
-enum { RANK_IN_AREA, RANK_ORDINARY, RANK_LIGHT, RANK_VITAL };
+/* Symbols are painted in this order, so that nothing hides a danger or an aid. The ring round a
+ * danger's depth is large and opaque, so it goes under the rest of those. */
+enum { RANK_IN_AREA, RANK_ORDINARY, RANK_RINGED_DANGER, RANK_LIGHT, RANK_VITAL };
 
 typedef struct {
     obc_sprite sprite;
@@ -72,6 +73,8 @@ static void add_sprite(const subject *it, obc_point at_udeg)
     uint8_t rank = it->object->kind == OBC_POINT ? RANK_ORDINARY : RANK_IN_AREA;
     if (it->rule->is_vital)
         rank = g_str_equal(it->object->class_name, "LIGHTS") ? RANK_LIGHT : RANK_VITAL;
+    if (!is_sector && g_str_has_prefix(instruction->drawing->name, "DANGER"))
+        rank = RANK_RINGED_DANGER;
     const obc_sprite sprite = {picture,
                                at_udeg,
                                is_sector ? 0 : (int32_t)lroundf(1000 * instruction->angle_deg),
@@ -153,6 +156,21 @@ static void take_copy(void *context, obc_spot at, obc_spot ahead)
         (obc_spot){at.x - middle.x * ahead.x, at.y - middle.x * ahead.y - middle.y}, ahead);
 }
 
+/* A copy is straight, and would stray from a winding line. A plain dash stands in for it. */
+static void take_dash(void *context, const obc_spot spots[OBC_BEND_SPOTS])
+{
+    const subject *it = context;
+    obc_point points[OBC_BEND_SPOTS];
+    for (size_t i = 0; i < OBC_BEND_SPOTS; i++)
+        points[i] = (obc_point){(int32_t)((spots[i].x - spots[0].x) * OBC_UNITS_PER_PX),
+                                (int32_t)((spots[i].y - spots[0].y) * OBC_UNITS_PER_PX)};
+    obc_pen_stroke stroke = {0, OBC_BEND_SPOTS, it->instruction->drawing->strokes.items[0].color,
+                             .width_px = 1};
+    const obc_drawing dash = {.strokes = {.items = &stroke, .count = 1}, .points.items = points};
+    obc_sheet_add_drawing(&it->chart->sheet, it->rule, OBC_TIER_LINE, &dash, spots[0],
+                          (obc_spot){1, 0});
+}
+
 static void take_symbol(void *context, obc_spot at, obc_spot ahead)
 {
     (void)ahead;
@@ -193,7 +211,7 @@ static void portray_fill(subject *it, obc_repeater repeater)
                 fmax((drawing->box.max.y - drawing->box.min.y + drawing->gap) / OBC_UNITS_PER_PX,
                      8)},
             drawing->is_staggered);
-    } else if (instruction->action == OBC_DO_SYMBOL &&
+    } else if (instruction->action == OBC_DO_SYMBOL && it->rule->category != OBC_CATEGORY_OTHER &&
                size_px(sheet, it->object->box_udeg) > 2 * AREA_SYMBOL_STEP_PX) {
         /* The middle of so large an area may be out of view. */
         const guint phase = g_str_hash(drawing->name);
@@ -217,10 +235,10 @@ static void portray_line(subject *it, obc_repeater repeater)
                instruction->drawing->strokes.count > 0) {
         const obc_drawing *drawing = instruction->drawing;
         const double step_px = fmax(drawing->box.max.x / OBC_UNITS_PER_PX, 4);
-        /* A copy is straight, and would not follow the outline of something small. */
         repeater.take = take_copy;
+        repeater.take_bend = take_dash;
         if (size_px(sheet, it->object->box_udeg) > 1.5 * step_px)
-            obc_repeat_along(&repeater, step_px / 2, step_px, step_px / 2);
+            obc_repeat_along(&repeater, step_px / 2, step_px, step_px);
         else
             obc_sheet_add_piece(sheet, it->rule,
                                 (obc_look){OBC_TIER_LINE, drawing->strokes.items[0].color, 1,
@@ -279,7 +297,7 @@ static void portray_cell(obc_chart *chart, size_t index, const obc_chart_level *
             if (obc_box_touches(piece->box_udeg, near) ||
                 it.instruction->action == OBC_DO_CONTOUR_LABELS)
                 (piece->is_fill ? portray_fill : portray_line)(
-                    &it, (obc_repeater){&chart->sheet, level, piece, near, NULL, &it});
+                    &it, (obc_repeater){&chart->sheet, level, piece, near, .context = &it});
         }
     }
     for (size_t i = 0; i < cell->anchors.count; i++) {

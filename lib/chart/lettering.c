@@ -157,7 +157,10 @@ static obc_look look_of(const obc_sheet *sheet, const obc_chart_text *text)
         !is_contour && text->depth_cm <= obc_depth_cm((double)sheet->view.settings.safety_depth_m);
     return (obc_look){
         OBC_TIER_TEXT,
-        obc_library_color(sheet->library, is_contour ? "DEPSC" : (is_unsafe ? "SNDG2" : "SNDG1")),
+        obc_library_color(
+            sheet->library,
+            is_unsafe ? "SNDG2"
+                      : (text->instruction->action == OBC_DO_SOUNDINGS ? "SNDG1" : "DEPSC")),
         .size_px = text->instruction->action == OBC_DO_SOUNDINGS ? SOUNDING_PX : CONTOUR_PX};
 }
 
@@ -178,14 +181,14 @@ static obc_point shift_for(const obc_chart_text *text, obc_point half_px, uint32
                        obc_clamp(offset.y, -60, 60) + side.y * half_px.y};
 }
 
-/* An area's name waits until the area is about as large as the name. */
+/* An area's name waits until the area is about as large as the name, unless SCAMIN says when. */
 static bool is_too_small(const obc_sheet *sheet, const obc_chart_text *text, obc_point half_px)
 {
     const obc_box box = text->object->box_udeg;
     const obc_spot low = obc_sheet_spot(sheet, box.min);
     const obc_spot high = obc_sheet_spot(sheet, box.max);
     return text->object->kind == OBC_AREA && text->kind >= OBC_WORDS_PLACE &&
-           fmax(high.x - low.x, low.y - high.y) < 1.2 * half_px.x;
+           text->rule->coarsest == 0 && fmax(high.x - low.x, low.y - high.y) < 1.2 * half_px.x;
 }
 
 static void place(obc_chart_lettering *work, const obc_chart_text *text)
@@ -198,7 +201,7 @@ static void place(obc_chart_lettering *work, const obc_chart_text *text)
         obc_label_text_box_px(&(obc_style){.label_px_q4 = (uint16_t)(16 * look.size_px)},
                               label.half_width, label.half_height)
             .max;
-    const bool is_named_once = text->kind == OBC_WORDS_CONTOUR || text->kind == OBC_WORDS_PLACE;
+    const bool is_named_once = text->kind >= OBC_WORDS_IMPORTANT && text->kind <= OBC_WORDS_PLACE;
     const uint32_t attempts = !has_words(text) ? 1 : (text->kind == OBC_WORDS_OTHER ? 3 : 17);
     obc_taken_room room = {on_screen(work, text->at_udeg),
                            .twin = 1U | 2 * (has_words(text)

@@ -4,6 +4,8 @@
 
 #include "base/ground.h"
 
+#define LEAST_STRAIGHTNESS 0.96 /* a chord, as a share of its span */
+
 typedef struct {
     obc_spot spots[OBCM_MAX_POINTS];
     double along_px[OBCM_MAX_POINTS];
@@ -25,8 +27,18 @@ static obc_spot spot_along(const measured_line *line, double along_px)
                       from->y + (from[1].y - from->y) * share};
 }
 
+static void take_bend(const obc_repeater *work, const measured_line *line, double along_px,
+                      double span_px)
+{
+    obc_spot spots[OBC_BEND_SPOTS];
+    for (size_t i = 0; i < OBC_BEND_SPOTS; i++)
+        spots[i] =
+            spot_along(line, along_px + span_px * 0.1 * ((double)i - (OBC_BEND_SPOTS - 1) / 2.0));
+    work->take_bend(work->context, spots);
+}
+
 /* Distances are those of the dashes, which the map keeps for each piece's start. */
-double obc_repeat_along(const obc_repeater *work, double first_px, double step_px, double span_px)
+void obc_repeat_along(const obc_repeater *work, double first_px, double step_px, double span_px)
 {
     const obc_chart_piece *piece = work->piece;
     const obc_point *points = work->level->points.items + piece->first_point;
@@ -34,7 +46,7 @@ double obc_repeat_along(const obc_repeater *work, double first_px, double step_p
     measured_line line;
     line.count = piece->point_count;
     if (line.count < 2)
-        return 0;
+        return;
     for (uint32_t i = 0; i < line.count; i++) {
         line.spots[i] = obc_sheet_spot(work->sheet, points[i]);
         line.along_px[i] =
@@ -57,11 +69,12 @@ double obc_repeat_along(const obc_repeater *work, double first_px, double step_p
         const obc_spot behind = spot_along(&line, along_px - span_px / 2);
         const obc_spot ahead = spot_along(&line, along_px + span_px / 2);
         const double length = hypot(ahead.x - behind.x, ahead.y - behind.y);
-        if (length > 0)
+        if (work->take_bend && length < LEAST_STRAIGHTNESS * span_px)
+            take_bend(work, &line, along_px, span_px);
+        else if (length > 0)
             work->take(work->context, at,
                        (obc_spot){(ahead.x - behind.x) / length, (ahead.y - behind.y) / length});
     }
-    return line.along_px[line.count - 1] - line.along_px[0];
 }
 
 void obc_repeat_over(const obc_repeater *work, obc_spot first, obc_spot step_px, bool is_staggered)

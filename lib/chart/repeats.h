@@ -5,6 +5,8 @@
 
 #include "chart/sheet.h"
 
+enum { OBC_BEND_SPOTS = 7 };
+
 typedef struct {
     const obc_sheet *sheet;
     const obc_chart_level *level;
@@ -13,11 +15,12 @@ typedef struct {
     /* `ahead` is a unit vector along the line, and points east in an area. */
     void (*take)(void *context, obc_spot at, obc_spot ahead);
     void *context;
+    /* Unless it is NULL, this takes the middle of any span that is far from straight. */
+    void (*take_bend)(void *context, const obc_spot spots[OBC_BEND_SPOTS]);
 } obc_repeater;
 
-/* The first place is `first_px` from the line's start. Its direction is that over `span_px`.
- * Returns the piece's length. */
-double obc_repeat_along(const obc_repeater *work, double first_px, double step_px, double span_px);
+/* The first place is `first_px` from the line's start. Its direction is that over `span_px`. */
+void obc_repeat_along(const obc_repeater *work, double first_px, double step_px, double span_px);
 
 void obc_repeat_over(const obc_repeater *work, obc_spot first, obc_spot step_px, bool is_staggered);
 

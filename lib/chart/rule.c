@@ -140,13 +140,17 @@ static void add_text(const obc_rule_maker *maker, const char *const *arguments, 
         return;
     const int32_t across = small_number(rest[0]);
     const int32_t down = small_number(rest[1]);
-    vec_push(&maker->rule->instructions,
-             (obc_instruction){OBC_DO_TEXT, obc_library_color(maker->library, rest[6]),
-                               .text = {g_steal_pointer(&words),
-                                        {small_number(rest[4]), small_number(rest[5])},
-                                        {(across == 3) - (across == 2), (down == 3) - (down == 1)},
-                                        strlen(rest[3]) > 4 && small_number(rest[3] + 4) > 12,
-                                        (uint8_t)small_number(rest[7])}});
+    vec_push(
+        &maker->rule->instructions,
+        /* The library's greys cannot be read on the blue of shallow water. */
+        (obc_instruction){OBC_DO_TEXT,
+                          obc_library_color(maker->library,
+                                            g_str_has_prefix(rest[6], "CHGR") ? "DEPSC" : rest[6]),
+                          .text = {g_steal_pointer(&words),
+                                   {small_number(rest[4]), small_number(rest[5])},
+                                   {(across == 3) - (across == 2), (down == 3) - (down == 1)},
+                                   strlen(rest[3]) > 4 && small_number(rest[3] + 4) > 12,
+                                   (uint8_t)small_number(rest[7])}});
 }
 
 /* A symbol turns with the map by an attribute's bearing, or stands on the screen at a fixed angle.

@@ -25,7 +25,8 @@ obc_gl *engine_with(obc_gl_settings settings)
 obc_gl_view view_of(double lat, double lon, float mpp, double heading_deg)
 {
     return (obc_gl_view){
-        camera_at(lat, lon, mpp, heading_deg, &(frame){.width = 400, .height = 300}), false, true};
+        camera_at(lat, lon, mpp, heading_deg, &(frame){.width = 400, .height = 300}),
+        .shows_labels = true};
 }
 
 void settle(obc_gl_map *map, const obc_gl_view *view)

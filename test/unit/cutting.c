@@ -14,7 +14,7 @@ static void add_piece(void *made, obc_path piece, uint32_t along_udeg)
 
 static cutter cutter_for(test_scene *made, int32_t bounds)
 {
-    return (cutter){{{-bounds, -bounds}, {bounds, bounds}}, {0, 0}, add_piece, made, false, false};
+    return (cutter){{{-bounds, -bounds}, {bounds, bounds}}, {0, 0}, add_piece, .context = made};
 }
 
 static void add_wander(path_list *list, size_t count, int32_t reach, int32_t lattice)
