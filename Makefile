@@ -24,7 +24,7 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .PHONY: all clean help
 all:
 
-include mk/packages.mk mk/host.mk mk/gpu.mk mk/device.mk mk/firmware.mk mk/sim.mk \
+include mk/packages.mk mk/host.mk mk/gpu.mk mk/opencpn.mk mk/device.mk mk/firmware.mk mk/sim.mk \
 	mk/demo.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk
 
 clean:
@@ -37,6 +37,7 @@ help:
 	@echo 'make web           the same as a web page, in build/web; make serve shows it'
 	@echo 'make install       into PREFIX (/usr/local) under DESTDIR; make uninstall undoes it'
 	@echo 'make deb           build a Debian package; make dist, a source archive'
+	@echo 'make opencpn       build the plugin for OpenCPN; make install-opencpn installs it for you'
 	@echo 'make fw            build the firmware; make flash writes it to the kit'
 	@echo 'make board         build it and obc-board, the model that runs it'
 	@echo 'make test          run the tests; ONLY=suite picks some'
@@ -45,6 +46,7 @@ help:
 	@echo 'make fuzz          fuzz each parser for MINUTES; make test-fuzz replays the findings'
 	@echo 'make test-board    test the firmware on that model'
 	@echo 'make test-gl       test the GPU engine and obc-view'
+	@echo 'make test-opencpn  test the plugin in the real OpenCPN'
 	@echo 'make test-sim      test obc-sim, the web page and the WebAssembly build'
 	@echo 'make test-install  test installing, the examples, embedding and the schemas'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'

@@ -20,12 +20,17 @@ $(BUILD)/libobc-gl.a: $(call objects,$(GPU_SOURCES)) $(BUILD)/shaders.o
 	@rm -f $@
 	$(Q)$(AR) rcs $@ $^
 
+# The installed library also has the desktop's parts, which obc/document.h needs.
+$(BIN)/libobc-gl.a: $(call objects,$(GPU_SOURCES) $(HOST_SOURCES)) $(BUILD)/shaders.o
+	@mkdir -p $(@D) && rm -f $@
+	$(Q)$(AR) qcs $@ $^
+
 ifeq ($(GL),yes)
 $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/offscreen.c) $(COMPOSITOR_OBJECTS) \
 		$(HEADLESS_OBJECTS) $(GPU_ARCHIVES)
 	$(call link,$(RENDER_LIBS) $(GL_LIBS))
 
-all: $(if $(SDL_LIBS),$(BIN)/obc-view)
+all: $(BIN)/libobc-gl.a $(if $(SDL_LIBS),$(BIN)/obc-view)
 else
 $(BIN)/obc-render: $(call objects,$(RENDER_SOURCES) obc-render-cli/gl/absent.c) $(ARCHIVES)
 	$(call link,$(RENDER_LIBS))

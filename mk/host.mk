@@ -9,6 +9,9 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 LANGUAGE := -std=c11 -ffp-contract=off -Iinclude -Ilib $(if $(SMALL),-DOBC_SMALL)
 FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 
+# The libraries can then be linked into a plugin, and the programs are no slower.
+SHAREABLE := -fPIC -fno-semantic-interposition
+
 # Many Intel cores decode a jump slowly if it crosses a 32-byte boundary, so the assembler is asked
 # to avoid that. It costs other processors nothing.
 comma := ,
@@ -56,7 +59,7 @@ $(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING) $(ALIGNED_JUMPS)
 define compile
 $(call say,CC)
 @mkdir -p $(@D)
-$(Q)$(CC) $(LANGUAGE) $(PART_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+$(Q)$(CC) $(LANGUAGE) $(SHAREABLE) $(PART_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 endef
 
 define link
@@ -80,7 +83,7 @@ $(BUILD)/profiles.c: mk/embed.sh profiles/default.json
 	$(Q)sh $< BUILTIN_PROFILES profiles/default.json >$@
 
 # The settings are kept in a file that is rewritten only when they change. Everything is then rebuilt.
-SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR) $(GL))
+SETTINGS := $(subst ',,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(WERROR) $(GL) $(SHAREABLE))
 .PHONY: FORCE
 $(BUILD)/settings: FORCE
 	@$(PACKAGES) require $(BUILD_PACKAGES)

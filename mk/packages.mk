@@ -16,7 +16,7 @@ CARD_PACKAGES := dosfstools:. exfatprogs:. mtools:mcopy!
 TEST_PACKAGES := $(SAMPLE_PACKAGES) $(CARD_PACKAGES) check:check \
 	libxxhash-dev:libxxhash osmium-tool:osmium! bzip2:bzip2! zip:zip! libharfbuzz-bin:hb-view! \
 	locales:. netpbm:pnmtopng! curl:curl! gpsbabel:gpsbabel! \
-	sleuthkit:tsk_recover! gdal-bin:ogr2ogr! sqlite3:sqlite3! $(SDL_PACKAGES)
+	sleuthkit:tsk_recover! gdal-bin:ogr2ogr! sqlite3:sqlite3! opencpn-data:. $(SDL_PACKAGES)
 # Only the tests on real extracts use these.
 DATA_TEST_PACKAGES := unzip:unzip! tesseract-ocr:tesseract! tesseract-ocr-deu:. \
 	tesseract-ocr-ell:. tesseract-ocr-rus:.
@@ -33,16 +33,18 @@ GL_PACKAGES := libegl-dev:egl libgl-dev:gl libopengl-dev:opengl libglu1-mesa-dev
 	libegl-mesa0:. libgl1-mesa-dri:.
 WINDOW_TEST_PACKAGES := xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! x11-apps:xwd! netpbm:xwdtopnm!
 GL_TEST_PACKAGES := $(GL_PACKAGES) $(WINDOW_TEST_PACKAGES) libglx-mesa0:.
+OPENCPN_PACKAGES := $(BUILD_PACKAGES) $(GL_PACKAGES) g++:g++! libwxgtk3.2-dev:wx-config!
+OPENCPN_TEST_PACKAGES := $(OPENCPN_PACKAGES) $(GL_TEST_PACKAGES) opencpn:opencpn! python3-pil:.
 SIM_TEST_PACKAGES := $(SDL_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES) $(WINDOW_TEST_PACKAGES) \
 	chromium:chromium! firefox-esr:firefox-esr! gpsbabel:gpsbabel! zip:zip! libjs-leaflet:.
 INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:g++! clang:clang++! \
 	groff-base:groff! netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \
-	mypy:mypy! flake8:flake8! libcairo2-dev:cairo $(WEB_PACKAGES) $(NODE_PACKAGES)
+	mypy:mypy! flake8:flake8! libcairo2-dev:cairo $(OPENCPN_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES)
 
 PACKAGES := CC='$(CC)' sh mk/packages.sh
 
 .PHONY: deps
 deps:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(BOARD_PACKAGES) \
-		$(GL_TEST_PACKAGES) $(SIM_TEST_PACKAGES) $(INSTALL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)
+		$(OPENCPN_TEST_PACKAGES) $(SIM_TEST_PACKAGES) $(INSTALL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)

@@ -40,7 +40,22 @@ if [ "$(id -u)" != 0 ]; then
     sudo=sudo
 fi
 echo "Installing${sudo:+ with sudo}:$missing" >&2
-# One unreachable repository fails the update, though the others may have all that is needed.
-$sudo apt-get update -qq || echo "Could not update every package list; trying anyway." >&2
+update() {
+    # One unreachable repository fails the update, though the others may have all that is needed.
+    $sudo apt-get update -qq || echo "Could not update every package list; trying anyway." >&2
+}
+update
+
+# Debian 12 has OpenCPN only in its backports. They come from the mirror that is in use already, and
+# apt takes nothing from them that the release itself has.
+case $missing in *opencpn*)
+    if ! apt-cache show opencpn 2>/dev/null | grep -q .; then
+        # shellcheck disable=SC2016 # these are apt's own variables
+        apt-get indextargets --format 'deb $(REPO_URI) $(CODENAME)-backports main' 'Label: Debian' |
+            grep -v -e -updates | sed -n 1p | $sudo tee /etc/apt/sources.list.d/obc-backports.list >&2
+        update
+    fi
+    ;;
+esac
 # shellcheck disable=SC2086 # one word for each package
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2

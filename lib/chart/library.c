@@ -237,7 +237,9 @@ obc_library *obc_library_open(const char *folder, GError **error)
         return NULL;
     }
     g_autofree char *path = g_build_filename(library->folder, LIBRARY_FILE, NULL);
-    g_autoptr(obc_stream) stream = obc_stream_open(path, error);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    g_autoptr(obc_stream) stream = bytes ? obc_stream_open_bytes(path, bytes, error) : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     library_reader reader = {library, text, -1, "", -1, .commands = "", .pens = ""};
     if (stream)

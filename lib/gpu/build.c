@@ -344,6 +344,7 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     if (!*is_cancelled)
         obc_gl_add_labels(mesh, builder->atlas, &region, builder->margin_udeg);
 
+    layout->margin_udeg = builder->margin_udeg;
     layout->stats.lod = state->detail.lod;
     layout->stats.build_us = (double)(g_get_monotonic_time() - start_us);
 }

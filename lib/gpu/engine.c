@@ -5,6 +5,20 @@
 /* The supersampling target has a largest size, and a larger frame is smoothed in tiles. */
 enum { MOST_TARGET_PX = 4096, TARGET_STEP_PX = 256 };
 
+void obc_gl_log(const obc_gl *engine, const char *format, ...)
+{
+    if (!engine->settings.logs)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (engine->settings.log)
+        engine->settings.log(engine->settings.log_context, line);
+    else
+        fprintf(stderr, "obc-gl: %s\n", line);
+}
+
 GLuint obc_gl_new_texture(GLint filter, GLenum format, int32_t width_px, int32_t height_px,
                           const uint8_t *texels)
 {
@@ -72,10 +86,8 @@ obc_gl *obc_gl_new(const obc_gl_settings *settings, obc_gl_message *error)
     obc_gl *engine = g_new0(obc_gl, 1);
     *engine = (obc_gl){.settings = *settings, .driver = driver, .atlas = obc_gl_atlas_new()};
     settle_supersampling(engine);
-    if (settings->logs)
-        fprintf(stderr, "obc-gl: %s, OpenGL %s, supersampling %u\n",
-                (const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION),
-                engine->settings.supersample);
+    obc_gl_log(engine, "%s, OpenGL %s, supersampling %u", (const char *)glGetString(GL_RENDERER),
+               (const char *)glGetString(GL_VERSION), engine->settings.supersample);
 
     obc_gl_host host;
     obc_gl_enter(&driver, &host);
@@ -170,17 +182,36 @@ bool obc_gl_bind_target(obc_gl *engine, int32_t wanted_px)
     return false;
 }
 
-void obc_gl_shrink_target(const obc_gl *engine, obc_point corner_px)
+static void draw_square(void)
 {
     static const GLfloat corners[] = {-1, -1, 1, -1, 1, 1, -1, 1};
-    const obc_gl_program *program = &engine->programs[OBC_GL_SHRINK_PROGRAM];
-    glUseProgram(program->name);
-    glUniform4f(program->uniforms[OBC_GL_U_TO_TEXELS], (float)corner_px.x, (float)corner_px.y,
-                (float)engine->settings.supersample, (float)engine->side_px);
-    glBindTexture(GL_TEXTURE_2D, engine->color_texture);
     glBindBuffer(GL_ARRAY_BUFFER, 0);
     glVertexAttribPointer(OBC_GL_A_PLACE, 2, GL_FLOAT, GL_FALSE, 0, corners);
     glEnableVertexAttribArray(OBC_GL_A_PLACE);
     glDrawArrays(GL_QUADS, 0, 4);
     glDisableVertexAttribArray(OBC_GL_A_PLACE);
+}
+
+void obc_gl_cover(const obc_gl *engine, const uint8_t rgb[3])
+{
+    const obc_gl_program *program = &engine->programs[OBC_GL_FILL_PROGRAM];
+    glUseProgram(program->name);
+    glUniformMatrix2fv(program->uniforms[OBC_GL_U_GROUND], 1, GL_FALSE, (GLfloat[]){1, 0, 0, 1});
+    glUniform2f(program->uniforms[OBC_GL_U_ORIGIN], 1, 1);
+    glUniform2f(program->uniforms[OBC_GL_U_SIZE], 2, 2);
+    glUniform1f(program->uniforms[OBC_GL_U_SCALE_CODE], 0);
+    glUniform4f(program->uniforms[OBC_GL_U_SHOWN], 1, 1, 1, 1);
+    glVertexAttrib4f(OBC_GL_A_COLOR, rgb[0], rgb[1], rgb[2], 0);
+    glVertexAttrib4f(OBC_GL_A_GATE, 0, 0, 0, 0);
+    draw_square();
+}
+
+void obc_gl_shrink_target(const obc_gl *engine, obc_point corner_px)
+{
+    const obc_gl_program *program = &engine->programs[OBC_GL_SHRINK_PROGRAM];
+    glUseProgram(program->name);
+    glUniform4f(program->uniforms[OBC_GL_U_TO_TEXELS], (float)corner_px.x, (float)corner_px.y,
+                (float)engine->settings.supersample, (float)engine->side_px);
+    glBindTexture(GL_TEXTURE_2D, engine->color_texture);
+    draw_square();
 }

@@ -25,6 +25,12 @@ struct obc_gl {
     int32_t most_side_px;
 };
 
+/* Reports a line, if the settings ask for that. */
+void obc_gl_log(const obc_gl *engine, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Fills the viewport. Unlike glClear, this minds the stencil. */
+void obc_gl_cover(const obc_gl *engine, const uint8_t rgb[3]);
+
 /* The format is GL_RGBA or GL_ALPHA. The new texture is left bound. */
 GLuint obc_gl_new_texture(GLint filter, GLenum format, int32_t width_px, int32_t height_px,
                           const uint8_t *texels);

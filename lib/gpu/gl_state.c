@@ -5,8 +5,8 @@
 
 #define CHANGED_STATE                                                                              \
     (GL_COLOR_BUFFER_BIT | GL_CURRENT_BIT | GL_DEPTH_BUFFER_BIT | GL_ENABLE_BIT |                  \
-     GL_MULTISAMPLE_BIT | GL_PIXEL_MODE_BIT | GL_POLYGON_BIT | GL_SCISSOR_BIT | GL_TEXTURE_BIT |   \
-     GL_TRANSFORM_BIT | GL_VIEWPORT_BIT)
+     GL_MULTISAMPLE_BIT | GL_PIXEL_MODE_BIT | GL_POLYGON_BIT | GL_SCISSOR_BIT |                    \
+     GL_STENCIL_BUFFER_BIT | GL_TEXTURE_BIT | GL_TRANSFORM_BIT | GL_VIEWPORT_BIT)
 
 /* These switches are newer than OpenGL's attribute stacks, so they are saved one by one. */
 static const struct {
@@ -69,10 +69,13 @@ static void set_plain_sources(const obc_gl_driver *driver)
             glVertexAttribDivisor(i, 0);
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
-    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    static const GLenum skips[] = {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS,
+                                   GL_PACK_ROW_LENGTH,   GL_PACK_SKIP_ROWS,   GL_PACK_SKIP_PIXELS};
+    for (size_t i = 0; i < G_N_ELEMENTS(skips); i++)
+        glPixelStorei(skips[i], 0);
     static const GLenum scales[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE};
     static const GLenum biases[] = {GL_RED_BIAS, GL_GREEN_BIAS, GL_BLUE_BIAS, GL_ALPHA_BIAS};
     for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
@@ -87,6 +90,7 @@ void obc_gl_enter(const obc_gl_driver *driver, obc_gl_host *host)
     *host = (obc_gl_host){0};
     glGetIntegerv(GL_CURRENT_PROGRAM, &host->program);
     glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &host->unpack_buffer);
+    glGetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &host->pack_buffer);
     glGetIntegerv(GL_VIEWPORT, host->viewport);
     glGetIntegerv(GL_DEPTH_BITS, &host->depth_bits);
     if (driver->has_framebuffers) {
@@ -100,10 +104,12 @@ void obc_gl_enter(const obc_gl_driver *driver, obc_gl_host *host)
     }
     glPushAttrib(CHANGED_STATE);
     glPushClientAttrib(GL_CLIENT_ALL_ATTRIB_BITS);
-    glActiveTexture(GL_TEXTURE0);
-    if (driver->version >= 33) {
-        glGetIntegerv(GL_SAMPLER_BINDING, &host->sampler);
-        glBindSampler(0, 0);
+    for (GLuint unit = OBC_GL_TEXTURE_UNITS; unit-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        if (driver->version >= 33) {
+            glGetIntegerv(GL_SAMPLER_BINDING, &host->samplers[unit]);
+            glBindSampler(unit, 0);
+        }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(LATE_SWITCHES); i++) {
         if (driver->version >= LATE_SWITCHES[i].version && glIsEnabled(LATE_SWITCHES[i].name)) {
@@ -137,8 +143,9 @@ void obc_gl_leave(const obc_gl_driver *driver, const obc_gl_host *host)
     if (driver->version >= 45)
         glClipControl((GLenum)host->clip_origin, (GLenum)host->clip_depth_mode);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)host->unpack_buffer);
-    if (driver->version >= 33)
-        glBindSampler(0, (GLuint)host->sampler);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)host->pack_buffer);
+    for (GLuint unit = 0; driver->version >= 33 && unit < OBC_GL_TEXTURE_UNITS; unit++)
+        glBindSampler(unit, (GLuint)host->samplers[unit]);
     if (driver->version >= 30)
         glBindVertexArray((GLuint)host->vertex_array);
 }

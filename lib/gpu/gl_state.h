@@ -11,6 +11,7 @@
 /* The engine may use this many attribute arrays, counted from 0. Every OpenGL has at least that
  * many. */
 #define OBC_GL_ATTRIBUTES 8
+#define OBC_GL_TEXTURE_UNITS 2
 
 typedef struct {
     int32_t version; /* 21 for 2.1; 0 if no context is current */
@@ -31,7 +32,8 @@ typedef struct {
     GLint renderbuffer;
     GLint vertex_array;
     GLint unpack_buffer;
-    GLint sampler;
+    GLint pack_buffer;
+    GLint samplers[OBC_GL_TEXTURE_UNITS];
     GLint clip_origin;
     GLint clip_depth_mode;
     uint32_t late_switches; /* a bit for each that was on */

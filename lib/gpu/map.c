@@ -1,6 +1,4 @@
 /* A map as the host sees it: its rebuilds, and its passes. */
-#include <stdio.h>
-
 #include "gpu/resident.h"
 #include "gpu/worker.h"
 
@@ -12,6 +10,7 @@ struct obc_gl_map {
     /* This is the plan that was last asked for. The scene on the screen may be older. */
     obc_gl_plan newest;
     obc_gl_resident resident;
+    obc_gl_patch patch;
     bool lacks_room; /* the last scene did not fit the GPU, so none is drawn */
     obc_gl_view view;
     obc_gl_view_state state;
@@ -32,12 +31,15 @@ void obc_gl_map_free(obc_gl_map *map)
 {
     obc_gl_worker_free(map->worker);
     obc_gl_resident_clear(&map->resident);
+    obc_gl_patch_clear(&map->patch);
     g_free(map->scene);
     g_free(map);
 }
 
 void obc_gl_map_restyle(obc_gl_map *map, const obc_scene *styled)
 {
+    if (map->scene->portrayer)
+        return;
     obc_scene mixed = *map->scene;
     mixed.styles = styled->styles;
     mixed.layer_count = styled->layer_count;
@@ -58,11 +60,9 @@ static void adopt_finished(obc_gl_map *map)
     stats.draw_calls = map->stats.draw_calls;
     stats.triangles = map->stats.triangles;
     stats.draw_call_us = map->stats.draw_call_us;
-    if (engine->settings.logs)
-        fprintf(stderr,
-                "obc-gl: built level %u, %u features and %u labels in %zu ranges, in %.1f ms\n",
-                stats.lod, stats.features, stats.labels, mesh->layout.ranges.count,
-                stats.build_us / 1000);
+    obc_gl_log(engine, "built level %u, %u features and %u labels in %zu ranges, in %.1f ms",
+               stats.lod, stats.features, stats.labels, mesh->layout.ranges.count,
+               stats.build_us / 1000);
 
     obc_gl_host host;
     obc_gl_enter(&engine->driver, &host);
@@ -92,14 +92,16 @@ obc_status obc_gl_map_update(obc_gl_map *map, const obc_gl_view *view)
     const char *reason =
         is_first ? "there is no scene" : obc_gl_plan_fault(&map->newest, &state, view->is_moving);
     if (reason) {
-        if (map->engine->settings.logs)
-            fprintf(stderr, "obc-gl: building for %g m/px: %s\n", (double)view->camera.mpp, reason);
+        obc_gl_log(map->engine, "building for %g m/px: %s", (double)view->camera.mpp, reason);
         map->newest = obc_gl_plan_for(&state, is_first ? NULL : &map->newest);
         map->stats.builds_requested++;
         obc_gl_worker_request(map->worker, &map->newest, map->scene);
     }
     if (is_first)
         adopt_finished(map);
+    const obc_gl_layout *shown = &map->resident.layout;
+    map->stats.lacks_ground =
+        !shown->styles || !obc_gl_plan_covers(&shown->plan, &state, shown->margin_udeg);
     return map->lacks_room ? OBC_ERR_CAPACITY : OBC_OK;
 }
 
@@ -138,14 +140,21 @@ static bool clip_to(const obc_gl_window *window, obc_box *part_px)
     return true;
 }
 
-static void draw_ground(obc_gl_map *map, const obc_gl_window *window, bool has_depth)
+static void draw_ground(obc_gl_map *map, const obc_gl_window *window, const obc_gl_target *target,
+                        bool has_depth)
 {
     const obc_gl_paint background = obc_gl_paint_of(map->resident.layout.styles->background, 0);
     const bool uses_depth = has_depth && map->engine->settings.uses_depth;
     glClearColor((float)background.rgb[0] / 255, (float)background.rgb[1] / 255,
                  (float)background.rgb[2] / 255, 1);
     glDepthMask(GL_TRUE);
-    glClear(GL_COLOR_BUFFER_BIT | (uses_depth ? GL_DEPTH_BUFFER_BIT : 0));
+    glClear((target->stencil != 0 || target->may_omit_background ? 0 : GL_COLOR_BUFFER_BIT) |
+            (uses_depth ? GL_DEPTH_BUFFER_BIT : 0));
+    if (target->stencil != 0 && !target->may_omit_background) {
+        glViewport(window->corner_px.x, window->corner_px.y, size_of(window->box_px).x,
+                   size_of(window->box_px).y);
+        obc_gl_cover(map->engine, background.rgb);
+    }
     obc_gl_resident_draw(&map->resident, map->engine,
                          uses_depth ? OBC_GL_GROUND_BY_DEPTH : OBC_GL_GROUND_BY_PAINTING, window,
                          &map->stats);
@@ -164,10 +173,10 @@ static bool draw_smooth_ground(obc_gl_map *map, const obc_gl_host *host,
         for (int32_t left = part_px.min.x; left < part_px.max.x; left += tile_px) {
             obc_box tile = obc_box_intersection(
                 part_px, (obc_box){{left, top}, {left + tile_px, top + tile_px}});
-            const obc_gl_window large = {window->state, tile, {0, 0}, factor};
+            const obc_gl_window large = {window->state, tile, {0, 0}, factor, NULL};
             const bool has_target = obc_gl_bind_target(engine, wanted_px);
             if (has_target && clip_to(&large, &tile))
-                draw_ground(map, &large, true);
+                draw_ground(map, &large, &(obc_gl_target){0}, true);
             glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->draw_framebuffer);
             if (!has_target)
                 return false;
@@ -184,7 +193,7 @@ static bool draw_smooth_ground(obc_gl_map *map, const obc_gl_host *host,
 /* Icons and text have smooth edges of their own, and never go through the supersampling. That also
  * makes the two passes add up to exactly the whole. */
 static void draw_base(obc_gl_map *map, const obc_gl_host *host, const obc_gl_window *window,
-                      obc_box part_px)
+                      const obc_gl_target *target, obc_box part_px)
 {
     if (!clip_to(window, &part_px))
         return;
@@ -192,10 +201,26 @@ static void draw_base(obc_gl_map *map, const obc_gl_host *host, const obc_gl_win
                            draw_smooth_ground(map, host, window, part_px);
     clip_to(window, &part_px);
     if (!is_smooth)
-        draw_ground(map, window, host->depth_bits >= 16);
+        draw_ground(map, window, target, host->depth_bits >= 16);
     obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_SYMBOLS, window, &map->stats);
     if (map->view.shows_labels)
         obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_ICONS, window, &map->stats);
+}
+
+static void use_stencil(obc_gl_map *map, const obc_gl_host *host, const obc_gl_target *target)
+{
+    if (target->stencil == 0) {
+        obc_gl_patch_clear(&map->patch);
+        return;
+    }
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, target->stencil, UINT8_MAX);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+    if (target->is_patch && map->engine->driver.has_framebuffers)
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)host->draw_framebuffer);
+    if (target->is_patch)
+        obc_gl_patch_read(&map->patch, &map->state.viewport,
+                          (obc_point){host->viewport[0], host->viewport[1]}, target->stencil);
 }
 
 void obc_gl_map_draw(obc_gl_map *map, obc_gl_pass pass, const obc_gl_target *target)
@@ -206,19 +231,19 @@ void obc_gl_map_draw(obc_gl_map *map, obc_gl_pass pass, const obc_gl_target *tar
     obc_gl_host host;
     obc_gl_enter(&engine->driver, &host);
     const GLint *viewport = host.viewport;
-    if (engine->settings.logs)
-        fprintf(
-            stderr,
-            "obc-gl: pass %d in framebuffer %d, viewport %d,%d %dx%d, %d depth bits, program %d\n",
-            (int)pass, host.draw_framebuffer, viewport[0], viewport[1], viewport[2], viewport[3],
-            host.depth_bits, host.program);
+    obc_gl_log(engine, "pass %d in framebuffer %d, viewport %d,%d %dx%d, %d depth bits, program %d",
+               (int)pass, host.draw_framebuffer, viewport[0], viewport[1], viewport[2], viewport[3],
+               host.depth_bits, host.program);
 
     const obc_point corner = target->corner_px;
     obc_box whole_px = {corner, {corner.x + viewport[2], corner.y + viewport[3]}};
-    const obc_gl_window window = {&map->state, whole_px, {viewport[0], viewport[1]}, 1};
+    obc_gl_window window = {&map->state, whole_px, {viewport[0], viewport[1]}, 1, NULL};
     glEnable(GL_SCISSOR_TEST);
+    if (pass & OBC_GL_BASE)
+        use_stencil(map, &host, target);
     for (uint32_t i = 0; pass & OBC_GL_BASE && i < (target->clip_px ? target->clip_count : 1); i++)
-        draw_base(map, &host, &window, target->clip_px ? target->clip_px[i] : whole_px);
+        draw_base(map, &host, &window, target, target->clip_px ? target->clip_px[i] : whole_px);
+    window.patch = &map->patch;
     if (pass & OBC_GL_TEXT && map->view.shows_labels && clip_to(&window, &whole_px))
         obc_gl_resident_draw(&map->resident, engine, OBC_GL_LIST_TEXT, &window, &map->stats);
     obc_gl_leave(&engine->driver, &host);

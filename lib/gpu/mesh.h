@@ -99,7 +99,8 @@ typedef struct {
 /* This is the part of a mesh that is still needed once its buffers have been uploaded. */
 typedef struct {
     obc_gl_plan plan;
-    obc_scene *styles; /* owned */
+    double margin_udeg; /* the ground reaches this far beyond the plan's disc */
+    obc_scene *styles;  /* owned */
     obc_gl_range_list ranges;
     obc_gl_range front_to_back; /* the opaque fills once more, the topmost first */
     VEC(obc_gl_pass_style) pass_styles;

@@ -107,6 +107,18 @@ bool obc_gl_plan_reaches(const obc_gl_plan *plan, obc_box box_udeg, double margi
     return east * east + north * north <= reach * reach;
 }
 
+bool obc_gl_plan_covers(const obc_gl_plan *plan, const obc_gl_view_state *state, double margin_udeg)
+{
+    const obc_point far = {state->detail.width_px * OBC_SUBPX, state->detail.height_px * OBC_SUBPX};
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const obc_point ground = obc_viewport_to_ground(
+            &state->viewport, (obc_point){corner & 1U ? far.x : 0, corner & 2U ? far.y : 0});
+        if (!obc_gl_plan_reaches(plan, (obc_box){ground, ground}, margin_udeg))
+            return false;
+    }
+    return true;
+}
+
 static bool details_agree(const obc_gl_detail *a, const obc_gl_detail *b)
 {
     return a->lod == b->lod && a->label_lod == b->label_lod &&
@@ -129,13 +141,8 @@ const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *
                                        360000);
     if (state->detail.is_chart && !is_moving && fabs(turn_mdeg) > OBC_KEPT_TURN_MDEG)
         return "the chart's text was set for another heading";
-    const obc_point far = {state->detail.width_px * OBC_SUBPX, state->detail.height_px * OBC_SUBPX};
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        const obc_point ground = obc_viewport_to_ground(
-            &state->viewport, (obc_point){corner & 1U ? far.x : 0, corner & 2U ? far.y : 0});
-        if (!obc_gl_plan_reaches(plan, (obc_box){ground, ground}, 0))
-            return "the view left the coverage";
-    }
+    if (!obc_gl_plan_covers(plan, state, 0))
+        return "the view left the coverage";
     return fabs(state->zoom - plan->zoom) > (is_moving ? OBC_GL_GESTURE_BAND : OBC_GL_ZOOM_BAND)
                ? "the zoom left the band"
                : NULL;

@@ -52,6 +52,10 @@ typedef struct {
 /* `before` is the plan that this one replaces, or NULL. */
 obc_gl_plan obc_gl_plan_for(const obc_gl_view_state *state, const obc_gl_plan *before);
 
+/* Tells whether all of the view lies within the margin of the plan's disc. */
+bool obc_gl_plan_covers(const obc_gl_plan *plan, const obc_gl_view_state *state,
+                        double margin_udeg);
+
 /* Returns the reason why the plan no longer serves the view, or NULL if it still does. */
 const char *obc_gl_plan_fault(const obc_gl_plan *plan, const obc_gl_view_state *state,
                               bool is_moving);

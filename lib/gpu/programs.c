@@ -54,8 +54,9 @@ bool obc_gl_program_make(obc_gl_program *program, obc_gl_program_id id, obc_gl_m
     static const char *const attributes[OBC_GL_A_COUNT] = {"a_place", "a_color",  "a_gate",
                                                            "a_first", "a_second", "a_third"};
     static const char *const uniforms[OBC_GL_U_COUNT] = {
-        "u_ground",  "u_turn",        "u_origin",      "u_size", "u_scale_code", "u_shown",
-        "u_to_bits", "u_pass_styles", "u_px_per_udeg", "u_part", "u_to_texels"};
+        "u_ground",    "u_turn",    "u_origin",      "u_size",        "u_scale_code",
+        "u_shown",     "u_to_bits", "u_pass_styles", "u_px_per_udeg", "u_part",
+        "u_to_texels", "u_patch",   "u_patch_scale"};
     program->name = glCreateProgram();
     if (!attach(program->name, GL_VERTEX_SHADER, files[id][0], error) ||
         !attach(program->name, GL_FRAGMENT_SHADER, files[id][1], error))

@@ -37,6 +37,8 @@ typedef enum {
     OBC_GL_U_PX_PER_UDEG,
     OBC_GL_U_PART,
     OBC_GL_U_TO_TEXELS,
+    OBC_GL_U_PATCH,
+    OBC_GL_U_PATCH_SCALE,
     OBC_GL_U_COUNT,
 } obc_gl_uniform;
 

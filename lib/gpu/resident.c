@@ -193,6 +193,8 @@ static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc
     glUseProgram(program->name);
     bind_stream(scene, streams[id]);
     set_view(program, &scene->layout.plan, window, is_sprite);
+    if (is_sprite)
+        obc_gl_patch_use(window->patch, program, &window->state->viewport, window->box_px.min);
     glDepthMask(range.pipeline == OBC_GL_FILLS);
     (is_sprite || range.pipeline == OBC_GL_RELIEF ? glEnable : glDisable)(GL_BLEND);
     const bool multiplies = range.pipeline == OBC_GL_RELIEF && range.group == OBC_GL_SHADOW;

@@ -4,7 +4,7 @@
 #define OBC_GPU_RESIDENT_H
 
 #include "gpu/draw_list.h"
-#include "gpu/engine.h"
+#include "gpu/patch.h"
 
 typedef enum {
     OBC_GL_FILL_BUFFER,
@@ -32,8 +32,9 @@ void obc_gl_resident_clear(obc_gl_resident *scene);
 typedef struct {
     const obc_gl_view_state *state;
     obc_box box_px;
-    obc_point corner_px; /* its lower left in the framebuffer */
-    int32_t factor;      /* the framebuffer's pixels for each of the frame's */
+    obc_point corner_px;       /* its lower left in the framebuffer */
+    int32_t factor;            /* the framebuffer's pixels for each of the frame's */
+    const obc_gl_patch *patch; /* may be NULL */
 } obc_gl_window;
 
 /* This sets the viewport, but leaves the scissor box alone. */

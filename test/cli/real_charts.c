@@ -70,7 +70,8 @@ static void check_shades(const float *depths, const float contours[3])
                 ++*(shade == expected ? &right : &wrong);
             crossings += *depth != NO_DEPTH && depth[1] != NO_DEPTH &&
                          (*depth >= contours[1]) != (depth[1] >= contours[1]);
-            unmarked += shade >= 0 && next >= 0 && (shade >= 3) != (next >= 3);
+            unmarked += depth[-1] != NO_DEPTH && depth[2] != NO_DEPTH && *depth != NO_DEPTH &&
+                        shade >= 0 && next >= 0 && (shade >= 3) != (next >= 3);
         }
     }
     require(right > 100000 && wrong <= right / 10000, "%zu right and %zu wrong", right, wrong);

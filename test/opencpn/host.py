@@ -1,4 +1,5 @@
 """Runs the real OpenCPN on a display of its own, with no network."""
+import collections
 import contextlib
 import os
 import re
@@ -14,7 +15,9 @@ from PIL import Image, ImageChops
 SIZE = (1280, 800)
 # The menus, the tool bar, the compass and the chart bar lie outside this part of the screen.
 CHART_BOX = (70, 90, 1190, 690)
-PATIENCE_S = 60
+PATIENCE_S = 30
+
+Frame = collections.namedtuple('Frame', 'commands_done ended_ms took_ms gl_error colors')
 
 
 def wait_for(what, condition):
@@ -36,7 +39,7 @@ def version_line():
 
 
 class Host:
-    def __init__(self, home, charts, view, plugin_folder=None, settings=None, environment=None):
+    def __init__(self, home, charts, view, plugins=(), settings=None, environment=None):
         """A view is a latitude, a longitude, and pixels for each metre of Mercator's plane."""
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
@@ -56,7 +59,7 @@ class Host:
                                      'canvasENCShowDepths': 1, 'canvasENCShowBuoyLabels': 1,
                                      'canvasENCShowLightDescriptions': 1, 'canvasENCShowLights': 1,
                                      'canvasENCShowAnchorInfo': 1},
-            'PlugIns/libobc_pi.so': {'bEnabled': 1},
+            **{f'PlugIns/{Path(path).name}': {'bEnabled': 1} for path in plugins},
         }
         for name, values in (settings or {}).items():
             sections.setdefault(name, {}).update(values)
@@ -64,6 +67,12 @@ class Host:
             f'[{name}]\n' + ''.join(f'{key}={value}\n' for key, value in values.items())
             for name, values in sections.items()))
         (self.home / 'opencpn.log').write_text('')
+        (self.home / 'commands').write_text('')
+        self.command_count = 0
+        shutil.rmtree(self.home / 'plugins', ignore_errors=True)
+        (self.home / 'plugins').mkdir()
+        for path in plugins:
+            shutil.copy(path, self.home / 'plugins')
         reader, writer = os.pipe()
         self.screen = subprocess.Popen(
             ['Xvfb', '-displayfd', str(writer), '-screen', '0', f'{SIZE[0]}x{SIZE[1]}x24', '-nolisten', 'tcp',
@@ -73,11 +82,14 @@ class Host:
             self.environment = {**os.environ, 'DISPLAY': f':{number.readline().strip()}', 'HOME': str(self.home),
                                 'LIBGL_ALWAYS_SOFTWARE': '1', 'NO_AT_BRIDGE': '1', 'LC_ALL': 'C.UTF-8',
                                 'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
-                                'OPENCPN_PLUGIN_DIRS': str(plugin_folder or self.home), **(environment or {})}
+                                'OPENCPN_PLUGIN_DIRS': str(self.home / 'plugins'), 'DRIVER': str(self.home),
+                                **(environment or {})}
+        # Without a list of charts, OpenCPN would ask before it makes one.
+        scan = [] if (self.home / 'chartlist.dat').exists() else ['-D']
         self.started_s = time.monotonic()
         with open(self.home / 'output.txt', 'wb') as output:
             self.program = subprocess.Popen(
-                ['unshare', '-rn', 'opencpn', '--configdir', self.home, *([] if plugin_folder else ['-D'])],
+                ['unshare', '-rn', 'opencpn', '--configdir', self.home, *scan],
                 env=self.environment, stdout=output, stderr=output)
 
     def __enter__(self):
@@ -104,6 +116,26 @@ class Host:
 
     def send(self, *words):
         subprocess.run(['xdotool', *map(str, words)], env=self.environment, check=True)
+
+    def command(self, *lines):
+        """Returns once the plugin of driver.cpp has done them."""
+        with open(self.home / 'commands', 'a') as commands:
+            commands.write(''.join(f'{line}\n' for line in lines))
+        for first in range(0, len(lines), 50):
+            self.command_count += len(lines[first:first + 50])
+            self.wait_for_log(f'driver: done {self.command_count}\n')
+
+    def place_of(self, lat, lon):
+        """Returns where OpenCPN itself puts a position on the screen, whose canvas has a border."""
+        self.command(f'point {lat} {lon}')
+        return tuple(int(px) + 1 for px in re.findall(r'driver: point (\S+) (\S+)', self.log())[-1])
+
+    def frames(self):
+        return [Frame(int(words[0]), float(words[1]), float(words[2]), int(words[3]), words[4:])
+                for words in map(str.split, re.findall(r'driver: frame (.*)\n', self.log()))]
+
+    def memory_mb(self):
+        return int(re.search(r'VmRSS:\s+(\d+)', Path(f'/proc/{self.program.pid}/status').read_text())[1]) / 1000
 
     def picture(self):
         dump = (self.home / 'Xvfb_screen0').read_bytes()

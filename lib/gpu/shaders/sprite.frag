@@ -1,14 +1,18 @@
 #version 120
 
 uniform sampler2D u_texture;
+uniform sampler2D u_patch; // opaque where the labels are another map's
 uniform float u_part; // up to 0 for pictures, 1 for shields, 2 for halos, 3 for glyphs
 
 varying vec3 v_color;
+varying vec2 v_patch;
 varying vec4 v_field;
 varying vec3 v_halo;
 
 void main()
 {
+    if (v_patch.x > -0.5 && texture2D(u_patch, v_patch).a > 0.5)
+        discard;
     vec4 texel = texture2D(u_texture, v_field.xy);
     // The field spans six texels to each side of the outline, and a halo must end within that.
     float inside_px = (texel.a - 0.5) * 12.0 * v_field.z;

@@ -38,8 +38,7 @@ static bool explain(const obc_map_file *file, obc_status status, uint64_t size, 
     return obc_container_explain(path, status, &file->map.header, size, error);
 }
 
-/* Takes over the descriptor. */
-static obc_map_file *open_descriptor(const char *path, int descriptor, GError **error)
+obc_map_file *obc_map_file_adopt(const char *path, int descriptor, GError **error)
 {
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
@@ -82,12 +81,12 @@ obc_map_file *obc_map_file_open(const char *path, GError **error)
 obc_map_file *obc_map_file_open_part(const char *path, GError **error)
 {
     obc_input_protect(path);
-    return open_descriptor(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
+    return obc_map_file_adopt(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
 }
 
 obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error)
 {
-    return open_descriptor(file->path, fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0), error);
+    return obc_map_file_adopt(file->path, fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0), error);
 }
 
 void obc_map_file_close(obc_map_file *file)

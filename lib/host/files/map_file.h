@@ -12,6 +12,9 @@ obc_map_file *obc_map_file_open(const char *path, GError **error);
 obc_map_file *obc_map_file_open_part(const char *path, GError **error);
 bool obc_map_file_is_whole(const obc_map_file *file, GError **error);
 
+/* Like obc_map_file_open_part, this takes over a descriptor, or says why it is negative. */
+obc_map_file *obc_map_file_adopt(const char *path, int descriptor, GError **error);
+
 /* Returns another reader of the very same file, for another thread. */
 obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error);
 
