@@ -19,7 +19,7 @@ define link_plugin
 $(call say,LD)
 @mkdir -p $(@D)
 $(Q)$(CXX) -shared $(LDFLAGS) -Wl,--exclude-libs,ALL,-z,nodelete $^ $(HOST_LIBS) $(GL_LIBS) \
-	$(call module_libs,glx) $(shell wx-config --libs core,base 2>/dev/null) -o $@
+	$(call module_libs,glx) $(shell wx-config --libs core,base,html 2>/dev/null) -o $@
 endef
 
 $(PLUGIN): $(patsubst %.cpp,$(BUILD)/%.o,$(PLUGIN_SOURCES)) $(BIN)/libobc-gl.a $(BUILD)/libobc.a

@@ -11,8 +11,8 @@
 // GLX's own header would bring in all of X11's names.
 extern "C" unsigned long glXGetCurrentDrawable();
 
-// A land map has every scale. This one lets it lie between a harbour chart and a coastal one.
-constexpr int LAND_SCALE = 50000;
+// A land map has every scale. OpenCPN warns of overzoom at a quarter of this one.
+constexpr int LAND_SCALE = 10000;
 constexpr double METRES_PER_DEGREE = 111320;
 
 class ObcChart : public PlugInChartBaseExtended
@@ -82,7 +82,7 @@ class ObcChart : public PlugInChartBaseExtended
 
     int GetNativeScale() override
     {
-        return source->is_chart() ? static_cast<int>(facts().coarsest_scale) : LAND_SCALE;
+        return source->is_chart() ? static_cast<int>(facts().finest_scale) : LAND_SCALE;
     }
     double GetNormalScaleMin(double /*px_per_screen_m*/, bool /*allows_overzoom*/) override
     {

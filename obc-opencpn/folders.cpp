@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include <dlfcn.h>
 #include <wx/dir.h>
 #include <wx/filename.h>
 
@@ -46,6 +47,20 @@ static bool is_known_to_host(const std::map<wxString, std::pair<wxULongLong, tim
     });
 }
 
+// A canvas without any chart looks for one only when it is panned. The interface for plugins cannot
+// pan, so this uses the canvas's own functions, if the program has them.
+static void nudge_empty_canvases()
+{
+    const auto chart_of = reinterpret_cast<int (*)(wxWindow *)>(
+        dlsym(RTLD_DEFAULT, "_ZN11ChartCanvas27GetQuiltReferenceChartIndexEv"));
+    const auto pan = reinterpret_cast<bool (*)(wxWindow *, double, double)>(
+        dlsym(RTLD_DEFAULT, "_ZN11ChartCanvas9PanCanvasEdd"));
+    for (int i = 0; chart_of && pan && i < GetCanvasCount(); i++) {
+        if (chart_of(GetCanvasByIndex(i)) < 0)
+            pan(GetCanvasByIndex(i), 1, 0);
+    }
+}
+
 void FolderWatch::Notify()
 {
     const bool is_first = roots.empty();
@@ -60,6 +75,8 @@ void FolderWatch::Notify()
     if (is_due) {
         scanned = maps;
         UpdateChartDBInplace(roots, true, false);
+        if (!is_first)
+            nudge_empty_canvases();
     }
     StartOnce(LOOK_EVERY_MS);
 }

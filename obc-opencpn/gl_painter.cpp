@@ -33,6 +33,8 @@ static std::shared_ptr<obc_gl> shared_engine()
     obc_gl_settings settings;
     obc_gl_message error;
     const bool is_understood = obc_gl_settings_init(&settings, &error);
+    // Without a stencil, OpenCPN keeps its clipping in the depth buffer.
+    settings.uses_depth = false;
     // OpenCPN closes stderr.
     settings.log = [](void *, const char *line) { log_line(wxString::FromUTF8(line)); };
     obc_gl *made = is_understood ? obc_gl_new(&settings, &error) : nullptr;

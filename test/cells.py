@@ -111,6 +111,7 @@ def write_bay(folder):
     bay.add('UWTROC', [(0.0125, 0.008)], WATLEV=3)
     bay.add('unknown', [(0.037, 0.009)])
     bay.box('RESARE', 0.026, 0.0075, 0.034, 0.0105, RESTRN=1)
+    bay.box('SEAARE', 0.0335, 0.023, 0.0375, 0.027, OBJNAM='Deep Hole')
     bay.write(folder)
     for number in 1, 2:
         update = Cell(bay.name, 0, update=number)
@@ -121,7 +122,7 @@ def write_bay(folder):
 
 def write_harbour(folder):
     """Where the bay has deep water, this finer cell has an island in water 3 m deep."""
-    harbour = Cell('XX5HARB0', 8000)
+    harbour = Cell('XX5HARB0', 12000)
     harbour.box('M_COVR', 0.028, 0.022, 0.038, 0.028, CATCOV=1)
     harbour.box('DEPARE', 0.028, 0.022, 0.033, 0.028, DRVAL1=3, DRVAL2=5)
     harbour.box('LNDARE', 0.033, 0.022, 0.038, 0.028)

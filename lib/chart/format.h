@@ -17,7 +17,8 @@ enum {
 enum { OBC_ON_UNKNOWN_GROUND = -100000, OBC_ON_LAND = -100001 };
 
 /* The builder adds objects of this class for the edges between depth areas. DRVAL1 is the least
- * depth on the shallower side, and DRVAL2 that on the deeper. */
+ * depth on the shallower side, and DRVAL2 that on the deeper. Along the rim of a cell, they are
+ * equal. */
 #define OBC_DEPTH_EDGE_CLASS "$EDGE"
 
 /* A pixel counts as 0.28 mm, as on map servers. */

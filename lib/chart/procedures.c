@@ -132,12 +132,21 @@ static void depth_contour(const obc_rule_maker *maker)
         add_depth(maker, OBC_DO_CONTOUR_LABELS, depth_cm);
 }
 
-static void safety_contour(const obc_rule_maker *maker)
+/* Along a cell's rim the ground's colour reaches a little further, under everything else. Otherwise
+ * rounding would leave a crack between this cell and the next. */
+static void depth_edge(const obc_rule_maker *maker)
 {
     const int32_t limit_cm = safety_cm(maker->settings);
-    if (depth_cm_or(maker, "DRVAL1", INT32_MIN) < limit_cm &&
-        depth_cm_or(maker, "DRVAL2", INT32_MIN) >= limit_cm)
+    const double shallower_m = obc_attribute_number(maker->object, "DRVAL1");
+    if (shallower_m == obc_attribute_number(maker->object, "DRVAL2")) {
+        maker->rule->priority = 0;
+        add(maker, "LS(SOLD,3,%s)",
+            obc_ground_color(maker->settings,
+                             (int32_t)lround(fmin(fmax(shallower_m, -1e5), 1e5) * 100)));
+    } else if (depth_cm_or(maker, "DRVAL1", INT32_MIN) < limit_cm &&
+               depth_cm_or(maker, "DRVAL2", INT32_MIN) >= limit_cm) {
         add(maker, "LS(SOLD,2,DEPSC)");
+    }
 }
 
 static void soundings(const obc_rule_maker *maker)
@@ -284,7 +293,7 @@ void obc_run_procedure(const obc_rule_maker *maker, const char *name)
         const char *name;
         void (*run)(const obc_rule_maker *maker);
     } procedures[] = {
-        {"DEPARE", depth_area},        {"DEPCNT", depth_contour}, {"SAFCON", safety_contour},
+        {"DEPARE", depth_area},        {"DEPCNT", depth_contour}, {"SAFCON", depth_edge},
         {"SOUNDG", soundings},         {"OBSTRN", danger},        {"WRECKS", danger},
         {"LIGHTS", obc_portray_light}, {"TOPMAR", topmark},       {"RESARE", restricted_area},
         {"RESTRN", any_restriction},   {"QUAPOS", coast},         {"SLCONS", shore_construction},

@@ -5,6 +5,7 @@
 
 #include "base/ground.h"
 #include "gpu/areas.h"
+#include "gpu/culling.h"
 #include "gpu/relief.h"
 #include "gpu/sprites.h"
 #include "gpu/strokes.h"
@@ -344,6 +345,7 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     if (!*is_cancelled)
         obc_gl_add_labels(mesh, builder->atlas, &region, builder->margin_udeg);
 
+    obc_gl_measure_batches(mesh);
     layout->margin_udeg = builder->margin_udeg;
     layout->stats.lod = state->detail.lod;
     layout->stats.build_us = (double)(g_get_monotonic_time() - start_us);

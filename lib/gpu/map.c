@@ -141,7 +141,7 @@ static bool clip_to(const obc_gl_window *window, obc_box *part_px)
 }
 
 static void draw_ground(obc_gl_map *map, const obc_gl_window *window, const obc_gl_target *target,
-                        bool has_depth)
+                        obc_box part_px, bool has_depth)
 {
     const obc_gl_paint background = obc_gl_paint_of(map->resident.layout.styles->background, 0);
     const bool uses_depth = has_depth && map->engine->settings.uses_depth;
@@ -157,7 +157,7 @@ static void draw_ground(obc_gl_map *map, const obc_gl_window *window, const obc_
     }
     obc_gl_resident_draw(&map->resident, map->engine,
                          uses_depth ? OBC_GL_GROUND_BY_DEPTH : OBC_GL_GROUND_BY_PAINTING, window,
-                         &map->stats);
+                         part_px, &map->stats);
 }
 
 /* Draws the areas and lines with supersampling. Returns false if the driver has no target for
@@ -176,7 +176,7 @@ static bool draw_smooth_ground(obc_gl_map *map, const obc_gl_host *host,
             const obc_gl_window large = {window->state, tile, {0, 0}, factor, NULL};
             const bool has_target = obc_gl_bind_target(engine, wanted_px);
             if (has_target && clip_to(&large, &tile))
-                draw_ground(map, &large, &(obc_gl_target){0}, true);
+                draw_ground(map, &large, &(obc_gl_target){0}, tile, true);
             glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->draw_framebuffer);
             if (!has_target)
                 return false;
@@ -201,10 +201,12 @@ static void draw_base(obc_gl_map *map, const obc_gl_host *host, const obc_gl_win
                            draw_smooth_ground(map, host, window, part_px);
     clip_to(window, &part_px);
     if (!is_smooth)
-        draw_ground(map, window, target, host->depth_bits >= 16);
-    obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_SYMBOLS, window, &map->stats);
+        draw_ground(map, window, target, part_px, host->depth_bits >= 16);
+    obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_SYMBOLS, window, part_px,
+                         &map->stats);
     if (map->view.shows_labels)
-        obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_ICONS, window, &map->stats);
+        obc_gl_resident_draw(&map->resident, map->engine, OBC_GL_LIST_ICONS, window, part_px,
+                             &map->stats);
 }
 
 static void use_stencil(obc_gl_map *map, const obc_gl_host *host, const obc_gl_target *target)
@@ -245,6 +247,7 @@ void obc_gl_map_draw(obc_gl_map *map, obc_gl_pass pass, const obc_gl_target *tar
         draw_base(map, &host, &window, target, target->clip_px ? target->clip_px[i] : whole_px);
     window.patch = &map->patch;
     if (pass & OBC_GL_TEXT && map->view.shows_labels && clip_to(&window, &whole_px))
-        obc_gl_resident_draw(&map->resident, engine, OBC_GL_LIST_TEXT, &window, &map->stats);
+        obc_gl_resident_draw(&map->resident, engine, OBC_GL_LIST_TEXT, &window, whole_px,
+                             &map->stats);
     obc_gl_leave(&engine->driver, &host);
 }

@@ -44,6 +44,9 @@ void obc_gl_layout_clear(obc_gl_layout *layout)
     g_free(layout->styles);
     vec_free(&layout->ranges);
     vec_free(&layout->pass_styles);
+    vec_free(&layout->area_batches);
+    vec_free(&layout->stroke_batches);
+    vec_free(&layout->sprite_batches);
     *layout = (obc_gl_layout){0};
 }
 

@@ -96,6 +96,15 @@ typedef struct {
     obc_pass pass;
 } obc_gl_pass_style;
 
+/* The box round a few neighbours in a buffer, and how far their pictures reach beyond it. */
+typedef struct {
+    float min[2];
+    float max[2];
+    float reach_px;
+} obc_gl_batch;
+
+typedef VEC(obc_gl_batch) obc_gl_batch_list;
+
 /* This is the part of a mesh that is still needed once its buffers have been uploaded. */
 typedef struct {
     obc_gl_plan plan;
@@ -104,6 +113,9 @@ typedef struct {
     obc_gl_range_list ranges;
     obc_gl_range front_to_back; /* the opaque fills once more, the topmost first */
     VEC(obc_gl_pass_style) pass_styles;
+    obc_gl_batch_list area_batches;
+    obc_gl_batch_list stroke_batches;
+    obc_gl_batch_list sprite_batches;
     obc_point relief_size; /* in texels */
     float to_relief[4];    /* the scale and the offset from a position to that texture */
     obc_gl_stats stats;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/ground.h"
+#include "gpu/culling.h"
 
 /* A failed upload is detected by asking for the buffer's size, because glGetError could take one of
  * the host's own errors from the queue. */
@@ -110,31 +111,38 @@ static float origin_px(obc_axis axis, uint32_t shift, obc_point centre_udeg, int
     return (float)((ldexp((double)sum, -(int)shift) - 0.5) / OBC_SUBPX - corner_px);
 }
 
+static obc_gl_projection projection_of(const obc_gl_plan *plan, const obc_viewport *view,
+                                       obc_point corner_px)
+{
+    if (view->is_mercator) {
+        const float px =
+            view->camera.equator_px / (float)OBC_TURN_UDEG / (float)view->subpx_per_udeg;
+        const float sine_px = -(float)view->x.per_lat * px;
+        const float cosine_px = -(float)view->y.per_lat * px;
+        const obc_point centre = obc_viewport_to_screen(view, plan->centre_udeg);
+        return (obc_gl_projection){{cosine_px, -sine_px, -sine_px, -cosine_px},
+                                   {(float)centre.x / OBC_SUBPX - (float)corner_px.x,
+                                    (float)centre.y / OBC_SUBPX - (float)corner_px.y}};
+    }
+    const float unit = ldexpf(1.0F / OBC_SUBPX, -(int)view->shift);
+    return (obc_gl_projection){{(float)view->x.per_lon * unit, (float)view->y.per_lon * unit,
+                                (float)view->x.per_lat * unit, (float)view->y.per_lat * unit},
+                               {origin_px(view->x, view->shift, plan->centre_udeg, corner_px.x),
+                                origin_px(view->y, view->shift, plan->centre_udeg, corner_px.y)}};
+}
+
 static void set_ground(const obc_gl_program *program, const obc_gl_plan *plan,
                        const obc_viewport *view, obc_point corner_px)
 {
     const GLint *at = program->uniforms;
-    const float unit = ldexpf(1.0F / OBC_SUBPX, -(int)view->shift);
     const float north = (float)view->subpx_per_udeg;
     const float sine = -(float)view->x.per_lat / north;
     const float cosine = -(float)view->y.per_lat / north;
+    const obc_gl_projection to_px = projection_of(plan, view, corner_px);
     glUniformMatrix2fv(at[OBC_GL_U_TURN], 1, GL_FALSE, (GLfloat[]){cosine, -sine, sine, cosine});
-    glUniform1f(at[OBC_GL_U_PX_PER_UDEG], north * unit);
-    if (view->is_mercator) {
-        const float px = view->camera.equator_px / (float)OBC_TURN_UDEG;
-        const obc_point centre = obc_viewport_to_screen(view, plan->centre_udeg);
-        glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE,
-                           (GLfloat[]){px * cosine, -px * sine, -px * sine, -px * cosine});
-        glUniform2f(at[OBC_GL_U_ORIGIN], (float)centre.x / OBC_SUBPX - (float)corner_px.x,
-                    (float)centre.y / OBC_SUBPX - (float)corner_px.y);
-        return;
-    }
-    glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE,
-                       (GLfloat[]){(float)view->x.per_lon * unit, (float)view->y.per_lon * unit,
-                                   (float)view->x.per_lat * unit, (float)view->y.per_lat * unit});
-    glUniform2f(at[OBC_GL_U_ORIGIN],
-                origin_px(view->x, view->shift, plan->centre_udeg, corner_px.x),
-                origin_px(view->y, view->shift, plan->centre_udeg, corner_px.y));
+    glUniform1f(at[OBC_GL_U_PX_PER_UDEG], north * ldexpf(1.0F / OBC_SUBPX, -(int)view->shift));
+    glUniformMatrix2fv(at[OBC_GL_U_GROUND], 1, GL_FALSE, to_px.ground);
+    glUniform2fv(at[OBC_GL_U_ORIGIN], 1, to_px.origin_px);
 }
 
 static void set_view(const obc_gl_program *program, const obc_gl_plan *plan,
@@ -212,8 +220,22 @@ static void set_pipeline(const obc_gl_resident *scene, const obc_gl *engine, obc
     }
 }
 
+static void draw_runs(const obc_gl_runs *runs, bool is_area, obc_gl_stats *stats)
+{
+    const int64_t start_us = g_get_monotonic_time();
+    if (is_area)
+        glMultiDrawElements(GL_TRIANGLES, runs->counts.items, GL_UNSIGNED_INT, runs->offsets.items,
+                            (GLsizei)runs->counts.count);
+    else
+        glMultiDrawArrays(GL_QUADS, runs->firsts.items, runs->counts.items,
+                          (GLsizei)runs->counts.count);
+    stats->draw_call_us += g_get_monotonic_time() - start_us;
+    stats->draw_calls++;
+    stats->triangles += runs->total / (is_area ? 3 : 2);
+}
+
 void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_list_kind kind,
-                          const obc_gl_window *window, obc_gl_stats *stats)
+                          const obc_gl_window *window, obc_box part_px, obc_gl_stats *stats)
 {
     const obc_box box = window->box_px;
     glViewport(window->corner_px.x, window->corner_px.y, (box.max.x - box.min.x) * window->factor,
@@ -221,7 +243,15 @@ void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, ob
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, scene->buffers[OBC_GL_INDEX_BUFFER]);
     if (kind == OBC_GL_GROUND_BY_DEPTH)
         glEnable(GL_DEPTH_TEST);
+    const obc_gl_projection to_px =
+        projection_of(&scene->layout.plan, &window->state->viewport, (obc_point){0, 0});
+    /* A mitre reaches twice as far as its stroke. */
+    int32_t stroke_px = 0;
+    for (uint32_t layer = 0; layer < scene->layout.styles->layer_count; layer++)
+        stroke_px = obc_max(stroke_px, 2 * obc_style_reach_px(&scene->layout.styles->styles[layer],
+                                                              window->state->scale));
     const obc_gl_range_list *list = &scene->lists[kind];
+    obc_gl_runs runs = {0};
     for (size_t i = 0; i < list->count; i++) {
         const obc_gl_range range = list->items[i];
         if (range.pipeline == OBC_GL_RELIEF && window->state->viewport.camera.hides_relief)
@@ -229,17 +259,12 @@ void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, ob
         if (i == 0 || range.pipeline != list->items[i - 1].pipeline ||
             range.group != list->items[i - 1].group)
             set_pipeline(scene, engine, range, window);
-        const bool is_area = range.pipeline <= OBC_GL_RELIEF;
-        const int64_t start_us = g_get_monotonic_time();
-        if (is_area)
-            glDrawElements(GL_TRIANGLES, (GLsizei)range.count, GL_UNSIGNED_INT,
-                           GSIZE_TO_POINTER(range.first * sizeof(uint32_t)));
-        else
-            glDrawArrays(GL_QUADS, (GLint)range.first, (GLsizei)range.count);
-        stats->draw_call_us += g_get_monotonic_time() - start_us;
-        stats->draw_calls++;
-        stats->triangles += range.count / (is_area ? 3 : 2);
+        obc_gl_cull(&scene->layout, range, &to_px,
+                    obc_box_grow(part_px, range.pipeline == OBC_GL_STROKES ? stroke_px : 0), &runs);
+        if (runs.total > 0)
+            draw_runs(&runs, range.pipeline <= OBC_GL_RELIEF, stats);
     }
+    obc_gl_runs_clear(&runs);
     for (GLuint i = 0; i < OBC_GL_A_COUNT; i++)
         glDisableVertexAttribArray(i);
     glDisable(GL_DEPTH_TEST);

@@ -37,8 +37,8 @@ typedef struct {
     const obc_gl_patch *patch; /* may be NULL */
 } obc_gl_window;
 
-/* This sets the viewport, but leaves the scissor box alone. */
+/* This sets the viewport, but leaves the scissor box alone. That must lie within the part. */
 void obc_gl_resident_draw(const obc_gl_resident *scene, const obc_gl *engine, obc_gl_list_kind kind,
-                          const obc_gl_window *window, obc_gl_stats *stats);
+                          const obc_gl_window *window, obc_box part_px, obc_gl_stats *stats);
 
 #endif

@@ -120,12 +120,13 @@ void ground_add_edges(chart_cell *cell)
     }
     vec_sort(&edges, compare_places);
     size_t count = 0;
-    for (size_t i = 1; i < edges.count; i++) {
-        const ground_edge shallow = edges.items[i - 1];
-        const int32_t deep_cm = edges.items[i].sides_cm[0];
-        if (segment_compare(&shallow, &edges.items[i]) == 0 && deep_cm >= 0 &&
-            deep_cm > shallow.sides_cm[0])
-            edges.items[count++] = (ground_edge){shallow.line, {shallow.sides_cm[0], deep_cm}};
+    for (size_t i = 0, end = 1; i < edges.count; i = end++) {
+        while (end < edges.count && segment_compare(&edges.items[i], &edges.items[end]) == 0)
+            end++;
+        const ground_edge edge = {edges.items[i].line,
+                                  {edges.items[i].sides_cm[0], edges.items[end - 1].sides_cm[0]}};
+        if (end == i + 1 || (edge.sides_cm[1] >= 0 && edge.sides_cm[1] > edge.sides_cm[0]))
+            edges.items[count++] = edge;
     }
     edges.count = count;
     vec_sort(&edges, compare_sides);

@@ -1,8 +1,8 @@
 #include "chart/quilt.h"
 
-/* A cell suits displays down to this many times smaller than its own scale. Cells of neighbouring
- * bands are about four times apart. */
-enum { SUITED_REDUCTION = 3, MARGIN_UDEG = 1000 };
+/* A cell suits displays down to this many times smaller than its own scale. Beyond that, its
+ * SCAMINs hide soundings and buoys that a coarser cell would show. */
+enum { SUITED_REDUCTION = 2, MARGIN_UDEG = 1000 };
 
 typedef GEOSGeometry *(*geos_operation)(GEOSContextHandle_t, const GEOSGeometry *,
                                         const GEOSGeometry *);

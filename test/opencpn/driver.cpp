@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include <GL/gl.h>
+#include <wx/html/htmlwin.h>
 
 #include "host_api.h"
 
@@ -14,7 +15,6 @@ class ChartCanvas
   public:
     bool PanCanvas(double right_px, double down_px);
     void DoZoomCanvas(double factor, bool is_about_cursor);
-    void ShowObjectQueryWindow(int x_px, int y_px, float lat_deg, float lon_deg);
 };
 class PluginLoader
 {
@@ -40,6 +40,14 @@ double now_ms()
     return std::chrono::duration<double, std::milli>(
                std::chrono::steady_clock::now().time_since_epoch())
         .count();
+}
+
+void log_pages(wxWindow *window)
+{
+    if (auto *page = dynamic_cast<wxHtmlWindow *>(window))
+        wxLogMessage("driver: page %s", wxJoin(wxSplit(page->ToText(), '\n'), ' ', 0));
+    for (wxWindow *child : window->GetChildren())
+        log_pages(child);
 }
 
 class Driver : public opencpn_plugin_117, private wxTimer
@@ -125,8 +133,9 @@ class Driver : public opencpn_plugin_117, private wxTimer
             PluginLoader::getInstance()->SetEnabled("OBC", a != 0);
             PluginLoader::getInstance()->UpdatePlugIns();
             RequestRefresh(GetCanvasByIndex(0));
-        } else if (word == "query") {
-            canvas->ShowObjectQueryWindow(400, 300, static_cast<float>(a), static_cast<float>(b));
+        } else if (word == "pages") {
+            for (wxWindow *window : wxTopLevelWindows)
+                log_pages(window);
         } else {
             GetCanvasPixLL(&last_port, &at_px, a, b);
             wxLogMessage("driver: point %d %d", at_px.x, at_px.y);

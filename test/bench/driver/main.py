@@ -15,6 +15,7 @@ import frames
 import gpu
 import growth
 import machine
+import opencpn
 import planning
 import route
 import scale
@@ -37,6 +38,7 @@ PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
     "scale": scale.measure,
     "growth": growth.measure,
     "gl": gpu.measure,
+    "opencpn": opencpn.measure,
     "route": route.measure,
     "planning": planning.measure,
     "country": planning.measure_country,
