@@ -18,35 +18,17 @@
 #include "network/gather.h"
 #include "network/profiles.h"
 #include "places/index.h"
+#include "shards/advice.h"
 #include "style/language.h"
 #include "summary.h"
 #include "terrain/terrain.h"
 
-typedef struct {
-    const build_options *options;
-    char *output_path;
-    bool is_chart; /* its cells are kept for S-52, besides what the style makes of them */
-    map_style style;
-    tag_classifier *classifier;
-    font_library *fonts; /* until the typesetter takes them */
-    obc_route_file *tour;
-    repair_log repairs;
-    spill_pool *spill;
-    map_input input;
-    map_terrain terrain;
-    obc_weights weights[OBC_PROFILE_COUNT];
-    GStrv road_languages; /* NULL without routing */
-    road_draft draft;
-    road_network network;
-    byte_list roads;
-    byte_list places;
-    map_totals totals;
-    obc_outputs *outputs;
-    FILE *map_file;
-    FILE *report_file;
-} build;
+build build_new(const build_options *options)
+{
+    return (build){.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};
+}
 
-static void build_clear(build *work)
+void build_clear(build *work)
 {
     obc_outputs_free(work->outputs);
     height_store_clear(&work->terrain.heights);
@@ -64,7 +46,6 @@ static void build_clear(build *work)
     style_clear(&work->style);
     g_free(work->output_path);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build, build_clear)
 
 /* Without -o the map is named after its one input. Height tiles are not counted as inputs here,
  * unless there are no others. */
@@ -89,7 +70,7 @@ static bool name_output(build *work, GError **error)
     return true;
 }
 
-static bool load_style(build *work, GError **error)
+bool build_load_style(build *work, GError **error)
 {
     const build_options *options = work->options;
     for (size_t i = 0; i < options->input_count && !options->style; i++)
@@ -105,13 +86,20 @@ static bool load_style(build *work, GError **error)
     return !*error;
 }
 
-static bool load_profiles(build *work, GError **error)
+bool build_load_profiles(build *work, GError **error)
 {
     const build_options *options = work->options;
     if (!options->has_routing)
         return true;
     work->road_languages = language_fallbacks(options->language);
     return profiles_load(work->weights, options->profiles_path, error);
+}
+
+static bool warn_of_size(build *work, G_GNUC_UNUSED GError **error)
+{
+    for (size_t i = 0; i < work->options->input_count; i++)
+        steps_advise(work->options->inputs[i], work->output_path);
+    return true;
 }
 
 static bool load_tour(build *work, GError **error)
@@ -122,7 +110,7 @@ static bool load_tour(build *work, GError **error)
 }
 
 /* This comes before the long work, so that a wrong path is reported at once. */
-static bool open_outputs(build *work, GError **error)
+bool build_open_outputs(build *work, GError **error)
 {
     const char *report_path = work->options->report_path;
     work->map_file = obc_outputs_open(work->outputs, work->output_path, OBC_FILE_MAP, error);
@@ -131,15 +119,32 @@ static bool open_outputs(build *work, GError **error)
     return !*error;
 }
 
-static bool read_inputs(build *work, GError **error)
+void build_init_input(build *work)
 {
     const build_options *options = work->options;
-    map_input *input = &work->input;
-    map_input_init(input,
+    map_input_init(&work->input,
                    (input_settings){options->inputs, options->input_count, options->bbox_udeg,
                                     options->crs, options->encoding, work->classifier,
                                     &work->repairs, options->jobs, work->road_languages},
                    work->spill);
+}
+
+/* The steps of a sharded build do not all read the GIS files, so those cannot widen its bounds. */
+bool build_settle_bounds(build *work, GError **error)
+{
+    map_input *input = &work->input;
+    bounds_estimate(input);
+    input->are_bounds_final |= work->is_step;
+    if (!sources_read_gis_files(input, error))
+        return false;
+    bounds_settle(input);
+    return true;
+}
+
+bool build_read_inputs(build *work, GError **error)
+{
+    map_input *input = &work->input;
+    build_init_input(work);
     if (!sources_open(input, error))
         return false;
     bool is_mixed = input->has_openstreetmap || input->tiles.count > 0;
@@ -148,10 +153,8 @@ static bool read_inputs(build *work, GError **error)
     if (work->is_chart && is_mixed)
         return obc_misuse(
             error, "chart cells and other data make one map only with a --style that draws both");
-    bounds_estimate(input);
-    if (!sources_read_gis_files(input, error))
+    if (!build_settle_bounds(work, error))
         return false;
-    bounds_settle(input);
     for (size_t i = 0; i < work->style.layers.count; i++) {
         char **legend = &work->style.layers.items[i].legend;
         if (g_strcmp0(*legend, "@layer") == 0) {
@@ -164,6 +167,7 @@ static bool read_inputs(build *work, GError **error)
 
 static bool make_shapes(build *work, G_GNUC_UNUSED GError **error)
 {
+    assemble_sites(&work->input);
     assemble_objects(&work->input);
     if (work->options->has_routing)
         network_gather(&work->draft, &work->input);
@@ -193,6 +197,22 @@ static void warn_of_unmatched_layers(const build *work)
     classifier_warn_of_unmatched(work->classifier, &filled);
 }
 
+void build_turn_to_bounds(build *work)
+{
+    map_input *input = &work->input;
+    /* Readers expect the west side to lie between 180 degrees west and east. */
+    obc_box *bounds = &input->bounds_udeg;
+    const int32_t east = obc_longitude_near(bounds->min.x, 0) - bounds->min.x;
+    if (east != 0) {
+        *bounds =
+            (obc_box){{bounds->min.x + east, bounds->min.y}, {bounds->max.x + east, bounds->max.y}};
+        shape_list_place(&input->shapes, *bounds);
+        for (size_t i = 0; i < input->corridor.points.count; i++)
+            input->corridor.points.items[i].x += east;
+    }
+    terrain_place_tiles(input);
+}
+
 static bool keep_shapes_in_bounds(build *work, GError **error)
 {
     map_input *input = &work->input;
@@ -206,29 +226,18 @@ static bool keep_shapes_in_bounds(build *work, GError **error)
     if (work->tour && !tour_keep_corridor(input, work->tour, work->options->radius_km, error))
         return false;
     caption_maker_warn(classifier_captions(work->classifier));
-
-    /* Readers expect the west side to lie between 180 degrees west and east. */
-    obc_box *bounds = &input->bounds_udeg;
-    const int32_t east = obc_longitude_near(bounds->min.x, 0) - bounds->min.x;
-    if (east != 0) {
-        *bounds =
-            (obc_box){{bounds->min.x + east, bounds->min.y}, {bounds->max.x + east, bounds->max.y}};
-        shape_list_place(&input->shapes, *bounds);
-        for (size_t i = 0; i < input->corridor.points.count; i++)
-            input->corridor.points.items[i].x += east;
-    }
-    terrain_place_tiles(input);
+    build_turn_to_bounds(work);
     return true;
 }
 
-static bool index_places(build *work, G_GNUC_UNUSED GError **error)
+bool build_index_places(build *work, G_GNUC_UNUSED GError **error)
 {
     if (work->options->has_routing)
         place_index_make(&work->input, &work->places);
     return true;
 }
 
-static bool add_ground(build *work, GError **error)
+bool build_add_ground(build *work, GError **error)
 {
     coverage_find(&work->input);
     if (!terrain_load(&work->terrain, &work->input, error))
@@ -240,29 +249,35 @@ static bool add_ground(build *work, GError **error)
     return true;
 }
 
-static bool make_graph(build *work, GError **error)
+bool build_make_graph(build *work, GError **error)
 {
     network_finish(&work->draft, &work->input, &work->terrain.heights, &work->network);
     return graph_section_make(&work->network, work->weights, work->options->jobs, &work->roads,
                               error);
 }
 
-static bool write_map(build *work, GError **error)
+map_content build_content(build *work)
+{
+    return (map_content){.style = &work->style,
+                         .shapes = &work->input.shapes,
+                         .shards = work->shards,
+                         .bounds_udeg = work->input.bounds_udeg,
+                         .jobs = work->options->jobs,
+                         .spill = work->spill,
+                         .mask = &work->input.mask,
+                         .terrain = &work->terrain,
+                         .roads = work->roads,
+                         .places = work->places};
+}
+
+bool build_write_map(build *work, GError **error)
 {
     const build_options *options = work->options;
     g_autofree char *attribution = options->attribution
                                        ? g_utf8_make_valid(options->attribution, -1)
                                        : credit_text(&work->input);
-    map_content content = {.style = &work->style,
-                           .shapes = &work->input.shapes,
-                           .bounds_udeg = work->input.bounds_udeg,
-                           .attribution = attribution,
-                           .jobs = options->jobs,
-                           .spill = work->spill,
-                           .mask = &work->input.mask,
-                           .terrain = &work->terrain,
-                           .roads = work->roads,
-                           .places = work->places};
+    map_content content = build_content(work);
+    content.attribution = attribution;
     work->roads = work->places = (byte_list){0};
     if (options->upstream_version)
         return upstream_write(&content, options->upstream_version, work->map_file, &work->totals,
@@ -280,7 +295,7 @@ static bool write_map(build *work, GError **error)
     return height_store_check(&work->terrain.heights, error);
 }
 
-static bool commit_outputs(build *work, GError **error)
+bool build_commit_outputs(build *work, GError **error)
 {
     if (work->report_file)
         repair_log_print(&work->repairs, work->report_file);
@@ -290,13 +305,12 @@ static bool commit_outputs(build *work, GError **error)
 bool build_map(const build_options *options, GError **error)
 {
     static bool (*const stages[])(build *, GError **) = {
-        name_output,    load_tour,   load_style,  load_profiles,
-        open_outputs,   read_inputs, make_shapes, keep_shapes_in_bounds,
-        index_places,   add_ground,  make_graph,  write_map,
-        commit_outputs,
+        name_output,           warn_of_size,         load_tour,         build_load_style,
+        build_load_profiles,   build_open_outputs,   build_read_inputs, make_shapes,
+        keep_shapes_in_bounds, build_index_places,   build_add_ground,  build_make_graph,
+        build_write_map,       build_commit_outputs,
     };
-    g_auto(build)
-        work = {.options = options, .spill = spill_pool_new(), .outputs = obc_outputs_new()};
+    g_auto(build) work = build_new(options);
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         if (!stages[i](&work, error))
             return false;

@@ -4,6 +4,7 @@
 #include "host/os/output.h"
 #include "inspect/inspect.h"
 #include "route.h"
+#include "steps.h"
 
 static bool inspect_map(const build_options *options, FILE *out, GError **error)
 {
@@ -20,10 +21,10 @@ static bool inspect_map(const build_options *options, FILE *out, GError **error)
 
 static bool inspect(const build_options *options, GError **error)
 {
-    const char *path = options->output_path ? options->output_path : "-";
+    const char *out_path = options->output_path ? options->output_path : "-";
     obc_input_protect(options->inputs[0]);
     g_autoptr(obc_outputs) outputs = obc_outputs_new();
-    FILE *out = obc_outputs_open(outputs, path, OBC_FILE_DESCRIPTION, error);
+    FILE *out = obc_outputs_open(outputs, out_path, OBC_FILE_DESCRIPTION, error);
     if (out)
         (obc_is_route_file(options->inputs[0]) ? route_inspect : inspect_map)(options, out, error);
     return !*error && obc_outputs_commit(outputs, error);
@@ -37,6 +38,10 @@ int main(int argc, char **argv)
         return obc_cli_finish(error);
     if (options.task != TASK_BUILD)
         inspect(&options, &error);
+    else if (options.makes_plan)
+        steps_plan(&options, &error);
+    else if (options.step)
+        steps_run(&options, &error);
     else if (route_is_wanted(&options))
         route_build(&options, &error);
     else

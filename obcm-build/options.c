@@ -5,6 +5,7 @@
 #include "obcm/format.h"
 
 #define DEFAULT_RADIUS_KM 10
+#define DEFAULT_SHARD_NODES 8000000
 
 /* clang-format off */
 static const char HELP[] =
@@ -13,6 +14,8 @@ static const char HELP[] =
     "Usage: obcm-build INPUT... [options]\n"
     "       obcm-build RIDE.gpx [-o RIDE.obcr]\n"
     "       obcm-build RIDE... [-o DIR/]\n"
+    "       obcm-build --plan INPUT... [options] -o DIR/plan.json\n"
+    "       obcm-build --step NAME DIR/plan.json [-o MAP]\n"
     "       obcm-build --info MAP [--json]\n"
     "       obcm-build --check MAP [--route RIDE]\n"
     "       obcm-build --dump MAP [--lod N] [-o FILE]\n"
@@ -43,6 +46,10 @@ static const char HELP[] =
     "  -q, --quiet             print only warnings and errors\n"
     "  -h, --help              print this\n"
     "  -V, --version           print the version\n"
+    "\n"
+    "      --plan              plan a build in shards, for an input too large for memory\n"
+    "      --shard-nodes N     the nodes in a shard (default " G_STRINGIFY(DEFAULT_SHARD_NODES) ")\n"
+    "      --step NAME         run one of the steps that a plan lists; the last is merge\n"
     "\n"
     "      --info              bounds, levels, and counts and bytes by level and by layer\n"
     "      --json              the same as JSON\n"
@@ -76,6 +83,9 @@ enum {
     FORMAT,
     NO_ROUTING,
     PROFILES,
+    PLAN,
+    SHARD_NODES,
+    STEP,
     JSON,
     ROUTE,
     LOD,
@@ -98,6 +108,9 @@ static const struct option OPTIONS[] = {
     {"format", required_argument, NULL, FORMAT},
     {"no-routing", no_argument, NULL, NO_ROUTING},
     {"profiles", required_argument, NULL, PROFILES},
+    {"plan", no_argument, NULL, PLAN},
+    {"shard-nodes", required_argument, NULL, SHARD_NODES},
+    {"step", required_argument, NULL, STEP},
     {"json", no_argument, NULL, JSON},
     {"route", required_argument, NULL, ROUTE},
     {"lod", required_argument, NULL, LOD},
@@ -130,6 +143,8 @@ static const char **text_option(build_options *options, int code)
         return &options->language;
     case PROFILES:
         return &options->profiles_path;
+    case STEP:
+        return &options->step;
     default:
         return &options->output_path;
     }
@@ -162,6 +177,9 @@ static bool take_option(void *context, int code, const char *value, GError **err
         return obc_cli_one_file("--route", value, &options->route_path, error);
     if (code == RADIUS)
         return obc_cli_number("--radius-km", value, 0.01, 1000, &options->radius_km, error);
+    if (code == SHARD_NODES)
+        return obc_cli_integer("--shard-nodes", value, 1000, INT32_MAX, &options->shard_nodes,
+                               error);
     if (code == LOD)
         return obc_cli_integer("--lod", value, 0, INT32_MAX, &options->lod, error);
     if (code >= INFO) {
@@ -173,7 +191,7 @@ static bool take_option(void *context, int code, const char *value, GError **err
         options->fonts[g_strv_length(options->fonts)] = (char *)value;
     } else if (code == JSON) {
         options->prints_json = true;
-    } else if (code != NO_ROUTING) {
+    } else if (code != NO_ROUTING && code != PLAN) {
         *text_option(options, code) = value;
     }
     return true;
@@ -194,14 +212,27 @@ static bool options_suit_task(const parser *state, GError **error)
     }
     if (state->is_given[RADIUS - STYLE] && !options->tour_path)
         return obc_misuse(error, "--radius-km goes with --around");
+    if (state->is_given[SHARD_NODES - STYLE] && !state->is_given[PLAN - STYLE])
+        return obc_misuse(error, "--shard-nodes goes with --plan");
+    for (int code = STYLE; code < STEP; code++) {
+        const char *name = OPTIONS[code - STYLE].name;
+        if (state->is_given[code - STYLE] && options->step)
+            return obc_misuse(error, "a step takes its options from the plan, so leave out --%s",
+                              name);
+        if (state->is_given[code - STYLE] && state->is_given[PLAN - STYLE] &&
+            (code == AROUND || code == REPORT || code == FORMAT))
+            return obc_misuse(error, "--%s needs a whole build, without --plan", name);
+    }
     return true;
 }
 
 bool build_options_parse(build_options *options, int argc, char **argv, GError **error)
 {
     static const obc_program program = {"obcm-build", HELP, "o:", OPTIONS, take_option};
-    *options =
-        (build_options){.bbox_udeg = obc_box_empty(), .radius_km = DEFAULT_RADIUS_KM, .lod = -1};
+    *options = (build_options){.bbox_udeg = obc_box_empty(),
+                               .radius_km = DEFAULT_RADIUS_KM,
+                               .shard_nodes = DEFAULT_SHARD_NODES,
+                               .lod = -1};
     parser state = {.options = options};
     obc_arguments arguments;
     if (!obc_cli_parse(&program, argc, argv, &state, &arguments, error) ||
@@ -210,11 +241,14 @@ bool build_options_parse(build_options *options, int argc, char **argv, GError *
     options->inputs = arguments.operands;
     options->input_count = arguments.operand_count;
     options->jobs = arguments.jobs;
+    options->makes_plan = state.is_given[PLAN - STYLE];
     options->has_routing = !state.is_given[NO_ROUTING - STYLE] && options->upstream_version == 0;
     if (options->profiles_path && !options->has_routing)
         return obc_misuse(error, "--profiles is for the road graph, which %s leaves out",
                           options->upstream_version ? "this --format" : "--no-routing");
 
+    if (options->step)
+        return options->input_count == 1 || obc_misuse(error, "name one plan");
     if (options->task != TASK_BUILD)
         return options->input_count == 1 || obc_misuse(error, "name one map");
     if (options->input_count == 0 || options->input_count > UINT16_MAX)

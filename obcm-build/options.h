@@ -33,6 +33,10 @@ typedef struct {
     const char *language;
     char *fonts[OPTIONS_MAX_FONTS + 1]; /* ends with NULL */
 
+    bool makes_plan;
+    int64_t shard_nodes;
+    const char *step; /* the one input is then a plan */
+
     bool prints_json;
     const char *route_path;
     int64_t lod; /* negative for the finest */

@@ -67,8 +67,14 @@ void summary_print(const build_options *options, const map_input *input, const c
              repaired, omitted,
              repaired + omitted > 0 && !options->report_path ? " (--report FILE lists them)" : "");
 
+    summary_print_map(options, input, map_path, totals);
+}
+
+void summary_print_map(const build_options *options, const map_input *input, const char *map_path,
+                       map_totals totals)
+{
     g_autofree char *size = g_format_size(totals.file_bytes);
-    g_string_truncate(line, 0);
+    g_autoptr(GString) line = g_string_new(NULL);
     add_count(line, totals.feature_count, "feature");
     add_count(line, totals.label_count, options->upstream_version ? "place" : "label");
     g_autofree char *levels =
@@ -76,5 +82,7 @@ void summary_print(const build_options *options, const map_input *input, const c
     g_autofree char *word = obc_shell_word(map_path);
     obc_note("Wrote  %s: %s, %s in %s", map_path, size, line->len > 0 ? line->str : "no features",
              levels);
+    if (totals.file_bytes > UINT32_MAX)
+        obc_note("FAT32 cannot hold a file above 4 GiB, so the card must be formatted as exFAT.");
     obc_note("Draw it with: obc-render %s%s", map_path[0] == '-' ? "./" : "", word);
 }

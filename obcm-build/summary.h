@@ -12,4 +12,8 @@ bool summary_explain_empty(const map_input *input, GError **error);
 void summary_print(const build_options *options, const map_input *input, const char *map_path,
                    map_totals totals);
 
+/* This is the last part of the summary, which says what was written. */
+void summary_print_map(const build_options *options, const map_input *input, const char *map_path,
+                       map_totals totals);
+
 #endif

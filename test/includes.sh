@@ -66,7 +66,7 @@ allow obc-diff "$device|lib/host"
 
 # Each of the builder's folders may use those before it.
 earlier=lib
-for stage in memory feedback style geometry input terrain network graph places label pack chart export inspect; do
+for stage in memory feedback style geometry input terrain network graph places label pack shards chart export inspect; do
     allow obcm-build/$stage "$earlier"
     earlier="$earlier|obcm-build/$stage"
 done

@@ -16,7 +16,8 @@ typedef struct {
     const map_style *style;
     const shape_list *shapes;
     uint32_t jobs;
-    spill_pool *spill;                    /* may be NULL */
+    spill_pool *spill;            /* may be NULL */
+    const shape_list *neighbours; /* other shards' shapes that reach into this one; or NULL */
     merged_areas merged[OBCM_MAX_LAYERS]; /* kept from one level to the next */
 
     VEC(level_item) items; /* of the current level */

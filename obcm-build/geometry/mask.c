@@ -80,7 +80,7 @@ static int compare_runs(const void *first, const void *second)
     return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->first, b->first);
 }
 
-static void join_runs(data_mask *cells)
+void mask_join_runs(data_mask *cells)
 {
     vec_sort(&cells->runs, compare_runs);
     cell_run *runs = cells->runs.items;
@@ -103,7 +103,7 @@ static void spread(data_mask *cells)
         for (int32_t row = MAX(run.row - 1, 0); row <= run.row + 1; row++)
             vec_push(&cells->runs, (cell_run){row, MAX(run.first - 1, 0), run.last + 1});
     }
-    join_runs(cells);
+    mask_join_runs(cells);
 }
 
 static void coarsen(data_mask *cells)
@@ -113,7 +113,7 @@ static void coarsen(data_mask *cells)
         cells->runs.items[i] = (cell_run){run.row / 2, run.first / 2, run.last / 2};
     }
     cells->shift++;
-    join_runs(cells);
+    mask_join_runs(cells);
 }
 
 data_mask mask_new(obc_box bounds_udeg)
@@ -126,7 +126,7 @@ data_mask mask_new(obc_box bounds_udeg)
 
 void mask_finish(data_mask *cells)
 {
-    join_runs(cells);
+    mask_join_runs(cells);
     spread(cells);
     while (cells->runs.count > MAX_RUNS)
         coarsen(cells);

@@ -20,6 +20,8 @@ data_mask mask_new(obc_box bounds_udeg);
 void mask_add_box(data_mask *cells, obc_box box_udeg);
 void mask_add_shape(data_mask *cells, const shape *item);
 
+void mask_join_runs(data_mask *cells);
+
 /* Adds the neighbours of every cell, sorts the runs, and makes the cells larger if there are many.
  */
 void mask_finish(data_mask *cells);

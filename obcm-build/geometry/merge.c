@@ -4,9 +4,6 @@
 #include "geometry/overlay.h"
 #include "host/os/parallel.h"
 
-/* Areas merge only within cells of about 30 km, which bounds the work for any one of them. */
-enum { CELL_SHIFT = 18 };
-
 typedef struct {
     uint32_t group;
     uint32_t index;
@@ -53,8 +50,8 @@ static void unite_neighbours(shape *const *areas, const membership *members, siz
 static uint32_t cell_of(const shape *area)
 {
     const obc_point centre = obc_box_centre(area->box);
-    return ((uint32_t)(centre.x >> CELL_SHIFT) & 0xFFFU) << 20 |
-           ((uint32_t)(centre.y >> CELL_SHIFT) & 0xFFFU) << 8 | area->choice->coarsest;
+    return ((uint32_t)(centre.x >> MERGE_CELL_SHIFT) & 0xFFFU) << 20 |
+           ((uint32_t)(centre.y >> MERGE_CELL_SHIFT) & 0xFFFU) << 8 | area->choice->coarsest;
 }
 
 /* Groups the areas that share edges, and returns them sorted by group. They are first sorted by

@@ -4,6 +4,9 @@
 
 #include "geometry/shape.h"
 
+/* Areas merge only within cells of about 30 km, which bounds the work for any one of them. */
+enum { MERGE_CELL_SHIFT = 18 };
+
 typedef struct {
     VEC(shape *) sources; /* what was merged; not owned */
     VEC(shape *) areas;   /* the result: those of `made`, and the sources that stand alone */

@@ -5,7 +5,20 @@
 #include "input/osm_routes.h"
 #include "input/osm_sites.h"
 
-void assemble_objects(map_input *input)
+/* An area counts as cut outside if it is outside either the extract or the map. */
+static osm_conversion conversion_of(map_input *input, region_list *visible)
+{
+    for (size_t i = 0; i < input->regions.count; i++) {
+        extract_region region = input->regions.items[i];
+        region.box_udeg = obc_box_intersection(region.box_udeg, input->bounds_udeg);
+        if (!obc_box_is_empty(region.box_udeg))
+            vec_push(visible, region);
+    }
+    return (osm_conversion){&input->osm, input->bounds_udeg, visible, input->settings.jobs,
+                            .repairs = input->settings.repairs};
+}
+
+void assemble_sites(map_input *input)
 {
     obc_progress_stage("assembling", ASSEMBLING_SHARE);
     osm_data_sort(&input->osm);
@@ -13,23 +26,32 @@ void assemble_objects(map_input *input)
     input->node_count = input->osm.positions.count;
     input->way_count = input->osm.ways.count;
     input->relation_count = input->osm.relations.count;
-    if (obc_box_is_empty(input->bounds_udeg))
-        return;
-
-    /* An area counts as cut outside if it is outside either the extract or the map. */
     region_list visible = {0};
-    for (size_t i = 0; i < input->regions.count; i++) {
-        extract_region region = input->regions.items[i];
-        region.box_udeg = obc_box_intersection(region.box_udeg, input->bounds_udeg);
-        if (!obc_box_is_empty(region.box_udeg))
-            vec_push(&visible, region);
-    }
-    const osm_conversion source = {&input->osm, input->bounds_udeg, &visible, input->settings.jobs,
-                                   input->settings.repairs};
-    if (classifier_notebook(input->settings.classifier))
+    const osm_conversion source = conversion_of(input, &visible);
+    if (!obc_box_is_empty(input->bounds_udeg) && classifier_notebook(input->settings.classifier))
         osm_make_sites(&source, &input->sites);
-    osm_make_shapes(&source, &input->shapes, &input->shore);
     vec_free(&visible);
+}
+
+static void make_shapes(map_input *input, bool is_slice, path town_sample)
+{
+    region_list visible = {0};
+    osm_conversion source = conversion_of(input, &visible);
+    source.is_slice = is_slice;
+    source.town_sample = town_sample;
+    if (!obc_box_is_empty(input->bounds_udeg))
+        osm_make_shapes(&source, &input->shapes, &input->shore);
+    vec_free(&visible);
+}
+
+void assemble_objects(map_input *input)
+{
+    make_shapes(input, false, (path){NULL, 0});
+}
+
+void assemble_slice(map_input *input, path town_sample)
+{
+    make_shapes(input, true, town_sample);
 }
 
 static bool has_given_sea(const map_input *input, obc_box box)

@@ -70,11 +70,14 @@ static void add_declared_ground(const map_input *input, overlay *stack)
 
 void coverage_find(map_input *input)
 {
-    input->mask = mask_new(input->bounds_udeg);
+    const data_mask empty = mask_new(input->bounds_udeg);
+    const size_t shape_count = input->shapes.count + input->shard_shape_count;
+    input->mask.bounds_udeg = empty.bounds_udeg;
+    input->mask.shift = empty.shift;
     for (size_t i = 0; i < input->shapes.count; i++)
         mask_add_shape(&input->mask, input->shapes.items[i]);
     /* Heights count as data only in a map that has nothing else. */
-    for (size_t i = 0; input->shapes.count == 0 && i < input->tiles.count; i++) {
+    for (size_t i = 0; shape_count == 0 && i < input->tiles.count; i++) {
         if (obc_box_touches(input->tiles.items[i].data_udeg, input->bounds_udeg))
             mask_add_box(&input->mask, input->tiles.items[i].data_udeg);
     }
@@ -87,7 +90,7 @@ void coverage_find(map_input *input)
     overlay_clip(&stack, box_ring(input->bounds_udeg, corners));
     if (input->corridor.ends.count > 0)
         overlay_clip(&stack, path_list_view(&input->corridor));
-    if (input->regions.count > 0 && input->shapes.count >= LEAST_DENSE_SHAPES)
+    if (input->regions.count > 0 && shape_count >= LEAST_DENSE_SHAPES)
         outline_mask(&input->mask, &outline);
     if (outline.ends.count > 0)
         overlay_clip(&stack, path_list_view(&outline));

@@ -41,6 +41,7 @@ typedef struct {
 
     shape_list shapes;
     size_t feature_shape_count; /* these come first */
+    size_t shard_shape_count;   /* in a merge; the shards also give the mask its first runs */
     shore_evidence shore;
     site_list sites;
 

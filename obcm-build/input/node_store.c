@@ -11,7 +11,8 @@ static uint64_t offset_in(const node_group *group, int64_t id)
 
 void node_store_fill(node_store *store, const osm_node *nodes, size_t count)
 {
-    *store = (node_store){{0}, g_new(uint16_t, count), g_new(obc_point, count), count};
+    *store = (node_store){
+        .id_offsets = g_new(uint16_t, count), .positions = g_new(obc_point, count), .count = count};
     for (size_t i = 0; i < count; i++) {
         const node_group *group = i > 0 ? &vec_last(&store->groups) : NULL;
         if (!group || i - group->first_index == GROUP_NODES ||
@@ -26,7 +27,8 @@ static size_t group_of(const node_store *store, int64_t id, size_t hint)
 {
     const node_group *groups = store->groups.items;
     size_t count = store->groups.count;
-    if (groups[hint].first_id <= id && (hint + 1 == count || id < groups[hint + 1].first_id))
+    if (hint < count && groups[hint].first_id <= id &&
+        (hint + 1 == count || id < groups[hint + 1].first_id))
         return hint;
     size_t low = 0;
     for (; count > 1; count -= count / 2)
@@ -51,6 +53,12 @@ size_t node_store_index(const node_store *store, int64_t id, size_t *hint)
 
 obc_point node_store_find(const node_store *store, int64_t id, size_t *hint)
 {
+    if (store->parts.count > 0) {
+        const node_store *part = store->parts.items;
+        for (size_t count = store->parts.count; count > 1; count -= count / 2)
+            part += part[count / 2].first_id <= id ? count / 2 : 0;
+        store = part;
+    }
     const size_t index = node_store_index(store, id, hint);
     return index == NO_NODE_INDEX ? OSM_NOWHERE : store->positions[index];
 }
@@ -58,6 +66,7 @@ obc_point node_store_find(const node_store *store, int64_t id, size_t *hint)
 void node_store_clear(node_store *store)
 {
     vec_free(&store->groups);
+    vec_free(&store->parts);
     g_free(store->id_offsets);
     g_free(store->positions);
     *store = (node_store){0};

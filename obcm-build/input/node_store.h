@@ -20,11 +20,15 @@ typedef struct {
     size_t first_index;
 } node_group;
 
-typedef struct {
+typedef struct node_store {
     VEC(node_group) groups;
     uint16_t *id_offsets; /* each from its group's first */
     obc_point *positions;
     size_t count;
+
+    /* A store may instead be made of others, in the order of their ids. It does not own them. */
+    VEC(struct node_store) parts;
+    int64_t first_id; /* of a part */
 } node_store;
 
 /* The nodes must be sorted by id. */

@@ -28,7 +28,8 @@ typedef struct {
     uint16_t input;
     bool is_area_relation : 1;
     bool has_positions : 1;
-    bool is_inline : 1; /* a member's geometry, written inside its relation */
+    bool is_inline : 1;      /* a member's geometry, written inside its relation */
+    bool is_only_member : 1; /* another step of a sharded build makes its shapes */
 } osm_object;
 
 typedef VEC(osm_object) osm_object_list;

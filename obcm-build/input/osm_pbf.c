@@ -1,7 +1,9 @@
 /* Reads the outer structure of a PBF file. Blobs are read in groups, unpacked and decoded on all
  * threads, and then added in the file's order. Field numbers are those of fileformat.proto. */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <lz4.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "host/os/parallel.h"
@@ -39,6 +41,12 @@ static bool read_exactly(obc_stream *stream, buffer *into, size_t size, GError *
     return obc_stream_read(stream, into->items, size, error) == size;
 }
 
+static uint32_t head_bytes_of(const uint8_t prefix[4])
+{
+    return (uint32_t)prefix[0] << 24 | (uint32_t)prefix[1] << 16 | (uint32_t)prefix[2] << 8 |
+           prefix[3];
+}
+
 /* Returns what is wrong, or NULL. */
 static const char *read_blob(obc_stream *stream, blob *next, uint64_t *offset, GError **error)
 {
@@ -48,8 +56,7 @@ static const char *read_blob(obc_stream *stream, blob *next, uint64_t *offset, G
     const size_t got = obc_stream_read(stream, prefix, sizeof prefix, error);
     if (got < sizeof prefix)
         return got == 0 ? NULL : TRUNCATED;
-    const uint32_t head_bytes = (uint32_t)prefix[0] << 24 | (uint32_t)prefix[1] << 16 |
-                                (uint32_t)prefix[2] << 8 | prefix[3];
+    const uint32_t head_bytes = head_bytes_of(prefix);
     if (head_bytes > MAX_HEAD_BYTES)
         return PBF_DAMAGED;
     if (!read_exactly(stream, &next->packed, head_bytes, error))
@@ -151,4 +158,31 @@ bool osm_read_pbf(obc_stream *stream, osm_sink *sink, uint32_t jobs, GError **er
         vec_free(&item->packed);
     }
     return !*error;
+}
+
+void pbf_list_blocks(const char *path, offset_list *starts)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    g_autofree uint8_t *head = g_malloc(MAX_HEAD_BYTES);
+    bool is_damaged = false;
+    uint64_t offset = 0;
+    for (uint8_t prefix[4];
+         !is_damaged && pread(file, prefix, sizeof prefix, (off_t)offset) == sizeof prefix;) {
+        const uint32_t size = MIN(head_bytes_of(prefix), MAX_HEAD_BYTES);
+        pb_field fields[HEAD_FIELDS];
+        is_damaged = size == MAX_HEAD_BYTES ||
+                     pread(file, head, size, (off_t)(offset + sizeof prefix)) != (ssize_t)size;
+        pb_read_fields((pb_bytes){head, is_damaged ? head : head + size, &is_damaged}, fields,
+                       HEAD_FIELDS);
+        is_damaged |=
+            fields[HEAD_DATA_SIZE].value == 0 || fields[HEAD_DATA_SIZE].value > MAX_BLOB_BYTES;
+        vec_push(starts, offset);
+        offset += sizeof prefix + size + fields[HEAD_DATA_SIZE].value;
+    }
+    vec_push(starts, offset);
+    if (is_damaged || lseek(file, 0, SEEK_END) != (off_t)offset)
+        starts->count = 0;
+    close(file);
 }

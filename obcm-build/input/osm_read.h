@@ -12,4 +12,10 @@
 bool osm_read_xml(obc_stream *stream, osm_sink *sink, GError **error);
 bool osm_read_pbf(obc_stream *stream, osm_sink *sink, uint32_t jobs, GError **error);
 
+typedef VEC(uint64_t) offset_list;
+
+/* Lists where each block of a PBF file starts, and then where the file ends. A file that cannot be
+ * read in this way, such as one inside a gzip, gives an empty list. */
+void pbf_list_blocks(const char *path, offset_list *starts);
+
 #endif

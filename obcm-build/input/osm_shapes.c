@@ -244,7 +244,7 @@ static void convert_ways(void *context, size_t index, uint32_t worker)
     const size_t end = MIN((index + 1) * WAY_BATCH, ways->count);
     g_auto(area_parts) parts = {0};
     for (size_t i = index * WAY_BATCH; i < end; i++) {
-        if (ways->items[i].class_of)
+        if (ways->items[i].class_of && !ways->items[i].is_only_member)
             convert_way(work, &ways->items[i], &parts, &work->batches[index]);
     }
     obc_progress_set(0.3 + 0.7 * (double)end / (double)ways->count);
@@ -291,7 +291,7 @@ static void sample_ways(converter *work)
     }
 }
 
-static void convert_places(const osm_data *data, shape_list *shapes)
+void osm_make_places(const osm_data *data, shape_list *shapes)
 {
     size_t hint = 0;
     for (size_t i = 0; i < data->places.count; i++) {
@@ -307,9 +307,11 @@ void osm_make_shapes(const osm_conversion *source, shape_list *shapes, shore_evi
 {
     const osm_data *data = source->data;
     g_autofree atomic_uchar *way_flags = g_new0(atomic_uchar, data->ways.count);
-    converter work = {.source = source, .way_flags = way_flags};
-    sample_ways(&work);
-    convert_places(data, shapes);
+    converter work = {.source = source, .way_flags = way_flags, .has_coast = source->is_slice};
+    vec_append(&work.town_sample, source->town_sample.points, source->town_sample.count);
+    if (work.town_sample.count == 0)
+        sample_ways(&work);
+    osm_make_places(data, shapes);
 
     /* Relations go first, since they decide which ways are areas of their own. */
     run_batches(&work, (data->relations.count + RELATION_BATCH - 1) / RELATION_BATCH,

@@ -22,6 +22,7 @@ typedef struct {
     candidate_list *list;
     const map_style *style;
     obc_box bounds_udeg;
+    uint32_t wanted_levels;
     typesetter *setter;
     VEC(named_line) lines;
 } gatherer;
@@ -31,7 +32,7 @@ static uint16_t levels_of(const gatherer *work, const shape *item, size_t layer)
     uint32_t levels = 0;
     for (size_t lod = 0; lod < work->style->levels.count; lod++)
         levels |= (uint32_t)layer_set_has(&item->choice->by_level[lod], layer) << lod;
-    return (uint16_t)levels;
+    return (uint16_t)(levels & work->wanted_levels);
 }
 
 static label_candidate candidate_for(const gatherer *work, uint16_t layer_number,
@@ -55,7 +56,8 @@ static void add_place(gatherer *work, const shape *item)
 {
     layer_set layers = {0};
     for (size_t lod = 0; lod < work->style->levels.count; lod++)
-        layer_set_unite(&layers, &item->choice->by_level[lod]);
+        if (work->wanted_levels >> lod & 1U)
+            layer_set_unite(&layers, &item->choice->by_level[lod]);
     for (size_t layer = 0; layer_set_next(&layers, &layer); layer++) {
         label_candidate candidate =
             candidate_for(work, (uint16_t)layer, caption_for(item->captions, layer),
@@ -146,7 +148,7 @@ static void add_lines(gatherer *work, const named_line *lines, size_t count)
     add_joined(work, candidate, first);
 }
 
-static int compare_candidates(const void *first, const void *second)
+int candidates_compare(const void *first, const void *second)
 {
     const label_candidate *a = first;
     const label_candidate *b = second;
@@ -158,9 +160,9 @@ static int compare_candidates(const void *first, const void *second)
 }
 
 void candidates_gather(candidate_list *list, const map_style *style, const shape_list *shapes,
-                       obc_box bounds_udeg, typesetter *setter)
+                       obc_box bounds_udeg, uint32_t wanted_levels, typesetter *setter)
 {
-    gatherer work = {list, style, bounds_udeg, setter, {0}};
+    gatherer work = {list, style, bounds_udeg, wanted_levels, setter, {0}};
     for (size_t i = 0; i < shapes->count; i++) {
         shape *item = shapes->items[i];
         if (item->choice->kind == OBC_POINT) {
@@ -183,7 +185,7 @@ void candidates_gather(candidate_list *list, const map_style *style, const shape
         add_lines(&work, work.lines.items + first, end - first);
     }
     vec_free(&work.lines);
-    vec_sort(&list->candidates, compare_candidates);
+    vec_sort(&list->candidates, candidates_compare);
 }
 
 void candidates_clear(candidate_list *list)

@@ -25,9 +25,10 @@ typedef struct {
     shape_list lines;                /* what they point into */
 } candidate_list;
 
-/* Lines of one layer and name are joined. */
+/* Lines of one layer and name are joined. `wanted_levels` has a bit for each level. */
 void candidates_gather(candidate_list *list, const map_style *style, const shape_list *shapes,
-                       obc_box bounds_udeg, typesetter *setter);
+                       obc_box bounds_udeg, uint32_t wanted_levels, typesetter *setter);
+int candidates_compare(const void *first, const void *second);
 void candidates_clear(candidate_list *list);
 
 #endif

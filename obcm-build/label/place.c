@@ -29,6 +29,7 @@ typedef VEC(double) share_list;
 typedef struct {
     collision_index *collisions;
     obc_box bounds_udeg;
+    obc_box share_udeg;
     /* The line at hand, as it looks at the scale at hand. */
     VEC(bool) is_kept;
     point_list points;
@@ -48,8 +49,8 @@ static int32_t last_scale_code_of(const label_candidate *candidate)
 }
 
 /* The level's own limit, and then each quarter of an octave, which holds the round scales. */
-static void choose_steps(collision_index *collisions, const map_style *style, size_t lod,
-                         obc_box bounds_udeg)
+void place_choose_steps(collision_index *collisions, const map_style *style, size_t lod,
+                        obc_box bounds_udeg)
 {
     const style_level *level = &style->levels.items[lod];
     const bool is_finest = lod + 1 == style->levels.count;
@@ -93,7 +94,7 @@ static void place_point(placer *work, const label_candidate *candidate)
             break;
     }
     label.step = (uint8_t)best;
-    if (best < collisions->step_count && obc_box_holds(work->bounds_udeg, candidate->at))
+    if (best < collisions->step_count && obc_box_holds(work->share_udeg, candidate->at))
         collision_index_add(collisions, &label);
 }
 
@@ -199,7 +200,8 @@ static double place_in_stretch(placer *work, placed_label label, double middle_u
             continue;
         size_t after = 0;
         label.centre = label.points[0] = point_along(work, at_udeg, &after);
-        if ((half_udeg > 0 && !follow_line(work, &label, at_udeg, half_udeg)) ||
+        if (!obc_box_holds(work->share_udeg, label.centre) ||
+            (half_udeg > 0 && !follow_line(work, &label, at_udeg, half_udeg)) ||
             !obc_box_covers(work->bounds_udeg, path_box((path){label.points, label.point_count})))
             continue;
         const room found = collision_index_room(work->collisions, &label, apart_px);
@@ -295,11 +297,12 @@ static void place_rank(placer *work, const label_candidate *candidates, size_t c
 }
 
 void place_labels(collision_index *collisions, const candidate_list *list, const map_style *style,
-                  size_t lod, obc_box bounds_udeg)
+                  size_t lod, obc_box bounds_udeg, obc_box share_udeg)
 {
-    placer work = {.collisions = collisions, .bounds_udeg = bounds_udeg};
+    placer work = {collisions, bounds_udeg,
+                   .share_udeg = obc_box_intersection(bounds_udeg, share_udeg)};
     const label_candidate *candidates = list->candidates.items;
-    choose_steps(collisions, style, lod, bounds_udeg);
+    place_choose_steps(collisions, style, lod, bounds_udeg);
     for (size_t first = 0, end = 0; first < list->candidates.count; first = end) {
         while (end < list->candidates.count &&
                candidates[end].layer->label.rank == candidates[first].layer->label.rank)

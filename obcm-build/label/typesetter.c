@@ -117,7 +117,7 @@ void typesetter_free(typesetter *setter)
     g_free(setter);
 }
 
-const glyph_store *typesetter_glyphs(const typesetter *setter)
+glyph_store *typesetter_glyphs(typesetter *setter)
 {
     return &setter->glyphs;
 }

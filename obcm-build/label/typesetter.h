@@ -36,7 +36,7 @@ typedef enum {
  * lasts as long as the typesetter; so must `text`. */
 set_text *typeset(typesetter *setter, const char *text, const style_layer *layer, set_form form);
 
-const glyph_store *typesetter_glyphs(const typesetter *setter);
+glyph_store *typesetter_glyphs(typesetter *setter);
 
 /* Of the names that were left out. */
 void typesetter_warn(const typesetter *setter);

@@ -109,6 +109,24 @@ static int take_mapping(spill_pool *pool, const void *memory)
     return NO_FILE;
 }
 
+static void add_mapping(spill_pool *pool, mapping added)
+{
+    vec_push(&pool->mappings, added);
+    if (!pool->trimmer)
+        pool->trimmer = g_thread_try_new("trim", trim_until_closed, pool, NULL);
+}
+
+const void *spill_map(spill_pool *pool, int file, uint64_t offset, size_t bytes)
+{
+    const size_t lead = offset % (size_t)getpagesize();
+    uint8_t *memory = mmap(NULL, lead + bytes, PROT_READ, MAP_SHARED, file, (off_t)(offset - lead));
+    if (memory == MAP_FAILED)
+        return NULL;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pool->lock);
+    add_mapping(pool, (mapping){memory, lead + bytes, NO_FILE});
+    return memory + lead;
+}
+
 static void *resize(obc_allocator *self, void *memory, size_t old_bytes, size_t bytes)
 {
     if (MAX(old_bytes, bytes) < LEAST_FILE_BYTES)
@@ -120,11 +138,9 @@ static void *resize(obc_allocator *self, void *memory, size_t old_bytes, size_t 
     void *resized = bytes > 0 ? map_file(file, bytes) : NULL;
     const bool is_mapped = resized != NULL;
     if (is_mapped)
-        vec_push(&pool->mappings, (mapping){resized, bytes, file});
+        add_mapping(pool, (mapping){resized, bytes, file});
     else if (file != NO_FILE)
         close(file);
-    if (is_mapped && !pool->trimmer)
-        pool->trimmer = g_thread_try_new("trim", trim_until_closed, pool, NULL);
 
     if (old_file == NO_FILE && !is_mapped)
         return obc_resize(NULL, memory, old_bytes, bytes);
@@ -166,6 +182,8 @@ void spill_pool_free(spill_pool *pool)
     for (size_t i = 0; i < pool->blocks.count; i++)
         vec_free(&pool->blocks.items[i]);
     vec_free(&pool->blocks);
+    for (size_t i = 0; i < pool->mappings.count; i++)
+        munmap(pool->mappings.items[i].memory, pool->mappings.items[i].bytes);
     vec_free(&pool->mappings);
     g_free(pool);
 }

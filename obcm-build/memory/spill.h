@@ -23,6 +23,9 @@ void spill_pool_free(spill_pool *pool);
 /* Returns a small piece, aligned to 8 bytes, that lasts as long as the pool. */
 void *spill_take(spill_pool *pool, size_t bytes);
 
+/* Maps a stretch of a file for reading, for as long as the pool lasts. Returns NULL on failure. */
+const void *spill_map(spill_pool *pool, int file, uint64_t offset, size_t bytes);
+
 /* For the end of a build, when nothing is touched twice: spilled pages then leave the process at
  * once. */
 void spill_pool_keep_nothing(spill_pool *pool);

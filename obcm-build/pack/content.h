@@ -6,9 +6,12 @@
 #include "label/typesetter.h"
 #include "terrain/terrain.h"
 
+typedef struct map_shards map_shards;
+
 typedef struct {
     const map_style *style;
     const shape_list *shapes; /* shifted by whole turns of the Earth to meet the bounds */
+    const map_shards *shards; /* NULL unless other steps have built most of the map */
     obc_box bounds_udeg;
     const char *attribution;
     typesetter *setter;

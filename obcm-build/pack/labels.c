@@ -22,7 +22,7 @@ static void place_level(void *context, size_t index, uint32_t worker)
     const map_content *content = work->content;
     const size_t lod = content->style->levels.count - 1 - index;
     place_labels(&work->labels->indexes[lod], &work->labels->candidates, content->style, lod,
-                 content->bounds_udeg);
+                 content->bounds_udeg, content->bounds_udeg);
 }
 
 static void use_text(set_text *text, byte_list *texts)
@@ -40,7 +40,6 @@ static void count_uses(map_labels *labels, byte_list *texts, layer_set *layers)
     vec_push(texts, 0); /* so that no text has the id 0 */
     for (const collision_index *collisions = labels->indexes;
          collisions < labels->indexes + OBCM_MAX_LODS; collisions++) {
-        labels->label_count += collisions->labels.count;
         for (size_t i = 0; i < collisions->labels.count; i++) {
             const label_candidate *candidate = collisions->labels.items[i].candidate;
             layer_set_add(layers, candidate->layer_number);
@@ -153,11 +152,14 @@ void labels_prepare(map_labels *labels, const map_content *content, byte_list *t
                     byte_list *symbols)
 {
     candidates_gather(&labels->candidates, content->style, content->shapes, content->bounds_udeg,
-                      content->setter);
+                      UINT32_MAX, content->setter);
     obc_parallel_for(content->jobs, content->style->levels.count, place_level,
                      &(planner){labels, content});
     layer_set layers = {0};
     count_uses(labels, texts, &layers);
+    if (content->shards)
+        content->shards->add_texts(content->shards, typesetter_glyphs(content->setter), texts,
+                                   &layers);
     set_contour_texts(labels, content, texts);
     put_symbols(labels, content, &layers, symbols);
 }
@@ -183,10 +185,9 @@ void labels_put_text(byte_list *out, const set_text *text)
     }
 }
 
-level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid grid)
+level_features labels_encode(const collision_index *collisions, obcm_grid grid)
 {
     static const uint8_t no_marks[OBC_MAX_LABEL_POINTS] = {0};
-    const collision_index *collisions = &labels->indexes[lod];
     feature_list features = {0};
     byte_list bodies = {0};
     byte_list lettering = {0};

@@ -18,7 +18,6 @@ typedef struct {
     VEC(contour_text) contour_texts;
     uint16_t icons[OBCM_MAX_LAYERS]; /* each layer's symbol */
     uint16_t symbol_block_bytes;
-    size_t label_count;
 } map_labels;
 
 /* Fills the sections of texts and symbols. */
@@ -27,7 +26,7 @@ void labels_prepare(map_labels *labels, const map_content *content, byte_list *t
 
 void labels_put_text(byte_list *out, const set_text *text);
 
-level_features labels_encode(const map_labels *labels, size_t lod, obcm_grid grid);
+level_features labels_encode(const collision_index *collisions, obcm_grid grid);
 
 void labels_clear(map_labels *labels);
 

@@ -96,6 +96,24 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
     obc_progress_set(0.3 + 0.6 * (double)end / (double)work->item_count);
 }
 
+/* A point that a shard shares with its neighbour must be kept in both, or a gap would open. */
+static void find_junctions(junction_set *junctions, const generaliser *content, size_t lod)
+{
+    VEC(level_item) all = {0};
+    for (size_t i = 0; content->neighbours && i < content->neighbours->count; i++) {
+        const shape *item = content->neighbours->items[i];
+        size_t layer = 0;
+        if (!layer_set_next(&item->choice->by_level[lod], &layer))
+            continue;
+        if (all.count == 0)
+            vec_append(&all, content->items.items, content->items.count);
+        vec_push(&all, (level_item){item, (uint16_t)layer, 0});
+    }
+    junctions_find(junctions, all.count > 0 ? all.items : content->items.items,
+                   MAX(all.count, content->items.count), content->jobs, content->spill);
+    vec_free(&all);
+}
+
 level_features level_encode(const generaliser *content, const style_level *level, obcm_grid grid,
                             obc_box bounds_udeg)
 {
@@ -112,7 +130,7 @@ level_features level_encode(const generaliser *content, const style_level *level
                           -(-bounds_udeg.max.y >> grid.y_shift)}},
         .batches = batches,
     };
-    junctions_find(&work.junctions, work.items, work.item_count, content->jobs, content->spill);
+    find_junctions(&work.junctions, content, (size_t)(level - content->style->levels.items));
 
     level_features all = {0};
     vec_spill(&all.features, content->spill);

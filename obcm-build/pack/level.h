@@ -12,6 +12,16 @@ typedef struct {
     VEC(byte_list) bodies; /* the memory that the features' bodies point into */
 } level_features;
 
+/* What the shards of a build add to a map. */
+struct map_shards {
+    size_t count;
+    void (*add_texts)(const map_shards *shards, glyph_store *glyphs, byte_list *texts,
+                      layer_set *label_layers);
+    /* It is called for the shards in turn. */
+    void (*add_level)(const map_shards *shards, const map_content *content, size_t index,
+                      size_t lod, bool wants_labels, level_features *level);
+};
+
 /* Returns the coarsest grid whose steps are under a pixel everywhere in the bounds. */
 obcm_grid level_grid(const style_level *level, obc_box bounds_udeg);
 

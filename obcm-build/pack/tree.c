@@ -26,10 +26,12 @@ typedef struct {
     uint32_t cell_bits;
 } home;
 
-typedef struct {
+struct tree_writer {
+    size_t chunk_bytes;
     byte_list *file;
     uint64_t file_offset;
-} tree_writer;
+    block_list branches;
+};
 
 static uint64_t spread_bits(uint32_t value)
 {
@@ -146,24 +148,38 @@ static block_list pack_cell(const tree_writer *writer, const home *homes, size_t
     return parts[0];
 }
 
-uint16_t tree_pack(feature_list *features, size_t chunk_bytes, byte_list *file,
-                   uint64_t file_offset)
+tree_writer *tree_begin(size_t chunk_bytes, byte_list *file, uint64_t file_offset)
+{
+    return g_memdup2(&(tree_writer){chunk_bytes, file, file_offset, {0}}, sizeof(tree_writer));
+}
+
+void tree_add(tree_writer *writer, feature_list *features)
 {
     if (features->count == 0)
-        return 0;
+        return;
     chunk_list chunks = {0};
-    chunks_plan(features->items, features->count, chunk_bytes, &chunks);
+    chunks_plan(features->items, features->count, writer->chunk_bytes, &chunks);
     g_autofree home *homes = g_new(home, chunks.count);
     for (size_t i = 0; i < chunks.count; i++)
         homes[i] = home_of(&chunks.items[i]);
     qsort(homes, chunks.count, sizeof *homes, compare_homes);
 
-    const tree_writer writer = {file, file_offset};
-    block_list top = pack_cell(&writer, homes, chunks.count, ROOT_BITS);
-    gather(&writer, &top);
-    const uint16_t root_bytes = (uint16_t)top.items[0].index.count;
-    write_block(file, &top.items[0]);
+    block_list top = pack_cell(writer, homes, chunks.count, ROOT_BITS);
+    gather(writer, &top);
+    vec_push(&writer->branches, top.items[0]);
     vec_free(&top);
     vec_free(&chunks);
+}
+
+uint16_t tree_finish(tree_writer *writer)
+{
+    block_list *top = &writer->branches;
+    if (top->count > 1)
+        gather(writer, top);
+    const uint16_t root_bytes = top->count > 0 ? (uint16_t)top->items[0].index.count : 0;
+    if (top->count > 0)
+        write_block(writer->file, &top->items[0]);
+    vec_free(top);
+    g_free(writer);
     return root_bytes;
 }

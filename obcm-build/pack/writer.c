@@ -12,6 +12,9 @@
  * more that lies outside the view. */
 enum { FEATURE_CHUNK_BYTES = 2 * OBCM_SECTOR_BYTES, LABEL_CHUNK_BYTES = OBCM_SECTOR_BYTES };
 
+/* Shards are packed together until they have this many features, which bounds the memory. */
+enum { BRANCH_FEATURES = 500000 };
+
 /* The progress bar weighs each level by its number of layers, since its time is roughly
  * proportional to that. */
 static double layers_in(const style_level *level)
@@ -30,32 +33,49 @@ static uint64_t offset_of(const byte_list *sections, obcm_section_id id)
     return offset;
 }
 
-/* Writes one tree, frees its features, and returns how many there were. */
+/* Which of the shards' features belong in a tree. */
+typedef struct {
+    const map_content *content;
+    size_t lod;
+    bool wants_labels;
+} shard_share;
+
+/* Writes one tree, frees its features, and returns how many there were. `share` may be NULL. */
 static size_t put_tree(byte_list *sections, byte_list *table, level_features encoded,
-                       size_t chunk_bytes)
+                       size_t chunk_bytes, const shard_share *share)
 {
     byte_list *trees = &sections[OBCM_SECTION_TREES];
     const uint64_t trees_offset = offset_of(sections, OBCM_SECTION_TREES);
+    const map_shards *shards = share ? share->content->shards : NULL;
     const size_t start = trees->count;
-    const size_t count = encoded.features.count;
-    const uint16_t root_bytes = tree_pack(&encoded.features, chunk_bytes, trees, trees_offset);
+    size_t count = 0;
+    size_t shard = 0;
+    tree_writer *writer = tree_begin(chunk_bytes, trees, trees_offset);
+    do {
+        for (; shards && shard < shards->count && encoded.features.count < BRANCH_FEATURES; shard++)
+            shards->add_level(shards, share->content, shard, share->lod, share->wants_labels,
+                              &encoded);
+        count += encoded.features.count;
+        tree_add(writer, &encoded.features);
+        level_features_clear(&encoded);
+    } while (shards && shard < shards->count);
+    const uint16_t root_bytes = tree_finish(writer);
     put_uint(table, trees_offset + start, 8);
     put_uint(table, trees->count - start, 8);
     put_uint(table, root_bytes, 2);
-    level_features_clear(&encoded);
     return count;
 }
 
-/* Writes every level, and returns the number of features in all of them. */
-static size_t put_levels(byte_list *sections, byte_list *table, const map_content *content,
-                         const map_labels *labels)
+/* Writes every level, and counts the features and labels in all of them. */
+static map_totals put_levels(byte_list *sections, byte_list *table, const map_content *content,
+                             const map_labels *labels)
 {
     const map_style *style = content->style;
     double all_layers = 0;
     for (size_t i = 0; i < style->levels.count; i++)
         all_layers += layers_in(&style->levels.items[i]);
 
-    size_t feature_count = 0;
+    map_totals totals = {0};
     generaliser work = {
         .style = style, .shapes = content->shapes, .jobs = content->jobs, .spill = content->spill};
     vec_spill(&work.items, content->spill);
@@ -70,13 +90,14 @@ static size_t put_levels(byte_list *sections, byte_list *table, const map_conten
         put_f32(table, (float)level->max_mpp);
         put_uint(table, grid.x_shift, 1);
         put_uint(table, grid.y_shift, 1);
-        feature_count +=
+        totals.feature_count +=
             put_tree(sections, table, level_encode(&work, level, grid, content->bounds_udeg),
-                     FEATURE_CHUNK_BYTES);
-        put_tree(sections, table, labels_encode(labels, lod, grid), LABEL_CHUNK_BYTES);
+                     FEATURE_CHUNK_BYTES, &(shard_share){content, lod, false});
+        totals.label_count += put_tree(sections, table, labels_encode(&labels->indexes[lod], grid),
+                                       LABEL_CHUNK_BYTES, &(shard_share){content, lod, true});
     }
     generaliser_clear(&work);
-    return feature_count;
+    return totals;
 }
 
 static void put_heights(byte_list *sections, byte_list *table, const map_content *content)
@@ -87,7 +108,7 @@ static void put_heights(byte_list *sections, byte_list *table, const map_content
     for (uint32_t level = 0; level < store->level_count; level++) {
         put_i32(table, store->step_arcsec.x << level);
         put_i32(table, store->step_arcsec.y << level);
-        put_tree(sections, table, heights_encode(content, level), OBCM_SECTOR_BYTES);
+        put_tree(sections, table, heights_encode(content, level), OBCM_SECTOR_BYTES, NULL);
     }
 }
 
@@ -137,8 +158,7 @@ map_totals map_write(const map_content *content, FILE *file)
     while (offset_of(sections, OBCM_SECTION_SYMBOLS) % OBCM_SECTOR_BYTES != 0)
         vec_push(&sections[OBCM_SECTION_TEXTS], 0);
     byte_list levels = {0};
-    map_totals totals = {.feature_count = put_levels(sections, &levels, content, labels),
-                         .label_count = labels->label_count};
+    map_totals totals = put_levels(sections, &levels, content, labels);
     vec_free(&sections[OBCM_SECTION_LODS]);
     sections[OBCM_SECTION_LODS] = levels;
     labels_clear(labels);

@@ -51,6 +51,8 @@ static const struct {
     [OBC_FILE_REPAIRS] = {"a list of repairs", "", "action\ttype\tid\t"},
     [OBC_FILE_DESCRIPTION] = {"a description of a map or route", "", DESCRIPTION_START},
     [OBC_FILE_DIFF_REPORT] = {"a report of obc-diff", "", "<!DOCTYPE html>.*<title>obc-diff<"},
+    [OBC_FILE_PLAN] = {"a plan of a build", "", "\\{\\s*\"obcm_plan\":"},
+    [OBC_FILE_PART] = {"a part of a build", "", OBC_PART_MAGIC},
 };
 
 const char *obc_file_kind_noun(obc_file_kind kind)

@@ -22,7 +22,11 @@ typedef enum {
     OBC_FILE_REPAIRS,
     OBC_FILE_DESCRIPTION, /* what --info, --check or --dump prints */
     OBC_FILE_DIFF_REPORT,
+    OBC_FILE_PLAN, /* these two are of a sharded build */
+    OBC_FILE_PART,
 } obc_file_kind;
+
+#define OBC_PART_MAGIC "OBCPART"
 
 /* Returns a name for the kind that suits a message, such as "a map". */
 const char *obc_file_kind_noun(obc_file_kind kind);
