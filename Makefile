@@ -24,7 +24,7 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .PHONY: all clean help
 all:
 
-include mk/packages.mk mk/host.mk mk/gpu.mk mk/opencpn.mk mk/device.mk mk/firmware.mk mk/sim.mk \
+include mk/packages.mk mk/host.mk mk/gpu.mk mk/opencpn.mk mk/workflow.mk mk/device.mk mk/firmware.mk mk/sim.mk \
 	mk/demo.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk
 
 clean:
@@ -47,6 +47,7 @@ help:
 	@echo 'make test-board    test the firmware on that model'
 	@echo 'make test-gl       test the GPU engine and obc-view'
 	@echo 'make test-opencpn  test the plugin in the real OpenCPN'
+	@echo 'make test-workflow test the sharded build under Snakemake and a Slurm of its own'
 	@echo 'make test-sim      test obc-sim, the web page and the WebAssembly build'
 	@echo 'make test-install  test installing, the examples, embedding and the schemas'
 	@echo 'make same-pixels   the golden hashes from GCC and Clang at -O0 and -O2'

@@ -74,10 +74,7 @@ obc-render -q --cam examples/cams.json "$work/sample.obcm" -o "$work/frames"
 cp "$work/frames/ride-000008.png" "$images/ride.png"
 cp "$work/frames/night-000003.png" "$images/ride-night.png"
 
-# The chart is made by the very commands that its page gives.
-rm -rf "$work"/chart-?
-cp "$OBC_DATA"/enc/US4MD81M/US4MD81M.0* "$work"
-sed -n '/^    for kind/,/^    obcm-build/p' "$2/charts.md" | (cd "$work" && sh -e)
+obcm-build -q "$OBC_DATA"/enc/US4MD81M/US4MD81M.000 -o "$work/chart.obcm"
 for theme in day dusk night; do
     OBC_GL_SS=2 obc-render -q --engine gl "$work/chart.obcm" --at 38.963,-76.44 --mpp 11 \
         --size 280x360 --theme $theme -o "$images/chart-$theme.png"

@@ -16,6 +16,7 @@ install uninstall: export LIBDIR := $(LIBDIR)
 install uninstall: export INCLUDEDIR := $(INCLUDEDIR)
 install uninstall: export DATADIR := $(DATADIR)
 install uninstall: export MANDIR := $(MANDIR)
+install: export GL_REQUIRES = $(COMMON_MODULES) $(GL_MODULES)
 
 .PHONY: install uninstall deb dist
 install: all
@@ -35,6 +36,6 @@ dist:
 	@tar -czf build/obc-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
 		--exclude=node_modules --transform='s|^|obc-$(VERSION)/|' \
 		.ci .clang-format .clang-tidy .gitignore CMakeLists.txt Makefile README.md docs examples fw \
-		include lib mk obc-board obc-diff obc-render-cli obc-route obcm-build profiles schemas styles \
-		test tools
+		include lib mk obc-board obc-diff obc-opencpn obc-render-cli obc-route obcm-build profiles schemas styles \
+		test tools workflow
 	@echo build/obc-$(VERSION).tar.gz

@@ -30,15 +30,17 @@ manual() {
     printf '%s\n' "$help" | awk -v program="$1" -v version="$version" -f mk/man.awk
 }
 
+# package_config NAME DESCRIPTION LIBRARIES REQUIRED_MODULES
 package_config() {
     printf '%s\n' "prefix=$PREFIX" "libdir=$LIBDIR" "includedir=$INCLUDEDIR" | sed 's/[ #]/\\&/g'
     cat <<END
 
-Name: obc
-Description: Draws maps in fixed memory
+Name: $1
+Description: $2
+Requires: $4
 Version: $version
 Cflags: -I\${includedir} $flag
-Libs: -L\${libdir} -lobc
+Libs: -L\${libdir} $3
 END
 }
 
@@ -52,12 +54,20 @@ for program in obcm-build obc-render obc-route obc-diff obc-view obc-sim; do
     put 644 "$DATADIR/bash-completion/completions/$program" cat mk/completion.bash
 done
 put 644 "$LIBDIR/libobc.a" cat "$programs/libobc.a"
-put 644 "$LIBDIR/pkgconfig/obc.pc" package_config
+put 644 "$LIBDIR/pkgconfig/obc.pc" package_config obc 'Draws maps in fixed memory' -lobc ''
+if [ "$action" = uninstall ] || [ -e "$programs/libobc-gl.a" ]; then
+    put 644 "$LIBDIR/libobc-gl.a" cat "$programs/libobc-gl.a"
+    put 644 "$LIBDIR/pkgconfig/obc-gl.pc" package_config obc-gl 'Draws maps and charts with OpenGL' \
+        '-lobc-gl -lobc -lbz2 -lm -pthread' "${GL_REQUIRES:-}"
+fi
 put_all "$INCLUDEDIR" include/obc.h
 put_all "$INCLUDEDIR/obc" include/obc/*.h
 put_all "$DATADIR/obc/styles" styles/*.json
 put_all "$DATADIR/obc/profiles" profiles/*.json
 put_all "$DATADIR/obc/schemas" schemas/*.json
+put_all "$DATADIR/obc/workflow" workflow/Snakefile
+put_all "$DATADIR/obc/workflow/slurm" workflow/slurm/config.yaml
+put 755 "$DATADIR/obc/workflow/slurm/status.sh" cat workflow/slurm/status.sh
 put_all "$DATADIR/doc/obc" README.md
 put_all "$DATADIR/doc/obc/docs" docs/*.md
 put_all "$DATADIR/doc/obc/docs/images" docs/images/*.png

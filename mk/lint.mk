@@ -1,14 +1,14 @@
 # Formatting and static checks, of the tests too.
 
-C_FILES := $(shell find include lib examples fw obcm-build obc-render-cli obc-diff obc-route obc-board test tools -name node_modules -prune \
+C_FILES := $(shell find include lib examples fw obcm-build obc-render-cli obc-diff obc-route obc-board obc-opencpn test tools -name node_modules -prune \
 	-o -name '*.[ch]' -print -o -name '*.cpp' -print | sort)
-TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+TIDY_STAMPS := $(patsubst %,build/tidy/%.ok,$(basename $(filter %.c obc-opencpn/%.cpp test/opencpn/%.cpp,$(C_FILES))))
 
 .PHONY: lint lint-web tidy format
 lint:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(GL_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
-	@shellcheck .ci/run mk/*.sh mk/*.bash test/*.sh test/*/*.sh test/promise/*/*.sh
+	@shellcheck .ci/run mk/*.sh mk/*.bash test/*.sh test/*/*.sh test/promise/*/*.sh workflow/slurm/*.sh
 	@flake8 --config test/bench/driver/setup.cfg --extend-exclude node_modules mk test
 	@mypy --config-file test/bench/driver/setup.cfg --no-error-summary test/bench/driver test/hills.py
 	@sh test/includes.sh
@@ -34,6 +34,12 @@ build/tidy/test/web/frames.ok: TIDY_FLAGS = $(WASM_TARGET) -Itest
 build/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(TIDY_BUDGET) $(LANGUAGE) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+# wxWidgets' headers take long to read, so the plugin is not also run through the analyser.
+build/tidy/%.ok: %.cpp $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet --checks='-clang-analyzer-*' $< -- $(PLUGIN_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format:

@@ -35,9 +35,10 @@ WINDOW_TEST_PACKAGES := xvfb:xvfb-run! xauth:xauth! xdotool:xdotool! x11-apps:xw
 GL_TEST_PACKAGES := $(GL_PACKAGES) $(WINDOW_TEST_PACKAGES) libglx-mesa0:.
 OPENCPN_PACKAGES := $(BUILD_PACKAGES) $(GL_PACKAGES) g++:g++! libwxgtk3.2-dev:wx-config!
 OPENCPN_TEST_PACKAGES := $(OPENCPN_PACKAGES) $(GL_TEST_PACKAGES) opencpn:opencpn! python3-pil:.
+WORKFLOW_TEST_PACKAGES := $(SAMPLE_PACKAGES) snakemake:snakemake! slurmctld:. slurmd:. slurm-client:sbatch! munge:munge!
 SIM_TEST_PACKAGES := $(SDL_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES) $(WINDOW_TEST_PACKAGES) \
 	chromium:chromium! firefox-esr:firefox-esr! gpsbabel:gpsbabel! zip:zip! libjs-leaflet:.
-INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) cmake:cmake! g++:g++! clang:clang++! \
+INSTALL_TEST_PACKAGES := $(FIRMWARE_PACKAGES) $(GL_TEST_PACKAGES) opencpn-data:. cmake:cmake! g++:g++! clang:clang++! \
 	groff-base:groff! netpbm:pnmtopng! osmium-tool:osmium! python3-jsonschema:.
 LINT_PACKAGES := clang-format:clang-format! clang-tidy:clang-tidy! shellcheck:shellcheck! \
 	mypy:mypy! flake8:flake8! libcairo2-dev:cairo $(OPENCPN_PACKAGES) $(WEB_PACKAGES) $(NODE_PACKAGES)
@@ -47,4 +48,5 @@ PACKAGES := CC='$(CC)' sh mk/packages.sh
 .PHONY: deps
 deps:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES) $(DEVICE_PACKAGES) $(BOARD_PACKAGES) \
-		$(OPENCPN_TEST_PACKAGES) $(SIM_TEST_PACKAGES) $(INSTALL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)
+		$(OPENCPN_TEST_PACKAGES) $(WORKFLOW_TEST_PACKAGES) $(SIM_TEST_PACKAGES) \
+		$(INSTALL_TEST_PACKAGES) $(LINT_PACKAGES) $(BENCH_PACKAGES)

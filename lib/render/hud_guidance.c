@@ -13,7 +13,8 @@ typedef struct {
 
 static sizes sizes_for(const obc_hud *work)
 {
-    return work->is_roomy && !obc_hud_is_round(work) ? (sizes){42, 25, 18, 13} : (sizes){24, 13, 11, 11};
+    return work->is_roomy && !obc_hud_is_round(work) ? (sizes){42, 25, 18, 13}
+                                                     : (sizes){24, 13, 11, 11};
 }
 
 /* A band spans the screen, or on a round one only its middle. */

@@ -154,7 +154,7 @@ TEST_EACH(every_key_of_a_schema_is_among_the_promises, SCHEMAS)
 TEST(every_public_function_and_flag_is_among_the_promises)
 {
     ck_assert_str_eq(run("cd $ROOT; for name in $(grep -rhoE '\\bobc[mr]?_\\w+\\(' include | sort "
-                         "-u); do grep -qF $name test/promise/*/library.c || echo $name; done"),
+                         "-u); do grep -qF $name test/promise/*/*.c || echo $name; done"),
                      "");
     ck_assert_str_eq(
         run("for flag in $(for program in obcm-build obc-render obc-route obc-diff; do $program "

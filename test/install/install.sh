@@ -46,6 +46,15 @@ print(f"\"lat\": {(s + n) // 2 / 1e6}, \"lon\": {(w + e) // 2 / 1e6}")')
         fail "own_scene lacks one of its five colours, or the two at its letters' edges"
 )
 
+use_gpu_library() (
+    cd "$(mktemp -d -p "$work")"
+    cp "$checkout/test/promise/next/bay.obcm" .
+    read -ra flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs obc-gl sdl2)
+    cc -Wall -Werror "$checkout/test/promise/next/gl.c" "${flags[@]}" -o promise
+    cc -Wall -Werror "$1/share/doc/obc/examples/gl_loop.c" "${flags[@]}" -o gl_loop
+    [[ $(xvfb-run -a sh -c './promise && ./gl_loop bay.obcm') == [1-9]*features* ]] || fail "obc-gl drew nothing"
+)
+
 check_manuals_and_completion() {
     # shellcheck source=mk/completion.bash
     . "$1/share/bash-completion/completions/obcm-build"
@@ -74,6 +83,8 @@ for file in man/man1/obc-route.1 bash-completion/completions/obc-route; do
 done
 sed -i "s|=/usr|=$work/deb/usr|" "$work/deb/usr/lib/pkgconfig/obc.pc"
 use "$work/deb/usr"
+sed -i "s|=/usr|=$work/deb/usr|" "$work/deb/usr/lib/pkgconfig/obc-gl.pc"
+use_gpu_library "$work/deb/usr"
 
 prefix="$work/my prefix"
 tar -xf "build/obc-$version.tar.gz" -C "$work"

@@ -15,7 +15,7 @@ from PIL import Image, ImageChops
 SIZE = (1280, 800)
 # The menus, the tool bar, the compass and the chart bar lie outside this part of the screen.
 CHART_BOX = (70, 90, 1190, 690)
-PATIENCE_S = float(os.environ.get("P", 30))
+PATIENCE_S = 30
 
 Frame = collections.namedtuple('Frame', 'commands_done ended_ms took_ms gl_error colors')
 

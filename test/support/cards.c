@@ -3,6 +3,7 @@
 #include "support/cards.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
@@ -61,7 +62,9 @@ static uint32_t add_contents(exfat *volume, const char *bytes, size_t size, bool
         const uint32_t cluster =
             take_cluster(volume, jumps ? (uint32_t)random_in(2, 1000000) : MAX(last, 2));
         const size_t piece = MIN(size, volume->cluster_bytes);
-        memcpy(volume->heap + cluster * volume->cluster_bytes, bytes, piece);
+        /* Zeros are left out, so that the image of a sparse file is sparse too. */
+        if (bytes[0] != 0 || memcmp(bytes, bytes + 1, piece - 1) != 0)
+            memcpy(volume->heap + cluster * volume->cluster_bytes, bytes, piece);
         if (is_fragmented && last)
             store(volume->table + (size_t)4 * last, cluster, 4);
         if (is_fragmented)
@@ -81,8 +84,9 @@ static uint16_t rotate_in(uint16_t sum, uint8_t byte)
 
 static void add_file(exfat *volume, const char *name, bool is_fragmented)
 {
-    size_t size = 0;
-    const char *bytes = read_bytes(format("card/%s", name), &size);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(format("card/%s", name), false, NULL);
+    const size_t size = g_mapped_file_get_length(file);
+    const char *bytes = g_mapped_file_get_contents(file);
     glong length = 0;
     const gunichar2 *units = keep(g_utf8_to_utf16(name, -1, NULL, &length, NULL), g_free);
     uint8_t *set = volume->free_record;
@@ -114,9 +118,11 @@ static void add_file(exfat *volume, const char *name, bool is_fragmented)
 
 static void write_exfat(bool is_fragmented)
 {
-    run("truncate -s 16M card.img && " SBIN "mkfs.exfat -c 4K card.img");
-    size_t size = 0;
-    uint8_t *image = (uint8_t *)read_bytes("card.img", &size);
+    run("truncate -s $(($(du -sm --apparent-size card | cut -f1) / 100 * 110 + 16))M card.img "
+        "&& " SBIN "mkfs.exfat -c 4K card.img");
+    const int file = open("card.img", O_RDWR);
+    const size_t size = (size_t)lseek(file, 0, SEEK_END);
+    uint8_t *image = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     exfat volume = {
         .table = image + (size_t)obc_load_u32(image + 80) * SECTOR,
         .cluster_bytes = (size_t)SECTOR << image[109],
@@ -134,7 +140,8 @@ static void write_exfat(bool is_fragmented)
              keep(g_strsplit(run("LC_ALL=C ls -A card"), "\n", 0), (GDestroyNotify)g_strfreev);
          *name && **name; name++)
         add_file(&volume, *name, is_fragmented);
-    write_bytes("card.img", image, size);
+    munmap(image, size);
+    close(file);
     run(SBIN "fsck.exfat -n card.img");
 }
 

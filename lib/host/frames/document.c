@@ -44,6 +44,8 @@ obc_symbols *obc_symbols_open(const char *folder, obc_gl_message *error)
 
 void obc_symbols_close(obc_symbols *symbols)
 {
+    if (!symbols)
+        return;
     obc_library_close(symbols->library);
     g_free(symbols->folder);
     g_free(symbols);

@@ -23,3 +23,13 @@ obc-render village.obcm --zoom fit --size 900x900 --legend --credit --scale-bar 
 test -s poster.pgw
 printf 'name,lat,lon\nA,1,2\n' >points.csv && obcm-build -q points.csv --style plain
 obc-render --cam - points.obcm -o piped <<<'[{"fit": "map", "zoom": 12}]'
+
+obc-render --cam bay-cameras.json -o bay --symbols /usr/share/opencpn/s57data --stats - | grep -q '"symbols":\[{'
+obc-render bay.obcm --chart '{"safety_contour_m": 2}' && obc-render bay.obcm --pick 0.015,0.002 | grep -q LNDARE
+
+mkdir work && obcm-build -q --plan lanes.osm --shard-nodes 1000 -o work/plan.json
+python3 -c 'import json
+for stage in list(json.load(open("work/plan.json"))["stages"].values())[:-1]:
+    print(*stage["steps"], sep="\n") if stage["memory_mb"] > len(stage["needs"]) else exit(1)' |
+    xargs -I{} obcm-build -q --step {} work/plan.json
+obcm-build -q --step merge work/plan.json -o merged.obcm && obcm-build --check merged.obcm
