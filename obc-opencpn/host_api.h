@@ -113,9 +113,9 @@ class PlugInChartBase : public wxObject
     virtual void latlong_to_chartpix(double, double, double &, double &);
     virtual void chartpix_to_latlong(double, double, double *, double *);
 
-  protected:
+  private:
     // The host's constructor puts its members here. They take about 530 bytes, and we read none.
-    alignas(8) std::array<unsigned char, 2048> host_members;
+    [[maybe_unused]] alignas(8) std::array<unsigned char, 2048> host_members;
 };
 
 class PlugInChartBaseExtended : public PlugInChartBase

@@ -7,7 +7,7 @@ bool painter_draw(painter *worker, const paint_source *source, const obc_frame_s
     if (!worker->context && (worker->context = obc_frame_context_new(
                                  source->map, options->stats_path != NULL, &worker->error)))
         obc_frame_context_use_library(worker->context, source->library, &worker->error);
-    if (worker->error)
+    if (!worker->context || worker->error)
         return false;
     worker->context->restyle = source->restyle;
     worker->context->picture.png = options->writes_png ? png : (obc_png_target){0};

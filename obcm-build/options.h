@@ -33,9 +33,9 @@ typedef struct {
     const char *language;
     char *fonts[OPTIONS_MAX_FONTS + 1]; /* ends with NULL */
 
-    bool makes_plan;
     int64_t shard_nodes;
     const char *step; /* the one input is then a plan */
+    bool makes_plan;
 
     bool prints_json;
     const char *route_path;

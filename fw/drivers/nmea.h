@@ -8,16 +8,16 @@
 #define NMEA_SENTENCE_BYTES 120
 
 typedef struct {
-    bool is_valid; /* otherwise the receiver says that it has no position */
     obc_point position_udeg;
-    bool has_course;
     int32_t course_mdeg;
     uint32_t speed_mm_s;
-    bool has_speed;
-    bool has_height;
     int32_t height_cm; /* above the sea */
     /* Seconds since 1970, in UTC, or 0. Without RMC there is no date, and days count from 2000. */
     uint32_t time_s;
+    bool is_valid; /* otherwise the receiver says that it has no position */
+    bool has_course;
+    bool has_speed;
+    bool has_height;
 } gps_fix;
 
 typedef enum {

@@ -149,6 +149,8 @@ uint32_t sim_file_in_use(card_slot slot)
 static void go_to_wanted(void)
 {
     const card_file *file = file_card_find(&sim.card, sim.wanted_id);
+    if (!file)
+        return;
     const bool is_map = catalog_slot_for(&file->entry) == CARD_SLOT_MAP;
     const card_file *route = is_map ? find_partner(file) : file;
     obc_box bounds;

@@ -47,7 +47,7 @@ static obc_point take_step(obc_cursor *in, obc_point from, obcm_grid grid)
 {
     const int64_t x = from.x + take_signed(in) * (INT64_C(1) << grid.x_shift);
     const int64_t y = from.y + take_signed(in) * (INT64_C(1) << grid.y_shift);
-    in->overrun |= llabs(x) > 2 * OBC_TURN_UDEG || llabs(y) > OBC_HALF_TURN_UDEG;
+    in->overrun |= llabs(x) > 2LL * OBC_TURN_UDEG || llabs(y) > OBC_HALF_TURN_UDEG;
     return in->overrun ? from : (obc_point){(int32_t)x, (int32_t)y};
 }
 

@@ -268,8 +268,8 @@ static subject subject_for(obc_chart *chart, size_t cell_index, uint32_t object_
         &chart->cells.cells.items[cell_index].objects.items[object_index];
     obc_rule *rule = &chart->rules[cell_index][object_index];
     if (!rule->is_made)
-        obc_rule_make(
-            &(obc_rule_maker){chart->sheet.library, &chart->sheet.view.settings, object, rule});
+        obc_rule_make(&(obc_rule_maker){chart->sheet.library, &chart->sheet.view.settings, object,
+                                        rule, obc_run_procedure});
     const bool shows =
         rule->coarsest == 0 ||
         rule->coarsest + (chart->sheet.view.is_kept ? KEPT_SCALE_CODES : 0) >= scale_code;

@@ -2,6 +2,7 @@
 
 #include "base/intmath.h"
 
+#include <glib.h>
 #include <math.h>
 
 enum { MOST_UNITS = 30000, MOST_STROKE_POINTS = 512, CIRCLE_POINTS = 32 };

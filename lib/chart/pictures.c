@@ -68,8 +68,8 @@ static void paint_strokes(const obc_picture_store *store, const obc_drawing *dra
         obc_canvas_set_color(&canvas, (obc_rgb565)(1 + stroke.color * 4 +
                                                    (stroke.is_filled ? stroke.transparency : 0)));
         obc_pen_init(&pen, &canvas,
-                     obc_clamp((int32_t)lroundf(stroke.width_px * SAMPLES * store->ratio), 2,
-                               OBC_MAX_PEN_PX));
+                     obc_clamp((int32_t)lroundf((float)(stroke.width_px * SAMPLES) * store->ratio),
+                               2, OBC_MAX_PEN_PX));
         if (stroke.is_filled) {
             obc_fill_polygon(&canvas, scratch, path);
         } else {
@@ -109,7 +109,7 @@ static void draw_strokes(const obc_picture_store *store, const obc_drawing *draw
                                      (int32_t)lround(at.y * px_per_unit)};
             box_px = obc_box_union(
                 box_px, obc_box_grow((obc_box){pixel, pixel},
-                                     2 + (int32_t)(stroke->width_px * store->ratio / 2)));
+                                     2 + (int32_t)((float)stroke->width_px * store->ratio / 2)));
         }
     }
     uint8_t *rgba = new_pixels(picture, box_px);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "chart/procedures.h"
 #include "scene/label.h"
 
 enum { ACRONYM_BYTES = 6, MOST_ARGUMENTS = 10 };
@@ -179,7 +178,7 @@ static void add_instruction(const obc_rule_maker *maker, char *text)
         return;
     split_arguments(text + 3, arguments);
     if (g_str_has_prefix(text, "CS"))
-        obc_run_procedure(maker, arguments[0]);
+        maker->run_procedure(maker, arguments[0]);
     else if (g_str_has_prefix(text, "SY"))
         add_drawing(maker, OBC_DO_SYMBOL, OBC_DRAWN_SYMBOL, arguments);
     else if (g_str_has_prefix(text, "LC"))

@@ -70,11 +70,13 @@ typedef struct {
 } obc_rule;
 
 /* What a rule is made from. */
-typedef struct {
+typedef struct obc_rule_maker {
     const obc_library *library;
     const obc_chart_settings *settings;
     const obc_chart_object *object;
     obc_rule *rule;
+    /* Procedures add instructions, which may call others. */
+    void (*run_procedure)(const struct obc_rule_maker *maker, const char *name);
 } obc_rule_maker;
 
 void obc_rule_make(const obc_rule_maker *maker);

@@ -94,7 +94,7 @@ static void look_at_slope(void *context, obc_route_height before, obc_route_heig
     if (wanted->height_cm != OBCM_NO_HEIGHT || wanted->along_cm < before.along_cm ||
         wanted->along_cm > after.along_cm)
         return;
-    if (wanted->along_cm == after.along_cm)
+    if (wanted->along_cm == after.along_cm || before.along_cm == after.along_cm)
         wanted->height_cm = after.height_cm;
     else if (before.height_cm != OBCM_NO_HEIGHT && after.height_cm != OBCM_NO_HEIGHT)
         wanted->height_cm =

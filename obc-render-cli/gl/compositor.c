@@ -13,7 +13,7 @@ bool compositor_open(gl_compositor *compositor, obc_frame_context *context,
     compositor->reader = obc_map_file_reopen(context->file, error);
     if (compositor->reader && context->library)
         compositor->chart = obc_chart_open(compositor->reader, context->library, error);
-    if (!*error)
+    if (compositor->reader && !*error)
         compositor->map = obc_gl_map_new(compositor->engine,
                                          compositor->chart ? obc_chart_scene(compositor->chart)
                                                            : compositor->reader->scene,

@@ -59,7 +59,7 @@ bool geotiff_survey(geotiff *raster, const char *path, const char *crs, GError *
     g_autoptr(GBytes) bytes = NULL;
     g_auto(gdal_file) file = {.name = path};
     bytes = open_raster(&file, error);
-    if (*error)
+    if (!bytes || *error)
         return false;
     const int band_count = gdal.GDALGetRasterCount(file.dataset);
     if (band_count < 1 || band_count > 2 ||
@@ -147,7 +147,7 @@ bool geotiff_paint(const geotiff *raster, height_grid *grid, GError **error)
     g_autoptr(GBytes) bytes = NULL;
     g_auto(gdal_file) file = {.name = raster->path};
     bytes = open_raster(&file, error);
-    if (*error)
+    if (!bytes || *error)
         return false;
     gdal_dataset *warped = warp(raster, file.dataset, grid, cells);
     if (warped) {

@@ -53,20 +53,20 @@ static bool find_gis_format(const char *path, const char *head, size_t size, con
                             input_format *format)
 {
     const char *text = head + strspn(head, "\xEF\xBB\xBF\x1E \t\r\n");
+    const bool may_be_text = !root && !g_str_has_prefix(head, "PK\3\4");
     if (g_str_has_prefix(head, "SQLite format"))
         *format = FORMAT_GEOPACKAGE;
     else if (size >= 8 && memcmp(head, "fgb", 3) == 0 && memcmp(head + 4, "fgb", 3) == 0)
         *format = FORMAT_FLATGEOBUF;
     else if (g_strcmp0(root, "kml") == 0 || (g_str_has_prefix(head, "PK") && is_named(path, "kmz")))
         *format = FORMAT_KML;
-    else if (root || g_str_has_prefix(head, "PK\3\4"))
-        return false;
-    else if (is_named(path, "geojson[ls]?") ||
-             (text[0] == '{' &&
-              g_regex_match_simple("\"(Feature(Collection)?|features|coordinates)\"", text,
-                                   G_REGEX_RAW, 0)))
+    else if (may_be_text &&
+             (is_named(path, "geojson[ls]?") ||
+              (text[0] == '{' &&
+               g_regex_match_simple("\"(Feature(Collection)?|features|coordinates)\"", text,
+                                    G_REGEX_RAW, 0))))
         *format = FORMAT_GEOJSON;
-    else if (is_named(path, "csv|tsv"))
+    else if (may_be_text && is_named(path, "csv|tsv"))
         *format = FORMAT_CSV;
     else
         return false;

@@ -82,7 +82,8 @@ void fuzz_elevation(fuzz_input input)
     g_autofree char *name = g_strndup((const char *)input.bytes, (size_t)(end - input.bytes));
     const fuzz_input body = {end + 1, input.size - (size_t)(end + 1 - input.bytes)};
     tile_list tiles = {0};
-    if (strchr(name, '/') || !elevation_is_input(name) || !elevation_list(&tiles, name, &error)) {
+    if (strchr(name, '/') || !elevation_is_input(name) ||
+        !elevation_list(&tiles, name, NULL, &error)) {
         elevation_list_clear(&tiles);
         return;
     }

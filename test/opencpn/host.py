@@ -31,8 +31,12 @@ def wait_for(what, condition):
 def version_line():
     """OpenCPN shows a warning, and waits, unless its settings have exactly this."""
     program = Path(shutil.which('opencpn')).read_bytes()
-    version = subprocess.run(['dpkg-query', '-W', '-f', '${source:Upstream-Version}', 'opencpn'],
-                             capture_output=True, text=True, check=True).stdout
+    version = subprocess.run(
+        ['dpkg-query', '-W', '-f', '${source:Upstream-Version}', 'opencpn'],
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout
     date = re.search(r'\x00(20\d\d-\d\d-\d\d)\x00'.encode(), program)[1].decode()
     number = re.findall(r'\d+\.\d+\.\d+', version)[-1]
     return f'Version {number} Build {date}'
@@ -44,28 +48,52 @@ class Host:
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         sections = {
-            'Settings': {'ConfigVersionString': version_line(), 'NavMessageShown': 1, 'OpenGL': 1,
-                         'SmoothPanZoom': 0, 'ShowChartOutlines': 0},
-            'Settings/GlobalState': {'FrameWinX': SIZE[0], 'FrameWinY': SIZE[1], 'ClientSzX': SIZE[0],
-                                     'ClientSzY': SIZE[1], 'nColorScheme': 1, 'S52_DEPTH_UNIT_SHOW': 1,
-                                     'S52_MAR_SHALLOW_CONTOUR': 2, 'S52_MAR_SAFETY_CONTOUR': 5,
-                                     'S52_MAR_DEEP_CONTOUR': 10, 'nSymbolStyle': 82,
-                                     'nBoundaryStyle': 79},
+            'Settings': {
+                'ConfigVersionString': version_line(),
+                'NavMessageShown': 1,
+                'OpenGL': 1,
+                'SmoothPanZoom': 0,
+                'ShowChartOutlines': 0,
+            },
+            'Settings/GlobalState': {
+                'FrameWinX': SIZE[0],
+                'FrameWinY': SIZE[1],
+                'ClientSzX': SIZE[0],
+                'ClientSzY': SIZE[1],
+                'nColorScheme': 1,
+                'S52_DEPTH_UNIT_SHOW': 1,
+                'S52_MAR_SHALLOW_CONTOUR': 2,
+                'S52_MAR_SAFETY_CONTOUR': 5,
+                'S52_MAR_DEEP_CONTOUR': 10,
+                'nSymbolStyle': 82,
+                'nBoundaryStyle': 79,
+            },
             'ChartDirectories': {'ChartDir1': charts},
             'Canvas': {'CanvasConfig': 0},
-            'Canvas/CanvasConfig1': {'canvasVPLatLon': f'{view[0]},{view[1]}', 'canvasVPScale': view[2],
-                                     'canvasbFollow': 0, 'canvasQuilt': 1, 'canvasInitialdBIndex': 0,
-                                     'canvasENCDisplayCategory': 79, 'canvasShowENCText': 1,
-                                     'canvasENCShowDepths': 1, 'canvasENCShowBuoyLabels': 1,
-                                     'canvasENCShowLightDescriptions': 1, 'canvasENCShowLights': 1,
-                                     'canvasENCShowAnchorInfo': 1},
+            'Canvas/CanvasConfig1': {
+                'canvasVPLatLon': f'{view[0]},{view[1]}',
+                'canvasVPScale': view[2],
+                'canvasbFollow': 0,
+                'canvasQuilt': 1,
+                'canvasInitialdBIndex': 0,
+                'canvasENCDisplayCategory': 79,
+                'canvasShowENCText': 1,
+                'canvasENCShowDepths': 1,
+                'canvasENCShowBuoyLabels': 1,
+                'canvasENCShowLightDescriptions': 1,
+                'canvasENCShowLights': 1,
+                'canvasENCShowAnchorInfo': 1,
+            },
             **{f'PlugIns/{Path(path).name}': {'bEnabled': 1} for path in plugins},
         }
         for name, values in (settings or {}).items():
             sections.setdefault(name, {}).update(values)
-        (self.home / 'opencpn.conf').write_text(''.join(
-            f'[{name}]\n' + ''.join(f'{key}={value}\n' for key, value in values.items())
-            for name, values in sections.items()))
+        (self.home / 'opencpn.conf').write_text(
+            ''.join(
+                f'[{name}]\n' + ''.join(f'{key}={value}\n' for key, value in values.items())
+                for name, values in sections.items()
+            )
+        )
         (self.home / 'opencpn.log').write_text('')
         (self.home / 'commands').write_text('')
         self.command_count = 0
@@ -75,22 +103,46 @@ class Host:
             shutil.copy(path, self.home / 'plugins')
         reader, writer = os.pipe()
         self.screen = subprocess.Popen(
-            ['Xvfb', '-displayfd', str(writer), '-screen', '0', f'{SIZE[0]}x{SIZE[1]}x24', '-nolisten', 'tcp',
-             '-nocursor', '-fbdir', self.home], pass_fds=[writer], stderr=subprocess.DEVNULL)
+            [
+                'Xvfb',
+                '-displayfd',
+                str(writer),
+                '-screen',
+                '0',
+                f'{SIZE[0]}x{SIZE[1]}x24',
+                '-nolisten',
+                'tcp',
+                '-nocursor',
+                '-fbdir',
+                self.home,
+            ],
+            pass_fds=[writer],
+            stderr=subprocess.DEVNULL,
+        )
         os.close(writer)
         with os.fdopen(reader) as number:
-            self.environment = {**os.environ, 'DISPLAY': f':{number.readline().strip()}', 'HOME': str(self.home),
-                                'LIBGL_ALWAYS_SOFTWARE': '1', 'NO_AT_BRIDGE': '1', 'LC_ALL': 'C.UTF-8',
-                                'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
-                                'OPENCPN_PLUGIN_DIRS': str(self.home / 'plugins'), 'DRIVER': str(self.home),
-                                **(environment or {})}
+            self.environment = {
+                **os.environ,
+                'DISPLAY': f':{number.readline().strip()}',
+                'HOME': str(self.home),
+                'LIBGL_ALWAYS_SOFTWARE': '1',
+                'NO_AT_BRIDGE': '1',
+                'LC_ALL': 'C.UTF-8',
+                'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+                'OPENCPN_PLUGIN_DIRS': str(self.home / 'plugins'),
+                'DRIVER': str(self.home),
+                **(environment or {}),
+            }
         # Without a list of charts, OpenCPN would ask before it makes one.
         scan = [] if (self.home / 'chartlist.dat').exists() else ['-D']
         self.started_s = time.monotonic()
         with open(self.home / 'output.txt', 'wb') as output:
             self.program = subprocess.Popen(
                 ['unshare', '-rn', 'opencpn', '--configdir', self.home, *scan],
-                env=self.environment, stdout=output, stderr=output)
+                env=self.environment,
+                stdout=output,
+                stderr=output,
+            )
 
     def __enter__(self):
         with contextlib.ExitStack() as unless_started:
@@ -110,8 +162,11 @@ class Host:
 
     def wait_for_log(self, pattern):
         def find():
-            assert self.program.poll() is None, f'OpenCPN ended with {self.program.returncode}:\n{self.log()[-2000:]}'
+            assert (
+                self.program.poll() is None
+            ), f'OpenCPN ended with {self.program.returncode}:\n{self.log()[-2000:]}'
             return re.search(pattern, self.log())
+
         return wait_for(pattern, find)
 
     def send(self, *words):
@@ -122,7 +177,7 @@ class Host:
         with open(self.home / 'commands', 'a') as commands:
             commands.write(''.join(f'{line}\n' for line in lines))
         for first in range(0, len(lines), 50):
-            self.command_count += len(lines[first:first + 50])
+            self.command_count += len(lines[first : first + 50])
             self.wait_for_log(f'driver: done {self.command_count}\n')
 
     def place_of(self, lat, lon):
@@ -131,16 +186,25 @@ class Host:
         return tuple(int(px) + 1 for px in re.findall(r'driver: point (\S+) (\S+)', self.log())[-1])
 
     def frames(self):
-        return [Frame(int(words[0]), float(words[1]), float(words[2]), int(words[3]), words[4:])
-                for words in map(str.split, re.findall(r'driver: frame (.*)\n', self.log()))]
+        return [
+            Frame(int(words[0]), float(words[1]), float(words[2]), int(words[3]), words[4:])
+            for words in map(str.split, re.findall(r'driver: frame (.*)\n', self.log()))
+        ]
 
     def memory_mb(self):
-        return int(re.search(r'VmRSS:\s+(\d+)', Path(f'/proc/{self.program.pid}/status').read_text())[1]) / 1000
+        return (
+            int(
+                re.search(r'VmRSS:\s+(\d+)', Path(f'/proc/{self.program.pid}/status').read_text())[
+                    1
+                ]
+            )
+            / 1000
+        )
 
     def picture(self):
         dump = (self.home / 'Xvfb_screen0').read_bytes()
         header = struct.unpack_from('>25I', dump)
-        return Image.frombytes('RGB', SIZE, dump[header[0] + 12 * header[19]:], 'raw', 'BGRX')
+        return Image.frombytes('RGB', SIZE, dump[header[0] + 12 * header[19] :], 'raw', 'BGRX')
 
     def settled_picture(self, quiet_s=1.0):
         last, since_s = self.picture(), time.monotonic()
@@ -151,6 +215,7 @@ class Host:
             if ImageChops.difference(now.crop(CHART_BOX), last.crop(CHART_BOX)).getbbox():
                 last, since_s = now, time.monotonic()
             return time.monotonic() - since_s > quiet_s
+
         wait_for('the picture to settle', is_quiet)
         return last
 

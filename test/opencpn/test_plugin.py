@@ -42,7 +42,9 @@ class InOpenCpn(unittest.TestCase):
         self.charts.mkdir(parents=True, exist_ok=True)
         for file in files:
             shutil.copy(WORK / file, self.charts)
-        self.host = self.enterContext(Host(self.charts.parent, self.charts, view, plugins, **options))
+        self.host = self.enterContext(
+            Host(self.charts.parent, self.charts, view, plugins, **options)
+        )
         if any(str(file).endswith('.obcm') for file in files) and plugins is PLUGINS:
             self.host.wait_for_log('Initializing Chart')
         return self.host
@@ -58,7 +60,10 @@ class InOpenCpn(unittest.TestCase):
 
     def count_ink(self, lat, lon, ground):
         x, y = self.host.place_of(lat, lon)
-        return sum(not is_near(color, ground) for color in self.picture.crop((x - 30, y - 15, x + 30, y + 15)).getdata())
+        return sum(
+            not is_near(color, ground)
+            for color in self.picture.crop((x - 30, y - 15, x + 30, y + 15)).getdata()
+        )
 
     def assert_quilt(self, px_per_m):
         """Three colours meet at a corner of the island, which is known to within two pixels."""
@@ -66,26 +71,54 @@ class InOpenCpn(unittest.TestCase):
         self.assert_color(0.022 + step, 0.033 + step, LAND)
         self.assert_color(0.022 + step, 0.033 - step, SHALLOW)
         self.assert_color(0.022 - step, 0.033 + step, DEEP)
-        self.assertEqual(self.count_ink(0.025, 0.0355, LAND), 0, "the bay's name shows on the island")
+        self.assertEqual(
+            self.count_ink(0.025, 0.0355, LAND), 0, "the bay's name shows on the island"
+        )
         x, y = self.host.place_of(0.025, 0.028)
         seam = set(self.picture.crop((x - 30, y - 30, x + 30, y + 30)).getdata())
-        self.assertEqual([color for color in seam if not is_near(color, DEEP) and not is_near(color, SHALLOW)], [])
+        self.assertEqual(
+            [color for color in seam if not is_near(color, DEEP) and not is_near(color, SHALLOW)],
+            [],
+        )
 
     def show_both_cells(self):
         # OpenCPN adds a finer chart to the quilt only on a zoom.
         self.host.command('zoom 1.25', 'zoom 0.8')
 
     def test_two_cells_are_quilted_in_place_under_the_overlays(self):
-        host = self.start(['bay.obcm', 'harbour.obcm'], settings={'Settings/GlobalState': {'OwnShipLatLon': '0.019,0.037'}})
+        host = self.start(
+            ['bay.obcm', 'harbour.obcm'],
+            settings={'Settings/GlobalState': {'OwnShipLatLon': '0.019,0.037'}},
+        )
         self.show_both_cells()
         for turn in 0, 35, -120:
             host.command(f'turn {turn}')
             self.shoot(f'quilt{turn}')
             self.assert_quilt(HARBOUR[2])
-            self.assertGreater(self.count_ink(0.025, 0.0305, SHALLOW), 30, 'the sounding is missing')
+            self.assertGreater(
+                self.count_ink(0.025, 0.0305, SHALLOW), 30, 'the sounding is missing'
+            )
             self.assertGreater(self.count_ink(0.019, 0.037, DEEP), 200, 'the ship is missing')
         host.command('turn 0')
-        host.send('mousemove', 600, 400, 'mousedown', 1, 'mousemove', 620, 410, 'sleep', 0.3, 'mousemove', 660, 450, 'sleep', 0.3, 'mouseup', 1)
+        host.send(
+            'mousemove',
+            600,
+            400,
+            'mousedown',
+            1,
+            'mousemove',
+            620,
+            410,
+            'sleep',
+            0.3,
+            'mousemove',
+            660,
+            450,
+            'sleep',
+            0.3,
+            'mouseup',
+            1,
+        )
         self.shoot('dragged')
         self.assert_quilt(HARBOUR[2])
         self.assertEqual(host.quit(), 0)
@@ -93,14 +126,32 @@ class InOpenCpn(unittest.TestCase):
     def test_a_finer_chart_of_the_host_hides_our_text(self):
         self.start(['bay.obcm', 'XX5HARB0.000'])
         self.show_both_cells()
-        wait_for('the island', lambda: is_near(self.shoot('mixed').getpixel(self.host.place_of(0.027, 0.037)), LAND))
+        wait_for(
+            'the island',
+            lambda: is_near(self.shoot('mixed').getpixel(self.host.place_of(0.027, 0.037)), LAND),
+        )
         self.assertEqual(self.count_ink(0.025, 0.0355, LAND), 0)
         self.assert_color(0.02, 0.036, DEEP)
 
     def assert_like_obc_render(self, name, *options):
         zoom = math.log2(HARBOUR[2] * 2 * math.pi * 6378137 * 0.9996 / 256)
-        run('obc-render', '-q', 'both.obcm', '--at', f'{HARBOUR[0]},{HARBOUR[1]}', '--zoom', zoom, '--size', '1278x774', *options, '-o', 'expected.png')
-        expected = Image.open(WORK / 'expected.png').convert('RGB').crop([side - 1 for side in CHART_BOX])
+        run(
+            'obc-render',
+            '-q',
+            'both.obcm',
+            '--at',
+            f'{HARBOUR[0]},{HARBOUR[1]}',
+            '--zoom',
+            zoom,
+            '--size',
+            '1278x774',
+            *options,
+            '-o',
+            'expected.png',
+        )
+        expected = (
+            Image.open(WORK / 'expected.png').convert('RGB').crop([side - 1 for side in CHART_BOX])
+        )
         seen = self.shoot(name).crop(CHART_BOX)
         inside = (0, 0, 900, seen.height)
         pairs = list(zip(expected.crop(inside).getdata(), seen.crop(inside).getdata()))
@@ -120,7 +171,9 @@ class InOpenCpn(unittest.TestCase):
         host.command('contour 11')
         self.assert_like_obc_render('deep-draught', '--chart', '{"safety_contour_m": 11}')
         host.send('key', 'F5', 'sleep', 0.5, 'key', 'F5')
-        self.assert_like_obc_render('night', '--chart', '{"safety_contour_m": 11}', '--theme', 'night')
+        self.assert_like_obc_render(
+            'night', '--chart', '{"safety_contour_m": 11}', '--theme', 'night'
+        )
 
     def test_a_single_chart_is_drawn_in_one_pass(self):
         self.start(['both.obcm'], settings={'Canvas/CanvasConfig1': {'canvasQuilt': 0}})
@@ -131,8 +184,19 @@ class InOpenCpn(unittest.TestCase):
         self.assert_like_obc_render('no-opengl')
 
     def test_a_dense_screen_gets_larger_text(self):
-        self.start(['both.obcm'], (0.025, 0.0305, 0.5), environment={'GDK_SCALE': '2'},
-                   settings={'Settings/GlobalState': {'FrameWinX': 640, 'FrameWinY': 400, 'ClientSzX': 640, 'ClientSzY': 400}})
+        self.start(
+            ['both.obcm'],
+            (0.025, 0.0305, 0.5),
+            environment={'GDK_SCALE': '2'},
+            settings={
+                'Settings/GlobalState': {
+                    'FrameWinX': 640,
+                    'FrameWinY': 400,
+                    'ClientSzX': 640,
+                    'ClientSzY': 400,
+                }
+            },
+        )
         self.shoot('dense')
         self.assertGreater(self.count_ink(0.025, 0.0305, SHALLOW), 120)
         self.assert_color(0.025, 0.033 + 0.00006, LAND)
@@ -141,18 +205,37 @@ class InOpenCpn(unittest.TestCase):
     def test_a_land_map_appears_when_it_is_copied_in(self):
         host = self.start([], (60.17, 24.944, 0.25))
         before = self.shoot('no-map')
-        run('obcm-build', '-q', ROOT / 'examples/helsinki.osm.pbf', '-o', self.charts / 'helsinki.obcm')
+        run(
+            'obcm-build',
+            '-q',
+            ROOT / 'examples/helsinki.osm.pbf',
+            '-o',
+            self.charts / 'helsinki.obcm',
+        )
         host.wait_for_log('Initializing Chart')
         day = self.shoot('land').crop(CHART_BOX)
         self.assertGreater(len(set(day.getdata())), 10 * len(set(before.crop(CHART_BOX).getdata())))
         host.send('key', 'F5', 'sleep', 0.5, 'key', 'F5')
         middle = (540, 300, 740, 500)
         day_light = sum(self.picture.crop(middle).convert('L').getdata())
-        self.assertLess(sum(self.shoot('land-night').crop(middle).convert('L').getdata()), day_light / 2)
+        self.assertLess(
+            sum(self.shoot('land-night').crop(middle).convert('L').getdata()), day_light / 2
+        )
 
     def test_the_query_shows_names_as_text(self):
         host = self.start(['bay.obcm'], (0.005, 0.028, 0.4))
-        host.send('mousemove', *host.place_of(0.005, 0.028), 'sleep', 0.3, 'click', '--repeat', 2, '--delay', 60, 1)
+        host.send(
+            'mousemove',
+            *host.place_of(0.005, 0.028),
+            'sleep',
+            0.3,
+            'click',
+            '--repeat',
+            2,
+            '--delay',
+            60,
+            1,
+        )
         self.shoot('query')
         host.command('pages')
         self.assertRegex(host.log(), 'driver: page .*Buoy, lateral.*Bøje <b>&')
@@ -161,7 +244,9 @@ class InOpenCpn(unittest.TestCase):
         whole = (WORK / 'harbour.obcm').read_bytes()
         (WORK / 'cut.obcm').write_bytes(whole[:-99])
         (WORK / 'spoilt.obcm').write_bytes(whole[:-20] + bytes(20))
-        host = self.start(['bay.obcm', 'harbour.obcm', 'cut.obcm', 'spoilt.obcm'], (0.015, 0.02, 0.05))
+        host = self.start(
+            ['bay.obcm', 'harbour.obcm', 'cut.obcm', 'spoilt.obcm'], (0.015, 0.02, 0.05)
+        )
         host.wait_for_log('obc: .*cut.obcm: truncated')
         host.wait_for_log('obc: .*spoilt.obcm: the file is damaged')
         (self.charts / 'harbour.obcm').unlink()
@@ -181,7 +266,11 @@ class InOpenCpn(unittest.TestCase):
     def test_an_unknown_host_is_declined(self):
         plugin = WORK / 'libobc_pi.so'
         # The plugin then asks for a table of another size.
-        plugin.write_bytes(Path(PLUGINS[0]).read_bytes().replace(b'\0_ZTV18opencpn_plugin_117\0', b'\0_ZTV18opencpn_plugin_118\0'))
+        plugin.write_bytes(
+            Path(PLUGINS[0])
+            .read_bytes()
+            .replace(b'\0_ZTV18opencpn_plugin_117\0', b'\0_ZTV18opencpn_plugin_118\0')
+        )
         host = self.start(['bay.obcm'], plugins=[plugin])
         host.wait_for_log('obc: this OpenCPN.* not one that we know')
         self.assertEqual(host.quit(), 0)
@@ -198,7 +287,13 @@ class InOpenCpn(unittest.TestCase):
         moves = []
         while len(moves) < 100:
             x, y, factor = dice.randint(-400, 400), dice.randint(-300, 300), dice.uniform(0.7, 3)
-            moves += [f'pan {x} {y}', f'zoom {factor}', f'turn {dice.choice([0, dice.uniform(0, 360)])}', f'zoom {1 / factor}', f'jump {lat} {lon} 0.8']
+            moves += [
+                f'pan {x} {y}',
+                f'zoom {factor}',
+                f'turn {dice.choice([0, dice.uniform(0, 360)])}',
+                f'zoom {1 / factor}',
+                f'jump {lat} {lon} 0.8',
+            ]
         first = len(host.frames())
         memory_mb = []
         for _ in range(5):
@@ -211,5 +306,12 @@ class InOpenCpn(unittest.TestCase):
         # These are OpenCPN's colours for no data, and for the land and sea of its world map.
         blanks = [bytes.fromhex(color) for color in ('A3B4B7', 'A9AE50', 'A9C2EF')]
         for frame in frames:
-            self.assertLess(sum(any(is_near(bytes.fromhex(color), blank) for blank in blanks) for color in frame.colors), 4, frame)
+            self.assertLess(
+                sum(
+                    any(is_near(bytes.fromhex(color), blank) for blank in blanks)
+                    for color in frame.colors
+                ),
+                4,
+                frame,
+            )
         self.assertLess(memory_mb[-1] - memory_mb[1], 10, memory_mb)

@@ -47,11 +47,17 @@ class Workflow(unittest.TestCase):
     def test_two_workers_give_the_same_map_and_draw_it_in_parts(self):
         folder = self.folder / "two"
         folder.mkdir()
-        cameras = [{"name": f"at-{mpp}", "lat": 60.17, "lon": 24.945, "mpp": mpp} for mpp in (1, 2, 5)]
+        cameras = [
+            {"name": f"at-{mpp}", "lat": 60.17, "lon": 24.945, "mpp": mpp} for mpp in (1, 2, 5)
+        ]
         (folder / "cams.json").write_text(json.dumps({"cameras": cameras}))
-        self.check(folder, snakemake(folder, "-c2", config=["tiles=12-15", "cameras=cams.json", "parts=2"]))
+        self.check(
+            folder, snakemake(folder, "-c2", config=["tiles=12-15", "cameras=cams.json", "parts=2"])
+        )
         for kind, words in ("tiles", ["--tiles", "12-15"]), ("frames", ["--cam", "cams.json"]):
-            subprocess.run([TOP / "bin/obc-render", "-q", NAME, *words, "-o", kind], cwd=folder, check=True)
+            subprocess.run(
+                [TOP / "bin/obc-render", "-q", NAME, *words, "-o", kind], cwd=folder, check=True
+            )
             self.assertGreaterEqual(len(pictures_in(folder / kind)), 3)
             self.assertTrue(pictures_in(folder / f"{NAME}.{kind}") == pictures_in(folder / kind))
 
@@ -71,6 +77,9 @@ class Workflow(unittest.TestCase):
     def test_slurm_gives_the_same_map(self):
         folder = self.folder / "cluster"
         with slurm.cluster(self.folder / "slurm") as environment:
-            self.check(folder, snakemake(folder, "--profile", TOP / "workflow/slurm", environment=environment))
+            self.check(
+                folder,
+                snakemake(folder, "--profile", TOP / "workflow/slurm", environment=environment),
+            )
         jobs = (self.folder / "slurm/jobs.txt").read_text()
         self.assertEqual(set(re.findall(r"NodeList=(\S+)", jobs)), {"w1", "w2", "w3"})

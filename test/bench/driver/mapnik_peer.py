@@ -30,9 +30,9 @@ class Frame:
         colors = {drawing.background_rgb, *(step.rgb for step in drawing.steps)}
         palette = mapnik.Palette(b"".join(rgb.to_bytes(3, "big") for rgb in colors), "rgb")
         # The style's own colours would undo the smoothing.
-        exact = [("png32:z=1",)] if is_smooth else [("png8", palette)]
+        exact: tuple[object, ...] = ("png32:z=1",) if is_smooth else ("png8", palette)
         self._encoding = min(
-            [("png32",), ("png8:m=o",), ("png8:m=h",), *exact],
+            [("png32",), ("png8:m=o",), ("png8:m=h",), exact],
             key=lambda encoding: _best_s(partial(self._image.tostring, *encoding), runs),
         )
 

@@ -33,13 +33,18 @@ def measure(space: Workspace) -> Iterator[Row]:
     for what, own_ms, other_ms in zip(
         ("the first picture", "a frame of a pan", "a frame of a zoom"), our_ms, their_ms
     ):
-        yield at_most(f"In OpenCPN, on llvmpipe: time for {what}, against its own renderer",
-                      own_ms / other_ms, 0.5, "×", versus(own_ms, other_ms, "ms"))
+        yield at_most(
+            f"In OpenCPN, on llvmpipe: time for {what}, against its own renderer",
+            own_ms / other_ms,
+            0.5,
+            "×",
+            versus(own_ms, other_ms, "ms"),
+        )
     yield for_scale("In OpenCPN, on llvmpipe: a frame of a zoom with no chart", our_ms[-1], "ms")
 
 
 def _times_ms(space: Workspace, charts: Path, plugins: list[Path]) -> list[float]:
-    """OpenCPN converts a cell when it first meets it. The first run is for that, and is not timed."""
+    """OpenCPN converts a cell when it first meets it. That first run is not timed."""
     home = space.empty_folder("scratch", "opencpn").resolve()
     with Host(home, charts, VIEW, plugins) as host:
         wait_for("the chart", lambda: host.frames() and _shows_chart(host.frames()[-1].colors))
@@ -60,7 +65,7 @@ def _times_ms(space: Workspace, charts: Path, plugins: list[Path]) -> list[float
 def _frame_ms(host: Host, moves: list[str]) -> float:
     before = len(host.frames())
     host.command(*moves)
-    took_ms = mean(frame.took_ms for frame in host.frames()[before:])
+    took_ms: float = mean(frame.took_ms for frame in host.frames()[before:])
     host.settled_picture()
     return took_ms
 

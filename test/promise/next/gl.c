@@ -32,7 +32,7 @@ int main(void)
     view.camera.mpp = 1;
     static uint16_t pixels[SIDE_PX * SIDE_PX];
     obc_surface surface;
-    obc_surface_init(&surface, OBC_PIXELS_RGB565, pixels, SIDE_PX, SIDE_PX);
+    obc_surface_init(&surface, OBC_PIXELS_RGB565_LE, pixels, SIDE_PX, SIDE_PX);
     const obc_status status = obc_document_draw(document, &view, &surface);
     assert(status == OBC_OK);
 
