@@ -61,6 +61,7 @@ void fuzz_osm(fuzz_input input)
         bounds_estimate(&read);
         if (sources_read_gis_files(&read, &error)) {
             bounds_settle(&read);
+            assemble_sites(&read);
             assemble_objects(&read);
             make_network(&read);
             assemble_sea(&read);

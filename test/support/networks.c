@@ -138,6 +138,7 @@ const road_network *network_of(const char *files, network_options options)
     require(sources_open(&input, &error), "%s", error->message);
     bounds_estimate(&input);
     bounds_settle(&input);
+    assemble_sites(&input);
     assemble_objects(&input);
     road_draft draft = {0};
     network_gather(&draft, &input);
