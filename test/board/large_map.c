@@ -1,4 +1,5 @@
 /* A map above 4 GiB. It is the sample, with that many zeros put before its trees. */
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include "board/kit.h"
