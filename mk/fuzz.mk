@@ -2,7 +2,7 @@
 # make test-fuzz   replays the seeds and findings, with some seeded mutations
 
 FUZZ := build/fuzz
-FUZZ_TARGETS := $(or $(ONLY),cameras console courses elevation fat fit gpx map nmea pbf profiles route style \
+FUZZ_TARGETS := $(or $(ONLY),cameras chart console courses elevation fat fit gpx map nmea pbf profiles route style \
 	upstream xml)
 FUZZ_SOURCES := $(filter-out %/no_checksum.c,$(sort $(wildcard test/fuzz/*.c)))
 NO_CHECKSUM := $(call objects,test/fuzz/no_checksum.c)

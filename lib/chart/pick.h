@@ -8,7 +8,7 @@
 #define OBC_PICK_RADIUS_PX 10
 
 /* Returns an array of the points, then the lines, and then the areas, each kind with the nearest or
- * smallest first. docs/charts.md describes an entry. Only cells that show at `mpp` are looked at.
+ * smallest first. Only cells that show at `mpp` are looked at.
  * The words for classes and attributes come from the library's folder, which may be NULL. */
 cJSON *obc_chart_pick(obc_map_file *map, const char *library_folder, obc_point at_udeg, float mpp,
                       double radius_m, GError **error);

@@ -1,4 +1,5 @@
 #include "base/ground.h"
+#include "chart/pick.h"
 #include "fuzz/target.h"
 #include "host/frames/camera_script.h"
 #include "host/frames/frame_context.h"
@@ -87,6 +88,25 @@ static void plan_rides(obcm_map *map, obc_box bounds, obc_profile profile)
         plan(map, request, &written);
     }
     vec_free(&written);
+}
+
+void fuzz_chart(fuzz_input input)
+{
+    static obc_library *library;
+    library = library ? library : obc_library_open(NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(obc_map_file) map = obc_map_file_open(fuzz_file(input, "input.obcm"), &error);
+    g_autoptr(obc_frame_context) context = map ? obc_frame_context_new(map, true, &error) : NULL;
+    if (!context || !obc_frame_context_use_library(context, library, &error))
+        return;
+    const obc_point centre = obc_box_centre(map->scene->bounds);
+    for (int32_t mpp = 5; mpp < 100; mpp *= 4) {
+        obc_frame_spec spec = spec_at(centre, mpp);
+        spec.name = "a";
+        spec.width_px = spec.height_px = 4 * SIDE_PX;
+        g_free(obc_frame_draw(context, &spec, false).name);
+    }
+    cJSON_Delete(obc_chart_pick(map, NULL, centre, 5, 2000, &error));
 }
 
 void fuzz_map(fuzz_input input)

@@ -13,6 +13,7 @@ static const struct {
     {"nmea", fuzz_nmea},       {"pbf", fuzz_osm},         {"profiles", fuzz_profiles},
     {"route", fuzz_route},     {"style", fuzz_style},     {"upstream", fuzz_map},
     {"xml", fuzz_osm},         {"fit", fuzz_route},       {"courses", fuzz_route},
+    {"chart", fuzz_chart},
 };
 
 const char *fuzz_file(fuzz_input input, const char *name)

@@ -3,7 +3,7 @@
 # Makes FOLDER/TARGET/seeds for each target, from the sample.
 set -euo pipefail
 root=$PWD builder=$PWD/$1
-mkdir -p "$2"/{cameras,console,courses,elevation,fat,fit,gpx,map,nmea,pbf,profiles,route,style,upstream,xml}/seeds
+mkdir -p "$2"/{cameras,chart,console,courses,elevation,fat,fit,gpx,map,nmea,pbf,profiles,route,style,upstream,xml}/seeds
 cd "$2"
 PATH=$PATH:/usr/sbin:/sbin
 box=24.9425,60.1695,24.9435,60.1701
@@ -38,6 +38,9 @@ echo '{"no_data": "#888", "relief": {"shadow": "#AAA", "light": "#FFF", "strengt
 for version in 10 11 14; do
     python3 "$root/test/cli/upstream.py" upstream/seeds/branches $version upstream/seeds/$version
 done
+
+python3 "$root/test/cells.py" .
+"$builder" -q XX4BAY00.000 XX5HARB0.000 -o chart/seeds/quilt
 
 cat >xml/seeds/coast.osm <<'END'
 <?xml version="1.0" encoding="windows-1252"?>

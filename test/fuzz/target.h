@@ -22,6 +22,7 @@ void fuzz_console(fuzz_input input);
 
 /* Those of obc-render. */
 void fuzz_map(fuzz_input input);
+void fuzz_chart(fuzz_input input);
 void fuzz_route(fuzz_input input);
 void fuzz_style(fuzz_input input);
 void fuzz_cameras(fuzz_input input);
