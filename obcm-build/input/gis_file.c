@@ -190,7 +190,8 @@ static void read_layers(gis_reader *reader, const feature_settings *settings, GE
     size_t total = 0;
     for (int i = 0; i < count && !*error; i++) {
         gdal_layer *layer = gdal.GDALDatasetGetLayer(reader->file.dataset, i);
-        g_autoptr(GPtrArray) keys = reader->keys = gdal_field_names(layer);
+        g_autoptr(GPtrArray) keys = gdal_field_names(layer);
+        reader->keys = keys;
         /* A GeoPackage also has plain tables, such as QGIS's styles. */
         if (source->format == FORMAT_GEOPACKAGE && gdal.OGR_L_GetGeomType(layer) == NO_GEOMETRY)
             continue;
