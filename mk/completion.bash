@@ -7,7 +7,7 @@ _obc() {
     [[ $word == = ]] && word=
     [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
     case $before in
-    --style) words='chart default mono offroad road world' ;;
+    --style) words='chart default mono offroad plain road world' ;;
     --color) words='true device mono' ;;
     --shape) words='rectangle round' ;;
     --engine) words='cpu gl' ;;

@@ -156,6 +156,8 @@ static inline void draw_to(obc_lettering *lettering, pen *state, obc_point point
 
 void obc_lettering_add(obc_lettering *lettering, const obc_outline *glyph, obc_glyph_place place)
 {
+    if (glyph->point_count == 0)
+        return;
     const obc_glyph_place steps = {
         place_point(place, glyph->box.min.x, glyph->box.min.y),
         {place.unit_q16.x * (1 << glyph->shift), place.unit_q16.y * (1 << glyph->shift)}};

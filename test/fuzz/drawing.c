@@ -93,8 +93,8 @@ static void plan_rides(obcm_map *map, obc_box bounds, obc_profile profile)
 void fuzz_chart(fuzz_input input)
 {
     static obc_library *library;
-    library = library ? library : obc_library_open(NULL, NULL);
     g_autoptr(GError) error = NULL;
+    library = library ? library : obc_library_open(NULL, &error);
     g_autoptr(obc_map_file) map = obc_map_file_open(fuzz_file(input, "input.obcm"), &error);
     g_autoptr(obc_frame_context) context = map ? obc_frame_context_new(map, true, &error) : NULL;
     if (!context || !obc_frame_context_use_library(context, library, &error))
