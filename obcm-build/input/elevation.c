@@ -108,7 +108,8 @@ static int32_t floor_degree_udeg(int32_t udeg)
 
 static void add_raster_tile(tile_list *tiles, size_t earlier_count, elevation_tile tile)
 {
-    for (elevation_tile *other = tiles->items; other < tiles->items + earlier_count; other++) {
+    for (size_t i = 0; i < earlier_count; i++) {
+        elevation_tile *other = &tiles->items[i];
         if (other->rasters && obc_point_equal(other->box_udeg.min, tile.box_udeg.min)) {
             other->data_udeg = obc_box_union(other->data_udeg, tile.data_udeg);
             other->step_arcsec = MIN(other->step_arcsec, tile.step_arcsec);

@@ -168,7 +168,7 @@ TEST(older_maps_and_upstreams_have_a_legend_too)
 
 TEST(a_legend_refuses_what_it_cannot_do)
 {
-    refuse(2, "--at is for frames", "obc-render " OLD_MAP " --at 1,1 --mpp 2 --legend");
+    refuse(2, "--heading is for frames", "obc-render " OLD_MAP " --heading 9 --mpp 2 --legend");
     refuse(2, "--cam is for frames", "obc-render --legend --cam cams.json");
     refuse(2, "name a map", "obc-render --legend");
     refuse(1, "night", "obc-render " OLD_MAP " --legend --theme nihgt");

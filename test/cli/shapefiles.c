@@ -177,10 +177,10 @@ TEST_EACH(a_bad_shapefile_is_named, DAMAGE)
 TEST(an_empty_result_is_blamed_on_its_true_cause)
 {
     write_shapefile("shops", &(record){SHPT_POINT, 0, {0}, 1, {3}, {4}, "shop"}, 1, 1);
-    refuse(1, "the commonest tags are @layer=shops (1), name=shop (1), rank=5 (1); write a style",
+    refuse(1, "the commonest tags are @layer=shops (1), name=shop (1), rank=5 (1); see them all",
            "obcm-build shops.shp");
     write_text("shops.osm", "<osm><node id='1' lat='1' lon='1'><tag k='a' v='b'/></node></osm>");
-    refuse(1, "the commonest tags are a=b (1); write a style", "obcm-build shops.osm");
+    refuse(1, "the commonest tags are a=b (1); see them all", "obcm-build shops.osm");
 
     write_shapefile("lakes", &LAKE, 1, 1);
     write_style("{}");
