@@ -31,9 +31,10 @@ const complain = (text) => report({ kind: "trouble", text });
 
 /** @type {(id: number, offset: number, address: number, size: number) => boolean} */
 function readFile(id, offset, address, size) {
+  const file = card.get(id)?.file;
+  if (!file) return false;
   try {
-    const slice = /** @type {Blob} */ (card.get(id)?.file).slice(offset, offset + size);
-    const bytes = new Uint8Array(reader.readAsArrayBuffer(slice));
+    const bytes = new Uint8Array(reader.readAsArrayBuffer(file.slice(offset, offset + size)));
     new Uint8Array(memory.buffer, address, size).set(bytes);
     return bytes.length === size;
   } catch {
