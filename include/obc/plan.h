@@ -49,6 +49,7 @@ typedef struct {
 } obc_route_output;
 
 /* Start from all zero. What it points to must stay until the plan has ended. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by task */
 typedef struct {
     obc_plan_task task;
     obc_profile profile;

@@ -30,6 +30,7 @@ typedef enum { OBC_ZOOM_NONE, OBC_ZOOM_GIVEN, OBC_ZOOM_FITTED } obc_zoom_kind;
 /* Unless a frame says, true colour is complete and the panel's colours are not. */
 typedef enum { OBC_COMPLETE_BY_COLOR, OBC_COMPLETE_NO, OBC_COMPLETE_YES } obc_completeness;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by meaning */
 typedef struct {
     const char *name;
     const char *theme_name; /* NULL for the map's own colours */
