@@ -10,8 +10,12 @@ static uint32_t channel(const char *entry, const char *start)
 obc_rgb888 chart_color(const char *theme, const char *token)
 {
     static const char *text;
-    if (!text)
-        text = read_bytes("/usr/share/opencpn/s57data/chartsymbols.xml", NULL);
+    if (!text) {
+        /* The palettes come first. Under ASan, each search would take as long as all the rest. */
+        char *all = read_bytes("/usr/share/opencpn/s57data/chartsymbols.xml", NULL);
+        *strstr(all, "</color-tables>") = 0;
+        text = all;
+    }
     const char *table = g_str_equal(theme, "day")
                             ? "\"DAY_BRIGHT\""
                             : (g_str_equal(theme, "dusk") ? "\"DUSK\"" : "\"NIGHT\"");
