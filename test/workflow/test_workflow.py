@@ -74,6 +74,12 @@ class Workflow(unittest.TestCase):
         self.check(folder, again)
         self.assertEqual(re.findall(r"wildcards: step=(\S+)", again.stderr), ["shard-2"])
 
+    def test_another_kind_of_file_is_not_taken_for_the_output(self):
+        (self.folder / "notes.txt").write_text("mine")
+        refused = snakemake(self.folder, "-c1", "--forceall", config=["output=notes.txt"])
+        self.assertIn("must end in .obcm", refused.stdout + refused.stderr)
+        self.assertEqual((self.folder / "notes.txt").read_text(), "mine")
+
     def test_slurm_gives_the_same_map(self):
         folder = self.folder / "cluster"
         with slurm.cluster(self.folder / "slurm") as environment:
