@@ -18,6 +18,9 @@ comma := ,
 ALIGNED_JUMPS := $(shell echo | $(CC) -Werror -Wa$(comma)-mbranches-within-32B-boundaries -xassembler -c - \
 	-o /dev/null 2>/dev/null && echo -Wa$(comma)-mbranches-within-32B-boundaries)
 
+# GCC joins neighbouring fields into one wide load, which stalls if they were only just stored.
+NARROW_LOADS := -fno-tree-slp-vectorize
+
 COMMON_MODULES := glib-2.0 libcjson libpng libisal zlib expat libzip
 BUILDER_MODULES := geos shapelib proj liblz4 harfbuzz fribidi fontconfig
 GL_MODULES := egl opengl glu
@@ -54,7 +57,7 @@ all: $(PROGRAMS) $(BIN)/libobc.a
 $(BUILD)/%.o: PART_FLAGS = $(HOSTED)
 $(BUILD)/obc-render-cli/%.o: PART_FLAGS = $(HOSTED) -Iobc-render-cli $(SDL_FLAGS)
 $(BUILDER_OBJECTS): PART_FLAGS = $(HOSTED) -Iobcm-build
-$(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING) $(ALIGNED_JUMPS)
+$(call objects,$(LIB_SOURCES)): PART_FLAGS = $(FREESTANDING) $(ALIGNED_JUMPS) $(NARROW_LOADS)
 
 define compile
 $(call say,CC)

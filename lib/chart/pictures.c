@@ -74,7 +74,7 @@ static void paint_strokes(const obc_picture_store *store, const obc_drawing *dra
             obc_fill_polygon(&canvas, scratch, path);
         } else {
             obc_pen_disc(&pen, path.points[0]);
-            obc_stroke_line(&pen, path, OBC_CAP_ROUND);
+            obc_stroke_line(&pen, &path, OBC_CAP_ROUND);
         }
     }
 }

@@ -30,6 +30,18 @@ typedef struct {
     obc_cursor extras;
 } obcm_feature;
 
+/* One axis of a feature's points. */
+typedef struct {
+    uint32_t first_bits;
+    uint32_t delta_bits;
+} obcm_axis_code;
+
+static inline obcm_axis_code obcm_axis_code_of(int32_t size_steps, uint32_t delta_bits)
+{
+    const uint32_t bits = (uint32_t)obc_bit_length((uint32_t)size_steps | 1U);
+    return (obcm_axis_code){bits, bits < delta_bits ? bits : delta_bits};
+}
+
 /* The bytes belong to the cache, and are lost when another block is asked for. */
 obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_cache *cache, obcm_grid grid, obcm_block block);
 

@@ -23,6 +23,13 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
         .ground = UINT16_MAX,
         .surface = surface,
     };
+#ifdef OBC_AVX512
+    /* A lane holds a pixel's offset in 32 bits. */
+    canvas->uses_avx512 = obc_has_avx512() && canvas->pixel_bytes > 0 &&
+                          canvas->left_px < canvas->right_px &&
+                          canvas->top_px < canvas->bottom_px &&
+                          (uint64_t)canvas->bottom_px * canvas->stride_bytes < INT32_MAX;
+#endif
 }
 
 void obc_canvas_widen_guard(obc_canvas *canvas)

@@ -14,6 +14,7 @@
 #include <stddef.h>
 
 #include "base/geometry.h"
+#include "base/processor.h"
 #include "raster/surface.h"
 
 #define OBC_SUBPX_BITS 4
@@ -36,6 +37,7 @@ typedef struct {
     obc_rgb565 color;
     obc_rgb565 ground; /* the background, which matters in mono; it starts white */
     const obc_surface *surface;
+    bool uses_avx512;
 } obc_canvas;
 
 /* `surface` must be valid and outlive the canvas. Any part of it outside the frame is left alone.
@@ -57,9 +59,10 @@ void obc_canvas_rectangle(const obc_canvas *canvas, int32_t left_px, int32_t top
                           int32_t width_px, int32_t height_px);
 
 /* Returns the first row or column whose centre is at or after `subpx`. */
+#define OBC_FIRST_CENTRE(subpx) (((subpx) + (OBC_SUBPX / 2 - 1)) >> OBC_SUBPX_BITS)
 static inline int32_t obc_first_centre(int32_t subpx)
 {
-    return (subpx + OBC_SUBPX / 2 - 1) >> OBC_SUBPX_BITS;
+    return OBC_FIRST_CENTRE(subpx);
 }
 
 static inline int32_t obc_centre_subpx(int32_t px)

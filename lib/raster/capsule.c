@@ -6,10 +6,11 @@
  * the edge. */
 #include "raster/pen.h"
 
-enum {
-    LONGEST_SUBPX = 1 << 14, /* so that a slope times a height fits 32 bits */
-    LEAST_STRAIGHT_ROWS = 6,
-};
+enum { LEAST_STRAIGHT_ROWS = 6 };
+
+const uint16_t obc_lead_sines_q8[33] = {0,   8,   17,  26,  36,  47,  58,  69,  81,  93,  106,
+                                        119, 132, 145, 157, 169, 181, 192, 202, 211, 220, 227,
+                                        233, 238, 243, 247, 249, 252, 253, 255, 255, 256, 256};
 
 typedef struct {
     obc_point top;
@@ -21,13 +22,9 @@ typedef struct {
 /* Returns radius * across / length, without working out the length. */
 static int32_t lead_of(int32_t radius, int32_t across, int32_t height)
 {
-    /* The index is across / (across + height), in 32nds. */
-    static const uint16_t sines_q8[] = {0,   8,   17,  26,  36,  47,  58,  69,  81,  93,  106,
-                                        119, 132, 145, 157, 169, 181, 192, 202, 211, 220, 227,
-                                        233, 238, 243, 247, 249, 252, 253, 255, 255, 256, 256};
     const uint32_t sum = obc_magnitude(across) + (uint32_t)height;
     const uint32_t index = (obc_magnitude(across) * 32 + sum / 2) / (sum + (sum == 0));
-    const int32_t lead = (radius * sines_q8[index] + 128) >> 8;
+    const int32_t lead = (radius * obc_lead_sines_q8[index] + 128) >> 8;
     return across < 0 ? -lead : lead;
 }
 
@@ -53,22 +50,35 @@ OBC_INLINE void write_row(row_writer *out, int32_t from_px, int32_t to_px, uint3
     out->row++;
 }
 
+/* Returns the column of one side, in a row that lies `down` from the top. */
+OBC_INLINE int32_t side_px(const uint16_t *half_chords, const capsule *shape, int32_t down,
+                           int32_t sign)
+{
+    const int32_t wanted = down + sign * shape->lead;
+#ifdef __thumb__
+    /* The device's branches are cheap. */
+    if (wanted <= 0)
+        return (shape->top.x + sign * half_chords[obc_magnitude(down)]) >> OBC_SUBPX_BITS;
+    if (wanted < shape->height)
+        return (shape->top.x + (shape->slope_q16 * wanted >> 16) +
+                sign * half_chords[obc_magnitude(shape->lead)]) >>
+               OBC_SUBPX_BITS;
+    const int32_t centre = shape->height;
+#else
+    const int32_t centre = obc_clamp(wanted, 0, shape->height);
+#endif
+    return (shape->top.x + (shape->slope_q16 * centre >> 16) +
+            sign * half_chords[obc_magnitude(down - centre)]) >>
+           OBC_SUBPX_BITS;
+}
+
 OBC_INLINE void fill_round_rows(row_writer *out, const uint16_t *half_chords, const capsule *shape,
                                 int32_t end_row, uint32_t pixel_bytes)
 {
     for (int32_t down = obc_centre_subpx(out->row) - shape->top.y; out->row < end_row;
-         down += OBC_SUBPX) {
-        const int32_t left = obc_min(obc_max(down - shape->lead, 0), shape->height);
-        const int32_t right = obc_min(obc_max(down + shape->lead, 0), shape->height);
-        write_row(out,
-                  (shape->top.x + (shape->slope_q16 * left >> 16) -
-                   half_chords[obc_magnitude(down - left)]) >>
-                      OBC_SUBPX_BITS,
-                  (shape->top.x + (shape->slope_q16 * right >> 16) +
-                   half_chords[obc_magnitude(down - right)]) >>
-                      OBC_SUBPX_BITS,
+         down += OBC_SUBPX)
+        write_row(out, side_px(half_chords, shape, down, -1), side_px(half_chords, shape, down, 1),
                   pixel_bytes);
-    }
 }
 
 /* This is a faster way to the same pixels, for the rows between the two round ends. With twelve
@@ -108,12 +118,12 @@ OBC_INLINE void fill_rows(const obc_pen *pen, const capsule *shape, int32_t row,
     fill_round_rows(&out, pen->half_chord_subpx, &placed, end_row, pixel_bytes);
 }
 
-OBC_INLINE void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
+static void fill_capsule(const obc_pen *pen, const obc_point *from, const obc_point *to)
 {
     const obc_canvas *canvas = pen->canvas;
-    const bool is_backwards = (b.y - a.y) * 2 - (b.x < a.x) < 0;
-    obc_swap_if(is_backwards, &a.x, &b.x);
-    obc_swap_if(is_backwards, &a.y, &b.y);
+    const bool is_backwards = (to->y - from->y) * 2 - (to->x < from->x) < 0;
+    const obc_point a = *(is_backwards ? to : from);
+    const obc_point b = *(is_backwards ? from : to);
     const int32_t row = obc_max(obc_first_centre(a.y - pen->radius_subpx), canvas->top_px);
     const int32_t end_row = obc_min(obc_first_centre(b.y + pen->radius_subpx), canvas->bottom_px);
 
@@ -136,13 +146,21 @@ OBC_INLINE void fill_capsule(const obc_pen *pen, obc_point a, obc_point b)
         fill_rows(pen, &shape, row, end_row, 2);
 }
 
-void obc_pen_capsule(const obc_pen *pen, obc_point a, obc_point b)
+__attribute__((noinline)) static void fill_parts(const obc_pen *pen, obc_point a, obc_point b,
+                                                 uint32_t parts_left)
 {
-
-    const uint32_t extent = obc_magnitude(b.x - a.x) | obc_magnitude(b.y - a.y);
-    for (uint32_t parts_left = extent / LONGEST_SUBPX + 1; parts_left > 0; parts_left--) {
-        const obc_point to = parts_left > 1 ? obc_point_between(a, b, 1, parts_left) : b;
-        fill_capsule(pen, a, to);
+    for (; parts_left > 0; parts_left--) {
+        const obc_point to = obc_point_between(a, b, 1, parts_left);
+        fill_capsule(pen, &a, &to);
         a = to;
     }
+}
+
+void obc_pen_capsule(const obc_pen *pen, const obc_point *a, const obc_point *b)
+{
+    const uint32_t extent = obc_magnitude(b->x - a->x) | obc_magnitude(b->y - a->y);
+    if (extent < OBC_LONGEST_CAPSULE_SUBPX)
+        fill_capsule(pen, a, b);
+    else
+        fill_parts(pen, *a, *b, extent / OBC_LONGEST_CAPSULE_SUBPX + 1);
 }

@@ -2,25 +2,17 @@
 #ifndef OBC_RASTER_FILL_H
 #define OBC_RASTER_FILL_H
 
-#include "base/capacity.h"
 #include "raster/edge.h"
 #include "raster/strip.h"
 
-/* This has a bit for each pixel, for as many of a polygon's rows as fit. At least one row does. */
-typedef struct {
-    size_t flips[OBC_FILL_BYTES / sizeof(size_t)];
-} obc_fill_scratch;
-
-_Static_assert(OBC_FILL_BYTES * 8 > OBC_MAX_FRAME_SIDE_PX, "the widest row fits");
-
 /* Fills any number of rings by the even-odd rule. The last vertex always ends a ring. */
-void obc_fill_through(const obc_canvas *canvas, obc_fill_scratch *scratch, obc_path rings,
+void obc_fill_through(const obc_canvas *canvas, obc_fill_scratch *scratch, const obc_path *rings,
                       obc_stencil stencil);
 
 static inline void obc_fill_polygon(const obc_canvas *canvas, obc_fill_scratch *scratch,
                                     obc_path rings)
 {
-    obc_fill_through(canvas, scratch, rings, (obc_stencil){NULL, 0});
+    obc_fill_through(canvas, scratch, &rings, (obc_stencil){NULL, 0});
 }
 
 /* Fills the parallelogram that `u` and `v` span from `corner`, which must be near the guard. The

@@ -40,12 +40,19 @@ void obc_hairline_segment(const obc_canvas *restrict canvas, obc_point a, obc_po
     }
 }
 
-OBC_INLINE void draw_inner_segment(const obc_canvas *canvas, obc_point a, obc_point b,
-                                   uint32_t pixel_bytes)
+/* The surface's memory, as if it held the whole frame. */
+typedef struct {
+    uint8_t *pixels;
+    size_t skipped_bytes;
+    int32_t stride_bytes;
+    uint32_t pattern;
+} memory;
+
+OBC_INLINE void draw_inner_segment(memory to, obc_point a, obc_point b, uint32_t pixel_bytes)
 {
     const bool is_steep = obc_magnitude(b.x - a.x) < obc_magnitude(b.y - a.y);
     int32_t along_bytes = (int32_t)pixel_bytes;
-    int32_t across_bytes = (int32_t)canvas->stride_bytes;
+    int32_t across_bytes = to.stride_bytes;
     obc_swap_if(is_steep, &a.x, &a.y);
     obc_swap_if(is_steep, &b.x, &b.y);
     obc_swap_if(is_steep, &along_bytes, &across_bytes);
@@ -53,16 +60,20 @@ OBC_INLINE void draw_inner_segment(const obc_canvas *canvas, obc_point a, obc_po
     obc_swap_if(is_backwards, &a.x, &b.x);
     obc_swap_if(is_backwards, &a.y, &b.y);
 
-    walk steps = start_walk(a, b, INT32_MIN, INT32_MAX);
-    size_t offset = (size_t)steps.at_px * (size_t)along_bytes - canvas->skipped_bytes;
-    uint8_t *const pixels = canvas->pixels;
-    const uint32_t pattern = canvas->pattern;
-    for (int32_t left = steps.end_px - steps.at_px; left > 0; left--) {
-        obc_store_pixel(pixels + (offset + (size_t)(steps.across_q16 >> 16) * (size_t)across_bytes),
-                        pixel_bytes, pattern);
+    const int32_t first_px = obc_first_centre(a.x);
+    int32_t left = obc_first_centre(b.x) - first_px;
+    if (left == 0)
+        return;
+    const int32_t step_q16 = (int32_t)obc_slope_q16(b.y - a.y, b.x - a.x);
+    int32_t across_q16 = a.y * (65536 / OBC_SUBPX) +
+                         (step_q16 * (obc_centre_subpx(first_px) - a.x) >> OBC_SUBPX_BITS);
+    size_t offset = (size_t)first_px * (size_t)along_bytes - to.skipped_bytes;
+    do {
+        obc_store_pixel(to.pixels + (offset + (size_t)(across_q16 >> 16) * (size_t)across_bytes),
+                        pixel_bytes, to.pattern);
         offset += (size_t)along_bytes;
-        steps.across_q16 += steps.step_q16;
-    }
+        across_q16 += step_q16;
+    } while (--left != 0);
 }
 
 OBC_INLINE uint32_t draw_run(const obc_canvas *restrict canvas, const obc_point *restrict points,
@@ -70,16 +81,19 @@ OBC_INLINE uint32_t draw_run(const obc_canvas *restrict canvas, const obc_point 
 {
     const uint32_t width_px = (uint32_t)(canvas->right_px - canvas->left_px);
     const uint32_t height_px = (uint32_t)(canvas->bottom_px - canvas->top_px);
-    uint8_t nowhere[2];
+    const memory to = {canvas->pixels, canvas->skipped_bytes, (int32_t)canvas->stride_bytes,
+                       canvas->pattern};
     for (uint32_t i = 0; i < count; i++) {
         const obc_point px = {points[i].x >> OBC_SUBPX_BITS, points[i].y >> OBC_SUBPX_BITS};
         if ((uint32_t)(px.x - canvas->left_px) >= width_px ||
             (uint32_t)(px.y - canvas->top_px) >= height_px)
             return i;
-        uint8_t *const places[2] = {nowhere, obc_canvas_address(canvas, px.x, px.y)};
-        obc_store_pixel(places[obc_is_in_diamond(points[i])], pixel_bytes, canvas->pattern);
+        if (obc_is_in_diamond(points[i]))
+            obc_store_pixel(to.pixels + ((size_t)px.y * (size_t)to.stride_bytes +
+                                         (size_t)px.x * pixel_bytes - to.skipped_bytes),
+                            pixel_bytes, to.pattern);
         if (i > 0)
-            draw_inner_segment(canvas, points[i - 1], points[i], pixel_bytes);
+            draw_inner_segment(to, points[i - 1], points[i], pixel_bytes);
     }
     return count;
 }

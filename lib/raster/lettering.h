@@ -23,7 +23,10 @@ typedef struct {
 
 typedef struct {
     int16_t from_px;
-    int16_t to_px;
+    union {
+        int16_t to_px; /* only while the window is laid out */
+        uint16_t width_px;
+    };
     uint16_t first_cell;
 } obc_lettering_row;
 

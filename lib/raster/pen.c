@@ -73,6 +73,19 @@ void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal)
                            (obc_point){2 * normal.x, 2 * normal.y});
 }
 
+void obc_pen_segment(const obc_pen *pen, obc_point a, obc_point b)
+{
+    if (!obc_pen_clip(pen, &a, &b))
+        return;
+    if (pen->width_px > 1) {
+        obc_pen_capsule(pen, &a, &b);
+        return;
+    }
+    obc_hairline_segment(pen->canvas, a, b);
+    obc_hairline_vertex(pen->canvas, a);
+    obc_hairline_vertex(pen->canvas, b);
+}
+
 void obc_pen_disc(const obc_pen *pen, obc_point centre)
 {
     if (!obc_box_holds(pen->reach, centre))
@@ -80,5 +93,5 @@ void obc_pen_disc(const obc_pen *pen, obc_point centre)
     if (pen->width_px == 1)
         obc_hairline_vertex(pen->canvas, centre);
     else
-        obc_pen_capsule(pen, centre, centre);
+        obc_pen_capsule(pen, &centre, &centre);
 }

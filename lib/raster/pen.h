@@ -3,8 +3,15 @@
 #define OBC_RASTER_PEN_H
 
 #include "raster/canvas.h"
+#include "raster/clip.h"
 
 #define OBC_MAX_PEN_PX 66
+
+/* A longer capsule is drawn in parts, so that a slope times a height fits 32 bits. */
+#define OBC_LONGEST_CAPSULE_SUBPX (1 << 14)
+
+/* The sine of a segment's angle from the vertical, by across / (across + height) in 32nds. */
+extern const uint16_t obc_lead_sines_q8[33];
 
 typedef struct {
     const obc_canvas *canvas;
@@ -33,7 +40,23 @@ void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal)
 
 /* Draws a segment with round ends. It must be inside the guard, and the pen wider than a
  * hairline. */
-void obc_pen_capsule(const obc_pen *pen, obc_point a, obc_point b);
+void obc_pen_capsule(const obc_pen *pen, const obc_point *a, const obc_point *b);
+
+/* Moves a segment's ends to the guard, and returns false if it is out of the pen's reach. */
+OBC_INLINE bool obc_pen_clip(const obc_pen *pen, obc_point *a, obc_point *b)
+{
+    const obc_box *reach = &pen->reach;
+    if (obc_box_holds(*reach, *a) && obc_box_holds(*reach, *b))
+        return true;
+    const bool is_beyond = (a->x < reach->min.x && b->x < reach->min.x) ||
+                           (a->x > reach->max.x && b->x > reach->max.x) ||
+                           (a->y < reach->min.y && b->y < reach->min.y) ||
+                           (a->y > reach->max.y && b->y > reach->max.y);
+    return !is_beyond && obc_clip_segment(pen->canvas->guard, a, b);
+}
+
+/* Draws a segment with round ends, which may be anywhere. */
+void obc_pen_segment(const obc_pen *pen, obc_point a, obc_point b);
 
 /* Draws a round cap or join, which may be anywhere. */
 void obc_pen_disc(const obc_pen *pen, obc_point centre);

@@ -5,14 +5,28 @@ static int32_t lowest_bit(size_t word)
     return __builtin_ctzl(word);
 }
 
-static void paint_spans(const obc_canvas *restrict canvas, const obc_strip *restrict rows)
+/* Here and below, a `pixel_bytes` of 0 stands for any surface, and the others are quicker. */
+OBC_INLINE void paint_span(const obc_strip *rows, uint8_t *left, int32_t row, int32_t from_px,
+                           int32_t to_px, uint32_t pattern, uint32_t pixel_bytes)
 {
+    if (pixel_bytes == 0)
+        obc_canvas_inner_span(rows->canvas, row, rows->left_px + from_px, rows->left_px + to_px);
+    else
+        obc_store_pattern(left + (size_t)from_px * pixel_bytes,
+                          (uint32_t)(to_px - from_px) * pixel_bytes, pattern);
+}
+
+OBC_INLINE void paint_spans(const obc_strip *restrict rows, uint32_t pixel_bytes)
+{
+    const uint32_t pattern = rows->canvas->pattern;
     const size_t *words = rows->flips;
     for (int32_t row = rows->top_row; row < rows->end_row; row++) {
+        uint8_t *const left =
+            pixel_bytes > 0 ? obc_canvas_address(rows->canvas, rows->left_px, row) : NULL;
+        const size_t *const end = words + rows->row_words;
         int32_t from_px = -1;
-        int32_t word_px = rows->left_px;
-        for (const size_t *end = words + rows->row_words; words < end;
-             words++, word_px += (int32_t)OBC_STRIP_WORD_BITS) {
+        int32_t word_px = 0;
+        do {
             for (size_t word = *words ^ *words << 1; word != 0; word &= word - 1) {
                 if (from_px < 0) {
                     from_px = word_px + lowest_bit(word);
@@ -20,12 +34,14 @@ static void paint_spans(const obc_canvas *restrict canvas, const obc_strip *rest
                     if (word == 0)
                         break;
                 }
-                obc_canvas_inner_span(canvas, row, from_px, word_px + lowest_bit(word));
+                paint_span(rows, left, row, from_px, word_px + lowest_bit(word), pattern,
+                           pixel_bytes);
                 from_px = -1;
             }
-        }
-        if (from_px >= 0 && from_px < rows->left_px + rows->width_px)
-            obc_canvas_inner_span(canvas, row, from_px, rows->left_px + rows->width_px);
+            word_px += (int32_t)OBC_STRIP_WORD_BITS;
+        } while (++words != end);
+        if (from_px >= 0 && from_px < rows->width_px)
+            paint_span(rows, left, row, from_px, rows->width_px, pattern, pixel_bytes);
     }
 }
 
@@ -84,98 +100,134 @@ static size_t low_bits(int32_t count)
     return count >= (int32_t)OBC_STRIP_WORD_BITS ? SIZE_MAX : ((size_t)1 << obc_max(count, 0)) - 1;
 }
 
-/* Returns a bit for each of a word's pixels, which is set where the stencil has a hole. */
-static size_t holes_from(uint32_t holes, int32_t left_px, int32_t bit_px)
+/* Returns four bytes, which are set for the pixels that the lowest bits choose. */
+OBC_INLINE uint32_t bytes_by_bits(size_t bits, uint32_t pixel_bytes)
 {
-    if (bit_px == 1)
-        return ((holes * 0x101U) >> left_px % 8 & 0xFFU) * (SIZE_MAX / 0xFF);
-    size_t word = 0;
-    for (int32_t i = 0; i < (int32_t)OBC_STRIP_WORD_BITS; i++)
-        word |= (size_t)(holes >> (left_px + i) / bit_px % 8 & 1U) << i;
-    return word;
+    static const uint32_t bytes[2][16] = {{0, 0xFF, 0xFF00, 0xFFFF, 0xFF0000, 0xFF00FF, 0xFFFF00,
+                                           0xFFFFFF, 0xFF000000, 0xFF0000FF, 0xFF00FF00, 0xFF00FFFF,
+                                           0xFFFF0000, 0xFFFF00FF, 0xFFFFFF00, 0xFFFFFFFF},
+                                          {0, 0xFFFF, 0xFFFF0000, 0xFFFFFFFF}};
+    return bytes[pixel_bytes - 1][bits & ((1U << 4 / pixel_bytes) - 1)];
 }
 
-/* Paints the pixels whose bits are set, four bytes at a time. */
+OBC_INLINE void blend_word(uint8_t *at, uint32_t chosen, uint32_t pattern)
+{
+    uint32_t word = 0;
+    __builtin_memcpy(&word, at, sizeof word);
+    word = (word & ~chosen) | (pattern & chosen);
+    __builtin_memcpy(at, &word, sizeof word);
+}
+
+/* Paints the pixels whose bits are set, of which there is at least one, four bytes at a time. */
 OBC_INLINE void blend_bits(uint8_t *at, size_t bits, uint32_t pattern, uint32_t pixel_bytes)
 {
-    static const uint32_t bytes_by_bits[2][16] = {
-        {0, 0xFF, 0xFF00, 0xFFFF, 0xFF0000, 0xFF00FF, 0xFFFF00, 0xFFFFFF, 0xFF000000, 0xFF0000FF,
-         0xFF00FF00, 0xFF00FFFF, 0xFFFF0000, 0xFFFF00FF, 0xFFFFFF00, 0xFFFFFFFF},
-        {0, 0xFFFF, 0xFFFF0000, 0xFFFFFFFF}};
     const uint32_t group_px = 4 / pixel_bytes;
     const uint32_t empty_groups = (uint32_t)lowest_bit(bits) / group_px;
     at += (size_t)empty_groups * 4;
-    for (bits >>= empty_groups * group_px; bits != 0; bits >>= group_px, at += 4) {
-        uint32_t word = 0;
-        __builtin_memcpy(&word, at, sizeof word);
-        word ^= (word ^ pattern) & bytes_by_bits[pixel_bytes - 1][bits & ((1U << group_px) - 1)];
-        __builtin_memcpy(at, &word, sizeof word);
-    }
+    bits >>= empty_groups * group_px;
+    do {
+        blend_word(at, bytes_by_bits(bits, pixel_bytes), pattern);
+        at += 4;
+    } while ((bits >>= group_px) != 0);
 }
 
-static void paint_bits(const obc_canvas *canvas, int32_t left_px, int32_t row, size_t bits)
+/* This is a faster way for a whole word of bits that repeat every eight pixels. */
+OBC_INLINE void blend_repeating(uint8_t *at, size_t bits, uint32_t pattern, uint32_t pixel_bytes)
 {
-    /* Only groups that lie wholly inside the mask may be read and written back. */
-    const size_t grouped =
-        canvas->pixel_bytes == 0 ? 0 : bits & low_bits((canvas->right_px - left_px) & ~3);
-    if (grouped != 0 && canvas->pixel_bytes == 1)
-        blend_bits(obc_canvas_address(canvas, left_px, row), grouped, canvas->pattern, 1);
-    else if (grouped != 0)
-        blend_bits(obc_canvas_address(canvas, left_px, row), grouped, canvas->pattern, 2);
-    for (bits ^= grouped; bits != 0; bits &= bits - 1)
-        obc_canvas_pixel(canvas, left_px + lowest_bit(bits), row);
+#pragma GCC unroll 16
+    for (uint32_t px = 0; px < OBC_STRIP_WORD_BITS; px += 4 / pixel_bytes, at += 4)
+        blend_word(at, bytes_by_bits(bits >> px % 8, pixel_bytes), pattern);
 }
 
-static void paint_through(const obc_strip *restrict rows, obc_stencil stencil)
+/* The stencil's bits are single pixels, and the strip's columns are whole groups of four. */
+OBC_INLINE void blend_through(const obc_strip *restrict rows, const uint8_t *stencil_rows,
+                              uint32_t pixel_bytes)
 {
+    const uint32_t pattern = rows->canvas->pattern;
+    const size_t last_columns = low_bits(rows->width_px % (int32_t)OBC_STRIP_WORD_BITS);
     const size_t *words = rows->flips;
-    const int32_t end_px = rows->left_px + rows->width_px;
     for (int32_t row = rows->top_row; row < rows->end_row; row++) {
-        const uint32_t holes = stencil.rows[row / stencil.bit_px % 8];
-        size_t carry = 0;
-        int32_t left_px = rows->left_px;
-        for (const size_t *end = words + rows->row_words; words < end;
-             words++, left_px += (int32_t)OBC_STRIP_WORD_BITS) {
-            const size_t inside = *words ^ carry;
+        const size_t holes = obc_stencil_word((obc_stencil){stencil_rows, 1}, rows->left_px, row);
+        const size_t *const end = words + rows->row_words;
+        uint8_t *at = obc_canvas_address(rows->canvas, rows->left_px, row);
+        for (size_t carry = 0;; at += (size_t)OBC_STRIP_WORD_BITS * pixel_bytes) {
+            size_t inside = *words++ ^ carry;
             carry = 0 - (inside >> (OBC_STRIP_WORD_BITS - 1));
-            if (inside != 0)
-                paint_bits(rows->canvas, left_px, row,
-                           inside & low_bits(end_px - left_px) &
-                               holes_from(holes, left_px, stencil.bit_px));
+            inside &= words == end ? last_columns : SIZE_MAX;
+            if (inside == SIZE_MAX)
+                blend_repeating(at, holes, pattern, pixel_bytes);
+            else if (inside & holes)
+                blend_bits(at, inside & holes, pattern, pixel_bytes);
+            if (words == end)
+                break;
         }
     }
 }
 
-/* Whole vectors need room in the mask. For a wide and simple polygon, spans are quicker. */
-void obc_strip_fit(obc_strip *rows, uint32_t point_count)
+static void paint_through(const obc_strip *restrict rows, obc_stencil stencil)
 {
+    const obc_canvas *canvas = rows->canvas;
+    const size_t *words = rows->flips;
+    const int32_t end_px = rows->left_px + rows->width_px;
+    for (int32_t row = rows->top_row; row < rows->end_row; row++) {
+        size_t carry = 0;
+        int32_t left_px = rows->left_px;
+        for (const size_t *end = words + rows->row_words; words < end;
+             words++, left_px += (int32_t)OBC_STRIP_WORD_BITS) {
+            size_t bits = *words ^ carry;
+            carry = 0 - (bits >> (OBC_STRIP_WORD_BITS - 1));
+            if (bits != 0)
+                bits &= low_bits(end_px - left_px) & obc_stencil_word(stencil, left_px, row);
+            for (; bits != 0; bits &= bits - 1)
+                obc_canvas_pixel(canvas, left_px + lowest_bit(bits), row);
+        }
+    }
+}
+
+/* Whole vectors need room in the mask, and so do the groups of four pixels that a stencil is
+ * painted in. For a wide and simple polygon, spans are quicker than vectors. */
+void obc_strip_fit(obc_strip *rows, uint32_t point_count, obc_stencil stencil)
+{
+    const obc_canvas *canvas = rows->canvas;
+    int32_t group_px = stencil.rows && stencil.bit_px == 1 ? 4 : 1;
 #ifdef OBC_VECTOR_BYTES
     enum { NARROW_BYTES = 64, BYTES_PER_POINT = 3 };
-    const obc_canvas *canvas = rows->canvas;
-    const int32_t width_px = (rows->width_px + OBC_VECTOR_BYTES - 1) & -OBC_VECTOR_BYTES;
-    rows->takes_vectors =
-        canvas->pixel_bytes > 0 && width_px <= canvas->right_px - canvas->left_px &&
-        (uint32_t)width_px * canvas->pixel_bytes <= NARROW_BYTES + BYTES_PER_POINT * point_count;
-    if (rows->takes_vectors) {
-        rows->left_px = obc_min(rows->left_px, canvas->right_px - width_px);
-        rows->width_px = width_px;
-    }
+    if (!stencil.rows && (uint32_t)rows->width_px * canvas->pixel_bytes <=
+                             NARROW_BYTES + BYTES_PER_POINT * point_count)
+        group_px = OBC_VECTOR_BYTES;
 #else
     (void)point_count;
 #endif
-    rows->row_words = (uint32_t)rows->width_px / OBC_STRIP_WORD_BITS + 1;
+    const int32_t width_px = (rows->width_px + group_px - 1) & -group_px;
+    rows->is_grouped =
+        group_px > 1 && canvas->pixel_bytes > 0 && width_px <= canvas->right_px - canvas->left_px;
+    if (rows->is_grouped) {
+        rows->left_px = obc_min(rows->left_px, canvas->right_px - width_px);
+        rows->width_px = width_px;
+        rows->row_words = (uint32_t)width_px / OBC_STRIP_WORD_BITS + 1;
+    }
+}
+
+OBC_INLINE void paint_bytes(const obc_strip *rows, obc_stencil stencil, uint32_t pixel_bytes)
+{
+    if (stencil.rows)
+        blend_through(rows, stencil.rows, pixel_bytes);
+#ifdef OBC_VECTOR_BYTES
+    else if (rows->is_grouped)
+        paint_vectors(rows->canvas, rows, pixel_bytes);
+#endif
+    else
+        paint_spans(rows, pixel_bytes);
 }
 
 void obc_strip_paint(const obc_strip *rows, obc_stencil stencil)
 {
-    if (stencil.rows)
+    if (stencil.rows && !rows->is_grouped)
         paint_through(rows, stencil);
-#ifdef OBC_VECTOR_BYTES
-    else if (rows->takes_vectors && rows->canvas->pixel_bytes == 1)
-        paint_vectors(rows->canvas, rows, 1);
-    else if (rows->takes_vectors)
-        paint_vectors(rows->canvas, rows, 2);
-#endif
+    else if (rows->canvas->pixel_bytes == 1)
+        paint_bytes(rows, stencil, 1);
+    else if (rows->canvas->pixel_bytes == 2)
+        paint_bytes(rows, stencil, 2);
     else
-        paint_spans(rows->canvas, rows);
+        paint_spans(rows, 0);
 }

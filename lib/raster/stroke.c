@@ -1,26 +1,14 @@
 #include "raster/stroke.h"
 
-#include "raster/clip.h"
 #include "raster/hairline.h"
-
-OBC_INLINE bool clip_to_view(const obc_pen *pen, obc_point *a, obc_point *b)
-{
-    const obc_box *reach = &pen->reach;
-    if (obc_box_holds(*reach, *a) && obc_box_holds(*reach, *b))
-        return true;
-    const bool is_beyond = (a->x < reach->min.x && b->x < reach->min.x) ||
-                           (a->x > reach->max.x && b->x > reach->max.x) ||
-                           (a->y < reach->min.y && b->y < reach->min.y) ||
-                           (a->y > reach->max.y && b->y > reach->max.y);
-    return !is_beyond && obc_clip_segment(pen->canvas->guard, a, b);
-}
+#include "raster/stroke_avx512.h"
 
 static void stroke_hairline(const obc_pen *pen, const obc_point *points, uint32_t count)
 {
     for (uint32_t i = 0; i < count;) {
         obc_point a = points[i - (i > 0)];
         obc_point b = points[i];
-        if (!clip_to_view(pen, &a, &b)) {
+        if (!obc_pen_clip(pen, &a, &b)) {
             i++;
             continue;
         }
@@ -35,21 +23,31 @@ static void stroke_hairline(const obc_pen *pen, const obc_point *points, uint32_
 
 static void stroke_round(const obc_pen *pen, const obc_point *points, uint32_t count)
 {
+#ifdef OBC_AVX512
+    if (pen->canvas->uses_avx512 && pen->width_px <= OBC_MAX_AVX512_PEN_PX && count > 1) {
+        obc_stroke_avx512(pen, points, count);
+        return;
+    }
+#endif
     if (pen->width_px == 1) {
         stroke_hairline(pen, points, count);
         return;
     }
+    bool was_in_reach = count > 0 && obc_box_holds(pen->reach, points[0]);
     for (uint32_t i = count > 1; i < count; i++) {
-        obc_point a = points[i - (i > 0)];
-        obc_point b = points[i];
-        if (clip_to_view(pen, &a, &b))
-            obc_pen_capsule(pen, a, b);
+        const obc_point *const before = &points[i - (i > 0)];
+        const bool is_in_reach = obc_box_holds(pen->reach, points[i]);
+        if (was_in_reach && is_in_reach)
+            obc_pen_capsule(pen, before, &points[i]);
+        else
+            obc_pen_segment(pen, *before, points[i]);
+        was_in_reach = is_in_reach;
     }
 }
 
 static void stroke_square(const obc_pen *pen, obc_point a, obc_point b)
 {
-    if (!clip_to_view(pen, &a, &b) || obc_point_equal(a, b))
+    if (!obc_pen_clip(pen, &a, &b) || obc_point_equal(a, b))
         return;
     if (pen->width_px == 1)
         obc_hairline_segment(pen->canvas, a, b);
@@ -57,32 +55,32 @@ static void stroke_square(const obc_pen *pen, obc_point a, obc_point b)
         obc_pen_bar(pen, a, b, obc_pen_normal(pen, a, b));
 }
 
-void obc_stroke_line(const obc_pen *pen, obc_path line, obc_cap cap)
+void obc_stroke_line(const obc_pen *pen, const obc_path *line, obc_cap cap)
 {
     uint32_t first = 0;
-    uint32_t end = line.count;
-    if (cap == OBC_CAP_BUTT && line.count > 1) {
-        first += !(line.marks[0] & OBC_MARK_CUT);
-        end -= !(line.marks[end - 1] & OBC_MARK_CUT);
+    uint32_t end = line->count;
+    if (cap == OBC_CAP_BUTT && line->count > 1) {
+        first += !(line->marks[0] & OBC_MARK_CUT);
+        end -= !(line->marks[end - 1] & OBC_MARK_CUT);
         if (first > 0)
-            stroke_square(pen, line.points[0], line.points[1]);
-        if (end < line.count)
-            stroke_square(pen, line.points[end - 1], line.points[end]);
+            stroke_square(pen, line->points[0], line->points[1]);
+        if (end < line->count)
+            stroke_square(pen, line->points[end - 1], line->points[end]);
     }
-    stroke_round(pen, line.points + first, end - first);
+    stroke_round(pen, line->points + first, end - first);
 }
 
-void obc_stroke_rings(const obc_pen *hairline, obc_path rings)
+void obc_stroke_rings(const obc_pen *hairline, const obc_path *rings)
 {
     uint32_t ring_start = 0;
     uint32_t run_start = 0;
-    for (uint32_t i = 0; i < rings.count; i++) {
-        const bool is_cut = rings.marks[i] & OBC_MARK_CUT;
-        const bool ends_ring = rings.marks[i] & OBC_MARK_RING_END || i + 1 == rings.count;
+    for (uint32_t i = 0; i < rings->count; i++) {
+        const bool is_cut = rings->marks[i] & OBC_MARK_CUT;
+        const bool ends_ring = rings->marks[i] & OBC_MARK_RING_END || i + 1 == rings->count;
         if ((is_cut || ends_ring) && i > run_start)
-            stroke_round(hairline, rings.points + run_start, i + 1 - run_start);
+            stroke_round(hairline, rings->points + run_start, i + 1 - run_start);
         if (ends_ring && !is_cut)
-            stroke_round(hairline, (const obc_point[]){rings.points[i], rings.points[ring_start]},
+            stroke_round(hairline, (const obc_point[]){rings->points[i], rings->points[ring_start]},
                          2);
         run_start = is_cut || ends_ring ? i + 1 : run_start;
         ring_start = ends_ring ? i + 1 : ring_start;

@@ -9,9 +9,9 @@ typedef enum {
     OBC_CAP_BUTT, /* an end marked as a cut stays round, since it is really a join */
 } obc_cap;
 
-void obc_stroke_line(const obc_pen *pen, obc_path line, obc_cap cap);
+void obc_stroke_line(const obc_pen *pen, const obc_path *line, obc_cap cap);
 
 /* Draws a hairline round each ring, except along edges that are marked as cuts. */
-void obc_stroke_rings(const obc_pen *hairline, obc_path rings);
+void obc_stroke_rings(const obc_pen *hairline, const obc_path *rings);
 
 #endif

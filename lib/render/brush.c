@@ -44,11 +44,11 @@ void obc_brush_draw_projected(obc_brush *brush, const obc_geometry *geometry)
 {
     const obc_path path = {geometry->points, geometry->marks, geometry->count};
     if (brush->kind == OBC_BRUSH_FILL)
-        obc_fill_through(&brush->canvas, &brush->fill, path, brush->stencil);
+        obc_fill_through(&brush->canvas, &brush->fill, &path, brush->stencil);
     else if (brush->kind == OBC_BRUSH_OUTLINE)
-        obc_stroke_rings(&brush->pen, path);
+        obc_stroke_rings(&brush->pen, &path);
     else
-        obc_stroke_line(&brush->pen, path, brush->cap);
+        obc_stroke_line(&brush->pen, &path, brush->cap);
 }
 
 /* Projects a line's points in turn, each moved by the brush's offset. */

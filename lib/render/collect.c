@@ -99,7 +99,7 @@ static void decode_winners(const collector *from)
     obc_renderer *renderer = from->renderer;
     obc_store *store = &renderer->store;
     obc_select_end(&from->selector);
-    obc_store_open(store, renderer->scene->layer_count);
+    obc_store_open(store, renderer->scene->layer_count, &renderer->viewport);
     for (uint32_t i = 0; i < store->slot_count; i++) {
         obc_geometry geometry;
         const obc_slot *stub = &store->slots[i];
@@ -188,7 +188,7 @@ void obc_collect_frame(obc_renderer *renderer, obc_render_mode mode)
     const obc_camera *camera = &renderer->viewport.camera;
     const obc_box frame_px = {{0, 0}, {camera->width_px, camera->height_px}};
     collector frame = {.renderer = renderer};
-    obc_store_open(&renderer->store, renderer->scene->layer_count);
+    obc_store_open(&renderer->store, renderer->scene->layer_count, &renderer->viewport);
     walk(&frame, frame_px, found_for_frame);
     renderer->is_streaming = frame.has_overflowed && mode == OBC_MODE_COMPLETE;
     if (renderer->is_streaming) {

@@ -94,6 +94,6 @@ void obc_marker_stroke(const obc_renderer *renderer, const obc_marker *marker, o
 {
     obc_point outline[OBC_MARKER_POINTS + 1];
     if (place(renderer, marker, anchor, direction, outline))
-        obc_stroke_line(&renderer->brush.pen, (obc_path){outline, NO_MARKS, OBC_MARKER_POINTS + 1},
+        obc_stroke_line(&renderer->brush.pen, &(obc_path){outline, NO_MARKS, OBC_MARKER_POINTS + 1},
                         OBC_CAP_ROUND);
 }

@@ -35,7 +35,7 @@ static void draw_trail(obc_renderer *renderer, const obc_trail *trail)
             obc_viewport_to_screen(&view, i < trail->count ? trail->points[i] : trail->latest);
         if (i == trail->count || (i + 1 < trail->count && trail->follows_gap[i + 1])) {
             obc_stroke_line(&renderer->brush.pen,
-                            (obc_path){renderer->points, renderer->marks, count}, OBC_CAP_ROUND);
+                            &(obc_path){renderer->points, renderer->marks, count}, OBC_CAP_ROUND);
             count = 0;
         }
     }

@@ -22,9 +22,9 @@ static void paint_layer(obc_renderer *renderer, uint32_t layer, uint32_t bridge_
          at = store->slots[at].link.next) {
         const obc_slot *record = &store->slots[at];
         if (record->bridge_index != bridge_index ||
-            !reaches_mask(record, &brush->canvas, margin_px))
+            (store->has_rows && !reaches_mask(record, &brush->canvas, margin_px)))
             continue;
-        obc_store_get(store, record, &renderer->viewport, &geometry);
+        obc_store_get(store, record, &geometry);
         if (record->on_ground)
             obc_brush_draw(brush, &renderer->viewport, &geometry);
         else
@@ -56,6 +56,9 @@ static band band_from(const obc_renderer *renderer, uint32_t first_step)
 void obc_paint_store(obc_renderer *renderer, obc_paint_key after, obc_paint_key before)
 {
     const obc_paint_order *order = &renderer->order;
+    const obc_canvas *canvas = &renderer->brush.canvas;
+    if (canvas->bottom_px - canvas->top_px < renderer->viewport.camera.height_px)
+        obc_store_find_rows(&renderer->store, renderer->scene->layer_count);
     for (band steps = {0}; steps.end_step < order->step_count;) {
         steps = band_from(renderer, steps.end_step);
         for (; steps.bridge_indexes != 0; steps.bridge_indexes &= steps.bridge_indexes - 1) {

@@ -59,7 +59,7 @@ static void stroke_stretch(void *context, obc_stretch stretch)
         }
         points[count++] = obc_viewport_to_screen(&sweep->view, ground);
     }
-    obc_stroke_line(&sweep->renderer->brush.pen, (obc_path){points, no_marks, count},
+    obc_stroke_line(&sweep->renderer->brush.pen, &(obc_path){points, no_marks, count},
                     OBC_CAP_ROUND);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
         obc_token token; /* of a stub */
         struct {
             int32_t top_px, bottom_px;
-        } rows; /* of a record */
+        } rows; /* of a record, if the store has them */
     };
     union {
         uint32_t rank; /* of a stub; the lower is kept */
@@ -45,6 +45,24 @@ typedef struct {
 } obc_layer_list;
 
 typedef struct {
+    uint64_t offset;
+    int32_t per_lon;
+    int32_t per_lat;
+} obc_near_axis;
+
+/* The viewport's projection, rearranged for near points so that the result lies in the high word of
+ * a sum. That spares the device a 64-bit shift. A position is first made relative to the frame's
+ * middle and enlarged. */
+typedef struct {
+    obc_point origin_subpx; /* from which near points are counted */
+    obc_point middle_udeg;
+    uint32_t scale_bits;
+    uint32_t shift; /* of the high word */
+    obc_near_axis x;
+    obc_near_axis y;
+} obc_near_projection;
+
+typedef struct {
     union {
         /* The spare slot holds a newcomer while selection decides who leaves. */
         obc_slot slots[OBC_FRAME_WORDS / OBC_SLOT_WORDS + 1];
@@ -54,6 +72,8 @@ typedef struct {
     uint32_t slot_count;
     uint32_t used_words; /* what the slots and their points need */
     uint32_t points_start;
+    bool has_rows;
+    obc_near_projection near;
 } obc_store;
 
 static inline uint32_t obc_slot_cost_words(const obc_slot *slot)
@@ -63,14 +83,16 @@ static inline uint32_t obc_slot_cost_words(const obc_slot *slot)
 }
 
 /* Prepares for records. Any stubs stay, and no layer has a record yet. */
-void obc_store_open(obc_store *store, uint32_t layer_count);
+void obc_store_open(obc_store *store, uint32_t layer_count, const obc_viewport *viewport);
 
 /* Turns a stub into a record. The geometry must have as many points as the stub says. */
 void obc_store_put(obc_store *store, uint32_t index, const obc_geometry *geometry,
                    const obc_viewport *viewport);
 
+/* Gives each record its rows, by which a band can pass over it. */
+void obc_store_find_rows(obc_store *store, uint32_t layer_count);
+
 /* Gives a record's points back: in microdegrees if it is `on_ground`, else in subpixels. */
-void obc_store_get(const obc_store *store, const obc_slot *record, const obc_viewport *viewport,
-                   obc_geometry *geometry);
+void obc_store_get(const obc_store *store, const obc_slot *record, obc_geometry *geometry);
 
 #endif

@@ -115,7 +115,7 @@ TEST(a_stroke_is_all_within_half_its_width)
             random_path((uint32_t)random_in(2, 6), 1 << random_in(4, round % 4 ? 10 : 20));
         obc_pen pen;
         obc_pen_init(&pen, &canvas, random_in(2, round % 8 ? 14 : OBC_MAX_PEN_PX));
-        obc_stroke_line(&pen, line, OBC_CAP_ROUND);
+        obc_stroke_line(&pen, &line, OBC_CAP_ROUND);
         for (int32_t at = 0; at < SIDE * SIDE; at++) {
             double outside = INFINITY;
             for (uint32_t i = 1; i < line.count; i++)
@@ -148,7 +148,7 @@ TEST(a_hairline_has_no_gap_and_stays_on_its_line)
             points[i] = (obc_point){points[i].x & ~3, points[i].y & ~3};
         obc_pen pen;
         obc_pen_init(&pen, &canvas, 1);
-        obc_stroke_line(&pen, line, OBC_CAP_ROUND);
+        obc_stroke_line(&pen, &line, OBC_CAP_ROUND);
 
         int32_t first = -1;
         for (int32_t at = 0; at < SIDE * SIDE; at++) {
@@ -273,9 +273,9 @@ TEST(every_surface_has_the_callbacks_pixels)
             obc_pen pen;
             obc_pen_init(&pen, &canvases[i], MAX(width_px, 1));
             if (width_px == 0)
-                obc_fill_through(&canvases[i], &scratch, shape, i ? stencil : (obc_stencil){0});
+                obc_fill_through(&canvases[i], &scratch, &shape, i ? stencil : (obc_stencil){0});
             else
-                obc_stroke_line(&pen, shape, OBC_CAP_ROUND);
+                obc_stroke_line(&pen, &shape, OBC_CAP_ROUND);
         }
         for (int32_t at = 0; at < WIDTH * HEIGHT; at++) {
             const bool is_shown =
@@ -315,7 +315,7 @@ TEST(a_long_stroke_and_a_tall_polygon_equal_their_single_rows)
             if (round % 2)
                 obc_fill_polygon(&canvas, &scratch, shape);
             else
-                obc_stroke_line(&pen, shape, OBC_CAP_ROUND);
+                obc_stroke_line(&pen, &shape, OBC_CAP_ROUND);
         }
         ck_assert_uint_gt(count_color(&whole, INK), 1000);
         ck_assert_uint_eq(count_differences(&whole, &rows), 0);
