@@ -14,7 +14,8 @@ enum { ICON_RIM_PX = 1, MOST_ICON_RATIO = 16 };
 
 typedef struct {
     obc_gl_cell cell;
-    uint8_t *rgba;
+    uint8_t *texels;
+    obc_gl_texel_size texel_size;
 } fresh_cell;
 
 struct obc_gl_atlas {
@@ -38,7 +39,7 @@ obc_gl_atlas *obc_gl_atlas_new(void)
 void obc_gl_atlas_free(obc_gl_atlas *atlas)
 {
     for (size_t i = 0; i < atlas->fresh.count; i++)
-        g_free(atlas->fresh.items[i].rgba);
+        g_free(atlas->fresh.items[i].texels);
     vec_free(&atlas->fresh);
     g_hash_table_unref(atlas->cells);
     pthread_mutex_destroy(&atlas->lock);
@@ -65,7 +66,8 @@ static bool find(obc_gl_atlas *atlas, GBytes *key, obc_gl_cell *cell)
 
 /* Gives the picture a cell, and takes over its memory. The caller draws it without the lock, so
  * that no frame has to wait for the drawing. */
-static obc_gl_cell add(obc_gl_atlas *atlas, GBytes *key, obc_box box, uint8_t *rgba)
+static obc_gl_cell add(obc_gl_atlas *atlas, GBytes *key, obc_box box, uint8_t *texels,
+                       obc_gl_texel_size texel_size)
 {
     const obc_point size = {box.max.x - box.min.x, box.max.y - box.min.y};
     pthread_mutex_lock(&atlas->lock);
@@ -84,14 +86,15 @@ static obc_gl_cell add(obc_gl_atlas *atlas, GBytes *key, obc_box box, uint8_t *r
     g_hash_table_replace(atlas->cells,
                          g_bytes_new(g_bytes_get_data(key, NULL), g_bytes_get_size(key)),
                          g_memdup2(&cell, sizeof cell));
-    vec_push(&atlas->fresh, (fresh_cell){cell, rgba});
+    vec_push(&atlas->fresh, (fresh_cell){cell, texels, texel_size});
     pthread_mutex_unlock(&atlas->lock);
     return cell;
 }
 
-static uint8_t *new_picture(obc_box box)
+static uint8_t *new_picture(obc_box box, obc_gl_texel_size texel_size)
 {
-    return g_malloc0_n((size_t)(box.max.x - box.min.x) * (size_t)(box.max.y - box.min.y), 4);
+    return g_malloc0_n((size_t)(box.max.x - box.min.x) * (size_t)(box.max.y - box.min.y),
+                       texel_size);
 }
 
 obc_gl_cell obc_gl_atlas_glyph(obc_gl_atlas *atlas, const obc_outline *glyph)
@@ -106,9 +109,9 @@ obc_gl_cell obc_gl_atlas_glyph(obc_gl_atlas *atlas, const obc_outline *glyph)
     if (MAX(box.max.x - box.min.x, box.max.y - box.min.y) > OBC_GL_PAGE_PX ||
         obc_box_is_empty(glyph->box) || find(atlas, key, &cell))
         return cell;
-    uint8_t *rgba = new_picture(box);
-    obc_gl_field_draw(glyph, rgba + 3, 4);
-    return add(atlas, key, box, rgba);
+    uint8_t *field = new_picture(box, OBC_GL_ALPHA_BYTES);
+    obc_gl_field_draw(glyph, field);
+    return add(atlas, key, box, field, OBC_GL_ALPHA_BYTES);
 }
 
 /* Gives each of the icon's pixels as 0xAARRGGBB, at the icon's own size. */
@@ -153,7 +156,7 @@ obc_gl_cell obc_gl_atlas_icon(obc_gl_atlas *atlas, const obc_symbol *icon, const
     const obc_box box = obc_box_grow(
         (obc_box){{-(size.x / 2), -(size.y / 2)}, {size.x - size.x / 2, size.y - size.y / 2}},
         ICON_RIM_PX);
-    uint8_t *rgba = new_picture(box);
+    uint8_t *rgba = new_picture(box, OBC_GL_RGBA_BYTES);
     for (int32_t y = 0; y < size.y; y++) {
         for (int32_t x = 0; x < size.x; x++) {
             const uint32_t argb = pixels[(2 * y + 1) * own.y / (2 * size.y) * own.x +
@@ -165,7 +168,7 @@ obc_gl_cell obc_gl_atlas_icon(obc_gl_atlas *atlas, const obc_symbol *icon, const
                    texel, sizeof texel);
         }
     }
-    return add(atlas, key, box, rgba);
+    return add(atlas, key, box, rgba, OBC_GL_RGBA_BYTES);
 }
 
 obc_gl_cell obc_gl_atlas_picture(obc_gl_atlas *atlas, const obc_sprite_picture *picture)
@@ -176,15 +179,18 @@ obc_gl_cell obc_gl_atlas_picture(obc_gl_atlas *atlas, const obc_sprite_picture *
     const int32_t numbers[] = {-1, box.min.x, box.min.y, box.max.x, box.max.y};
     g_autoptr(GBytes) key = key_of(numbers, G_N_ELEMENTS(numbers), picture->rgba, size);
     obc_gl_cell cell = {0};
-    return find(atlas, key, &cell) ? cell : add(atlas, key, box, g_memdup2(picture->rgba, size));
+    return find(atlas, key, &cell)
+               ? cell
+               : add(atlas, key, box, g_memdup2(picture->rgba, size), OBC_GL_RGBA_BYTES);
 }
 
 void obc_gl_atlas_drain(obc_gl_atlas *atlas, obc_gl_take_cell take, void *context)
 {
     pthread_mutex_lock(&atlas->lock);
     for (size_t i = 0; i < atlas->fresh.count; i++) {
-        take(context, atlas->fresh.items[i].cell, atlas->fresh.items[i].rgba);
-        g_free(atlas->fresh.items[i].rgba);
+        const fresh_cell *fresh = &atlas->fresh.items[i];
+        take(context, fresh->cell, fresh->texels, fresh->texel_size);
+        g_free(fresh->texels);
     }
     atlas->fresh.count = 0;
     pthread_mutex_unlock(&atlas->lock);

@@ -28,9 +28,12 @@ obc_gl_cell obc_gl_atlas_icon(obc_gl_atlas *atlas, const obc_symbol *icon, const
 
 obc_gl_cell obc_gl_atlas_picture(obc_gl_atlas *atlas, const obc_sprite_picture *picture);
 
-/* The pixels are premultiplied RGBA, with rows from the top. A glyph's distance field is in the
- * alpha channel. */
-typedef void (*obc_gl_take_cell)(void *context, obc_gl_cell cell, const uint8_t *rgba);
+typedef enum { OBC_GL_ALPHA_BYTES = 1, OBC_GL_RGBA_BYTES = 4 } obc_gl_texel_size;
+
+/* The rows run from the top. A picture is premultiplied RGBA, and a glyph's distance field is alpha
+ * alone. */
+typedef void (*obc_gl_take_cell)(void *context, obc_gl_cell cell, const uint8_t *texels,
+                                 obc_gl_texel_size texel_size);
 
 /* Hands over the cells that are new since the last call. */
 void obc_gl_atlas_drain(obc_gl_atlas *atlas, obc_gl_take_cell take, void *context);

@@ -12,8 +12,7 @@
  * exclusive. */
 obc_box obc_gl_field_box(const obc_outline *glyph);
 
-/* Writes the box's rows from the top, with one value every `step_bytes`. Values above 127.5 are
- * inside the glyph. */
-void obc_gl_field_draw(const obc_outline *glyph, uint8_t *values, uint32_t step_bytes);
+/* Writes the box's rows from the top. Values above 127.5 are inside the glyph. */
+void obc_gl_field_draw(const obc_outline *glyph, uint8_t *values);
 
 #endif

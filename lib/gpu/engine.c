@@ -133,7 +133,8 @@ typedef struct {
     uint64_t bytes;
 } upload;
 
-static void upload_cell(void *context, obc_gl_cell cell, const uint8_t *rgba)
+static void upload_cell(void *context, obc_gl_cell cell, const uint8_t *texels,
+                        obc_gl_texel_size texel_size)
 {
     upload *work = context;
     while (work->engine->pages.count <= cell.page) {
@@ -143,9 +144,9 @@ static void upload_cell(void *context, obc_gl_cell cell, const uint8_t *rgba)
     }
     const obc_point size = {cell.box.max.x - cell.box.min.x, cell.box.max.y - cell.box.min.y};
     glBindTexture(GL_TEXTURE_2D, work->engine->pages.items[cell.page]);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, cell.corner.x, cell.corner.y, size.x, size.y, GL_RGBA,
-                    GL_UNSIGNED_BYTE, rgba);
-    work->bytes += (uint64_t)size.x * (uint64_t)size.y * 4;
+    glTexSubImage2D(GL_TEXTURE_2D, 0, cell.corner.x, cell.corner.y, size.x, size.y,
+                    texel_size == OBC_GL_RGBA_BYTES ? GL_RGBA : GL_ALPHA, GL_UNSIGNED_BYTE, texels);
+    work->bytes += (uint64_t)size.x * (uint64_t)size.y * texel_size;
 }
 
 uint64_t obc_gl_upload_atlas(obc_gl *engine)

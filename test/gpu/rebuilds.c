@@ -129,5 +129,5 @@ TEST(maps_share_the_atlas)
     }
     ck_assert_uint_eq(count_unlike(&pictures[0], &pictures[1]), 0);
     ck_assert_uint_gt(obc_gl_map_stats(maps[0])->bytes_uploaded,
-                      obc_gl_map_stats(maps[1])->bytes_uploaded + 50000);
+                      obc_gl_map_stats(maps[1])->bytes_uploaded + 20000);
 }

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from process import run
 from table import Row, at_most, figure, for_scale, versus
 from workspace import DEFAULT_STYLE, Json, Workspace
 
 SCALES_MPP = (1, 2, 4)
 REBUILDS = 12
+PLACES = (40, 25)  # columns and rows
+NAME_LENGTH = 4
 
 
 def measure(space: Workspace) -> Iterator[Row]:
@@ -30,6 +33,31 @@ def measure(space: Workspace) -> Iterator[Row]:
     else:
         yield Row(f"GL: a finished frame on {renderer}", figure(frame_ms, "ms"), "≤ 2 ms",
                   frame_ms <= 2)
+    yield _measure_glyphs(space)
+
+
+def _place_of_new_glyphs(number: int) -> str:
+    row, column = divmod(number, PLACES[0])
+    # The step spreads the characters over the block, which is sorted by radical and strokes.
+    name = [chr(0x4E00 + 5 * (NAME_LENGTH * number + i)) for i in range(NAME_LENGTH)]
+    return (f'<node id="{number + 1}" lat="{row * 0.00036:.6f}" lon="{column * 0.00036:.6f}">'
+            f'<tag k="a" v="{"".join(name[:2])}"/><tag k="b" v="{"".join(name[2:])}"/></node>')
+
+
+def _measure_glyphs(space: Workspace) -> Row:
+    """The first frame of a process, which has to make a distance field for each glyph."""
+    places = "".join(map(_place_of_new_glyphs, range(PLACES[0] * PLACES[1])))
+    source, style, path = (space.path("gpu", f"glyphs.{end}") for end in ("osm", "json", "obcm"))
+    source.write_text(f'<osm version="0.6">{places}</osm>', encoding="utf-8")
+    style.write_text('{"lods": [{"detail_mpp": 0.1}], "layers": [{"name": "place", '
+                     '"match": {}, "geometry": "point", "label": ["a", "b"], "label_size": 10}]}')
+    run(space.programs / "obcm-build", "-q", source, "--style", style, "-o", path)
+    camera = {"fit": "map", "mpp": 1, "size": [1600, 1000]}
+    frames = [space.stats(path, [camera], "--no-png", "--engine", "gl")[0]
+              for _ in range(space.process_runs)]
+    glyphs = frames[0]["labels_drawn"] * NAME_LENGTH
+    return at_most(f"GL: a first frame of 1600×1000 with {glyphs:,} different CJK glyphs",
+                   min(frame["render_us"] for frame in frames) / 1e6, 0.4, "s")
 
 
 def _measure_view(space: Workspace, mpp: float) -> Json:
