@@ -40,7 +40,7 @@ int main(int argc, char **argv)
     }
     obc_gl_message error;
     obc_gl_settings settings;
-    obc_symbols *symbols = obc_symbols_open(NULL, &error); /* only a chart needs them */
+    obc_chart_symbols *symbols = obc_chart_symbols_open(NULL, &error); /* only a chart needs them */
     obc_document *document = obc_document_open(argv[1], symbols, &error);
     obc_gl *engine =
         document && obc_gl_settings_init(&settings, &error) ? obc_gl_new(&settings, &error) : NULL;
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
     obc_gl_map_free(map);
     obc_gl_free(engine);
     obc_document_close(document);
-    obc_symbols_close(symbols);
+    obc_chart_symbols_close(symbols);
     SDL_Quit();
     return 0;
 }

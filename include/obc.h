@@ -16,11 +16,12 @@
  *
  * Later releases. A program that compiles with this release will compile with them, but it has to
  * be compiled again. Structs will gain fields, so start each from its _init function, or from all
- * zero if it has none. Only obc_point, obc_box, obc_storage and obc_presenter will never grow. */
+ * zero if it has none, and set its fields by name. Only obc_point, obc_box, obc_storage,
+ * obc_presenter and obc_route_output will never grow. Enums will gain values, and the memory that
+ * an object needs may change, so size each buffer by its macro. */
 #ifndef OBC_H
 #define OBC_H
 
-#include "obc/chart.h"
 #include "obc/display.h"
 #include "obc/find.h"
 #include "obc/ground.h"
@@ -31,6 +32,7 @@
 #include "obc/text.h"
 #include "obc/units.h"
 
-/* obc/st7789.h adds a presenter for that panel. */
+/* obc/st7789.h adds a presenter for that panel. obc/gl.h, obc/document.h and obc/chart.h belong to
+ * obc-gl, which is a library for desktops. */
 
 #endif

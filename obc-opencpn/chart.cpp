@@ -207,7 +207,7 @@ std::vector<ObcChart::Ring> &ObcChart::coverage()
             ring.insert(ring.end(), {static_cast<float>(ring_udeg[i].y / 1e6),
                                      static_cast<float>(ring_udeg[i].x / 1e6)});
     };
-    if (rings.empty() && !obc_document_cover(source->document(), take, &rings))
+    if (rings.empty() && !obc_document_coverage(source->document(), take, &rings))
         source->report_damage();
     return rings;
 }

@@ -69,7 +69,8 @@ bool GlPainter::update(const PlugIn_ViewPort &port)
     next.is_moving = IsRunning();
     const bool has_other_colors = !view || view->chart.palette != next.chart.palette;
     if (has_other_colors)
-        obc_gl_map_restyle(map.get(), obc_document_colors(source.document(), next.chart.palette));
+        obc_gl_map_restyle(map.get(),
+                           obc_document_themed_scene(source.document(), next.chart.palette));
     view = next;
     obc_status status = obc_gl_map_update(map.get(), &next);
     const obc_gl_stats *stats = obc_gl_map_stats(map.get());

@@ -6,17 +6,17 @@ void log_line(const wxString &line)
 }
 
 // The host's own library is shared by all open maps, and goes with the last of them.
-static std::shared_ptr<obc_symbols> shared_symbols()
+static std::shared_ptr<obc_chart_symbols> shared_symbols()
 {
-    static std::weak_ptr<obc_symbols> shared;
-    std::shared_ptr<obc_symbols> symbols = shared.lock();
+    static std::weak_ptr<obc_chart_symbols> shared;
+    std::shared_ptr<obc_chart_symbols> symbols = shared.lock();
     if (symbols)
         return symbols;
     obc_gl_message error;
-    obc_symbols *library =
-        obc_symbols_open((*GetpSharedDataLocation() + "s57data").fn_str(), &error);
+    obc_chart_symbols *library =
+        obc_chart_symbols_open((*GetpSharedDataLocation() + "s57data").fn_str(), &error);
     if (library)
-        shared = symbols = {library, obc_symbols_close};
+        shared = symbols = {library, obc_chart_symbols_close};
     else
         log_line(wxString::FromUTF8(error.text));
     return symbols;

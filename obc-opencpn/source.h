@@ -29,7 +29,7 @@ class Source
 
   private:
     wxString path;
-    std::shared_ptr<obc_symbols> symbols;
+    std::shared_ptr<obc_chart_symbols> symbols;
     std::unique_ptr<obc_document, decltype(&obc_document_close)> opened{nullptr,
                                                                         obc_document_close};
     bool has_reported = false;

@@ -16,7 +16,7 @@ typedef struct {
     float safety_contour_m;
     float deep_m;
     float safety_depth_m; /* soundings down to this are dark */
-    obc_depth_unit units; /* in which depths are written */
+    obc_depth_unit units; /* in which depths are written; the settings are always metres */
     obc_palette palette;
     bool has_two_shades;
     bool has_simplified_points; /* in place of the symbols of paper charts */
@@ -25,7 +25,7 @@ typedef struct {
     bool hides_text;         /* but not soundings */
 } obc_chart_settings;
 
-/* This initialises an obc_chart_settings. */
+/* Start each obc_chart_settings from this, and never from zero, which would call all water safe. */
 /* clang-format off */
 #define OBC_USUAL_CHART_SETTINGS \
     {2.0F, 5.0F, 10.0F, 5.0F, OBC_DEPTHS_IN_METRES, OBC_PALETTE_DAY, false, false, false, false, false}

@@ -55,7 +55,7 @@ typedef struct {
     uint32_t along_cm;    /* where the route passes it, counted from the route's start */
 } obc_found;
 
-/* Start from all zero. The text, the route and the results must stay until the search has ended. */
+/* Start from all zero. The text, the route and the results must last until the search ends. */
 typedef struct {
     const char *text; /* UTF-8 as it was typed, or NULL to search by kind alone */
     uint32_t kinds;   /* a union of OBC_FIND_BIT; with a text, 0 stands for all */

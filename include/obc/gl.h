@@ -24,9 +24,8 @@ typedef struct {
     float symbol_size; /* a factor for text and icons */
     /* Unless this is 0, the screen's density sizes text and icons instead of the pixel ratio. */
     float px_per_mm;
-    float declutter_levels; /* hides what would be hidden so many zoom levels further out */
-    bool logs;              /* reports each build, and the host's state at each pass */
-    bool merges_draws;
+    float declutter_levels; /* hides what would be hidden at 2^this times the mpp */
+    bool is_verbose;        /* reports each build, and the host's state at each pass */
     /* The engine may use the target's depth buffer, if it has one, and so destroy its contents. */
     bool uses_depth;
     /* This takes each line that is reported, on the host's thread. If it is NULL, stderr does. */
@@ -65,6 +64,7 @@ void obc_gl_map_free(obc_gl_map *map);
  * in another theme. A chart takes its palette from the view instead. */
 void obc_gl_map_restyle(obc_gl_map *map, const obc_scene *styled);
 
+/* Start from all zero, with the camera from obc_camera_init and OBC_USUAL_CHART_SETTINGS. */
 typedef struct {
     obc_camera camera;
     bool is_moving; /* a gesture is under way */
@@ -120,10 +120,11 @@ typedef struct {
     uint32_t points;
     uint32_t labels;
     obc_faults faults;
-    double build_us;
+    int64_t build_us;
     bool lacks_ground; /* the view reaches beyond it; to avoid a gap, wait and update again */
 } obc_gl_stats;
 
+/* They are kept up to date for as long as the map lasts. */
 const obc_gl_stats *obc_gl_map_stats(const obc_gl_map *map);
 
 OBC_END_C

@@ -8,7 +8,7 @@
 OBC_BEGIN_C
 
 #define OBC_PLANNER_BYTES (48 << 10)
-#define OBC_MAX_STOPS 64
+#define OBC_MAX_PLAN_STOPS 64
 
 /* A position that is farther than this from any usable way cannot be an end of a route. */
 #define OBC_MAX_SNAP_M 1000
@@ -19,6 +19,7 @@ typedef struct obc_planner obc_planner;
  * very long detours gain from more. */
 obc_planner *obc_planner_in(void *memory, size_t size_bytes);
 
+/* The kind of bicycle that a route is for. This has nothing to do with OBC_SMALL. */
 typedef enum {
     OBC_PROFILE_TOURING,
     OBC_PROFILE_ROAD,
@@ -30,9 +31,9 @@ typedef enum {
 } obc_profile;
 
 typedef enum {
-    OBC_PLAN_ROUTE,  /* from the first of `stops` to the last, by way of the others */
+    OBC_PLAN_ROUTE,  /* from the first stop to the last, by way of the others */
     OBC_PLAN_DETOUR, /* round the part of `route` between `from_cm` and `to_cm` */
-    OBC_PLAN_REJOIN, /* from the first of `stops` onto `route`, at `from_cm` or somewhat later */
+    OBC_PLAN_REJOIN, /* from the first stop onto `route`, at `from_cm` or somewhat later */
     OBC_PLAN_CUES,   /* a copy of `route`, with cues and heights from the map */
     /* Only the cues of the part of `route` between `from_cm` and `to_cm`, at that route's
      * distances. The output has a single point, so this suits a route that is too long to be
@@ -54,7 +55,7 @@ typedef struct {
     obc_plan_task task;
     obc_profile profile;
     const obc_point *stops_udeg;
-    uint32_t stop_count; /* at most OBC_MAX_STOPS */
+    uint32_t stop_count; /* at most OBC_MAX_PLAN_STOPS */
     const obc_route *route;
     uint32_t from_cm;
     uint32_t to_cm;
@@ -84,7 +85,7 @@ typedef struct {
     uint32_t length_cm;
     uint32_t ascent_m;
     uint32_t pushed_cm; /* how much of it the bicycle must be pushed or carried */
-    uint32_t cost;      /* in the profile's units; the lower, the better the profile likes it */
+    uint32_t cost;      /* in metres of a way that the profile weighs at 100 % */
     bool is_exact;      /* false if memory ran short, and a route of lower cost may exist */
     uint32_t stop;      /* which of the request's stops a failure concerns */
     /* Where a detour leaves the given route, and where a detour or a way back meets it again. */
@@ -99,6 +100,7 @@ void obc_plan_start(obc_planner *planner, obcm_map *map, const obc_plan_request 
 /* Does a little more of the work. Once the plan has ended, it keeps returning how it did. */
 obc_plan_state obc_plan_step(obc_planner *planner);
 
+/* Call this once the plan has ended. */
 obc_plan_result obc_plan_outcome(const obc_planner *planner);
 
 OBC_END_C

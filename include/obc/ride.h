@@ -32,11 +32,12 @@ void obcr_clear_cache(obcr_file *file);
 const obc_route *obcr_route(const obcr_file *file);
 
 /* Makes the route run from its end to its start, or the right way again. A reversed route has no
- * cues, since the turns are others; the planner can find them. A failure affects only the ascent.
- */
+ * cues, since the turns are others; the planner can find them. The route is read to find its new
+ * ascent, which is all that a failure affects. */
 obc_status obcr_set_reversed(obcr_file *file, bool is_reversed);
 
-/* The name that the route's source gave it, in UTF-8. It may be empty. */
+/* The name that the route's source gave it, in UTF-8. It may be empty, and lasts as long as the
+ * route. */
 const char *obc_route_name(const obc_route *route);
 
 /* The box round the route's line. Its longitudes may run on past 180 degrees. */
@@ -87,10 +88,11 @@ typedef struct {
  * which is no error, and after a fault. */
 obc_status obc_route_next_cue(const obc_route *route, uint32_t from_cm, obc_cue *cue);
 
-/* Tells whether a route has too few cues to be ridden by, so that the map must give them. */
+/* Tells whether a route has too few cues to be ridden by. The planner can then add them. */
 bool obc_route_needs_cues(const obc_route *route);
 
-/* The way's name or, if it has none, a few words such as "Turn left". */
+/* The way's name or, if it has none, a few English words such as "Turn left". It lasts as long as
+ * the cue. */
 const char *obc_cue_title(const obc_cue *cue);
 
 /* Draws the cue's turn as the HUD does, in a square as high as text of this style. It is as

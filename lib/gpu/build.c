@@ -348,5 +348,5 @@ void obc_gl_build(obc_gl_builder *builder, obc_gl_mesh *mesh, const atomic_bool 
     obc_gl_measure_batches(mesh);
     layout->margin_udeg = builder->margin_udeg;
     layout->stats.lod = state->detail.lod;
-    layout->stats.build_us = (double)(g_get_monotonic_time() - start_us);
+    layout->stats.build_us = g_get_monotonic_time() - start_us;
 }

@@ -7,7 +7,7 @@ enum { MOST_TARGET_PX = 4096, TARGET_STEP_PX = 256 };
 
 void obc_gl_log(const obc_gl *engine, const char *format, ...)
 {
-    if (!engine->settings.logs)
+    if (!engine->settings.is_verbose)
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -84,7 +84,8 @@ obc_gl *obc_gl_new(const obc_gl_settings *settings, obc_gl_message *error)
     if (!is_usable(&driver, error))
         return NULL;
     obc_gl *engine = g_new0(obc_gl, 1);
-    *engine = (obc_gl){.settings = *settings, .driver = driver, .atlas = obc_gl_atlas_new()};
+    *engine = (obc_gl){
+        .settings = *settings, .driver = driver, .merges_draws = true, .atlas = obc_gl_atlas_new()};
     settle_supersampling(engine);
     obc_gl_log(engine, "%s, OpenGL %s, supersampling %u", (const char *)glGetString(GL_RENDERER),
                (const char *)glGetString(GL_VERSION), engine->settings.supersample);

@@ -12,6 +12,7 @@
 struct obc_gl {
     obc_gl_settings settings; /* with the default supersampling filled in */
     obc_gl_driver driver;
+    bool merges_draws; /* a test turns this off, to show that merging changes no pixel */
     obc_gl_program programs[OBC_GL_PROGRAM_COUNT];
     obc_gl_atlas *atlas;
     VEC(GLuint) pages;

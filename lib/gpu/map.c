@@ -62,13 +62,12 @@ static void adopt_finished(obc_gl_map *map)
     stats.draw_call_us = map->stats.draw_call_us;
     obc_gl_log(engine, "built level %u, %u features and %u labels in %zu ranges, in %.1f ms",
                stats.lod, stats.features, stats.labels, mesh->layout.ranges.count,
-               stats.build_us / 1000);
+               (double)stats.build_us / 1000);
 
     obc_gl_host host;
     obc_gl_enter(&engine->driver, &host);
     stats.bytes_uploaded = map->stats.bytes_uploaded + obc_gl_upload_atlas(engine);
-    map->lacks_room =
-        !obc_gl_resident_load(&map->resident, mesh, engine->settings.merges_draws, &stats);
+    map->lacks_room = !obc_gl_resident_load(&map->resident, mesh, engine->merges_draws, &stats);
     obc_gl_leave(&engine->driver, &host);
     obc_gl_worker_recycle(map->worker, mesh);
     map->stats = stats;

@@ -28,10 +28,8 @@ static bool is_switched_on(const char *name)
 
 bool obc_gl_settings_init(obc_gl_settings *settings, obc_gl_message *error)
 {
-    *settings = (obc_gl_settings){.symbol_size = 1,
-                                  .logs = is_switched_on("OBC_GL_DEBUG"),
-                                  .merges_draws = true,
-                                  .uses_depth = true};
+    *settings = (obc_gl_settings){
+        .symbol_size = 1, .is_verbose = is_switched_on("OBC_GL_DEBUG"), .uses_depth = true};
     float factor = 0;
     if (!read_number("OBC_GL_SS", 1, OBC_GL_MAX_SUPERSAMPLE, &factor, error) ||
         !read_number("OBC_GL_SIZE", 0.5, 4, &settings->symbol_size, error) ||

@@ -70,7 +70,7 @@ obc_planner *obc_planner_in(void *memory, size_t size_bytes)
 static bool has_stops(const obc_plan_request *request, uint32_t least_count)
 {
     if (!request->stops_udeg || request->stop_count < least_count ||
-        request->stop_count > OBC_MAX_STOPS)
+        request->stop_count > OBC_MAX_PLAN_STOPS)
         return false;
     for (uint32_t i = 0; i < request->stop_count; i++) {
         if (!obc_is_on_earth((obc_box){request->stops_udeg[i], request->stops_udeg[i]}))

@@ -94,7 +94,7 @@ void offscreen_add_stats(const offscreen *work, cJSON *stats)
     cJSON_AddNumberToObject(stats, "triangles", (double)(now->triangles - work->before.triangles));
     cJSON_AddNumberToObject(stats, "bytes_uploaded",
                             (double)(now->bytes_uploaded - work->before.bytes_uploaded));
-    cJSON_AddNumberToObject(stats, "build_us", now->build_us);
+    cJSON_AddNumberToObject(stats, "build_us", (double)now->build_us);
     cJSON_AddNumberToObject(stats, "submit_us", (double)work->submit_us);
     cJSON_AddNumberToObject(stats, "draw_call_us",
                             (double)(now->draw_call_us - work->before.draw_call_us));

@@ -6,8 +6,7 @@ static headless *display;
 
 obc_gl_settings plain_settings(void)
 {
-    return (obc_gl_settings){
-        .supersample = 1, .symbol_size = 1, .merges_draws = true, .uses_depth = true};
+    return (obc_gl_settings){.supersample = 1, .symbol_size = 1, .uses_depth = true};
 }
 
 obc_gl *engine_with(obc_gl_settings settings)

@@ -1,4 +1,5 @@
 /* What the GPU engine draws, against the device's renderer and against itself. */
+#include "gpu/engine.h"
 #include "gpu/fixture.h"
 #include "support/hills.h"
 
@@ -158,11 +159,11 @@ TEST_EACH(batching_depth_and_separate_passes_change_no_pixel, FACTORS)
     obc_image first = {0};
     uint64_t draw_calls[4] = {0};
     for (uint32_t way = 0; way < 4; way++) {
-        const obc_gl_settings settings = {.supersample = FACTORS[_i],
-                                          .symbol_size = 1,
-                                          .merges_draws = way & 1U,
-                                          .uses_depth = way & 2U};
-        obc_gl_map *map = obc_gl_map_new(engine_with(settings), scene, NULL, NULL);
+        const obc_gl_settings settings = {
+            .supersample = FACTORS[_i], .symbol_size = 1, .uses_depth = way & 2U};
+        obc_gl *engine = engine_with(settings);
+        engine->merges_draws = way & 1U;
+        obc_gl_map *map = obc_gl_map_new(engine, scene, NULL, NULL);
         const obc_image all = picture_of(map, &view);
         draw_calls[way] = obc_gl_map_stats(map)->draw_calls;
         first = way == 0 ? all : first;

@@ -7,7 +7,7 @@
 #include "chart/pick.h"
 #include "render/renderer.h"
 
-struct obc_symbols {
+struct obc_chart_symbols {
     obc_library *library;
     char *folder;
 };
@@ -18,7 +18,7 @@ typedef struct {
 } reader;
 
 struct obc_document {
-    const obc_symbols *symbols;
+    const obc_chart_symbols *symbols;
     reader own;
     reader lent; /* to the GPU engine's thread */
     obc_document_facts facts;
@@ -35,14 +35,15 @@ static void *explain(const GError *cause, obc_gl_message *error)
     return NULL;
 }
 
-obc_symbols *obc_symbols_open(const char *folder, obc_gl_message *error)
+obc_chart_symbols *obc_chart_symbols_open(const char *folder, obc_gl_message *error)
 {
     g_autoptr(GError) cause = NULL;
-    const obc_symbols symbols = {obc_library_open(folder, &cause), cause ? NULL : g_strdup(folder)};
+    const obc_chart_symbols symbols = {obc_library_open(folder, &cause),
+                                       cause ? NULL : g_strdup(folder)};
     return cause ? explain(cause, error) : g_memdup2(&symbols, sizeof symbols);
 }
 
-void obc_symbols_close(obc_symbols *symbols)
+void obc_chart_symbols_close(obc_chart_symbols *symbols)
 {
     if (!symbols)
         return;
@@ -51,7 +52,7 @@ void obc_symbols_close(obc_symbols *symbols)
     g_free(symbols);
 }
 
-static bool open_chart(reader *source, const obc_symbols *symbols, GError **error)
+static bool open_chart(reader *source, const obc_chart_symbols *symbols, GError **error)
 {
     if (source->file && symbols && obc_map_is_chart(source->file))
         source->chart = obc_chart_open(source->file, symbols->library, error);
@@ -80,7 +81,7 @@ static void find_facts(obc_document *document, GError **error)
                                            document->issue_date};
 }
 
-obc_document *obc_document_open(const char *path, obc_symbols *symbols, obc_gl_message *error)
+obc_document *obc_document_open(const char *path, obc_chart_symbols *symbols, obc_gl_message *error)
 {
     g_autoptr(GError) cause = NULL;
     obc_document *document = g_new0(obc_document, 1);
@@ -144,7 +145,7 @@ static void take_shells(const obc_cell *cell, ring_taker take, void *context)
         take_box(cell->box_udeg, take, context);
 }
 
-bool obc_document_cover(obc_document *document, ring_taker take, void *context)
+bool obc_document_coverage(obc_document *document, ring_taker take, void *context)
 {
     g_auto(obc_cell_set) set = {0};
     if (!obc_cells_open(&set, document->own.file, NULL))
@@ -167,7 +168,7 @@ const obc_scene *obc_document_scene(obc_document *document)
                                 : document->lent.file->scene;
 }
 
-const obc_scene *obc_document_colors(obc_document *document, obc_palette palette)
+const obc_scene *obc_document_themed_scene(obc_document *document, obc_palette palette)
 {
     uint32_t theme = 0;
     for (uint32_t i = 0; palette != OBC_PALETTE_DAY && document->themes[i]; i++) {
@@ -185,7 +186,7 @@ obc_status obc_document_draw(obc_document *document, const obc_gl_view *view,
     if (!document->renderer)
         document->renderer = g_new0(obc_renderer, 1);
     obc_faults faults = {0};
-    const obc_scene *scene = obc_document_colors(document, view->chart.palette);
+    const obc_scene *scene = obc_document_themed_scene(document, view->chart.palette);
     if (document->own.chart)
         scene = obc_chart_portray_frame(document->own.chart, &view->camera, &view->chart, &faults);
     if (obc_render_begin(document->renderer, scene, &view->camera, OBC_MODE_COMPLETE) ==

@@ -69,9 +69,9 @@ static bool take_profile(obc_plan_options *options, const char *text, GError **e
 /* The end always follows the places on the way, whatever the order of the options. */
 static bool take_via(obc_plan_options *options, const char *text, GError **error)
 {
-    if (options->via_count + 2 == OBC_MAX_STOPS)
+    if (options->via_count + 2 == OBC_MAX_PLAN_STOPS)
         return obc_misuse(error, "--via may come at most %d times; plan the ride in parts",
-                          OBC_MAX_STOPS - 2);
+                          OBC_MAX_PLAN_STOPS - 2);
     obc_point *stop = &options->stops_udeg[++options->via_count];
     stop[1] = stop[0];
     return obc_cli_position("--via", text, options->argv, stop, error);

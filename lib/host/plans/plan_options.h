@@ -23,7 +23,7 @@ enum {
 /* Start from all zero, apart from `argv`. */
 typedef struct {
     char **argv;
-    obc_point stops_udeg[OBC_MAX_STOPS]; /* the start, the places on the way, and the end */
+    obc_point stops_udeg[OBC_MAX_PLAN_STOPS]; /* the start, the places on the way, and the end */
     uint32_t via_count;
     bool has_from;
     bool has_to;

@@ -17,11 +17,11 @@ int main(void)
 {
     SDL_GL_CreateContext(SDL_CreateWindow("", 0, 0, SIDE_PX, SIDE_PX, SDL_WINDOW_OPENGL));
     obc_gl_message error;
-    obc_symbols *symbols = obc_symbols_open(NULL, &error);
+    obc_chart_symbols *symbols = obc_chart_symbols_open(NULL, &error);
     obc_document *document = obc_document_open("bay.obcm", symbols, &error);
     assert(symbols && document && obc_document_describe(document)->cell_count == 1);
     uint32_t count = 0;
-    const bool is_sound = obc_document_cover(document, count_points, &count);
+    const bool is_sound = obc_document_coverage(document, count_points, &count);
     assert(is_sound && count >= 4);
     assert(strstr(obc_document_pick(document, (obc_point){2000, 15000}, 5, 10), "LNDARE"));
 
@@ -40,7 +40,7 @@ int main(void)
     obc_gl *engine = obc_gl_settings_init(&settings, &error) ? obc_gl_new(&settings, &error) : NULL;
     assert(engine && obc_gl_supersample(engine) >= 1);
     obc_gl_map *map = obc_gl_map_new(engine, obc_document_scene(document), NULL, NULL);
-    obc_gl_map_restyle(map, obc_document_colors(document, OBC_PALETTE_DAY));
+    obc_gl_map_restyle(map, obc_document_themed_scene(document, OBC_PALETTE_DAY));
     obc_gl_map_update(map, &view);
     obc_gl_map_wait(map);
     obc_gl_map_draw(map, OBC_GL_ALL, &(obc_gl_target){0});
@@ -53,6 +53,6 @@ int main(void)
     obc_gl_map_free(map);
     obc_gl_free(engine);
     obc_document_close(document);
-    obc_symbols_close(symbols);
+    obc_chart_symbols_close(symbols);
     return 0;
 }
