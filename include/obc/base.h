@@ -8,8 +8,8 @@
 
 /* Any release that changes a pixel has a new version. The number is for #if, and is
  * 10000 * major + 100 * minor + patch. */
-#define OBC_VERSION "0.1.0"
-#define OBC_VERSION_NUMBER 100
+#define OBC_VERSION "0.2.0"
+#define OBC_VERSION_NUMBER 200
 
 /* Defining OBC_SMALL brings the renderer and the map's cache under 48 KiB together, besides the
  * map's own memory. The library and its users must agree on it. So that the linker notices if they

@@ -1,17 +1,28 @@
 /* What test/promise/README.md promises. */
 #include "support/pictures.h"
 
-static const char *const RELEASES[] = {"0.1.0"};
+/* `parts` are the folders of `lib` that a release told its users to compile. */
+static const struct {
+    const char *name;
+    const char *parts;
+} RELEASES[] = {{"0.1.0", "base,raster,scene,obcm,render,display"},
+                {"0.2.0", "base,raster,scene,obcm,render,display,plan"}};
 
+/* The folder "next" may still change, so it has no sums. */
 static void copy_release(const char *release)
 {
-    run(format("cp $ROOT/test/promise/%s/* . && sha256sum --quiet -c SHA256SUMS", release));
+    run(format("cp $ROOT/test/promise/%s/* .", release));
+    if (!g_str_equal(release, "next"))
+        run("sha256sum --quiet -c SHA256SUMS && ls | grep -vx SHA256SUMS | sort | "
+            "cmp - <(cut -c67- SHA256SUMS | sort)");
 }
 
-static void copy_next(void)
+TEST(every_folder_of_promises_is_tried)
 {
-    copy_release("0.1.0");
-    run("cp $ROOT/test/promise/next/* .");
+    const char *names = "";
+    for (size_t i = 0; i < G_N_ELEMENTS(RELEASES); i++)
+        names = format("%s%s/\n", names, RELEASES[i].name);
+    ck_assert_str_eq(run("cd $ROOT/test/promise && ls -dv */"), names);
 }
 
 /* Later releases may add keys, but every old one keeps its value. */
@@ -29,24 +40,44 @@ static void assert_holds(const cJSON *now, const cJSON *old)
     }
 }
 
-TEST_EACH(a_released_map_and_route_still_hold_what_they_did, RELEASES)
+static const struct {
+    const char *release;
+    const char *options;
+    const char *found;
+} CONTENTS[] = {
+    {"0.1.0", "--dump village.obcm --lod 0", "village-0.geojson"},
+    {"0.1.0", "--dump village.obcm --lod 1", "village-1.geojson"},
+    {"0.1.0", "--info village.obcm --json", "village-info.json"},
+    {"0.1.0", "--dump ride.obcr", "ride-dump.geojson"},
+    {"0.1.0", "--info ride.obcr --json", "ride-info.json"},
+    {"0.2.0", "--dump lanes.obcm --lod 0", "lanes-0.geojson"},
+    {"0.2.0", "--dump lanes.obcm --lod 1", "lanes-1.geojson"},
+    {"0.2.0", "--info lanes.obcm --json", "lanes-info.json"},
+    {"0.2.0", "--info slope.obcm --json", "slope-info.json"},
+    {"0.2.0", "--dump bay.obcm", "bay-dump.geojson"},
+    {"0.2.0", "--info bay.obcm --json", "bay-info.json"},
+    {"0.2.0", "--dump tour.obcr", "tour-dump.geojson"},
+    {"0.2.0", "--info tour.obcr --json", "tour-info.json"},
+    {"0.2.0", "-q recorded.fit && obcm-build --dump recorded.obcr", "recorded-dump.geojson"},
+};
+
+TEST_EACH(a_released_file_still_holds_what_it_did, CONTENTS)
 {
-    static const char *const commands[][2] = {{"--dump village.obcm --lod 0", "village-0.geojson"},
-                                              {"--dump village.obcm --lod 1", "village-1.geojson"},
-                                              {"--info village.obcm --json", "village-info.json"},
-                                              {"--dump ride.obcr", "ride-dump.geojson"},
-                                              {"--info ride.obcr --json", "ride-info.json"}};
-    copy_release(RELEASES[_i]);
-    run("obcm-build --check village.obcm && obcm-build --check ride.obcr");
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        assert_holds(parse_json(run(format("obcm-build %s", commands[i][0]))),
-                     parse_json(read_bytes(commands[i][1], NULL)));
+    copy_release(CONTENTS[_i].release);
+    assert_holds(parse_json(run(format("obcm-build %s", CONTENTS[_i].options))),
+                 parse_json(read_bytes(CONTENTS[_i].found, NULL)));
+}
+
+TEST_EACH(released_maps_and_routes_are_still_sound, RELEASES)
+{
+    copy_release(RELEASES[_i].name);
+    run("ls *.obc[mr] | xargs -n1 obcm-build --check");
 }
 
 /* A pixel is ten microdegrees, from 0, 0.004. */
-TEST_EACH(a_released_script_still_draws_them, RELEASES)
+TEST(the_first_releases_script_still_draws_its_map_and_route)
 {
-    copy_release(RELEASES[_i]);
+    copy_release("0.1.0");
     const cJSON *stats = parse_json(run("obc-render -q --cam cameras.json --stats - | sed -n 1p"));
     const obc_image day = load_png("frames/day.png");
     const obc_image night = load_png("frames/night.png");
@@ -68,44 +99,25 @@ TEST_EACH(a_released_script_still_draws_them, RELEASES)
 
 TEST_EACH(a_released_script_of_flags_still_runs, RELEASES)
 {
-    copy_release(RELEASES[_i]);
+    copy_release(RELEASES[_i].name);
     run("bash flags.sh");
 }
 
 /* From the sources, as a firmware's build would take them. */
-static void build_and_run_program(const char *more_parts)
-{
-    run(format(
-        "cc -std=c11 -Wall -Wextra -Werror -I$ROOT/include -c library.c && cc -I$ROOT/include "
-        "-I$ROOT/lib -ffp-contract=off library.o "
-        "$ROOT/lib/{base,raster,scene,obcm,render,display%s}/*.c && ./a.out",
-        more_parts));
-}
-
 TEST_EACH(a_released_program_still_builds_and_runs, RELEASES)
 {
-    copy_release(RELEASES[_i]);
-    build_and_run_program("");
-}
-
-TEST(the_program_for_the_next_release_builds_and_runs)
-{
-    copy_next();
-    build_and_run_program(",plan");
-}
-
-TEST(the_script_for_the_next_release_runs)
-{
-    copy_next();
-    run("bash flags.sh");
+    copy_release(RELEASES[_i].name);
+    run(format("cc -std=c11 -Wall -Wextra -Werror -I$ROOT/include -c $(ls *.c | grep -vx gl.c) && "
+               "cc -I$ROOT/include -I$ROOT/lib -ffp-contract=off *.o $ROOT/lib/{%s}/*.c && ./a.out",
+               RELEASES[_i].parts));
 }
 
 /* A pixel is 100 microdegrees, from -0.005, 0.025. The contour of 200 m crosses the middle row at
  * 0.0133 degrees east. */
-TEST(the_map_with_heights_for_the_next_release_still_draws)
+TEST(a_released_map_with_heights_still_draws)
 {
-    copy_next();
-    run("obcm-build --check slope.obcm && obc-render -q --cam slope-cameras.json");
+    copy_release("0.2.0");
+    run("obc-render -q --cam slope-cameras.json");
     const obc_image bare = load_png("frames/bare.png");
     const obc_image night = load_png("frames/night.png");
     ck_assert(color_at(bare, 183, 150) == 0xFF0000 && color_at(bare, 150, 150) == 0xFFFFFF &&
@@ -118,9 +130,9 @@ TEST(the_map_with_heights_for_the_next_release_still_draws)
 }
 
 /* The orchard is 100 by 60 pixels. */
-TEST(the_styles_for_the_next_release_still_mean_the_same)
+TEST(released_styles_still_mean_the_same)
 {
-    copy_next();
+    copy_release("0.2.0");
     ck_assert_str_eq(run("obcm-build village.osm --style village-style.json -o new.obcm 2>&1 | "
                          "grep warning || :"),
                      "");
@@ -151,14 +163,23 @@ TEST_EACH(every_key_of_a_schema_is_among_the_promises, SCHEMAS)
                          run(format("cat $ROOT/test/promise/*/*%s.json", SCHEMAS[_i])));
 }
 
+static const char *const RESULT_SCHEMAS[] = {"route", "places"};
+
+TEST_EACH(every_key_of_a_result_is_among_the_promises, RESULT_SCHEMAS)
+{
+    assert_keys_are_used(
+        parse_json(run(format("cat $ROOT/schemas/%s.schema.json", RESULT_SCHEMAS[_i]))),
+        run("cat $ROOT/test/promise/*/flags.sh | grep -oE '\\w+' | sed 's/.*/\"&\":/'"));
+}
+
 TEST(every_public_function_and_flag_is_among_the_promises)
 {
     ck_assert_str_eq(run("cd $ROOT; for name in $(grep -rhoE '\\bobc[mr]?_\\w+\\(' include | sort "
                          "-u); do grep -qF $name test/promise/*/*.c || echo $name; done"),
                      "");
-    ck_assert_str_eq(
-        run("for flag in $(for program in obcm-build obc-render obc-route obc-diff; do $program "
-            "--help; done | grep -oE -e '--[a-z-]+' | sort -u); do "
-            "grep -qw -e $flag $ROOT/test/promise/*/flags.sh || echo $flag; done"),
-        "");
+    ck_assert_str_eq(run("for flag in $(for program in obcm-build obc-render obc-route obc-diff "
+                         "$(command -v obc-sim obc-view obc-board); do $program "
+                         "--help; done | grep -oE -e '--[a-z-]+' | sort -u); do "
+                         "grep -qw -e $flag $ROOT/test/promise/*/flags.sh || echo $flag; done"),
+                     "");
 }

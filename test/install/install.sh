@@ -48,11 +48,14 @@ print(f"\"lat\": {(s + n) // 2 / 1e6}, \"lon\": {(w + e) // 2 / 1e6}")')
 
 use_gpu_library() (
     cd "$(mktemp -d -p "$work")"
-    cp "$checkout/test/promise/next/bay.obcm" .
     read -ra flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs obc-gl sdl2)
-    cc -Wall -Werror "$checkout/test/promise/next/gl.c" "${flags[@]}" -o promise
+    for program in "$checkout"/test/promise/*/gl.c; do
+        cp "${program%/*}"/*.obcm .
+        cc -Wall -Werror "$program" "${flags[@]}" -o promise
+        xvfb-run -a ./promise || fail "$program no longer runs"
+    done
     cc -Wall -Werror "$1/share/doc/obc/examples/gl_loop.c" "${flags[@]}" -o gl_loop
-    [[ $(xvfb-run -a sh -c './promise && ./gl_loop bay.obcm') == [1-9]*features* ]] || fail "obc-gl drew nothing"
+    [[ $(xvfb-run -a ./gl_loop bay.obcm) == [1-9]*features* ]] || fail "obc-gl drew nothing"
 )
 
 check_manuals_and_completion() {

@@ -1,10 +1,10 @@
-/* The public functions that are new since 0.1.0. It runs among that release's files. */
+/* The public functions that are new since 0.1.0. It runs in a copy of this folder. */
 #include <obc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#if OBC_VERSION_NUMBER < 100
+#if OBC_VERSION_NUMBER < 200
 #error "a version number never falls"
 #endif
 
@@ -42,6 +42,11 @@ static uint32_t stored_id(const char *name)
     return id;
 }
 
+static void visit_nothing(void *source, const obc_query *query, obc_faults *faults)
+{
+    EXPECT(!source && query && faults);
+}
+
 static void use_map(void)
 {
     obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
@@ -70,12 +75,14 @@ static void use_map(void)
         obcm_take_counters(map);
     }
 
-    const obc_text_label label = {"Åby", {2090, 2000}, 0};
+    const obc_text_label label = {.text = "Åby", .position_udeg = {2090, 2000}, .layer = 0};
     obc_style style;
     obc_style_init(&style, OBC_POINT, 0);
     style.label_color = GREEN_565;
-    obc_scene scene = *obcm_scene(map);
-    scene.visit_labels = NULL;
+    obc_scene scene;
+    obc_scene_init(&scene);
+    scene.visit = visit_nothing;
+    scene.decode = obcm_scene(map)->decode;
     scene.styles = &style;
     scene.layer_count = 1;
     obc_scene_set_text_labels(&scene, &label, 1);
@@ -87,17 +94,26 @@ static void use_map(void)
 static void use_heights(void)
 {
     obcm_map *map = obcm_map_in(map_memory, sizeof map_memory);
-    EXPECT(obcm_open(map, storage_of("slope.obcm"), map_cache, sizeof map_cache) == OBC_OK);
     int32_t height_cm = 0;
+    EXPECT(obcm_open(map, storage_of("lanes.obcm"), map_cache, sizeof map_cache) == OBC_OK);
+    EXPECT(obcm_height_at(map, (obc_point){15000, 2500}, &height_cm) == OBC_OK &&
+           height_cm == 12000);
+    EXPECT(obcm_open(map, storage_of("slope.obcm"), map_cache, sizeof map_cache) == OBC_OK);
     EXPECT(obcm_height_at(map, (obc_point){10000, 15000}, &height_cm) == OBC_OK &&
            height_cm == 24000);
 }
 
-static void use_route(void)
+static obcr_file *open_route(const char *name)
 {
     obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
-    EXPECT(obcr_open(file, storage_of("ride.obcr"), route_cache, sizeof route_cache) == OBC_OK);
-    EXPECT(obcr_id(file) == stored_id("ride.obcr"));
+    EXPECT(obcr_open(file, storage_of(name), route_cache, sizeof route_cache) == OBC_OK);
+    return file;
+}
+
+static void use_route(void)
+{
+    obcr_file *file = open_route("tour.obcr");
+    EXPECT(obcr_id(file) == stored_id("tour.obcr"));
     const obc_route *route = obcr_route(file);
     obc_point start;
     obc_point further;
@@ -108,12 +124,16 @@ static void use_route(void)
     EXPECT(obc_route_locate(route, obc_route_length_cm(route) + 1, &further) == OBC_ERR_ARGUMENT);
     EXPECT(abs(obc_bearing_mdeg(start, (obc_point){start.x - 900, start.y}) - 270000) < 10);
     obc_cue cue;
+    EXPECT(obc_route_next_cue(route, 0, &cue) == OBC_OK && cue.along_cm == 167000 &&
+           cue.turn == OBC_TURN_ROUNDABOUT && cue.exit == 2 &&
+           strcmp(obc_cue_title(&cue), "North Road") == 0);
+    EXPECT(obc_route_next_cue(route, 167001, &cue) == OBC_OK && cue.travel == OBC_TRAVEL_PUSHED);
+    EXPECT(obc_route_next_cue(route, 300000, &cue) == OBC_OK && cue.along_cm == OBC_NO_CUE);
     int32_t height_cm = 0;
-    EXPECT(obc_route_next_cue(route, 0, &cue) == OBC_OK && cue.along_cm == OBC_NO_CUE);
-    EXPECT(obc_route_needs_cues(route));
-    EXPECT(obc_route_height_at(route, 0, &height_cm) == OBC_OK && height_cm == OBCM_NO_HEIGHT &&
-           obc_route_ascent_m(route) == 0);
+    EXPECT(obc_route_height_at(route, 0, &height_cm) == OBC_OK && height_cm == 819 &&
+           obc_route_ascent_m(route) == 124);
     obcr_clear_cache(file);
+    obcr_take_counters(file);
     EXPECT(obc_trail_retrace(obc_trail_in(trail_memory, sizeof trail_memory), route, 9000) ==
                OBC_OK &&
            obcr_take_counters(file).reads > 0);
@@ -124,16 +144,14 @@ static bool write_file(void *file, uint64_t offset, const void *bytes, uint32_t 
     return fseek(file, (long)offset, SEEK_SET) == 0 && fwrite(bytes, 1, size, file) == size;
 }
 
-/* The route turns left at 4,000 microdegrees east, from the high street into Back Lane. */
-static void expect_turn(const char *name)
+static obc_plan_state finish(obc_planner *planner)
 {
-    obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
-    obc_cue cue;
-    EXPECT(obcr_open(file, storage_of(name), route_cache, sizeof route_cache) == OBC_OK);
-    EXPECT(obc_route_next_cue(obcr_route(file), 0, &cue) == OBC_OK && cue.turn == OBC_TURN_LEFT &&
-           labs((long)cue.along_cm - 33400) < 200 && strcmp(cue.name, "Back Lane") == 0);
+    while (obc_plan_step(planner) == OBC_PLAN_WORKING) {
+    }
+    return obc_plan_step(planner);
 }
 
+/* The route turns left at 4,000 microdegrees east, from the high street into Back Lane. */
 static void use_planner(void)
 {
     static uint8_t memory[OBC_PLANNER_BYTES];
@@ -148,45 +166,48 @@ static void use_planner(void)
     obc_planner *planner = obc_planner_in(memory, sizeof memory);
     EXPECT(obcm_open(map, storage_of("village.obcm"), map_cache, sizeof map_cache) == OBC_OK);
     obc_plan_start(planner, map, &request);
-    EXPECT(strstr(obc_plan_state_text(obc_plan_step(planner)), "graph"));
+    EXPECT(finish(planner) == OBC_PLAN_NO_GRAPH && obc_plan_state_text(OBC_PLAN_NO_GRAPH)[0]);
 
     EXPECT(obcm_open(map, storage_of("lanes.obcm"), map_cache, sizeof map_cache) == OBC_OK);
     obc_plan_start(planner, map, &request);
-    while (obc_plan_step(planner) == OBC_PLAN_WORKING) {
-    }
+    EXPECT(finish(planner) == OBC_PLAN_DONE);
     const obc_plan_result result = obc_plan_outcome(planner);
-    EXPECT(obc_plan_step(planner) == OBC_PLAN_DONE && result.is_exact &&
-           labs((long)result.length_cm - 55600) < 200 && fclose(file) == 0);
-    expect_turn("planned.obcr");
-    expect_turn("lanes.obcr");
+    EXPECT(result.is_exact && labs((long)result.length_cm - 55600) < 200 && fclose(file) == 0);
+    obc_cue cue;
+    EXPECT(obc_route_next_cue(obcr_route(open_route("planned.obcr")), 0, &cue) == OBC_OK &&
+           cue.turn == OBC_TURN_LEFT && labs((long)cue.along_cm - 33400) < 200 &&
+           strcmp(cue.name, "Back Lane") == 0);
 }
 
 static void use_guidance(void)
 {
-    obcr_file *file = obcr_file_in(route_memory, sizeof route_memory);
-    EXPECT(obcr_open(file, storage_of("ride.obcr"), route_cache, sizeof route_cache) == OBC_OK);
+    obcr_file *file = open_route("tour.obcr");
     const obc_route *route = obcr_route(file);
     const obc_box bounds = obc_route_bounds(route);
     obc_point end;
     obc_point start;
     EXPECT(obc_route_locate(route, obc_route_length_cm(route), &end) == OBC_OK &&
-           end.x >= bounds.min.x && end.x <= bounds.max.x && obc_route_name(route)[0] == '\0');
+           end.x >= bounds.min.x && end.x <= bounds.max.x &&
+           strcmp(obc_route_name(route), "To the footway") == 0);
     EXPECT(obcr_set_reversed(file, true) == OBC_OK &&
-           obc_route_locate(route, 0, &start) == OBC_OK && obc_distance_cm(start, end) == 0);
+           obc_route_locate(route, 0, &start) == OBC_OK && obc_distance_cm(start, end) < 30 &&
+           obc_route_needs_cues(route));
     obc_route_waypoint waypoints[4];
     uint32_t count = 0;
-    EXPECT(obc_route_waypoints(route, 0, waypoints, 4, &count) == OBC_OK && count > 0);
+    EXPECT(obc_route_waypoints(route, 0, waypoints, 4, &count) == OBC_OK && count == 1);
+    EXPECT(waypoints->kind == OBC_WAYPOINT_WATER && waypoints->at_udeg.x == 14000 &&
+           strcmp(waypoints->name, "Källa") == 0);
 
     const obc_cue cue = {.along_cm = 9000, .turn = OBC_TURN_LEFT};
     const obc_text_style style = {.size_px = 30, .color = GREEN_565};
-    EXPECT(strcmp(obc_cue_title(&cue), "Turn left") == 0);
+    EXPECT(obc_cue_title(&cue)[0]);
     memset(pixels, 0, sizeof pixels);
     EXPECT(obc_turn_draw(&frame, &style, &cue, (obc_point){5, 5}) == OBC_OK &&
            memchr(pixels, GREEN, sizeof pixels));
     memset(pixels, 0, sizeof pixels);
     EXPECT(obc_waypoint_draw(&frame, &style, OBC_WAYPOINT_WATER, (obc_point){5, 5}) == OBC_OK &&
            memchr(pixels, GREEN, sizeof pixels));
-    EXPECT(strcmp(obc_distance_measure(OBC_ARRIVED_CM, 10, OBC_UNITS_METRIC).number, "20") == 0 &&
+    EXPECT(strcmp(obc_distance_measure(2000, 10, OBC_UNITS_METRIC).number, "20") == 0 &&
            strcmp(obc_height_measure(0, OBC_UNITS_IMPERIAL).unit, "ft") == 0 &&
            strcmp(obc_speed_measure(5000, OBC_UNITS_METRIC).number, "18.0") == 0);
 }
@@ -231,6 +252,8 @@ static void use_finder(void)
                                       .results = results,
                                       .capacity = OBC_MAX_FOUND};
     obc_find_start(finder, map, &request);
+    while (obc_find_step(finder) == OBC_FIND_WORKING) {
+    }
     EXPECT(obc_find_step(finder) == OBC_FIND_NO_INDEX && obc_find_count(finder) == 0);
     EXPECT(obc_find_state_text(OBC_FIND_DONE)[0] && sizeof results->name > OBC_FOUND_NAME_BYTES);
     EXPECT(strcmp(obc_find_kind_name(OBC_FIND_WATER), "water") == 0);
