@@ -27,9 +27,9 @@ Recommends: fonts-noto-cjk, libegl-mesa0, libgl1-mesa-dri
 Section: graphics
 Priority: optional
 Description: maps for bike computers, from OpenStreetMap
- Compiles OpenStreetMap data and shapefiles into level-of-detail maps, draws
- them as a small device would, and compares the pictures. Comes with a viewer,
- a simulator of the device, and the renderer as a static C library.
+ Compiles OpenStreetMap data, GIS files and heights into level-of-detail maps,
+ draws them as a small device would, and plans bicycle routes on them. Comes
+ with a viewer, a simulator of the device, and static C libraries.
 END
 chmod -R u+w,go+rX,go-w "$root"
 dpkg-deb --root-owner-group -Zxz -z1 --build "$root" "../obc_$2_$architecture.deb" >/dev/null

@@ -1,14 +1,15 @@
 # Formatting and static checks, of the tests too.
 
+# A release's promises can never change, so a new rule must not apply to them.
 C_FILES := $(shell find include lib examples fw obcm-build obc-render-cli obc-diff obc-route obc-board obc-opencpn test tools -name node_modules -prune \
-	-o -name '*.[ch]' -print -o -name '*.cpp' -print | sort)
+	-o -path 'test/promise/[0-9]*' -prune -o -name '*.[ch]' -print -o -name '*.cpp' -print | sort)
 TIDY_STAMPS := $(patsubst %,build/tidy/%.ok,$(basename $(filter %.c obc-opencpn/%.cpp test/opencpn/%.cpp,$(C_FILES))))
 
 .PHONY: lint lint-web tidy format
 lint:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(BOARD_PACKAGES) $(GL_PACKAGES) $(LINT_PACKAGES)
 	@clang-format --dry-run -Werror $(C_FILES)
-	@shellcheck .ci/run mk/*.sh mk/*.bash test/*.sh test/*/*.sh test/promise/*/*.sh workflow/slurm/*.sh
+	@shellcheck .ci/run mk/*.sh mk/*.bash test/*.sh test/*/*.sh $(wildcard test/promise/next/*.sh) workflow/slurm/*.sh
 	@flake8 --config test/bench/driver/setup.cfg --extend-exclude node_modules mk test
 	@mypy --config-file test/bench/driver/setup.cfg --no-error-summary test/bench/driver test/hills.py
 	@sh test/includes.sh

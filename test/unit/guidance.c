@@ -142,15 +142,20 @@ TEST(a_detour_is_only_taken_once_it_is_accepted_and_keeps_off_the_stretch)
     ck_assert_int_eq(steps_off_the_route, 0);
 }
 
-TEST(after_a_visit_to_the_nearest_water_the_route_goes_on)
+static void visit_nearest_water(void)
 {
-    set_out();
     choose_in_menu(MENU_WHERE_TO);
     choose(0);
     choose(0);
     ride_until("planning=0", 2);
     press(2);
     ride_until("guide=arrived", 40);
+}
+
+TEST(after_a_visit_to_the_nearest_water_the_route_goes_on)
+{
+    set_out();
+    visit_nearest_water();
     assert_near(metres_to(2, 0.9), 0, 30);
     choose_in_menu(MENU_END);
     ride_until("guide=arrived", 90);
@@ -320,12 +325,7 @@ TEST(a_restart_near_the_end_of_a_loop_does_not_begin_it_again)
 TEST(a_visit_that_was_reached_is_over_after_a_restart)
 {
     set_out();
-    choose_in_menu(MENU_WHERE_TO);
-    choose(0);
-    choose(0);
-    ride_until("planning=0", 2);
-    press(2);
-    ride_until("guide=arrived", 40);
+    visit_nearest_water();
     switch_off_and_on();
     move_by_hand(5, 0, 0, 8);
     assert_near(status("to_go_m"), 334, 5);
