@@ -34,6 +34,13 @@ static inline int32_t obc_clamp(int32_t value, int32_t low, int32_t high)
     return obc_min(obc_max(value, low), high);
 }
 
+/* Clamps a value to a signed number of so many bits, which must be a constant. */
+#ifdef __ARM_FEATURE_SAT
+#define OBC_SATURATE(value, bits) ((int32_t)__builtin_arm_ssat(value, bits))
+#else
+#define OBC_SATURATE(value, bits) obc_clamp(value, -(1 << ((bits)-1)), (1 << ((bits)-1)) - 1)
+#endif
+
 static inline int64_t obc_clamp64(int64_t value, int64_t low, int64_t high)
 {
     if (value < low)

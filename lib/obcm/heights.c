@@ -3,6 +3,26 @@
 #include "base/ground.h"
 #include "obcm/tree.h"
 
+/* One load holds `per_load` samples. */
+OBC_INLINE void decode_row(int16_t *row, const int16_t *below, const uint8_t *bits, uint32_t bit,
+                           uint32_t width, uint32_t per_load)
+{
+    const uint32_t mask = obc_low_bits(width);
+    const uint32_t half = 1U << width >> 1;
+    uint32_t rise = 0;
+    uint32_t loaded = 0;
+#pragma GCC unroll 27
+    for (uint32_t x = 0; x < OBC_PATCH_SIDE; x++) {
+        if (x % per_load == 0) {
+            loaded = obc_load_bits(bits, bit);
+            bit += per_load * width;
+        }
+        rise += (loaded & mask) - half;
+        loaded >>= width;
+        row[x] = (int16_t)((uint32_t)below[x] + rise);
+    }
+}
+
 /* Each sample is stored as the change in its rise from the row below, which is small on any slope
  * that does not twist. Sums wrap at 16 bits, so a void needs no code of its own. */
 obc_status obcm_heights_decode(const obcm_chunk *chunk, const obcm_feature *feature,
@@ -19,32 +39,19 @@ obc_status obcm_heights_decode(const obcm_chunk *chunk, const obcm_feature *feat
     const uint32_t bit_count = (uint32_t)(body.end - body.at) * 8;
     for (uint32_t x = 0; x < OBC_PATCH_SIDE; x++)
         block->heights_m[0][x] = (int16_t)obc_load_u16(body.at);
-    int32_t lowest_m = INT16_MAX;
-    int32_t highest_m = INT16_MIN;
     for (uint32_t y = 0, bit = 16; y < OBC_PATCH_SIDE; y++) {
         const uint32_t width = obc_load_bits(bits, bit) & obc_low_bits(OBCM_WIDTH_BITS);
         bit += OBCM_WIDTH_BITS;
         if (width > 16 || bit + width * OBC_PATCH_SIDE > bit_count)
             return OBC_ERR_MALFORMED;
         const int16_t *below = block->heights_m[y - (y > 0)];
-        const uint32_t mask = obc_low_bits(width);
-        const uint32_t half = 1U << width >> 1;
-        uint32_t rise = 0;
-        int16_t *row = block->heights_m[y];
-#pragma GCC unroll 3
-        for (uint32_t x = 0; x < OBC_PATCH_SIDE; x++, bit += width) {
-            rise += (obc_load_bits(bits, bit) & mask) - half;
-            const int16_t height_m = (int16_t)((uint32_t)below[x] + rise);
-            row[x] = height_m;
-            lowest_m = obc_min(lowest_m, height_m);
-            highest_m = obc_max(highest_m, height_m);
-        }
+        if (width <= 8)
+            decode_row(block->heights_m[y], below, bits, bit, width, 3);
+        else
+            decode_row(block->heights_m[y], below, bits, bit, width, 1);
+        bit += width * OBC_PATCH_SIDE;
     }
-    block->lowest_m = (int16_t)lowest_m;
-    block->highest_m = (int16_t)highest_m;
-    block->has_voids = false;
-    if (lowest_m < OBC_LOWEST_M || highest_m > OBC_HIGHEST_M)
-        obc_height_block_measure(block);
+    obc_height_block_measure(block);
     return OBC_OK;
 }
 

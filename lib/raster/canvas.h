@@ -96,6 +96,15 @@ static inline obc_vector obc_first_bytes(uint32_t count)
 }
 #endif
 
+/* Replaces those of four bytes that are set in `chosen`. */
+OBC_INLINE void obc_blend_word(uint8_t *at, uint32_t chosen, uint32_t pattern)
+{
+    uint32_t word = 0;
+    __builtin_memcpy(&word, at, sizeof word);
+    word ^= (word ^ pattern) & chosen;
+    __builtin_memcpy(at, &word, sizeof word);
+}
+
 static inline void obc_store_four(uint8_t *at, uint32_t pattern)
 {
 #ifdef OBC_VECTOR_BYTES

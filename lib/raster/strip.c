@@ -110,14 +110,6 @@ OBC_INLINE uint32_t bytes_by_bits(size_t bits, uint32_t pixel_bytes)
     return bytes[pixel_bytes - 1][bits & ((1U << 4 / pixel_bytes) - 1)];
 }
 
-OBC_INLINE void blend_word(uint8_t *at, uint32_t chosen, uint32_t pattern)
-{
-    uint32_t word = 0;
-    __builtin_memcpy(&word, at, sizeof word);
-    word = (word & ~chosen) | (pattern & chosen);
-    __builtin_memcpy(at, &word, sizeof word);
-}
-
 /* Paints the pixels whose bits are set, of which there is at least one, four bytes at a time. */
 OBC_INLINE void blend_bits(uint8_t *at, size_t bits, uint32_t pattern, uint32_t pixel_bytes)
 {
@@ -126,7 +118,7 @@ OBC_INLINE void blend_bits(uint8_t *at, size_t bits, uint32_t pattern, uint32_t 
     at += (size_t)empty_groups * 4;
     bits >>= empty_groups * group_px;
     do {
-        blend_word(at, bytes_by_bits(bits, pixel_bytes), pattern);
+        obc_blend_word(at, bytes_by_bits(bits, pixel_bytes), pattern);
         at += 4;
     } while ((bits >>= group_px) != 0);
 }
@@ -136,7 +128,7 @@ OBC_INLINE void blend_repeating(uint8_t *at, size_t bits, uint32_t pattern, uint
 {
 #pragma GCC unroll 16
     for (uint32_t px = 0; px < OBC_STRIP_WORD_BITS; px += 4 / pixel_bytes, at += 4)
-        blend_word(at, bytes_by_bits(bits >> px % 8, pixel_bytes), pattern);
+        obc_blend_word(at, bytes_by_bits(bits >> px % 8, pixel_bytes), pattern);
 }
 
 /* The stencil's bits are single pixels, and the strip's columns are whole groups of four. */

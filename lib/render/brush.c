@@ -97,6 +97,13 @@ static void draw_dashed(const obc_brush *brush, projector *work)
     }
 }
 
+static void project_in_place(const obc_viewport *restrict viewport, obc_point *restrict points,
+                             uint32_t count)
+{
+    for (obc_point *at = points; at < points + count; at++)
+        *at = obc_viewport_to_screen(viewport, *at);
+}
+
 void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry *geometry)
 {
     projector work = {viewport, geometry, brush->offset_subpx, {0, 0}};
@@ -104,7 +111,9 @@ void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry
         draw_dashed(brush, &work);
         return;
     }
-    for (uint32_t i = 0; i < geometry->count; i++)
+    if (brush->offset_subpx == 0)
+        project_in_place(viewport, geometry->points, geometry->count);
+    for (uint32_t i = 0; brush->offset_subpx != 0 && i < geometry->count; i++)
         geometry->points[i] = project(&work, i);
     obc_brush_draw_projected(brush, geometry);
 }

@@ -72,8 +72,10 @@ static void narrow(int32_t start, int32_t step, int32_t low, int32_t high, int32
 /* Returns the shade between four corners, times 256. */
 OBC_INLINE int32_t shade_q8(const obc_shading *shading, obc_point at_q20)
 {
-    const int8_t *south = &shading->shades[at_q20.y >> CELL_BITS][at_q20.x >> CELL_BITS];
-    const int8_t *north = &shading->shades[(at_q20.y >> CELL_BITS) + 1][at_q20.x >> CELL_BITS];
+    const int8_t *south = (const int8_t *)&shading->shades +
+                          (at_q20.y >> CELL_BITS) * (int32_t)sizeof shading->shades[0] +
+                          (at_q20.x >> CELL_BITS);
+    const int8_t *north = south + sizeof shading->shades[0];
     const int32_t across = at_q20.x >> (CELL_BITS - 8) & 0xFF;
     const int32_t up = at_q20.y >> (CELL_BITS - 8) & 0xFF;
     const int32_t below = south[0] * 256 + (south[1] - south[0]) * across;
@@ -112,33 +114,25 @@ static const uint32_t DOTS_BY_LEVEL[DOT_LEVELS + 1][GROUP_PX] = {
     LEVEL(9), LEVEL(10), LEVEL(11), LEVEL(12), LEVEL(13), LEVEL(14), LEVEL(15), LEVEL(16)};
 
 typedef struct {
-    obc_canvas inks[2]; /* the canvas in the colours of shadow and of light */
-    /* The ground is mostly the same from one group of pixels to the next. */
-    uint32_t ground;
-    uint32_t shadowed;
+    obc_canvas inks[2];    /* the canvas in the colours of shadow and of light */
+    uint32_t shadow_q4[3]; /* how much of each channel a shadow leaves */
 } dotter;
 
 /* Multiplies four pixels of RGB222 by the colour of shadow, one channel of them all at a time. */
-static uint32_t multiply_by_shadow(dotter *work, uint32_t ground)
+OBC_INLINE uint32_t shadow_on(const dotter *work, uint32_t ground)
 {
-    work->ground = ground;
-    work->shadowed = 0;
-    for (uint32_t shift = 0; shift < 6; shift += 2) {
-        const uint32_t products =
-            (ground >> shift & 0x03030303U) * (work->inks[0].pattern >> shift & 3U);
-        /* This divides each product by three, and rounds. */
-        work->shadowed |= ((products * 5 + 0x08080808U) >> 4 & 0x03030303U) << shift;
+    uint32_t shadowed = 0;
+#pragma GCC unroll 3
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        const uint32_t sixteenths =
+            (ground >> 2 * channel & 0x03030303U) * work->shadow_q4[channel] + 0x08080808U;
+        shadowed |= (sixteenths & 0x30303030U) >> (4 - 2 * channel);
     }
-    return work->shadowed;
-}
-
-OBC_INLINE uint32_t shadow_on(dotter *work, uint32_t ground)
-{
-    return ground == work->ground ? work->shadowed : multiply_by_shadow(work, ground);
+    return shadowed;
 }
 
 /* This is for a group that the mask cuts, and for a surface that cannot be read. */
-static void dot_pixels(dotter *work, int32_t x_px, int32_t y_px, uint32_t dots, bool is_light)
+static void dot_pixels(const dotter *work, int32_t x_px, int32_t y_px, uint32_t dots, bool is_light)
 {
     const obc_canvas *ink = &work->inks[is_light];
     for (; dots != 0; dots >>= 8, x_px++) {
@@ -155,10 +149,44 @@ static void dot_pixels(dotter *work, int32_t x_px, int32_t y_px, uint32_t dots, 
 
 OBC_INLINE uint32_t level_of(int32_t shade)
 {
-    return (obc_magnitude(shade) * DOT_LEVELS / OBC_FULL_SHADE + 128) >> 8;
+    const uint32_t per_level = 256 * OBC_FULL_SHADE / DOT_LEVELS;
+    return (obc_magnitude(shade) + per_level / 2) / per_level;
 }
 
-static void dot_run(dotter *work, const obc_shading *shading, sample_run run)
+/* The ground is mostly the same from one group of pixels to the next, so its shadow is kept. */
+OBC_INLINE void dot_groups(const dotter *work, const obc_shading *shading, sample_run run,
+                           uint32_t row_count)
+{
+    const uint32_t stride_bytes = work->inks->stride_bytes;
+    const uint32_t *const patterns = &DOTS_BY_LEVEL[0][0] + (uint32_t)run.y_px % GROUP_PX;
+    uint32_t ground = 0;
+    uint32_t shadowed = 0;
+    uint8_t *top = obc_canvas_address(work->inks, run.x_px, run.y_px);
+    for (const uint8_t *end = top + (size_t)run.count * GROUP_PX; top != end;
+         top += GROUP_PX, run.at_q20 = step_on(run)) {
+        const int32_t shade = shade_q8(shading, run.at_q20);
+        const uint32_t *dots = patterns + (size_t)level_of(shade) * GROUP_PX;
+        if (level_of(shade) == 0)
+            continue;
+        if (shade > 0) {
+#pragma GCC unroll 4
+            for (uint32_t row = 0; row < row_count; row++)
+                obc_blend_word(top + (size_t)row * stride_bytes, dots[row], work->inks[1].pattern);
+            continue;
+        }
+#pragma GCC unroll 4
+        for (uint32_t row = 0; row < row_count; row++) {
+            uint8_t *const at = top + (size_t)row * stride_bytes;
+            uint32_t word = 0;
+            __builtin_memcpy(&word, at, sizeof word);
+            if (__builtin_expect(word != ground, 0))
+                shadowed = shadow_on(work, ground = word);
+            obc_blend_word(at, dots[row], shadowed);
+        }
+    }
+}
+
+static void dot_run(const dotter *work, const obc_shading *shading, sample_run run)
 {
     const obc_canvas *canvas = work->inks;
     const int32_t end_px = run.x_px + run.count * GROUP_PX;
@@ -171,24 +199,13 @@ static void dot_run(dotter *work, const obc_shading *shading, sample_run run)
         }
         return;
     }
-    const uint32_t stride_bytes = canvas->stride_bytes;
-    const uint32_t first_row = (uint32_t)run.y_px % GROUP_PX;
     const uint32_t row_count = (uint32_t)(run.end_y_px - run.y_px);
-    const uint32_t light = work->inks[1].pattern;
-    uint8_t *top = obc_canvas_address(canvas, run.x_px, run.y_px);
-    for (; run.count > 0; run.count--, top += GROUP_PX, run.at_q20 = step_on(run)) {
-        const int32_t shade = shade_q8(shading, run.at_q20);
-        if (level_of(shade) == 0)
-            continue;
-        const uint32_t *dots = DOTS_BY_LEVEL[level_of(shade)] + first_row;
-        uint8_t *at = top;
-        for (uint32_t row = 0; row < row_count; row++, at += stride_bytes) {
-            uint32_t word = 0;
-            __builtin_memcpy(&word, at, sizeof word);
-            word ^= (word ^ (shade > 0 ? light : shadow_on(work, word))) & dots[row];
-            __builtin_memcpy(at, &word, sizeof word);
-        }
-    }
+    if (row_count == GROUP_PX / 2)
+        dot_groups(work, shading, run, GROUP_PX / 2);
+    else if (row_count == GROUP_PX)
+        dot_groups(work, shading, run, GROUP_PX);
+    else
+        dot_groups(work, shading, run, row_count);
 }
 
 static obc_box pixels_near(const obc_canvas *canvas, const obc_viewport *viewport, obc_box box_udeg)
@@ -212,7 +229,7 @@ static int32_t start_q20(int64_t first_q20, int32_t patches)
                                 -(1 << 30), 1 << 30);
 }
 
-static void paint_run(dotter *dots, const obc_shading *shading, const obc_style *style,
+static void paint_run(const dotter *dots, const obc_shading *shading, const obc_style *style,
                       sample_run run)
 {
     if (dots->inks->pixel_bytes == 2)
@@ -250,7 +267,7 @@ static int32_t cells_q16(int32_t cell, int64_t cells_per_px_q20)
 
 /* Cells are evenly spaced only within one of their rows, so each row is painted by itself. Every
  * pixel belongs to exactly one, since they all measure it on the same plane. */
-static void paint_strip(dotter *dots, const obc_viewport *viewport, const obc_patch *patch,
+static void paint_strip(const dotter *dots, const obc_viewport *viewport, const obc_patch *patch,
                         int32_t row, int32_t dot_rows, const obc_shading *shading,
                         const obc_style *style)
 {
@@ -306,8 +323,10 @@ void obc_relief_paint(const obc_canvas *canvas, const obc_viewport *viewport,
                       const obc_grid_mapping *mapping, const obc_patch *patch,
                       const obc_shading *shading, const obc_style *style)
 {
-    dotter dots = {{*canvas, *canvas}, 0, 0};
+    dotter dots = {{*canvas, *canvas}, {0}};
     obc_canvas_set_color(&dots.inks[0], style->color);
+    for (uint32_t channel = 0; channel < 3; channel++)
+        dots.shadow_q4[channel] = (dots.inks[0].pattern >> 2 * channel & 3U) * (16 / 3);
     obc_canvas_set_color(&dots.inks[1], style->color2);
     for (int32_t row = patch->cells.min.y; viewport->is_mercator && row < patch->cells.max.y; row++)
         paint_strip(&dots, viewport, patch, row, mapping->dot_rows, shading, style);

@@ -48,7 +48,10 @@ obc_status obc_viewport_init(obc_viewport *viewport, const obc_camera *camera,
 static inline int32_t obc_axis_project(obc_axis axis, uint32_t shift, obc_point ground)
 {
     const int64_t sum = (int64_t)axis.per_lon * ground.x + (int64_t)axis.per_lat * ground.y;
-    return (int32_t)obc_clamp64((sum + axis.offset) >> shift, -OBC_MAX_SUBPX, OBC_MAX_SUBPX);
+    const int64_t subpx = (sum + axis.offset) >> shift;
+    if (__builtin_expect(subpx < -OBC_MAX_SUBPX || subpx > OBC_MAX_SUBPX, 0))
+        return subpx < 0 ? -OBC_MAX_SUBPX : OBC_MAX_SUBPX;
+    return (int32_t)subpx;
 }
 
 /* Returns how far east and north of the camera a position is, in fine pixels. */

@@ -23,7 +23,8 @@ static void find_usable_cells(obc_contour_tracer *tracer)
     uint32_t voids_below = 0;
     for (int32_t y = cells.min.y; y <= cells.max.y; y++) {
         uint32_t voids = 0;
-        for (int32_t x = cells.min.x; tracer->patch->has_voids && x <= cells.max.x; x++)
+        const bool has_voids = tracer->patch->void_rows >> (y + 1) & 1U;
+        for (int32_t x = cells.min.x; has_voids && x <= cells.max.x; x++)
             voids |= (uint32_t)(height_at(tracer, x, y) == OBC_VOID_Q16) << x;
         const uint32_t either = voids | voids_below;
         if (y > cells.min.y)

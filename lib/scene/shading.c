@@ -6,7 +6,8 @@ enum {
     FLAT_Q8 = 181, /* the light on level ground, which is the sine of 45 degrees */
     /* Radar sees houses and trees, so flat towns have slopes of about this much light. */
     NOISE_Q8 = 5,
-    STEEPEST_Q8 = 4 * 256,
+    SLOPE_BITS = 11,
+    STEEPEST_Q8 = 1 << (SLOPE_BITS - 1),
 };
 
 /* A coarser level has lost its steepest slopes, which this makes up for. */
@@ -31,8 +32,7 @@ OBC_INLINE int32_t slope_q8(int32_t before, int32_t here, int32_t after, int32_t
             (after == OBC_VOID_Q16 ? here : after) - (before == OBC_VOID_Q16 ? here : before);
         return obc_clamp((int32_t)((int64_t)rise * factor >> 31), -STEEPEST_Q8, STEEPEST_Q8);
     }
-    return obc_clamp((int32_t)((int64_t)(after - before) * factor >> 32), -STEEPEST_Q8,
-                     STEEPEST_Q8 - 1);
+    return OBC_SATURATE((int32_t)((int64_t)(after - before) * factor >> 32), SLOPE_BITS);
 }
 
 /* The light is the cosine between the sun and the ground's normal. That has a square root in it,
@@ -44,27 +44,33 @@ OBC_INLINE int32_t light_q8(int32_t east_q8, int32_t north_q8)
            (1024 + 3 * square_q8);
 }
 
-OBC_INLINE bool shade(obc_shading *shading, const obc_patch *patch, obc_point factors,
-                      int32_t shadow_q8, int32_t glow_q8, bool has_voids)
+typedef struct {
+    obc_point slope_factors;
+    int32_t shadow_q8;
+    int32_t glow_q8;
+} lighting;
+
+/* Returns whether any corner has a shade. Here x and y count samples, not corners. */
+OBC_INLINE bool shade_row(obc_shading *restrict shading, const obc_patch *patch, int32_t y,
+                          lighting sun, bool has_voids)
 {
-    const obc_box cells = patch->cells;
+    _Static_assert(OBC_FULL_SHADE == 128, "a shade has eight bits");
+    const int32_t(*rows)[OBC_PATCH_SIDE] = &patch->heights_q16[y - 1];
     int32_t any = 0;
-    for (int32_t y = cells.min.y + 1; y <= cells.max.y + 1; y++) {
-        const int32_t *row = patch->heights_q16[y];
-        for (int32_t x = cells.min.x + 1; x <= cells.max.x + 1; x++) {
-            int32_t change_q8 = 0;
-            if (!has_voids || row[x] != OBC_VOID_Q16)
-                change_q8 = light_q8(slope_q8(row[x - 1], row[x], row[x + 1], factors.x, has_voids),
-                                     slope_q8(patch->heights_q16[y - 1][x], row[x],
-                                              patch->heights_q16[y + 1][x], factors.y, has_voids)) -
-                            FLAT_Q8;
-            const int32_t value = change_q8 < 0
-                                      ? -(obc_max(-change_q8 - NOISE_Q8, 0) * shadow_q8 >> 8)
-                                      : obc_max(change_q8 - NOISE_Q8, 0) * glow_q8 >> 8;
-            shading->shades[y - 1][x - 1] =
-                (int8_t)obc_clamp(value, -OBC_FULL_SHADE, OBC_FULL_SHADE - 1);
-            any |= value;
-        }
+    for (int32_t x = patch->cells.min.x + 1; x <= patch->cells.max.x + 1; x++) {
+        const int32_t here = rows[1][x];
+        int32_t change_q8 = 0;
+        if (!has_voids || here != OBC_VOID_Q16)
+            change_q8 =
+                light_q8(
+                    slope_q8(rows[1][x - 1], here, rows[1][x + 1], sun.slope_factors.x, has_voids),
+                    slope_q8(rows[0][x], here, rows[2][x], sun.slope_factors.y, has_voids)) -
+                FLAT_Q8;
+        const int32_t value = change_q8 < 0
+                                  ? -(obc_max(-change_q8 - NOISE_Q8, 0) * sun.shadow_q8 >> 8)
+                                  : obc_max(change_q8 - NOISE_Q8, 0) * sun.glow_q8 >> 8;
+        shading->shades[y - 1][x - 1] = (int8_t)OBC_SATURATE(value, 8);
+        any |= value;
     }
     return any != 0;
 }
@@ -78,7 +84,10 @@ bool obc_shade_patch(obc_shading *shading, const obc_patch *patch, const obc_hei
         slope_factor(grid, grid->step_arcsec.y, OBC_ONE_Q30)};
     /* At a strength of 1, ground that the sun does not reach has the full shade. */
     const int32_t shadow_q8 = style->weight_q8 * OBC_FULL_SHADE / (FLAT_Q8 - NOISE_Q8);
-    const int32_t glow_q8 = style->has_color2 ? shadow_q8 : 0;
-    return patch->has_voids ? shade(shading, patch, factors, shadow_q8, glow_q8, true)
-                            : shade(shading, patch, factors, shadow_q8, glow_q8, false);
+    const lighting sun = {factors, shadow_q8, style->has_color2 ? shadow_q8 : 0};
+    bool has_shade = false;
+    for (int32_t y = patch->cells.min.y + 1; y <= patch->cells.max.y + 1; y++)
+        has_shade |= patch->void_rows >> (y - 1) & 7U ? shade_row(shading, patch, y, sun, true)
+                                                      : shade_row(shading, patch, y, sun, false);
+    return has_shade;
 }

@@ -17,15 +17,24 @@ void obc_height_block_measure(obc_height_block *block)
 {
     int32_t lowest_m = OBC_HIGHEST_M;
     int32_t highest_m = OBC_LOWEST_M;
-    block->has_voids = false;
-    for (uint32_t i = 0; i < OBC_PATCH_SIDE * OBC_PATCH_SIDE; i++) {
-        int16_t *at = &block->heights_m[i / OBC_PATCH_SIDE][i % OBC_PATCH_SIDE];
-        if (*at < OBC_LOWEST_M || *at > OBC_HIGHEST_M) {
-            *at = OBC_VOID_M;
-            block->has_voids = true;
-        } else {
-            lowest_m = obc_min(lowest_m, *at);
-            highest_m = obc_max(highest_m, *at);
+    /* Most heights lie among those seen before, which this tells in one comparison. */
+    uint32_t seen_count = 0;
+    block->void_rows = 0;
+    for (uint32_t y = 0; y < OBC_PATCH_SIDE; y++) {
+        int16_t *row = block->heights_m[y];
+#pragma GCC unroll 9
+        for (uint32_t x = 0; x < OBC_PATCH_SIDE; x++) {
+            const int32_t height_m = row[x];
+            if (__builtin_expect((uint32_t)(height_m - lowest_m) < seen_count, 1))
+                continue;
+            if (height_m < OBC_LOWEST_M || height_m > OBC_HIGHEST_M) {
+                row[x] = OBC_VOID_M;
+                block->void_rows |= 1U << y;
+                continue;
+            }
+            lowest_m = obc_min(lowest_m, height_m);
+            highest_m = obc_max(highest_m, height_m);
+            seen_count = (uint32_t)(highest_m - lowest_m) + 1;
         }
     }
     block->lowest_m = (int16_t)lowest_m;
@@ -115,7 +124,7 @@ typedef struct {
     int32_t weights_q16[4];
 } spline_place;
 
-static spline_place place_of(const obc_height_grid *grid, int32_t patch, int32_t corner)
+OBC_INLINE spline_place place_of(const obc_height_grid *grid, int32_t patch, int32_t corner)
 {
     const int32_t parts = 1 << grid->refinement;
     const int32_t fine = (patch & (parts - 1)) * OBC_PATCH_CELLS + corner;
@@ -164,21 +173,29 @@ static int32_t stored_q16(const obc_height_block *block, int32_t row, int32_t co
                : OBC_VOID_Q16;
 }
 
-OBC_INLINE int32_t weigh_column(const obc_height_block *block, const spline_place *row,
-                                int32_t column)
+/* Says whether the four rows that are weighed for a place are all stored, and have no void. */
+OBC_INLINE bool has_whole_rows(const obc_height_block *block, const spline_place *row)
 {
-    const int32_t first = row->sample - 1;
+    const uint32_t first = (uint32_t)row->sample - 1;
+    return first <= OBC_PATCH_SIDE - 4 && (block->void_rows >> first & 0xFU) == 0;
+}
+
+OBC_INLINE int32_t weigh_whole_column(const obc_height_block *block, const spline_place *row,
+                                      int32_t column)
+{
+    const int16_t(*rows)[OBC_PATCH_SIDE] = &block->heights_m[row->sample - 1];
     const int32_t *weights = row->weights_q16;
-    if (!block->has_voids && (uint32_t)first <= OBC_PATCH_SIDE - 4 &&
-        (uint32_t)column < OBC_PATCH_SIDE)
-        return block->heights_m[first][column] * weights[0] +
-               block->heights_m[first + 1][column] * weights[1] +
-               block->heights_m[first + 2][column] * weights[2] +
-               block->heights_m[first + 3][column] * weights[3];
-    int32_t heights_q16[4];
-    for (int32_t i = 0; i < 4; i++)
-        heights_q16[i] = stored_q16(block, row->sample - 1 + i, column);
-    return weigh_beside_voids(heights_q16, row);
+    return rows[0][column] * weights[0] + rows[1][column] * weights[1] +
+           rows[2][column] * weights[2] + rows[3][column] * weights[3];
+}
+
+static int32_t weigh_column(const obc_height_block *block, const spline_place *row, int32_t column)
+{
+    const int32_t y = row->sample;
+    return weigh_beside_voids(
+        (const int32_t[]){stored_q16(block, y - 1, column), stored_q16(block, y, column),
+                          stored_q16(block, y + 1, column), stored_q16(block, y + 2, column)},
+        row);
 }
 
 int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_grid *grid,
@@ -188,10 +205,37 @@ int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_gri
         return stored_q16(block, corner.y + 1, corner.x + 1);
     const spline_place row = place_of(grid, index.y, corner.y);
     const spline_place column = place_of(grid, index.x, corner.x);
+    const bool is_whole =
+        has_whole_rows(block, &row) && (uint32_t)column.sample - 1 <= OBC_PATCH_SIDE - 4;
     int32_t line_q16[4];
     for (int32_t i = 0; i < 4; i++)
-        line_q16[i] = weigh_column(block, &row, column.sample - 1 + i);
-    return weigh_beside_voids(line_q16, &column);
+        line_q16[i] = is_whole ? weigh_whole_column(block, &row, column.sample - 1 + i)
+                               : weigh_column(block, &row, column.sample - 1 + i);
+    return is_whole ? weigh(line_q16, column.weights_q16) : weigh_beside_voids(line_q16, &column);
+}
+
+/* Weighs the stored columns from `first` to `last` for one row. The line starts one sample west of
+ * the block, and goes straight on past both its edges. Returns whether it has a void. */
+static bool weigh_line(int32_t *restrict line_q16, const obc_height_block *block, spline_place row,
+                       int32_t first, int32_t last)
+{
+    bool has_voids = false;
+    const int32_t end = obc_min(last + 1, OBC_PATCH_SIDE);
+    if (has_whole_rows(block, &row)) {
+        for (int32_t x = obc_max(first, 0); x < end; x++)
+            line_q16[x + 1] = weigh_whole_column(block, &row, x);
+    } else {
+        for (int32_t x = obc_max(first, 0); x < end; x++) {
+            line_q16[x + 1] = weigh_column(block, &row, x);
+            has_voids |= line_q16[x + 1] == OBC_VOID_Q16;
+        }
+    }
+    int32_t *const east = &line_q16[OBC_PATCH_SIDE + 1];
+    if (first < 0)
+        line_q16[0] = has_voids ? OBC_VOID_Q16 : 2 * line_q16[1] - line_q16[2];
+    if (last >= OBC_PATCH_SIDE)
+        *east = has_voids ? OBC_VOID_Q16 : 2 * east[-1] - east[-2];
+    return has_voids;
 }
 
 /* This gives the same heights as obc_patch_height_q16, but shares the work along each row. */
@@ -199,26 +243,22 @@ static void refine(obc_patch *patch, const obc_height_block *block, const obc_he
 {
     const obc_box cells = patch->cells;
     const int32_t last = cells.max.x + 2;
-    spline_place columns[OBC_PATCH_SIDE];
+    spline_place columns[OBC_PATCH_SIDE] = {0};
     for (int32_t x = cells.min.x; x <= last; x++)
         columns[x] = place_of(grid, patch->index.x, x - 1);
-    const int32_t first_sample = place_of(grid, patch->index.x, cells.min.x - 1).sample - 1;
-    const int32_t last_sample = place_of(grid, patch->index.x, last - 1).sample + 2;
-    int32_t line_q16[OBC_PATCH_SIDE + 2] = {0}; /* it starts one sample west of the block */
+    int32_t line_q16[OBC_PATCH_SIDE + 2] = {0};
+    patch->void_rows = 0;
     for (int32_t y = cells.min.y; y <= cells.max.y + 2; y++) {
-        const spline_place row = place_of(grid, patch->index.y, y - 1);
         int32_t *heights_q16 = patch->heights_q16[y];
-        for (int32_t x = first_sample; x <= last_sample; x++)
-            line_q16[x + 1] = weigh_column(block, &row, x);
-        if (block->has_voids) {
+        if (weigh_line(line_q16, block, place_of(grid, patch->index.y, y - 1),
+                       columns[cells.min.x].sample - 1, columns[last].sample + 2)) {
+            patch->void_rows |= 1U << y;
             for (int32_t x = cells.min.x; x <= last; x++)
                 heights_q16[x] = weigh_beside_voids(line_q16 + columns[x].sample, &columns[x]);
-            continue;
+        } else {
+            for (int32_t x = cells.min.x; x <= last; x++)
+                heights_q16[x] = weigh(line_q16 + columns[x].sample, columns[x].weights_q16);
         }
-        line_q16[0] = 2 * line_q16[1] - line_q16[2];
-        line_q16[OBC_PATCH_SIDE + 1] = 2 * line_q16[OBC_PATCH_SIDE] - line_q16[OBC_PATCH_SIDE - 1];
-        for (int32_t x = cells.min.x; x <= last; x++)
-            heights_q16[x] = weigh(line_q16 + columns[x].sample, columns[x].weights_q16);
     }
 }
 
@@ -229,7 +269,7 @@ static bool has_something_for(const obc_patch_walk *walk, const obc_height_block
     const obc_height_grid *grid = &walk->grid;
     int32_t lowest_m = block->lowest_m;
     int32_t highest_m = block->highest_m;
-    if (grid->refinement > 1 && !block->has_voids) {
+    if (grid->refinement > 1 && block->void_rows == 0) {
         const obc_point first = {place_of(grid, patch->index.x, 0).sample,
                                  place_of(grid, patch->index.y, 0).sample};
         const int32_t count = ((OBC_PATCH_CELLS - 1) >> grid->refinement) + 4;
@@ -293,13 +333,14 @@ static void choose_cells(const obc_patch_walk *walk, obc_patch *patch)
 static void fill(obc_patch *patch, const obc_height_block *block, const obc_height_grid *grid)
 {
     patch->lowest_m = block->lowest_m;
-    patch->has_voids = block->has_voids;
     if (grid->refinement > 0) {
         refine(patch, block, grid);
         return;
     }
+    patch->void_rows = block->void_rows;
     for (int32_t y = patch->cells.min.y; y <= patch->cells.max.y + 2; y++) {
-        for (int32_t x = patch->cells.min.x; x <= patch->cells.max.x + 2; x++)
+#pragma GCC unroll 27
+        for (int32_t x = 0; x < OBC_PATCH_SIDE; x++)
             patch->heights_q16[y][x] = block->heights_m[y][x] * 65536;
     }
 }

@@ -32,7 +32,7 @@ typedef struct {
     int16_t heights_m[OBC_PATCH_SIDE][OBC_PATCH_SIDE];
     int16_t lowest_m;
     int16_t highest_m;
-    bool has_voids;
+    uint32_t void_rows; /* a bit for each row that has a void */
 } obc_height_block;
 
 /* Sets the last three fields, and makes a void of any height that no land has. */
@@ -118,9 +118,9 @@ typedef struct {
     obc_box box_udeg;
     obc_box cells;    /* those that are wanted; `max` lies just outside */
     int32_t lowest_m; /* of its whole block */
-    bool has_voids;
-    int32_t heights_q16[OBC_PATCH_SIDE]
-                       [OBC_PATCH_SIDE]; /* as in a block, but only around those cells */
+    /* These are as in a block, but only around the wanted cells. A row may be marked needlessly. */
+    uint32_t void_rows;
+    int32_t heights_q16[OBC_PATCH_SIDE][OBC_PATCH_SIDE];
 } obc_patch;
 
 /* Goes through the patches in a region that have something to draw for a layer. */
