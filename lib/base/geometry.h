@@ -24,8 +24,8 @@ static inline bool obc_point_equal(obc_point a, obc_point b)
 /* Returns the point that is `part` / `whole` of the way from a to b, rounded towards a. */
 static inline obc_point obc_point_between(obc_point a, obc_point b, int64_t part, int64_t whole)
 {
-    return (obc_point){(int32_t)(a.x + ((int64_t)b.x - a.x) * part / whole),
-                       (int32_t)(a.y + ((int64_t)b.y - a.y) * part / whole)};
+    return (obc_point){(int32_t)(a.x + obc_divide64(((int64_t)b.x - a.x) * part, whole)),
+                       (int32_t)(a.y + obc_divide64(((int64_t)b.y - a.y) * part, whole))};
 }
 
 /* Returns a box that holds nothing, and that grows to fit the first point added to it. */

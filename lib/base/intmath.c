@@ -13,6 +13,7 @@ static int32_t multiply_q30(int32_t a, int32_t b)
 static int32_t polynomial_q30(const int32_t *coefficients, size_t count, int32_t x)
 {
     int32_t sum = coefficients[0];
+#pragma GCC unroll 8
     for (size_t i = 1; i < count; i++)
         sum = multiply_q30(sum, x) + coefficients[i];
     return sum;
@@ -46,6 +47,7 @@ int32_t obc_log2_q16(float value)
     uint32_t mantissa_q30 = ((bits & 0x7FFFFFU) | 0x800000U) << 7;
 
     /* Squaring doubles the logarithm, which brings its next bit in front of the point. */
+#pragma GCC unroll 4
     for (int32_t i = 0; i < 16; i++) {
         mantissa_q30 = (uint32_t)((uint64_t)mantissa_q30 * mantissa_q30 >> 30);
         const uint32_t carry = mantissa_q30 >> 31;

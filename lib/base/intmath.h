@@ -48,6 +48,14 @@ static inline int64_t obc_clamp64(int64_t value, int64_t low, int64_t high)
     return value > high ? high : value;
 }
 
+/* The device has no instruction for a 64-bit division, which is seldom needed. */
+OBC_INLINE int64_t obc_divide64(int64_t dividend, int64_t divisor)
+{
+    if (dividend == (int32_t)dividend && (uint64_t)divisor <= INT32_MAX)
+        return (int32_t)dividend / (int32_t)divisor;
+    return dividend / divisor;
+}
+
 /* On processors where a mispredicted branch is costly, this swaps without one. */
 static inline void obc_swap_if(bool is_wanted, int32_t *a, int32_t *b)
 {

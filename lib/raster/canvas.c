@@ -77,17 +77,34 @@ void obc_canvas_rectangle(const obc_canvas *restrict canvas, int32_t left_px, in
                           int32_t width_px, int32_t height_px)
 {
     const int32_t end_row = obc_min(top_px + height_px, canvas->bottom_px);
-    for (int32_t row = obc_max(top_px, canvas->top_px); row < end_row; row++)
-        obc_canvas_span(canvas, row, left_px, left_px + width_px);
+    const int32_t from_px = obc_max(left_px, canvas->left_px);
+    const int32_t to_px = obc_min(left_px + width_px, canvas->right_px);
+    for (int32_t row = obc_max(top_px, canvas->top_px); row < end_row && from_px < to_px; row++)
+        obc_canvas_inner_span(canvas, row, from_px, to_px);
+}
+
+/* A device's C library stores a word at a time, where the processor can store two. */
+static void fill_bytes(uint8_t *at, uint32_t pattern, size_t size)
+{
+#ifdef __thumb__
+    typedef uint64_t __attribute__((may_alias)) word_pair;
+    for (; size > 0 && (uintptr_t)at % sizeof(word_pair) != 0; size--)
+        *at++ = (uint8_t)pattern;
+    for (; size >= 256; size -= 256, at += 256) {
+#pragma GCC unroll 32
+        for (uint32_t i = 0; i < 32; i++)
+            ((word_pair *)at)[i] = (uint64_t)pattern << 32 | pattern;
+    }
+#endif
+    __builtin_memset(at, (uint8_t)pattern, size);
 }
 
 void obc_canvas_clear(const obc_canvas *canvas)
 {
     const int32_t width_px = canvas->right_px - canvas->left_px;
     if (canvas->pixel_bytes == 1 && canvas->stride_bytes == (uint32_t)width_px)
-        __builtin_memset(canvas->pixels, (uint8_t)canvas->pattern,
-                         (size_t)obc_max(canvas->bottom_px - canvas->top_px, 0) *
-                             canvas->stride_bytes);
+        fill_bytes(canvas->pixels, canvas->pattern,
+                   (size_t)obc_max(canvas->bottom_px - canvas->top_px, 0) * canvas->stride_bytes);
     else
         obc_canvas_rectangle(canvas, 0, 0, canvas->right_px, canvas->bottom_px);
 }

@@ -91,6 +91,21 @@ bool obc_lettering_next(obc_lettering *lettering, const obc_box *glyph_boxes_px,
     return true;
 }
 
+/* Shares a whole crossing of 256 between a cell and the next. */
+OBC_INLINE void add_to_cells(int16_t *cell, int32_t beyond, int32_t sign)
+{
+#if defined __ARM_FEATURE_SIMD32 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    const int32_t shares = beyond * 65535 + 256;
+    int32_t pair = 0;
+    __builtin_memcpy(&pair, cell, sizeof pair);
+    pair = sign > 0 ? __builtin_arm_sadd16(pair, shares) : __builtin_arm_ssub16(pair, shares);
+    __builtin_memcpy(cell, &pair, sizeof pair);
+#else
+    cell[0] = (int16_t)(cell[0] + sign * (256 - beyond));
+    cell[1] = (int16_t)(cell[1] + sign * beyond);
+#endif
+}
+
 /* An edge to the left of a row's cells is moved onto the first cell, since it still decides what is
  * inside. Scans are counted from the first of `rows`. */
 OBC_INLINE void add_edge(const obc_lettering *lettering, obc_point top, obc_point bottom,
@@ -114,9 +129,7 @@ OBC_INLINE void add_edge(const obc_lettering *lettering, obc_point top, obc_poin
             column = column < 0 ? 0 : row->width_px;
             beyond = 0;
         }
-        int16_t *cell = &cells[row->first_cell + column];
-        cell[0] = (int16_t)(cell[0] + sign * (256 - beyond));
-        cell[1] = (int16_t)(cell[1] + sign * beyond);
+        add_to_cells(&cells[row->first_cell + column], beyond, sign);
         x_q12 += step_q12;
     } while (++scan < end_scan);
 }
@@ -234,6 +247,17 @@ static void paint_halo(const obc_lettering *lettering, const obc_canvas *canvas,
     }
 }
 
+OBC_INLINE bool is_blank(int32_t cover)
+{
+    return cover > -LEAST_COVER && cover < LEAST_COVER;
+}
+
+OBC_INLINE int16_t shade_of(int32_t cover)
+{
+    return (int16_t)obc_min(
+        (int32_t)((obc_magnitude(cover) + COVER_PER_SHADE / 2) / COVER_PER_SHADE), SHADES);
+}
+
 /* Turns the row's cells into shades, and paints the halo round its ink. Runs of ink whose halos
  * touch on every row are painted as one. */
 static void shade_row(obc_lettering *lettering, const obc_canvas *canvas, int32_t index)
@@ -244,21 +268,24 @@ static void shade_row(obc_lettering *lettering, const obc_canvas *canvas, int32_
     int32_t cover = 0;
     int32_t run_start = 0;
     int32_t run_end = -widest_gap - 1;
-    for (int32_t x = 0; x < row.width_px; x++) {
-        cover += cells[x];
-        if (cover > -LEAST_COVER && cover < LEAST_COVER) {
-            cells[x] = 0;
+    int16_t *const end = cells + row.width_px;
+    for (int16_t *cell = cells; cell != end;) {
+        cover += *cell;
+        *cell++ = 0;
+        if (is_blank(cover))
             continue;
+        const int32_t x = (int32_t)(cell - cells) - 1;
+        for (cell[-1] = shade_of(cover); cell != end && !is_blank(cover + *cell); cell++) {
+            cover += *cell;
+            *cell = shade_of(cover);
         }
-        cells[x] = (int16_t)obc_min(
-            (int32_t)((obc_magnitude(cover) + COVER_PER_SHADE / 2) / COVER_PER_SHADE), SHADES);
         if (x - run_end > widest_gap) {
             if (run_end > 0)
                 paint_halo(lettering, canvas, lettering->top_px + index, row.from_px + run_start,
                            row.from_px + run_end);
             run_start = x;
         }
-        run_end = x + 1;
+        run_end = (int32_t)(cell - cells);
     }
     if (run_end > 0)
         paint_halo(lettering, canvas, lettering->top_px + index, row.from_px + run_start,

@@ -60,9 +60,9 @@ obc_point obc_offset_vertex(obc_point before, obc_point vertex, obc_point after,
     const int32_t square = (int32_t)(radius * radius);
     const int32_t divisor = obc_max(square + in.x * out.x + in.y * out.y, (square + 1) / 2);
     const int64_t factor = (int64_t)offset_subpx * (int32_t)radius;
-    return (obc_point){obc_clamp(vertex.x + (int32_t)((in.x + out.x) * factor / divisor),
+    return (obc_point){obc_clamp(vertex.x + (int32_t)obc_divide64((in.x + out.x) * factor, divisor),
                                  -OBC_MAX_SUBPX, OBC_MAX_SUBPX),
-                       obc_clamp(vertex.y + (int32_t)((in.y + out.y) * factor / divisor),
+                       obc_clamp(vertex.y + (int32_t)obc_divide64((in.y + out.y) * factor, divisor),
                                  -OBC_MAX_SUBPX, OBC_MAX_SUBPX)};
 }
 

@@ -42,17 +42,21 @@ void obc_pen_bar(const obc_pen *pen, obc_point a, obc_point b, obc_point normal)
  * hairline. */
 void obc_pen_capsule(const obc_pen *pen, const obc_point *a, const obc_point *b);
 
+/* Says whether both ends of a segment lie beyond one side of the pen's reach. */
+OBC_INLINE bool obc_pen_misses(const obc_pen *pen, obc_point a, obc_point b)
+{
+    const obc_box *reach = &pen->reach;
+    return (a.x < reach->min.x && b.x < reach->min.x) ||
+           (a.x > reach->max.x && b.x > reach->max.x) ||
+           (a.y < reach->min.y && b.y < reach->min.y) || (a.y > reach->max.y && b.y > reach->max.y);
+}
+
 /* Moves a segment's ends to the guard, and returns false if it is out of the pen's reach. */
 OBC_INLINE bool obc_pen_clip(const obc_pen *pen, obc_point *a, obc_point *b)
 {
-    const obc_box *reach = &pen->reach;
-    if (obc_box_holds(*reach, *a) && obc_box_holds(*reach, *b))
+    if (obc_box_holds(pen->reach, *a) && obc_box_holds(pen->reach, *b))
         return true;
-    const bool is_beyond = (a->x < reach->min.x && b->x < reach->min.x) ||
-                           (a->x > reach->max.x && b->x > reach->max.x) ||
-                           (a->y < reach->min.y && b->y < reach->min.y) ||
-                           (a->y > reach->max.y && b->y > reach->max.y);
-    return !is_beyond && obc_clip_segment(pen->canvas->guard, a, b);
+    return !obc_pen_misses(pen, *a, *b) && obc_clip_segment(pen->canvas->guard, a, b);
 }
 
 /* Draws a segment with round ends, which may be anywhere. */

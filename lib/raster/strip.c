@@ -138,10 +138,13 @@ OBC_INLINE void blend_through(const obc_strip *restrict rows, const uint8_t *ste
     const uint32_t pattern = rows->canvas->pattern;
     const size_t last_columns = low_bits(rows->width_px % (int32_t)OBC_STRIP_WORD_BITS);
     const size_t *words = rows->flips;
-    for (int32_t row = rows->top_row; row < rows->end_row; row++) {
-        const size_t holes = obc_stencil_word((obc_stencil){stencil_rows, 1}, rows->left_px, row);
+    const size_t stride_bytes = rows->canvas->stride_bytes;
+    uint8_t *const corner = obc_canvas_address(rows->canvas, rows->left_px, rows->top_row);
+    size_t offset = 0;
+    for (int32_t row = rows->top_row; row < rows->end_row; row++, offset += stride_bytes) {
         const size_t *const end = words + rows->row_words;
-        uint8_t *at = obc_canvas_address(rows->canvas, rows->left_px, row);
+        const size_t holes = obc_stencil_word((obc_stencil){stencil_rows, 1}, rows->left_px, row);
+        uint8_t *at = corner + offset;
         for (size_t carry = 0;; at += (size_t)OBC_STRIP_WORD_BITS * pixel_bytes) {
             size_t inside = *words++ ^ carry;
             carry = 0 - (inside >> (OBC_STRIP_WORD_BITS - 1));

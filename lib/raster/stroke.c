@@ -39,7 +39,7 @@ static void stroke_round(const obc_pen *pen, const obc_point *points, uint32_t c
         const bool is_in_reach = obc_box_holds(pen->reach, points[i]);
         if (was_in_reach && is_in_reach)
             obc_pen_capsule(pen, before, &points[i]);
-        else
+        else if (!obc_pen_misses(pen, *before, points[i]))
             obc_pen_segment(pen, *before, points[i]);
         was_in_reach = is_in_reach;
     }

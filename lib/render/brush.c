@@ -57,20 +57,27 @@ typedef struct {
     const obc_geometry *line;
     int32_t offset_subpx;
     obc_point before;
+    obc_point after;
 } projector;
 
-static inline obc_point project(projector *work, uint32_t index)
+static obc_point project_with_offset(projector *work, uint32_t index)
 {
     const obc_point *points = work->line->points;
-    const obc_point here = obc_viewport_to_screen(work->viewport, points[index]);
-    if (work->offset_subpx == 0)
-        return here;
+    const obc_point here =
+        index > 0 ? work->after : obc_viewport_to_screen(work->viewport, *points);
     const obc_point before = index > 0 ? work->before : here;
-    const obc_point after = index + 1 < work->line->count
-                                ? obc_viewport_to_screen(work->viewport, points[index + 1])
-                                : here;
     work->before = here;
-    return obc_offset_vertex(before, here, after, work->offset_subpx);
+    work->after = index + 1 < work->line->count
+                      ? obc_viewport_to_screen(work->viewport, points[index + 1])
+                      : here;
+    return obc_offset_vertex(before, here, work->after, work->offset_subpx);
+}
+
+OBC_INLINE obc_point project(projector *work, uint32_t index)
+{
+    return work->offset_subpx == 0
+               ? obc_viewport_to_screen(work->viewport, work->line->points[index])
+               : project_with_offset(work, index);
 }
 
 static void draw_dashed(const obc_brush *brush, projector *work)
@@ -97,23 +104,14 @@ static void draw_dashed(const obc_brush *brush, projector *work)
     }
 }
 
-static void project_in_place(const obc_viewport *restrict viewport, obc_point *restrict points,
-                             uint32_t count)
-{
-    for (obc_point *at = points; at < points + count; at++)
-        *at = obc_viewport_to_screen(viewport, *at);
-}
-
 void obc_brush_draw(obc_brush *brush, const obc_viewport *viewport, obc_geometry *geometry)
 {
-    projector work = {viewport, geometry, brush->offset_subpx, {0, 0}};
+    projector work = {viewport, geometry, brush->offset_subpx, {0, 0}, {0, 0}};
     if (brush->kind >= OBC_BRUSH_DASHED) {
         draw_dashed(brush, &work);
         return;
     }
-    if (brush->offset_subpx == 0)
-        project_in_place(viewport, geometry->points, geometry->count);
-    for (uint32_t i = 0; brush->offset_subpx != 0 && i < geometry->count; i++)
+    for (uint32_t i = 0; i < geometry->count; i++)
         geometry->points[i] = project(&work, i);
     obc_brush_draw_projected(brush, geometry);
 }

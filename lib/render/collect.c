@@ -8,7 +8,6 @@
 typedef struct {
     obc_renderer *renderer;
     obc_selector selector;
-    uint32_t near_limit_udeg; /* a visible box is near if its width plus height is less */
     uint32_t features_seen;
     uint32_t points_seen;
     bool has_overflowed;
@@ -55,17 +54,13 @@ static bool is_drawable(obc_renderer *renderer, const obc_candidate *candidate)
 static inline obc_slot stub_of(const collector *into, const obc_candidate *candidate, uint32_t rank)
 {
     const obc_style *style = &into->renderer->scene->styles[candidate->layer];
-    const obc_box box = candidate->box;
-    const uint64_t size_udeg =
-        (uint64_t)obc_separation(box.min.x, box.max.x) + obc_separation(box.min.y, box.max.y);
     return (obc_slot){
         .token = candidate->token,
         .rank = rank,
         .point_count = candidate->point_count & 0xFFFU,
         .layer = candidate->layer & 0x1FFU,
         .bridge_index = (uint32_t)(candidate->bridge_level - OBC_MIN_BRIDGE_LEVEL) & 0xFU,
-        .on_ground =
-            style->is_dashed || style->offset_stop_count > 0 || size_udeg >= into->near_limit_udeg,
+        .on_ground = !obc_is_near(into->renderer, style, candidate->box),
         .turn_index = (uint32_t)(into->turn + OBC_MOST_TURNS) & 7U,
     };
 }
@@ -117,7 +112,7 @@ static void walk(collector *into, obc_box area_px, void (*found)(void *, const o
                             {wider.max.x * OBC_SUBPX, wider.max.y * OBC_SUBPX}};
     const obc_region region = obc_viewport_region(&renderer->viewport, screen);
     const obc_turns turns = obc_scene_turns(renderer->scene, region.box);
-    into->near_limit_udeg = near_limit_udeg(renderer, region.box);
+    renderer->near_limit_udeg = near_limit_udeg(renderer, region.box);
     obc_select_begin(&into->selector, &renderer->store);
     for (into->turn = turns.first; into->turn <= turns.last; into->turn++) {
         const obc_query query = {renderer->stats.lod, obc_region_in_copy(&region, into->turn),

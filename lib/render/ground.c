@@ -152,6 +152,9 @@ static void paint_contours(obc_renderer *renderer, const obc_terrain_layer *laye
         return;
     uint32_t loaded = layer->layer;
     while (obc_patch_walk_next(&walk, &scratch->patch, &renderer->stats.faults)) {
+        const bool is_near =
+            !renderer->viewport.is_mercator &&
+            obc_is_near(renderer, &styles[layer->layer], obc_box_grow(scratch->patch.box_udeg, 1));
         obc_contours_start(&scratch->tracer, &walk, &scratch->patch);
         for (obc_geometry line; obc_contours_next(&scratch->tracer, &line);) {
             const uint32_t own =
@@ -159,7 +162,12 @@ static void paint_contours(obc_renderer *renderer, const obc_terrain_layer *laye
             if (own != loaded)
                 obc_brush_load(&renderer->brush, renderer->scene, loaded = own, renderer->scale,
                                pass, 0);
-            obc_brush_draw(&renderer->brush, &renderer->viewport, &line);
+            if (is_near && renderer->brush.kind == OBC_BRUSH_SOLID) {
+                obc_store_project(&renderer->store, &line);
+                obc_brush_draw_projected(&renderer->brush, &line);
+            } else {
+                obc_brush_draw(&renderer->brush, &renderer->viewport, &line);
+            }
         }
     }
 }

@@ -53,8 +53,9 @@ struct obc_renderer {
 
     const obc_scene *scene; /* NULL after a refused obc_render_begin */
     obc_scale scale;
-    int32_t margin_px; /* how far the widest stroke reaches from its centre line */
-    bool is_streaming; /* the view is too dense to be held in the store */
+    int32_t margin_px;        /* how far the widest stroke reaches from its centre line */
+    uint32_t near_limit_udeg; /* a visible box is near if its width plus height is less */
+    bool is_streaming;        /* the view is too dense to be held in the store */
     obc_paint_order order;
     uint32_t ground_layers[OBC_MAX_LAYERS / 32]; /* a bit for each that render/ground.h paints */
     obc_store store;

@@ -39,6 +39,13 @@ void obc_store_open(obc_store *store, uint32_t layer_count, const obc_viewport *
                               near_axis(viewport->y, shift, scale_bits, middle, origin.y)};
 }
 
+OBC_INLINE obc_point from_middle(const obc_near_projection *near, obc_point at_udeg)
+{
+    return (obc_point){
+        (int32_t)(((uint32_t)at_udeg.x - (uint32_t)near->middle_udeg.x) << near->scale_bits),
+        (int32_t)(((uint32_t)at_udeg.y - (uint32_t)near->middle_udeg.y) << near->scale_bits)};
+}
+
 /* The point is known to be near the frame, so the result needs no clamping. */
 OBC_INLINE uint32_t near_coordinate(obc_near_axis axis, uint32_t shift, obc_point scaled)
 {
@@ -111,12 +118,22 @@ static void put_near(uint32_t *restrict words, const obc_geometry *geometry,
     const obc_point *points = geometry->points;
     const uint8_t *marks = geometry->marks;
     for (const uint32_t *end = words + geometry->count; words < end; words++, points++, marks++) {
-        const obc_point scaled = {
-            (int32_t)(((uint32_t)points->x - (uint32_t)near.middle_udeg.x) << near.scale_bits),
-            (int32_t)(((uint32_t)points->y - (uint32_t)near.middle_udeg.y) << near.scale_bits)};
+        const obc_point scaled = from_middle(&near, *points);
         *words = near_coordinate(near.y, near.shift, scaled) << (NEAR_BITS + MARK_BITS) |
                  (near_coordinate(near.x, near.shift, scaled) & NEAR_MASK) << MARK_BITS |
                  (*marks & MARK_MASK);
+    }
+}
+
+void obc_store_project(const obc_store *store, const obc_geometry *geometry)
+{
+    const obc_near_projection near = store->near;
+    for (obc_point *at = geometry->points, *end = at + geometry->count; at < end; at++) {
+        const obc_point scaled = from_middle(&near, *at);
+        *at = (obc_point){near.origin_subpx.x +
+                              (int32_t)(near_coordinate(near.x, near.shift, scaled) & NEAR_MASK),
+                          near.origin_subpx.y +
+                              (int32_t)(near_coordinate(near.y, near.shift, scaled) & NEAR_MASK)};
     }
 }
 

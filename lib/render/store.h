@@ -89,6 +89,9 @@ void obc_store_open(obc_store *store, uint32_t layer_count, const obc_viewport *
 void obc_store_put(obc_store *store, uint32_t index, const obc_geometry *geometry,
                    const obc_viewport *viewport);
 
+/* Projects near points in place, without storing them. The view must not be in Mercator. */
+void obc_store_project(const obc_store *store, const obc_geometry *geometry);
+
 /* Gives each record its rows, by which a band can pass over it. */
 void obc_store_find_rows(obc_store *store, uint32_t layer_count);
 

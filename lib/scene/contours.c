@@ -44,6 +44,10 @@ void obc_contours_start(obc_contour_tracer *tracer, const obc_patch_walk *walk,
     __builtin_memset(tracer->is_above, 0, sizeof tracer->is_above);
     __builtin_memset(tracer->first_corners, 0xFF, sizeof tracer->first_corners);
 
+    for (int32_t i = 0; i < OBC_PATCH_CORNERS; i++)
+        tracer->corners_udeg[i] =
+            obc_patch_position(patch->box_udeg, (obc_point){i * 256, i * 256});
+
     const obc_box cells = patch->cells;
     int32_t lowest = OBC_CONTOUR_COUNT;
     int32_t highest = 0;
@@ -74,8 +78,12 @@ static bool next_height(obc_contour_tracer *tracer)
             tracer->is_above[corner >> ROW_SHIFT] |= 1U << corner % 32;
     } while (!obc_draws_contour(tracer->layer, tracer->number, tracer->patch->lowest_m));
 
-    tracer->rows = 0;
-    for (int32_t y = tracer->patch->cells.min.y; y < tracer->patch->cells.max.y; y++) {
+    const obc_box cells = tracer->patch->cells;
+    const uint32_t first_column = 1U << cells.min.x;
+    const uint32_t last_column = 1U << (cells.max.x - 1);
+    uint32_t rows = 0;
+    uint32_t edge_rows = 1U << cells.min.y | 1U << (cells.max.y - 1);
+    for (int32_t y = cells.min.y; y < cells.max.y; y++) {
         const uint32_t south = tracer->is_above[y];
         const uint32_t north = tracer->is_above[y + 1];
         const uint32_t usable = tracer->is_usable[y];
@@ -84,9 +92,14 @@ static bool next_height(obc_contour_tracer *tracer)
         sides[NORTH] = (north ^ north >> 1) & usable;
         sides[WEST] = (south ^ north) & usable;
         sides[EAST] = (south ^ north) >> 1 & usable;
-        tracer->rows |= (uint32_t)((sides[SOUTH] | sides[NORTH] | sides[WEST]) != 0) << y;
+        if ((sides[SOUTH] | sides[NORTH] | sides[WEST]) == 0)
+            continue;
+        rows |= 1U << y;
+        if ((sides[WEST] & first_column) | (sides[EAST] & last_column))
+            edge_rows |= 1U << y;
     }
-    tracer->edge_rows = tracer->rows;
+    tracer->rows = rows;
+    tracer->edge_rows = edge_rows & rows;
     return true;
 }
 
@@ -106,6 +119,10 @@ static bool find_start(obc_contour_tracer *tracer, entry *start)
         uint32_t *rows = is_on_edge ? &tracer->edge_rows : &tracer->rows;
         const int32_t y = __builtin_ctz(*rows);
         const uint32_t *sides = tracer->crossings[y];
+        if ((sides[SOUTH] | sides[EAST] | sides[NORTH] | sides[WEST]) == 0) {
+            *rows &= *rows - 1;
+            continue;
+        }
         const uint32_t anywhere = is_on_edge ? 0 : UINT32_MAX;
         const uint32_t cells[SIDE_COUNT] = {y == all.min.y ? sides[SOUTH] : sides[SOUTH] & anywhere,
                                             sides[EAST] & (anywhere | 1U << (all.max.x - 1)),
@@ -124,24 +141,22 @@ static bool find_start(obc_contour_tracer *tracer, entry *start)
     return false;
 }
 
-OBC_INLINE obc_point crossing(const obc_patch *patch, int32_t height_q16, int32_t x, int32_t y,
-                              side way)
+OBC_INLINE obc_point crossing(const obc_contour_tracer *tracer, int32_t height_q16, int32_t x,
+                              int32_t y, side way)
 {
-    const bool is_upright = way == EAST || way == WEST;
+    const obc_box box = tracer->patch->box_udeg;
     x += way == EAST;
     y += way == NORTH;
-    const int32_t from_q16 = patch->heights_q16[y + 1][x + 1];
-    if (is_upright)
-        return obc_patch_position(
-            patch->box_udeg,
-            (obc_point){x * 256,
-                        y * 256 + obc_height_share_q8(from_q16, patch->heights_q16[y + 2][x + 1],
-                                                      height_q16)});
-    return obc_patch_position(
-        patch->box_udeg,
-        (obc_point){x * 256 +
-                        obc_height_share_q8(from_q16, patch->heights_q16[y + 1][x + 2], height_q16),
-                    y * 256});
+    const int32_t from_q16 = height_at(tracer, x, y);
+    if (way == EAST || way == WEST) {
+        const int32_t up_q8 =
+            obc_height_share_q8(from_q16, height_at(tracer, x, y + 1), height_q16);
+        return (obc_point){tracer->corners_udeg[x].x,
+                           obc_patch_position(box, (obc_point){0, y * 256 + up_q8}).y};
+    }
+    const int32_t east_q8 = obc_height_share_q8(from_q16, height_at(tracer, x + 1, y), height_q16);
+    return (obc_point){obc_patch_position(box, (obc_point){x * 256 + east_q8, 0}).x,
+                       tracer->corners_udeg[y].y};
 }
 
 /* At a saddle, the height of the cell's middle says which two corners are cut off. */
@@ -176,21 +191,20 @@ bool obc_contours_next(obc_contour_tracer *tracer, obc_geometry *line)
     const obc_patch *patch = tracer->patch;
     const int32_t height_q16 = obc_contour_height_q16(tracer->number);
     uint32_t count = 0;
-    tracer->points[count++] = crossing(patch, height_q16, at.x, at.y, at.way_in);
+    tracer->points[count++] = crossing(tracer, height_q16, at.x, at.y, at.way_in);
     while (count < OBC_CONTOUR_POINTS && at.y >= patch->cells.min.y && at.y < patch->cells.max.y) {
         uint32_t *sides = tracer->crossings[at.y];
         const uint32_t cell = at.x < 0 ? 0 : 1U << at.x;
         if (!(sides[at.way_in] & cell))
             break;
         sides[at.way_in] ^= cell;
-        side out = sides[SOUTH] & cell   ? SOUTH
-                   : sides[EAST] & cell  ? EAST
-                   : sides[NORTH] & cell ? NORTH
-                                         : WEST;
-        if (sides[at.way_in ^ 1U] & sides[at.way_in ^ 2U] & cell)
+        side out = (side)(at.way_in ^ 2U);
+        if (!(sides[out] & cell))
+            out = (side)(at.way_in ^ (sides[at.way_in ^ 1U] & cell ? 1U : 3U));
+        else if (sides[at.way_in ^ 1U] & cell)
             out = way_out_of_saddle(tracer, at);
         sides[out] ^= cell;
-        tracer->points[count++] = crossing(patch, height_q16, at.x, at.y, out);
+        tracer->points[count++] = crossing(tracer, height_q16, at.x, at.y, out);
         at = (entry){at.x + STEPS[out].x, at.y + STEPS[out].y, (side)(out ^ 2U)};
     }
     __builtin_memset(tracer->marks, 0, count);

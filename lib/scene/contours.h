@@ -19,6 +19,7 @@ typedef struct {
     /* For each contour, the corners between it and the next higher one are linked in a list. */
     uint16_t first_corners[OBC_CONTOUR_COUNT + 1];
     uint16_t next_corners[OBC_PATCH_CORNERS][32];
+    obc_point corners_udeg[OBC_PATCH_CORNERS]; /* along the diagonal */
     uint32_t is_above[OBC_PATCH_CORNERS];
     uint32_t is_usable[OBC_PATCH_CELLS];
     uint32_t crossings[OBC_PATCH_CELLS][4]; /* by the side of the cell, those not traced yet */

@@ -150,7 +150,7 @@ OBC_INLINE int32_t weigh(const int32_t *heights_q16, const int32_t *weights_q16)
 }
 
 /* Beside a void the ground goes straight on, so the void is no larger than it was stored. */
-static int32_t weigh_beside_voids(const int32_t *heights_q16, const spline_place *place)
+static int32_t weigh_at_void(const int32_t *heights_q16, const spline_place *place)
 {
     int32_t known[4] = {heights_q16[0], heights_q16[1], heights_q16[2], heights_q16[3]};
     const bool is_on_sample = place->is_on_sample;
@@ -163,6 +163,14 @@ static int32_t weigh_beside_voids(const int32_t *heights_q16, const spline_place
     if (known[3] == OBC_VOID_Q16)
         known[3] = 2 * known[2] - known[1];
     return weigh(known, place->weights_q16);
+}
+
+OBC_INLINE int32_t weigh_beside_voids(const int32_t *heights_q16, const spline_place *place)
+{
+    return heights_q16[0] == OBC_VOID_Q16 || heights_q16[1] == OBC_VOID_Q16 ||
+                   heights_q16[2] == OBC_VOID_Q16 || heights_q16[3] == OBC_VOID_Q16
+               ? weigh_at_void(heights_q16, place)
+               : weigh(heights_q16, place->weights_q16);
 }
 
 static int32_t stored_q16(const obc_height_block *block, int32_t row, int32_t column)
@@ -189,10 +197,17 @@ OBC_INLINE int32_t weigh_whole_column(const obc_height_block *block, const splin
            rows[2][column] * weights[2] + rows[3][column] * weights[3];
 }
 
-static int32_t weigh_column(const obc_height_block *block, const spline_place *row, int32_t column)
+OBC_INLINE int32_t weigh_column(const obc_height_block *block, const spline_place *row,
+                                int32_t column)
 {
     const int32_t y = row->sample;
-    return weigh_beside_voids(
+    if ((uint32_t)y - 1 <= OBC_PATCH_SIDE - 4 && (uint32_t)column < OBC_PATCH_SIDE &&
+        block->heights_m[y - 1][column] != OBC_VOID_M &&
+        block->heights_m[y][column] != OBC_VOID_M &&
+        block->heights_m[y + 1][column] != OBC_VOID_M &&
+        block->heights_m[y + 2][column] != OBC_VOID_M)
+        return weigh_whole_column(block, row, column);
+    return weigh_at_void(
         (const int32_t[]){stored_q16(block, y - 1, column), stored_q16(block, y, column),
                           stored_q16(block, y + 1, column), stored_q16(block, y + 2, column)},
         row);
@@ -205,13 +220,10 @@ int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_gri
         return stored_q16(block, corner.y + 1, corner.x + 1);
     const spline_place row = place_of(grid, index.y, corner.y);
     const spline_place column = place_of(grid, index.x, corner.x);
-    const bool is_whole =
-        has_whole_rows(block, &row) && (uint32_t)column.sample - 1 <= OBC_PATCH_SIDE - 4;
     int32_t line_q16[4];
     for (int32_t i = 0; i < 4; i++)
-        line_q16[i] = is_whole ? weigh_whole_column(block, &row, column.sample - 1 + i)
-                               : weigh_column(block, &row, column.sample - 1 + i);
-    return is_whole ? weigh(line_q16, column.weights_q16) : weigh_beside_voids(line_q16, &column);
+        line_q16[i] = weigh_column(block, &row, column.sample - 1 + i);
+    return weigh_beside_voids(line_q16, &column);
 }
 
 /* Weighs the stored columns from `first` to `last` for one row. The line starts one sample west of
