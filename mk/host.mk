@@ -13,7 +13,7 @@ FREESTANDING := -ffreestanding -fno-stack-protector -Wdouble-promotion
 SHAREABLE := -fPIC -fno-semantic-interposition
 
 # Many Intel cores decode a jump slowly if it crosses a 32-byte boundary, so the assembler is asked
-# to avoid that. It costs other processors nothing.
+# to avoid that. It costs other processors a percent or two.
 comma := ,
 ALIGNED_JUMPS := $(shell echo | $(CC) -Werror -Wa$(comma)-mbranches-within-32B-boundaries -xassembler -c - \
 	-o /dev/null 2>/dev/null && echo -Wa$(comma)-mbranches-within-32B-boundaries)

@@ -1,21 +1,21 @@
-/* Sixteen numbers that AVX-512 works on at once. C's operators apply to each lane. A choice of
- * lanes is a word with a bit for each. */
+/* Eight numbers that AVX2 works on at once. C's operators apply to each lane. A comparison gives a
+ * choice, which has all the bits set in each lane where it holds. */
 #ifndef OBC_BASE_LANES_H
 #define OBC_BASE_LANES_H
 
 #include "base/geometry.h"
 #include "base/processor.h"
 
-#ifdef OBC_AVX512
+#ifdef OBC_AVX2
 #include <immintrin.h>
 
-#define OBC_LANES 16
-#define OBC_LANE_INLINE OBC_AVX512 OBC_INLINE
-#define OBC_LANE_NUMBERS ((obc_lanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#define OBC_LANES 8
+#define OBC_LANE_INLINE OBC_AVX2 OBC_INLINE
+#define OBC_LANE_NUMBERS ((obc_lanes){0, 1, 2, 3, 4, 5, 6, 7})
 
-typedef int32_t obc_lanes __attribute__((vector_size(64)));
-typedef uint32_t obc_wrapping_lanes __attribute__((vector_size(64)));
-typedef __mmask16 obc_choice;
+typedef int32_t obc_lanes __attribute__((vector_size(32)));
+typedef uint32_t obc_wrapping_lanes __attribute__((vector_size(32)));
+typedef obc_lanes obc_choice;
 
 typedef struct {
     obc_lanes x;
@@ -24,22 +24,28 @@ typedef struct {
 
 OBC_LANE_INLINE obc_lanes obc_lanes_of(int32_t value)
 {
-    return (obc_lanes)_mm512_set1_epi32(value);
+    return (obc_lanes)_mm256_set1_epi32(value);
 }
 
 OBC_LANE_INLINE obc_choice obc_first_lanes(uint32_t count)
 {
-    return (obc_choice)_bzhi_u32(UINT32_MAX, count < OBC_LANES ? count : OBC_LANES);
+    return OBC_LANE_NUMBERS < (int32_t)count;
+}
+
+/* Returns a bit for each lane. */
+OBC_LANE_INLINE uint32_t obc_choice_bits(obc_choice chosen)
+{
+    return (uint32_t)_mm256_movemask_ps((__m256)chosen);
 }
 
 OBC_LANE_INLINE obc_lanes obc_lanes_min(obc_lanes a, obc_lanes b)
 {
-    return (obc_lanes)_mm512_min_epi32((__m512i)a, (__m512i)b);
+    return (obc_lanes)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }
 
 OBC_LANE_INLINE obc_lanes obc_lanes_max(obc_lanes a, obc_lanes b)
 {
-    return (obc_lanes)_mm512_max_epi32((__m512i)a, (__m512i)b);
+    return (obc_lanes)_mm256_max_epi32((__m256i)a, (__m256i)b);
 }
 
 OBC_LANE_INLINE obc_lanes obc_lanes_clamp(obc_lanes values, int32_t low, int32_t high)
@@ -49,24 +55,12 @@ OBC_LANE_INLINE obc_lanes obc_lanes_clamp(obc_lanes values, int32_t low, int32_t
 
 OBC_LANE_INLINE obc_lanes obc_lanes_magnitude(obc_lanes values)
 {
-    return (obc_lanes)_mm512_abs_epi32((__m512i)values);
-}
-
-OBC_LANE_INLINE obc_choice obc_lanes_less(obc_lanes a, obc_lanes b)
-{
-    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
-}
-
-/* Chooses the lanes in [low, high). */
-OBC_LANE_INLINE obc_choice obc_lanes_within(obc_lanes values, int32_t low, int32_t high)
-{
-    return _mm512_cmplt_epu32_mask((__m512i)((obc_wrapping_lanes)values - (uint32_t)low),
-                                   (__m512i)obc_lanes_of(high - low));
+    return (obc_lanes)_mm256_abs_epi32((__m256i)values);
 }
 
 OBC_LANE_INLINE obc_lanes obc_lanes_pick(obc_choice chosen, obc_lanes yes, obc_lanes no)
 {
-    return (obc_lanes)_mm512_mask_blend_epi32(chosen, (__m512i)no, (__m512i)yes);
+    return (obc_lanes)_mm256_blendv_ps((__m256)no, (__m256)yes, (__m256)chosen);
 }
 
 OBC_LANE_INLINE obc_point_lanes obc_points_pick(obc_choice chosen, obc_point_lanes yes,
@@ -83,58 +77,96 @@ OBC_LANE_INLINE obc_lanes obc_lanes_step(obc_lanes start, obc_lanes factors, obc
                        (obc_wrapping_lanes)factors * (obc_wrapping_lanes)step);
 }
 
-/* Returns exactly what C's division does, since doubles have bits to spare. A divisor of 0 gives a
- * meaningless lane. */
+OBC_LANE_INLINE __m128i obc_half_divide(__m128i dividends, __m128i divisors)
+{
+    return _mm256_cvttpd_epi32(_mm256_cvtepi32_pd(dividends) / _mm256_cvtepi32_pd(divisors));
+}
+
+/* Returns exactly what C's division does, since doubles have bits to spare. A divisor below 1 gives
+ * a meaningless lane. */
 OBC_LANE_INLINE obc_lanes obc_lanes_divide(obc_lanes dividends, obc_lanes divisors)
 {
-    typedef double reals __attribute__((vector_size(128)));
-    return __builtin_convertvector(
-        __builtin_convertvector(dividends, reals) /
-            __builtin_convertvector(obc_lanes_max(divisors, obc_lanes_of(1)), reals),
-        obc_lanes);
+    const __m256i above = (__m256i)dividends;
+    const __m256i below = (__m256i)obc_lanes_max(divisors, obc_lanes_of(1));
+    return (obc_lanes)_mm256_setr_m128i(
+        obc_half_divide(_mm256_castsi256_si128(above), _mm256_castsi256_si128(below)),
+        obc_half_divide(_mm256_extracti128_si256(above, 1), _mm256_extracti128_si256(below, 1)));
+}
+
+OBC_LANE_INLINE obc_lanes obc_lanes_load(const void *at)
+{
+    return (obc_lanes)_mm256_loadu_si256(at);
 }
 
 OBC_LANE_INLINE void obc_lanes_store(void *at, obc_lanes values)
 {
-    _mm512_storeu_si512(at, (__m512i)values);
+    _mm256_storeu_si256(at, (__m256i)values);
 }
 
-OBC_LANE_INLINE __m512i obc_point_in_all_lanes(obc_point point)
+/* Returns the point four times over, laid out as in an array. */
+OBC_LANE_INLINE obc_lanes obc_four_points_of(obc_point point)
 {
-    return _mm512_set1_epi64((int64_t)((uint64_t)(uint32_t)point.y << 32 | (uint32_t)point.x));
+    return (obc_lanes)_mm256_set1_epi64x(
+        (int64_t)((uint64_t)(uint32_t)point.y << 32 | (uint32_t)point.x));
 }
 
-/* Reads the chosen points, and makes the other lanes 0. */
-OBC_LANE_INLINE obc_point_lanes obc_points_load(const obc_point *points, obc_choice chosen)
+/* Most shuffles work within each half of a vector. These two bring the right halves together. */
+OBC_LANE_INLINE __m256i obc_low_halves(__m256i a, __m256i b)
 {
-    const __m512i low = _mm512_maskz_loadu_epi64((__mmask8)chosen, points);
-    const __m512i high = _mm512_maskz_loadu_epi64((__mmask8)(chosen >> 8), points + 8);
-    return (obc_point_lanes){
-        (obc_lanes)_mm512_permutex2var_epi32(low, (__m512i)(2 * OBC_LANE_NUMBERS), high),
-        (obc_lanes)_mm512_permutex2var_epi32(low, (__m512i)(2 * OBC_LANE_NUMBERS + 1), high)};
+    return _mm256_inserti128_si256(a, _mm256_castsi256_si128(b), 1);
+}
+
+OBC_LANE_INLINE __m256i obc_high_halves(__m256i a, __m256i b)
+{
+    return _mm256_permute2x128_si256(a, b, 0x31);
+}
+
+/* Reads up to four points as they lie in an array, and makes the other lanes 0. */
+OBC_LANE_INLINE __m256i obc_four_points_load(const obc_point *points, int32_t count)
+{
+    return _mm256_maskload_epi32((const void *)points, (__m256i)((OBC_LANE_NUMBERS >> 1) < count));
+}
+
+OBC_LANE_INLINE obc_point_lanes obc_points_split(__m256i first_four, __m256i next_four)
+{
+    const __m256 low = (__m256)obc_low_halves(first_four, next_four);
+    const __m256 high = (__m256)obc_high_halves(first_four, next_four);
+    return (obc_point_lanes){(obc_lanes)_mm256_shuffle_ps(low, high, 0x88),
+                             (obc_lanes)_mm256_shuffle_ps(low, high, 0xDD)};
+}
+
+/* Reads up to eight points, and makes the other lanes 0. */
+OBC_LANE_INLINE obc_point_lanes obc_points_load(const obc_point *points, uint32_t count)
+{
+    return obc_points_split(obc_four_points_load(points, (int32_t)count),
+                            obc_four_points_load(points + (count > 4 ? 4 : 0), (int32_t)count - 4));
 }
 
 OBC_LANE_INLINE void obc_points_store(obc_point *points, obc_point_lanes from)
 {
-    const obc_lanes order = (OBC_LANE_NUMBERS >> 1) + (OBC_LANE_NUMBERS & 1) * OBC_LANES;
-    _mm512_storeu_si512(
-        points, _mm512_permutex2var_epi32((__m512i)from.x, (__m512i)order, (__m512i)from.y));
-    _mm512_storeu_si512(points + 8, _mm512_permutex2var_epi32((__m512i)from.x, (__m512i)(order + 8),
-                                                              (__m512i)from.y));
+    const __m256i low = _mm256_unpacklo_epi32((__m256i)from.x, (__m256i)from.y);
+    const __m256i high = _mm256_unpackhi_epi32((__m256i)from.x, (__m256i)from.y);
+    obc_lanes_store(points, (obc_lanes)obc_low_halves(low, high));
+    obc_lanes_store(points + 4, (obc_lanes)obc_high_halves(low, high));
 }
 
-/* Gives each lane the point of the next, and the last one `after`. */
+/* Gives each lane the value of the next, and the last one `after`. */
+OBC_LANE_INLINE obc_lanes obc_lanes_next(obc_lanes values, int32_t after)
+{
+    const __m256i ahead =
+        _mm256_permute2x128_si256((__m256i)values, _mm256_set1_epi32(after), 0x21);
+    return (obc_lanes)_mm256_alignr_epi8(ahead, (__m256i)values, 4);
+}
+
 OBC_LANE_INLINE obc_point_lanes obc_points_next(obc_point_lanes points, obc_point after)
 {
-    return (obc_point_lanes){
-        (obc_lanes)_mm512_alignr_epi32(_mm512_set1_epi32(after.x), (__m512i)points.x, 1),
-        (obc_lanes)_mm512_alignr_epi32(_mm512_set1_epi32(after.y), (__m512i)points.y, 1)};
+    return (obc_point_lanes){obc_lanes_next(points.x, after.x), obc_lanes_next(points.y, after.y)};
 }
 
 OBC_LANE_INLINE obc_choice obc_points_inside(obc_point_lanes points, obc_box box)
 {
-    return obc_lanes_within(points.x, box.min.x, box.max.x + 1) &
-           obc_lanes_within(points.y, box.min.y, box.max.y + 1);
+    return ~((points.x < box.min.x) | (points.x > box.max.x) | (points.y < box.min.y) |
+             (points.y > box.max.y));
 }
 #endif
 

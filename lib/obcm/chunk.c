@@ -1,5 +1,7 @@
 #include "obcm/chunk.h"
 
+#include "base/processor.h"
+
 obc_status obcm_chunk_open(obcm_chunk *chunk, obcm_cache *cache, obcm_grid grid, obcm_block block)
 {
     const obc_status status = obcm_cache_get(cache, block, OBCM_BLOCK_CHUNK, &chunk->bytes);
@@ -86,7 +88,7 @@ OBC_INLINE obc_status read_head(obcm_chunk *restrict chunk, obcm_feature *restri
     return OBC_OK;
 }
 
-obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
+OBC_INLINE obc_status read_next(obcm_chunk *chunk, obcm_feature *feature)
 {
     if (chunk->left_in_run == 0) {
         const uint8_t *run = chunk->bytes + chunk->next;
@@ -99,6 +101,23 @@ obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
     }
     chunk->left_in_run--;
     return read_head(chunk, feature);
+}
+
+#ifdef OBC_AVX2
+/* This uses no vectors, but gains from the instructions for bits that came with them. */
+OBC_AVX2 static obc_status read_next_avx2(obcm_chunk *chunk, obcm_feature *feature)
+{
+    return read_next(chunk, feature);
+}
+#endif
+
+obc_status obcm_chunk_next(obcm_chunk *chunk, obcm_feature *feature)
+{
+#ifdef OBC_AVX2
+    if (obc_has_avx2())
+        return read_next_avx2(chunk, feature);
+#endif
+    return read_next(chunk, feature);
 }
 
 obc_status obcm_chunk_seek(obcm_chunk *chunk, uint32_t offset, obcm_feature *feature)

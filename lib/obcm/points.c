@@ -21,9 +21,12 @@ static bool read_cuts(obc_cursor *body, obc_geometry *geometry)
     const uint32_t size = (geometry->count + 7) / 8;
     if (size > (size_t)(body->end - body->at))
         return false;
-    for (uint32_t i = 0; i < geometry->count; i++) {
-        if (body->at[i / 8] >> i % 8 & 1)
-            geometry->marks[i] |= OBC_MARK_CUT;
+    for (uint32_t byte = 0; byte < size; byte++) {
+        for (uint32_t bits = body->at[byte]; bits != 0; bits &= bits - 1) {
+            const uint32_t i = 8 * byte + (uint32_t)__builtin_ctz(bits);
+            if (i < geometry->count)
+                geometry->marks[i] |= OBC_MARK_CUT;
+        }
     }
     body->at += size;
     return true;
@@ -155,64 +158,64 @@ static bool read_packed(const obcm_chunk *restrict chunk, const obcm_feature *re
     return false;
 }
 
-#ifdef OBC_AVX512
+#ifdef OBC_AVX2
+/* The loads for eight points may reach this far past the first of them. */
+enum { LOADED_BYTES = 32 };
+
 /* Each lane gets the sum of itself and those before it, in each of its halves. */
-OBC_LANE_INLINE __m512i running_sums(__m512i halves)
+OBC_LANE_INLINE __m256i running_sums(__m256i halves)
 {
-    const __m512i zero = _mm512_setzero_si512();
-    halves = _mm512_add_epi16(halves, _mm512_alignr_epi32(halves, zero, OBC_LANES - 1));
-    halves = _mm512_add_epi16(halves, _mm512_alignr_epi32(halves, zero, OBC_LANES - 2));
-    halves = _mm512_add_epi16(halves, _mm512_alignr_epi32(halves, zero, OBC_LANES - 4));
-    return _mm512_add_epi16(halves, _mm512_alignr_epi32(halves, zero, OBC_LANES - 8));
+    halves = _mm256_add_epi16(halves, _mm256_slli_si256(halves, 4));
+    halves = _mm256_add_epi16(halves, _mm256_slli_si256(halves, 8));
+    return _mm256_add_epi16(
+        halves, obc_low_halves(_mm256_setzero_si256(), _mm256_shuffle_epi32(halves, 0xFF)));
 }
 
-/* Does what obc_load_bits does, for sixteen fields that follow each other. */
-OBC_LANE_INLINE obc_wrapping_lanes load_fields(const obcm_chunk *chunk, uint32_t first_bit,
+/* Does what obc_load_bits does, for eight fields that follow each other. */
+OBC_LANE_INLINE obc_wrapping_lanes load_fields(const uint8_t *bytes, uint32_t first_bit,
                                                uint32_t field_bits)
 {
-    const uint32_t readable = (uint32_t)obc_min((int32_t)(chunk->end - first_bit / 8), 64);
-    const __m512i bytes =
-        _mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, readable), chunk->bytes + first_bit / 8);
-    const obc_lanes offsets = (int32_t)(first_bit % 8) + OBC_LANE_NUMBERS * (int32_t)field_bits;
+    const uint32_t middle_bit = first_bit + 4 * field_bits;
+    const __m256i halves = _mm256_loadu2_m128i((const void *)(bytes + middle_bit / 8),
+                                               (const void *)(bytes + first_bit / 8));
+    const obc_lanes offsets =
+        obc_lanes_pick(obc_first_lanes(4), obc_lanes_of((int32_t)(first_bit % 8)),
+                       obc_lanes_of((int32_t)(middle_bit % 8))) +
+        (OBC_LANE_NUMBERS & 3) * (int32_t)field_bits;
     const obc_lanes order = (offsets >> 3) * 0x01010101 + 0x03020100;
-    return (obc_wrapping_lanes)_mm512_permutexvar_epi8((__m512i)order, bytes) >>
+    return (obc_wrapping_lanes)_mm256_shuffle_epi8(halves, (__m256i)order) >>
            (obc_wrapping_lanes)(offsets & 7);
 }
 
 /* `points` must have room for a whole number of vectors. */
-OBC_AVX512 static bool read_packed_avx512(const obcm_chunk *restrict chunk,
-                                          const obcm_feature *restrict feature,
-                                          obc_point *restrict points)
+OBC_AVX2 static bool read_packed_avx2(const obcm_chunk *restrict chunk,
+                                      const obcm_feature *restrict feature,
+                                      obc_point *restrict points)
 {
     const packed_reader from = start_packed(chunk, feature);
-    const __m512i corner = obc_point_in_all_lanes(feature->box_udeg.min);
-    const __m512i shifts =
-        obc_point_in_all_lanes((obc_point){chunk->grid.x_shift, chunk->grid.y_shift});
-    __m512i start = _mm512_set1_epi32((int32_t)from.at);
-    obc_choice outside = 0;
+    const obc_point min = feature->box_udeg.min;
+    const obcm_grid grid = chunk->grid;
+    __m256i start = _mm256_set1_epi32((int32_t)from.at);
+    obc_lanes outside = {0};
     for (uint32_t first = 0; first < feature->point_count; first += OBC_LANES) {
-        const obc_wrapping_lanes bits =
-            load_fields(chunk, from.bit + first * from.point_bits, from.point_bits);
-        const __m512i deltas =
-            (__m512i)(((bits >> from.x_bits << 16 | (bits & UINT16_MAX)) & from.delta_masks) +
+        /* Eight fields take a whole number of bytes. */
+        const obc_wrapping_lanes bits = load_fields(
+            chunk->bytes + (size_t)first / OBC_LANES * from.point_bits, from.bit, from.point_bits);
+        const __m256i deltas =
+            (__m256i)(((bits >> from.x_bits << 16 | (bits & UINT16_MAX)) & from.delta_masks) +
                       from.bias);
-        const __m512i sums = running_sums(deltas);
+        const __m256i sums = running_sums(deltas);
         const obc_wrapping_lanes at =
-            (obc_wrapping_lanes)_mm512_add_epi16(sums, _mm512_sub_epi16(start, deltas)) & from.wrap;
-        start = _mm512_add_epi16(start,
-                                 _mm512_permutexvar_epi32(_mm512_set1_epi32(OBC_LANES - 1), sums));
-        outside |= _mm512_mask_test_epi32_mask(obc_first_lanes(feature->point_count - first),
-                                               (__m512i)(from.size - at),
-                                               _mm512_set1_epi32((int32_t)SPARE_BITS));
-        const __m256i halves[] = {_mm512_castsi512_si256((__m512i)at),
-                                  _mm512_extracti64x4_epi64((__m512i)at, 1)};
-        for (size_t i = 0; i < 2; i++)
-            _mm512_storeu_si512(
-                points + first + 8 * i,
-                _mm512_add_epi32(corner,
-                                 _mm512_sllv_epi32(_mm512_cvtepu16_epi32(halves[i]), shifts)));
+            (obc_wrapping_lanes)_mm256_add_epi16(sums, _mm256_sub_epi16(start, deltas)) & from.wrap;
+        const __m256i totals = _mm256_shuffle_epi32(sums, 0xFF);
+        start = _mm256_add_epi16(start, obc_high_halves(totals, totals));
+        outside |= (obc_lanes)(from.size - at) & obc_first_lanes(feature->point_count - first);
+        obc_points_store(
+            points + first,
+            (obc_point_lanes){(obc_lanes)((uint32_t)min.x + ((at & UINT16_MAX) << grid.x_shift)),
+                              (obc_lanes)((uint32_t)min.y + (at >> 16 << grid.y_shift))});
     }
-    return outside == 0;
+    return _mm256_testz_si256((__m256i)outside, _mm256_set1_epi32((int32_t)SPARE_BITS));
 }
 #endif
 
@@ -222,11 +225,29 @@ static bool read_points(const obcm_chunk *chunk, const obcm_feature *feature,
     if (2 * feature->delta_bits > OBCM_MAX_SIDE_BITS ||
         (feature->size_steps.x | feature->size_steps.y) >> MOST_PACKED_BITS != 0)
         return read_axes(chunk, feature, into->points);
-#ifdef OBC_AVX512
-    if (obc_has_avx512() && into->count + OBC_LANES <= into->capacity)
-        return read_packed_avx512(chunk, feature, into->points);
+#ifdef OBC_AVX2
+    if (obc_has_avx2() && into->count + OBC_LANES <= into->capacity &&
+        chunk->next + LOADED_BYTES <= chunk->end)
+        return read_packed_avx2(chunk, feature, into->points);
 #endif
     return read_packed(chunk, feature, into->points);
+}
+
+/* Where there is room, this writes whole words. They are soon read as words, and a processor stalls
+ * if it must put one together from smaller stores. */
+static void mark_one_ring(const obc_geometry *geometry)
+{
+    uint8_t *const marks = geometry->marks;
+    const uint32_t last = geometry->count - 1;
+    if (last < 4 * sizeof(size_t) && geometry->capacity >= 4 * sizeof(size_t) &&
+        __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+        const size_t word = (size_t)OBC_MARK_RING_END << last % sizeof word * 8;
+        __builtin_memset(marks, 0, 4 * sizeof word);
+        __builtin_memcpy(marks + last / sizeof word * sizeof word, &word, sizeof word);
+    } else {
+        __builtin_memset(marks, 0, last);
+        marks[last] = OBC_MARK_RING_END;
+    }
 }
 
 obc_status obcm_feature_decode(const obcm_chunk *chunk, const obcm_feature *feature,
@@ -237,8 +258,7 @@ obc_status obcm_feature_decode(const obcm_chunk *chunk, const obcm_feature *feat
         return OBC_ERR_CAPACITY;
     geometry->count = count;
     geometry->along_udeg = 0;
-    __builtin_memset(geometry->marks, 0, count);
-    geometry->marks[count - 1] = OBC_MARK_RING_END;
+    mark_one_ring(geometry);
     *rest = feature->extras;
     if (feature->extras.at && !read_extras(rest, geometry))
         return OBC_ERR_MALFORMED;

@@ -23,12 +23,12 @@ void obc_canvas_init(obc_canvas *canvas, const obc_surface *surface, int32_t fra
         .ground = UINT16_MAX,
         .surface = surface,
     };
-#ifdef OBC_AVX512
-    /* A lane holds a pixel's offset in 32 bits. */
-    canvas->uses_avx512 = obc_has_avx512() && canvas->pixel_bytes > 0 &&
-                          canvas->left_px < canvas->right_px &&
-                          canvas->top_px < canvas->bottom_px &&
-                          (uint64_t)canvas->bottom_px * canvas->stride_bytes < INT32_MAX;
+#ifdef OBC_AVX2
+    /* A lane holds a pixel's offset in 32 bits, and a row has room for a vector. */
+    canvas->uses_avx2 = obc_has_avx2() && canvas->pixel_bytes > 0 &&
+                        canvas->right_px - canvas->left_px >= 32 &&
+                        canvas->top_px < canvas->bottom_px &&
+                        (uint64_t)canvas->bottom_px * canvas->stride_bytes < INT32_MAX;
 #endif
 }
 

@@ -37,7 +37,7 @@ typedef struct {
     obc_rgb565 color;
     obc_rgb565 ground; /* the background, which matters in mono; it starts white */
     const obc_surface *surface;
-    bool uses_avx512;
+    bool uses_avx2;
 } obc_canvas;
 
 /* `surface` must be valid and outlive the canvas. Any part of it outside the frame is left alone.

@@ -2,7 +2,7 @@
  * crossings. */
 #include "raster/fill.h"
 
-#include "raster/fill_avx512.h"
+#include "raster/fill_avx2.h"
 
 /* This is a faster way to add an edge that lies within a strip of less than 2,047 columns. */
 OBC_INLINE void add_inner_edge(const obc_strip *into, const obc_point *top, const obc_point *bottom,
@@ -63,9 +63,9 @@ void obc_fill_through(const obc_canvas *canvas, obc_fill_scratch *scratch, const
 {
     if (rings->count == 0)
         return;
-#ifdef OBC_AVX512
-    if (canvas->uses_avx512 && stencil.bit_px <= 1) {
-        obc_fill_avx512(canvas, scratch, rings, stencil);
+#ifdef OBC_AVX2
+    if (canvas->uses_avx2) {
+        obc_fill_avx2(canvas, scratch, rings, stencil);
         return;
     }
 #endif

@@ -193,14 +193,7 @@ void obc_strip_fit(obc_strip *rows, uint32_t point_count, obc_stencil stencil)
 #else
     (void)point_count;
 #endif
-    const int32_t width_px = (rows->width_px + group_px - 1) & -group_px;
-    rows->is_grouped =
-        group_px > 1 && canvas->pixel_bytes > 0 && width_px <= canvas->right_px - canvas->left_px;
-    if (rows->is_grouped) {
-        rows->left_px = obc_min(rows->left_px, canvas->right_px - width_px);
-        rows->width_px = width_px;
-        rows->row_words = (uint32_t)width_px / OBC_STRIP_WORD_BITS + 1;
-    }
+    rows->is_grouped = group_px > 1 && canvas->pixel_bytes > 0 && obc_strip_widen(rows, group_px);
 }
 
 OBC_INLINE void paint_bytes(const obc_strip *rows, obc_stencil stencil, uint32_t pixel_bytes)

@@ -69,6 +69,18 @@ static inline int32_t obc_strip_start(obc_strip *rows, const obc_canvas *canvas,
     return width_px > 0 ? shown_px.max.y : shown_px.min.y;
 }
 
+/* Widens the strips to a multiple of a power of two, and returns false if the mask has no room. */
+static inline bool obc_strip_widen(obc_strip *rows, int32_t group_px)
+{
+    const int32_t width_px = (rows->width_px + group_px - 1) & -group_px;
+    if (width_px > rows->canvas->right_px - rows->canvas->left_px)
+        return false;
+    rows->left_px = obc_min(rows->left_px, rows->canvas->right_px - width_px);
+    rows->width_px = width_px;
+    rows->row_words = (uint32_t)width_px / OBC_STRIP_WORD_BITS + 1;
+    return true;
+}
+
 /* Moves down to the next strip, and clears it. Returns false after the last. */
 static inline bool obc_strip_next(obc_strip *rows, int32_t end_row)
 {

@@ -1,7 +1,7 @@
 #include "raster/stroke.h"
 
 #include "raster/hairline.h"
-#include "raster/stroke_avx512.h"
+#include "raster/stroke_avx2.h"
 
 static void stroke_hairline(const obc_pen *pen, const obc_point *points, uint32_t count)
 {
@@ -23,9 +23,9 @@ static void stroke_hairline(const obc_pen *pen, const obc_point *points, uint32_
 
 static void stroke_round(const obc_pen *pen, const obc_point *points, uint32_t count)
 {
-#ifdef OBC_AVX512
-    if (pen->canvas->uses_avx512 && pen->width_px <= OBC_MAX_AVX512_PEN_PX && count > 1) {
-        obc_stroke_avx512(pen, points, count);
+#ifdef OBC_AVX2
+    if (pen->canvas->uses_avx2 && count > 1) {
+        obc_stroke_avx2(pen, points, count);
         return;
     }
 #endif

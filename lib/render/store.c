@@ -54,53 +54,66 @@ OBC_INLINE uint32_t near_coordinate(obc_near_axis axis, uint32_t shift, obc_poin
     return (uint32_t)(sum >> 32) >> shift;
 }
 
-#ifdef OBC_AVX512
-/* Here a lane has 64 bits, and holds a point. */
-enum { POINT_LANES = 8 };
-
-OBC_LANE_INLINE __m512i near_coordinates(obc_near_axis axis, uint32_t shift, __m512i scaled)
+#ifdef OBC_AVX2
+OBC_LANE_INLINE __m256i near_sums(obc_near_axis axis, __m256i four_scaled)
 {
-    const __m512i east = _mm512_mul_epi32(scaled, _mm512_set1_epi32(axis.per_lon));
-    const __m512i north = _mm512_mul_epi32(scaled >> 32, _mm512_set1_epi32(axis.per_lat));
-    const __m512i offset = _mm512_set1_epi64((int64_t)axis.offset);
-    return _mm512_add_epi64(_mm512_add_epi64(east, offset), north) >> (32 + shift) & NEAR_MASK;
+    const __m256i east = _mm256_mul_epi32(four_scaled, _mm256_set1_epi32(axis.per_lon));
+    const __m256i north =
+        _mm256_mul_epi32(_mm256_srli_epi64(four_scaled, 32), _mm256_set1_epi32(axis.per_lat));
+    return _mm256_add_epi64(_mm256_add_epi64(east, _mm256_set1_epi64x((int64_t)axis.offset)),
+                            north);
 }
 
-OBC_AVX512 static void put_near_avx512(uint32_t *restrict words, const obc_geometry *geometry,
-                                       const obc_near_projection *restrict near)
+/* One vector has the points 0, 1, 4 and 5, and the other has the rest. */
+OBC_LANE_INLINE obc_wrapping_lanes near_coordinates(obc_near_axis axis, uint32_t shift,
+                                                    const __m256i scaled[2])
+{
+    return (obc_wrapping_lanes)_mm256_shuffle_ps((__m256)near_sums(axis, scaled[0]),
+                                                 (__m256)near_sums(axis, scaled[1]), 0xDD) >>
+           shift;
+}
+
+/* This and the next use whole vectors of the geometry. */
+_Static_assert(OBC_MAX_FEATURE_POINTS % OBC_LANES == 0, "the scratch has room for that");
+
+OBC_AVX2 static void put_near_avx2(uint32_t *restrict words, const obc_geometry *geometry,
+                                   const obc_near_projection *restrict near)
 {
     const obc_geometry from = *geometry;
-    for (uint32_t first = 0; first < from.count; first += POINT_LANES) {
-        const __mmask8 chosen = (__mmask8)obc_first_lanes(from.count - first);
-        const __m512i scaled = _mm512_slli_epi32(
-            _mm512_sub_epi32(_mm512_maskz_loadu_epi64(chosen, from.points + first),
-                             obc_point_in_all_lanes(near->middle_udeg)),
-            near->scale_bits);
-        const __m512i marks =
-            _mm512_cvtepu8_epi64(_mm_maskz_loadu_epi8(chosen, from.marks + first));
-        _mm256_mask_storeu_epi32(
-            words + first, chosen,
-            _mm512_cvtepi64_epi32(
-                near_coordinates(near->y, near->shift, scaled) << (NEAR_BITS + MARK_BITS) |
-                near_coordinates(near->x, near->shift, scaled) << MARK_BITS | (marks & MARK_MASK)));
+    const obc_wrapping_lanes middle = (obc_wrapping_lanes)obc_four_points_of(near->middle_udeg);
+    for (uint32_t first = 0; first < from.count; first += OBC_LANES) {
+        __m256i scaled[2];
+        for (size_t i = 0; i < 2; i++) {
+            const obc_point *at = from.points + first + 2 * i;
+            const __m256i four = _mm256_loadu2_m128i((const void *)(at + 4), (const void *)at);
+            scaled[i] = (__m256i)(((obc_wrapping_lanes)four - middle) << near->scale_bits);
+        }
+        const obc_wrapping_lanes places =
+            near_coordinates(near->y, near->shift, scaled) << (NEAR_BITS + MARK_BITS) |
+            (near_coordinates(near->x, near->shift, scaled) & NEAR_MASK) << MARK_BITS;
+        const obc_lanes marks =
+            (obc_lanes)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(from.marks + first)));
+        _mm256_maskstore_epi32((void *)(words + first),
+                               (__m256i)obc_first_lanes(from.count - first),
+                               (__m256i)((obc_lanes)places | (marks & MARK_MASK)));
     }
 }
 
-/* It writes whole vectors, since a later load could not take its bytes from a masked store. */
-OBC_AVX512 static void get_near_avx512(const uint32_t *words, obc_point origin,
-                                       const obc_geometry *geometry)
+OBC_AVX2 static void get_near_avx2(const uint32_t *words, obc_point origin,
+                                   const obc_geometry *geometry)
 {
-    _Static_assert(OBC_MAX_FEATURE_POINTS % OBC_LANES == 0, "the scratch has room for that");
     const obc_geometry to = *geometry;
     for (uint32_t first = 0; first < to.count; first += OBC_LANES) {
-        const obc_lanes packed =
-            (obc_lanes)_mm512_maskz_loadu_epi32(obc_first_lanes(to.count - first), words + first);
+        const obc_lanes packed = (obc_lanes)_mm256_maskload_epi32(
+            (const void *)(words + first), (__m256i)obc_first_lanes(to.count - first));
         obc_points_store(
             to.points + first,
             (obc_point_lanes){origin.x + (packed >> MARK_BITS & NEAR_MASK),
                               origin.y + (packed >> (MARK_BITS + NEAR_BITS) & NEAR_MASK)});
-        _mm_storeu_si128((void *)(to.marks + first),
-                         _mm512_cvtepi32_epi8((__m512i)(packed & MARK_MASK)));
+        const __m256i marks = (__m256i)(packed & MARK_MASK);
+        const __m128i narrow =
+            _mm_packus_epi32(_mm256_castsi256_si128(marks), _mm256_extracti128_si256(marks, 1));
+        _mm_storel_epi64((void *)(to.marks + first), _mm_packus_epi16(narrow, narrow));
     }
 }
 #endif
@@ -108,9 +121,9 @@ OBC_AVX512 static void get_near_avx512(const uint32_t *words, obc_point origin,
 static void put_near(uint32_t *restrict words, const obc_geometry *geometry,
                      const obc_near_projection *projection)
 {
-#ifdef OBC_AVX512
-    if (obc_has_avx512()) {
-        put_near_avx512(words, geometry, projection);
+#ifdef OBC_AVX2
+    if (obc_has_avx2()) {
+        put_near_avx2(words, geometry, projection);
         return;
     }
 #endif
@@ -223,9 +236,9 @@ void obc_store_get(const obc_store *store, const obc_slot *record, obc_geometry 
         return;
     }
     const obc_point origin = store->near.origin_subpx;
-#ifdef OBC_AVX512
-    if (obc_has_avx512()) {
-        get_near_avx512(words, origin, geometry);
+#ifdef OBC_AVX2
+    if (obc_has_avx2()) {
+        get_near_avx2(words, origin, geometry);
         return;
     }
 #endif
