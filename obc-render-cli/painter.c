@@ -9,6 +9,8 @@ bool painter_draw(painter *worker, const paint_source *source, const obc_frame_s
         obc_frame_context_use_library(worker->context, source->library, &worker->error);
     if (!worker->context || worker->error)
         return false;
+    if (!options->stats_path && !options->is_cold)
+        obc_map_file_enlarge_cache(worker->context->file);
     worker->context->restyle = source->restyle;
     worker->context->picture.png = options->writes_png ? png : (obc_png_target){0};
     if (source->options->engine == ENGINE_CPU)

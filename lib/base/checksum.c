@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/intmath.h"
+#include "base/lanes.h"
 
 #define PRIME_1 UINT32_C(2654435761)
 #define PRIME_2 UINT32_C(2246822519)
@@ -91,7 +92,44 @@ uint64_t obc_frame_hash_start(uint32_t width_px, uint32_t height_px)
     return fold(fold(0, width_px), height_px);
 }
 
-uint64_t obc_frame_hash_row(uint64_t hash, const uint8_t *rgb, uint32_t width_px)
+#ifdef OBC_AVX2
+/* A vector holds the lanes of two rows. Four vectors keep the multiplier busy. */
+enum { ROW_PAIRS = 4, ROWS_AT_ONCE = 2 * ROW_PAIRS };
+
+OBC_AVX2 static uint64_t hash_rows_avx2(uint64_t hash, const uint8_t *rgb, size_t row_bytes)
 {
-    return fold(hash, obc_checksum(rgb, (size_t)width_px * 3, 0));
+    obc_checksum_lanes sums[ROWS_AT_ONCE];
+    for (size_t row = 0; row < ROWS_AT_ONCE; row++)
+        sums[row] = obc_checksum_begin(0);
+    obc_wrapping_lanes pairs[ROW_PAIRS];
+    __builtin_memcpy(pairs, sums, sizeof pairs);
+    for (size_t done = 0; done + 16 <= row_bytes; done += 16) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < ROW_PAIRS; i++) {
+            const uint8_t *at = rgb + 2 * i * row_bytes + done;
+            const obc_wrapping_lanes words = (obc_wrapping_lanes)_mm256_loadu2_m128i(
+                (const void *)(at + row_bytes), (const void *)at);
+            const obc_wrapping_lanes mixed = pairs[i] + words * PRIME_2;
+            pairs[i] = (mixed << 13 | mixed >> 19) * PRIME_1;
+        }
+    }
+    __builtin_memcpy(sums, pairs, sizeof sums);
+    for (size_t row = 0; row < ROWS_AT_ONCE; row++)
+        hash = fold(hash, merge(sums[row], rgb + (row + 1) * row_bytes, row_bytes));
+    return hash;
+}
+#endif
+
+uint64_t obc_frame_hash_rows(uint64_t hash, const uint8_t *rgb, uint32_t width_px,
+                             uint32_t row_count)
+{
+    const size_t row_bytes = (size_t)width_px * 3;
+    uint32_t row = 0;
+#ifdef OBC_AVX2
+    for (; obc_has_avx2() && row + ROWS_AT_ONCE <= row_count; row += ROWS_AT_ONCE)
+        hash = hash_rows_avx2(hash, rgb + row * row_bytes, row_bytes);
+#endif
+    for (; row < row_count; row++)
+        hash = fold(hash, obc_checksum(rgb + row * row_bytes, row_bytes, 0));
+    return hash;
 }

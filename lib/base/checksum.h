@@ -24,6 +24,7 @@ uint32_t obc_scramble(uint32_t value);
 
 /* A frame's hash starts from its size and then takes each row, top first, as 8-bit R, G, B. */
 uint64_t obc_frame_hash_start(uint32_t width_px, uint32_t height_px);
-uint64_t obc_frame_hash_row(uint64_t hash, const uint8_t *rgb, uint32_t width_px);
+uint64_t obc_frame_hash_rows(uint64_t hash, const uint8_t *rgb, uint32_t width_px,
+                             uint32_t row_count);
 
 #endif

@@ -107,7 +107,7 @@ uint64_t obc_display_hash(const obc_display *display, uint8_t *buffer)
             rgb[1] = (uint8_t)(color >> 8);
             rgb[2] = (uint8_t)color;
         }
-        hash = obc_frame_hash_row(hash, buffer, width_px);
+        hash = obc_frame_hash_rows(hash, buffer, width_px, 1);
     }
     return hash;
 }

@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/checksum.h"
 #include "base/intmath.h"
+#include "base/lanes.h"
 
 void obc_image_resize(obc_image *image, uint32_t width_px, uint32_t height_px)
 {
@@ -45,9 +46,51 @@ static void widen_bits(uint8_t *to, const uint8_t *from, size_t width)
         obc_rgb_store(to + 3 * x, from[x / 8] << x % 8 & 0x80 ? 0xFFFFFF : 0);
 }
 
+#ifdef OBC_AVX2
+/* Widens rows of at least sixteen pixels of RGB222. The last sixteen may overlap those before. */
+OBC_AVX2 static void widen_rgb222_avx2(const obc_image *image, const obc_surface *surface)
+{
+    /* A channel's two bits pick its value, whether they are the lowest of a nibble or the highest.
+     */
+    const __m128i levels =
+        _mm_setr_epi8(0, 0x55, (char)0xAA, -1, 0x55, 0, 0, 0, (char)0xAA, 0, 0, 0, -1, 0, 0, 0);
+    uint8_t sources[48];
+    uint8_t channels[48];
+    for (uint8_t i = 0; i < 48; i++) {
+        sources[i] = i / 3;
+        channels[i] = (uint8_t)(0x30 >> i % 3 * 2);
+    }
+    const size_t width = image->width_px;
+    for (uint32_t row = 0; row < image->height_px; row++) {
+        const uint8_t *from = surface->pixels + (size_t)row * surface->stride_bytes;
+        uint8_t *to = obc_image_row(image, row);
+        for (size_t done = 0; done < width; done += 16) {
+            const size_t x = MIN(done, width - 16);
+            const __m128i pixels = _mm_loadu_si128((const void *)(from + x));
+#pragma GCC unroll 3
+            for (size_t i = 0; i < 48; i += 16) {
+                const __m128i bits =
+                    _mm_shuffle_epi8(pixels, _mm_loadu_si128((void *)(sources + i))) &
+                    _mm_loadu_si128((void *)(channels + i));
+                _mm_storeu_si128((void *)(to + 3 * x + i),
+                                 _mm_shuffle_epi8(levels, (bits | _mm_srli_epi16(bits, 4)) &
+                                                              _mm_set1_epi8(0xF)));
+            }
+        }
+    }
+}
+#endif
+
 void obc_image_from_surface(obc_image *image, const obc_surface *surface)
 {
     const bool is_rgb222 = surface->format == OBC_PIXELS_RGB222;
+    obc_image_resize(image, (uint32_t)surface->width_px, (uint32_t)surface->height_px);
+#ifdef OBC_AVX2
+    if (is_rgb222 && image->width_px >= 16 && obc_has_avx2()) {
+        widen_rgb222_avx2(image, surface);
+        return;
+    }
+#endif
     uint32_t low[256];
     uint32_t high[256];
     for (uint32_t i = 0; i < 256; i++) {
@@ -55,7 +98,6 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
                                            : obc_rgb888_from_565((obc_rgb565)i));
         high[i] = in_memory_order(obc_rgb888_from_565((obc_rgb565)(i << 8)));
     }
-    obc_image_resize(image, (uint32_t)surface->width_px, (uint32_t)surface->height_px);
     for (uint32_t row = 0; row < image->height_px; row++) {
         const uint8_t *from = surface->pixels + (size_t)row * surface->stride_bytes;
         if (surface->format == OBC_PIXELS_MONO_MSB_FIRST)
@@ -66,13 +108,6 @@ void obc_image_from_surface(obc_image *image, const obc_surface *surface)
             widen_row(obc_image_row(image, row), from, image->width_px, low, high);
     }
 }
-
-/* The function is built twice, and the loader picks one. A sanitizer is not ready by then. */
-#if defined __x86_64__ && defined __GLIBC__ && !defined IS_SANITIZED
-#define OBC_WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define OBC_WITH_WIDE_VECTORS
-#endif
 
 typedef uint16_t pixel_vector __attribute__((vector_size(32)));
 typedef uint32_t pair_vector __attribute__((vector_size(32)));
@@ -86,8 +121,7 @@ typedef uint8_t byte_vector __attribute__((vector_size(32)));
 #define AVERAGE(shift, bits) (((SUMS(shift, bits) & 0xFFFF) + (SUMS(shift, bits) >> 16) + 2) >> 2)
 
 /* The width is a multiple of eight. Four bytes after the row are spoiled. */
-OBC_WITH_WIDE_VECTORS static void halve_row(uint8_t *to, const uint8_t *from, size_t stride_bytes,
-                                            size_t width)
+OBC_INLINE void halve_row(uint8_t *to, const uint8_t *from, size_t stride_bytes, size_t width)
 {
     for (size_t x = 0; x < width; x += 8, to += 24, from += sizeof(pixel_vector)) {
         pixel_vector top;
@@ -104,6 +138,21 @@ OBC_WITH_WIDE_VECTORS static void halve_row(uint8_t *to, const uint8_t *from, si
     }
 }
 
+OBC_INLINE void halve_rows(const obc_image *image, const obc_surface *surface)
+{
+    for (uint32_t row = 0; row < image->height_px; row++)
+        halve_row(obc_image_row(image, row),
+                  surface->pixels + (size_t)2 * row * surface->stride_bytes, surface->stride_bytes,
+                  image->width_px);
+}
+
+#ifdef OBC_AVX2
+OBC_AVX2 static void halve_rows_avx2(const obc_image *image, const obc_surface *surface)
+{
+    halve_rows(image, surface);
+}
+#endif
+
 void obc_image_from_doubled_surface(obc_image *image, const obc_surface *surface)
 {
     const size_t width = (size_t)surface->width_px / 2;
@@ -113,10 +162,13 @@ void obc_image_from_doubled_surface(obc_image *image, const obc_surface *surface
         return;
     }
     obc_image_resize(image, (uint32_t)width, (uint32_t)surface->height_px / 2);
-    for (uint32_t row = 0; row < image->height_px; row++)
-        halve_row(obc_image_row(image, row),
-                  surface->pixels + (size_t)2 * row * surface->stride_bytes, surface->stride_bytes,
-                  width);
+#ifdef OBC_AVX2
+    if (obc_has_avx2()) {
+        halve_rows_avx2(image, surface);
+        return;
+    }
+#endif
+    halve_rows(image, surface);
 }
 
 void obc_image_paste(obc_image *image, const obc_image *part, obc_point corner_px)
@@ -179,8 +231,6 @@ void obc_image_make_round(obc_image *band, uint32_t top_px, uint32_t height_px)
 
 uint64_t obc_image_hash(const obc_image *image)
 {
-    uint64_t hash = obc_frame_hash_start(image->width_px, image->height_px);
-    for (uint32_t row = 0; row < image->height_px; row++)
-        hash = obc_frame_hash_row(hash, obc_image_row(image, row), image->width_px);
-    return hash;
+    return obc_frame_hash_rows(obc_frame_hash_start(image->width_px, image->height_px), image->rgb,
+                               image->width_px, image->height_px);
 }

@@ -89,10 +89,20 @@ obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error)
     return obc_map_file_adopt(file->path, fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0), error);
 }
 
+void obc_map_file_enlarge_cache(obc_map_file *file)
+{
+    enum { LARGE_CACHE_BYTES = 2 << 20 };
+    if (!file->format->is_ours || file->large_memory)
+        return;
+    file->large_memory = g_malloc(LARGE_CACHE_BYTES);
+    obcm_cache_init(file->cache, file->cache->storage, file->large_memory, LARGE_CACHE_BYTES);
+}
+
 void obc_map_file_close(obc_map_file *file)
 {
     close(file->descriptor);
     g_free(file->reader);
+    g_free(file->large_memory);
     g_strfreev(file->layer_names);
     g_strfreev(file->theme_names);
     g_free(file->path);

@@ -18,6 +18,9 @@ obc_map_file *obc_map_file_adopt(const char *path, int descriptor, GError **erro
 /* Returns another reader of the very same file, for another thread. */
 obc_map_file *obc_map_file_reopen(const obc_map_file *file, GError **error);
 
+/* Makes reading quicker, but its counters then say nothing about a device. */
+void obc_map_file_enlarge_cache(obc_map_file *file);
+
 void obc_map_file_close(obc_map_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(obc_map_file, obc_map_file_close)
 

@@ -55,6 +55,7 @@ struct obc_map_file {
     int descriptor;
     uint64_t size_bytes;
     uint8_t memory[OBCM_CACHE_BYTES];
+    uint8_t *large_memory; /* takes its place, unless it is NULL */
 };
 
 #endif

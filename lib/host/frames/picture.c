@@ -96,9 +96,8 @@ static void finish_band(obc_picture *picture, const obc_surface *surface)
     }
     if (spec->shape == OBC_SHAPE_ROUND)
         obc_image_make_round(image, top_px, height_px);
-    for (uint32_t row = 0; row < image->height_px; row++)
-        picture->hash =
-            obc_frame_hash_row(picture->hash, obc_image_row(image, row), image->width_px);
+    picture->hash =
+        obc_frame_hash_rows(picture->hash, image->rgb, image->width_px, image->height_px);
     if (!picture->png.write)
         return;
 

@@ -11,7 +11,7 @@
 #include "host/os/path.h"
 #include "host/os/temporary.h"
 
-enum { MAX_LINKS = 40 }; /* as many as Linux follows */
+enum { MAX_LINKS = 40 }; /* as many as Linux is_there */
 
 struct obc_output {
     char *name; /* as it was given, for messages */
@@ -27,9 +27,10 @@ struct obc_output {
 
 struct obc_outputs {
     GPtrArray *files;
-    GHashTable *paths;   /* of all the files, to find one that is named twice */
-    GHashTable *asides;  /* from a folder to the temporary folder in it */
-    GSList *temporaries; /* the temporary and the new folders, newest first */
+    GHashTable *paths;        /* of all the files, to find one that is named twice */
+    GHashTable *asides;       /* from a folder to the temporary folder in it */
+    GHashTable *real_folders; /* from a folder as it was named to its real path */
+    GSList *temporaries;      /* the temporary and the new folders, newest first */
 };
 
 static GMutex inputs_lock;
@@ -94,6 +95,7 @@ obc_outputs *obc_outputs_new(void)
     outputs->files = g_ptr_array_new_with_free_func(output_free);
     outputs->paths = g_hash_table_new(g_str_hash, g_str_equal);
     outputs->asides = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    outputs->real_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free);
     return outputs;
 }
 
@@ -102,6 +104,7 @@ void obc_outputs_free(obc_outputs *outputs)
     g_ptr_array_unref(outputs->files);
     g_hash_table_unref(outputs->paths);
     g_hash_table_unref(outputs->asides);
+    g_hash_table_unref(outputs->real_folders);
     g_slist_free_full(outputs->temporaries, (GDestroyNotify)obc_temporary_remove);
     g_free(outputs);
 }
@@ -132,9 +135,19 @@ bool obc_outputs_make_folder(obc_outputs *outputs, const char *path, GError **er
     return true;
 }
 
+/* Returns NULL with errno set. A batch asks for the same folder again and again. */
+static const char *real_folder_of(obc_outputs *outputs, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    char *real = g_hash_table_lookup(outputs->real_folders, folder);
+    if (!real && (real = realpath(folder, NULL)))
+        g_hash_table_insert(outputs->real_folders, g_steal_pointer(&folder), real);
+    return real;
+}
+
 /* Returns the real path of a file that need not exist yet, even if a link leads to it. If its
  * folder does not exist either, or links form a loop, it returns NULL with errno set. */
-static char *resolve_links(const char *path, bool follows_last)
+static char *resolve_links(obc_outputs *outputs, const char *path, bool follows_last)
 {
     char *whole = follows_last ? realpath(path, NULL) : NULL;
     if (whole || (follows_last && errno == ELOOP))
@@ -147,9 +160,8 @@ static char *resolve_links(const char *path, bool follows_last)
         g_autofree char *link = end;
         end = obc_path_beside(link, target);
     }
-    g_autofree char *folder = g_path_get_dirname(end);
     g_autofree char *name = g_path_get_basename(end);
-    g_autofree char *real_folder = realpath(folder, NULL);
+    const char *real_folder = real_folder_of(outputs, end);
     return real_folder ? g_build_filename(real_folder, name, NULL) : NULL;
 }
 
@@ -189,19 +201,23 @@ static obc_output *add(obc_outputs *outputs, const char *path, obc_file_kind kin
                            .file = standard_stream(path)};
     g_ptr_array_add(outputs->files, output);
     struct stat older;
-    const bool is_special = !is_removal && stat(path, &older) == 0 && !S_ISREG(older.st_mode);
+    const bool is_there = lstat(path, &older) == 0;
+    const bool is_special =
+        !is_removal && is_there && stat(path, &older) == 0 && !S_ISREG(older.st_mode);
     if (is_special && !output->file && !(output->file = fopen(path, "wb"))) {
         obc_fail_errno(error, path, "write");
         return NULL;
     }
-    output->path = output->file ? g_strdup(path) : resolve_links(path, !is_removal);
+    output->path =
+        output->file ? g_strdup(path) : resolve_links(outputs, path, is_there && !is_removal);
     if (!output->path)
         obc_fail_errno(error, path, "write");
     else if ((!output->file || output->file == stdout) &&
              !g_hash_table_add(outputs->paths, output->file ? "-" : output->path))
         obc_misuse(error, "two outputs would overwrite each other in %s", path);
-    else if ((output->file || choose_aside(outputs, output, error)) && may_replace(output, error) &&
-             !is_removal && !obc_name_suits_kind(path, kind))
+    else if ((output->file || choose_aside(outputs, output, error)) &&
+             ((!is_there && !output->file) || may_replace(output, error)) && !is_removal &&
+             !obc_name_suits_kind(path, kind))
         obc_misuse(error, "%s: this output is %s, not a %s file", path, obc_file_kind_noun(kind),
                    strrchr(path, '.'));
     return *error ? NULL : output;
@@ -247,6 +263,8 @@ bool obc_output_append(obc_output *output, GBytes *bytes, GError **error)
     FILE *file = output->file ? output->file : open_aside(output, error);
     if (!file)
         return false;
+    if (!output->file)
+        setbuf(file, NULL);
     const size_t size = g_bytes_get_size(bytes);
     bool is_written = fwrite(g_bytes_get_data(bytes, NULL), 1, size, file) == size;
     if (!output->file)
