@@ -58,11 +58,13 @@ sanitize:
 	+@G_SLICE=always-malloc $(AGAIN) run-tests GL=no CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
 		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
 
+# Two of the variants leave out the code for AVX2.
 same-pixels:
 	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(CLANG_PACKAGES)
 	+@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
+		case $$variant in gcc-O2|clang-O0) plain=-DOBC_NO_AVX2;; *) plain=;; esac; \
 		$(AGAIN) -s all V=1 GL=no CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
-			BIN=build/$$variant/bin && \
+			BIN=build/$$variant/bin CPPFLAGS=$$plain && \
 		printf '%s: ' $$variant && sh test/golden.sh build/$$variant/bin build/$$variant || exit 1; \
 	done
 

@@ -5,6 +5,7 @@
 #include "base/checksum.h"
 #include "base/color.h"
 #include "base/ground.h"
+#include "host/codec/image.h"
 #include "obc/units.h"
 #include "support/harness.h"
 
@@ -17,6 +18,25 @@ TEST(checksum_is_xxh32)
     for (uint32_t size = 0; size < sizeof bytes; size++)
         ck_assert_uint_eq(obc_checksum(bytes + 1, size, size * 77),
                           XXH32(bytes + 1, size, size * 77));
+}
+
+TEST(a_frame_of_any_size_is_widened_and_hashed_as_its_single_rows_are)
+{
+    uint8_t pixels[70 * 20];
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)random_in(0, 63);
+    g_auto(obc_image) image = {0};
+    for (int32_t width = 1; width <= 70; width++) {
+        obc_surface surface;
+        obc_surface_init(&surface, OBC_PIXELS_RGB222, pixels, width, random_in(8, 20));
+        obc_image_from_surface(&image, &surface);
+        for (size_t i = 0; i < (size_t)image.width_px * image.height_px; i++)
+            ck_assert_uint_eq(obc_rgb_load(image.rgb + 3 * i), obc_rgb888_from_222(pixels[i]));
+        uint64_t hash = obc_frame_hash_start(image.width_px, image.height_px);
+        for (uint32_t row = 0; row < image.height_px; row++)
+            hash = obc_frame_hash_rows(hash, obc_image_row(&image, row), image.width_px, 1);
+        ck_assert_uint_eq(obc_image_hash(&image), hash);
+    }
 }
 
 TEST(trigonometry_agrees_with_libm)

@@ -256,9 +256,11 @@ TEST(every_surface_has_the_callbacks_pixels)
         obc_canvas canvases[2] = {blank(&plain)};
         obc_canvas_init(&canvases[1], &surface, WIDTH, HEIGHT);
         obc_canvas_set_color(&canvases[1], INK);
+        canvases[1].uses_avx2 &= round % 7 > 1;
 
-        const obc_path shape =
-            random_path((uint32_t)random_in(3, round % 5 ? 8 : 90), 1 << random_in(4, 11));
+        const obc_path shape = random_path((uint32_t)random_in(3, round % 5 ? 18 : 90),
+                                           1 << random_in(4, round % 11 ? 11 : 20));
+        marks[random_in(0, 30)] = OBC_MARK_RING_END;
         const int32_t east_subpx = random_in(0, (WIDTH - SIDE / 2) * OBC_SUBPX);
         for (uint32_t i = 0; i < shape.count; i++)
             points[i].x += east_subpx;

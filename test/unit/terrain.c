@@ -87,6 +87,38 @@ static double ramp_m(double x, double y)
     return 10 * (remainder(x - 180000, 360000) + y - 75500) + 1000;
 }
 
+TEST(a_refined_patch_has_the_heights_of_its_single_corners_among_voids)
+{
+    test_map *loaded = build_hills(jagged_m, PLAIN, "");
+    const obc_scene *scene = &loaded->map.scene;
+    obc_faults faults = {0};
+    obc_terrain_layer layer;
+    ck_assert(obc_terrain_next_layer(scene, scene->lod_count - 1, &(uint32_t){0}, &layer, &faults));
+    uint32_t voids = 0;
+    for (uint32_t refinement = 1; refinement <= 5; refinement++) {
+        const obc_height_grid grid = {0, refinement, scene->terrain->step_arcsec, 0};
+        const obc_point at = {random_in(450000, 550000), random_in(-550000, -500000)};
+        const obc_region region =
+            obc_region_from_box(obc_box_grow((obc_box){at, at}, 60000 >> refinement));
+        obc_patch_walk walk;
+        obc_patch_walk_start(&walk, scene, grid, &layer, &region);
+        for (obc_patch patch; obc_patch_walk_next(&walk, &patch, &faults);) {
+            const obc_box cells = obc_box_grow(patch.cells, 1);
+            for (int32_t y = cells.min.y; y <= cells.max.y; y++) {
+                for (int32_t x = cells.min.x; x <= cells.max.x; x++) {
+                    const int32_t height_q16 = patch.heights_q16[y + 1][x + 1];
+                    require(height_q16 == obc_patch_height_q16(&loaded->map.heights.block, &grid,
+                                                               patch.index, (obc_point){x, y}) &&
+                                (height_q16 != OBC_VOID_Q16 || patch.void_rows >> (y + 1) & 1U),
+                            "corner %d, %d at refinement %u", x, y, refinement);
+                    voids += height_q16 == OBC_VOID_Q16;
+                }
+            }
+        }
+    }
+    ck_assert_uint_gt(voids, 100);
+}
+
 TEST(heights_cross_the_180th_meridian_far_in_the_north)
 {
     write_tile("N75E179.hgt", 179, 75, 1201, ramp_m);

@@ -1,3 +1,5 @@
+#include "base/ground.h"
+#include "render/store.h"
 #include "support/drawing.h"
 
 static obc_camera random_camera(const frame *target)
@@ -112,5 +114,43 @@ TEST(the_northing_is_the_formulas_and_can_be_undone)
         assert_near(obc_northing(lat_udeg), (double)ldexpl(turns, OBC_PLANE_BITS), 2);
         require(obc_latitude_at(obc_northing(lat_udeg)) == lat_udeg, "%d does not come back",
                 lat_udeg);
+    }
+}
+
+TEST(near_points_are_projected_exactly_as_any_others)
+{
+    static obc_store store;
+    static obc_point points[OBC_MAX_FEATURE_POINTS];
+    static uint8_t marks[OBC_MAX_FEATURE_POINTS];
+    const frame target = frame_new(240, 320);
+    for (int32_t round = 0; round < 5000; round++) {
+        obc_camera camera = random_camera(&target);
+        camera.anchor_x = (float)random_in(0, 4) / 4;
+        obc_viewport view;
+        ck_assert_int_eq(obc_viewport_init(&view, &camera, 0), OBC_OK);
+        obc_point ground[20];
+        obc_geometry line = {points, marks, OBC_MAX_FEATURE_POINTS, 0, 0};
+        for (int32_t i = random_in(1, 20); i > 0; i--) {
+            const int32_t reach = (OBC_NEAR_PX - 12) * OBC_SUBPX;
+            const obc_point at = obc_viewport_to_ground(
+                &view, (obc_point){120 * OBC_SUBPX + random_in(-reach, reach),
+                                   160 * OBC_SUBPX + random_in(-reach, reach)});
+            if (!obc_is_on_earth((obc_box){at, at}))
+                continue;
+            marks[line.count] = line.count % 4;
+            ground[line.count] = points[line.count] = at;
+            line.count++;
+        }
+        obc_store_open(&store, 1, &view);
+        store.slots[0] = (obc_slot){.point_count = line.count & 0xFFFU};
+        obc_store_put(&store, 0, &line, &view);
+        obc_store_project(&store, &line);
+        for (int32_t way = 0; way < 2; way++) {
+            for (uint32_t i = 0; i < line.count; i++)
+                require(obc_point_equal(points[i], obc_viewport_to_screen(&view, ground[i])) &&
+                            marks[i] == i % 4,
+                        "round %d, point %u", round, i);
+            obc_store_get(&store, &store.slots[0], &line);
+        }
     }
 }

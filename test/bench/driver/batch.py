@@ -19,7 +19,7 @@ def measure(space: Workspace) -> Iterator[Row]:
     one_thread_s, two_threads_s, mapnik_s = (sum(times_s) for times_s in zip(*by_region))
     count = FRAMES_PER_VIEW * sum(len(region.views()) for region in space.regions)
     yield at_least(f"Batch of {count:,} PNGs: speed against Mapnik, one thread",
-                   mapnik_s / one_thread_s, 10, "×", versus(one_thread_s, mapnik_s, "s"))
+                   mapnik_s / one_thread_s, 12, "×", versus(one_thread_s, mapnik_s, "s"))
     yield at_least("Batch: speed of two threads against one",
                    one_thread_s / two_threads_s, 1.8, "×", versus(two_threads_s, one_thread_s, "s"))
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 
-from process import note
+from process import note, run
 from table import Row, at_least, at_most, for_scale
 from workspace import DEFAULT_STYLE, METRES_PER_DEGREE, SAMPLE, Json, Region, Workspace, repeated
 
 HEADINGS_DEG = (0, 35)
+HILLS_CENTRE = {"lat": 42.5075, "lon": 1.5218}
 RIDE_STEP_M = 5
 RIDE_CAMERA = {"mpp": 1, "size": [240, 320], "color": "device"}
 
@@ -24,7 +25,7 @@ def turned_views(region: Region) -> list[Json]:
 
 def measure_card(space: Workspace) -> Iterator[Row]:
     frames = _cold_frames(space, "obc-render")
-    yield from _spread_rows("Cold frame: bytes read", frames, "bytes_read", 1e3, "kB", (32, 80))
+    yield from _spread_rows("Cold frame: bytes read", frames, "bytes_read", 1e3, "kB", (32, 64))
 
     rides = [(region, _straight_kilometre(region)) for region in space.regions]
     rides.append((SAMPLE, _followed(Path("examples/ride.gpx"))))
@@ -37,10 +38,19 @@ def measure_card(space: Workspace) -> Iterator[Row]:
 def measure_chip(space: Workspace) -> Iterator[Row]:
     frames = _cold_frames(space, "obc-board")
     yield from _spread_rows("Cortex-M33: instructions for a cold frame", frames,
-                            "instructions", 1e6, "M", (3, 8))
+                            "instructions", 1e6, "M", (2.2, 4))
     card_kb = [frame["card_bytes"] / 1e3 for frame in frames]
     yield for_scale("Cortex-M33: bytes from the card for a cold frame, median",
                     median(card_kb), "kB", f"worst {max(card_kb):.0f} kB")
+
+    if space.hills:
+        cameras = [{**view, **HILLS_CENTRE} for view in turned_views(space.city)]
+        path = space.path("maps", "hills.obcm")
+        run(space.programs / "obcm-build", "-q", *space.hills, "-o", path)
+        millions = [frame["instructions"] / 1e6
+                    for frame in space.stats(path, cameras, "--cold", program="obc-board")]
+        yield at_most(f"Cortex-M33: instructions with relief, worst of {len(millions)} in Andorra",
+                      max(millions), 5, "M", f"median {median(millions):.2f} M")
 
     twice = repeated(space.city.views()[:1], 2)
     _, again = space.stats(space.map_of(space.city, DEFAULT_STYLE), twice, program="obc-board")

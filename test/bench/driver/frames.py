@@ -36,9 +36,9 @@ def measure(space: Workspace) -> Iterator[Row]:
         _race(space, region, view) for region in space.regions for view in complete_views(region)
     ]
     closest = min(races, key=lambda race: race.lead_over("Mapnik"))
-    yield _mean_row(races, "Mapnik", 15)
+    yield _mean_row(races, "Mapnik", 20)
     yield at_least("Frame: speed against Mapnik, worst view",
-                   closest.lead_over("Mapnik"), 5, "×", closest.view)
+                   closest.lead_over("Mapnik"), 10, "×", closest.view)
     yield _mean_row(races, "Cairo", 5)
     odd = max(races, key=lambda race: race.different_percent)
     yield for_scale("Frame: pixels unlike a peer's, worst view",

@@ -23,7 +23,7 @@ import small
 import tiles
 from process import Failure, note
 from table import Row, markdown
-from workspace import SAMPLE, Workspace, find_regions
+from workspace import SAMPLE, Workspace, find_hills, find_regions
 
 # In the table's order. A new subject is one more function that yields rows.
 PARTS: dict[str, Callable[[Workspace], Iterator[Row]]] = {
@@ -79,9 +79,9 @@ def caption(space: Workspace) -> str:
 def main() -> int:
     """A missed target is a result. Only a part that cannot be measured fails the run."""
     arguments = parse_arguments()
-    regions = find_regions(Path(os.environ.get("OBC_DATA", "")))
-    space = Workspace(regions, arguments.programs, arguments.helpers, arguments.output,
-                      arguments.runs, arguments.tiles, arguments.junctions)
+    data = Path(os.environ.get("OBC_DATA", ""))
+    space = Workspace(find_regions(data), find_hills(data), arguments.programs, arguments.helpers,
+                      arguments.output, arguments.runs, arguments.tiles, arguments.junctions)
     rows: list[Row] = []
     status = 0
     for name in arguments.parts or PARTS:

@@ -50,6 +50,12 @@ def find_regions(data: Path) -> list[Region]:
     return regions if all(region.extract.exists() for region in regions) else [SAMPLE]
 
 
+def find_hills(data: Path) -> list[Path]:
+    """Andorra's extract and heights, or else nothing."""
+    paths = [data / "osm" / "andorra.osm.pbf", data / "dem" / "N42E001.hgt.zip"]
+    return paths if all(path.exists() for path in paths) else []
+
+
 def repeated(cameras: Sequence[Json], times: int) -> list[Json]:
     """The whole sequence, again and again."""
     return [
@@ -62,6 +68,7 @@ def repeated(cameras: Sequence[Json], times: int) -> list[Json]:
 @dataclass
 class Workspace:
     regions: list[Region]
+    hills: list[Path]
     programs: Path
     helpers: Path
     folder: Path
