@@ -3,6 +3,7 @@
 #include "base/ground.h"
 #include "obcm/heights.h"
 #include "obcm/labels.h"
+#include "scene/spline.h"
 
 enum {
     MIDDLE = OBC_PATCH_CELLS / 2,

@@ -62,7 +62,8 @@ OBC_LANE_INLINE edges edges_from(obc_path rings, uint32_t first, obc_point *ring
     const obc_point_lanes a = obc_points_load(points, rings.count - first);
     obc_point_lanes b = obc_points_next(a, points[obc_min(OBC_LANES, last)]);
     uint32_t ends = ring_ends(rings.marks + first, rings.count - first);
-    for (ends |= last < OBC_LANES ? 1U << last : 0; ends != 0; ends &= ends - 1) {
+    for (ends |= (uint32_t)last < OBC_LANES ? 1U << (uint32_t)last : 0; ends != 0;
+         ends &= ends - 1) {
         const obc_point_lanes start = {obc_lanes_of(ring_start->x), obc_lanes_of(ring_start->y)};
         b = obc_points_pick(OBC_LANE_NUMBERS == __builtin_ctz(ends), start, b);
         *ring_start = points[obc_min(__builtin_ctz(ends) + 1, last)];

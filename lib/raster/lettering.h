@@ -82,7 +82,7 @@ bool obc_lettering_next(obc_lettering *lettering, const obc_box *glyph_boxes_px,
 
 void obc_lettering_add(obc_lettering *lettering, const obc_outline *glyph, obc_glyph_place place);
 
-/* Changes the canvas's colour. */
+/* Leaves the canvas in another colour. */
 void obc_lettering_paint(obc_lettering *lettering, obc_canvas *canvas);
 
 /* Draws one glyph by itself. */

@@ -117,6 +117,7 @@ OBC_LANE_INLINE void store_pixels(const obc_canvas *restrict canvas,
                                   uint32_t pixel_bytes)
 {
     for (uint32_t i = 0; i < count; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): vectors have filled the list */
         obc_store_pixel(canvas->pixels + (offsets[i] - canvas->skipped_bytes), pixel_bytes,
                         canvas->pattern);
 }

@@ -73,7 +73,7 @@ static void narrow(int32_t start, int32_t step, int32_t low, int32_t high, int32
 OBC_INLINE int32_t shade_q8(const obc_shading *shading, obc_point at_q20)
 {
     const int8_t *south = (const int8_t *)&shading->shades +
-                          (at_q20.y >> CELL_BITS) * (int32_t)sizeof shading->shades[0] +
+                          (size_t)(at_q20.y >> CELL_BITS) * sizeof shading->shades[0] +
                           (at_q20.x >> CELL_BITS);
     const int8_t *north = south + sizeof shading->shades[0];
     const int32_t across = at_q20.x >> (CELL_BITS - 8) & 0xFF;

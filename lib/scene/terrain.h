@@ -137,10 +137,6 @@ void obc_patch_walk_start(obc_patch_walk *walk, const obc_scene *scene, obc_heig
                           const obc_terrain_layer *layer, const obc_region *region);
 bool obc_patch_walk_next(obc_patch_walk *walk, obc_patch *patch, obc_faults *faults);
 
-/* Returns the height that a patch has at one corner of its cells, counted from its south-west. */
-int32_t obc_patch_height_q16(const obc_height_block *block, const obc_height_grid *grid,
-                             obc_point index, obc_point corner);
-
 /* Returns the position that lies so many 256ths of a cell from a patch's corner. Two neighbours
  * give the same positions on their common edge. */
 static inline obc_point obc_patch_position(obc_box box_udeg, obc_point cells_q8)

@@ -3,6 +3,7 @@
 #include "base/ground.h"
 #include "geometry/paths.h"
 #include "scene/contours.h"
+#include "scene/spline.h"
 #include "support/drawing.h"
 #include "support/hills.h"
 #include "support/sketch.h"

@@ -128,7 +128,7 @@ TEST(near_points_are_projected_exactly_as_any_others)
         camera.anchor_x = (float)random_in(0, 4) / 4;
         obc_viewport view;
         ck_assert_int_eq(obc_viewport_init(&view, &camera, 0), OBC_OK);
-        obc_point ground[20];
+        obc_point ground[20] = {{0, 0}};
         obc_geometry line = {points, marks, OBC_MAX_FEATURE_POINTS, 0, 0};
         for (int32_t i = random_in(1, 20); i > 0; i--) {
             const int32_t reach = (OBC_NEAR_PX - 12) * OBC_SUBPX;
