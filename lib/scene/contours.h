@@ -2,7 +2,7 @@
 #ifndef OBC_SCENE_CONTOURS_H
 #define OBC_SCENE_CONTOURS_H
 
-#include "scene/terrain.h"
+#include "scene/patch_walk.h"
 
 enum { OBC_CONTOUR_POINTS = 128, OBC_PATCH_CORNERS = OBC_PATCH_CELLS + 1 };
 

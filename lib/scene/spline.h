@@ -4,9 +4,6 @@
 
 #include "scene/terrain.h"
 
-/* A finer cell would be only a few microdegrees, which is all that positions can tell. */
-enum { OBC_MOST_REFINEMENT = 5 };
-
 /* Returns the block's sample at or before the start of a patch, on one axis. */
 int32_t obc_spline_first_sample(const obc_height_grid *grid, int32_t patch);
 

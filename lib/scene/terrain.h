@@ -16,6 +16,8 @@ enum {
     OBC_PATCH_SIDE = OBC_PATCH_CELLS + 3,
     OBC_MAX_HEIGHT_LEVELS = 16,
     OBC_MAX_HEIGHT_STEP_ARCSEC = 32, /* in the finest level */
+    /* A finer cell would be only a few microdegrees, which is all that positions can tell. */
+    OBC_MOST_REFINEMENT = 5,
 
     OBC_LOWEST_M = -500,
     OBC_HIGHEST_M = 9000,
@@ -122,20 +124,6 @@ typedef struct {
     uint32_t void_rows;
     int32_t heights_q16[OBC_PATCH_SIDE][OBC_PATCH_SIDE];
 } obc_patch;
-
-/* Goes through the patches in a region that have something to draw for a layer. */
-typedef struct {
-    const obc_scene *scene;
-    const obc_terrain_layer *layer;
-    obc_height_grid grid;
-    obc_region region;
-    obc_box patches;
-    obc_point next;
-} obc_patch_walk;
-
-void obc_patch_walk_start(obc_patch_walk *walk, const obc_scene *scene, obc_height_grid grid,
-                          const obc_terrain_layer *layer, const obc_region *region);
-bool obc_patch_walk_next(obc_patch_walk *walk, obc_patch *patch, obc_faults *faults);
 
 /* Returns the position that lies so many 256ths of a cell from a patch's corner. Two neighbours
  * give the same positions on their common edge. */

@@ -9,13 +9,13 @@ static const struct {
     double instructions;
     double bytes_read;
 } COSTS[] = {
-    {"'mpp': 0.5, 'heading': 0", 1239545, 17408},
-    {"'mpp': 1, 'heading': 35", 2416855, 29184},
-    {"'mpp': 2, 'heading': 0", 3919221, 32256},
-    {"'mpp': 4, 'heading': 35", 2131409, 10752},
-    {"'mpp': 8, 'heading': 0", 1469336, 8704},
-    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3023023, 32256},
-    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 3121488, 11264},
+    {"'mpp': 0.5, 'heading': 0", 1029291, 17408},
+    {"'mpp': 1, 'heading': 35", 2113728, 29184},
+    {"'mpp': 2, 'heading': 0", 3384450, 32256},
+    {"'mpp': 4, 'heading': 35", 1865058, 10752},
+    {"'mpp': 8, 'heading': 0", 1263579, 8704},
+    {"'mpp': 1, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 2689858, 32256},
+    {"'mpp': 4, 'heading': 35, 'route': 'ride.gpx', 'hud': true", 2847590, 11264},
 };
 
 static bool is_as_before(double cost, double before)
