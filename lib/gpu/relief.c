@@ -1,5 +1,6 @@
 #include "gpu/relief.h"
 
+#include "scene/patch_walk.h"
 #include "scene/shading.h"
 
 /* Every driver that we know takes a texture of this side. A larger scene gets a coarser grid. */
