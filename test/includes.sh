@@ -48,6 +48,7 @@ allow lib/host/tags lib/plan
 allow lib/host/style "$device|lib/host/(os|codec|files|tags)"
 allow lib/chart "$device|lib/host/(os|codec|files)"
 allow lib/host/frames "$device|lib/(host|chart)"
+allow lib/host/documents "$device|lib/chart|lib/host/(os|codec|files)"
 allow lib/host/plans "$device|lib/host/(os|codec|routes|files)"
 allow lib/gpu 'lib/(base|scene|render|host/os)'
 allow fw/drivers 'lib/(base|obcm)'
