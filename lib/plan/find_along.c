@@ -1,6 +1,7 @@
 #include "plan/find_along.h"
 
 #include "base/ground.h"
+#include "scene/approach.h"
 
 /* A larger box is not flat enough to be taken for a circle. */
 enum { FLAT_BOX_UDEG = 500000, ROUNDING_UDEG = 4 };
@@ -24,13 +25,7 @@ typedef struct {
 
 static obc_point offset_of(const approach *near, obc_point point)
 {
-    return (obc_point){(int32_t)(((int64_t)point.x - near->centre.x) * near->aspect_q30 >> 30),
-                       point.y - near->centre.y};
-}
-
-static uint32_t length_of(obc_point offset)
-{
-    return obc_hypot(obc_magnitude(offset.x), obc_magnitude(offset.y));
+    return obc_offset_from(near->centre, near->aspect_q30, point);
 }
 
 static void end_pass(approach *near)
@@ -46,28 +41,24 @@ static void follow_segment(approach *near, obc_route_point from, obc_route_point
         from = (obc_route_point){obc_route_between(from, to, near->from_cm), near->from_cm};
     const obc_point a = offset_of(near, from.at);
     const obc_point b = offset_of(near, to.at);
-    const obc_point step = {b.x - a.x, b.y - a.y};
-    const int64_t squared = (int64_t)step.x * step.x + (int64_t)step.y * step.y;
-    const int32_t shift = obc_bit_length((uint32_t)(squared >> 30));
-    const int64_t whole = obc_clamp64(squared >> shift, 1, INT32_MAX);
-    const int64_t part =
-        obc_clamp64((-(int64_t)a.x * step.x - (int64_t)a.y * step.y) >> shift, 0, whole);
-    const uint32_t off_udeg = length_of(obc_point_between(a, b, part, whole));
-    if (off_udeg > near->reach_udeg)
+    const obc_approach closest = obc_approach_of(a, b);
+    if (closest.distance_udeg > near->reach_udeg)
         return;
-    if (from.along_cm != near->last_cm || length_of(a) > near->reach_udeg)
+    if (from.along_cm != near->last_cm || obc_offset_length(a) > near->reach_udeg)
         end_pass(near);
     if (near->is_settled)
         return;
 
     const int64_t span_cm = to.along_cm - from.along_cm;
-    const int64_t early = part - whole * near->reach_udeg / obc_max((int32_t)length_of(step), 1);
+    const int32_t step_udeg = (int32_t)obc_offset_length((obc_point){b.x - a.x, b.y - a.y});
+    const int64_t whole = closest.whole;
+    const int64_t early = closest.part - whole * near->reach_udeg / obc_max(step_udeg, 1);
     if (near->earliest_cm == FIND_NEVER)
         near->earliest_cm =
             from.along_cm + (uint32_t)(span_cm * obc_clamp64(early, 0, whole) / whole);
-    if (off_udeg < near->nearest.off_udeg)
-        near->nearest =
-            (find_passing){from.along_cm + (uint32_t)(span_cm * part / whole), off_udeg};
+    if (closest.distance_udeg < near->nearest.off_udeg)
+        near->nearest = (find_passing){from.along_cm + (uint32_t)(span_cm * closest.part / whole),
+                                       closest.distance_udeg};
     near->last_cm = to.along_cm;
     near->is_settled = near->wants_earliest;
 }
@@ -93,7 +84,7 @@ static void approach_box(approach *near, find_corridor *corridor, obc_box box, u
     near->nearest = (find_passing){FIND_NEVER, UINT32_MAX};
     near->reach_udeg = box.max.y - box.min.y > FLAT_BOX_UDEG
                            ? INT32_MAX
-                           : length_of(offset_of(near, box.max)) + margin_udeg;
+                           : obc_offset_length(offset_of(near, box.max)) + margin_udeg;
     obc_route_query *query = &near->query;
     obc_route_query_init(query, &near->scratch, near);
     query->region = obc_region_from_box(

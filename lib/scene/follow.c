@@ -5,6 +5,7 @@
 #include "scene/route.h"
 
 #include "base/ground.h"
+#include "scene/approach.h"
 
 enum {
     FORWARD_DIVISOR = 4,
@@ -80,37 +81,18 @@ static void consider(matcher *match, uint32_t distance_udeg, uint32_t along_cm)
         match->nearest_udeg = distance_udeg;
 }
 
-/* Returns the point relative to the rider, with the same scale to the east and to the north. */
-static obc_point offset_of(const matcher *match, obc_point point)
-{
-    return (obc_point){(int32_t)(((int64_t)point.x - match->position.x) * match->aspect_q30 >> 30),
-                       point.y - match->position.y};
-}
-
-static uint32_t length_of(obc_point offset)
-{
-    return obc_hypot(obc_magnitude(offset.x), obc_magnitude(offset.y));
-}
-
 static void match_stretch(void *context, obc_stretch stretch)
 {
     matcher *match = context;
     for (uint32_t i = stretch.count > 1; i < stretch.count; i++) {
         const obc_route_point from = stretch.points[i > 0 ? i - 1 : 0];
         const obc_route_point to = stretch.points[i];
-        const obc_point a = offset_of(match, from.at);
-        const obc_point b = offset_of(match, to.at);
-        const obc_point step = {b.x - a.x, b.y - a.y};
-        const int64_t squared = (int64_t)step.x * step.x + (int64_t)step.y * step.y;
-        const int64_t dot = -(int64_t)a.x * step.x - (int64_t)a.y * step.y;
-
-        /* The nearest point is `part` of `whole` along the segment. Both are scaled down so that
-         * multiplying by them cannot overflow. */
-        const int32_t shift = obc_bit_length((uint32_t)(squared >> 30));
-        const int64_t whole = obc_clamp64(squared >> shift, 1, INT32_MAX);
-        const int64_t part = obc_clamp64(dot >> shift, 0, whole);
-        consider(match, length_of(obc_point_between(a, b, part, whole)),
-                 from.along_cm + (uint32_t)((to.along_cm - from.along_cm) * part / whole));
+        const obc_approach closest =
+            obc_approach_of(obc_offset_from(match->position, match->aspect_q30, from.at),
+                            obc_offset_from(match->position, match->aspect_q30, to.at));
+        const int64_t span_cm = to.along_cm - from.along_cm;
+        consider(match, closest.distance_udeg,
+                 from.along_cm + (uint32_t)(span_cm * closest.part / closest.whole));
     }
 }
 
