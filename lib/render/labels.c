@@ -194,7 +194,8 @@ void obc_label_painter_init(obc_label_painter *painter, obc_renderer *renderer,
     };
 }
 
-int32_t obc_labels_reach_px(const obc_scene *scene)
+/* Returns how far any label can reach from its points, in the style's pixels. */
+static int32_t longest_reach_px(const obc_scene *scene)
 {
     int32_t reach_px = 0;
     for (const obc_style *style = scene->styles; style < scene->styles + scene->layer_count;
@@ -208,7 +209,7 @@ obc_region obc_labels_region(const obc_renderer *renderer, int32_t margin_px)
 {
     const obc_camera *camera = &renderer->viewport.camera;
     if (camera->cuts_labels)
-        margin_px += obc_labels_reach_px(renderer->scene);
+        margin_px += longest_reach_px(renderer->scene);
     const obc_box frame = {{0, 0}, {camera->width_px * OBC_SUBPX, camera->height_px * OBC_SUBPX}};
     return obc_viewport_region(
         &renderer->viewport,

@@ -28,9 +28,6 @@ typedef struct {
 void obc_label_painter_init(obc_label_painter *painter, obc_renderer *renderer,
                             const obc_label_options *options);
 
-/* Returns how far any label can reach from its points, in the style's pixels. */
-int32_t obc_labels_reach_px(const obc_scene *scene);
-
 /* Returns the ground whose labels may show, with a margin in the style's pixels. */
 obc_region obc_labels_region(const obc_renderer *renderer, int32_t margin_px);
 

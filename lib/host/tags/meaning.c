@@ -242,19 +242,19 @@ static bool is_cycle_street(const known_tags *tags)
     return tag_is_set(tags->of[TAG_BICYCLE_ROAD]) || tag_is_set(tags->of[TAG_CYCLESTREET]);
 }
 
-/* The tag for one direction goes before the tag for both. */
-static int32_t access_toward(const known_tags *tags, known_tag directed, known_tag plain)
+int32_t tags_first_access(const known_tags *tags, known_tag first, known_tag second)
 {
-    const int32_t said = tags_access_said(tags->of[directed]);
-    return said != TAGS_UNSAID ? said : tags_access_said(tags->of[plain]);
+    const int32_t said = tags_access_said(tags->of[first]);
+    return said != TAGS_UNSAID ? said : tags_access_said(tags->of[second]);
 }
 
+/* The tag for one direction goes before the tag for both. */
 static bicycle_access access_of(const known_tags *tags, highway_class highway,
                                 way_direction direction)
 {
     const bool is_forward = direction == DIRECTION_FORWARD;
-    const int32_t own =
-        access_toward(tags, is_forward ? TAG_BICYCLE_FORWARD : TAG_BICYCLE_BACKWARD, TAG_BICYCLE);
+    const int32_t own = tags_first_access(
+        tags, is_forward ? TAG_BICYCLE_FORWARD : TAG_BICYCLE_BACKWARD, TAG_BICYCLE);
     if (own != TAGS_UNSAID)
         return (bicycle_access)(highway == HIGHWAY_STEPS ? MIN(own, ACCESS_DISMOUNT) : own);
     if (tag_is_set(tags->of[TAG_MOTORROAD]))
@@ -265,10 +265,10 @@ static bicycle_access access_of(const known_tags *tags, highway_class highway,
 
     /* The broader tags can close a way, but access=yes does not open a motorway to bicycles. */
     const bicycle_access usual = usual_access(highway);
-    const int32_t vehicle =
-        access_toward(tags, is_forward ? TAG_VEHICLE_FORWARD : TAG_VEHICLE_BACKWARD, TAG_VEHICLE);
+    const int32_t vehicle = tags_first_access(
+        tags, is_forward ? TAG_VEHICLE_FORWARD : TAG_VEHICLE_BACKWARD, TAG_VEHICLE);
     const int32_t all =
-        access_toward(tags, is_forward ? TAG_ACCESS_FORWARD : TAG_ACCESS_BACKWARD, TAG_ACCESS);
+        tags_first_access(tags, is_forward ? TAG_ACCESS_FORWARD : TAG_ACCESS_BACKWARD, TAG_ACCESS);
     if (usual == ACCESS_DISMOUNT && vehicle >= ACCESS_DESTINATION && highway != HIGHWAY_STEPS)
         return (bicycle_access)MIN(vehicle, ACCESS_YES);
     /* Someone who pushes a bicycle counts as a pedestrian. */

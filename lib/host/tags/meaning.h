@@ -125,6 +125,9 @@ tag_meaning tags_meaning_of(const known_tags *tags);
 int32_t tags_access_said(const char *value);
 int32_t tags_oneway_said(const char *value);
 
+/* Returns the access that the first tag states, or else what the second does. */
+int32_t tags_first_access(const known_tags *tags, known_tag first, known_tag second);
+
 /* Whether any of the rules reads this key. */
 bool tags_meaning_reads(const char *key);
 

@@ -35,8 +35,9 @@ static uint32_t implied_speed_kmh(const char *value)
                : 0;
 }
 
-/* Of several limits, the highest is the one that a rider must reckon with. */
-uint32_t tags_speed_kmh(const char *value)
+/* Of several limits, the highest is the one that a rider must reckon with. It is 0 if none is
+ * known. */
+static uint32_t speed_limit_kmh(const char *value)
 {
     const double unit_kmh = value && has_part(value, "mph") ? 1.609 : 1;
     double most_kmh = 0;
@@ -50,8 +51,8 @@ uint32_t tags_speed_kmh(const char *value)
     return (uint32_t)lround(fmin(most_kmh, NO_LIMIT_KMH));
 }
 
-/* It takes "45", "1:30", "01:30:00", "PT1H30M" and "1 h 30 min". */
-uint32_t tags_duration_minutes(const char *value)
+/* It takes "45", "1:30", "01:30:00", "PT1H30M" and "1 h 30 min", and gives 0 for the rest. */
+static uint32_t duration_minutes(const char *value)
 {
     double minutes = 0;
     double next_unit_minutes = value && strchr(value, ':') ? 60 : 1;
@@ -93,12 +94,6 @@ static bool has_key(const tag *tags, size_t count, const char *const *keys)
         }
     }
     return false;
-}
-
-static int32_t first_access_said(const known_tags *tags, known_tag first, known_tag second)
-{
-    const int32_t said = tags_access_said(tags->of[first]);
-    return said != TAGS_UNSAID ? said : tags_access_said(tags->of[second]);
 }
 
 static road_limit limit_of(int32_t access)
@@ -175,12 +170,12 @@ static obc_going going_of(const tag_meaning *meaning)
 
 static uint32_t speed_of(const known_tags *tags)
 {
-    const uint32_t forward_kmh = tags_speed_kmh(tags->of[TAG_MAXSPEED_FORWARD]);
-    const uint32_t backward_kmh = tags_speed_kmh(tags->of[TAG_MAXSPEED_BACKWARD]);
-    uint32_t speed_kmh = tags_speed_kmh(tags->of[TAG_MAXSPEED]);
+    const uint32_t forward_kmh = speed_limit_kmh(tags->of[TAG_MAXSPEED_FORWARD]);
+    const uint32_t backward_kmh = speed_limit_kmh(tags->of[TAG_MAXSPEED_BACKWARD]);
+    uint32_t speed_kmh = speed_limit_kmh(tags->of[TAG_MAXSPEED]);
     speed_kmh = MAX(speed_kmh, MAX(forward_kmh, backward_kmh));
-    speed_kmh = speed_kmh ? speed_kmh : tags_speed_kmh(tags->of[TAG_MAXSPEED_TYPE]);
-    return speed_kmh ? speed_kmh : tags_speed_kmh(tags->of[TAG_ZONE_MAXSPEED]);
+    speed_kmh = speed_kmh ? speed_kmh : speed_limit_kmh(tags->of[TAG_MAXSPEED_TYPE]);
+    return speed_kmh ? speed_kmh : speed_limit_kmh(tags->of[TAG_ZONE_MAXSPEED]);
 }
 
 static obc_traffic traffic_of(const known_tags *tags, const tag_meaning *meaning,
@@ -270,7 +265,7 @@ static void read_passage(const known_tags *tags, const tag_meaning *meaning,
 
     road_limit limit = limit_of((int32_t)access);
     if (access == ACCESS_DISMOUNT)
-        limit = limit_of(first_access_said(tags, TAG_FOOT, TAG_ACCESS));
+        limit = limit_of(tags_first_access(tags, TAG_FOOT, TAG_ACCESS));
     const bool is_pushed =
         access == ACCESS_DISMOUNT || (access == ACCESS_PRIVATE && is_walk &&
                                       tags_access_said(tags->of[TAG_BICYCLE]) == TAGS_UNSAID);
@@ -313,7 +308,7 @@ bool tags_road(const tag *tags, size_t count, road_meaning *road)
         .is_off_ground = meaning.is_bridge || meaning.covered >= SHELTER_TUNNEL ||
                          tag_is_any(known.of[TAG_TUNNEL], "avalanche_protector"),
         .is_ford = tag_is_set(known.of[TAG_FORD]),
-        .ferry_minutes = (uint16_t)(is_ferry ? tags_duration_minutes(known.of[TAG_DURATION]) : 0),
+        .ferry_minutes = (uint16_t)(is_ferry ? duration_minutes(known.of[TAG_DURATION]) : 0),
     };
     static const known_tag networks[] = {TAG_ICN, TAG_NCN, TAG_RCN, TAG_LCN};
     for (size_t i = 0; i < G_N_ELEMENTS(networks); i++)
@@ -340,7 +335,7 @@ static void read_barrier(const known_tags *tags, obstacle_meaning *obstacle)
     int32_t effect = tag_look_up(tags->of[TAG_BARRIER], effects, BARRIER_SLOWS);
     const int32_t own = tags_access_said(tags->of[TAG_BICYCLE]);
     const int32_t said =
-        own != TAGS_UNSAID ? own : first_access_said(tags, TAG_VEHICLE, TAG_ACCESS);
+        own != TAGS_UNSAID ? own : tags_first_access(tags, TAG_VEHICLE, TAG_ACCESS);
     const bool lets_walkers_by =
         own == TAGS_UNSAID && tags_access_said(tags->of[TAG_FOOT]) >= ACCESS_YES;
     if (own >= ACCESS_YES)

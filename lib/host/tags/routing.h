@@ -49,8 +49,4 @@ typedef struct {
 /* Returns whether the relation is a cycle route, or a turn restriction that holds for bicycles. */
 bool tags_rule(const tag *tags, size_t count, rule_meaning *rule);
 
-/* These return 0 for a value that is absent or not understood. */
-uint32_t tags_speed_kmh(const char *value);
-uint32_t tags_duration_minutes(const char *value);
-
 #endif
