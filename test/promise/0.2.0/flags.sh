@@ -76,6 +76,11 @@ for ending in csv geojson gpkg fgb kml; do
     obcm-build -q points.$ending --style plain -o a.obcm
     gives 'it["labels"] > 0' obcm-build --info a.obcm --json
 done
+printf 'title,lat,lon\nWell,1,2\n' >wells.csv
+echo '{"layers": [{"name": "well", "geometry": "point", "label": "@name", "legend": "@layer",
+    "match": {"@layer": "wells", "@shape": "point", "@color": "1"}}]}' >wells.json
+obcm-build -q wells.csv --style wells.json -o a.obcm
+gives 'it["features"][0]["properties"]["text"] == "Well"' obcm-build --dump a.obcm
 
 gpsbabel -i gpx -f tour.gpx -o gtrnctr -F line.tcx
 echo '<kml><Placemark><LineString><coordinates>0,0 0.001,0</coordinates></LineString></Placemark></kml>' >line.kml
@@ -83,6 +88,12 @@ zip -q line.kmz line.kml
 obcm-build -q cued.gpx cued.fit cued.geojson line.tcx line.kml line.kmz -o routes/
 for ending in gpx fit geojson; do gives 'it["cues"] > 0' obcm-build --info routes/cued.$ending.obcr --json; done
 for ending in tcx kml kmz; do gives 'it["length_m"] > 100' obcm-build --info routes/line.$ending.obcr --json; done
+for turn in straight {,slight-,sharp-}{left,right} u-turn; do
+    sed -E "s/\"turn\": *\"roundabout\"/\"turn\": \"$turn\"/" cued.geojson >turn.geojson
+    obcm-build -q turn.geojson
+    gives "'$turn' == next(cue['properties']['turn'] for cue in it['features'] if 'turn' in cue['properties'])" \
+        obcm-build --dump turn.obcr
+done
 
 mkdir work
 obcm-build -q --plan lanes.osm --shard-nodes 1000 -o work/plan.json
@@ -99,7 +110,7 @@ obc-render -q village.obcm --legend --theme night --color device --scale 2 --mpp
 test -s village-legend.png
 for part in 1/2 2/2; do obc-render -q lanes.obcm --tiles 15-16 --part $part --bbox -180,-80,180,80 -o tiles; done
 test -s tiles/16/32769/32767.png
-has_keys tiles/tiles.json tilejson tiles attribution minzoom maxzoom bounds center background
+has_keys tiles/tiles.json tilejson tiles scheme attribution minzoom maxzoom bounds center background
 obc-render -q lanes.obcm --tiles 15 --scale 2 -o lanes.mbtiles
 test "$(sqlite3 lanes.mbtiles 'select count(*) from tiles')" -gt 0
 obc-render -q lanes.obcm --zoom fit --size 900x900 --legend --credit --scale-bar --supersample 2 --world-file -o poster.png
@@ -107,10 +118,13 @@ test -s poster.pgw
 test -s poster.png.aux.xml
 obc-render -q --cam - lanes.obcm --part 1/1 -o piped <<<'[{"name": "a", "fit": "map", "zoom": 12}]'
 test -s piped/a.png
+obc-diff -q expected piped --accept
+cp poster.png expected/mine.png
+gives '[frame["name"] for frame in it["frames"] if frame.get("kept")] == ["mine"]' obc-diff -q expected piped --accept --json
 
 obc-render -q --cam bay-cameras.json -o bay --symbols /usr/share/opencpn/s57data --stats stats.jsonl
 has_keys stats.jsonl symbols class lat lon box
-obc-render -q bay.obcm --chart '{"safety_contour_m": 2}'
+for units in metres meters m feet ft fathoms fm; do obc-render -q bay.obcm --chart "{\"units\": \"$units\"}"; done
 obc-render bay.obcm --pick 0.015,0.002 >picked.json
 has_keys picked.json class title geometry cell attributes words
 gives '"LNDARE" in [found["class"] for found in it]' cat picked.json
