@@ -2,6 +2,7 @@
 
 #include "render/collect.h"
 #include "render/relief.h"
+#include "scene/patch_walk.h"
 #include "scene/wrap.h"
 
 /* A sample of the shading serves pixels up to this far away. */
