@@ -7,7 +7,7 @@
 cmake_minimum_required(VERSION 3.16)
 
 set(obc_sources)
-foreach(part base raster scene obcm render display plan)
+foreach(part base raster scene obcm render display plan find)
     file(GLOB found "${CMAKE_CURRENT_LIST_DIR}/lib/${part}/*.c")
     list(APPEND obc_sources ${found})
 endforeach()

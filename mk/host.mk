@@ -33,7 +33,7 @@ BUILDER_LIBS := $(call module_libs,$(BUILDER_MODULES))
 SDL_FLAGS := $(call module_flags,sdl2)
 SDL_LIBS := $(if $(filter no,$(SDL)),,$(call module_libs,sdl2))
 
-LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display plan,lib/$(part)/*.c)))
+LIB_SOURCES := $(sort $(wildcard $(foreach part,base raster scene obcm render display plan find,lib/$(part)/*.c)))
 HOST_SOURCES := $(filter-out %/heap.c,$(sort $(wildcard lib/host/*/*.c lib/upstream/*.c lib/chart/*.c)))
 BUILDER_SOURCES := $(sort $(wildcard obcm-build/*.c obcm-build/*/*.c))
 RENDER_SOURCES := $(sort $(wildcard obc-render-cli/*.c obc-render-cli/tiles/*.c))

@@ -1,7 +1,7 @@
 #include "search_options.h"
 
+#include "find/format.h"
 #include "obcm/route_writer.h"
-#include "plan/find_format.h"
 
 static bool take_kind(search_options *options, const char *word, GError **error)
 {

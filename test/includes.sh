@@ -30,7 +30,7 @@ allow() {
         status=1
     fi
 }
-device='lib/(base|raster|scene|obcm|render|display|plan)'
+device='lib/(base|raster|scene|obcm|render|display|plan|find)'
 allow include include
 allow lib/base lib/base
 allow lib/raster lib/base
@@ -39,6 +39,7 @@ allow lib/obcm 'lib/(base|scene)'
 allow lib/render 'lib/(base|raster|scene)'
 allow lib/display 'lib/(base|raster)'
 allow lib/plan 'lib/(base|scene|obcm)'
+allow lib/find 'lib/(base|scene|obcm)'
 allow lib/upstream 'lib/(base|scene|obcm)'
 allow lib/host/os lib/base
 allow lib/host/codec "$device|lib/host/os"

@@ -1,9 +1,9 @@
 #include <math.h>
 
 #include "chart/cells.h"
+#include "find/format.h"
 #include "host/codec/json.h"
 #include "inspect/inspect.h"
-#include "plan/find_format.h"
 
 typedef struct {
     size_t features;

@@ -1,9 +1,9 @@
 #include "places/gather.h"
 
 #include "base/ground.h"
+#include "find/format.h"
 #include "geometry/disjoint_sets.h"
 #include "geometry/geos.h"
-#include "plan/find_format.h"
 
 /* Sites with one name and kind are one place if they are this close, or joined by others that are.
  * A street's name is often missing from a bridge or a roundabout. */

@@ -1,9 +1,9 @@
-/* Writes the fields of the index of places, as lib/plan/find_format.c reads them. */
+/* Writes the fields of the index of places, as lib/find/format.c reads them. */
 #ifndef OBCM_BUILD_PLACES_SECTOR_H
 #define OBCM_BUILD_PLACES_SECTOR_H
 
+#include "find/format.h"
 #include "host/codec/bytes.h"
-#include "plan/find_format.h"
 
 /* A sector that is being filled. Bits beyond its end are counted but not stored. */
 typedef struct {

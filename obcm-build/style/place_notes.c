@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/checksum.h"
-#include "plan/find_format.h"
+#include "find/format.h"
 #include "style/language.h"
 #include "style/text.h"
 

@@ -6,7 +6,7 @@ static const struct {
     const char *name;
     const char *parts;
 } RELEASES[] = {{"0.1.0", "base,raster,scene,obcm,render,display"},
-                {"0.2.0", "base,raster,scene,obcm,render,display,plan"}};
+                {"0.2.0", "base,raster,scene,obcm,render,display,plan,find"}};
 
 /* The folder "next" may still change, so it has no sums. */
 static void copy_release(const char *release)

@@ -14,7 +14,7 @@ planners_part_of() {
     defined "$folder/$1.o" | grep -Fx -f "$folder/planner.txt" || true
 }
 
-defined "$folder"/lib/plan/*.o "$folder"/lib/obcm/route_writer.o >"$folder/planner.txt"
+defined "$folder"/lib/plan/*.o "$folder"/lib/find/*.o "$folder"/lib/obcm/route_writer.o >"$folder/planner.txt"
 [ -n "$(planners_part_of plan)" ] || { echo "the planner was not found even in plan.c" >&2; exit 1; }
 taken=$(planners_part_of bands)
 [ -z "$taken" ] || { echo "a program that only draws links $taken" >&2; exit 1; }

@@ -1,7 +1,7 @@
 #include "support/finding.h"
 
 #include "base/ground.h"
-#include "plan/find_score.h"
+#include "find/score.h"
 
 search_result search_again(test_map *map, obc_find_request request)
 {

@@ -2,7 +2,7 @@
 #ifndef TEST_FINDING_H
 #define TEST_FINDING_H
 
-#include "plan/find_format.h"
+#include "find/format.h"
 #include "support/drawing.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Folding and matching names. */
-#include "plan/find_match.h"
+#include "find/match.h"
 #include "support/harness.h"
 
 /* Returns the folded letters, with a space before each word but the first. */

@@ -203,7 +203,7 @@ TEST(raising_the_version_of_routes_leaves_maps_alone)
     run("cp $ROOT/test/promise/0.2.0/*.obc[mr] . && cp -r $ROOT/{include,lib} . && "
         "sed -i 's/OBCR_VERSION 0x81/OBCR_VERSION 0x82/' lib/obcm/route_format.h && "
         "cc -Iinclude -Ilib $ROOT/test/promise/0.2.0/library.c "
-        "lib/{base,raster,scene,obcm,render,display,plan}/*.c");
+        "lib/{base,raster,scene,obcm,render,display,plan,find}/*.c");
     /* That program uses the map first, and must get as far as the route. */
     assert_has(shell("./a.out").err, "obcr_open(");
 }

@@ -1,6 +1,6 @@
 /* Finds where a route passes a place, or first comes near a box. */
-#ifndef OBC_PLAN_FIND_ALONG_H
-#define OBC_PLAN_FIND_ALONG_H
+#ifndef OBC_FIND_ALONG_H
+#define OBC_FIND_ALONG_H
 
 #include "scene/route.h"
 

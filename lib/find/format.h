@@ -1,11 +1,11 @@
 /* The bytes of the section FIND, which docs/format.md describes, and how each part is decoded. */
-#ifndef OBC_PLAN_FIND_FORMAT_H
-#define OBC_PLAN_FIND_FORMAT_H
+#ifndef OBC_FIND_FORMAT_H
+#define OBC_FIND_FORMAT_H
 
 #include "base/bytes.h"
+#include "find/fold.h"
 #include "obc/find.h"
 #include "obcm/map.h"
-#include "plan/find_fold.h"
 
 enum {
     FIND_VERSION = 1,

@@ -1,4 +1,4 @@
-#include "plan/find_fold.h"
+#include "find/fold.h"
 
 #include <stddef.h>
 

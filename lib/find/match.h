@@ -1,8 +1,8 @@
 /* Decides whether a name matches a typed text, and how well. */
-#ifndef OBC_PLAN_FIND_MATCH_H
-#define OBC_PLAN_FIND_MATCH_H
+#ifndef OBC_FIND_MATCH_H
+#define OBC_FIND_MATCH_H
 
-#include "plan/find_fold.h"
+#include "find/fold.h"
 
 #define FIND_MAX_WORDS 16
 

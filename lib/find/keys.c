@@ -1,4 +1,4 @@
-#include "plan/find_keys.h"
+#include "find/keys.h"
 
 /* Compares as many bytes as both keys have. */
 static int32_t compare_starts(const find_key *a, const find_key *b)

@@ -1,8 +1,8 @@
 /* Looks a prefix up among the index's sorted keys. */
-#ifndef OBC_PLAN_FIND_KEYS_H
-#define OBC_PLAN_FIND_KEYS_H
+#ifndef OBC_FIND_KEYS_H
+#define OBC_FIND_KEYS_H
 
-#include "plan/find_format.h"
+#include "find/format.h"
 
 /* A scan goes through the keys that start with a prefix, a sector at a time. */
 typedef struct {

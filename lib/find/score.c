@@ -1,4 +1,4 @@
-#include "plan/find_score.h"
+#include "find/score.h"
 
 #include "base/ground.h"
 

@@ -1,7 +1,7 @@
 /* Folds a name or a typed text to the letters that a search compares: no case, no accents and no
  * punctuation. The index is made with the same code, which makes it part of the format. */
-#ifndef OBC_PLAN_FIND_FOLD_H
-#define OBC_PLAN_FIND_FOLD_H
+#ifndef OBC_FIND_FOLD_H
+#define OBC_FIND_FOLD_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
-#include "plan/find_match.h"
+#include "find/match.h"
 
-#include "plan/find_format.h"
+#include "find/format.h"
 
 enum { LEAST_WHOLE_KEY_BYTES = 3 };
 

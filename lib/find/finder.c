@@ -4,8 +4,8 @@
 
 #include "base/ground.h"
 #include "base/memory.h"
-#include "plan/find_keys.h"
-#include "plan/find_score.h"
+#include "find/keys.h"
+#include "find/score.h"
 
 enum {
     MOST_COUNTED_WORDS = 4,

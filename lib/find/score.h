@@ -1,10 +1,10 @@
 /* Scores a place for a request, and bounds the scores of those behind a link. Lower is better. */
-#ifndef OBC_PLAN_FIND_SCORE_H
-#define OBC_PLAN_FIND_SCORE_H
+#ifndef OBC_FIND_SCORE_H
+#define OBC_FIND_SCORE_H
 
-#include "plan/find_along.h"
-#include "plan/find_format.h"
-#include "plan/find_match.h"
+#include "find/along.h"
+#include "find/format.h"
+#include "find/match.h"
 
 typedef struct {
     find_query query; /* has no words in a search by kind */

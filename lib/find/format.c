@@ -1,4 +1,4 @@
-#include "plan/find_format.h"
+#include "find/format.h"
 
 #include "base/checksum.h"
 #include "base/ground.h"

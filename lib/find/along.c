@@ -1,4 +1,4 @@
-#include "plan/find_along.h"
+#include "find/along.h"
 
 #include "base/ground.h"
 #include "scene/approach.h"
