@@ -227,7 +227,7 @@ void coast_mend(mended_coast *coast, paths coastlines, extract_region region, ob
     g_auto(path_list) chains = {0};
     segments_add_lines(&all, coastlines);
     segments_add_lines(&drawn, coastlines);
-    vec_sort_from_west(&drawn, segment_compare);
+    vec_sort_by_key(&drawn, point_key, segment_compare);
     segments_trace(&all, DUPLICATES_MERGE, &rings, &chains);
     orient(&work, &rings, &drawn, true);
     orient(&work, &chains, &drawn, false);
@@ -241,7 +241,7 @@ void coast_mend(mended_coast *coast, paths coastlines, extract_region region, ob
         if (obc_clip_segment(work.box, &piece.a, &piece.b))
             segments_add(&coast->shore, piece.a, piece.b);
     }
-    vec_sort_from_west(&coast->shore, segment_compare);
+    vec_sort_by_key(&coast->shore, point_key, segment_compare);
 }
 
 void coast_clear(mended_coast *coast)

@@ -73,16 +73,15 @@ void mask_add_shape(data_mask *cells, const shape *item)
     vec_free(&crossings);
 }
 
-static int compare_runs(const void *first, const void *second)
+static uint64_t run_key(const void *item)
 {
-    const cell_run *a = first;
-    const cell_run *b = second;
-    return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->first, b->first);
+    const cell_run *run = item;
+    return sort_key(run->row, run->first);
 }
 
 void mask_join_runs(data_mask *cells)
 {
-    vec_sort(&cells->runs, compare_runs);
+    vec_sort_by_key(&cells->runs, run_key, NULL);
     cell_run *runs = cells->runs.items;
     size_t kept = 0;
     for (size_t i = 0; i < cells->runs.count; i++) {

@@ -9,11 +9,9 @@ typedef struct {
     uint32_t index;
 } membership;
 
-static int compare_members(const void *first, const void *second)
+static uint64_t group_key(const void *member)
 {
-    const membership *a = first;
-    const membership *b = second;
-    return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->index, b->index);
+    return ((const membership *)member)->group;
 }
 
 /* Unites the areas of one cell that share edges. An edge is known by its hash alone. A collision
@@ -62,7 +60,7 @@ static membership *find_clusters(shape *const *areas, size_t count)
     membership *members = g_new0(membership, count);
     for (uint32_t i = 0; i < count; i++)
         members[i] = (membership){cell_of(areas[i]), i};
-    qsort(members, count, sizeof *members, compare_members);
+    sort_by_key(members, count, sizeof *members, group_key, NULL);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && members[end].group == members[first].group)
             end++;
@@ -70,7 +68,7 @@ static membership *find_clusters(shape *const *areas, size_t count)
     }
     for (uint32_t i = 0; i < count; i++)
         members[i] = (membership){sets_leader(leaders, i), i};
-    qsort(members, count, sizeof *members, compare_members);
+    sort_by_key(members, count, sizeof *members, group_key, NULL);
     return members;
 }
 

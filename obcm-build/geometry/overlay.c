@@ -67,7 +67,7 @@ static size_t run_length(const edge_list *edges, size_t first)
 {
     size_t end = first + 1;
     while (end < edges->count &&
-           segment_compare(&edges->items[first].line, &edges->items[end].line) == 0)
+           segments_are_equal(edges->items[first].line, edges->items[end].line))
         end++;
     return end - first;
 }
@@ -86,9 +86,9 @@ static void find_covers(cover_table *covers, const edge_list *edges, uint32_t *f
     }
 }
 
-static int compare_keys(const void *first, const void *second)
+static uint64_t own_key(const void *item)
 {
-    return COMPARE(*(const uint64_t *)first, *(const uint64_t *)second);
+    return *(const uint64_t *)item;
 }
 
 static bool is_filled(const overlay *stack, const cover_table *covers, uint32_t cover)
@@ -106,7 +106,7 @@ static void decide_holes(overlay *stack, const cover_table *covers)
         if (stack->actions.items[link.area] == OVERLAY_ADD_UNLESS_HOLE)
             vec_push(&undecided, (uint64_t)link.area << 32 | link.rest);
     }
-    vec_sort(&undecided, compare_keys);
+    vec_sort_by_key(&undecided, own_key, NULL);
     for (size_t i = 0; i < undecided.count; i++) {
         if (!is_filled(stack, covers, (uint32_t)undecided.items[i]))
             stack->actions.items[undecided.items[i] >> 32] = OVERLAY_ADD;
@@ -119,6 +119,7 @@ static polygon_list trace_filled(const overlay *stack, const cover_table *covers
 {
     const edge_list *edges = &stack->edges;
     VEC(uint64_t) boundary = {0}; /* a filled face in the upper half, and an edge of it below */
+    vec_reserve(&boundary, edges->count);
     for (uint32_t i = 0; i < edges->count; i += (uint32_t)run_length(edges, i)) {
         const uint32_t below = edges->items[i].below;
         const bool is_above_filled = is_filled(stack, covers, covers->of_face[i + 1]);
@@ -131,10 +132,11 @@ static polygon_list trace_filled(const overlay *stack, const cover_table *covers
         const uint64_t face = sets_leader(faces, (uint32_t)(boundary.items[i] >> 32));
         boundary.items[i] = face << 32 | (uint32_t)boundary.items[i];
     }
-    vec_sort(&boundary, compare_keys);
+    vec_sort_by_key(&boundary, own_key, NULL);
 
     polygon_list result = {0};
     g_auto(segment_list) lines = {0};
+    vec_reserve(&lines, boundary.count);
     for (size_t i = 0; i < boundary.count; i++) {
         vec_push(&lines, edges->items[(uint32_t)boundary.items[i]].line);
         if (i + 1 == boundary.count || boundary.items[i + 1] >> 32 != boundary.items[i] >> 32) {

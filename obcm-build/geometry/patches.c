@@ -9,8 +9,8 @@ enum { MAX_CELLS = 256 };
 
 static double overlap(int32_t cell, uint32_t shift, int32_t min, int32_t max)
 {
-    const double start = ldexp(cell, (int)shift);
-    return (fmin(start + (1 << shift), max) - fmax(start, min)) / ((double)max - min);
+    const double start = (double)cell * (1 << shift);
+    return (MIN(start + (1 << shift), max) - MAX(start, min)) / ((double)max - min);
 }
 
 void patches_add(patch_raster *raster, obc_box box_udeg, double area)
@@ -34,17 +34,14 @@ void patches_add(patch_raster *raster, obc_box box_udeg, double area)
 
 static int compare_shares(const void *first, const void *second)
 {
-    const cell_share *a = first;
-    const cell_share *b = second;
-    const int order = point_order(a->cell, b->cell);
-    return order != 0 ? order : COMPARE(a->filled, b->filled);
+    return COMPARE(((const cell_share *)first)->filled, ((const cell_share *)second)->filled);
 }
 
 void patches_trace(patch_raster *raster, path_list *rings)
 {
     g_auto(segment_list) edges = {0};
     const cell_share *shares = raster->shares.items;
-    vec_sort(&raster->shares, compare_shares);
+    vec_sort_by_key(&raster->shares, point_key, compare_shares);
     for (size_t first = 0, end = 0; first < raster->shares.count; first = end) {
         const obc_point cell = shares[first].cell;
         double filled = 0;

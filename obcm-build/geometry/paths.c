@@ -2,11 +2,6 @@
 
 #include "base/ground.h"
 
-static size_t open_start(const path_list *list)
-{
-    return list->ends.count > 0 ? vec_last(&list->ends) : 0;
-}
-
 paths box_ring(obc_box box, obc_point corners[4])
 {
     static const uint32_t end = 4;
@@ -17,18 +12,12 @@ paths box_ring(obc_box box, obc_point corners[4])
     return (paths){corners, &end, 1};
 }
 
-void path_list_add_point(path_list *list, obc_point point)
-{
-    if (list->points.count == open_start(list) || !obc_point_equal(vec_last(&list->points), point))
-        vec_push(&list->points, point);
-}
-
 static void end_path(path_list *list, size_t least_count)
 {
-    if (list->points.count - open_start(list) >= least_count)
+    if (list->points.count - path_list_open_start(list) >= least_count)
         vec_push(&list->ends, (uint32_t)list->points.count);
     else
-        list->points.count = open_start(list);
+        list->points.count = path_list_open_start(list);
 }
 
 void path_list_end_line(path_list *list)
@@ -38,7 +27,7 @@ void path_list_end_line(path_list *list)
 
 void path_list_end_ring(path_list *list)
 {
-    const size_t start = open_start(list);
+    const size_t start = path_list_open_start(list);
     if (list->points.count > start + 1 &&
         obc_point_equal(list->points.items[start], vec_last(&list->points)))
         list->points.count--;
@@ -73,78 +62,21 @@ int point_compare(const void *a, const void *b)
     return point_order(*(const obc_point *)a, *(const obc_point *)b);
 }
 
-static int32_t x_of(const uint8_t *item)
+uint64_t point_key(const void *item)
 {
-    obc_point point;
-    memcpy(&point, item, sizeof point);
-    return point.x;
+    const obc_point *point = item;
+    return sort_key(point->x, point->y);
 }
 
-/* The items are distributed into narrow strips, and then each strip is sorted. */
-void sort_from_west(void *items, size_t count, size_t item_bytes,
-                    int (*compare)(const void *, const void *))
-{
-    enum { FEW_ITEMS = 256, STRIP_ITEMS = 8 };
-    if (count < FEW_ITEMS) {
-        if (count > 1)
-            qsort(items, count, item_bytes, compare);
-        return;
-    }
-    g_autofree uint8_t *copy = g_memdup2(items, count * item_bytes);
-    int32_t west = INT32_MAX;
-    int32_t east = INT32_MIN;
-    for (size_t i = 0; i < count; i++) {
-        west = MIN(west, x_of(copy + i * item_bytes));
-        east = MAX(east, x_of(copy + i * item_bytes));
-    }
-    const uint32_t shift = g_bit_storage(obc_separation(west, east) / (count / STRIP_ITEMS));
-    const size_t strip_count = (obc_separation(west, east) >> shift) + 1U;
-    g_autofree size_t *ends = g_new0(size_t, strip_count + 1);
-    for (size_t i = 0; i < count; i++)
-        ends[(obc_separation(west, x_of(copy + i * item_bytes)) >> shift) + 1]++;
-    for (size_t i = 1; i < strip_count; i++)
-        ends[i] += ends[i - 1];
-    for (const uint8_t *item = copy; item < copy + count * item_bytes; item += item_bytes)
-        memcpy((uint8_t *)items + ends[obc_separation(west, x_of(item)) >> shift]++ * item_bytes,
-               item, item_bytes);
-    for (size_t i = 0, start = 0; i < strip_count; start = ends[i++])
-        qsort((uint8_t *)items + start * item_bytes, ends[i] - start, item_bytes, compare);
-}
-
-static uint8_t key_byte(obc_point point, uint32_t shift)
-{
-    const uint32_t half = (uint32_t)(shift < 32 ? point.y : point.x) ^ 0x80000000U;
-    return (uint8_t)(half >> shift % 32);
-}
-
-/* This is a radix sort. Its eight passes leave the points in the array where they began. */
 void points_sort_unique(point_list *points)
 {
-    g_autofree obc_point *spare = g_new0(obc_point, points->count);
-    for (uint32_t shift = 0; shift < 64; shift += 8) {
-        const obc_point *from = shift % 16 ? spare : points->items;
-        obc_point *to = shift % 16 ? points->items : spare;
-        size_t starts[257] = {0};
-        for (size_t i = 0; i < points->count; i++)
-            starts[key_byte(from[i], shift) + 1]++;
-        for (size_t i = 1; i < 256; i++)
-            starts[i] += starts[i - 1];
-        for (size_t i = 0; i < points->count; i++)
-            to[starts[key_byte(from[i], shift)]++] = from[i];
-    }
+    vec_sort_by_key(points, point_key, NULL);
     size_t kept = 0;
     for (size_t i = 0; i < points->count; i++) {
         if (kept == 0 || !obc_point_equal(points->items[kept - 1], points->items[i]))
             points->items[kept++] = points->items[i];
     }
     points->count = kept;
-}
-
-uint64_t point_hash(obc_point point)
-{
-    uint64_t hash = ((uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y) * 0x9E3779B97F4A7C15U;
-    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
-    return hash ^ hash >> 32;
 }
 
 obc_box path_box(path line)

@@ -7,6 +7,7 @@
 
 #include "base/geometry.h"
 #include "host/os/vec.h"
+#include "memory/sort.h"
 
 typedef struct {
     const obc_point *points;
@@ -61,8 +62,19 @@ static inline paths path_list_view(const path_list *list)
 /* Returns the box's outline as a ring, whose points are kept in `corners`. */
 paths box_ring(obc_box box, obc_point corners[4]);
 
+/* Returns the index at which the unfinished path's points begin. */
+static inline size_t path_list_open_start(const path_list *list)
+{
+    return list->ends.count > 0 ? vec_last(&list->ends) : 0;
+}
+
 /* Adds to the unfinished path, unless the point repeats the one before. */
-void path_list_add_point(path_list *list, obc_point point);
+static inline void path_list_add_point(path_list *list, obc_point point)
+{
+    if (list->points.count == path_list_open_start(list) ||
+        !obc_point_equal(vec_last(&list->points), point))
+        vec_push(&list->points, point);
+}
 
 /* These finish that path, and drop it if it has too few points for a line or a ring. */
 void path_list_end_line(path_list *list);
@@ -85,17 +97,18 @@ static inline int point_order(obc_point a, obc_point b)
 /* This is point_order for qsort. It also sorts any struct that starts with a point. */
 int point_compare(const void *a, const void *b);
 
-/* This is vec_sort for items that start with a point, whose x is what `compare` looks at first. It
- * takes linear time if the points are spread out. */
-void sort_from_west(void *items, size_t count, size_t item_bytes,
-                    int (*compare)(const void *, const void *));
-#define vec_sort_from_west(vec, compare)                                                           \
-    sort_from_west((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
+/* The same order as a key, for sort_by_key. */
+uint64_t point_key(const void *item);
 
 /* Sorts by point_order in linear time, and removes the repeats. */
 void points_sort_unique(point_list *points);
 
-uint64_t point_hash(obc_point point);
+static inline uint64_t point_hash(obc_point point)
+{
+    uint64_t hash = ((uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y) * 0x9E3779B97F4A7C15U;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
+    return hash ^ hash >> 32;
+}
 
 /* The result is positive if c lies left of the line from a to b, and 0 if it lies on that line. */
 static inline int64_t turn_of(obc_point a, obc_point b, obc_point c)

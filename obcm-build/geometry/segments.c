@@ -8,6 +8,7 @@ void segments_add(segment_list *list, obc_point a, obc_point b)
 
 void segments_add_line(segment_list *list, path line)
 {
+    vec_reserve(list, line.count);
     for (size_t i = 1; i < line.count; i++)
         segments_add(list, line.points[i - 1], line.points[i]);
 }
@@ -30,19 +31,11 @@ void segments_clear(segment_list *list)
     vec_free(list);
 }
 
-int segment_compare(const void *first, const void *second)
-{
-    const segment *p = first;
-    const segment *q = second;
-    const int order = point_order(p->a, q->a);
-    return order != 0 ? order : point_order(p->b, q->b);
-}
-
 static void sort_undirected(segment_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
         list->items[i] = segment_undirected(list->items[i].a, list->items[i].b);
-    vec_sort_from_west(list, segment_compare);
+    vec_sort_by_key(list, point_key, segment_compare);
 }
 
 typedef struct {
@@ -65,19 +58,11 @@ typedef struct {
     VEC(uint32_t) trail;
 } graph;
 
-static int compare_ends(const void *first, const void *second)
-{
-    const segment_end *a = first;
-    const segment_end *b = second;
-    const int order = point_order(a->at, b->at);
-    return order != 0 ? order : COMPARE(a->number, b->number);
-}
-
 static void build_graph(graph *net, const segment_list *sorted, duplicate_rule rule)
 {
+    vec_reserve(&net->ends, 2 * sorted->count);
     for (size_t first = 0, end = 0; first < sorted->count; first = end) {
-        while (end < sorted->count &&
-               segment_compare(&sorted->items[first], &sorted->items[end]) == 0)
+        while (end < sorted->count && segments_are_equal(sorted->items[first], sorted->items[end]))
             end++;
         if (rule == DUPLICATES_MERGE || (end - first) % 2 == 1) {
             const uint32_t number = (uint32_t)net->ends.count;
@@ -85,7 +70,9 @@ static void build_graph(graph *net, const segment_list *sorted, duplicate_rule r
             vec_push(&net->ends, (segment_end){sorted->items[first].b, number + 1});
         }
     }
-    vec_sort_from_west(&net->ends, compare_ends);
+    vec_sort_by_key(&net->ends, point_key, NULL);
+    vec_reserve(&net->nodes, net->ends.count / 2);
+    vec_reserve(&net->trail, net->ends.count / 2 + 1);
     net->node_of_end = g_new(uint32_t, net->ends.count);
     net->is_used = g_new0(bool, net->ends.count / 2);
     for (uint32_t i = 0; i < net->ends.count; i++) {
@@ -142,6 +129,7 @@ void segments_trace(segment_list *list, duplicate_rule rule, path_list *rings, p
     graph net = {0};
     sort_undirected(list);
     build_graph(&net, list, rule);
+    vec_reserve(&rings->points, net.nodes.count);
     for (uint32_t i = 0; i < net.nodes.count; i++) {
         if (net.nodes.items[i].unused % 2 == 1)
             walk_from(&net, i, rings, chains);
@@ -177,6 +165,8 @@ static bool holds_inside(segment line, obc_point point)
 
 bool segments_meet_inside(segment p, segment q)
 {
+    if (MAX(p.a.y, p.b.y) < MIN(q.a.y, q.b.y) || MAX(q.a.y, q.b.y) < MIN(p.a.y, p.b.y))
+        return false;
     return segments_cross(p, q) || holds_inside(p, q.a) || holds_inside(p, q.b) ||
            holds_inside(q, p.a) || holds_inside(q, p.b);
 }

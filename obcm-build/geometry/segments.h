@@ -31,7 +31,18 @@ static inline obc_box segment_box(segment line)
     return obc_box_add((obc_box){line.a, line.a}, line.b);
 }
 
-int segment_compare(const void *first, const void *second);
+static inline int segment_compare(const void *first, const void *second)
+{
+    const segment *p = first;
+    const segment *q = second;
+    const int order = point_order(p->a, q->a);
+    return order != 0 ? order : point_order(p->b, q->b);
+}
+
+static inline bool segments_are_equal(segment p, segment q)
+{
+    return memcmp(&p, &q, sizeof p) == 0;
+}
 
 /* Says whether each segment passes from one side of the other to the other side. */
 bool segments_cross(segment p, segment q);

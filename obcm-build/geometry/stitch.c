@@ -54,10 +54,12 @@ static obc_point point_from(path line, uint32_t end, size_t steps)
 
 static bool are_duplicates(const stitcher *work, const line_end *a, const line_end *b)
 {
+    if (!obc_point_equal(a->toward, b->toward) || compare_nodes(a, b) != 0 ||
+        a->number / 2 == b->number / 2 || (a->is_directed && a->number % 2 != b->number % 2))
+        return false;
     const path first = line_of(work, a->number);
     const path second = line_of(work, b->number);
-    if (compare_nodes(a, b) != 0 || first.count != second.count || a->number / 2 == b->number / 2 ||
-        (a->is_directed && a->number % 2 != b->number % 2))
+    if (first.count != second.count)
         return false;
     for (size_t i = 1; i < first.count; i++) {
         if (!obc_point_equal(point_from(first, a->number, i), point_from(second, b->number, i)))
@@ -137,6 +139,7 @@ void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_l
     g_autofree uint32_t *partners = g_new0(uint32_t, 2 * count);
     g_autofree bool *is_done = g_new0(bool, count);
     stitcher work = {lines, {0}, partners, is_done};
+    vec_reserve(&work.ends, 2 * count);
     for (uint32_t end = 0; end < 2 * count; end++) {
         const layer_choice *choice = lines[end / 2]->choice;
         const path line = line_of(&work, end);
@@ -146,7 +149,7 @@ void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_l
                                         rules.is_all_directed ||
                                             (rules.keeps_direction && choice->is_directed)});
     }
-    vec_sort(&work.ends, compare_ends);
+    vec_sort_by_key(&work.ends, point_key, compare_ends);
     pair_ends(&work);
     vec_free(&work.ends);
 

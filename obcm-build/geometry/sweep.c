@@ -3,6 +3,7 @@
 #include "geometry/sweep.h"
 
 #include "geometry/disjoint_sets.h"
+#include "geometry/skip_list.h"
 
 typedef struct {
     obc_point at;
@@ -11,16 +12,18 @@ typedef struct {
 
 typedef struct {
     edge_list *edges;
-    VEC(edge_end) ends;     /* the eastern ones, sorted */
-    size_t next_edge;       /* the first that has not started */
-    size_t next_end;        /* the first that has not been passed */
-    GSequence *active;      /* the edges that the sweep line crosses, from south to north */
-    GSequenceIter **places; /* of each edge in `active` */
+    VEC(edge_end) ends; /* the eastern ones, sorted */
+    size_t next_edge;   /* the first that has not started */
+    size_t next_end;    /* the first that has not been passed */
+    obc_point at;
+    /* The edges that the sweep line crosses, from south to north, each as the face above it. */
+    skip_list active;
     uint32_t *faces;
 } sweeper;
 
 void edges_add_rings(edge_list *edges, paths rings, uint32_t owner)
 {
+    vec_reserve(edges, paths_points(rings).count);
     for (size_t i = 0; i < rings.count; i++) {
         const path ring = paths_at(rings, i);
         for (size_t j = 0; j < ring.count; j++) {
@@ -52,99 +55,87 @@ static int compare_edges(const void *first, const void *second)
 static bool takes_part(const edge_list *edges, size_t index)
 {
     const sweep_edge *edge = &edges->items[index];
-    return !is_probe(edge) && (index == 0 || segment_compare(&edge[-1].line, &edge->line) != 0);
+    return !is_probe(edge) && (index == 0 || !segments_are_equal(edge[-1].line, edge->line));
 }
 
-/* The search's own entry is NULL. An edge through the point counts as below it. */
-static int compare_with_point(const void *first, const void *second, void *point)
+static segment line_under(const sweeper *work, uint32_t face)
 {
-    const sweep_edge *edge = first ? first : second;
-    const bool is_below = turn_of(edge->line.a, edge->line.b, *(const obc_point *)point) >= 0;
-    return is_below == (first != NULL) ? -1 : 1;
+    return work->edges->items[face - 1].line;
 }
 
-static const sweep_edge *edge_before(GSequenceIter *place)
+/* An edge through the point counts as below it. */
+static bool is_below_point(const void *context, uint32_t face)
 {
-    GSequenceIter *before = g_sequence_iter_prev(place);
-    return before != place ? g_sequence_get(before) : NULL;
+    const sweeper *work = context;
+    const segment line = line_under(work, face);
+    return turn_of(line.a, line.b, work->at) >= 0;
 }
 
-static const sweep_edge *edge_at(GSequenceIter *place)
+static bool meet_wrongly(const sweeper *work, uint32_t face, uint32_t other)
 {
-    return g_sequence_iter_is_end(place) ? NULL : g_sequence_get(place);
+    return face != 0 && other != 0 &&
+           segments_meet_inside(line_under(work, face), line_under(work, other));
 }
 
-static uint32_t face_above(const sweeper *work, const sweep_edge *edge)
+/* Removes the edges that end at the point, and returns the face above the northernmost of them, or
+ * 0. `under` becomes the face above the edge that is then next below the point. */
+static uint32_t end_edges(sweeper *work, uint32_t *under)
 {
-    return edge ? (uint32_t)(edge - work->edges->items) + 1 : 0;
-}
-
-static bool meet_wrongly(const sweep_edge *a, const sweep_edge *b)
-{
-    return a && b && segments_meet_inside(a->line, b->line);
-}
-
-/* Removes the edges that end at the point, and returns the northernmost of them, or NULL. `place`
- * becomes the entry that follows the point. */
-static const sweep_edge *end_edges(sweeper *work, obc_point at, GSequenceIter **place)
-{
-    const sweep_edge *top = NULL;
+    uint32_t top = 0;
     for (; work->next_end < work->ends.count &&
-           obc_point_equal(work->ends.items[work->next_end].at, at);
+           obc_point_equal(work->ends.items[work->next_end].at, work->at);
          work->next_end++) {
-        const uint32_t index = work->ends.items[work->next_end].edge;
-        const sweep_edge *edge = &work->edges->items[index];
-        if (!top || turn_of(top->line.a, at, edge->line.a) > 0)
-            top = edge;
-        *place = g_sequence_iter_next(work->places[index]);
-        g_sequence_remove(work->places[index]);
+        const uint32_t face = work->ends.items[work->next_end].edge + 1;
+        if (top == 0 || turn_of(line_under(work, top).a, work->at, line_under(work, face).a) > 0)
+            top = face;
+        *under = skip_list_remove(&work->active, face);
     }
-    if (!top)
-        *place = g_sequence_search(work->active, NULL, compare_with_point, &at);
+    if (top == 0)
+        *under = skip_list_search(&work->active, is_below_point, work);
     return top;
 }
 
-static bool pass_point(sweeper *work, obc_point at)
+static bool pass_point(sweeper *work)
 {
-    GSequenceIter *place = NULL;
-    const sweep_edge *ended = end_edges(work, at, &place);
-    const sweep_edge *under = edge_before(place);
-    const bool is_on_edge = ended || (under && turn_of(under->line.a, under->line.b, at) == 0);
-    const uint32_t west_face = face_above(work, ended ? ended : under);
-    const size_t first = work->next_edge;
+    uint32_t under = 0;
+    const uint32_t ended = end_edges(work, &under);
+    const bool is_on_edge =
+        ended != 0 || (under != 0 && turn_of(line_under(work, under).a, line_under(work, under).b,
+                                             work->at) == 0);
+    const uint32_t west_face = ended != 0 ? ended : under;
+    const uint32_t first = (uint32_t)work->next_edge;
     sweep_edge *edges = work->edges->items;
-    size_t end = first;
-    while (end < work->edges->count && obc_point_equal(edges[end].line.a, at))
+    uint32_t end = first;
+    while (end < work->edges->count && obc_point_equal(edges[end].line.a, work->at))
         end++;
-    for (size_t i = first; i < end; i++) {
-        edges[i].below = face_above(work, under);
+    for (uint32_t i = first; i < end; i++) {
+        edges[i].below = under;
         if (is_probe(&edges[i]) && (is_on_edge || !is_probe(&edges[end - 1])))
             edges[i].below = SWEEP_ON_EDGE;
         if (!takes_part(work->edges, i))
             continue;
-        if (meet_wrongly(under, &edges[i]))
+        if (meet_wrongly(work, under, i + 1))
             return false;
-        work->places[i] = g_sequence_insert_before(place, &edges[i]);
-        under = &edges[i];
+        skip_list_insert(&work->active, under, i + 1);
+        under = i + 1;
     }
     work->next_edge = end;
     if (work->faces)
-        sets_unite(work->faces, west_face, face_above(work, under));
-    return !meet_wrongly(under, edge_at(place));
+        sets_unite(work->faces, west_face, under);
+    return !meet_wrongly(work, under, skip_list_next(&work->active, under));
 }
 
 bool sweep_edges(edge_list *edges, uint32_t *faces)
 {
-    vec_sort_from_west(edges, compare_edges);
-    g_autoptr(GSequence) active = g_sequence_new(NULL);
-    g_autofree GSequenceIter **places = g_new0(GSequenceIter *, edges->count);
-    sweeper work = {.edges = edges, .active = active, .places = places};
+    vec_sort_by_key(edges, point_key, compare_edges);
+    sweeper work = {.edges = edges, .active = skip_list_new(edges->count)};
     work.faces = faces;
+    vec_reserve(&work.ends, edges->count);
     for (uint32_t i = 0; i < edges->count; i++) {
         if (takes_part(edges, i))
             vec_push(&work.ends, (edge_end){edges->items[i].line.b, i});
     }
-    vec_sort_from_west(&work.ends, point_compare);
+    vec_sort_by_key(&work.ends, point_key, NULL);
 
     bool is_planar = true;
     while (is_planar && (work.next_edge < edges->count || work.next_end < work.ends.count)) {
@@ -152,9 +143,11 @@ bool sweep_edges(edge_list *edges, uint32_t *faces)
             work.next_end == work.ends.count ||
             (work.next_edge < edges->count && point_order(edges->items[work.next_edge].line.a,
                                                           work.ends.items[work.next_end].at) < 0);
-        is_planar = pass_point(&work, is_start_next ? edges->items[work.next_edge].line.a
-                                                    : work.ends.items[work.next_end].at);
+        work.at =
+            is_start_next ? edges->items[work.next_edge].line.a : work.ends.items[work.next_end].at;
+        is_planar = pass_point(&work);
     }
     vec_free(&work.ends);
+    skip_list_clear(&work.active);
     return is_planar;
 }

@@ -77,20 +77,19 @@ static int32_t centre_of(const packed_feature *feature, bool by_x)
     return by_x ? box.min.x / 2 + box.max.x / 2 : box.min.y / 2 + box.max.y / 2;
 }
 
-static int compare_along(const packed_feature *a, const packed_feature *b, bool by_x)
+static uint64_t key_along(const packed_feature *feature, bool by_x)
 {
-    const int order = COMPARE(centre_of(a, by_x), centre_of(b, by_x));
-    return order != 0 ? order : COMPARE(a->number, b->number);
+    return sort_key(centre_of(feature, by_x), (int32_t)feature->number);
 }
 
-static int compare_by_x(const void *a, const void *b)
+static uint64_t key_by_x(const void *feature)
 {
-    return compare_along(a, b, true);
+    return key_along(feature, true);
 }
 
-static int compare_by_y(const void *a, const void *b)
+static uint64_t key_by_y(const void *feature)
 {
-    return compare_along(a, b, false);
+    return key_along(feature, false);
 }
 
 static void swap_features(packed_feature *a, packed_feature *b)
@@ -133,7 +132,7 @@ static size_t plan_group(const planner *plan, packed_feature *features, size_t c
     /* If the first half is too small for a chunk, it is filled up from the second, and the rest is
      * split again. */
     if (used == 0)
-        qsort(features, count, sizeof *features, by_x ? compare_by_x : compare_by_y);
+        sort_by_key(features, count, sizeof *features, by_x ? key_by_x : key_by_y, NULL);
     while (used < count && !(halves && used > 0)) {
         const chunk_plan chunk = fill_chunk(features + used, count - used, plan->target_bytes);
         if (used + chunk.count == count && !is_last)
@@ -162,12 +161,10 @@ void chunks_plan(packed_feature *features, size_t count, size_t target_bytes, ch
     }
 }
 
-static int compare_in_chunk(const void *first, const void *second)
+static uint64_t key_in_chunk(const void *item)
 {
-    const packed_feature *a = first;
-    const packed_feature *b = second;
-    const int order = COMPARE(run_of(a), run_of(b));
-    return order != 0 ? order : COMPARE(a->number, b->number);
+    const packed_feature *feature = item;
+    return (uint64_t)run_of(feature) << 32 | feature->number;
 }
 
 void close_sectors(byte_list *out, size_t start)
@@ -184,7 +181,7 @@ void chunk_encode(const chunk_plan *chunk, byte_list *out)
     packed_feature *const features = chunk->features;
     const obc_point origin = chunk->box_steps.min;
     const uint32_t place_bytes = place_bytes_in(chunk->box_steps);
-    qsort(features, chunk->count, sizeof *features, compare_in_chunk);
+    sort_by_key(features, chunk->count, sizeof *features, key_in_chunk, NULL);
     const size_t start = begin_block(out);
     put_i32(out, origin.x);
     put_i32(out, origin.y);

@@ -164,7 +164,7 @@ TEST_EACH(the_quick_sorts_of_points_agree_with_qsort, GRIDS)
                 vec_push(&lists[i], point);
         }
         vec_sort(&lists[0], point_compare);
-        vec_sort_from_west(&lists[1], point_compare);
+        vec_sort_by_key(&lists[1], point_key, NULL);
         points_sort_unique(&lists[2]);
         size_t unique = 0;
         for (size_t i = 0; i < lists[0].count; i++) {
