@@ -52,6 +52,13 @@ static const place_note *take_note(const osm_sink *sink)
                            sink->tags.count);
 }
 
+static const object_class *take_class(const osm_sink *sink, source_geometry geometry,
+                                      const caption **captions)
+{
+    return classify_with_memo(sink->classifier, sink->memo, sink->tags.items, sink->tags.count,
+                              geometry, captions);
+}
+
 void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
 {
     vec_push(&sink->data->nodes, (osm_node){osm_unique_id(sink, id), at});
@@ -61,8 +68,7 @@ void osm_add_node(osm_sink *sink, int64_t id, uint32_t version, obc_point at)
     if (sink->tags.count == 0)
         return;
     osm_object place = {.id = osm_unique_id(sink, id), .version = version, .input = sink->input};
-    place.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_POINT,
-                              &place.captions);
+    place.class_of = take_class(sink, SOURCE_POINT, &place.captions);
     place.note = take_note(sink);
     place.road = osm_roads_add_node(&sink->data->roads, &sink->roads, &sink->tags);
     if (place.class_of || place.road || place.note)
@@ -88,13 +94,22 @@ void osm_add_member(osm_sink *sink, int64_t way_id, const char *role)
         vec_push(&sink->refs, ref);
 }
 
+static bool is_bookkeeping(const char *key)
+{
+    static const char *const keys[] = {"type", "source", "created_by", "note"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (key[0] == keys[i][0] && g_str_equal(key, keys[i]))
+            return true;
+    }
+    return false;
+}
+
 static uint32_t hash_tags(const tag_list *tags)
 {
-    static const char *const bookkeeping[] = {"type", "source", "created_by", "note", NULL};
     uint32_t hash = 0;
     for (size_t i = 0; i < tags->count; i++) {
         const tag item = tags->items[i];
-        if (!g_strv_contains(bookkeeping, item.key))
+        if (!is_bookkeeping(item.key))
             hash += obc_scramble(obc_scramble(g_str_hash(item.key)) + g_str_hash(item.value));
     }
     return hash;
@@ -123,8 +138,7 @@ void osm_add_way(osm_sink *sink, int64_t id, uint32_t version, osm_state state, 
     osm_object way = {.id = id, .version = version, .has_positions = has_positions};
     if (state == OSM_PRESENT) {
         way.note = take_note(sink);
-        way.class_of = classify(sink->classifier, sink->tags.items, sink->tags.count, SOURCE_WAY,
-                                &way.captions);
+        way.class_of = take_class(sink, SOURCE_WAY, &way.captions);
         way.tag_hash = hash_tags(&sink->tags);
         way.road = osm_roads_add_way(&sink->data->roads, &sink->roads, &sink->tags);
     }
@@ -159,10 +173,9 @@ void osm_add_relation(osm_sink *sink, int64_t id, uint32_t version, osm_state st
     if (state == OSM_PRESENT) {
         relation.is_area_relation = is_area_relation(&sink->tags);
         relation.note = relation.is_area_relation ? take_note(sink) : NULL;
-        relation.class_of =
-            classify(sink->classifier, sink->tags.items, sink->tags.count,
-                     relation.is_area_relation ? SOURCE_AREA_RELATION : SOURCE_OTHER_RELATION,
-                     &relation.captions);
+        relation.class_of = take_class(
+            sink, relation.is_area_relation ? SOURCE_AREA_RELATION : SOURCE_OTHER_RELATION,
+            &relation.captions);
         relation.inner_count = (uint32_t)sink->inner_refs.count;
         vec_append(&sink->refs, sink->inner_refs.items, sink->inner_refs.count);
         relation.road = osm_roads_add_relation(&sink->data->roads, &sink->roads, &sink->tags);

@@ -54,6 +54,7 @@ void osm_data_spill(osm_data *data, spill_pool *pool);
 typedef struct {
     osm_data *data;
     tag_classifier *classifier;
+    class_memo *memo; /* not owned; may be NULL */
     uint16_t input;
     obc_box declared_udeg; /* empty if the file declares no bounds */
     extent positions;

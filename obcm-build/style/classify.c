@@ -6,9 +6,11 @@
 #include "host/tags/derived.h"
 #include "host/tags/known.h"
 #include "scene/label.h"
+#include "style/class_memo.h"
 #include "style/unmatched.h"
 
 enum { CENSUS_OBJECTS = 100000, CENSUS_UNWANTED = 2000, CENSUS_SHOWN = 8 };
+enum { USUAL_KEYS = 512 };
 
 typedef enum {
     KEY_AREA,
@@ -33,6 +35,9 @@ static const char *const KNOWN_KEYS[] = {
     "tourism",  "historic", "military", "aeroway", "building:part",
 };
 
+/* What about a tag a class can depend on. */
+typedef enum { NOTHING_MATTERS, PRESENCE_MATTERS, VALUE_MATTERS } key_bearing;
+
 struct tag_classifier {
     const map_style *style;
     uint32_t known[G_N_ELEMENTS(KNOWN_KEYS)]; /* their numbers among the style's keys */
@@ -45,6 +50,7 @@ struct tag_classifier {
     layer_set relation_layers;
     layer_set open_layers;    /* those that can match without any tag */
     layer_set *layers_by_key; /* the others, each under a key that a rule of it needs */
+    key_bearing *bearings;    /* by key */
 
     GMutex lock;
     GHashTable *classes; /* a set, by traits */
@@ -85,12 +91,42 @@ static void index_layers(tag_classifier *classifier)
     }
 }
 
+static void note_bearings(key_bearing *bearings, const tag_match *match)
+{
+    for (size_t i = 0; i < match->count; i++) {
+        for (size_t j = 0; j < match->items[i].count; j++) {
+            const tag_test *test = &match->items[i].items[j];
+            if (bearings[test->key] != VALUE_MATTERS)
+                bearings[test->key] = test->kind == TEST_ABSENT ? PRESENCE_MATTERS : VALUE_MATTERS;
+        }
+    }
+}
+
+static key_bearing *find_bearings(const tag_classifier *classifier)
+{
+    const map_style *style = classifier->style;
+    key_bearing *bearings = g_new0(key_bearing, style->keys.count);
+    for (size_t i = 0; i < style->layers.count; i++) {
+        note_bearings(bearings, &style->layers.items[i].match);
+        note_bearings(bearings, &style->layers.items[i].relation);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
+        bearings[classifier->known[i]] = VALUE_MATTERS;
+    for (size_t i = 0; i < TAG_COUNT; i++)
+        bearings[tag_keys_find(&style->keys, KNOWN_TAG_KEYS[i])] = VALUE_MATTERS;
+    if (style->has_scale_key)
+        bearings[style->scale_key] = VALUE_MATTERS;
+    return bearings;
+}
+
 tag_classifier *classifier_new(map_style *style, const char *language)
 {
     tag_classifier *classifier = g_new0(tag_classifier, 1);
     classifier->style = style;
     for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_KEYS); i++)
         classifier->known[i] = tag_keys_add(&style->keys, KNOWN_KEYS[i]);
+    for (size_t i = 0; i < TAG_COUNT; i++)
+        tag_keys_add(&style->keys, KNOWN_TAG_KEYS[i]);
     for (size_t i = 0; i < DERIVED_COUNT; i++)
         classifier->derived[i] = tag_keys_add(&style->keys, DERIVED_KEYS[i].name);
     for (size_t i = 0; i < style->layers.count; i++) {
@@ -99,6 +135,7 @@ tag_classifier *classifier_new(map_style *style, const char *language)
     }
     classifier->captions = caption_maker_new(style, language);
     index_layers(classifier);
+    classifier->bearings = find_bearings(classifier);
     classifier->classes = g_hash_table_new_full(hash_traits, traits_are_equal, g_free, NULL);
     classifier->census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     classifier->point_census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -118,6 +155,7 @@ void classifier_free(tag_classifier *classifier)
     g_clear_pointer(&classifier->notebook, place_notebook_free);
     unmatched_watch_free(classifier->watch);
     g_free(classifier->layers_by_key);
+    g_free(classifier->bearings);
     g_free(classifier);
 }
 
@@ -150,7 +188,7 @@ bool classifier_wants_key(const tag_classifier *classifier, const char *key)
 {
     unmatched_note_tag(classifier->watch, key, NULL);
     return classifier->census_objects < CENSUS_OBJECTS ||
-           tag_keys_find(&classifier->style->keys, key) >= 0 || tags_meaning_reads(key) ||
+           tag_keys_find(&classifier->style->keys, key) >= 0 ||
            (classifier->notebook && tags_place_reads(key));
 }
 
@@ -364,51 +402,96 @@ static const caption *name_object(tag_classifier *classifier, const class_traits
     return all;
 }
 
-const object_class *classify(tag_classifier *classifier, const tag *tags, size_t count,
-                             source_geometry geometry, const caption **captions)
+static void count_object(tag_classifier *classifier, const object_class *class_of, const tag *tags,
+                         size_t count, source_geometry geometry)
 {
-    const map_style *style = classifier->style;
-    g_autofree const char **values = g_new0(const char *, style->keys.count);
-    layer_set offered = classifier->open_layers;
-    for (size_t i = 0; i < count; i++) {
-        unmatched_note_tag(classifier->watch, tags[i].key, tags[i].value);
-        const int32_t key = tag_keys_find(&style->keys, tags[i].key);
-        if (key >= 0) {
-            values[key] = tags[i].value;
-            layer_set_unite(&offered, &classifier->layers_by_key[key]);
-        }
+    if (classifier->census_objects >= CENSUS_OBJECTS)
+        return;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
+    if (count > 0 && geometry != SOURCE_CONTOUR) {
+        classifier->census_objects++;
+        count_tags(classifier->census, tags, count);
     }
-    const tag_meaning meaning = tags_meaning(tags, count);
-    const char *derived[DERIVED_COUNT];
-    derived_values(&meaning, derived);
-    for (size_t i = 0; i < DERIVED_COUNT; i++) {
-        values[classifier->derived[i]] = derived[i];
-        if (derived[i])
-            layer_set_unite(&offered, &classifier->layers_by_key[classifier->derived[i]]);
+    /* After a few hundred matches the style evidently fits the data. */
+    if (class_of->lines.is_anywhere || class_of->areas.is_anywhere ||
+        (geometry == SOURCE_POINT && class_of->points.is_anywhere))
+        classifier->census_objects += CENSUS_OBJECTS / 500;
+}
+
+static const object_class *find_class(tag_classifier *classifier, const char *const *values,
+                                      const tag_meaning *meaning, source_geometry geometry)
+{
+    layer_set offered = classifier->open_layers;
+    for (size_t key = 0; key < classifier->style->keys.count; key++) {
+        if (values[key])
+            layer_set_unite(&offered, &classifier->layers_by_key[key]);
     }
     class_traits traits;
     /* The padding is hashed too. */
     memset(&traits, 0, sizeof traits);
     match_layers(classifier, values, &offered, geometry, &traits);
-    *captions = name_object(classifier, &traits, values);
-    const bool is_wanted =
-        !layer_set_is_empty(&traits.matches) || !layer_set_is_empty(&traits.relation_matches);
-    if (!is_wanted && geometry == SOURCE_POINT)
-        count_unwanted_point(classifier, tags, count);
-    if (!is_wanted && (geometry == SOURCE_POINT || geometry == SOURCE_OTHER_RELATION))
+    if (layer_set_is_empty(&traits.matches) && layer_set_is_empty(&traits.relation_matches) &&
+        (geometry == SOURCE_POINT || geometry == SOURCE_OTHER_RELATION))
         return NULL;
-    read_traits(classifier, values, &meaning, geometry, &traits);
-
+    read_traits(classifier, values, meaning, geometry, &traits);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&classifier->lock);
-    const object_class *found = class_with(classifier, &traits);
-    if (count > 0 && geometry != SOURCE_CONTOUR && classifier->census_objects < CENSUS_OBJECTS) {
-        classifier->census_objects++;
-        count_tags(classifier->census, tags, count);
+    return class_with(classifier, &traits);
+}
+
+static void pick_values(const tag_classifier *classifier, class_memo *memo, const tag *tags,
+                        size_t count, const char **values, tag_signature *signature)
+{
+    const tag_keys *keys = &classifier->style->keys;
+    memset((void *)values, 0, keys->count * sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        unmatched_note_tag(classifier->watch, tags[i].key, tags[i].value);
+        const int32_t key =
+            memo ? memo_find_key(memo, keys, tags[i].key) : tag_keys_find(keys, tags[i].key);
+        if (key < 0)
+            continue;
+        values[key] = tags[i].value;
+        const key_bearing bearing = classifier->bearings[key];
+        if (bearing != NOTHING_MATTERS)
+            signature_add(signature, (uint32_t)key, bearing == VALUE_MATTERS ? tags[i].value : "");
     }
-    /* After a few hundred matches the style evidently fits the data. */
-    if (found->lines.is_anywhere || found->areas.is_anywhere)
-        classifier->census_objects += CENSUS_OBJECTS / 500;
+}
+
+const object_class *classify_with_memo(tag_classifier *classifier, class_memo *memo,
+                                       const tag *tags, size_t count, source_geometry geometry,
+                                       const caption **captions)
+{
+    const char *few_values[USUAL_KEYS];
+    const size_t key_count = classifier->style->keys.count;
+    g_autofree const char **many_values =
+        key_count > USUAL_KEYS ? g_new(const char *, key_count) : NULL;
+    const char **values = many_values ? many_values : few_values;
+    tag_signature signature = {1, {(uint8_t)geometry}};
+    pick_values(classifier, memo, tags, count, values, &signature);
+
+    memo_slot *slot = memo ? memo_slot_for(memo, &signature) : NULL;
+    const bool is_known = slot && memo_slot_holds(slot, &signature);
+    const tag_meaning meaning = is_known ? slot->meaning : tags_meaning(tags, count);
+    const char *derived[DERIVED_COUNT];
+    derived_values(&meaning, derived);
+    for (size_t i = 0; i < DERIVED_COUNT; i++)
+        values[classifier->derived[i]] = derived[i];
+    const object_class *found =
+        is_known ? slot->class_of : find_class(classifier, values, &meaning, geometry);
+    if (slot && !is_known)
+        *slot = (memo_slot){signature, found, meaning};
+
+    *captions = found ? name_object(classifier, &found->traits, values) : NULL;
+    if (found)
+        count_object(classifier, found, tags, count, geometry);
+    else if (geometry == SOURCE_POINT)
+        count_unwanted_point(classifier, tags, count);
     return found;
+}
+
+const object_class *classify(tag_classifier *classifier, const tag *tags, size_t count,
+                             source_geometry geometry, const caption **captions)
+{
+    return classify_with_memo(classifier, NULL, tags, count, geometry, captions);
 }
 
 const object_class *classify_member(tag_classifier *classifier, const object_class *own,

@@ -50,7 +50,7 @@ typedef struct {
     bool names_a_feature; /* has a key such as "natural", whether or not the style draws it */
 } class_traits;
 
-typedef struct {
+typedef struct object_class {
     class_traits traits;
     layer_choice lines;
     layer_choice areas;
@@ -59,6 +59,7 @@ typedef struct {
 } object_class;
 
 typedef struct tag_classifier tag_classifier;
+typedef struct class_memo class_memo;
 
 /* The style must outlive it. The language of names may be NULL. */
 tag_classifier *classifier_new(map_style *style, const char *language);
@@ -86,6 +87,11 @@ typedef enum {
  * For a point or for another relation, the class is NULL if no layer wants it. */
 const object_class *classify(tag_classifier *classifier, const tag *tags, size_t count,
                              source_geometry geometry, const caption **captions);
+
+/* The same, but quicker for many objects. The memo may be NULL. */
+const object_class *classify_with_memo(tag_classifier *classifier, class_memo *memo,
+                                       const tag *tags, size_t count, source_geometry geometry,
+                                       const caption **captions);
 
 /* The class of a way that is also in relations which match these layers. */
 const object_class *classify_member(tag_classifier *classifier, const object_class *own,

@@ -35,8 +35,24 @@ static bool is_kept(gunichar character)
            character == JOINER - 1;
 }
 
+/* Most names are short, with single spaces between letters that have only one form in Unicode. */
+static bool is_plainly_tidy(const char *text)
+{
+    enum { LATIN_1_LETTERS = 0xC3 };
+    const uint8_t *at = (const uint8_t *)text;
+    for (uint8_t before = ' '; *at; before = *at++) {
+        if (*at == LATIN_1_LETTERS && at[1] >> 6 == 2)
+            at++;
+        else if (!g_ascii_isgraph(*at) && (*at != ' ' || before == ' ' || !at[1]))
+            return false;
+    }
+    return at - (const uint8_t *)text <= MOST_CHARACTERS;
+}
+
 char *text_tidy(const char *raw)
 {
+    if (is_plainly_tidy(raw))
+        return g_strdup(raw);
     g_autofree char *valid = g_utf8_make_valid(raw, (gssize)strnlen(raw, MOST_BYTES));
     g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
     g_autoptr(GString) tidy = g_string_new(NULL);
