@@ -14,6 +14,11 @@ typedef struct {
     obc_point at;
 } osm_node;
 
+typedef union {
+    int64_t id;
+    obc_point at; /* where a way carries its own positions */
+} osm_ref;
+
 /* A group of nodes whose ids are close together. */
 typedef struct {
     int64_t first_id;
@@ -25,6 +30,11 @@ typedef struct node_store {
     uint16_t *id_offsets; /* each from its group's first */
     obc_point *positions;
     size_t count;
+
+    /* The ids are divided into equal ranges, and each notes the first group that can reach into it.
+     * This only shortens the search, so it may be empty. */
+    VEC(uint32_t) range_groups;
+    uint32_t range_shift;
 
     /* A store may instead be made of others, in the order of their ids. It does not own them. */
     VEC(struct node_store) parts;
@@ -40,6 +50,9 @@ obc_point node_store_find(const node_store *store, int64_t id, size_t *hint);
 /* The same, but it gives the node's place in `positions`. */
 #define NO_NODE_INDEX SIZE_MAX
 size_t node_store_index(const node_store *store, int64_t id, size_t *hint);
+
+/* Replaces each id with its position. For many ids this is quicker than finding each in turn. */
+void node_store_resolve(const node_store *store, osm_ref *refs, size_t count);
 
 void node_store_clear(node_store *store);
 

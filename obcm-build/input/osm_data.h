@@ -8,11 +8,6 @@
 #include "memory/spill.h"
 #include "style/classify.h"
 
-typedef union {
-    int64_t id;
-    obc_point at; /* where a way carries its own positions */
-} osm_ref;
-
 /* A way, a relation, or a node that a layer takes or that riders must mind. */
 typedef struct {
     int64_t id;

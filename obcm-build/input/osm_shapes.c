@@ -25,16 +25,16 @@ typedef struct {
     batch *batches;
 } converter;
 
-bool osm_way_stretches(const osm_conversion *source, const osm_object *way, path_list *out)
+typedef VEC(osm_ref) ref_list;
+
+static bool add_stretches(const osm_conversion *source, const osm_ref *positions, size_t count,
+                          path_list *out)
 {
-    const osm_ref *refs = source->data->refs.items + way->first_ref;
     int32_t near_lon = obc_box_centre(source->bounds_udeg).x;
-    size_t hint = 0;
     bool has_gaps = false;
-    for (size_t i = 0; i < way->ref_count; i++) {
-        obc_point at = way->has_positions
-                           ? refs[i].at
-                           : node_store_find(&source->data->positions, refs[i].id, &hint);
+    vec_reserve(&out->points, count);
+    for (size_t i = 0; i < count; i++) {
+        obc_point at = positions[i].at;
         if (obc_point_equal(at, OSM_NOWHERE)) {
             path_list_end_line(out);
             has_gaps = true;
@@ -46,6 +46,17 @@ bool osm_way_stretches(const osm_conversion *source, const osm_object *way, path
         path_list_add_point(out, at);
     }
     path_list_end_line(out);
+    return has_gaps;
+}
+
+bool osm_way_stretches(const osm_conversion *source, const osm_object *way, path_list *out)
+{
+    ref_list refs = {0};
+    vec_append(&refs, source->data->refs.items + way->first_ref, way->ref_count);
+    if (!way->has_positions)
+        node_store_resolve(&source->data->positions, refs.items, refs.count);
+    const bool has_gaps = add_stretches(source, refs.items, refs.count, out);
+    vec_free(&refs);
     return has_gaps;
 }
 
@@ -187,22 +198,33 @@ static bool was_meant_to_close(const object_class *class_of, uint8_t flags)
            !(flags & WAY_IS_MEMBER);
 }
 
-static void convert_way(const converter *work, const osm_object *way, area_parts *parts, batch *out)
+static bool is_evidence(const converter *work, const class_traits *traits)
+{
+    return work->has_coast && (traits->is_coastline || traits->is_town);
+}
+
+static bool is_wanted(const converter *work, const osm_object *way)
+{
+    const object_class *class_of = way->class_of;
+    return class_of && !way->is_only_member &&
+           (class_of->lines.is_anywhere || wants_area(class_of) ||
+            is_evidence(work, &class_of->traits));
+}
+
+static void convert_way(const converter *work, const osm_object *way, const osm_ref *positions,
+                        area_parts *parts, batch *out)
 {
     const osm_conversion *source = work->source;
     const object_class *class_of = way->class_of;
     const class_traits *traits = &class_of->traits;
-    const bool is_evidence = work->has_coast && (traits->is_coastline || traits->is_town);
-    if (!class_of->lines.is_anywhere && !wants_area(class_of) && !is_evidence)
-        return;
     path_list_reset(&parts->outer);
-    const bool has_gaps = osm_way_stretches(source, way, &parts->outer);
+    const bool has_gaps = add_stretches(source, positions, way->ref_count, &parts->outer);
     const paths stretches = path_list_view(&parts->outer);
     if (stretches.count == 0)
         return;
     if (traits->is_coastline)
         path_list_add_all(&out->shore.coastlines, stretches);
-    else if (is_evidence)
+    else if (is_evidence(work, traits))
         shore_evidence_add_town(&out->shore, paths_at(stretches, 0),
                                 path_box(paths_points(stretches)));
 
@@ -240,13 +262,28 @@ static void convert_ways(void *context, size_t index, uint32_t worker)
 {
     (void)worker;
     const converter *work = context;
-    const osm_object_list *ways = &work->source->data->ways;
+    const osm_data *data = work->source->data;
+    const osm_object_list *ways = &data->ways;
     const size_t end = MIN((index + 1) * WAY_BATCH, ways->count);
-    g_auto(area_parts) parts = {0};
-    for (size_t i = index * WAY_BATCH; i < end; i++) {
-        if (ways->items[i].class_of && !ways->items[i].is_only_member)
-            convert_way(work, &ways->items[i], &parts, &work->batches[index]);
+    const osm_object *first = ways->items + index * WAY_BATCH;
+    ref_list refs = {0};
+    for (const osm_object *way = first; way < ways->items + end; way++) {
+        if (is_wanted(work, way) && !way->has_positions)
+            vec_append(&refs, data->refs.items + way->first_ref, way->ref_count);
     }
+    node_store_resolve(&data->positions, refs.items, refs.count);
+
+    g_auto(area_parts) parts = {0};
+    size_t used = 0;
+    for (const osm_object *way = first; way < ways->items + end; way++) {
+        if (!is_wanted(work, way))
+            continue;
+        convert_way(work, way,
+                    way->has_positions ? data->refs.items + way->first_ref : refs.items + used,
+                    &parts, &work->batches[index]);
+        used += way->has_positions ? 0 : way->ref_count;
+    }
+    vec_free(&refs);
     obc_progress_set(0.3 + 0.7 * (double)end / (double)ways->count);
 }
 

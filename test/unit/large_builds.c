@@ -34,6 +34,21 @@ TEST_EACH(a_spilled_array_keeps_its_items_and_leaves_the_process, SPILL_FOLDERS)
                   "a file is still mapped");
 }
 
+static void check_resolving(const node_store *store, const osm_node *nodes, int32_t count)
+{
+    enum { REFS = 1000 };
+    osm_ref refs[REFS] = {{.id = INT64_MIN}, {.id = INT64_MAX}, {.id = nodes[count - 1].id}};
+    obc_point expected[REFS] = {OSM_NOWHERE, OSM_NOWHERE, nodes[count - 1].at};
+    for (size_t i = 3; i < REFS; i++) {
+        const osm_node *node = &nodes[random_in(0, count - 1)];
+        refs[i].id = node->id + (i % 5 == 0);
+        expected[i] = i % 5 == 0 ? OSM_NOWHERE : node->at;
+    }
+    node_store_resolve(store, refs, REFS);
+    for (size_t i = 0; i < REFS; i++)
+        require(obc_point_equal(refs[i].at, expected[i]), "ref %zu", i);
+}
+
 TEST(the_node_store_finds_each_id_and_no_other)
 {
     enum { COUNT = 20000 };
@@ -55,6 +70,7 @@ TEST(the_node_store_finds_each_id_and_no_other)
     }
     ck_assert(obc_point_equal(node_store_find(&store, INT64_MIN, &hint), OSM_NOWHERE));
     ck_assert(obc_point_equal(node_store_find(&store, INT64_MAX, &hint), OSM_NOWHERE));
+    check_resolving(&store, nodes, COUNT);
     node_store_clear(&store);
 }
 
