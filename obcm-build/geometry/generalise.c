@@ -95,6 +95,7 @@ static void keep_large_areas(level_work *work, size_t index)
     const double least_px = own_px >= 0 ? own_px : work->level->min_area_px;
     patch_raster raster = {work->grid.x_shift + 1U, work->grid.y_shift + 1U, {0}};
     for (size_t i = 0; i < layer->sources.count; i++) {
+        shapes_prefetch(layer->sources.items, layer->sources.count, i);
         shape *area = layer->sources.items[i];
         keep_large_rings(layer, area,
                          least_px * pixel_area_at(work->level, obc_box_centre(area->box)),
@@ -130,9 +131,33 @@ static void finish_layer(void *context, size_t index, uint32_t worker)
     vec_append(&layer->kept, layer->made.items, layer->made.count);
 }
 
-static void sort_into_layers(level_work *work, const shape_list *shapes, size_t lod)
+static void note_levels(generaliser *work)
 {
+    vec_resize(&work->levels_of_shapes, work->shapes->count);
+    const layer_choice *choice = NULL;
+    uint16_t levels = 0;
+    for (size_t i = 0; i < work->shapes->count; i++) {
+        shapes_prefetch(work->shapes->items, work->shapes->count, i);
+        if (work->shapes->items[i]->choice != choice) {
+            choice = work->shapes->items[i]->choice;
+            levels = 0;
+            for (size_t lod = 0; lod < work->style->levels.count; lod++)
+                levels |= (uint16_t)(!layer_set_is_empty(&choice->by_level[lod]) << lod);
+        }
+        work->levels_of_shapes.items[i] = levels;
+    }
+}
+
+static void sort_into_layers(level_work *work, const generaliser *all, size_t lod)
+{
+    const shape_list *shapes = all->shapes;
+    const uint16_t *levels = all->levels_of_shapes.items;
     for (size_t i = 0; i < shapes->count; i++) {
+        /* Most shapes are passed over, so this looks further ahead than other loops do. */
+        const size_t soon = MIN(i + (size_t)4 * SHAPE_LOOKAHEAD, shapes->count - 1);
+        shape_prefetch(shapes->items[levels[soon] >> lod & 1U ? soon : 0]);
+        if (!(levels[i] >> lod & 1U))
+            continue;
         const layer_set *set = &shapes->items[i]->choice->by_level[lod];
         for (size_t layer = 0; layer_set_next(set, &layer); layer++) {
             const obc_style *paint = &work->style->layers.items[layer].paint;
@@ -156,7 +181,9 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
         vec_spill(&current->layers[i].kept, work->spill);
         vec_spill(&current->layers[i].made, work->spill);
     }
-    sort_into_layers(current, work->shapes, lod);
+    if (work->levels_of_shapes.count != work->shapes->count)
+        note_levels(work);
+    sort_into_layers(current, work, lod);
 
     for (size_t i = 0; i < style->layers.count; i++) {
         layer_work *layer = &current->layers[i];
@@ -172,9 +199,11 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
 
     for (size_t i = 0; i < style->layers.count; i++) {
         layer_work *layer = &current->layers[i];
+        const bool has_lines = style->layers.items[i].paint.kind == OBC_LINE;
         for (size_t j = 0; j < layer->kept.count; j++) {
             const shape *kept = layer->kept.items[j];
-            const int8_t bridge_level = stitch_level(rules_for(current, i), kept->choice);
+            const int8_t bridge_level =
+                (int8_t)(has_lines ? stitch_level(rules_for(current, i), kept->choice) : 0);
             vec_push(&work->items, (level_item){kept, (uint16_t)i, bridge_level});
         }
         shape_list_take(&work->made, &layer->made);
@@ -187,6 +216,7 @@ void generaliser_clear(generaliser *work)
 {
     for (size_t i = 0; i < OBCM_MAX_LAYERS; i++)
         merged_areas_clear(&work->merged[i]);
+    vec_free(&work->levels_of_shapes);
     vec_free(&work->items);
     shape_list_clear(&work->made);
 }

@@ -12,6 +12,11 @@ typedef struct {
     int8_t bridge_level;
 } level_item;
 
+static inline void level_items_prefetch(const level_item *items, size_t count, size_t index)
+{
+    shape_prefetch(items[MIN(index + SHAPE_LOOKAHEAD, count - 1)].geometry);
+}
+
 typedef struct {
     const map_style *style;
     const shape_list *shapes;
@@ -19,6 +24,8 @@ typedef struct {
     spill_pool *spill;            /* may be NULL */
     const shape_list *neighbours; /* other shards' shapes that reach into this one; or NULL */
     merged_areas merged[OBCM_MAX_LAYERS]; /* kept from one level to the next */
+    VEC(uint16_t)
+        levels_of_shapes; /* a bit for each level, so that it need not visit every shape */
 
     VEC(level_item) items; /* of the current level */
     shape_list made;

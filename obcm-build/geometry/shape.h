@@ -37,6 +37,21 @@ static inline paths shape_paths(const shape *item)
                    item->path_count};
 }
 
+enum { SHAPE_LOOKAHEAD = 8 };
+
+/* A loop over scattered shapes spends most of its time waiting for memory, unless it asks for each
+ * of them SHAPE_LOOKAHEAD turns early. */
+static inline void shape_prefetch(const shape *item)
+{
+    __builtin_prefetch(item);
+    __builtin_prefetch(item->ends + 2);
+}
+
+static inline void shapes_prefetch(shape *const *shapes, size_t count, size_t index)
+{
+    shape_prefetch(shapes[MIN(index + SHAPE_LOOKAHEAD, count - 1)]);
+}
+
 /* Adds one area, or a shape for each line. Adds nothing that no layer takes. */
 void shape_list_add(shape_list *list, const layer_choice *choice, paths geometry);
 

@@ -141,6 +141,7 @@ void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_l
     stitcher work = {lines, {0}, partners, is_done};
     vec_reserve(&work.ends, 2 * count);
     for (uint32_t end = 0; end < 2 * count; end++) {
+        shapes_prefetch(lines, count, end / 2);
         const layer_choice *choice = lines[end / 2]->choice;
         const path line = line_of(&work, end);
         partners[end] = NO_END;
@@ -155,6 +156,10 @@ void stitch_lines(shape *const *lines, size_t count, stitch_rules rules, shape_l
 
     g_auto(path_list) chain = {0};
     for (uint32_t line = 0; line < count; line++) {
+        const size_t soon = MIN(line + SHAPE_LOOKAHEAD, count - 1);
+        shape_prefetch(lines[soon]);
+        for (size_t end = 2 * soon; end < 2 * soon + 2; end++)
+            shape_prefetch(lines[MIN(partners[end] / 2, count - 1)]);
         if (is_done[line])
             continue;
         path_list_reset(&chain);
