@@ -8,9 +8,12 @@
 
 #include "geometry/generalise.h"
 
+enum { JUNCTION_BLOCK_ITEMS = 256 };
+
 /* There is a bit for each point of each item, in their order. */
 typedef struct {
     atomic_uchar *bits;
+    size_t *first_points; /* for each block of items, the number of its first point */
 } junction_set;
 
 void junctions_find(junction_set *set, const level_item *items, size_t count, uint32_t jobs,

@@ -8,7 +8,7 @@
 
 #define MAX_STEP_PX 0.75
 
-enum { BATCH_ITEMS = 256, WAVE_BATCHES = 256 };
+enum { BATCH_ITEMS = JUNCTION_BLOCK_ITEMS, WAVE_BATCHES = 256 };
 
 static uint8_t shift_for(double step_udeg)
 {
@@ -38,7 +38,6 @@ typedef struct {
     byte_list bodies;
     const level_item *item; /* the one being cut */
     size_t first_item;
-    size_t first_point;
 } batch;
 
 typedef struct {
@@ -72,10 +71,12 @@ static void encode_batch(void *context, size_t index, uint32_t worker)
     simplifier tool = {.tolerance_udeg = work->tolerance_udeg,
                        .grid = work->grid,
                        .junctions = &work->junctions,
-                       .point_number = out->first_point};
+                       .point_number = work->junctions.first_points[out->first_item / BATCH_ITEMS]};
     g_auto(path_list) simple = {0};
+    vec_reserve(&out->features, BATCH_ITEMS);
     const size_t end = MIN(out->first_item + BATCH_ITEMS, work->item_count);
     for (size_t i = out->first_item; i < end; i++) {
+        level_items_prefetch(work->items, end, i);
         out->item = &work->items[i];
         const obc_kind kind = out->item->geometry->choice->kind;
         const paths whole = shape_paths(out->item->geometry);
@@ -134,13 +135,11 @@ level_features level_encode(const generaliser *content, const style_level *level
 
     level_features all = {0};
     vec_spill(&all.features, content->spill);
-    for (size_t item = 0, point = 0; item < work.item_count;) {
+    vec_reserve(&all.features, work.item_count);
+    for (size_t item = 0; item < work.item_count;) {
         size_t count = 0;
-        for (; item < work.item_count && count < WAVE_BATCHES; count++) {
-            batches[count] = (batch){.first_item = item, .first_point = point};
-            for (const size_t end = MIN(item + BATCH_ITEMS, work.item_count); item < end; item++)
-                point += paths_points(shape_paths(work.items[item].geometry)).count;
-        }
+        for (; item < work.item_count && count < WAVE_BATCHES; item += BATCH_ITEMS)
+            batches[count++] = (batch){.first_item = item};
         obc_parallel_for(content->jobs, count, encode_batch, &work);
         for (size_t i = 0; i < count; i++)
             level_features_take(&all, &batches[i].features, batches[i].bodies);

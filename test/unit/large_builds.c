@@ -116,5 +116,7 @@ TEST(junctions_are_where_paths_end_or_part)
                     (seen[(size_t)(at.y * GRID_SIDE + at.x) * 2 + i / POINTS % 2] == MEETS),
                 "point %zu", i);
     }
+    for (size_t i = 0; i < COUNT; i += JUNCTION_BLOCK_ITEMS)
+        ck_assert_uint_eq(set.first_points[i / JUNCTION_BLOCK_ITEMS], i * POINTS);
     junctions_clear(&set);
 }
