@@ -219,6 +219,7 @@ static void emit(const cutter *tool, const area_piece *piece)
 void cut_area(const cutter *tool, paths rings)
 {
     area_piece whole = {0};
+    vec_reserve(&whole, paths_points(rings).count);
     for (size_t i = 0; i < rings.count; i++) {
         const path ring = paths_at(rings, i);
         for (size_t j = 0; j < ring.count; j++)
@@ -227,6 +228,11 @@ void cut_area(const cutter *tool, paths rings)
     }
     const obc_box box = path_box(paths_points(rings));
     const obc_box bounds = tool->bounds_steps;
+    if (obc_box_covers(bounds, box) && is_small_enough(tool, whole.count, box)) {
+        emit(tool, &whole);
+        vec_free(&whole);
+        return;
+    }
     if (box.min.x < bounds.min.x)
         keep_half(&whole, AXIS_X, bounds.min.x, 1);
     if (box.max.x > bounds.max.x)

@@ -71,8 +71,9 @@ static void extend(line_piece *piece, obc_point point)
 static void add_segment(line_piece *piece, obc_point a, obc_point b)
 {
     const int64_t parts = box_longer_side(obc_box_add((obc_box){a, a}, b)) / CUT_MAX_STEPS + 1;
-    for (int64_t i = 1; i <= parts; i++)
+    for (int64_t i = 1; i < parts; i++)
         extend(piece, obc_point_between(a, b, i, parts));
+    extend(piece, b);
 }
 
 void cut_line(const cutter *tool, path line)

@@ -36,10 +36,10 @@ static size_t furthest_point(const simplification *tool, size_t first, size_t la
         const double along = share > 1 ? 1 : share < 0 ? 0 : share;
         const double off_x = x - along * chord_x;
         const double off_y = y - along * chord_y;
-        if (off_x * off_x + off_y * off_y > most) {
-            most = off_x * off_x + off_y * off_y;
-            furthest = i;
-        }
+        /* Written without a branch, which could not be predicted. */
+        const double off_squared = off_x * off_x + off_y * off_y;
+        furthest = off_squared > most ? i : furthest;
+        most = off_squared > most ? off_squared : most;
     }
     return furthest;
 }

@@ -37,6 +37,20 @@ static int compare_shares(const void *first, const void *second)
     return COMPARE(((const cell_share *)first)->filled, ((const cell_share *)second)->filled);
 }
 
+/* Cells come in columns. The edge between two in a column would only be cancelled later. */
+static void add_cell_edges(segment_list *edges, obc_point cell)
+{
+    const obc_point corners[] = {
+        cell, {cell.x + 1, cell.y}, {cell.x + 1, cell.y + 1}, {cell.x, cell.y + 1}};
+    if (edges->count > 0 && obc_point_equal(vec_last(edges).b, cell))
+        edges->count--;
+    else
+        segments_add(edges, corners[0], corners[1]);
+    segments_add(edges, corners[3], corners[0]);
+    segments_add(edges, corners[1], corners[2]);
+    segments_add(edges, corners[2], corners[3]);
+}
+
 void patches_trace(patch_raster *raster, path_list *rings)
 {
     g_auto(segment_list) edges = {0};
@@ -47,10 +61,8 @@ void patches_trace(patch_raster *raster, path_list *rings)
         double filled = 0;
         while (end < raster->shares.count && obc_point_equal(shares[end].cell, cell))
             filled += shares[end++].filled;
-        const obc_point corners[] = {
-            cell, {cell.x + 1, cell.y}, {cell.x + 1, cell.y + 1}, {cell.x, cell.y + 1}};
         if (filled >= 0.5)
-            segments_add_rings(&edges, (paths){corners, &(uint32_t){4}, 1});
+            add_cell_edges(&edges, cell);
     }
     vec_free(&raster->shares);
 

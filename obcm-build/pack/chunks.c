@@ -99,12 +99,14 @@ static void swap_features(packed_feature *a, packed_feature *b)
     *b = kept;
 }
 
+/* Every feature is moved, since a branch on its side could not be predicted. */
 static size_t part_at(packed_feature *features, size_t count, bool by_x, int32_t last_before)
 {
     size_t before = 0;
     for (size_t i = 0; i < count; i++) {
-        if (centre_of(&features[i], by_x) <= last_before)
-            swap_features(&features[before++], &features[i]);
+        const bool is_before = centre_of(&features[i], by_x) <= last_before;
+        swap_features(&features[before], &features[i]);
+        before += is_before;
     }
     return before;
 }
@@ -181,6 +183,8 @@ void chunk_encode(const chunk_plan *chunk, byte_list *out)
     packed_feature *const features = chunk->features;
     const obc_point origin = chunk->box_steps.min;
     const uint32_t place_bytes = place_bytes_in(chunk->box_steps);
+    for (size_t i = 0; i < chunk->count; i++)
+        __builtin_prefetch(features[i].body);
     sort_by_key(features, chunk->count, sizeof *features, key_in_chunk, NULL);
     const size_t start = begin_block(out);
     put_i32(out, origin.x);
