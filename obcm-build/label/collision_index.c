@@ -4,7 +4,7 @@
 
 #include "base/ground.h"
 
-enum { CELL_PX = 400, GAP_PX = 3 };
+enum { CELL_PX = 400, GAP_PX = 3, MOST_TWINS_SEEN = 64 };
 
 typedef struct {
     double x;
@@ -44,8 +44,8 @@ static vector part_way(vector a, vector b, double share)
 /* The part of the label's path that its text covers. */
 static spine spine_of(const placed_label *label, obc_point origin, double aspect, double pixel_udeg)
 {
-    vector whole[OBC_MAX_LABEL_POINTS] = {{0, 0}};
-    double along[OBC_MAX_LABEL_POINTS] = {0};
+    vector whole[OBC_MAX_LABEL_POINTS];
+    double along[OBC_MAX_LABEL_POINTS];
     const size_t last = label->point_count - 1U;
     for (size_t i = 0; i <= last; i++) {
         whole[i] = (vector){((double)label->points[i].x - origin.x) * aspect,
@@ -108,11 +108,10 @@ static bool spines_meet(const spine *first, const spine *second, double distance
     return false;
 }
 
-static bool are_twins(const label_candidate *a, const label_candidate *b)
+/* Returns an address that is the same for twins. */
+static const void *twin_of(const label_candidate *candidate)
 {
-    if (!a->text || !b->text)
-        return !a->text && !b->text && a->layer == b->layer;
-    return a->twin_text == b->twin_text;
+    return candidate->text ? (const void *)candidate->twin_text : candidate->layer;
 }
 
 typedef struct {
@@ -122,94 +121,174 @@ typedef struct {
     double pixel_udeg;
 } search;
 
-static room room_beside(const search *query, const placed_label *other)
+static search search_in_step(const collision_index *collisions, const placed_label *label,
+                             double apart_px, uint32_t step)
 {
+    const double pixel_udeg = collisions->pixel_udeg[MAX(step, label->step)];
+    const int32_t aspect_q30 =
+        obc_label_least_aspect_q30(label->centre.y, (float)pixel_udeg * OBC_METRES_PER_UDEG);
+    return (search){label, apart_px, (double)aspect_q30 / OBC_ONE_Q30, pixel_udeg};
+}
+
+static inline double distance_px(const search *query, const label_link *other)
+{
+    const obc_point centre = query->label->centre;
+    return length_of(((double)other->centre.x - centre.x) * query->aspect,
+                     (double)other->centre.y - centre.y) /
+           query->pixel_udeg;
+}
+
+static room room_beside(const collision_index *collisions, const search *query, uint32_t index)
+{
+    const label_link *other = &collisions->links.items[index];
     const placed_label *label = query->label;
-    const double between_px = length_of(((double)other->centre.x - label->centre.x) * query->aspect,
-                                        (double)other->centre.y - label->centre.y) /
-                              query->pixel_udeg;
-    if (between_px < query->apart_px && are_twins(label->candidate, other->candidate))
+    const double between_px = distance_px(query, other);
+    if (other->twin == twin_of(label->candidate) && between_px < query->apart_px)
         return ROOM_NEAR_TWIN;
     const double clearance_px = (double)(label->radius_px + other->radius_px) + GAP_PX;
     if (between_px >= clearance_px + (double)(label->half_length_px + other->half_length_px))
         return ROOM_FREE;
     const spine own = spine_of(label, label->centre, query->aspect, query->pixel_udeg);
-    const spine others = spine_of(other, label->centre, query->aspect, query->pixel_udeg);
+    const spine others =
+        spine_of(&collisions->labels.items[index], label->centre, query->aspect, query->pixel_udeg);
     return spines_meet(&own, &others, clearance_px * query->pixel_udeg) ? ROOM_TAKEN : ROOM_FREE;
 }
 
-static size_t slot_of(const collision_index *collisions, uint32_t step, obc_point cell)
+static uint32_t *step_cell(const collision_index *collisions, uint32_t step, obc_point cell)
 {
-    return (point_hash(cell) + step) & (collisions->cells.count - 1);
+    return &collisions->slots[(point_hash(cell) + step) & (collisions->slot_count - 1)];
 }
 
-static room room_in_step(const collision_index *collisions, const search *query, uint32_t step)
+static uint32_t *twin_cell(const collision_index *collisions, const void *twin, obc_point cell)
+{
+    const size_t slot = (point_hash(cell) + (uintptr_t)twin / 8) & (collisions->slot_count - 1);
+    return &collisions->slots[collisions->slot_count + slot];
+}
+
+/* Twins are few and far apart, so their cells are larger than any step's. */
+static int32_t twin_cell_shift(const collision_index *collisions)
+{
+    return MIN(collisions->cell_shifts[0] + 1, 30);
+}
+
+static obc_box cells_within(const search *query, double reach_px, int32_t shift)
+{
+    const obc_point centre = query->label->centre;
+    const int32_t north = (int32_t)fmin(reach_px * query->pixel_udeg, 1 << 30);
+    const int32_t east = (int32_t)fmin(north / query->aspect, 1 << 30);
+    return (obc_box){{(centre.x - east) >> shift, (centre.y - north) >> shift},
+                     {(centre.x + east) >> shift, (centre.y + north) >> shift}};
+}
+
+static room room_in_step(collision_index *collisions, const search *query, uint32_t step)
 {
     const placed_label *label = query->label;
     const double reach_px = fmax(
         query->apart_px,
         (double)(label->half_length_px + label->radius_px + collisions->reach_px[step]) + GAP_PX);
-    const int32_t north = (int32_t)fmin(reach_px * query->pixel_udeg, 1 << 30);
-    const int32_t east = (int32_t)fmin(north / query->aspect, 1 << 30);
-    const int32_t shift = collisions->cell_shifts[step];
-    for (int32_t y = (label->centre.y - north) >> shift; y <= (label->centre.y + north) >> shift;
-         y++) {
-        for (int32_t x = (label->centre.x - east) >> shift; x <= (label->centre.x + east) >> shift;
-             x++) {
-            for (uint32_t at =
-                     collisions->cells.items[slot_of(collisions, step, (obc_point){x, y})];
-                 at > 0; at = collisions->labels.items[at - 1].next) {
-                const placed_label *other = &collisions->labels.items[at - 1];
-                const room found = other->step == step ? room_beside(query, other) : ROOM_FREE;
-                if (found != ROOM_FREE)
+    const obc_box cells = cells_within(query, reach_px, collisions->cell_shifts[step]);
+    const label_link *links = collisions->links.items;
+    for (int32_t y = cells.min.y; y <= cells.max.y; y++) {
+        for (int32_t x = cells.min.x; x <= cells.max.x; x++) {
+            for (uint32_t at = *step_cell(collisions, step, (obc_point){x, y}); at > 0;
+                 at = links[at - 1].next) {
+                const room found =
+                    links[at - 1].step == step ? room_beside(collisions, query, at - 1) : ROOM_FREE;
+                if (found != ROOM_FREE) {
+                    collisions->last_obstacle = at - 1;
                     return found;
+                }
             }
         }
     }
     return ROOM_FREE;
 }
 
-room collision_index_room(const collision_index *collisions, const placed_label *label,
-                          double apart_px)
+/* It measures at the label's own scale, where all others are nearest. Among very many twins it
+ * gives up, or a build would take quadratic time. */
+static bool may_have_twin(const collision_index *collisions, const search *query)
 {
-    int32_t aspect_q30 = 0;
+    const void *twin = twin_of(query->label->candidate);
+    uint32_t seen = 0;
+    const obc_box cells = cells_within(query, query->apart_px, twin_cell_shift(collisions));
+    const label_link *links = collisions->links.items;
+    for (int32_t y = cells.min.y; y <= cells.max.y; y++) {
+        for (int32_t x = cells.min.x; x <= cells.max.x; x++) {
+            for (uint32_t at = *twin_cell(collisions, twin, (obc_point){x, y}); at > 0;
+                 at = links[at - 1].next_twin) {
+                if (++seen > MOST_TWINS_SEEN ||
+                    (links[at - 1].twin == twin &&
+                     distance_px(query, &links[at - 1]) < query->apart_px))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+room collision_index_room(collision_index *collisions, const placed_label *label, double apart_px)
+{
+    if (collisions->labels.count == 0)
+        return ROOM_FREE;
+    search own = search_in_step(collisions, label, apart_px, label->step);
+    /* Without a twin, the search is narrower, and any obstacle gives the same answer. A label that
+     * slides along its line mostly meets the last one again. */
+    if (!may_have_twin(collisions, &own)) {
+        own.apart_px = 0;
+        const uint32_t last = collisions->last_obstacle;
+        if (collisions->links.items[last].step <= label->step &&
+            room_beside(collisions, &own, last) == ROOM_TAKEN)
+            return ROOM_TAKEN;
+    }
     for (uint32_t step = 0; step < collisions->step_count; step++) {
         if (collisions->reach_px[step] == 0)
             continue;
-        const double pixel_udeg = collisions->pixel_udeg[MAX(step, label->step)];
-        if (step > label->step || aspect_q30 == 0)
-            aspect_q30 = obc_label_least_aspect_q30(label->centre.y,
-                                                    (float)pixel_udeg * OBC_METRES_PER_UDEG);
-        const room found = room_in_step(
-            collisions, &(search){label, apart_px, (double)aspect_q30 / OBC_ONE_Q30, pixel_udeg},
-            step);
+        const search query =
+            step > label->step ? search_in_step(collisions, label, own.apart_px, step) : own;
+        const room found = room_in_step(collisions, &query, step);
         if (found != ROOM_FREE)
             return found;
     }
     return ROOM_FREE;
 }
 
+static obc_point cell_at(obc_point point, int32_t shift)
+{
+    return (obc_point){point.x >> shift, point.y >> shift};
+}
+
 static void link_label(collision_index *collisions, uint32_t index)
 {
-    placed_label *label = &collisions->labels.items[index];
-    const int32_t shift = collisions->cell_shifts[label->step];
-    uint32_t *first = &collisions->cells.items[slot_of(
-        collisions, label->step, (obc_point){label->centre.x >> shift, label->centre.y >> shift})];
-    label->next = *first;
-    *first = index + 1;
+    label_link *link = &collisions->links.items[index];
+    uint32_t *first = step_cell(collisions, link->step,
+                                cell_at(link->centre, collisions->cell_shifts[link->step]));
+    uint32_t *first_twin =
+        twin_cell(collisions, link->twin, cell_at(link->centre, twin_cell_shift(collisions)));
+    link->next = *first;
+    link->next_twin = *first_twin;
+    *first = *first_twin = index + 1;
 }
 
 void collision_index_add(collision_index *collisions, const placed_label *label)
 {
-    if (2 * collisions->labels.count >= collisions->cells.count) {
-        const size_t slot_count = MAX(4 * collisions->cells.count, 1024);
-        vec_resize(&collisions->cells, slot_count);
-        memset(collisions->cells.items, 0, slot_count * sizeof *collisions->cells.items);
+    if (2 * collisions->labels.count >= collisions->slot_count) {
+        collisions->slot_count = MAX(4 * collisions->slot_count, 1024);
+        g_free(collisions->slots);
+        collisions->slots = g_new0(uint32_t, 2 * collisions->slot_count);
         for (uint32_t i = 0; i < collisions->labels.count; i++)
             link_label(collisions, i);
     }
     vec_push(&collisions->labels, *label);
+    vec_push(&collisions->links,
+             (label_link){twin_of(label->candidate), label->centre, label->half_length_px,
+                          label->radius_px, label->step, 0, 0});
     link_label(collisions, (uint32_t)collisions->labels.count - 1);
     collisions->reach_px[label->step] =
         fmaxf(collisions->reach_px[label->step], label->half_length_px + label->radius_px);
+}
+
+void collision_index_finish(collision_index *collisions)
+{
+    g_clear_pointer(&collisions->slots, g_free);
+    vec_free(&collisions->links);
 }

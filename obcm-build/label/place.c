@@ -250,8 +250,8 @@ static void place_line(placer *work, const label_candidate *candidate, share_lis
     const double pixel_udeg = work->collisions->pixel_udeg[step];
     const double text_udeg = 2 * (double)fmaxf(label.half_length_px, label.radius_px) * pixel_udeg;
     const double least_udeg = LEAST_SHARE_ON_LINE * text_udeg;
-    if (work->collisions->scale_codes[step] > last_scale_code_of(candidate) ||
-        candidate->length_udeg < least_udeg)
+    if (candidate->length_udeg < least_udeg ||
+        work->collisions->scale_codes[step] > last_scale_code_of(candidate))
         return;
     simplify_line(work, candidate->line,
                   (candidate->layer->label.is_compact ? COMPACT_SIMPLIFY_PX : SIMPLIFY_PX) *
@@ -312,5 +312,5 @@ void place_labels(collision_index *collisions, const candidate_list *list, const
     vec_free(&work.is_kept);
     vec_free(&work.points);
     vec_free(&work.along_udeg);
-    vec_free(&collisions->cells);
+    collision_index_finish(collisions);
 }

@@ -140,7 +140,7 @@ static void settle_borders(shard_merger *work, const map_content *content, size_
         }
     }
     vec_free(&collisions.labels);
-    vec_free(&collisions.cells);
+    collision_index_finish(&collisions);
     vec_free(&all);
 }
 
