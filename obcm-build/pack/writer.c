@@ -3,6 +3,7 @@
 #include "host/files/container.h"
 #include "host/os/progress.h"
 #include "pack/heights.h"
+#include "pack/level_feed.h"
 #include "pack/styles.h"
 #include "pack/tree.h"
 
@@ -14,16 +15,6 @@ enum { FEATURE_CHUNK_BYTES = 2 * OBCM_SECTOR_BYTES, LABEL_CHUNK_BYTES = OBCM_SEC
 
 /* Shards are packed together until they have this many features, which bounds the memory. */
 enum { BRANCH_FEATURES = 500000 };
-
-/* The progress bar weighs each level by its number of layers, since its time is roughly
- * proportional to that. */
-static double layers_in(const style_level *level)
-{
-    int count = 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(level->stored.words); i++)
-        count += __builtin_popcountll(level->stored.words[i]);
-    return count;
-}
 
 static uint64_t offset_of(const byte_list *sections, obcm_section_id id)
 {
@@ -68,35 +59,22 @@ static size_t put_tree(byte_list *sections, byte_list *table, level_features enc
 
 /* Writes every level, and counts the features and labels in all of them. */
 static map_totals put_levels(byte_list *sections, byte_list *table, const map_content *content,
-                             const map_labels *labels)
+                             const map_labels *labels, level_feed *feed)
 {
     const map_style *style = content->style;
-    double all_layers = 0;
-    for (size_t i = 0; i < style->levels.count; i++)
-        all_layers += layers_in(&style->levels.items[i]);
-
     map_totals totals = {0};
-    generaliser work = {
-        .style = style, .shapes = content->shapes, .jobs = content->jobs, .spill = content->spill};
-    vec_spill(&work.items, content->spill);
     begin_table(table, style->levels.count, OBCM_LOD_BYTES);
     for (size_t lod = 0; lod < style->levels.count; lod++) {
         const style_level *level = &style->levels.items[lod];
-        g_autofree char *stage =
-            g_strdup_printf("packing level %zu of %zu", lod + 1, style->levels.count);
-        obc_progress_stage(stage, (MAP_WRITE_SHARE - LABEL_SHARE) * layers_in(level) / all_layers);
         const obcm_grid grid = level_grid(level, content->bounds_udeg);
-        generalise_level(&work, lod, grid);
         put_f32(table, (float)level->max_mpp);
         put_uint(table, grid.x_shift, 1);
         put_uint(table, grid.y_shift, 1);
-        totals.feature_count +=
-            put_tree(sections, table, level_encode(&work, level, grid, content->bounds_udeg),
-                     FEATURE_CHUNK_BYTES, &(shard_share){content, lod, false});
+        totals.feature_count += put_tree(sections, table, level_feed_next(feed),
+                                         FEATURE_CHUNK_BYTES, &(shard_share){content, lod, false});
         totals.label_count += put_tree(sections, table, labels_encode(&labels->indexes[lod], grid),
                                        LABEL_CHUNK_BYTES, &(shard_share){content, lod, true});
     }
-    generaliser_clear(&work);
     return totals;
 }
 
@@ -142,6 +120,7 @@ map_totals map_write(const map_content *content, FILE *file)
     vec_spill(&sections[OBCM_SECTION_TREES], content->spill);
     g_autofree map_labels *labels = g_new0(map_labels, 1);
     obc_progress_stage("placing labels", LABEL_SHARE);
+    level_feed *feed = level_feed_start(content, MAP_WRITE_SHARE - LABEL_SHARE);
     labels_prepare(labels, content, &sections[OBCM_SECTION_TEXTS], &sections[OBCM_SECTION_SYMBOLS]);
     put_info(sections, content, labels);
     put_mask(&sections[OBCM_SECTION_MASK], content->mask);
@@ -158,7 +137,8 @@ map_totals map_write(const map_content *content, FILE *file)
     while (offset_of(sections, OBCM_SECTION_SYMBOLS) % OBCM_SECTOR_BYTES != 0)
         vec_push(&sections[OBCM_SECTION_TEXTS], 0);
     byte_list levels = {0};
-    map_totals totals = put_levels(sections, &levels, content, labels);
+    map_totals totals = put_levels(sections, &levels, content, labels, feed);
+    level_feed_free(feed);
     vec_free(&sections[OBCM_SECTION_LODS]);
     sections[OBCM_SECTION_LODS] = levels;
     labels_clear(labels);
