@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "build.h"
 #include "host/files/route_file.h"
 #include "host/os/cli.h"
@@ -30,8 +32,20 @@ static bool inspect(const build_options *options, GError **error)
     return !*error && obc_outputs_commit(outputs, error);
 }
 
+/* Left to itself, glibc soon takes even large arrays from its heaps. They leave holes there that no
+ * other thread can use, which add a quarter to a large build's memory. */
+static void keep_large_arrays_apart(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_large_arrays_apart();
     GError *error = NULL;
     build_options options;
     if (!build_options_parse(&options, argc, argv, &error))

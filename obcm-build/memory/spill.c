@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 enum {
-    LEAST_FILE_BYTES = 4 << 20,
-    MOST_RESIDENT_BYTES = 96 << 20,
+    LEAST_FILE_BYTES = 8 << 20,
+    MOST_RESIDENT_BYTES = 64 << 20,
     TRIM_INTERVAL_US = 10000,
     NO_FILE = -1,
 };
