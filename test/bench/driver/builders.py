@@ -77,6 +77,12 @@ def mkgmap(space: Workspace, extract: Path, folder: Path) -> list[Word]:
     return ["mkgmap", f"--output-dir={folder}", "--max-jobs", extract]
 
 
+def routable_mkgmap(space: Workspace, extract: Path, folder: Path) -> list[Word]:
+    """With a road graph and an index of names, as our full build has. Options precede the input."""
+    *command, _ = mkgmap(space, extract, folder)
+    return [*command, "--route", "--index", extract]
+
+
 def osmium(space: Workspace, extract: Path, folder: Path) -> list[Word]:
     return ["osmium", "export", extract, "-f", "geojsonseq", "--overwrite", "-o", "/dev/null"]
 

@@ -22,7 +22,7 @@ def measure(space: Workspace) -> Iterator[Row]:
         space, _tiled(space, small_side), builders.obc, builders.tilemaker
     )
     yield at_least(f"Building {small_name}: speed against tilemaker",
-                   tilemaker.wall_s / small.wall_s, 4, "×",
+                   tilemaker.wall_s / small.wall_s, 9, "×",
                    versus(small.wall_s, tilemaker.wall_s, "s"))
     yield at_most(f"Building {small_name}: memory", small.peak_mb, 250, "MB",
                   f"tilemaker {figure(tilemaker.peak_mb, 'MB')}")
