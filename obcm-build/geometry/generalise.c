@@ -176,7 +176,7 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
         .style = style, .level = level, .grid = grid, .is_finest = lod + 1 == style->levels.count};
     work->items.count = 0;
     shape_list_clear(&work->made);
-    for (size_t i = 0; current->is_finest && i < style->layers.count; i++) {
+    for (size_t i = 0; i < style->layers.count; i++) {
         vec_spill(&current->layers[i].sources, work->spill);
         vec_spill(&current->layers[i].kept, work->spill);
         vec_spill(&current->layers[i].made, work->spill);
@@ -189,7 +189,7 @@ void generalise_level(generaliser *work, size_t lod, obcm_grid grid)
         layer_work *layer = &current->layers[i];
         merged_areas *merged = &work->merged[i];
         merge_areas(merged, layer->sources.items, merges(current, i) ? layer->sources.count : 0,
-                    work->jobs);
+                    work->jobs, work->spill);
         if (merges(current, i)) {
             layer->sources.count = 0;
             vec_append(&layer->sources, merged->areas.items, merged->areas.count);

@@ -133,6 +133,7 @@ typedef struct {
 typedef struct {
     shape *const *sources;
     VEC(cluster) clusters;
+    spill_pool *spill;
 } merger;
 
 static void merge_cluster(void *context, size_t index, uint32_t worker)
@@ -148,11 +149,13 @@ static void merge_cluster(void *context, size_t index, uint32_t worker)
     for (size_t i = 0; i < group->count; i++)
         overlay_push(&stack, shape_paths(work->sources[group->members[i].index]), OVERLAY_ADD);
     g_auto(polygon_list) joined = overlay_finish(&stack);
+    vec_spill(&group->result, work->spill);
     shape_list_add(&group->result, work->sources[group->members[0].index]->choice,
                    path_list_view(&joined.rings));
 }
 
-void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint32_t jobs)
+void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint32_t jobs,
+                 spill_pool *spill)
 {
     if (count == merged->sources.count &&
         (count == 0 || memcmp(sources, merged->sources.items, count * sizeof *sources) == 0))
@@ -160,10 +163,14 @@ void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint
     merged_areas_clear(merged);
     if (count == 0)
         return;
+    vec_spill(&merged->sources, spill);
+    vec_spill(&merged->areas, spill);
+    vec_spill(&merged->made, spill);
     vec_append(&merged->sources, sources, count);
 
     g_autofree membership *members = find_clusters(sources, count, jobs);
-    merger work = {sources, {0}};
+    merger work = {sources, {0}, spill};
+    vec_spill(&work.clusters, spill);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && members[end].group == members[first].group)
             end++;

@@ -16,7 +16,8 @@ typedef struct {
 /* This does nothing if the sources are those of the last call, as they usually are from one level
  * to the next. The vertices keep their places, so edges that are shared with other layers stay
  * shared. */
-void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint32_t jobs);
+void merge_areas(merged_areas *merged, shape *const *sources, size_t count, uint32_t jobs,
+                 spill_pool *spill);
 
 void merged_areas_clear(merged_areas *merged);
 
