@@ -1,12 +1,12 @@
 #include "route.h"
 
+#include "formats/sniff.h"
 #include "host/files/container.h"
 #include "host/files/map_file.h"
 #include "host/files/route_file.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
 #include "host/routes/route_export.h"
-#include "input/sniff.h"
 
 /* Only a regular file is looked into, because a pipe can be read only once. */
 static bool peek_format(const char *name, input_format *format)

@@ -2,9 +2,9 @@
 
 #include "base/ground.h"
 #include "build.h"
+#include "formats/sniff.h"
 #include "input/assembly.h"
 #include "input/credit.h"
-#include "input/sniff.h"
 #include "input/sources.h"
 #include "network/gather.h"
 #include "shards/layout.h"

@@ -68,7 +68,8 @@ allow obc-diff "$device|lib/host"
 
 # Each of the builder's folders may use those before it.
 earlier=lib
-for stage in memory feedback style geometry input terrain network graph places label pack shards chart export inspect; do
+for stage in memory feedback style geometry areas levels osm formats gis input terrain network graph places label \
+    pack shards chart export inspect; do
     allow obcm-build/$stage "$earlier"
     earlier="$earlier|obcm-build/$stage"
 done

@@ -4,7 +4,7 @@
 
 #include "geometry/box_tree.h"
 #include "geometry/geos.h"
-#include "input/cell.h"
+#include "gis/cell.h"
 
 typedef struct {
     GEOSGeometry *area;

@@ -2,7 +2,7 @@
 
 #include "geometry/cut.h"
 #include "geometry/overlay.h"
-#include "geometry/simplify.h"
+#include "levels/simplify.h"
 
 #define TOLERANCE_PX 0.3
 

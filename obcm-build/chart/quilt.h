@@ -4,7 +4,7 @@
 #define OBCM_BUILD_CHART_QUILT_H
 
 #include "geometry/geos.h"
-#include "input/cell.h"
+#include "gis/cell.h"
 #include "scene/label.h"
 
 typedef struct {

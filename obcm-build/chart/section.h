@@ -2,8 +2,8 @@
 #ifndef OBCM_BUILD_CHART_SECTION_H
 #define OBCM_BUILD_CHART_SECTION_H
 
+#include "gis/cell.h"
 #include "host/codec/bytes.h"
-#include "input/cell.h"
 #include "label/fonts.h"
 
 /* This reorders the cells, and adds to their objects. */

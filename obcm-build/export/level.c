@@ -3,7 +3,7 @@
 #include "base/ground.h"
 #include "export/encode.h"
 #include "geometry/halve.h"
-#include "geometry/simplify.h"
+#include "levels/simplify.h"
 #include "raster/clip.h"
 
 /* A piece is a line or an area. The end of each part of a line is marked like the end of a ring. */

@@ -4,7 +4,7 @@
 #define OBCM_BUILD_EXPORT_LEVEL_H
 
 #include "export/quadtree.h"
-#include "geometry/generalise.h"
+#include "levels/generalise.h"
 
 /* Upstream's firmware does not cache a chunk that is larger than this. */
 #define UPSTREAM_CHUNK_BYTES 4096

@@ -2,8 +2,8 @@
 
 #include "base/ground.h"
 #include "host/os/progress.h"
-#include "input/osm_routes.h"
-#include "input/osm_sites.h"
+#include "osm/osm_routes.h"
+#include "osm/osm_sites.h"
 
 /* An area counts as cut outside if it is outside either the extract or the map. */
 static osm_conversion conversion_of(map_input *input, region_list *visible)

@@ -4,10 +4,10 @@
 
 #include "geometry/mask.h"
 #include "geometry/polygons.h"
-#include "input/cell.h"
-#include "input/elevation.h"
-#include "input/osm_shapes.h"
-#include "input/shapefile.h"
+#include "gis/cell.h"
+#include "gis/elevation.h"
+#include "gis/shapefile.h"
+#include "osm/osm_shapes.h"
 
 /* The parts of a build's progress bar that reading the files and assembling their objects take. */
 #define READING_SHARE 0.18

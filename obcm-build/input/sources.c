@@ -3,14 +3,14 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "formats/sniff.h"
+#include "gis/gis_file.h"
 #include "host/os/output.h"
 #include "host/os/path.h"
 #include "host/os/progress.h"
 #include "input/bounds.h"
 #include "input/credit.h"
-#include "input/gis_file.h"
-#include "input/osm_read.h"
-#include "input/sniff.h"
+#include "osm/osm_read.h"
 
 static bool read_osm(map_input *input, obc_stream *stream, input_format format, size_t number,
                      GError **error)

@@ -4,7 +4,7 @@
 
 #include "base/ground.h"
 #include "geometry/middle.h"
-#include "geometry/stitch.h"
+#include "levels/stitch.h"
 #include "scene/label.h"
 
 #define LEAST_AREA_SIDE_PX 24.0

@@ -3,8 +3,8 @@
 #ifndef OBCM_BUILD_NETWORK_ROAD_NODES_H
 #define OBCM_BUILD_NETWORK_ROAD_NODES_H
 
-#include "input/osm_data.h"
 #include "network/draft.h"
+#include "osm/osm_data.h"
 
 typedef struct {
     uint64_t is_used;

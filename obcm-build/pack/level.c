@@ -2,9 +2,9 @@
 
 #include "base/ground.h"
 #include "geometry/cut.h"
-#include "geometry/simplify.h"
 #include "host/os/parallel.h"
 #include "host/os/progress.h"
+#include "levels/simplify.h"
 
 #define MAX_STEP_PX 0.75
 

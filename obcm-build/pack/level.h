@@ -2,8 +2,8 @@
 #ifndef OBCM_BUILD_PACK_LEVEL_H
 #define OBCM_BUILD_PACK_LEVEL_H
 
-#include "geometry/generalise.h"
-#include "geometry/simplify.h"
+#include "levels/generalise.h"
+#include "levels/simplify.h"
 #include "pack/content.h"
 #include "pack/feature.h"
 

@@ -1,7 +1,7 @@
 #include "shards/layout.h"
 
 #include "geometry/extent.h"
-#include "geometry/merge.h"
+#include "levels/merge.h"
 
 /* Levels coarser than this have only a part of the nodes, and get larger shards of their own. Those
  * end on the cells within which areas merge, so that no wood is split or lost. */

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "input/osm_read.h"
-#include "input/sniff.h"
+#include "formats/sniff.h"
+#include "osm/osm_read.h"
 
 /* In a PBF file, a node takes about this many bytes, and so does each node of a way. A relation
  * takes far fewer than its members do. */

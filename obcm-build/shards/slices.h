@@ -3,7 +3,7 @@
 #define OBCM_BUILD_SHARDS_SLICES_H
 
 #include "geometry/paths.h"
-#include "input/osm_data.h"
+#include "osm/osm_data.h"
 #include "shards/plan.h"
 
 /* Fills the plan's slices, its declared bounds and its count of nodes. Gives a sample of the nodes'

@@ -3,7 +3,7 @@
 #include "geometry/box_tree.h"
 #include "input/assembly.h"
 #include "input/bounds.h"
-#include "input/osm_routes.h"
+#include "osm/osm_routes.h"
 #include "shards/slices.h"
 
 /* After these come a section for each shard, and then one for each step that follows. */

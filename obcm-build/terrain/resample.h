@@ -3,7 +3,7 @@
 #define OBCM_BUILD_TERRAIN_RESAMPLE_H
 
 #include "geometry/geos.h"
-#include "input/elevation.h"
+#include "gis/elevation.h"
 #include "terrain/height_store.h"
 
 obc_point height_grid_step_arcsec(const height_grid *tile);

@@ -1,6 +1,6 @@
 /* What lets a country be built in little memory, each against a plain version. */
-#include "geometry/junctions.h"
-#include "input/node_store.h"
+#include "levels/junctions.h"
+#include "osm/node_store.h"
 #include "support/harness.h"
 
 static size_t resident_bytes(void)
