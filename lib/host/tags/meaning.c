@@ -452,8 +452,3 @@ tag_meaning tags_meaning(const tag *tags, size_t count)
     known_tags known;
     return known_tags_pick(&known, tags, count) ? tags_meaning_of(&known) : (tag_meaning){0};
 }
-
-bool tags_meaning_reads(const char *key)
-{
-    return known_tag_find(key) != TAG_COUNT;
-}

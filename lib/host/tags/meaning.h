@@ -128,9 +128,6 @@ int32_t tags_oneway_said(const char *value);
 /* Returns the access that the first tag states, or else what the second does. */
 int32_t tags_first_access(const known_tags *tags, known_tag first, known_tag second);
 
-/* Whether any of the rules reads this key. */
-bool tags_meaning_reads(const char *key);
-
 /* Returns the better access of the directions that the one-way rule leaves open. */
 bicycle_access tags_best_access(const tag_meaning *meaning);
 
