@@ -11,9 +11,10 @@ static void count_redraw(void *count)
     ++*(atomic_uint *)count;
 }
 
-static void read_cell(void *sum, obc_gl_cell cell, const uint8_t *rgba)
+static void read_cell(void *sum, obc_gl_cell cell, const uint8_t *texels,
+                      obc_gl_texel_size texel_size)
 {
-    *(size_t *)sum += 1 + cell.page + rgba[0];
+    *(size_t *)sum += 1 + cell.page + texels[texel_size - 1];
 }
 
 static obc_gl_plan plan_at(const obc_scene *scene, uint32_t number)
