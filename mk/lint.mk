@@ -27,6 +27,8 @@ tidy: $(TIDY_STAMPS)
 # takes three times as long.
 TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=30000
 TIDY_FLAGS = $(HOSTED) $(TEST_FLAGS) $(CAIRO_FLAGS) $(SDL_FLAGS)
+# A test's paths are followed when it runs, so the analyser is spared them.
+build/tidy/test/%.ok: TIDY_OPTIONS = --checks='-clang-analyzer-*'
 build/tidy/$(CHIP)/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=thumbv8m.main-none-eabihf
 build/tidy/$(CHIP)/flpr/%.ok: TIDY_FLAGS = -Ifw -ffreestanding --target=riscv32
 build/tidy/fw/sim/web/%.ok: TIDY_FLAGS = $(WASM_TARGET)
@@ -34,7 +36,7 @@ build/tidy/test/web/frames.ok: TIDY_FLAGS = $(WASM_TARGET) -Itest
 
 build/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(TIDY_BUDGET) $(LANGUAGE) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $(TIDY_OPTIONS) $< -- $(TIDY_BUDGET) $(LANGUAGE) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 # wxWidgets' headers take long to read, so the plugin is not also run through the analyser.

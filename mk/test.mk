@@ -20,7 +20,7 @@ $(BUILD)/obc-test-board: $(call objects,$(BOARD_TEST_SOURCES) $(MODEL_SOURCES) o
 		$(SUPPORT_OBJECTS) $(ARCHIVES)
 	$(call link,$(BUILDER_LIBS) $(call module_libs,check $(BOARD_MODULES)))
 
-.PHONY: test test-data run-tests test-board sanitize same-pixels test-small golden
+.PHONY: test test-data run-tests test-board sanitized-tests sanitize same-pixels test-small golden
 test:
 	@$(PACKAGES) install $(TEST_PACKAGES)
 	+@$(AGAIN) run-tests ONLY=$(or $(ONLY),--without-data)
@@ -52,17 +52,22 @@ test-board:
 	+@$(AGAIN) all firmware $(BIN)/obc-board $(BUILD)/obc-test-board
 	@$(BUILD)/obc-test-board $(BIN) $(ONLY)
 
-# Without its slice allocator, GLib's memory is visible to the leak checker.
-sanitize:
+SANITIZED := GL=no CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
+	CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
+sanitized-tests:
 	@$(PACKAGES) install $(TEST_PACKAGES) $(CLANG_PACKAGES)
-	+@G_SLICE=always-malloc $(AGAIN) run-tests GL=no CC=clang BUILD=build/sanitize BIN=build/sanitize/bin \
-		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
+	+@$(AGAIN) $(SANITIZED) all build/sanitize/obc-test build/sanitize/font-data
 
-# Two of the variants leave out the code for AVX2.
+# Without its slice allocator, GLib's memory is visible to the leak checker.
+sanitize: sanitized-tests
+	+@G_SLICE=always-malloc $(AGAIN) $(SANITIZED) run-tests
+
+# The usual build stands for GCC at -O2. The two variants of Clang leave out the code for AVX2.
 same-pixels:
 	@$(PACKAGES) install $(SAMPLE_PACKAGES) $(CLANG_PACKAGES)
-	+@for variant in gcc-O0 gcc-O2 clang-O0 clang-O2; do \
-		case $$variant in gcc-O2|clang-O0) plain=-DOBC_NO_AVX2;; *) plain=;; esac; \
+	+@$(AGAIN) golden
+	+@for variant in gcc-O0 clang-O0 clang-O2; do \
+		case $$variant in clang-*) plain=-DOBC_NO_AVX2;; *) plain=;; esac; \
 		$(AGAIN) -s all V=1 GL=no CC=$${variant%-*} CFLAGS=-$${variant#*-} BUILD=build/$$variant \
 			BIN=build/$$variant/bin CPPFLAGS=$$plain && \
 		printf '%s: ' $$variant && sh test/golden.sh build/$$variant/bin build/$$variant || exit 1; \

@@ -80,9 +80,9 @@ static bool next_height(obc_contour_tracer *tracer)
 
     const obc_box cells = tracer->patch->cells;
     const uint32_t first_column = 1U << cells.min.x;
-    const uint32_t last_column = 1U << (cells.max.x - 1);
+    const uint32_t last_column = 1U << cells.max.x >> 1;
     uint32_t rows = 0;
-    uint32_t edge_rows = 1U << cells.min.y | 1U << (cells.max.y - 1);
+    uint32_t edge_rows = 1U << cells.min.y | 1U << cells.max.y >> 1;
     for (int32_t y = cells.min.y; y < cells.max.y; y++) {
         const uint32_t south = tracer->is_above[y];
         const uint32_t north = tracer->is_above[y + 1];

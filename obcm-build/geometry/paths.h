@@ -71,7 +71,7 @@ static inline size_t path_list_open_start(const path_list *list)
 /* Adds to the unfinished path, unless the point repeats the one before. */
 static inline void path_list_add_point(path_list *list, obc_point point)
 {
-    if (list->points.count == path_list_open_start(list) ||
+    if (list->points.count <= path_list_open_start(list) ||
         !obc_point_equal(vec_last(&list->points), point))
         vec_push(&list->points, point);
 }
